@@ -1,0 +1,82 @@
+version: "2"
+
+run:
+  timeout: 10m
+  tests: true
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt, goimports]
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - gocyclo
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    gocyclo:
+      min-complexity: 20
+    depguard:
+      rules:
+        sim:
+          files: ["**/sim/**"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/p2p, desc: the rules know nothing of the network }
+            - { pkg: github.com/backtrack-game/backtrack/client, desc: client imports sim and not the reverse }
+            - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
+        p2p:
+          files: ["**/p2p/**"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/sim, desc: the netcode is generic over the game }
+            - { pkg: github.com/backtrack-game/backtrack/client, desc: client imports p2p and not the reverse }
+            - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
+        client:
+          files: ["**/client/**"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
+        sdl:
+          files: ["$all", "!**/client/window/**"]
+          deny:
+            - { pkg: github.com/veandco/go-sdl2, desc: only client/window imports SDL }
+        deterministic:
+          files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "!$test"]
+          deny:
+            - { pkg: time, desc: the simulation has no clock }
+            - { pkg: math$, desc: the simulation has no floats }
+            - { pkg: math/rand, desc: randomness lives in the state }
+            - { pkg: crypto/rand, desc: randomness lives in the state }
+            - { pkg: maps, desc: map order differs between runs }
+            - { pkg: sync, desc: the simulation has no goroutines }
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: '^float(32|64)$', msg: "simulation: floats differ between CPUs" }
+        - pattern: '^(time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)|net\.(Listen|Dial).*)$'
+          msg: "state machine: it is handed the time and datagrams"
+  exclusions:
+    # These scope the two forbidigo rules to the packages that they guard.
+    rules:
+      - linters: [forbidigo]
+        text: "simulation: "
+        path-except: '^sim/(fixed/|maze/)?[^/]+\.go$'
+      - linters: [forbidigo]
+        text: "simulation: "
+        path: '_test\.go$'
+      - linters: [forbidigo]
+        text: "state machine: "
+        path-except: '^(sim/|p2p/(seat[^/]*\.go|spectator\.go|(rollback|referee|relay|netsim|datagram|internal/(link|secure|relayclient|protocol|binding))/))'

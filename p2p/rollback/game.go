@@ -1,0 +1,56 @@
+package rollback
+
+// Tick counts simulation steps. The state at tick 0 is the opening state, and
+// the inputs of tick T lead from the state at T to the state at T+1.
+type Tick int32
+
+// Player names one of the two seats. As an index into a pair of inputs it is
+// 0 or 1; people count from 1.
+type Player uint8
+
+// The two seats.
+const (
+	Host Player = iota
+	Guest
+)
+
+// Other returns the opposite seat.
+func (p Player) Other() Player { return 1 - p }
+
+// Input is one player's intent for one tick. Zero must mean "doing nothing".
+// Small values are cheapest on the wire: up to 127 takes one byte.
+type Input interface {
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Game is all that the netcode knows about a game. Players and referee run the
+// same one.
+//
+// S is the whole state of a match. It must be a flat value, with no pointers,
+// slices or maps, because saving it is assignment. Every method must give the
+// same result on every machine. [SyncTest] finds most breaches of both rules.
+type Game[S any, I Input] interface {
+	// ID names the game and the version of its rules. Two players can meet
+	// only if both agree.
+	ID() (name string, version uint16)
+
+	// Start returns the state at tick 0. The set-up comes from the network,
+	// so Start must refuse what Step could not survive.
+	Start(setup []byte) (S, error)
+
+	// Step advances state by one tick. It is never called once the match is over.
+	Step(state *S, inputs [2]I)
+
+	// Over reports whether the match has ended.
+	Over(state *S) bool
+
+	// Hash digests everything in state that can affect the future.
+	Hash(state *S) uint64
+
+	// Encode appends the whole of state to dst.
+	Encode(dst []byte, state *S) []byte
+
+	// Decode overwrites state with what Encode wrote. The data comes from the
+	// network, so Decode must refuse what Step could not survive.
+	Decode(state *S, data []byte) error
+}

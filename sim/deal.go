@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// seedMask keeps a dealt seed below 2^53, so that JSON's numbers hold it exactly.
+const seedMask = 1<<53 - 1
+
+// Wish is the match that a host asks for.
+type Wish struct {
+	Rules Rules
+	Seed  *uint64    // if not nil, generate the maze from this
+	Grid  *maze.Grid // if not nil, play on this, whatever the seed
+}
+
+// deal is a match's set-up. It holds the whole grid, so that nobody has to trust
+// that a seed gives the same maze at both ends.
+type deal struct {
+	Rules Rules
+	Seed  uint64
+	Grid  maze.Grid
+}
+
+func (d *deal) start() (State, error) {
+	s, err := NewState(d.Rules, d.Grid)
+	s.Seed = d.Seed
+	return s, err
+}
+
+// flatWish is a Wish as it is encoded: a deal with parts left open.
+type flatWish struct {
+	Deal             deal
+	HasSeed, HasGrid bool
+}
+
+// Encode returns the wish as [Game.Deal] takes it.
+func (w Wish) Encode() []byte {
+	flat := flatWish{Deal: deal{Rules: w.Rules}}
+	if w.Seed != nil {
+		flat.Deal.Seed, flat.HasSeed = *w.Seed, true
+	}
+	if w.Grid != nil {
+		flat.Deal.Grid, flat.HasGrid = *w.Grid, true
+	}
+	return appendFlat(nil, &flat)
+}
+
+// Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says
+// what is wrong with it. An empty wish asks for a default classic match. If the
+// wish leaves the maze open, seed picks one of the Arenas or generates one.
+func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
+	if len(wish) == 0 {
+		wish = Wish{Rules: DefaultRules(Classic)}.Encode()
+	}
+	flat, err := decodeFlat[flatWish](wish)
+	if err != nil {
+		return nil, fmt.Errorf("bad wish for a match: %w", err)
+	}
+	d := flat.Deal
+	if !flat.HasSeed {
+		d.Seed = seed & seedMask
+	}
+	switch {
+	case flat.HasGrid:
+	case !flat.HasSeed && len(g.Arenas) > 0:
+		d.Grid = g.Arenas[d.Seed%uint64(len(g.Arenas))]
+	default:
+		if d.Grid, err = maze.Generate(d.Seed, maze.DefaultWidth, maze.DefaultHeight); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := d.start(); err != nil {
+		return nil, fmt.Errorf("bad wish for a match: %w", err)
+	}
+	return appendFlat(nil, &d), nil
+}
+
+// Open deals and starts a match in one go, for play with no relay.
+func (g Game) Open(wish Wish, seed uint64) (State, error) {
+	setup, err := g.Deal(wish.Encode(), seed)
+	if err != nil {
+		return State{}, err
+	}
+	return g.Start(setup)
+}

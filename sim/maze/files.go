@@ -1,0 +1,94 @@
+package maze
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// MaxDirMazes bounds how many mazes [ReadDir] loads.
+const MaxDirMazes = 1000
+
+// Arena is a maze with a name.
+type Arena struct {
+	Name string // its file's name, without the extension
+	Grid Grid
+}
+
+//go:embed arenas/*.txt
+var builtIn embed.FS
+
+// BuiltIn returns the drawn arenas that come with the game, in order of name.
+func BuiltIn() []Arena {
+	arenas, err := readDir(builtIn, "arenas")
+	if err != nil {
+		panic("maze: a built-in arena is broken: " + err.Error())
+	}
+	return arenas
+}
+
+// ReadFile reads a maze from a file, as [Read] does. Errors name the file.
+func ReadFile(name string) (Grid, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return Grid{}, err
+	}
+	return readAndClose(file, name)
+}
+
+// ReadDir reads every .txt and .maze file in a folder, in order of name. It
+// skips hidden files and subfolders. One bad maze, or none at all, is an error.
+func ReadDir(dir string) ([]Arena, error) {
+	arenas, err := readDir(os.DirFS(dir), ".")
+	if err != nil {
+		return nil, fmt.Errorf("mazes in %s: %w", dir, err)
+	}
+	return arenas, nil
+}
+
+func readDir(files fs.FS, dir string) ([]Arena, error) {
+	entries, err := fs.ReadDir(files, dir)
+	if err != nil {
+		return nil, err
+	}
+	var arenas []Arena
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() || !isMazeName(name) {
+			continue
+		}
+		if len(arenas) == MaxDirMazes {
+			return nil, fmt.Errorf("there are more than %d", MaxDirMazes)
+		}
+		file, err := files.Open(path.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		grid, err := readAndClose(file, name)
+		if err != nil {
+			return nil, err
+		}
+		arenas = append(arenas, Arena{strings.TrimSuffix(name, path.Ext(name)), grid})
+	}
+	if len(arenas) == 0 {
+		return nil, errors.New("there is no .txt or .maze file")
+	}
+	return arenas, nil
+}
+
+func isMazeName(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return !strings.HasPrefix(name, ".") && (extension == ".txt" || extension == ".maze")
+}
+
+func readAndClose(file fs.File, name string) (Grid, error) {
+	grid, err := Read(file)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return Grid{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return grid, nil
+}

@@ -1,0 +1,156 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+// RulesVersion names the logic of [Step] and the layout of [State]. Retuning
+// [DefaultRules] does not change it, because a match carries its own [Rules].
+const RulesVersion = 1
+
+// TicksPerSecond is the fixed rate of the simulation.
+const TicksPerSecond = 60
+
+// Mode is a way to play.
+type Mode uint8
+
+// The modes.
+const (
+	// Classic bullets end at the first wall.
+	Classic Mode = iota
+	// Ricochet bullets bounce, and can then hit their owner.
+	Ricochet
+)
+
+func (m Mode) String() string { return nameOf(m, "classic", "ricochet") }
+
+// ParseMode returns the mode that has the given name.
+func ParseMode(name string) (Mode, error) {
+	for _, mode := range [...]Mode{Classic, Ricochet} {
+		if name == mode.String() {
+			return mode, nil
+		}
+	}
+	return Classic, fmt.Errorf("no mode is called %q; choose classic or ricochet", name)
+}
+
+// Rules is every tunable of a match. Start from [DefaultRules]. Lengths are in
+// cells and speeds in cells a second.
+type Rules struct {
+	Speed        fixed.Num // a player's top speed
+	Friction     fixed.Num // how fast velocity eases toward the target, per second
+	RestSpeed    fixed.Num // a coasting player slower than this stops
+	HalfWidth    fixed.Num // half the side of a player's square
+	CornerSlack  fixed.Num // a player who clips a corner by no more slides around it
+	BulletRadius fixed.Num // half the side of a bullet's square
+	BulletSpeed  fixed.Num
+	Knockback    fixed.Num // the speed that a hit gives its victim
+
+	// TickLimit, unless it is zero, makes the match last exactly this many
+	// ticks, whatever the score.
+	TickLimit int32
+
+	HP     int16 // at the start of each round
+	Damage int16 // per hit
+
+	BulletTicks    uint16 // a bullet's life
+	CooldownTicks  uint16 // from one shot to the next
+	HitstunTicks   uint16 // without control, after a hit
+	ImmunityTicks  uint16 // without damage, after a hit
+	CountdownTicks uint16 // before the first round
+	ReadyTicks     uint16 // before each later round
+	RoundTicks     uint16 // after which the player with more HP takes the round
+	PauseTicks     uint16 // after each round
+
+	RoundsToWin uint16
+	MaxRounds   uint16 // after which the leader wins, so that draws cannot go on for ever
+	MaxBounces  uint16 // of one bullet, in Ricochet
+
+	Mode    Mode
+	Endless bool // the rounds keep coming, whatever the score
+}
+
+// DefaultRules returns the tuned rules of a mode.
+func DefaultRules(mode Mode) Rules {
+	return Rules{
+		Speed:          fixed.One * 9 / 2,
+		Friction:       fixed.One * 8,
+		RestSpeed:      fixed.One / 20,
+		HalfWidth:      fixed.One * 35 / 100,
+		CornerSlack:    fixed.One * 40 / 100,
+		BulletRadius:   fixed.One * 15 / 100,
+		BulletSpeed:    fixed.One * 12,
+		Knockback:      fixed.One * 3 / 2,
+		HP:             100,
+		Damage:         20,
+		BulletTicks:    90,
+		CooldownTicks:  20,
+		HitstunTicks:   8,
+		ImmunityTicks:  30,
+		CountdownTicks: 3 * TicksPerSecond,
+		ReadyTicks:     TicksPerSecond,
+		RoundTicks:     60 * TicksPerSecond,
+		PauseTicks:     3 * TicksPerSecond / 2,
+		RoundsToWin:    3,
+		MaxRounds:      9,
+		MaxBounces:     3,
+		Mode:           mode,
+	}
+}
+
+// These limits are why nothing tunnels. In one tick a bullet and a player close
+// by at most 0.6 cells, less than the 0.75 over which the smallest of each
+// touch, and no single move is as long as a wall is thick.
+const (
+	maxPlayerSpeed  = 12 * fixed.One
+	maxBulletSpeed  = 24 * fixed.One
+	minHalfWidth    = fixed.One / 4
+	maxHalfWidth    = fixed.One * 45 / 100
+	minBulletRadius = fixed.One / 8
+	maxBulletRadius = minHalfWidth
+)
+
+// Limits that only keep counters within their types.
+const (
+	maxTick    = 1<<31 - 1 // 414 days
+	maxTimer   = 1<<16 - 1
+	maxHP      = 10_000
+	maxBounces = 1<<8 - 1
+)
+
+// Validate names the first rule that is outside the range that [Step] can play.
+func (r *Rules) Validate() error {
+	return firstError(
+		within("speed", r.Speed, fixed.One, maxPlayerSpeed),
+		within("friction", r.Friction, fixed.One, TicksPerSecond*fixed.One),
+		within("rest_speed", r.RestSpeed, 0, fixed.One),
+		within("half_width", r.HalfWidth, minHalfWidth, maxHalfWidth),
+		within("corner_slack", r.CornerSlack, 0, fixed.One/2),
+		within("bullet_radius", r.BulletRadius, minBulletRadius, maxBulletRadius),
+		within("bullet_speed", r.BulletSpeed, fixed.One, maxBulletSpeed),
+		within("knockback", r.Knockback, 0, maxPlayerSpeed),
+		within("tick_limit", r.TickLimit, 0, maxTick),
+		within("hp", r.HP, 1, maxHP),
+		within("damage", r.Damage, 1, maxHP),
+		within("bullet_ticks", r.BulletTicks, 1, maxTimer),
+		within("cooldown_ticks", r.CooldownTicks, 1, maxTimer),
+		within("countdown_ticks", r.CountdownTicks, 1, maxTimer),
+		within("ready_ticks", r.ReadyTicks, 1, maxTimer),
+		within("round_ticks", r.RoundTicks, 1, maxTimer),
+		within("pause_ticks", r.PauseTicks, 1, maxTimer),
+		within("rounds_to_win", r.RoundsToWin, 1, maxTimer),
+		within("max_rounds", r.MaxRounds, 1, maxTimer),
+		within("max_bounces", r.MaxBounces, 0, maxBounces),
+		within("mode", r.Mode, Classic, Ricochet),
+	)
+}
+
+// lastTick is the tick at which the match is over whatever the score.
+func (r *Rules) lastTick() int32 {
+	if r.TickLimit > 0 {
+		return r.TickLimit
+	}
+	return maxTick
+}

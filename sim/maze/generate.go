@@ -2,7 +2,7 @@ package maze
 
 const (
 	corridorWidth = 2  // cells; enough to dodge a shot
-	loopOdds      = 4  // one closed door in this many is opened to make a loop
+	loopOdds      = 6  // one closed door in this many is opened to make a loop
 	nodesPerRoom  = 16 // each mirrored pair of rooms needs this many crossings
 )
 

@@ -1,0 +1,117 @@
+package settings
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func firstRelease() Settings {
+	s := Default()
+	s.Name, s.Volume, s.Shake, s.Fullscreen = "Zoë", 40, false, true
+	s.Delay, s.Relay = 3, "relay.example.org:7847"
+	s.Player1 = Keys{Up: 12, Down: 14, Left: 13, Right: 15, Fire: 44, Lock: 224}
+	s.Player2.Fire = 98
+	return s
+}
+
+func fileWith(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "settings.toml")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	clean := contentOf(t, "testdata/v1.toml")
+	windows := strings.ReplaceAll(clean, "\n", "\r\n")
+	utf16 := func(order unicode.Endianness) string {
+		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(windows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	for name, content := range map[string]string{
+		"clean":            clean,
+		"CRLF":             windows,
+		"BOM":              "\ufeff" + clean,
+		"UTF-16 LE":        utf16(unicode.LittleEndian),
+		"UTF-16 BE":        utf16(unicode.BigEndian),
+		"blanks":           strings.ReplaceAll(clean, "\n", " \t\n\n"),
+		"no final newline": strings.TrimSpace(clean),
+		"bare delay":       strings.Replace(clean, "'3'", "3", 1),
+		"loose key name":   strings.Replace(clean, "LeftCtrl", "left ctrl", 1),
+	} {
+		if got, err := Load(fileWith(t, content)); err != nil || got != firstRelease() {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestWhatIsMissingHasItsDefault(t *testing.T) {
+	if got, err := Load(filepath.Join(t.TempDir(), "none.toml")); err != nil || got != Default() {
+		t.Errorf("no file: got %+v, %v", got, err)
+	}
+	want := Default()
+	want.Player2.Up = 12
+	if got, err := Load(fileWith(t, "[player2]\nup = 'I'")); err != nil || got != want {
+		t.Errorf("one key: got %+v, %v", got, err)
+	}
+}
+
+func TestSavedSettingsComeBackAndLeaveNoDraft(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "settings.toml")
+	awkward := firstRelease()
+	awkward.Name = `"a'\ #[b]`
+	for _, want := range []Settings{Default(), firstRelease(), awkward} {
+		if err := Save(path, want); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Load(path); err != nil || got != want {
+			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		}
+	}
+	if entries, err := os.ReadDir(filepath.Dir(path)); err != nil || len(entries) != 1 {
+		t.Errorf("the folder holds %v, %v", entries, err)
+	}
+}
+
+func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
+	for content, want := range map[string]string{
+		"name = 'a'\nvolume = \n":         "line 2: ",
+		"\n\nvolume = 101":                "line 3: volume must be",
+		"\ndelay = -1":                    "line 2: delay must be",
+		"\ndelay = 'soon'":                "line 2: delay must be",
+		"\nshake = 'yes'":                 "line 2: ",
+		"\nvolum = 3":                     `line 2: there is no setting called "volum"`,
+		"[player1]\nfire = 'Hyperspace'":  `line 2: no key is called "Hyperspace"`,
+		"[player1]\nfire = 9999":          `line 2: no key is called "9999"`,
+		"[player1]\nfire = 'Escape'":      "line 2: the game keeps Escape",
+		"\nname = 'Zo\xeb'":               "line 2: ",
+		strings.Repeat("# filler\n", 1e4): "too large",
+	} {
+		path := fileWith(t, content)
+		got, err := Load(path)
+		if err == nil || !strings.Contains(err.Error(), want) || got != Default() {
+			t.Errorf("%.30q: got %v, want %q and the defaults", content, err, want)
+		}
+		if Save(path, Default()) == nil || contentOf(t, path) != content {
+			t.Errorf("%.30q was overwritten", content)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+// Package settings keeps a player's preferences in a TOML file that they may
+// also edit. It must never overwrite a file that it could not read, and never
+// leave half a file behind.
+package settings
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+)
+
+// Settings are a player's preferences. Start from [Default].
+type Settings struct {
+	Name       string `toml:"name" comment:"What the other player sees."`
+	Volume     Volume `toml:"volume" comment:"0 to 100."`
+	Shake      bool   `toml:"shake" comment:"Whether hits shake the screen."`
+	Fullscreen bool   `toml:"fullscreen"`
+	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
+	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
+	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
+	Player2    Keys   `toml:"player2"`
+}
+
+// Keys are the keys that steer one player.
+type Keys struct {
+	Up    device.Key `toml:"up"`
+	Down  device.Key `toml:"down"`
+	Left  device.Key `toml:"left"`
+	Right device.Key `toml:"right"`
+	Fire  device.Key `toml:"fire"`
+	Lock  device.Key `toml:"lock"`
+}
+
+// Default returns the settings of someone who has changed nothing.
+func Default() Settings {
+	return Settings{
+		Volume: 70,
+		Shake:  true,
+		Delay:  AutoDelay,
+		Player1: Keys{
+			Up: device.KeyW, Down: device.KeyS, Left: device.KeyA, Right: device.KeyD,
+			Fire: device.KeySpace, Lock: device.KeyLeftShift,
+		},
+		Player2: Keys{
+			Up: device.KeyUp, Down: device.KeyDown, Left: device.KeyLeft, Right: device.KeyRight,
+			Fire: device.KeyEnter, Lock: device.KeyRightShift,
+		},
+	}
+}
+
+// Volume is loudness from 0 to MaxVolume.
+type Volume int
+
+// MaxVolume is full loudness.
+const MaxVolume Volume = 100
+
+// UnmarshalText reads a volume and checks its range.
+func (v *Volume) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(string(text))
+	if err != nil || n < 0 || n > int(MaxVolume) {
+		return fmt.Errorf("volume must be a whole number from 0 to %d, not %q", MaxVolume, text)
+	}
+	*v = Volume(n)
+	return nil
+}
+
+// Delay is an input delay in ticks, from 0 to MaxDelay, or AutoDelay.
+type Delay int
+
+const (
+	// AutoDelay lets the netcode choose the delay, and change it in play.
+	AutoDelay Delay = -1
+	// MaxDelay is a sixth of a second, beyond which steering feels broken.
+	MaxDelay Delay = 10
+)
+
+// String returns "auto" or the number of ticks.
+func (d Delay) String() string {
+	if d == AutoDelay {
+		return "auto"
+	}
+	return strconv.Itoa(int(d))
+}
+
+// MarshalText returns what String does.
+func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads "auto" or a number of ticks.
+func (d *Delay) UnmarshalText(text []byte) error {
+	if strings.EqualFold(string(text), "auto") {
+		*d = AutoDelay
+		return nil
+	}
+	n, err := strconv.Atoi(string(text))
+	if err != nil || n < 0 || n > int(MaxDelay) {
+		return fmt.Errorf(`delay must be "auto" or 0 to %d ticks, not %q`, MaxDelay, text)
+	}
+	*d = Delay(n)
+	return nil
+}

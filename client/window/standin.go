@@ -1,0 +1,22 @@
+//go:build !cgo || nosdl
+
+package window
+
+import (
+	"errors"
+	"io"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+)
+
+// A Window cannot be opened in this build.
+type Window struct {
+	device.Display
+	io.Closer
+}
+
+// Open says what a build with a window needs.
+func Open() (*Window, error) {
+	return nil, errors.New("this build has no window: install a C compiler and SDL2's headers " +
+		"(apt: libsdl2-dev, dnf: SDL2-devel, pacman or brew: sdl2) and build again with cgo on, or use --headless")
+}

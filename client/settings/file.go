@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -41,13 +42,20 @@ func Load(path string) (Settings, error) {
 	if err != nil {
 		return Default(), err
 	}
-	s := Default()
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s.targets()); err != nil {
-		return Default(), fmt.Errorf("%s: %s", path, explain(err))
+	s, err := decode(text)
+	if err != nil {
+		line, cause := explain(text, err)
+		return Default(), fmt.Errorf("%s: line %d: %s", path, line, cause)
 	}
 	s.Name = plain.Name(s.Name, "")
 	s.Relay = strings.TrimSpace(s.Relay)
 	return s, nil
+}
+
+func decode(text []byte) (Settings, error) {
+	s := Default()
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s.targets())
+	return s, err
 }
 
 // asText has the decoder hand over a number as it was written. Left alone, it
@@ -92,19 +100,25 @@ func readText(path string) ([]byte, error) {
 	return text, nil
 }
 
-// explain words a TOML error as one line that starts with the line at fault.
-func explain(err error) string {
+// explain finds the line at fault when decoding text gave err, and words the cause.
+func explain(text []byte, err error) (line int, cause string) {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
 		first := unknown.Errors[0]
-		line, _ := first.Position()
-		return fmt.Sprintf("line %d: there is no setting called %q", line, strings.Join(first.Key(), "."))
+		line, _ = first.Position()
+		return line, fmt.Sprintf("there is no setting called %q", strings.Join(first.Key(), "."))
 	}
-	cause := plain.Line(strings.TrimPrefix(err.Error(), "toml: "))
+	cause = plain.Line(strings.TrimPrefix(err.Error(), "toml: "))
 	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := broken.Position()
-		return fmt.Sprintf("line %d: %s", line, cause)
+		line, _ = broken.Position()
+		return line, cause
 	}
-	return cause
+	// The decoder gives no place for a number that was refused. It is on the
+	// last line of the shortest start of the file that fails in the same way.
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	return sort.Search(len(lines), func(n int) bool {
+		_, again := decode(bytes.Join(lines[:n], nil))
+		return again != nil && again.Error() == err.Error()
+	}), cause
 }
 
 // Save replaces the file at path in one step. It refuses to replace a file that

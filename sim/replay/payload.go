@@ -1,0 +1,69 @@
+package replay
+
+import (
+	"encoding/binary"
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// payload reads the fields of one record. After a fault it gives zeros, so a
+// parser can read on and look at err once.
+type payload struct {
+	rest []byte
+	err  error
+}
+
+func (p *payload) require(ok bool, fault string) {
+	if !ok && p.err == nil {
+		p.err = errors.New(fault)
+	}
+}
+
+func (p *payload) take(size int) []byte {
+	if size > len(p.rest) {
+		p.require(false, "a record is too short")
+		p.rest = nil
+		return make([]byte, size)
+	}
+	field := p.rest[:size]
+	p.rest = p.rest[size:]
+	return field
+}
+
+func (p *payload) byte() byte     { return p.take(1)[0] }
+func (p *payload) tick() int32    { return int32(le.Uint32(p.take(4))) }
+func (p *payload) uint64() uint64 { return le.Uint64(p.take(8)) }
+
+// text makes a string from the file safe to print: it replaces whatever could
+// move a terminal's cursor or reorder a line.
+func (p *payload) text() string {
+	return strings.Map(func(char rune) rune {
+		if unicode.IsGraphic(char) {
+			return char
+		}
+		return unicode.ReplacementChar
+	}, string(p.take(int(p.byte()))))
+}
+
+// validState reads a state that is safe to step.
+func (p *payload) validState(s *sim.State) {
+	if data := p.take(sim.StateSize); p.err == nil {
+		p.err = sim.Game{}.Decode(s, data)
+	}
+}
+
+// rawState reads a state as it was recorded, however wrong.
+func (p *payload) rawState(s *sim.State) {
+	if data := p.take(sim.StateSize); p.err == nil {
+		_, p.err = binary.Decode(data, le, s)
+	}
+}
+
+// finish returns the first fault, counting bytes left over as one.
+func (p *payload) finish() error {
+	p.require(len(p.rest) == 0, "a record is too long")
+	return p.err
+}

@@ -1,0 +1,107 @@
+// Package replay writes and reads the recorded-match file, which
+// docs/replay-format.md specifies.
+//
+// A recording is one side's account of a match: both players' confirmed inputs,
+// that side's hash of every tick, and its evidence of any desync. It is written
+// as the match goes, so a crash costs only the last half second. The package
+// owns no file, clock or goroutine, and no bytes may make it panic.
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// FormatVersion names the layout of the file.
+const FormatVersion = 1
+
+// Extension ends the name of a recording.
+const Extension = ".btr"
+
+// MaxEvidence is how many states a [Desync] keeps.
+const MaxEvidence = 64
+
+// MaxTextBytes is where a name, version or reason is cut.
+const MaxTextBytes = 255
+
+// Why a file cannot be read, or read to its end. Test for them with [errors.Is].
+var (
+	ErrEmpty       = errors.New("the file is empty")
+	ErrForeign     = errors.New("this is not a Backtrack replay")
+	ErrNewerFormat = errors.New("the replay's format is newer than this program")
+	ErrNewerRules  = errors.New("the replay's rules are newer than this program")
+	ErrDamaged     = errors.New("the replay is damaged")
+	ErrTruncated   = errors.New("the replay was cut short")
+)
+
+// Header says whose recording this is, and of which match.
+type Header struct {
+	MatchID uint64    // the same in both sides' recordings
+	Started time.Time // kept to the millisecond
+	Seat    int       // the recording side's index in sim.State.Players
+	Names   [2]string // by seat
+	Program string    // the version of the program that recorded
+}
+
+// Desync is a mismatch of hashes that was noticed in play.
+type Desync struct {
+	Tick int32 // whose hashes differed
+
+	// States are this side's own, oldest first. They are evidence of a fault, so
+	// a Reader does not validate them: compare them, but never step them.
+	States []sim.State
+}
+
+// Resync is the repair of a desync.
+type Resync struct {
+	// State replaces this side's, and the recording goes on from its tick. That
+	// is the tick last recorded or an earlier one.
+	State        sim.State
+	SnapshotTick int32 // of the referee's snapshot that State was derived from
+	Source       Source
+	Wrong        Parties
+}
+
+// Source is who refereed a resync.
+type Source uint8
+
+// The referees.
+const (
+	FromRelay Source = iota
+	FromHost
+)
+
+func (s Source) String() string {
+	if s == FromHost {
+		return "host"
+	}
+	return "relay"
+}
+
+// Parties is a set of those who run a match. Bit n is party n of the JSON
+// events: the relay 0, the players 1 and 2.
+type Parties uint8
+
+// The parties.
+const (
+	Relay Parties = 1 << iota
+	Player1
+	Player2
+)
+
+func (p Parties) String() string {
+	names := [...]string{
+		"nobody", "the relay", "player 1", "the relay and player 1",
+		"player 2", "the relay and player 2", "both players", "everybody",
+	}
+	if int(p) >= len(names) {
+		return fmt.Sprintf("parties %#x", uint8(p))
+	}
+	return names[p]
+}
+
+// ShortHash returns the part of a state's hash that a recording keeps.
+func ShortHash(s *sim.State) uint32 { return uint32(s.Hash()) }

@@ -1,0 +1,111 @@
+// Package check is the desync checker. It re-simulates recordings and says at
+// which tick, in which field and on whose machine a match went wrong.
+//
+// It reads a recording once, in memory that does not grow with the file. It
+// must never call a file that it cannot read a desync.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// ErrDifferentMatches is two recordings that cannot be compared.
+var ErrDifferentMatches = errors.New("the files are recordings of two different matches")
+
+// progressBytes is about 170,000 ticks: a few dozen reports a second.
+const progressBytes = 1 << 20
+
+// Source is a recording to check.
+type Source struct {
+	Name string // for messages
+	Data io.Reader
+}
+
+// Files checks the recordings at one or two paths, as [Verify] or [Compare]
+// does. Unless progress is nil, a long run calls it now and then with the
+// fraction that is done.
+func Files(paths []string, progress func(done float64)) (result Result) {
+	if len(paths) != 1 && len(paths) != 2 {
+		return unreadable(fmt.Errorf("give one replay or two, not %d", len(paths)))
+	}
+	meter := &meter{report: progress}
+	var sources []Source
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			return unreadable(named(path, err))
+		}
+		defer func() {
+			if err := file.Close(); err != nil && result.Err == nil {
+				result = unreadable(named(path, err))
+			}
+		}()
+		if info, err := file.Stat(); err == nil {
+			meter.total += info.Size()
+		}
+		sources = append(sources, Source{path, io.TeeReader(file, meter)})
+	}
+	return run(sources...)
+}
+
+// Verify re-simulates one recording and checks every hash in it. In a
+// divergence, a is the recording and b is the fresh simulation.
+func Verify(a Source) Result { return run(a) }
+
+// Compare verifies both sides' recordings of a match and compares them, tick by
+// tick, wherever they overlap.
+func Compare(a, b Source) Result { return run(a, b) }
+
+func run(sources ...Source) Result {
+	var sides []*side
+	for _, source := range sources {
+		s, err := openSide(source)
+		if err != nil {
+			return unreadable(err)
+		}
+		sides = append(sides, s)
+	}
+	var split *Divergence
+	if len(sides) == 2 {
+		a, b := sides[0], sides[1]
+		if a.Header.MatchID != b.Header.MatchID {
+			return unreadable(fmt.Errorf("%w: %s and %s", ErrDifferentMatches, a.describeMatch(), b.describeMatch()))
+		}
+		split = firstSplit(a, b)
+	}
+	for _, s := range sides {
+		for s.advance() {
+		}
+		if s.err != nil {
+			return unreadable(s.err)
+		}
+	}
+	return newResult(sides, divergences(sides, split))
+}
+
+// named puts a file's name before an error, once.
+func named(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// meter counts the bytes that are read, to report progress.
+type meter struct {
+	report      func(done float64)
+	read, total int64
+}
+
+func (m *meter) Write(data []byte) (int, error) {
+	before := m.read
+	m.read += int64(len(data))
+	if m.report != nil && m.read <= m.total && m.read/progressBytes != before/progressBytes {
+		m.report(float64(m.read) / float64(m.total))
+	}
+	return len(data), nil
+}

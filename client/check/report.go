@@ -1,0 +1,84 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WriteText writes the result for people to read. The last line is the verdict.
+func (r Result) WriteText(w io.Writer) error {
+	var lines []string
+	for i, recording := range r.Recordings {
+		lines = append(lines, recording.lines(label(i))...)
+	}
+	for _, d := range r.Divergences {
+		lines = append(lines, d.lines()...)
+	}
+	_, err := io.WriteString(w, strings.Join(append(lines, r.conclusion()), "\n")+"\n")
+	return err
+}
+
+func (r Result) conclusion() string {
+	switch {
+	case r.Verdict == Unreadable:
+		return fmt.Sprintf("unreadable: %v", r.Err)
+	case len(r.Divergences) > 0:
+		return fmt.Sprintf("diverged: first at tick %d of %d", r.Divergences[0].Tick, r.Ticks)
+	}
+	text := fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Ticks, r.Hash)
+	if rs := r.Recordings; len(rs) == 2 && max(rs[0].First, rs[1].First) > min(rs[0].Last, rs[1].Last) {
+		text += " (the files have no tick in common, so each was checked alone)"
+	}
+	return text
+}
+
+func (r *Recording) lines(label string) []string {
+	who := fmt.Sprintf("player %d", r.Header.Seat+1)
+	if name := r.Header.Names[r.Header.Seat]; name != "" {
+		who += fmt.Sprintf(" %q", name)
+	}
+	ending := fmt.Sprintf("ended %q", r.Reason)
+	if r.Truncated {
+		ending = "then cut short; the part before is intact"
+	}
+	lines := []string{fmt.Sprintf("%s: %s: %s, ticks %d to %d, %s", label, r.Name, who, r.First, r.Last, ending)}
+	for _, repair := range r.Repairs {
+		lines = append(lines, fmt.Sprintf("   resynced to tick %d by the %v, which found %v wrong", repair.Tick, repair.Source, repair.Wrong))
+	}
+	return lines
+}
+
+func (d *Divergence) lines() []string {
+	if d.Cause == OtherSideDiffers {
+		return []string{fmt.Sprintf("tick %d: a desync was noticed in play, but what is recorded here agrees with a fresh "+
+			"simulation; the recording of whoever was wrong names the field", d.Tick)}
+	}
+	var lines []string
+	if len(d.Fields) == 0 {
+		lines = append(lines, fmt.Sprintf("tick %d: the hash differs, and no full state was recorded after it  (%s)", d.Tick, d.blame()))
+	} else if d.FieldsTick != d.Tick {
+		lines = append(lines, fmt.Sprintf("tick %d: the hash differs; the first full state after it follows", d.Tick))
+	}
+	for _, f := range d.Fields {
+		lines = append(lines, fmt.Sprintf("tick %d: %s  a=%s  b=%s  (%s)", d.FieldsTick, f.Name, f.A, f.B, d.blame()))
+	}
+	return lines
+}
+
+func (d *Divergence) blame() string {
+	both := d.Wrong[0] && d.Wrong[1]
+	switch {
+	case d.Cause == InputsDiffer:
+		return "inputs differ"
+	case d.Cause == StartsDiffer:
+		return "the files start from states that disagree"
+	case d.AgainstFresh && both:
+		return "both files are wrong; b here is a fresh simulation"
+	case d.AgainstFresh:
+		return "b is a fresh simulation; a is wrong"
+	case both:
+		return "inputs equal; both are wrong"
+	}
+	return "inputs equal; " + strings.Join(d.culprits(), "") + " is wrong"
+}

@@ -1,0 +1,113 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+// Verdict is the outcome of a check, by its name in JSON.
+type Verdict string
+
+// The verdicts.
+const (
+	// Same is a match in which every hash holds, as far as it was recorded.
+	Same Verdict = "same"
+	// Diverged is a match that had a desync, even one that was repaired.
+	Diverged Verdict = "diverged"
+	// Unreadable is input that says nothing either way.
+	Unreadable Verdict = "unreadable"
+)
+
+// Result is what a check found.
+type Result struct {
+	Verdict Verdict
+	Err     error // why it is Unreadable: wraps an error of package replay, or ErrDifferentMatches
+
+	Ticks     int32  // the last tick that was checked
+	Hash      uint64 // of the fresh simulation at that tick
+	Truncated bool   // a recording stops before its match did
+
+	Recordings  []Recording  // a, and b if there are two
+	Divergences []Divergence // in order of tick
+}
+
+// Recording describes one file that was checked.
+type Recording struct {
+	Name        string
+	Header      replay.Header
+	First, Last int32 // ticks
+	Truncated   bool
+	Reason      string // why the match ended
+	Repairs     []Repair
+}
+
+// Repair is a resync that happened in play.
+type Repair struct {
+	Tick   int32 // of the referee's snapshot
+	Source replay.Source
+	Wrong  replay.Parties // in the referee's view
+}
+
+func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err} }
+
+func newResult(sides []*side, found []Divergence) Result {
+	r := Result{Verdict: Same, Ticks: -1, Divergences: found}
+	if len(found) > 0 {
+		r.Verdict = Diverged
+	}
+	for _, s := range sides {
+		r.Recordings = append(r.Recordings, s.Recording)
+		r.Truncated = r.Truncated || s.Truncated
+		if s.Last > r.Ticks {
+			r.Ticks, r.Hash = s.Last, s.fresh.Hash()
+		}
+	}
+	return r
+}
+
+// MarshalJSON returns the object that `backtrack check --json` prints. It
+// describes the first divergence.
+func (r Result) MarshalJSON() ([]byte, error) {
+	type divergence struct {
+		FirstTick  int32    `json:"first_tick"`
+		Fields     []Field  `json:"fields"`
+		FieldsTick int32    `json:"fields_tick"`
+		Cause      string   `json:"cause"`
+		Wrong      []string `json:"wrong"`
+	}
+	object := struct {
+		Verdict   Verdict `json:"verdict"`
+		Ticks     int32   `json:"ticks"`
+		Hash      string  `json:"hash"`
+		Truncated bool    `json:"truncated"`
+		Message   string  `json:"message,omitempty"`
+		*divergence
+	}{Verdict: r.Verdict, Ticks: r.Ticks, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: r.Truncated}
+	if r.Err != nil {
+		object.Message = r.Err.Error()
+	}
+	if len(r.Divergences) > 0 {
+		d := r.Divergences[0]
+		object.divergence = &divergence{d.Tick, append([]Field{}, d.Fields...), d.FieldsTick, d.Cause.String(), d.culprits()}
+	}
+	return json.Marshal(object)
+}
+
+func (c Cause) String() string {
+	return [...]string{"state", "inputs", "start", "other_side", "unknown"}[min(c, OtherSideDiffers+1)]
+}
+
+// label is what a recording is called in reports.
+func label(index int) string { return string(rune('a' + index)) }
+
+func (d *Divergence) culprits() []string {
+	labels := []string{}
+	for i, wrong := range d.Wrong {
+		if wrong {
+			labels = append(labels, label(i))
+		}
+	}
+	return labels
+}

@@ -49,8 +49,17 @@ func (s *State) stepBullets() {
 // fly moves a bullet for one tick and reports whether it lives on.
 func (s *State) fly(b *Bullet) bool {
 	b.Life--
-	freeX := s.slideX(&b.Pos, s.Rules.BulletRadius, b.Vel.X/TicksPerSecond)
-	freeY := s.slideY(&b.Pos, s.Rules.BulletRadius, b.Vel.Y/TicksPerSecond)
+	radius, by := s.Rules.BulletRadius, fixed.Vec{X: b.Vel.X / TicksPerSecond, Y: b.Vel.Y / TicksPerSecond}
+
+	// Most ticks are in the open, where one look at a square around the whole
+	// move saves trying each axis.
+	midway := b.Pos.Add(fixed.Vec{X: by.X / 2, Y: by.Y / 2})
+	if !s.InWall(midway, radius+max(by.X.Abs(), by.Y.Abs())/2+1) {
+		b.Pos = b.Pos.Add(by)
+		return b.Live()
+	}
+	freeX := s.slideX(&b.Pos, radius, by.X)
+	freeY := s.slideY(&b.Pos, radius, by.Y)
 	if freeX && freeY {
 		return b.Live()
 	}

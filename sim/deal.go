@@ -45,7 +45,7 @@ func (w Wish) Encode() []byte {
 	if w.Grid != nil {
 		flat.Deal.Grid, flat.HasGrid = *w.Grid, true
 	}
-	return appendFlat(nil, &flat)
+	return encodeFlat(&flat)
 }
 
 // Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says
@@ -75,7 +75,7 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if _, err := d.start(); err != nil {
 		return nil, fmt.Errorf("bad wish for a match: %w", err)
 	}
-	return appendFlat(nil, &d), nil
+	return encodeFlat(&d), nil
 }
 
 // Open deals and starts a match in one go, for play with no relay.

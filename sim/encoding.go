@@ -24,21 +24,21 @@ func (s *State) Hash() uint64 { return xxh3.Hash(s.encoded()) }
 // memory: hashing copies nothing, and no field can be forgotten.
 func (s *State) encoded() []byte {
 	if cpu.IsBigEndian {
-		return appendFlat(nil, *s)
+		return encodeFlat(*s)
 	}
 	return unsafe.Slice((*byte)(unsafe.Pointer(s)), StateSize)
 }
 
-// appendFlat appends the fields of a flat value in order, little-endian.
-func appendFlat(dst []byte, value any) []byte {
-	dst, err := binary.Append(dst, binary.LittleEndian, value)
+// encodeFlat returns the fields of a flat value in order, little-endian.
+func encodeFlat(value any) []byte {
+	data, err := binary.Append(nil, binary.LittleEndian, value)
 	if err != nil {
 		panic(fmt.Sprintf("sim: %T is not flat: %v", value, err))
 	}
-	return dst
+	return data
 }
 
-// decodeFlat undoes appendFlat. It accepts only the bytes that appendFlat would
+// decodeFlat undoes encodeFlat. It accepts only the bytes that encodeFlat would
 // write, so a value has one encoding and one hash.
 func decodeFlat[T any](data []byte) (T, error) {
 	var value T
@@ -48,7 +48,7 @@ func decodeFlat[T any](data []byte) (T, error) {
 	if _, err := binary.Decode(data, binary.LittleEndian, &value); err != nil {
 		return value, err
 	}
-	if !bytes.Equal(appendFlat(nil, &value), data) {
+	if !bytes.Equal(encodeFlat(&value), data) {
 		return value, errors.New("a flag is neither 0 nor 1")
 	}
 	return value, nil

@@ -51,9 +51,16 @@ const (
 	nearRange = 4 * fixed.One
 	farRange  = 7 * fixed.One
 
-	// jinkPercent of moves in a duel are random, so that it is hard to lead and
-	// two fighters never circle each other for ever.
+	// It backs off to waitingRange while the enemy cannot be hurt.
+	waitingRange = 6 * fixed.One
+
+	// jinkPercent of moves in a duel are random, so that it is hard to lead.
 	jinkPercent = 25
+
+	// In about one second in lurkOdds of a hunt, a fighter stops for lurkTicks.
+	// Two who never did could chase each other around one block all round.
+	lurkOdds  = 4
+	lurkTicks = 40
 )
 
 // compass lists the eight directions in order, anticlockwise.
@@ -104,16 +111,24 @@ func (f *Fighter) chooseMove(s *sim.State, seat int, visible bool) {
 	me, enemy := &s.Players[seat], &s.Players[1-seat]
 	gap := enemy.Pos.Sub(me.Pos)
 	toward, distance := bearing(gap), max(gap.X.Abs(), gap.Y.Abs())
-	f.chasing = !visible || distance > farRange
+	sidestep := lineUp(gap, toward)
+	f.chasing = false
 	switch {
-	case f.chasing:
-		f.move = f.route.toward(s, me.Pos, enemy.Pos)
+	case !visible && f.dice.below(lurkOdds*sim.TicksPerSecond) < f.skill.thinkTicks:
+		f.move, f.wait = sim.Direction{}, lurkTicks
+	case !visible || distance > farRange:
+		f.chasing = true
 	case f.dice.percent(jinkPercent):
 		f.move = compass[f.dice.below(len(compass))]
-	case distance < nearRange && (me.Cooldown > 0 || enemy.Immunity > 0):
+	case distance < nearRange && me.Cooldown > 0, distance < waitingRange && enemy.Immunity > 0:
 		f.move = sim.Direction{X: -toward.X, Y: -toward.Y}
+	case distance > nearRange && s.InWall(me.Pos.Add(sidestep.Times(fixed.One/4)), s.Rules.HalfWidth):
+		f.chasing = true // no shot can be lined up from here
 	default:
-		f.move = lineUp(gap, toward)
+		f.move = sidestep
+	}
+	if f.chasing {
+		f.move = f.route.toward(s, me.Pos, enemy.Pos)
 	}
 	if f.dice.percent(f.skill.dodgePercent) {
 		f.dodge(s, seat)
@@ -140,14 +155,16 @@ func (f *Fighter) chooseShot(s *sim.State, seat int, visible bool) (aim sim.Dire
 		return aim, false
 	}
 	aim = bearing(enemy.Pos.Sub(me.Pos))
-	if visible && f.dice.percent(f.skill.wildPercent) || f.wouldHit(s, seat, aim) {
+	hits, backfires := f.tryShot(s, seat, aim)
+	if hits || visible && !backfires && f.dice.percent(f.skill.wildPercent) {
 		return aim, true
 	}
 	if !f.skill.leadsTarget {
 		return aim, false
 	}
 	aim = compass[f.dice.below(len(compass))]
-	return aim, f.wouldHit(s, seat, aim)
+	hits, _ = f.tryShot(s, seat, aim)
+	return aim, hits
 }
 
 // bearing returns the compass point nearest to v.

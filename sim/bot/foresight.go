@@ -26,8 +26,8 @@ func (f *Fighter) safe(s *sim.State, seat int, move sim.Direction) bool {
 	return f.dream.Players[seat].HP == s.Players[seat].HP
 }
 
-// wouldHit reports whether a shot fired now hurts an enemy who does not react.
-func (f *Fighter) wouldHit(s *sim.State, seat int, aim sim.Direction) bool {
+// tryShot reports whom a shot fired now would hurt, if nobody reacted to it.
+func (f *Fighter) tryShot(s *sim.State, seat int, aim sim.Direction) (hits, backfires bool) {
 	f.dream = *s
 	clear(f.dream.Bullets[:])
 	enemy := &s.Players[1-seat]
@@ -39,7 +39,7 @@ func (f *Fighter) wouldHit(s *sim.State, seat int, aim sim.Direction) bool {
 	sim.Step(&f.dream, inputs)
 	inputs[seat] = f.move.Input()
 	f.play(inputs, shotTicks)
-	return f.dream.Players[1-seat].HP < enemy.HP
+	return f.dream.Players[1-seat].HP < enemy.HP, f.dream.Players[seat].HP < s.Players[seat].HP
 }
 
 // play steps the dream until its bullets are spent, for at most the given ticks.

@@ -1,0 +1,81 @@
+package sim_test
+
+import (
+	"testing"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+const rollbackTicks = 8
+
+// netcodeGame is the part of the netcode's Game interface that a rollback uses.
+type netcodeGame interface {
+	Step(s *sim.State, in inputs)
+	Hash(s *sim.State) uint64
+}
+
+// rollbacks repeats what the netcode does on a late input, from many different
+// states so that the CPU cannot learn the branches of one.
+type rollbacks struct {
+	game    netcodeGame
+	starts  []sim.State
+	scripts [][]inputs
+	live    sim.State
+	saved   [rollbackTicks]sim.State
+	hashes  [rollbackTicks]uint64
+	count   int
+}
+
+// newRollbacks samples a match between fighters who never let go of the trigger,
+// at moments when at least four bullets are in flight.
+func newRollbacks(t failer, mode sim.Mode) *rollbacks {
+	rules := sim.DefaultRules(mode)
+	rules.Endless, rules.CooldownTicks = true, 10
+	s := open(t, sim.Wish{Rules: rules}, 1)
+	bots := [2]bot.Bot{triggerHappy{bot.NewFighter(bot.Normal, 1)}, triggerHappy{bot.NewFighter(bot.Normal, 2)}}
+	r := &rollbacks{game: sim.Game{}}
+	for len(r.starts) < 512 {
+		script := record(s, bots, rollbackTicks)
+		if s.Phase == sim.Fight && liveBullets(&s) >= 4 {
+			r.starts, r.scripts = append(r.starts, s), append(r.scripts, script)
+		}
+		for _, in := range script {
+			sim.Step(&s, in)
+		}
+	}
+	return r
+}
+
+type triggerHappy struct{ bot.Bot }
+
+func (b triggerHappy) Input(s *sim.State, seat int) sim.Input { return b.Bot.Input(s, seat) | sim.Fire }
+
+func (r *rollbacks) next() {
+	r.count = (r.count + 1) % len(r.starts)
+	r.live = r.starts[r.count]
+	for i, in := range r.scripts[r.count] {
+		r.game.Step(&r.live, in)
+		r.saved[i] = r.live
+		r.hashes[i] = r.game.Hash(&r.saved[i])
+	}
+}
+
+// BenchmarkRollback8 is restore, then 8 × (step, save, hash). The target is 3.4 µs.
+func BenchmarkRollback8(b *testing.B) {
+	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
+		b.Run(mode.String(), func(b *testing.B) {
+			r := newRollbacks(b, mode)
+			b.ReportAllocs()
+			for b.Loop() {
+				r.next()
+			}
+		})
+	}
+}
+
+func TestARollbackDoesNotAllocate(t *testing.T) {
+	if allocs := testing.AllocsPerRun(500, newRollbacks(t, sim.Ricochet).next); allocs != 0 {
+		t.Errorf("%v allocations", allocs)
+	}
+}

@@ -1,0 +1,107 @@
+package check_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/backtrack-game/backtrack/client/check"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
+	for _, tick := range []int32{1, 600, 1234} {
+		a := recording(t).playTo(tick + 12).notice(tick + 6).repair(tick + 12).end(1500)
+		b := recording(t).spoil(tick, sim.Corrupt).playTo(tick + 15).notice(tick + 6).repair(tick + 10).end(1500)
+		hp := a.truth[tick].Players[1].HP
+		line := func(a, b int16, blame string) string {
+			return fmt.Sprintf("\ntick %d: players[1].hp  a=%d  b=%d  (%s)\ndiverged: first at tick %[1]d of 1500", tick, a, b, blame)
+		}
+		wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, line(hp, hp-1, "inputs equal; b is wrong"))
+		wantReport(t, check.Compare(b.source(), a.source()), check.Diverged, line(hp-1, hp, "inputs equal; a is wrong"))
+		wantReport(t, check.Verify(b.source()), check.Diverged, line(hp-1, hp, "b is a fresh simulation; a is wrong"),
+			fmt.Sprintf("resynced to tick %d by the relay, which found player 2 wrong", tick+8))
+		wantReport(t, check.Verify(a.source()), check.Diverged, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
+	}
+}
+
+func TestADivergenceThatHealsByItselfIsStillFound(t *testing.T) {
+	blip := func(s *sim.State) { s.Players[0].Action = sim.KnockedOut }
+	r := recording(t).spoil(300, blip).playTo(310).notice(304).end(400)
+	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 300: players[0].action  a=knocked_out  b=")
+}
+
+func TestEvidenceThatCouldNotBeSteppedIsStillShown(t *testing.T) {
+	teleport := func(s *sim.State) { s.Players[0].Pos.X = fixed.FromInt(500) + fixed.One/4 }
+	r := recording(t).spoil(50, teleport).playTo(60).notice(56).repair(60).end(100)
+	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 50: players[0].pos.x  a=500.25  b=-9.5")
+}
+
+func TestWithoutEvidenceTheNextKeyframeNamesTheField(t *testing.T) {
+	r := recording(t).spoil(100, sim.Corrupt)
+	wantReport(t, check.Verify(r.playTo(590).source()), check.Diverged, "tick 100: the hash differs, and no full state")
+	wantReport(t, check.Verify(r.end(700).source()), check.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
+}
+
+func TestBothSidesCanBeWrong(t *testing.T) {
+	wrong := func(fault func(*sim.State)) *recorder {
+		return recording(t).spoil(20, fault).playTo(30).notice(24).repair(30).end(60)
+	}
+	a, b := wrong(sim.Corrupt), wrong(func(s *sim.State) { s.Players[1].HP = 7 })
+	wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, "hp  a=99  b=7  (inputs equal; both are wrong)")
+	wantReport(t, check.Compare(a.source(), a.source()), check.Diverged, "hp  a=99  b=100  (both files are wrong;")
+}
+
+func TestAWrongSnapshotIsFound(t *testing.T) {
+	r := recording(t).playTo(30).notice(24)
+	snapshot := r.truth[30]
+	sim.Corrupt(&snapshot)
+	wantReport(t, check.Verify(r.adopt(snapshot).end(60).source()), check.Diverged, "tick 30: players[1].hp  a=99  b=100")
+}
+
+func TestEachOfSeveralDesyncsIsListedOnce(t *testing.T) {
+	play := func(r *recorder) *recorder {
+		return r.playTo(310).notice(304).repair(310).playTo(340).notice(336).repair(338).end(400)
+	}
+	a, b := play(recording(t).spoil(300, sim.Corrupt)), play(recording(t).spoil(330, sim.Corrupt))
+	for want, result := range map[string]check.Result{
+		"[300 state [true false] 330 state [false true]]":       check.Compare(a.source(), b.source()),
+		"[304 other_side [false false] 330 state [true false]]": check.Verify(b.source()),
+	} {
+		var got []any
+		for _, d := range result.Divergences {
+			got = append(got, d.Tick, d.Cause, d.Wrong)
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
+
+func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {
+	press := func(in sim.Input) *recorder {
+		r := recording(t)
+		r.meddle = func(tick int32, inputs *[2]sim.Input) {
+			if tick == 200 {
+				inputs[1] = in
+			}
+		}
+		return r.end(300)
+	}
+	result := check.Compare(press(sim.Left).source(), press(sim.Up|sim.Lock).source())
+	wantReport(t, result, check.Diverged, "tick 200: inputs[1]  a=left  b=up+lock  (inputs differ)", "players[1].vel.y")
+	if slices.Contains(result.Divergences[0].Wrong[:], true) {
+		t.Error("a side was called wrong")
+	}
+}
+
+func TestARecordingFromASnapshotIsComparedWhereItOverlaps(t *testing.T) {
+	whole := recording(t).end(900)
+	rejoined := newRecorder(t).playTo(500).begin(1).end(900)
+	wantReport(t, check.Compare(whole.source(), rejoined.source()), check.Same, "ticks 500 to 900")
+	wantReport(t, check.Compare(recording(t).end(100).source(), rejoined.source()), check.Same, "no tick in common")
+
+	misled := newRecorder(t).spoil(500, sim.Corrupt).playTo(500).begin(1).end(900)
+	wantReport(t, check.Compare(whole.source(), misled.source()), check.Diverged, "tick 500: players[1].hp", "start from states that disagree")
+}

@@ -1,0 +1,135 @@
+package check_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/check"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+// recorder is one side of a match, recording as the netcode would. All
+// recorders play the same inputs, and keep the true state beside their own.
+type recorder struct {
+	tb     testing.TB
+	file   bytes.Buffer
+	writer *replay.Writer
+	bots   [2]bot.Bot
+	inputs [][2]sim.Input // by tick
+	truth  []sim.State    // by tick
+	own    []sim.State    // by tick
+
+	// meddle, if set, may change the inputs that lead to a tick.
+	meddle func(tick int32, inputs *[2]sim.Input)
+	faults map[int32]func(*sim.State)
+}
+
+func opening(tb testing.TB) sim.State {
+	tb.Helper()
+	rules := sim.DefaultRules(sim.Ricochet)
+	rules.Endless = true
+	s, err := sim.Game{}.Open(sim.Wish{Rules: rules}, 1)
+	must(tb, err)
+	return s
+}
+
+func newRecorder(tb testing.TB) *recorder {
+	start := opening(tb)
+	return &recorder{
+		tb: tb, bots: [2]bot.Bot{bot.NewRandom(1), bot.NewRandom(2)},
+		truth: []sim.State{start}, own: []sim.State{start}, faults: map[int32]func(*sim.State){},
+	}
+}
+
+// recording returns a side of match 1 that records from tick 0.
+func recording(tb testing.TB) *recorder { return newRecorder(tb).begin(1) }
+
+func (r *recorder) tick() int32 { return int32(len(r.own) - 1) }
+
+func (r *recorder) begin(matchID uint64) *recorder {
+	var err error
+	header := replay.Header{MatchID: matchID, Started: time.Unix(1e9, 0), Names: [2]string{"Ada", "Bo"}}
+	r.writer, err = replay.Begin(&r.file, header, &r.own[r.tick()])
+	must(r.tb, err)
+	return r
+}
+
+// spoil makes tick the first wrong one.
+func (r *recorder) spoil(tick int32, fault func(*sim.State)) *recorder {
+	r.faults[tick] = fault
+	return r
+}
+
+func (r *recorder) playTo(last int32) *recorder {
+	for tick := r.tick(); tick < last; tick++ {
+		if int(tick) == len(r.inputs) {
+			r.inputs = append(r.inputs, [2]sim.Input{r.bots[0].Input(nil, 0), r.bots[1].Input(nil, 1)})
+			r.truth = append(r.truth, r.truth[tick])
+			sim.Step(&r.truth[tick+1], r.inputs[tick])
+		}
+		state, inputs := r.own[tick], r.inputs[tick]
+		if r.meddle != nil {
+			r.meddle(tick+1, &inputs)
+		}
+		sim.Step(&state, inputs)
+		if fault := r.faults[tick+1]; fault != nil {
+			fault(&state)
+			delete(r.faults, tick+1)
+		}
+		if r.own = append(r.own, state); r.writer != nil {
+			must(r.tb, r.writer.Tick(inputs, &state))
+		}
+	}
+	return r
+}
+
+// notice records a mismatch, with the newest states as evidence.
+func (r *recorder) notice(tick int32) *recorder {
+	must(r.tb, r.writer.Desync(replay.Desync{Tick: tick, States: r.own}))
+	return r
+}
+
+// repair takes the true state at tick, from a snapshot two ticks before it.
+func (r *recorder) repair(tick int32) *recorder { return r.adopt(r.truth[tick]) }
+
+func (r *recorder) adopt(state sim.State) *recorder {
+	r.own = append(r.own[:state.Tick], state)
+	must(r.tb, r.writer.Resync(replay.Resync{State: state, SnapshotTick: state.Tick - 2, Wrong: replay.Player2}))
+	return r
+}
+
+// end plays to the last tick and completes the file.
+func (r *recorder) end(last int32) *recorder {
+	must(r.tb, r.playTo(last).writer.End("finished"))
+	return r
+}
+
+func (r *recorder) source() check.Source {
+	return check.Source{Name: "side.btr", Data: bytes.NewReader(r.file.Bytes())}
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// wantReport checks the verdict and that the text has each of the given parts.
+func wantReport(t *testing.T, result check.Result, verdict check.Verdict, parts ...string) {
+	t.Helper()
+	var text strings.Builder
+	must(t, result.WriteText(&text))
+	if result.Verdict != verdict {
+		t.Errorf("the verdict is not %s:\n%s", verdict, &text)
+	}
+	for _, part := range parts {
+		if !strings.Contains(text.String(), part) {
+			t.Errorf("no %q in:\n%s", part, &text)
+		}
+	}
+}

@@ -85,7 +85,27 @@ func (c *Canvas) Fit(text string, width float64, style Style) string {
 	if c.fitting(text, width, style) == len(text) {
 		return text
 	}
+	if width < c.advance('…', style) {
+		return ""
+	}
 	return text[:c.fitting(text, width-c.advance('…', style), style)] + "…"
+}
+
+// Tail is Fit from the other end: it keeps the last of text.
+func (c *Canvas) Tail(text string, width float64, style Style) string {
+	if c.fitting(text, width, style) == len(text) {
+		return text
+	}
+	width -= c.advance('…', style)
+	start := len(text)
+	for start > 0 {
+		char, size := utf8.DecodeLastRuneInString(text[:start])
+		if width -= c.advance(char, style); width < 0 {
+			break
+		}
+		start -= size
+	}
+	return "…" + text[start:]
 }
 
 // fitting returns the length in bytes of the longest start of text that fits.

@@ -1,0 +1,35 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+// A vec is a place or a step in the world: cells from the centre, y up.
+type vec struct{ x, y float64 }
+
+func cells(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }
+
+func vecOf(v fixed.Vec) vec { return vec{cells(v.X), cells(v.Y)} }
+
+func polar(angle, length float64) vec {
+	sin, cos := math.Sincos(angle)
+	return vec{cos * length, sin * length}
+}
+
+func angleOf(d sim.Direction) float64 { return math.Atan2(float64(d.Y), float64(d.X)) }
+
+func (v vec) add(w vec) vec               { return vec{v.x + w.x, v.y + w.y} }
+func (v vec) sub(w vec) vec               { return vec{v.x - w.x, v.y - w.y} }
+func (v vec) times(k float64) vec         { return vec{v.x * k, v.y * k} }
+func (v vec) toward(w vec, k float64) vec { return v.add(w.sub(v).times(k)) }
+func (v vec) length() float64             { return math.Hypot(v.x, v.y) }
+func (v vec) angle() float64              { return math.Atan2(v.y, v.x) }
+
+// inWall reports whether the point is within a wall, or outside the maze.
+func (v vec) inWall(s *sim.State) bool {
+	column, row := v.x+float64(s.Grid.Width)/2, float64(s.Grid.Height)/2-v.y
+	return s.Grid.Wall(int(math.Floor(column)), int(math.Floor(row)))
+}

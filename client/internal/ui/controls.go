@@ -1,0 +1,153 @@
+package ui
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/plain"
+	"github.com/backtrack-game/backtrack/client/internal/sound"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+)
+
+const (
+	// RowHeight and RowGap space a column of controls.
+	RowHeight = 50
+	RowGap    = 10
+
+	corner  = 10
+	padding = 20
+)
+
+var label = theme.Heading.Sized(20)
+
+// Row takes the place for one control off the top of a column.
+func Row(column *draw.Rect) draw.Rect {
+	row := column.CutTop(RowHeight)
+	column.CutTop(RowGap)
+	return row
+}
+
+// Card draws a panel for other things to sit on.
+func (u *UI) Card(area draw.Rect) { u.Panel(area, 16, 1, theme.Panel, theme.Edge) }
+
+// plate draws what a control sits on, and returns the room inside.
+func (u *UI) plate(area draw.Rect, focused bool) draw.Rect {
+	if focused {
+		u.Panel(area, corner, 2, theme.Raised.Mix(theme.Accent, 0.1), theme.Accent)
+	} else {
+		u.Round(area, corner, theme.Raised.Mix(theme.Panel, 0.4))
+	}
+	return area.Inset(padding, 0)
+}
+
+// pressed reports whether a control was clicked or accepted.
+func (u *UI) pressed(focused, clicked bool) bool {
+	if !clicked && (!focused || u.Input.Action != Accept) {
+		return false
+	}
+	u.Input, u.Sound = Input{}, sound.MenuPick
+	return true
+}
+
+// Button draws a button, with a note at its right, and reports a press.
+func (u *UI) Button(area draw.Rect, text, note string) bool {
+	focused, clicked := u.control(area)
+	style, noteStyle := label, theme.Small.Aligned(draw.Right)
+	inside, y := area.Inset(padding, 0), area.Center().Y
+	if focused {
+		u.Round(area, corner, theme.Accent)
+		style.Color, noteStyle.Color = theme.Night, theme.Night.Mix(theme.Accent, 0.18)
+	} else {
+		u.plate(area, false)
+	}
+	used := u.Text(u.Fit(text, inside.W, style), draw.Pt(inside.X, y), style)
+	u.Text(u.Fit(note, inside.W-used-padding, noteStyle), draw.Pt(inside.Right(), y), noteStyle)
+	return u.pressed(focused, clicked)
+}
+
+// Choice draws a value between two arrows, and returns -1 or 1 if one was used.
+func (u *UI) Choice(area draw.Rect, text, value string) (step int) {
+	focused, clicked := u.control(area)
+	inside, y := u.plate(area, focused), area.Center().Y
+	u.Text(text, draw.Pt(inside.X, y), label)
+
+	slot := inside.CutRight(min(230, inside.W*0.58))
+	arrows, style := theme.Faint, theme.Body.In(theme.Ink).Aligned(draw.Center)
+	if focused {
+		arrows = theme.Accent
+	}
+	u.Icon(draw.Chevron, draw.Pt(slot.X+6, y), 9, draw.West, arrows)
+	u.Icon(draw.Chevron, draw.Pt(slot.Right()-6, y), 9, draw.East, arrows)
+	u.Text(u.Fit(value, slot.W-40, style), slot.Center(), style)
+
+	switch {
+	case focused && u.Took(Left), clicked && u.Pointing(draw.Box(slot.X-padding, area.Y, slot.W/2, area.H)):
+		step = -1
+	case focused && u.Took(Right), u.pressed(focused, clicked):
+		step = 1
+	default:
+		return 0
+	}
+	u.Sound = sound.MenuMove
+	return step
+}
+
+// Cycle steps through the values from 0 to count-1, and round again.
+func Cycle[T ~int | ~uint8](value T, step, count int) T {
+	return T((int(value) + step + count) % count)
+}
+
+// A Field is a line of text to type or paste into.
+type Field struct {
+	Label       string
+	Placeholder string
+	Style       draw.Style
+	Limit       int // characters
+}
+
+// Field draws a field, edits text, and reports whether it was accepted.
+func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
+	focused, _ := u.control(area)
+	if focused {
+		u.Typing = true
+		*text = plain.Cut(u.edit(*text), f.Limit)
+	}
+	inside, y := u.plate(area, focused), area.Center().Y
+	if f.Label != "" {
+		u.Text(f.Label, draw.Pt(inside.CutLeft(110).X, y), label)
+	}
+	// The end stays in sight, since that is where typing goes.
+	shown := u.Tail(*text, inside.W-6, f.Style)
+	if shown == "" {
+		u.Text(u.Fit(f.Placeholder, inside.W, f.Style), draw.Pt(inside.X+4, y), f.Style.In(theme.Faint))
+	}
+	width := u.Text(shown, draw.Pt(inside.X, y), f.Style)
+	if focused && u.Now.UnixMilli()%1000 < 600 {
+		u.Fill(draw.Pt(inside.X+width+2, y).Around(2, f.Style.Size*1.1), theme.Accent)
+	}
+	return u.pressed(focused, false)
+}
+
+func (u *UI) edit(text string) string {
+	switch {
+	case u.TookKey(device.KeyBackspace):
+		_, last := utf8.DecodeLastRuneInString(text)
+		return text[:len(text)-last]
+	case u.TookKey(device.KeyDelete):
+		return ""
+	case u.Input.Action == Paste:
+		return Pasted(u.Input.Text)
+	}
+	return text + plain.Line(u.Input.Text)
+}
+
+// MaxPaste is the most characters taken from the clipboard: room for a long
+// invite with a chat message around it.
+const MaxPaste = 2000
+
+// Pasted returns a clipboard's text as one bounded line.
+func Pasted(clipboard string) string {
+	return strings.TrimSpace(plain.Line(plain.Cut(clipboard, MaxPaste)))
+}

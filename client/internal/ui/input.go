@@ -1,0 +1,88 @@
+package ui
+
+import (
+	"image"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+)
+
+// An Action is what a key or a button means in a menu.
+type Action uint8
+
+// The actions.
+const (
+	None Action = iota
+	Up
+	Down
+	Left
+	Right
+	Accept
+	Back  // a gamepad's B
+	Menu  // Escape, or a gamepad's Start; where there is no menu to open, it goes back
+	Again // a gamepad's Y
+	Copy
+	Paste // Text holds the clipboard
+)
+
+// An Input is one thing that a person did. Its zero value is nothing.
+type Input struct {
+	Action Action
+	Key    device.Key // that went down
+	Text   string
+
+	Pointed bool // the mouse moved to, or clicked at, Pointer
+	Pointer image.Point
+	Click   bool
+}
+
+var keyActions = map[device.Key]Action{
+	device.KeyUp: Up, device.KeyDown: Down, device.KeyLeft: Left, device.KeyRight: Right,
+	device.KeyTab: Down, device.KeyEnter: Accept, device.KeyPadEnter: Accept, device.KeyEscape: Menu,
+}
+
+// letterActions let a hand stay on the left of the keyboard, except while typing.
+var letterActions = map[device.Key]Action{
+	device.KeyW: Up, device.KeyS: Down, device.KeyA: Left, device.KeyD: Right, device.KeySpace: Accept,
+}
+
+var buttonActions = [device.ButtonCount]Action{
+	device.PadUp: Up, device.PadDown: Down, device.PadLeft: Left, device.PadRight: Right,
+	device.PadSouth: Accept, device.PadEast: Back, device.PadStart: Menu, device.PadNorth: Again,
+}
+
+// Read returns what an event means to a screen, which may be nothing.
+func (u *UI) Read(event device.Event, clipboard func() string) Input {
+	switch e := event.(type) {
+	case device.KeyEvent:
+		return u.readKey(e)
+	case device.ButtonEvent:
+		if e.Down {
+			return Input{Action: buttonActions[e.Button]}
+		}
+	case device.TextEvent:
+		return Input{Text: e.Text}
+	case device.PasteEvent:
+		return Input{Action: Paste, Text: clipboard()}
+	case device.CopyEvent:
+		return Input{Action: Copy}
+	case device.PointerEvent:
+		return Input{Pointed: true, Pointer: e.At, Click: e.Click}
+	}
+	return Input{}
+}
+
+func (u *UI) readKey(e device.KeyEvent) Input {
+	action := keyActions[e.Key]
+	if action == None && !u.Typing {
+		action = letterActions[e.Key]
+	}
+	// A key held since the last screen must not press this one's buttons.
+	repeats := action >= Up && action <= Right || e.Key == device.KeyBackspace
+	if !e.Down || e.Repeat && !repeats {
+		return Input{}
+	}
+	return Input{Action: action, Key: e.Key}
+}
+
+// WentBack reports whether the input asks to leave, and if so uses it up.
+func (u *UI) WentBack() bool { return u.Took(Back) || u.Took(Menu) }

@@ -1,0 +1,151 @@
+package match
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+const (
+	// keptReplays is months of evenings, in about 20 MB.
+	keptReplays = 200
+	// maxPruned bounds how many old recordings one match reads.
+	maxPruned = 20
+	// maxNamesakes bounds the search for a free name.
+	maxNamesakes = 1000
+)
+
+// DefaultReplayDir returns the folder for replays in the user's data folder.
+func DefaultReplayDir() (string, error) {
+	data := os.Getenv("XDG_DATA_HOME")
+	var err error
+	switch {
+	case filepath.IsAbs(data):
+	case runtime.GOOS == "windows":
+		data, err = os.UserCacheDir() // %LocalAppData%
+	case runtime.GOOS == "darwin":
+		data, err = os.UserConfigDir() // Application Support
+	default:
+		data, err = os.UserHomeDir()
+		data = filepath.Join(data, ".local", "share")
+	}
+	if err != nil {
+		return "", fmt.Errorf("no folder for replays: %w", err)
+	}
+	return filepath.Join(data, "backtrack", "replays"), nil
+}
+
+var (
+	// ownName matches what defaultName makes. Nothing else is ever pruned, so to
+	// rename a replay is to keep it.
+	ownName = regexp.MustCompile(`^\d{4}-\d\d-\d\d_\d{6}_[\w.-]*_p[12](-\d+)?` + regexp.QuoteMeta(replay.Extension) + `$`)
+	// notInNames matches what some file system or shell would trip over.
+	notInNames = regexp.MustCompile(`[^\w.-]`)
+)
+
+// defaultName sorts by date. It holds nothing that a peer chose.
+func defaultName(h replay.Header) string {
+	version := notInNames.ReplaceAllString(h.Program, "-")
+	return fmt.Sprintf("%s_%s_p%d%s", h.Started.Format("2006-01-02_150405"), version, h.Seat+1, replay.Extension)
+}
+
+// create opens a new file for a recording.
+func (c Recording) create(header replay.Header, warn func(string)) (io.WriteCloser, string, error) {
+	if c.File == "" {
+		if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+			return nil, "", err
+		}
+		return createUnused(filepath.Join(c.Dir, defaultName(header)))
+	}
+	switch info, err := os.Stat(c.File); {
+	case err != nil:
+	case info.IsDir():
+		return createUnused(filepath.Join(c.File, defaultName(header)))
+	case !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
+		file, err := os.OpenFile(c.File, os.O_WRONLY, 0)
+		return file, c.File, err
+	}
+	file, path, err := createUnused(c.File)
+	if err == nil && path != c.File {
+		warn(fmt.Sprintf("%s exists already, so this match is recorded to %s", c.File, path))
+	}
+	return file, path, err
+}
+
+// createUnused creates the file wanted, or failing that wanted-2, wanted-3 and so on.
+func createUnused(wanted string) (file io.WriteCloser, path string, err error) {
+	extension := filepath.Ext(wanted)
+	path = wanted
+	for n := 2; ; n++ {
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
+			return file, path, err
+		}
+		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
+	}
+}
+
+// Replays returns the paths of the replays in a folder: those that someone has
+// renamed, then the rest, newest first. A folder that does not exist has none.
+func Replays(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var renamed, dated []string
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case entry.IsDir() || filepath.Ext(name) != replay.Extension:
+		case ownName.MatchString(name):
+			dated = append(dated, filepath.Join(dir, name))
+		default:
+			renamed = append(renamed, filepath.Join(dir, name))
+		}
+	}
+	slices.SortFunc(dated, func(a, b string) int {
+		return cmp.Compare(strings.TrimSuffix(b, replay.Extension), strings.TrimSuffix(a, replay.Extension))
+	})
+	return append(renamed, dated...), nil
+}
+
+// prune removes uneventful recordings that are older than the newest keep. It is
+// housekeeping, so whatever it cannot read or remove it leaves for next time.
+func prune(dir string, keep int) {
+	paths, _ := Replays(dir)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !ownName.MatchString(filepath.Base(path)) })
+	for _, path := range paths[min(keep, len(paths)):min(keep+maxPruned, len(paths))] {
+		if r, err := LoadReplay(path); err == nil && uneventful(r) {
+			_ = os.Remove(path)
+		}
+	}
+}
+
+// uneventful reports whether a recording is evidence of nothing: no desync, no
+// crash and no failure.
+func uneventful(r *replay.Playback) bool {
+	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == reasonPeerLeft
+	return calm && r.Incomplete == nil && len(r.Desyncs) == 0
+}
+
+// LoadReplay reads a recording. Its errors name the file.
+func LoadReplay(path string) (*replay.Playback, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	recording, err := replay.Load(file)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return recording, nil
+}

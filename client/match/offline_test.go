@@ -1,0 +1,122 @@
+package match
+
+import (
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// warnings collects what a match warns of.
+type warnings struct {
+	mu   sync.Mutex
+	said []string
+}
+
+func (w *warnings) add(message string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.said = append(w.said, message)
+}
+
+// startBots starts a match between two bots that lasts a number of ticks.
+func startBots(t *testing.T, ticks int32, recording Recording) (*Offline, *warnings) {
+	t.Helper()
+	var warned warnings
+	rules := sim.DefaultRules(sim.Classic)
+	rules.TickLimit = ticks
+	m, err := StartOffline(OfflineConfig{
+		Wish:      sim.Wish{Rules: rules},
+		Players:   [2]Player{{Name: "Ann\x1b", Controller: bot.NewRandom(1)}, {Controller: bot.NewFighter(bot.Hard, 2)}},
+		Recording: recording,
+		Warn:      warned.add,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(m.Close)
+	return m, &warned
+}
+
+// wait lets virtual time pass, and the match do all that is due.
+func wait(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+func wantTick(t *testing.T, f *Frame, tick int32) {
+	t.Helper()
+	if got := f.History.Newest().Tick; got != tick {
+		t.Fatalf("at tick %d, want %d", got, tick)
+	}
+}
+
+func TestAPauseStopsTheClockAndIsNotCaughtUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, _ := startBots(t, 0, Recording{})
+		wait(10 * time.Second)
+		wantTick(t, m.Status(), 600)
+		m.Pause(true)
+		wait(time.Minute)
+		m.Pause(false)
+		wait(time.Second)
+		wantTick(t, m.Status(), 660)
+	})
+}
+
+func TestAPublishedFrameNeverChanges(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, _ := startBots(t, 0, Recording{})
+		wait(5 * time.Second)
+		frame := m.Status()
+		var hashes []uint64
+		for _, s := range frame.History {
+			hashes = append(hashes, s.Hash())
+		}
+		wait(5 * time.Second)
+		for i, s := range frame.History {
+			if s.Hash() != hashes[i] {
+				t.Fatalf("state %d of %d changed", i, len(hashes))
+			}
+		}
+		if len(hashes) != historyTicks || frame.Names != [2]string{"Ann\ufffd", "Player 2"} {
+			t.Errorf("%d states, names %q", len(hashes), frame.Names)
+		}
+	})
+}
+
+func TestARevisedHistoryCopiesOnlyWhatChanged(t *testing.T) {
+	truth := make([]sim.State, 100)
+	for tick := range truth {
+		truth[tick].Tick = int32(tick)
+	}
+	stateAt := func(tick int32) *sim.State { return &truth[tick] }
+	before := History(nil).revised(98, stateAt)
+	truth[97].Players[0].HP = 1
+	after := before.revised(99, stateAt)
+	if len(after) != historyTicks || after.At(96) != before.At(96) || after.At(97).Players[0].HP != 1 || before.At(97).Players[0].HP != 0 {
+		t.Errorf("%d states; tick 97 has HP %d, and had %d", len(after), after.At(97).Players[0].HP, before.At(97).Players[0].HP)
+	}
+}
+
+func TestARematchIsANewMatchOnANewMaze(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, _ := startBots(t, 60, Recording{})
+		wait(2 * time.Second)
+		first := m.Status()
+		m.Rematch()
+		wait(time.Second / 2)
+		second := m.Status()
+		wantTick(t, second, 30)
+		if !first.Over() || second.Over() || second.Serial == first.Serial || second.Confirmed.Seed == first.Confirmed.Seed {
+			t.Errorf("over: %v then %v; serials %d and %d", first.Over(), second.Over(), first.Serial, second.Serial)
+		}
+	})
+}

@@ -1,0 +1,153 @@
+package match
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+const (
+	// maxQueuedRecords is four minutes of play, and about 100 KB.
+	maxQueuedRecords = 512
+	// diskPatience is how long a match that has ended waits for its recording.
+	diskPatience = 2 * time.Second
+)
+
+// Why a match ended, when nothing went wrong. Recordings keep these words.
+const (
+	reasonFinished = "finished"
+	reasonLeft     = "left"
+	reasonPeerLeft = "peer_left"
+)
+
+var errSlowDisk = errors.New("the disk is too slow")
+
+// Recording says where replays go. Its zero value records nothing.
+type Recording struct {
+	// File, if set, is where the replay goes. It is never overwritten: if the
+	// name is taken, as it is in a rematch, a number is added.
+	File string
+	// Dir is where replays go otherwise, named by date and version. The oldest
+	// uneventful ones in it are pruned.
+	Dir string
+	// Program is the version of this program.
+	Program string
+
+	// open replaces the disk in tests.
+	open func() (file io.WriteCloser, path string, err error)
+}
+
+// A recorder writes one match to a file. The match's goroutine encodes, which is
+// quick, and the recorder's own does everything that touches the disk. A nil
+// recorder does nothing.
+type recorder struct {
+	writer *replay.Writer
+	queue  chan []byte
+	done   chan struct{}
+	path   atomic.Pointer[string]
+	warn   func(string)
+	failed sync.Once
+}
+
+// begin starts a recording. Warn may be called from any goroutine.
+func (c Recording) begin(header replay.Header, start *sim.State, warn func(string)) *recorder {
+	if c.File == "" && c.Dir == "" {
+		return nil
+	}
+	header.Started, header.Program = time.Now(), c.Program
+	r := &recorder{queue: make(chan []byte, maxQueuedRecords), done: make(chan struct{}), warn: warn}
+	var err error
+	if r.writer, err = replay.Begin(r, header, start); err != nil {
+		r.check(err)
+		return nil
+	}
+	if c.open == nil {
+		c.open = func() (io.WriteCloser, string, error) { return c.create(header, warn) }
+	}
+	go func() {
+		defer close(r.done)
+		r.check(r.store(c.open))
+		if c.File == "" {
+			prune(c.Dir, keptReplays)
+		}
+	}()
+	return r
+}
+
+// Write queues one record for the disk. It never waits.
+func (r *recorder) Write(record []byte) (int, error) {
+	select {
+	case r.queue <- bytes.Clone(record):
+		return len(record), nil
+	default:
+		return 0, errSlowDisk
+	}
+}
+
+func (r *recorder) store(open func() (io.WriteCloser, string, error)) error {
+	file, path, err := open()
+	if err != nil {
+		return err
+	}
+	for record := range r.queue {
+		if _, err = file.Write(record); err != nil {
+			break
+		}
+		r.path.Store(&path)
+	}
+	return errors.Join(err, file.Close())
+}
+
+// check warns of the first error, and of no other.
+func (r *recorder) check(err error) {
+	if err != nil {
+		r.failed.Do(func() { r.warn(fmt.Sprintf("Recording has stopped, but play goes on: %v", err)) })
+	}
+}
+
+// record does something with the replay's writer.
+func (r *recorder) record(write func(*replay.Writer) error) {
+	if r != nil && r.writer != nil {
+		r.check(write(r.writer))
+	}
+}
+
+func (r *recorder) tick(inputs [2]sim.Input, result *sim.State) {
+	r.record(func(w *replay.Writer) error { return w.Tick(inputs, result) })
+}
+
+// end completes the recording, unless it is complete already. It never waits.
+func (r *recorder) end(reason string) {
+	r.record(func(w *replay.Writer) error {
+		r.writer = nil
+		defer close(r.queue)
+		return w.End(reason)
+	})
+}
+
+// file returns where the recording is, or "" if none of it is on the disk.
+func (r *recorder) file() string {
+	if r == nil || r.path.Load() == nil {
+		return ""
+	}
+	return *r.path.Load()
+}
+
+// wait gives the disk a little time to take a recording that has ended.
+func (r *recorder) wait() {
+	if r == nil {
+		return
+	}
+	select {
+	case <-r.done:
+	case <-time.After(diskPatience):
+		r.check(errSlowDisk)
+	}
+}

@@ -1,0 +1,118 @@
+package match
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// record plays a whole match of a number of ticks, and returns its last frame.
+func record(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
+	t.Helper()
+	m, warned := startBots(t, ticks, recording)
+	wait(time.Duration(ticks)*tickPeriod + time.Second)
+	m.Close()
+	wantTick(t, m.Status(), ticks)
+	return m.Status(), warned.said
+}
+
+func wantOneWarning(t *testing.T, said []string, about string) {
+	t.Helper()
+	if len(said) != 1 || !strings.Contains(said[0], about) {
+		t.Errorf("warned %q, want once of %q", said, about)
+	}
+}
+
+func replaysIn(t *testing.T, dir string) []string {
+	t.Helper()
+	paths, err := Replays(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
+}
+
+func TestAMatchRecordsItselfByDateAndVersion(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "new")
+		want := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2-..-x_p1.btr")
+		last, said := record(t, 900, Recording{Dir: dir, Program: "1.2/../x"})
+		recording, err := LoadReplay(want)
+		if err != nil || len(said) > 0 {
+			t.Fatal(err, said)
+		}
+		if recording.Seek(recording.Last()); recording.State() != *last.Confirmed || !uneventful(recording) {
+			t.Errorf("the replay ends at tick %d because %q", recording.Tick(), recording.Reason)
+		}
+	})
+}
+
+func TestANamedFileIsNeverOverwritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "game.btr")
+		if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, said := record(t, 60, Recording{File: path})
+		wantOneWarning(t, said, "game-2.btr")
+		if kept, err := os.ReadFile(path); err != nil || string(kept) != "precious" {
+			t.Errorf("the file holds %q, %v", kept, err)
+		}
+		if _, err := LoadReplay(strings.Replace(path, "game.btr", "game-2.btr", 1)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+type diskFunc func() error
+
+func (f diskFunc) Write(data []byte) (int, error) { return len(data), f() }
+func (diskFunc) Close() error                     { return nil }
+
+func (f diskFunc) recording() Recording {
+	return Recording{File: "unused", open: func() (io.WriteCloser, string, error) { return f, "unused", nil }}
+}
+
+func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const ticks = 5 * 60 * 60 // more than the queue holds
+		stuck := make(chan struct{})
+		defer close(stuck)
+		for cause, recording := range map[string]Recording{
+			"no space":    diskFunc(func() error { return errors.New("no space") }).recording(),
+			"too slow":    diskFunc(func() error { <-stuck; return nil }).recording(),
+			"no-such-dir": {File: filepath.Join(t.TempDir(), "no-such-dir", "game.btr")},
+		} {
+			_, said := record(t, ticks, recording)
+			wantOneWarning(t, said, cause)
+		}
+	})
+}
+
+func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		for range 6 {
+			record(t, 60, Recording{Dir: dir})
+		}
+		newestFirst := replaysIn(t, dir)
+		renamed, crashed := filepath.Join(dir, "our best.btr"), newestFirst[3]
+		info, err := os.Stat(crashed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(os.Rename(newestFirst[5], renamed), os.Truncate(crashed, info.Size()-3)); err != nil {
+			t.Fatal(err)
+		}
+		prune(dir, 2)
+		if got, want := replaysIn(t, dir), []string{renamed, newestFirst[0], newestFirst[1], crashed}; !slices.Equal(got, want) {
+			t.Errorf("kept %q\nwant %q", got, want)
+		}
+	})
+}

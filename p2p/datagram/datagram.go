@@ -1,0 +1,65 @@
+// Package datagram is the contract between the netcode's state machines and
+// whatever drives them: a real socket (package udp) or a simulated network
+// (package netsim). It does no I/O and reads no clock.
+package datagram
+
+import (
+	"net/netip"
+	"time"
+)
+
+// MaxSize is the most bytes in a datagram. It fits the smallest IPv6 link
+// with room for a tunnel, so nothing is ever fragmented.
+const MaxSize = 1200
+
+// Datagram is one UDP payload, coming or going.
+type Datagram struct {
+	// Remote is the sender of an incoming datagram and the destination of an
+	// outgoing one. IPv4 addresses are never in IPv6-mapped form.
+	Remote netip.AddrPort
+	// Local is this machine's address, if known. A reply repeats it so that a
+	// machine with several addresses answers from the one that was asked.
+	Local netip.Addr
+	// TTL limits how many hops an outgoing datagram travels. Zero is the
+	// system's default.
+	TTL  uint8
+	Data []byte
+}
+
+// Reply returns a datagram that carries data back to d's sender.
+func (d Datagram) Reply(data []byte) Datagram {
+	return Datagram{Remote: d.Remote, Local: d.Local, Data: data}
+}
+
+// Machine is a protocol that owns no socket, clock or goroutine. Its driver
+// calls Advance once at the start, after every Receive, and when the time
+// that Advance asked for has come. Calling it more often is harmless.
+type Machine interface {
+	// Receive hands over one datagram, whose Data is valid only for the call.
+	Receive(now time.Time, d Datagram)
+	// Advance does whatever is due. The datagrams to send are valid until the
+	// next call of either method.
+	Advance(now time.Time) (send []Datagram, wake time.Time)
+}
+
+// Outbox collects a machine's datagrams between two calls of Advance, reusing
+// its memory. The zero value is ready.
+type Outbox struct {
+	queue []Datagram
+	bytes []byte
+}
+
+// Add queues a copy of d.
+func (o *Outbox) Add(d Datagram) {
+	start := len(o.bytes)
+	o.bytes = append(o.bytes, d.Data...)
+	d.Data = o.bytes[start:len(o.bytes):len(o.bytes)]
+	o.queue = append(o.queue, d)
+}
+
+// Take empties the outbox. The result is valid until the next Add.
+func (o *Outbox) Take() []Datagram {
+	queue := o.queue
+	o.queue, o.bytes = o.queue[:0], o.bytes[:0]
+	return queue
+}

@@ -1,0 +1,59 @@
+// Package pace holds the small timers that state machines share. They are
+// handed the time and never read a clock.
+package pace
+
+import "time"
+
+const (
+	// FirstRetry is about one round trip on a home connection: a lost
+	// handshake step then costs little more than a slow one.
+	FirstRetry = 100 * time.Millisecond
+	// eagerTries is how many retries go at that pace before a silent far end
+	// is taken to be away, not unlucky.
+	eagerTries = 20
+	// slowRetry still finds a far end within half a second of its return.
+	slowRetry = 500 * time.Millisecond
+)
+
+// Retry paces the repeats of a message that has no answer yet. The zero value
+// is due at once.
+type Retry struct {
+	next  time.Time
+	tries int
+}
+
+// Due reports whether to send now, and if so counts the try.
+func (r *Retry) Due(now time.Time) bool {
+	if now.Before(r.next) {
+		return false
+	}
+	r.tries++
+	r.next = now.Add(FirstRetry)
+	if r.tries > eagerTries {
+		r.next = now.Add(slowRetry)
+	}
+	return true
+}
+
+// Every paces something periodic. The zero value is due at once.
+type Every struct{ last time.Time }
+
+// Due reports whether period has passed since it last reported true.
+func (e *Every) Due(now time.Time, period time.Duration) bool {
+	if !e.last.IsZero() && now.Sub(e.last) < period {
+		return false
+	}
+	e.last = now
+	return true
+}
+
+// Mark restarts the period.
+func (e *Every) Mark(now time.Time) { e.last = now }
+
+// Earlier returns whichever time comes first.
+func Earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}

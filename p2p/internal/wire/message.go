@@ -1,0 +1,36 @@
+package wire
+
+// Kind is a message's first byte.
+type Kind uint8
+
+// KindOf returns the first byte of data, or zero, which no message uses.
+func KindOf(data []byte) Kind {
+	if len(data) == 0 {
+		return 0
+	}
+	return Kind(data[0])
+}
+
+// Message is a kind followed by fields.
+type Message interface {
+	Kind() Kind
+	Fields(*Codec)
+}
+
+// Marshal appends m to dst.
+func Marshal(dst []byte, m Message) []byte {
+	c := Writer(append(dst, byte(m.Kind())))
+	m.Fields(&c)
+	return c.Data()
+}
+
+// Unmarshal reads m from data and reports whether it was whole. Bytes after
+// the last field are ignored, which leaves later versions room to add some.
+func Unmarshal(data []byte, m Message) bool {
+	if KindOf(data) != m.Kind() {
+		return false
+	}
+	c := Reader(data[1:])
+	m.Fields(&c)
+	return c.OK()
+}

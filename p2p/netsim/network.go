@@ -1,0 +1,168 @@
+// Package netsim is a virtual network with a virtual clock. It runs any number
+// of [datagram.Machine] values in one goroutine, far faster than real time,
+// through delay, loss and NATs. It never touches a socket or the real clock,
+// so one seed always gives one history.
+package netsim
+
+import (
+	"container/heap"
+	"encoding/binary"
+	"io"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+)
+
+// Network is the internet, with every node and router on it.
+type Network struct {
+	// Profile may be changed at any time, for datagrams sent from then on.
+	Profile Profile
+	// Filter, if set, sees each datagram as it is sent and drops it by
+	// returning false. It may change the data in place.
+	Filter func(from *Node, d datagram.Datagram) bool
+
+	seed    uint64
+	random  *rand.Rand
+	streams uint64
+	elapsed time.Duration
+	nodes   []*Node
+	routers []*Router
+	flights flights
+	spare   []*flight
+	sent    uint64
+}
+
+// New returns an empty network.
+func New(seed uint64, profile Profile) *Network {
+	return &Network{Profile: profile, seed: seed, random: rand.New(rand.NewPCG(seed, 0))}
+}
+
+var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// Now returns the virtual time.
+func (n *Network) Now() time.Time { return epoch.Add(n.elapsed) }
+
+// Rand returns a new source of random bytes that follows from the seed, for
+// one machine's keys. It is predictable, so it is for simulations only.
+func (n *Network) Rand() io.Reader {
+	var key [32]byte
+	n.streams++
+	binary.LittleEndian.PutUint64(key[:], n.seed)
+	binary.LittleEndian.PutUint64(key[8:], n.streams)
+	return rand.NewChaCha8(key)
+}
+
+// Add puts m on the internet at addr.
+func (n *Network) Add(addr netip.AddrPort, m datagram.Machine) *Node {
+	node := &Node{network: n, addr: addr, machine: m, wake: n.elapsed}
+	n.nodes = append(n.nodes, node)
+	return node
+}
+
+// Run lets d pass.
+func (n *Network) Run(d time.Duration) { n.RunUntil(d, func() bool { return false }) }
+
+// RunUntil lets time pass until done, which is asked after every event,
+// returns true, or until limit has passed. It reports whether done did.
+func (n *Network) RunUntil(limit time.Duration, done func() bool) bool {
+	end := n.elapsed + limit
+	for !done() {
+		next, sleeper := end+1, (*Node)(nil)
+		for _, node := range n.nodes {
+			if node.running() && node.wake < next {
+				next, sleeper = node.wake, node
+			}
+		}
+		switch {
+		case len(n.flights) > 0 && n.flights[0].arrives <= min(next, end):
+			f := heap.Pop(&n.flights).(*flight)
+			n.elapsed = f.arrives
+			n.land(f)
+			n.spare = append(n.spare, f)
+		case sleeper != nil:
+			n.elapsed = max(n.elapsed, next)
+			sleeper.advance()
+		default:
+			n.elapsed = end
+			return false
+		}
+	}
+	return true
+}
+
+// Inject delivers data to the address to as if from had sent it, subject to
+// the profile. Tests use it to forge and replay.
+func (n *Network) Inject(from, to netip.AddrPort, data []byte) { n.launch(nil, from, to, data) }
+
+// launch applies the profile to one datagram. A lan datagram stays behind that router.
+func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte) {
+	if n.chance(n.Profile.Loss) {
+		return
+	}
+	copies := 1
+	if n.chance(n.Profile.Duplicate) {
+		copies++
+	}
+	for range copies {
+		f := &flight{}
+		if last := len(n.spare) - 1; last >= 0 {
+			f, n.spare = n.spare[last], n.spare[:last]
+		}
+		delay := n.Profile.RTT / 2
+		if jitter := n.Profile.Jitter; jitter > 0 {
+			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
+		}
+		n.sent++
+		*f = flight{arrives: n.elapsed + max(delay, 0), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
+		if len(data) > 0 && n.chance(n.Profile.Corrupt) {
+			f.data[n.random.Uint32N(uint32(len(data)))] ^= 1 << n.random.Uint32N(8)
+		}
+		heap.Push(&n.flights, f)
+	}
+}
+
+func (n *Network) chance(p float64) bool { return p > 0 && n.random.Float64() < p }
+
+var broadcast = netip.AddrFrom4([4]byte{255, 255, 255, 255})
+
+func (n *Network) land(f *flight) {
+	lan, to := f.lan, f.to
+	for _, router := range n.routers {
+		if f.lan == nil && router.public == f.to.Addr() {
+			lan, to = router, router.inbound(f.from, f.to.Port())
+		}
+	}
+	for _, node := range n.nodes {
+		if node.router == lan && (node.addr == to || to == netip.AddrPortFrom(broadcast, node.addr.Port())) {
+			node.receive(datagram.Datagram{Remote: f.from, Data: f.data})
+		}
+	}
+}
+
+// flight is a datagram on its way.
+type flight struct {
+	arrives  time.Duration
+	order    uint64
+	lan      *Router
+	from, to netip.AddrPort
+	data     []byte
+}
+
+// flights is a heap, soonest first.
+type flights []*flight
+
+func (f flights) Len() int      { return len(f) }
+func (f flights) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
+func (f *flights) Push(x any)   { *f = append(*f, x.(*flight)) }
+
+func (f flights) Less(i, j int) bool {
+	return f[i].arrives < f[j].arrives || f[i].arrives == f[j].arrives && f[i].order < f[j].order
+}
+
+func (f *flights) Pop() any {
+	last := (*f)[len(*f)-1]
+	*f = (*f)[:len(*f)-1]
+	return last
+}

@@ -1,0 +1,130 @@
+package netsim
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+)
+
+// NAT is how a router maps and filters.
+type NAT uint8
+
+const (
+	// FullCone lets anyone in through a mapping.
+	FullCone NAT = iota
+	// AddressRestricted lets in the addresses that were sent to.
+	AddressRestricted
+	// PortRestricted lets in the addresses and ports that were sent to.
+	PortRestricted
+	// Symmetric is PortRestricted with a new public port for each destination.
+	Symmetric
+	// Unfirewalled is PortRestricted on a router that tracks unsolicited
+	// datagrams instead of dropping them, as Linux does without a firewall. A
+	// probe that arrives early takes the port, and the reply must use another.
+	Unfirewalled
+)
+
+func (k NAT) String() string {
+	return [...]string{"full-cone", "address-restricted", "port-restricted", "symmetric", "unfirewalled"}[k]
+}
+
+// mappingLife is the shortest idle timeout seen on home routers. Only outbound
+// datagrams refresh a mapping.
+const mappingLife = 30 * time.Second
+
+// Router is a home router. Nodes behind it need private addresses, and reach
+// each other only by those.
+type Router struct {
+	network  *Network
+	kind     NAT
+	public   netip.Addr
+	nextPort uint16
+	flows    []flow
+}
+
+// flow is one conversation that the router tracks. An unsolicited one has no inside.
+type flow struct {
+	inside, remote netip.AddrPort
+	port           uint16
+	expires        time.Duration
+}
+
+// AddRouter puts a router on the internet at public.
+func (n *Network) AddRouter(public netip.Addr, kind NAT) *Router {
+	r := &Router{network: n, kind: kind, public: public, nextPort: 40000}
+	n.routers = append(n.routers, r)
+	return r
+}
+
+// Add puts m behind the router at addr.
+func (r *Router) Add(addr netip.AddrPort, m datagram.Machine) *Node {
+	node := r.network.Add(addr, m)
+	node.router = r
+	return node
+}
+
+// Reboot forgets every mapping, so that the nodes behind get new public ports.
+func (r *Router) Reboot() { r.flows = nil }
+
+func (r *Router) expire() {
+	live := r.flows[:0]
+	for _, f := range r.flows {
+		if f.expires > r.network.elapsed {
+			live = append(live, f)
+		}
+	}
+	r.flows = live
+}
+
+// outbound returns the public source of a datagram from inside to remote.
+func (r *Router) outbound(inside, remote netip.AddrPort) netip.AddrPort {
+	r.expire()
+	expires := r.network.elapsed + mappingLife
+	var port uint16
+	for i, f := range r.flows {
+		if f.inside == inside && f.remote == remote {
+			r.flows[i].expires = expires
+			return netip.AddrPortFrom(r.public, f.port)
+		}
+		if f.inside == inside && port == 0 && r.kind != Symmetric {
+			port = f.port
+		}
+	}
+	if port == 0 || r.find(remote, port) != nil {
+		r.nextPort++
+		port = r.nextPort
+	}
+	r.flows = append(r.flows, flow{inside: inside, remote: remote, port: port, expires: expires})
+	return netip.AddrPortFrom(r.public, port)
+}
+
+func (r *Router) find(remote netip.AddrPort, port uint16) *flow {
+	for i, f := range r.flows {
+		if f.remote == remote && f.port == port {
+			return &r.flows[i]
+		}
+	}
+	return nil
+}
+
+// inbound returns where a datagram from remote to the public port goes, or the
+// zero address if nowhere.
+func (r *Router) inbound(remote netip.AddrPort, port uint16) netip.AddrPort {
+	r.expire()
+	if f := r.find(remote, port); f != nil {
+		if !f.inside.IsValid() {
+			f.expires = r.network.elapsed + mappingLife
+		}
+		return f.inside
+	}
+	for _, f := range r.flows {
+		if f.port == port && (r.kind == FullCone || r.kind == AddressRestricted && f.remote.Addr() == remote.Addr()) {
+			return f.inside
+		}
+	}
+	if r.kind == Unfirewalled {
+		r.flows = append(r.flows, flow{remote: remote, port: port, expires: r.network.elapsed + mappingLife})
+	}
+	return netip.AddrPort{}
+}

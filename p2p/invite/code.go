@@ -1,0 +1,128 @@
+// Package invite makes and reads what players pass to each other: join codes,
+// watch codes, long invites and reply codes. It also derives a match's keys
+// from its code. It does no I/O, so a typo is caught before anything is sent.
+package invite
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+)
+
+// alphabet is Crockford's base 32, which leaves out I, L, O and U.
+const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+const (
+	dataSymbols = 9
+	codeSymbols = dataSymbols + 1
+	codeBits    = 5 * dataSymbols
+	// watchMark opens a watch code, so that nobody mistakes it for a seat.
+	watchMark = 'W'
+)
+
+// ErrTypo is wrapped by every error for text that is not a whole, correct
+// code, invite or reply.
+var ErrTypo = errors.New("typo")
+
+func typo(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrTypo, fmt.Sprintf(format, args...))
+}
+
+// Code is the secret that admits someone to a room: 45 random bits, shown as
+// nine characters and a check.
+type Code struct {
+	bits  uint64
+	watch bool
+}
+
+// NewCode draws a join code from random.
+func NewCode(random io.Reader) (Code, error) {
+	var raw [8]byte
+	if _, err := io.ReadFull(random, raw[:]); err != nil {
+		return Code{}, fmt.Errorf("drawing a code: %w", err)
+	}
+	return codeFrom(raw[:], false), nil
+}
+
+func codeFrom(raw []byte, watch bool) Code {
+	var bits uint64
+	for _, b := range raw[:8] {
+		bits = bits<<8 | uint64(b)
+	}
+	return Code{bits: bits & (1<<codeBits - 1), watch: watch}
+}
+
+// ParseCode reads a join or watch code as people type it: in either case, with
+// any spaces or dashes, and with O for 0 and I or L for 1.
+func ParseCode(text string) (Code, error) {
+	symbols := normalize(text)
+	var code Code
+	if len(symbols) == codeSymbols+1 && symbols[0] == watchMark {
+		code.watch, symbols = true, symbols[1:]
+	}
+	for _, r := range symbols {
+		if !strings.ContainsRune(alphabet, r) {
+			return Code{}, typo("a code never contains %q", r)
+		}
+	}
+	if len(symbols) != codeSymbols {
+		return Code{}, typo("a code has %d characters, like K7M4Q-X9P2T; this has %d", codeSymbols, len(symbols))
+	}
+	for _, r := range symbols[:dataSymbols] {
+		code.bits = code.bits<<5 | uint64(strings.IndexRune(alphabet, r))
+	}
+	if code.symbols() != symbols {
+		return Code{}, typo("a character of %s-%s is wrong; check it with your friend", symbols[:5], symbols[5:])
+	}
+	return code, nil
+}
+
+// WatchOnly reports whether c is a watch code.
+func (c Code) WatchOnly() bool { return c.watch }
+
+// String returns the code as people see it.
+func (c Code) String() string {
+	s := c.symbols()
+	s = s[:5] + "-" + s[5:]
+	if c.watch {
+		return string(watchMark) + "-" + s
+	}
+	return s
+}
+
+// symbols returns the data and its check. The check evaluates the data as a
+// polynomial over GF(32), which catches every single wrong character and every
+// swap of two.
+func (c Code) symbols() string {
+	const reduce = 0b100101 // x^5 + x^2 + 1
+	var out [codeSymbols]byte
+	var check uint64
+	for i := range dataSymbols {
+		symbol := c.bits >> (5 * (dataSymbols - 1 - i)) & 31
+		out[i] = alphabet[symbol]
+		if check = (check ^ symbol) << 1; check >= 32 {
+			check ^= reduce
+		}
+	}
+	out[dataSymbols] = alphabet[check]
+	return string(out[:])
+}
+
+// normalize keeps the letters and digits of text, in the alphabet's spelling.
+// What it drops covers the dashes, quotes, line breaks and invisible marks
+// that chat programs add.
+func normalize(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch r = unicode.ToUpper(r); {
+		case r == 'O':
+			return '0'
+		case r == 'I' || r == 'L':
+			return '1'
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return r
+		}
+		return -1
+	}, text)
+}

@@ -20,7 +20,7 @@ func (p Player) Other() Player { return 1 - p }
 // Input is one player's intent for one tick. Zero must mean "doing nothing".
 // Small values are cheapest on the wire: up to 127 takes one byte.
 type Input interface {
-	~uint8 | ~uint16 | ~uint32 | ~uint64
+	~uint8 | ~uint16 | ~uint32
 }
 
 // Game is all that the netcode knows about a game. Players and referee run the

@@ -1,0 +1,116 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+)
+
+const (
+	// TickRate is how many ticks make a second.
+	TickRate = 60
+	// TickPeriod is the length of a tick when neither peer is ahead.
+	TickPeriod = time.Second / TickRate
+
+	// DefaultMaxRollback rides out a 300 ms round trip with a fifth of all
+	// datagrams lost, without a stall.
+	DefaultMaxRollback = 16
+	// MaxRollbackLimit is the largest Options.MaxRollback: one second.
+	MaxRollbackLimit = 60
+
+	// defaultHashEvery costs a byte and a half a tick, and adds two ticks on
+	// average to the time a desync takes to be noticed.
+	defaultHashEvery = 4
+
+	// stateHistory covers the longest prediction, and behind it the evidence
+	// for a desync that is noticed late.
+	stateHistory = 256
+	// inputHistory covers the oldest base (baseAge) and the longest wait for a
+	// snapshot (RepairWindow) on top of it.
+	inputHistory = 2048
+	// maxUnacked is the most inputs in one payload. Honest peers stay within
+	// twice the sum of the largest prediction and the largest delay.
+	maxUnacked = 2*(MaxRollbackLimit+MaxDelay) + 10
+	// maxTick is 207 days of play. Ticks from the network are held below it so
+	// that no sum of two overflows.
+	maxTick Tick = 1 << 30
+)
+
+// Options are the settings that a player may choose. The two sides need not
+// choose alike, and the zero value is a good default.
+type Options struct {
+	// Delay is how long local input waits before it takes effect.
+	Delay Delay
+	// MaxRollback is how many ticks may be predicted before play stalls, up to
+	// MaxRollbackLimit. Zero means DefaultMaxRollback.
+	MaxRollback int
+	// HashEvery is how many ticks pass between hashes sent. Zero means 4.
+	// Every hash covers all ticks so far, so a rarer one is later, not blinder.
+	HashEvery int
+}
+
+// Validate reports the first option that is out of range.
+func (o Options) Validate() error {
+	switch {
+	case o.MaxRollback < 0 || o.MaxRollback > MaxRollbackLimit:
+		return fmt.Errorf("the prediction limit is %d ticks; it must be from 1 to %d", o.MaxRollback, MaxRollbackLimit)
+	case o.HashEvery < 0:
+		return fmt.Errorf("HashEvery is %d; it cannot be negative", o.HashEvery)
+	}
+	return o.Delay.validate()
+}
+
+// Config describes one side of a match. Its functions are called from within
+// the session's methods, and must neither change nor keep the state they are
+// shown, Tamper excepted.
+type Config[S any, I Input] struct {
+	Options
+	Game   Game[S, I]
+	Player Player
+	// Input returns the local player's input, given the newest state. It is
+	// called exactly once for each tick that is played, and not during a stall.
+	Input func(state *S) I
+
+	// Match tells apart successive matches on one channel. Payloads from the
+	// last seven are recognised and refused.
+	Match uint32
+	// OnConfirm, if set, is given each tick once both inputs are known for
+	// good: the inputs that led to it, and its state and hash.
+	OnConfirm func(tick Tick, inputs [2]I, state *S, hash uint64)
+	// Tamper, if set, may corrupt each state as it is simulated, to try desync repair.
+	Tamper func(tick Tick, state *S)
+	// Stopwatch, if set, times re-simulation for Stats. It affects nothing else.
+	Stopwatch func() time.Duration
+}
+
+// Validate reports the first thing that is missing or out of range.
+func (c Config[S, I]) Validate() error {
+	switch {
+	case c.Game == nil:
+		return errors.New("the configuration has no Game")
+	case c.Input == nil:
+		return errors.New("the configuration has no Input function")
+	case c.Player > Guest:
+		return fmt.Errorf("there is no player %d; use Host or Guest", c.Player)
+	}
+	return errors.Join(c.Options.Validate(), checkFlat(reflect.TypeFor[S](), "state"))
+}
+
+// checkFlat refuses a type whose copies would share memory, which would let a
+// later tick change a saved one.
+func checkFlat(t reflect.Type, path string) error {
+	switch t.Kind() {
+	case reflect.Array:
+		return checkFlat(t.Elem(), path+"[]")
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if err := checkFlat(field.Type, path+"."+field.Name); err != nil {
+				return err
+			}
+		}
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		return fmt.Errorf("%s is a %s, which assignment cannot save; use arrays and plain values", path, t.Kind())
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package rollback
+
+import (
+	"encoding/binary"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/ring"
+)
+
+// Running is a hash of every state and input of a match up to some tick. Two
+// histories that differed once never agree again, so a divergence that heals
+// by itself is still seen.
+type Running uint64
+
+// Next returns the running hash one tick on, after inputs led to a state with
+// this hash.
+func (r Running) Next(hash uint64, inputs [2]uint32) Running {
+	var b [24]byte
+	binary.LittleEndian.PutUint64(b[0:], uint64(r))
+	binary.LittleEndian.PutUint64(b[8:], hash)
+	binary.LittleEndian.PutUint32(b[16:], inputs[0])
+	binary.LittleEndian.PutUint32(b[20:], inputs[1])
+	return Running(xxh3.Hash(b[:]))
+}
+
+// Epoch counts the snapshots restored in a match. Hashes of another epoch are ignored.
+type Epoch uint32
+
+// Mismatch is one player's account of a desync.
+type Mismatch struct {
+	Epoch Epoch
+	// Tick is where the running hashes differed, and Running is this player's.
+	Tick    Tick
+	Running Running
+	// Inputs digests both players' inputs from Since up to Tick, to tell a
+	// desync from a quarrel about what was pressed.
+	Since  Tick
+	Inputs Running
+}
+
+// baseAge is how old the base may get. If the peer's hashes do not come, it
+// moves on without them, because the inputs since then must stay in memory.
+const baseAge = 512
+
+// hashLog compares this side's history with the peer's.
+type hashLog[S any] struct {
+	epoch    Epoch
+	running  ring.Ring[Tick, Running]
+	nextBeat int // when a hash is next sent
+
+	// The base is the last state known to be good: agreed with the peer, or
+	// the opening state, or a restored snapshot.
+	base      S
+	baseTick  Tick
+	agreed    bool // the peer's hash has vouched for the base
+	theirs    uint32
+	theirTick Tick // a hash that came before its tick was confirmed here, or noTick
+
+	mismatch   Mismatch
+	mismatched bool
+}
+
+func (s *Session[S, I]) takeHash(tick Tick, running uint32) {
+	if h := &s.hashes; tick >= h.baseTick && tick < h.theirTick && tick <= s.tick+maxUnacked {
+		h.theirTick, h.theirs = tick, running
+		s.checkHashes()
+	}
+}
+
+func (s *Session[S, I]) checkHashes() {
+	h := &s.hashes
+	if h.mismatched {
+		return
+	}
+	if tick := h.theirTick; tick <= s.confirmed {
+		h.theirTick = noTick
+		switch {
+		case tick < h.baseTick:
+		case uint32(*h.running.At(tick)) != h.theirs:
+			s.noteMismatch(tick)
+			return
+		case s.states.At(tick) != nil:
+			h.base, h.baseTick, h.agreed = *s.states.At(tick), tick, true
+		}
+	}
+	if s.confirmed-h.baseTick > baseAge {
+		h.baseTick, h.agreed = s.confirmed-stateHistory/2, false
+		h.base = *s.states.At(h.baseTick)
+	}
+}
+
+func (s *Session[S, I]) noteMismatch(tick Tick) {
+	h := &s.hashes
+	since := min(h.baseTick, tick)
+	inputs, _ := s.digestInputs(since, tick)
+	h.mismatch = Mismatch{Epoch: h.epoch, Tick: tick, Running: *h.running.At(tick), Since: since, Inputs: inputs}
+	h.mismatched = true
+	s.stats.Desyncs++
+}
+
+func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool) {
+	for tick := since; tick < until; tick++ {
+		inputs, ok := s.InputsAt(tick)
+		if !ok {
+			return 0, false
+		}
+		digest = digest.Next(0, widen(inputs))
+	}
+	return digest, true
+}
+
+// Base returns the tick and running hash of the last state known to be good,
+// and whether the peer's hash has vouched for it.
+func (s *Session[S, I]) Base() (tick Tick, running Running, agreed bool) {
+	h := &s.hashes
+	return h.baseTick, *h.running.At(h.baseTick), h.agreed
+}
+
+// Epoch returns the current epoch.
+func (s *Session[S, I]) Epoch() Epoch { return s.hashes.epoch }
+
+// Mismatch returns the desync that awaits [Session.Restore], if there is one.
+// Play goes on meanwhile, for up to RepairWindow ticks. Send it to the peer,
+// who may not have seen it.
+func (s *Session[S, I]) Mismatch() (Mismatch, bool) { return s.hashes.mismatch, s.hashes.mismatched }
+
+// HearMismatch takes the peer's Mismatch, which counts as seeing it here. The
+// error is nil, [ErrIgnored] or [ErrInputsDiffer].
+func (s *Session[S, I]) HearMismatch(m Mismatch) error {
+	h := &s.hashes
+	if m.Epoch != h.epoch || m.Tick > s.confirmed || h.running.At(m.Tick) == nil {
+		return ErrIgnored
+	}
+	if inputs, ok := s.digestInputs(m.Since, m.Tick); ok && inputs != m.Inputs {
+		return ErrInputsDiffer
+	}
+	if !h.mismatched {
+		s.noteMismatch(m.Tick)
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package rollback
+
+import "github.com/backtrack-game/backtrack/p2p/internal/ring"
+
+// inputLog is one player's recent inputs, with no gaps.
+type inputLog[I Input] struct {
+	ring ring.Ring[Tick, I]
+	next Tick // the first tick with no input
+	last I
+}
+
+func newInputLog[I Input]() inputLog[I] {
+	return inputLog[I]{ring: ring.New[Tick, I](inputHistory)}
+}
+
+func (l *inputLog[I]) push(input I) {
+	*l.ring.Claim(l.next) = input
+	l.next++
+	l.last = input
+}
+
+func (l *inputLog[I]) has(tick Tick) bool { return l.ring.At(tick) != nil }
+
+// at returns the input of tick. Beyond the log that is the prediction: the
+// player keeps doing what they last did.
+func (l *inputLog[I]) at(tick Tick) I {
+	if tick >= l.next {
+		return l.last
+	}
+	return *l.ring.At(tick)
+}
+
+// since appends to dst the inputs of tick and later.
+func (l *inputLog[I]) since(dst []I, tick Tick) []I {
+	for ; tick < l.next; tick++ {
+		dst = append(dst, l.at(tick))
+	}
+	return dst
+}
+
+func widen[I Input](pair [2]I) [2]uint32 { return [2]uint32{uint32(pair[0]), uint32(pair[1])} }

@@ -1,0 +1,99 @@
+package rollback
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+)
+
+// RepairWindow is how many ticks may be confirmed after a mismatch before it
+// is too late to repair: ten seconds. The session stalls there.
+const RepairWindow = 10 * TickRate
+
+// Snapshot is a confirmed state in a form that can travel.
+type Snapshot struct {
+	Tick    Tick
+	Running Running
+	// State is what Game.Encode wrote.
+	State []byte
+}
+
+// Equal reports whether two snapshots are the same moment of the same history.
+func (s Snapshot) Equal(other Snapshot) bool {
+	return s.Tick == other.Tick && s.Running == other.Running && bytes.Equal(s.State, other.State)
+}
+
+// Simulate runs the match afresh from the base to tick, or as near to it as
+// the confirmed inputs and the end of the match allow. Whatever has gone wrong
+// with the live state since the base is not in the result.
+func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
+	base, running, _ := s.Base()
+	return simulate(s.cfg.Game, s.hashes.base, base, running, min(tick, s.confirmed), s.inputs)
+}
+
+func simulate[S any, I Input](game Game[S, I], state S, tick Tick, running Running, until Tick, inputs func(Tick) [2]I) Snapshot {
+	for ; tick < until && !game.Over(&state); tick++ {
+		pair := inputs(tick)
+		game.Step(&state, pair)
+		running = running.Next(game.Hash(&state), widen(pair))
+	}
+	return Snapshot{Tick: tick, Running: running, State: game.Encode(nil, &state)}
+}
+
+// Vouches reports whether snapshot agrees with this side's own history, or
+// with a fresh simulation from the base.
+func (s *Session[S, I]) Vouches(snapshot Snapshot) bool {
+	if state := s.StateAt(snapshot.Tick); state != nil && snapshot.Tick <= s.confirmed {
+		own := Snapshot{Tick: snapshot.Tick, Running: *s.hashes.running.At(snapshot.Tick), State: s.cfg.Game.Encode(nil, state)}
+		if own.Equal(snapshot) {
+			return true
+		}
+	}
+	return s.Simulate(snapshot.Tick).Equal(snapshot)
+}
+
+// Restore repairs a mismatch: it takes snapshot as the truth, plays the inputs
+// since then again, and starts a new epoch. OnConfirm is not called for ticks
+// that it has already seen. After an error nothing has changed.
+func (s *Session[S, I]) Restore(snapshot Snapshot) error {
+	if !s.hashes.mismatched {
+		return errors.New("there is no mismatch to repair")
+	}
+	var state S
+	if err := s.cfg.Game.Decode(&state, snapshot.State); err != nil {
+		return fmt.Errorf("reading the snapshot: %w", err)
+	}
+	_, kept := s.InputsAt(snapshot.Tick)
+	if !kept && snapshot.Tick != s.confirmed || snapshot.Tick < s.hashes.mismatch.Tick && !s.cfg.Game.Over(&state) {
+		return fmt.Errorf("the snapshot's tick %d is not between the mismatch at %d and the confirmed tick %d",
+			snapshot.Tick, s.hashes.mismatch.Tick, s.confirmed)
+	}
+	confirmed, present := s.confirmed, s.tick
+	s.rebase(snapshot.Tick, &state, snapshot.Running)
+	s.replay(confirmed)
+	for !s.over && s.tick < present {
+		s.step()
+	}
+	s.hashes.epoch++
+	s.stats.Resyncs++
+	return nil
+}
+
+// rebase makes state the newest, the confirmed and the base state.
+func (s *Session[S, I]) rebase(tick Tick, state *S, running Running) {
+	s.tick, s.confirmed, s.mispredicted = tick, tick, noTick
+	s.over = s.cfg.Game.Over(state)
+	*s.states.Claim(tick) = *state
+	h := &s.hashes
+	*h.running.Claim(tick) = running
+	h.base, h.baseTick, h.agreed = *state, tick, false
+	h.theirTick, h.mismatched = noTick, false
+}
+
+// replay simulates and confirms up to tick, for which both inputs are known.
+func (s *Session[S, I]) replay(tick Tick) {
+	for !s.over && s.tick < tick {
+		s.step()
+		s.confirm()
+	}
+}

@@ -1,0 +1,83 @@
+package rollback
+
+import (
+	"slices"
+	"time"
+)
+
+// Stats describes a match so far. Counts are over the whole match.
+type Stats struct {
+	// RTT is the round trip without the time spent waiting for the peer's
+	// next tick, and Jitter the mean distance of a sample from it. Both are
+	// averages over about half a second.
+	RTT, Jitter time.Duration
+	// Loss is the share of the peer's payloads that never came, from 0 to 1,
+	// and RecentLoss the same over the last 600. One that is overtaken by
+	// fewer than 32 others is not lost, and a silence of over a second is an
+	// outage, not loss.
+	Loss, RecentLoss float64
+
+	// InputDelay is the delay now in force, in ticks.
+	InputDelay int
+	// InputLead is how many ticks of the peer's input are in hand beyond the
+	// newest state. It is negative while predicting.
+	InputLead int
+	// ConfirmedAge is how many ticks the newest state is past the confirmed one.
+	ConfirmedAge int
+	// Ahead is how far this side's clock is estimated to run ahead of the peer's.
+	Ahead time.Duration
+
+	// Rollbacks counts corrections, Resimulated the ticks simulated again in
+	// all of them, and MaxRollback those in the deepest.
+	Rollbacks, Resimulated, MaxRollback int
+	// RollbackCost and RollbackCostP99 are the mean and 99th percentile of the
+	// time that each of the last 256 rollbacks took. They need a Stopwatch.
+	RollbackCost, RollbackCostP99 time.Duration
+	// StalledTicks counts the ticks that were due but not played, for want of
+	// the peer's inputs.
+	StalledTicks int
+
+	// Desyncs counts hash mismatches, and Resyncs the snapshots restored.
+	Desyncs, Resyncs int
+}
+
+// MeanRollback returns how many ticks a rollback simulated again, on average.
+func (s Stats) MeanRollback() float64 { return share(s.Resimulated, s.Rollbacks) }
+
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+// Stats returns the figures as they stand.
+func (s *Session[S, I]) Stats() Stats {
+	stats, m := s.stats, &s.meter
+	stats.RTT, stats.Jitter = m.rtt, m.jitter
+	stats.Loss, stats.RecentLoss = share(m.lost, m.judged), share(m.recentLost, min(m.judged, lossWindow))
+	stats.InputDelay = int(min(s.local.next-s.tick, MaxDelay))
+	stats.InputLead, stats.ConfirmedAge = int(s.remote.next-s.tick), int(s.tick-s.confirmed)
+	stats.Ahead = s.sync.ahead()
+	stats.RollbackCost, stats.RollbackCostP99 = s.costs.summary()
+	return stats
+}
+
+// costLog keeps the time that recent rollbacks took.
+type costLog struct {
+	recent [256]time.Duration
+	count  int
+}
+
+func (c *costLog) add(cost time.Duration) {
+	c.recent[c.count%len(c.recent)] = cost
+	c.count++
+}
+
+func (c *costLog) summary() (mean, p99 time.Duration) {
+	recent := c.recent
+	costs := recent[:min(c.count, len(recent))]
+	if len(costs) == 0 {
+		return 0, 0
+	}
+	slices.Sort(costs)
+	for _, cost := range costs {
+		mean += cost
+	}
+	return mean / time.Duration(len(costs)), costs[len(costs)*99/100]
+}

@@ -1,0 +1,92 @@
+package protocol
+
+import (
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+// Knock asks a relay for a cookie. Broadcast on a LAN, it also finds the host.
+// It is as long as its answer.
+type Knock struct {
+	Version uint16
+	Nonce   [8]byte
+	Room    invite.RoomID
+}
+
+// Kind implements [wire.Message].
+func (*Knock) Kind() wire.Kind { return KindKnock }
+
+// Fields implements [wire.Message].
+func (m *Knock) Fields(c *wire.Codec) {
+	wire.Fixed(c, &m.Version, 2)
+	c.Array(m.Nonce[:])
+	c.Array(m.Room[:])
+}
+
+// Token is what a relay sends to an address to learn that it can receive.
+type Token [16]byte
+
+// Cookie answers a Knock, whose nonce it repeats.
+type Cookie struct {
+	Version uint16
+	Nonce   [8]byte
+	Token   Token
+}
+
+// Kind implements [wire.Message].
+func (*Cookie) Kind() wire.Kind { return KindCookie }
+
+// Fields implements [wire.Message].
+func (m *Cookie) Fields(c *wire.Codec) {
+	wire.Fixed(c, &m.Version, 2)
+	c.Array(m.Nonce[:])
+	c.Array(m.Token[:])
+}
+
+// Hello opens a handshake with a relay.
+type Hello struct {
+	Token Token
+	Room  invite.RoomID
+	// Private asks for a handshake keyed by the code, which only the host can answer.
+	Private bool
+	Noise   secure.Message
+}
+
+// Kind implements [wire.Message].
+func (*Hello) Kind() wire.Kind { return KindHello }
+
+// Fields implements [wire.Message].
+func (m *Hello) Fields(c *wire.Codec) {
+	c.Array(m.Token[:])
+	c.Array(m.Room[:])
+	c.Bool(&m.Private)
+	c.Array(m.Noise[:])
+}
+
+// Handshake is a bare Noise message: KindWelcome from a relay, and
+// KindPeerHello or KindPeerAnswer between players.
+type Handshake struct {
+	Step  wire.Kind
+	Noise secure.Message
+}
+
+// Kind implements [wire.Message].
+func (m *Handshake) Kind() wire.Kind { return m.Step }
+
+// Fields implements [wire.Message].
+func (m *Handshake) Fields(c *wire.Codec) { c.Array(m.Noise[:]) }
+
+// Opener is what a host sends toward a reply code's addresses. It opens the
+// host's NAT, and shows the guest where to knock.
+type Opener struct {
+	Room invite.RoomID
+}
+
+// Kind implements [wire.Message].
+func (*Opener) Kind() wire.Kind { return KindOpener }
+
+// Fields implements [wire.Message].
+func (m *Opener) Fields(c *wire.Codec) {
+	c.Array(m.Room[:])
+}

@@ -1,0 +1,206 @@
+package protocol
+
+import (
+	"net/netip"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// MaxOffer is the most addresses that a player may ask the other to probe.
+const MaxOffer = 16
+
+// Identity opens the stream between players: a seat key's signature over the binding.
+type Identity struct {
+	secure.Proof
+}
+
+// Kind implements [wire.Message].
+func (*Identity) Kind() wire.Kind { return KindIdentity }
+
+// Fields implements [wire.Message].
+func (m *Identity) Fields(c *wire.Codec) {
+	proofFields(c, &m.Proof)
+}
+
+// Probe tests one address (KindProbe), and comes back unchanged (KindProbeAnswer).
+type Probe struct {
+	Step wire.Kind
+	// Token is secret and goes to that address only, so nobody can vouch for
+	// an address at which they cannot receive.
+	Token uint64
+	// Sent is the sender's clock in microseconds, low bits.
+	Sent uint32
+}
+
+// Kind implements [wire.Message].
+func (m *Probe) Kind() wire.Kind { return m.Step }
+
+// Fields implements [wire.Message].
+func (m *Probe) Fields(c *wire.Codec) {
+	wire.Fixed(c, &m.Token, 8)
+	wire.Fixed(c, &m.Sent, 4)
+}
+
+// Offer lists where a player may be reached, in place of any earlier list.
+// KindPrimed answers each, once the receiver's NAT is open toward those addresses.
+type Offer struct {
+	Addrs []netip.AddrPort
+}
+
+// Kind implements [wire.Message].
+func (*Offer) Kind() wire.Kind { return KindOffer }
+
+// Fields implements [wire.Message].
+func (m *Offer) Fields(c *wire.Codec) {
+	c.Addrs(&m.Addrs, MaxOffer)
+}
+
+// Greeting is each player's first word after a handshake. Protocol stays its
+// first field in every version.
+type Greeting struct {
+	Protocol uint16
+	Game     string
+	Rules    uint16
+	Name     string
+	// Playing says that the sender is in a match, and will hand it over.
+	Playing bool
+}
+
+// Kind implements [wire.Message].
+func (*Greeting) Kind() wire.Kind { return KindGreeting }
+
+// Fields implements [wire.Message].
+func (m *Greeting) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Protocol)
+	textField(c, &m.Game, MaxName)
+	wire.Uint(c, &m.Rules)
+	textField(c, &m.Name, MaxName)
+	c.Bool(&m.Playing)
+}
+
+// Setup starts a match. Only the host sends it.
+type Setup struct {
+	Match Match
+	// ID is random, and marks both players' recordings as one match.
+	ID     uint64
+	Roster Roster
+	Setup  []byte
+}
+
+// Kind implements [wire.Message].
+func (*Setup) Kind() wire.Kind { return KindSetup }
+
+// Fields implements [wire.Message].
+func (m *Setup) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Match)
+	wire.Fixed(c, &m.ID, 8)
+	m.Roster.Fields(c)
+	c.Bytes(&m.Setup, MaxState)
+}
+
+// Handover brings a player who has rejoined into the running match.
+type Handover[I rollback.Input] struct {
+	Setup Setup
+	rollback.Handover[I]
+}
+
+// Kind implements [wire.Message].
+func (*Handover[I]) Kind() wire.Kind { return KindHandover }
+
+// Fields implements [wire.Message].
+func (m *Handover[I]) Fields(c *wire.Codec) {
+	m.Setup.Fields(c)
+	wire.Uint(c, &m.Epoch)
+	snapshotFields(c, &m.Base)
+	wire.Uint(c, &m.Tick)
+	wire.Uint(c, &m.Since)
+	split, inputs := len(m.Inputs[0]), slices.Concat(m.Inputs[0], m.Inputs[1])
+	c.Count(&split, rollback.MaxHandoverInputs)
+	wire.Runs(c, &inputs, 2*rollback.MaxHandoverInputs)
+	if c.Require(split <= len(inputs)); c.OK() {
+		m.Inputs = [2][]I{inputs[:split], inputs[split:]}
+	}
+}
+
+// Mismatch tells the other player of a desync. Each player sends its own.
+type Mismatch struct {
+	Match Match
+	rollback.Mismatch
+}
+
+// Kind implements [wire.Message].
+func (*Mismatch) Kind() wire.Kind { return KindMismatch }
+
+// Fields implements [wire.Message].
+func (m *Mismatch) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Match)
+	wire.Uint(c, &m.Epoch)
+	wire.Uint(c, &m.Tick)
+	wire.Fixed(c, &m.Running, 8)
+	wire.Uint(c, &m.Since)
+	wire.Fixed(c, &m.Inputs, 8)
+}
+
+// Doubt says that the sender cannot vouch for the relay's ruling.
+type Doubt struct {
+	Match Match
+	Epoch rollback.Epoch
+}
+
+// Kind implements [wire.Message].
+func (*Doubt) Kind() wire.Kind { return KindDoubt }
+
+// Fields implements [wire.Message].
+func (m *Doubt) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Match)
+	wire.Uint(c, &m.Epoch)
+}
+
+// Repaired tells the other player which ruling the sender has restored. From
+// the host, it is also the stand-in's ruling.
+type Repaired struct {
+	Ruling
+	// StandIn says that the ruling is the sender's own.
+	StandIn    bool
+	RelayWrong bool
+}
+
+// Kind implements [wire.Message].
+func (*Repaired) Kind() wire.Kind { return KindRepaired }
+
+// Fields implements [wire.Message].
+func (m *Repaired) Fields(c *wire.Codec) {
+	m.Ruling.Fields(c)
+	c.Bool(&m.StandIn)
+	c.Bool(&m.RelayWrong)
+}
+
+// Rematch asks for the match after this one.
+type Rematch struct {
+	Match Match
+}
+
+// Kind implements [wire.Message].
+func (*Rematch) Kind() wire.Kind { return KindRematch }
+
+// Fields implements [wire.Message].
+func (m *Rematch) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Match)
+}
+
+// Bye is a player's last word.
+type Bye struct {
+	// Reason is the stable word of the failure, or empty for a player who just leaves.
+	Reason string
+}
+
+// Kind implements [wire.Message].
+func (*Bye) Kind() wire.Kind { return KindBye }
+
+// Fields implements [wire.Message].
+func (m *Bye) Fields(c *wire.Codec) {
+	textField(c, &m.Reason, MaxName)
+}

@@ -1,0 +1,164 @@
+// Package protocol lists every message that crosses the network, other than
+// rollback's payloads and STUN. It holds layouts and bounds only, never state.
+// docs/protocol.md describes the same messages in order of use.
+package protocol
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/stream"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Version changes when two builds could no longer understand each other, and
+// at no other time. Knock and Cookie keep their layout in every version, so
+// that a mismatch can always be named.
+const Version uint16 = 1
+
+// The first byte of a datagram. STUN's is below 0x40.
+const (
+	KindKnock wire.Kind = 0x40 + iota
+	KindCookie
+	KindHello
+	KindWelcome
+	KindToRelay
+	KindFromRelay
+	KindOpener
+	KindPeerHello
+	KindPeerAnswer
+	KindPeer
+)
+
+// The first byte inside a channel between a relay and its client.
+const (
+	KindSegment wire.Kind = stream.SegmentKind + iota
+	KindForward
+	KindEnter
+	KindAdmitted
+	KindRefused
+	KindPing
+	KindLeave
+	KindReport
+	KindStatus
+	KindFollow
+	KindFeed
+	// The rest travel in the channel's stream.
+	KindRoster
+	KindWish
+	KindDealt
+	KindCheckpoint
+	KindFetch
+	KindRuling
+)
+
+// The first byte inside a channel between players, after KindSegment. The top
+// bit is package link's.
+const (
+	KindPayload wire.Kind = 0x20 + iota
+	KindProbe
+	KindProbeAnswer
+	KindHeartbeat
+	// The rest travel in the channel's stream.
+	KindIdentity
+	KindOffer
+	KindPrimed
+	KindGreeting
+	KindSetup
+	KindHandover
+	KindMismatch
+	KindDoubt
+	KindRepaired
+	KindRematch
+	KindBye
+)
+
+const (
+	// MaxState is the most bytes in an encoded state, a wish or a set-up.
+	MaxState = 16 << 10
+	// MaxRelayMessage bounds a message in a relay's stream.
+	MaxRelayMessage = MaxState + 1<<10
+	// MaxPeerMessage bounds one between players. A handover is the largest: a
+	// set-up, a state and half a minute of inputs.
+	MaxPeerMessage = 64 << 10
+	// MaxTicks is the most ticks of input in a Report or a Feed. So many fit a
+	// datagram even if every input is new and as long as can be.
+	MaxTicks = 90
+	// MaxName is the most bytes in the name of a game or a player.
+	MaxName = 64
+	// MaxText is the most bytes in an explanation.
+	MaxText = 256
+)
+
+// Match numbers the matches in one room, from 1.
+type Match uint32
+
+// Signal is a message with no fields.
+type Signal wire.Kind
+
+// Kind implements [wire.Message].
+func (s Signal) Kind() wire.Kind { return wire.Kind(s) }
+
+// Fields implements [wire.Message].
+func (Signal) Fields(*wire.Codec) {}
+
+// Printable cuts text to limit bytes and drops whatever could steer a
+// terminal or reorder a line. Text from the network passes through it once,
+// as it is decoded.
+func Printable(text string, limit int) string {
+	text = strings.ToValidUTF8(text[:min(len(text), limit)], "")
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func textField(c *wire.Codec, text *string, limit int) {
+	*text = Printable(*text, limit)
+	c.String(text, limit)
+	*text = Printable(*text, limit)
+}
+
+func proofFields(c *wire.Codec, p *secure.Proof) {
+	c.Array(p.Key[:])
+	c.Array(p.Signature[:])
+}
+
+func snapshotFields(c *wire.Codec, s *rollback.Snapshot) {
+	wire.Uint(c, &s.Tick)
+	wire.Fixed(c, &s.Running, 8)
+	c.Bytes(&s.State, MaxState)
+}
+
+// pairsField is both players' inputs for some ticks. All of the host's come
+// first, so that runs stay long. It must be a message's last field.
+func pairsField(c *wire.Codec, pairs *[][2]uint32) {
+	n := len(*pairs)
+	flat := make([]uint32, 2*n, 2*MaxTicks)
+	for i, pair := range *pairs {
+		flat[i], flat[n+i] = pair[0], pair[1]
+	}
+	wire.Runs(c, &flat, 2*MaxTicks)
+	c.Require(len(flat)%2 == 0)
+	n = len(flat) / 2
+	*pairs = make([][2]uint32, n)
+	for i := range n {
+		(*pairs)[i] = [2]uint32{flat[i], flat[n+i]}
+	}
+}
+
+// RelaySecret is what a handshake with a relay is keyed by. A public relay
+// knows no code, so its key is all zeros; one inside the host knows the code.
+func RelaySecret(room invite.RoomID, key [32]byte) secure.Secret {
+	return secure.Secret{Key: key, Context: append([]byte("backtrack relay "), room[:]...)}
+}
+
+// PeerSecret is what a handshake between players is keyed by.
+func PeerSecret(keys invite.Keys) secure.Secret {
+	return secure.Secret{Key: keys.Shared, Context: append([]byte("backtrack peer "), keys.Room[:]...)}
+}

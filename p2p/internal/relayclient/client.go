@@ -1,0 +1,230 @@
+// Package relayclient keeps one player or spectator in a relay's room. It
+// finds the relay, makes the handshake, asks for its place, and does all that
+// again whenever the relay falls silent, which is how it survives a restarted
+// relay and a changed address alike. It is a state machine, and it never gives
+// up: how long to wait is its owner's choice.
+package relayclient
+
+import (
+	"crypto/ed25519"
+	"encoding/binary"
+	"io"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/stream"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+const (
+	// pingAfter is the longest the client stays quiet, or lets the relay. It
+	// holds the seat and the NAT's mapping.
+	pingAfter = 500 * time.Millisecond
+	// redialAfter is the silence at which a new handshake starts. The old
+	// channel stays in use until that succeeds, so a false alarm costs nothing.
+	redialAfter = time.Second
+	// farewells is how often Leave is sent. Nothing answers it; if all are
+	// lost, the room expires.
+	farewells = 3
+)
+
+// Config describes a client.
+type Config struct {
+	Keys    invite.Keys
+	Role    protocol.Role
+	SeatKey ed25519.PrivateKey // nil for a watcher
+	Game    string
+	Rules   uint16
+
+	// Relay lists the addresses of a public relay.
+	Relay []netip.AddrPort
+	// Hosts are where a relay inside the host may be, and Broadcasts are tried
+	// too if none answers at once. Such a relay must prove that it knows the code.
+	Hosts, Broadcasts []netip.AddrPort
+
+	Rand io.Reader
+	Out  *datagram.Outbox
+	// Deliver is given each of the relay's messages that the client does not
+	// use up itself, Admitted and Refused included. The message is valid only
+	// for the call. After each Admitted, what was sent reliably may have been lost.
+	Deliver func(now time.Time, message []byte)
+}
+
+// Client is a relay's client.
+type Client struct {
+	cfg     Config
+	process uint64
+	roster  *protocol.Roster
+	dial    *dial
+	conn    *conn
+	heard   time.Time
+	left    bool
+
+	// Refusal is the relay's last answer to a request for a place, if that was no.
+	Refusal protocol.Refusal
+	// Answered says whether any relay has answered a knock, and Version is the
+	// protocol that the last one spoke. Neither is authenticated.
+	Answered bool
+	Version  uint16
+
+	plain, frame, sealed []byte
+}
+
+// conn is the channel from one handshake.
+type conn struct {
+	addr        netip.AddrPort
+	channel     *secure.Channel
+	stream      *stream.Stream
+	enter       []byte // repeated until admitted
+	enterRetry  pace.Retry
+	admitted    bool
+	public      bool // not keyed by the code
+	heard, sent time.Time
+	ping        pace.Retry
+}
+
+// New returns a client that starts knocking at its first Advance.
+func New(cfg Config) *Client {
+	var process [8]byte
+	secure.Fill(cfg.Rand, process[:])
+	return &Client{cfg: cfg, process: binary.LittleEndian.Uint64(process[:]), plain: make([]byte, 0, datagram.MaxSize)}
+}
+
+// SetRoster gives the client the roster with which to open the room, now or
+// after the relay restarts.
+func (c *Client) SetRoster(roster protocol.Roster) { c.roster = &roster }
+
+// Admitted reports whether the client has its place, as far as it knows.
+func (c *Client) Admitted() bool { return c.conn != nil && c.conn.admitted }
+
+// Heard returns when the relay last spoke to the client in its room, or the
+// zero time if it never has.
+func (c *Client) Heard() time.Time { return c.heard }
+
+// Addr returns the relay's address, once there is a channel to it.
+func (c *Client) Addr() netip.AddrPort {
+	if c.conn == nil {
+		return netip.AddrPort{}
+	}
+	return c.conn.addr
+}
+
+// Advance sends what is due. Call it several times in each pace.FirstRetry.
+func (c *Client) Advance(now time.Time) {
+	conn := c.conn
+	if c.left {
+		return
+	}
+	if conn == nil || now.Sub(conn.heard) > redialAfter || c.lookingElsewhere() {
+		c.knock(now)
+	}
+	switch {
+	case conn == nil:
+	case !conn.admitted:
+		if conn.enterRetry.Due(now) {
+			c.sendFrame(now, conn.enter)
+		}
+	default:
+		conn.stream.Flush(now, func(frame []byte) { c.sendFrame(now, frame) })
+		if (now.Sub(conn.heard) >= pingAfter || now.Sub(conn.sent) >= pingAfter) && conn.ping.Due(now) {
+			c.Send(now, protocol.Signal(protocol.KindPing))
+		}
+	}
+}
+
+// Receive reports whether d was a genuine datagram for this client.
+func (c *Client) Receive(now time.Time, d datagram.Datagram) bool {
+	switch kind := wire.KindOf(d.Data); {
+	case c.left:
+		return false
+	case kind == protocol.KindFromRelay && c.conn != nil:
+		frame, ok := c.conn.channel.Open(c.plain, d.Data)
+		if ok {
+			c.hear(now, frame)
+		}
+		return ok
+	case c.dial != nil:
+		return c.hearDial(now, d)
+	}
+	return false
+}
+
+func (c *Client) hear(now time.Time, frame []byte) {
+	conn := c.conn
+	conn.heard, conn.ping = now, pace.Retry{}
+	if conn.admitted || wire.KindOf(frame) == protocol.KindAdmitted {
+		c.heard = now
+	}
+	var refused protocol.Refused
+	switch kind := wire.KindOf(frame); {
+	case kind == protocol.KindPing:
+	case kind == protocol.KindAdmitted:
+		if !conn.admitted {
+			conn.admitted, c.Refusal = true, 0
+			c.cfg.Deliver(now, frame)
+		}
+	case kind == protocol.KindSegment:
+		conn.stream.Receive(frame)
+		for message, ok := conn.stream.Next(); ok; message, ok = conn.stream.Next() {
+			c.cfg.Deliver(now, message)
+		}
+	case !conn.admitted && kind == protocol.KindRefused && wire.Unmarshal(frame, &refused):
+		c.Refusal = refused.Why
+	default:
+		c.cfg.Deliver(now, frame)
+	}
+	if !c.lookingElsewhere() {
+		c.dial = nil
+	}
+}
+
+// lookingElsewhere reports whether a channel that still answers is of no use:
+// its stream is broken, or the relay lacks the room, which may be on the LAN.
+func (c *Client) lookingElsewhere() bool {
+	return c.conn != nil && (c.conn.stream.Broken() || !c.conn.admitted && c.conn.public && c.Refusal != 0 && len(c.cfg.Hosts) > 0)
+}
+
+func (c *Client) sendFrame(now time.Time, frame []byte) {
+	c.conn.sent = now
+	c.sealed = c.conn.channel.Seal(c.sealed[:0], protocol.KindToRelay, frame)
+	c.cfg.Out.Add(datagram.Datagram{Remote: c.conn.addr, Data: c.sealed})
+}
+
+// Send sends m once, if the client is in its room.
+func (c *Client) Send(now time.Time, m wire.Message) {
+	if c.Admitted() {
+		c.frame = wire.Marshal(c.frame[:0], m)
+		c.sendFrame(now, c.frame)
+	}
+}
+
+// SendReliably repeats m until this channel has carried it, if the client is in its room.
+func (c *Client) SendReliably(m wire.Message) {
+	if c.Admitted() {
+		c.conn.stream.Send(m)
+	}
+}
+
+// Idle reports whether all that was sent reliably has arrived.
+func (c *Client) Idle() bool { return c.conn == nil || c.conn.stream.Idle() }
+
+// Forward asks the relay to pass data to the other player.
+func (c *Client) Forward(now time.Time, data []byte) {
+	if c.Admitted() {
+		c.frame = append(append(c.frame[:0], byte(protocol.KindForward)), data...)
+		c.sendFrame(now, c.frame)
+	}
+}
+
+// Leave gives up the client's place, and stops it for good.
+func (c *Client) Leave(now time.Time) {
+	for range farewells {
+		c.Send(now, protocol.Signal(protocol.KindLeave))
+	}
+	c.conn, c.dial, c.left = nil, nil, true
+}

@@ -1,0 +1,62 @@
+package referee
+
+import "github.com/backtrack-game/backtrack/p2p/rollback"
+
+// Dealer is a [rollback.Game] that wants a third party to choose each match's
+// set-up, such as its map. Without it the host's wish is the set-up.
+type Dealer interface {
+	// Deal turns the host's wish into the set-up that Start takes. The wish
+	// comes from the network; the seed is fresh for each match.
+	Deal(wish []byte, seed uint64) (setup []byte, err error)
+}
+
+// Game is a [rollback.Game] with its types hidden, so that one relay can
+// referee many. Make one with [For].
+type Game struct {
+	name    string
+	version uint16
+	dealer  Dealer
+	load    func(state []byte) (simulation, error)
+}
+
+// For wraps game for a relay.
+func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
+	g := Game{load: func(state []byte) (simulation, error) {
+		sim := &typed[S, I]{game: game}
+		return sim, game.Decode(&sim.state, state)
+	}}
+	g.name, g.version = game.ID()
+	g.dealer, _ = game.(Dealer)
+	return g
+}
+
+// ID returns the game's name and rules version.
+func (g Game) ID() (name string, version uint16) { return g.name, g.version }
+
+// Deal returns the set-up for a match.
+func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {
+	if g.dealer == nil {
+		return wish, nil
+	}
+	return g.dealer.Deal(wish, seed)
+}
+
+// simulation is one live state.
+type simulation interface {
+	step(inputs [2]uint32) (hash uint64)
+	over() bool
+	encode() []byte
+}
+
+type typed[S any, I rollback.Input] struct {
+	game  rollback.Game[S, I]
+	state S
+}
+
+func (t *typed[S, I]) step(inputs [2]uint32) uint64 {
+	t.game.Step(&t.state, [2]I{I(inputs[0]), I(inputs[1])})
+	return t.game.Hash(&t.state)
+}
+
+func (t *typed[S, I]) over() bool     { return t.game.Over(&t.state) }
+func (t *typed[S, I]) encode() []byte { return t.game.Encode(nil, &t.state) }

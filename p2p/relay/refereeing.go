@@ -1,0 +1,185 @@
+package relay
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// maxStrays is how many referees may go wrong in one match before the
+	// relay leaves it to the host.
+	maxStrays = 3
+	// setupCost is what dealing or loading a state counts for against
+	// Limits.TicksPerSecond. It is generous, since a game's Deal may be slow.
+	setupCost = 2 * rollback.TickRate
+	// fetchEvery spaces the checkpoints sent to one member.
+	fetchEvery = time.Second
+)
+
+// afford reports whether r has allowance left for its referee, and warns m if not.
+func (s *Server) afford(now time.Time, m *member) bool {
+	if m.room.ticks.TokensAt(now) < 1 {
+		s.warn(now, m, protocol.TooManyTicks)
+		return false
+	}
+	return true
+}
+
+// charge takes work already done out of the allowance, which may go into debt.
+func (r *room) charge(now time.Time, ticks int) { r.ticks.ReserveN(now, min(ticks, r.ticks.Burst())) }
+
+func (r *room) startMatch(match protocol.Match) { r.match, r.referee, r.strays = match, nil, 0 }
+
+func (s *Server) deal(now time.Time, m *member, message []byte) {
+	var wish protocol.Wish
+	r := m.room
+	if !wire.Unmarshal(message, &wish) || r.game == nil {
+		s.drop(dropNotAllowed)
+		return
+	}
+	if !s.afford(now, m) {
+		return
+	}
+	r.charge(now, setupCost)
+	r.startMatch(wish.Match)
+	var seed [8]byte
+	secure.Fill(s.cfg.Rand, seed[:])
+	dealt := protocol.Dealt{Match: wish.Match}
+	switch setup, err := r.game.Deal(wish.Wish, binary.LittleEndian.Uint64(seed[:])); {
+	case err != nil:
+		dealt.Problem = err.Error()
+	case len(setup) > protocol.MaxState:
+		dealt.Problem = "the set-up is too large to send"
+	default:
+		dealt.Setup = setup
+	}
+	s.sendReliably(now, m, &dealt)
+}
+
+// hearCheckpoint starts a referee, or replaces one that the player can no longer catch up.
+func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
+	var c protocol.Checkpoint
+	r := m.room
+	if !wire.Unmarshal(message, &c) || r.game == nil {
+		s.drop(dropNotAllowed)
+		return
+	}
+	if c.Match > r.match {
+		r.startMatch(c.Match)
+	}
+	if c.Match < r.match || r.strays >= maxStrays || r.referee != nil && c.Snapshot.Tick <= r.referee.Tick() || !s.afford(now, m) {
+		return
+	}
+	r.charge(now, setupCost)
+	ref, err := referee.New(*r.game, c.Snapshot)
+	if err != nil {
+		s.stray(r)
+		return
+	}
+	r.referee = ref
+}
+
+func (s *Server) stray(r *room) {
+	r.referee = nil
+	r.strays++
+	s.totals.Strays++
+	s.observe(Strayed, r, "")
+}
+
+func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
+	var report protocol.Report
+	r, player := m.room, rollback.Player(m.role)
+	if !wire.Unmarshal(frame, &report) || r.game == nil || report.Match < r.match {
+		s.drop(dropNotAllowed)
+		return
+	}
+	if report.Match > r.match {
+		r.startMatch(report.Match)
+	}
+	if r.referee != nil && s.afford(now, m) {
+		s.runReferee(now, r, player, report.Report)
+	}
+	s.sendMessage(&m.endpoint, r.status(player))
+}
+
+func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, report referee.Report) {
+	before := r.referee.Tick()
+	last, ruled := r.referee.Ruling()
+	r.referee.Hear(player, report)
+	r.charge(now, int(r.referee.Tick()-before))
+	s.totals.Ticks += uint64(r.referee.Tick() - before)
+	if r.referee.Standing() == referee.Astray {
+		s.stray(r)
+		return
+	}
+	ruling, ok := r.referee.Ruling()
+	if !ok {
+		return
+	}
+	fresh := !ruled || last.Epoch != ruling.Epoch
+	if fresh {
+		r.charge(now, setupCost)
+		s.totals.Resyncs++
+		s.observe(Ruled, r, "")
+	}
+	// A fresh ruling goes to both. An old one goes to a player who has dialled again and still asks.
+	for i, m := range r.seats {
+		asks := rollback.Player(i) == player && report.Disputed && report.Epoch == ruling.Epoch
+		if m != nil && (fresh || asks && (m.ruled == nil || m.ruled.Epoch != ruling.Epoch)) {
+			m.ruled = &ruling
+			s.sendReliably(now, m, &protocol.Ruling{Match: r.match, Ruling: ruling})
+		}
+	}
+}
+
+func (r *room) status(player rollback.Player) *protocol.Status {
+	status := &protocol.Status{Match: r.match}
+	switch {
+	case r.strays >= maxStrays:
+		status.Refereeing = protocol.GaveUp
+	case r.referee == nil && r.strays > 0:
+		status.Refereeing = protocol.Strayed
+	case r.referee == nil:
+		status.Refereeing = protocol.NeedsCheckpoint
+	case r.referee.Standing() == referee.InputsDiffer:
+		status.Refereeing = protocol.InputsDiffer
+	default:
+		status.Refereeing, status.Next = protocol.Following, r.referee.Next(player)
+	}
+	return status
+}
+
+// sound reports whether both players have borne out the referee's state.
+func (r *room) sound() bool { return r.referee != nil && r.referee.Standing() == referee.Sound }
+
+// serveCheckpoint answers a member's KindFetch, as soon as there is a state to trust.
+func (s *Server) serveCheckpoint(now time.Time, m *member) {
+	if r := m.room; r.sound() && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
+		m.fetching = false
+		s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Snapshot()})
+	}
+}
+
+func (s *Server) feed(m *member, frame []byte) {
+	var follow protocol.Follow
+	if !wire.Unmarshal(frame, &follow) {
+		s.drop(dropMalformed)
+		return
+	}
+	r := m.room
+	feed := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.closed && r.seats == [2]*member{}}
+	if r.sound() {
+		var kept bool
+		if follow.Match == r.match {
+			feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.MaxTicks)
+		}
+		feed.Lost = !kept
+	}
+	s.sendMessage(&m.endpoint, &feed)
+}

@@ -1,0 +1,148 @@
+package p2p
+
+import (
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Event is something that a seat or spectator has to tell. It is one of the
+// types in this file, or a [*Failure]. Later versions may add more, so a type
+// switch should ignore those it does not know.
+type Event interface{ event() }
+
+// Hosting says that the room is open. It comes again if the invite changes.
+type Hosting struct {
+	// Code is the short code, Invite what the friend gives Join, and Watch
+	// what a spectator gives Watch.
+	Code, Invite, Watch string
+	Reach               Reach
+}
+
+// Reach is how far an invite works.
+type Reach string
+
+// The reaches.
+const (
+	ReachMachine  Reach = "machine"
+	ReachLAN      Reach = "lan"
+	ReachInternet Reach = "internet"
+)
+
+// Reply says that a guest cannot get in by a long invite alone. The host must
+// be given Code, for [Seat.AcceptReply]; the guest keeps trying meanwhile.
+type Reply struct{ Code string }
+
+// Started says that play has begun.
+type Started struct {
+	Player rollback.Player
+	// Match counts the matches in this room from 1. ID is random, and the same for both players.
+	Match int
+	ID    uint64
+	// PeerName is printable text, and may be empty.
+	PeerName string
+	// Tick is 0 unless the match was already running. Source then says whose
+	// snapshot it was taken up from; otherwise it is empty.
+	Tick   rollback.Tick
+	Source Source
+}
+
+// Path is how inputs reach the other player.
+type Path string
+
+// The paths. A relay inside the host counts as direct.
+const (
+	Direct  Path = "direct"
+	Relayed Path = "relayed"
+)
+
+// PathChanged comes with the first Started, and at each change.
+type PathChanged struct{ Path Path }
+
+// Interrupted says that the match has stood still for three quarters of a
+// second. [Seat.OutageLeft] counts down until Resumed or a Failure.
+type Interrupted struct{ Tick rollback.Tick }
+
+// Resumed ends an interruption.
+type Resumed struct{ Tick rollback.Tick }
+
+// Desync says that the players' hashes for Tick differ. Play goes on while it is repaired.
+type Desync struct{ Tick, Noticed rollback.Tick }
+
+// Resync says that a desync has been repaired with a snapshot of Tick.
+type Resync struct {
+	Tick   rollback.Tick
+	Source Source
+	// Wrong lists who was wrong, in order.
+	Wrong []Party
+}
+
+// Source is where a snapshot came from.
+type Source string
+
+const (
+	// FromRelay is the relay's referee, be it inside the host or not.
+	FromRelay Source = "relay"
+	// FromHost is a player standing in for it: the host, or whichever player
+	// survived when the other rejoins.
+	FromHost Source = "host"
+)
+
+// Party is one of the three who simulate a match.
+type Party int
+
+// The parties, numbered as people count players.
+const (
+	RelayParty Party = iota
+	HostParty
+	GuestParty
+)
+
+// Finished says that the match is over, and that no late input can change how.
+// The seat stays open for [Seat.Rematch] until [Seat.Leave].
+type Finished struct {
+	Tick rollback.Tick
+	Hash uint64
+}
+
+// RematchOffered says that the other player wants another match.
+type RematchOffered struct{}
+
+// PeerLeft says that the other player has gone after a finished match. The seat then leaves too.
+type PeerLeft struct{}
+
+// Notice is something that the player should be told, though play goes on.
+type Notice struct {
+	Reason Reason
+	// Message is one line of plain words.
+	Message string
+}
+
+func (Hosting) event()        {}
+func (Reply) event()          {}
+func (Started) event()        {}
+func (PathChanged) event()    {}
+func (Interrupted) event()    {}
+func (Resumed) event()        {}
+func (Desync) event()         {}
+func (Resync) event()         {}
+func (Finished) event()       {}
+func (RematchOffered) event() {}
+func (PeerLeft) event()       {}
+func (Notice) event()         {}
+func (*Failure) event()       {}
+
+// maxEvents bounds the queue of a program that never reads it. The oldest go first.
+const maxEvents = 256
+
+type eventQueue struct{ list []Event }
+
+func (q *eventQueue) add(e Event) {
+	q.list = append(slices.Delete(q.list, 0, max(len(q.list)+1-maxEvents, 0)), e)
+}
+
+func (q *eventQueue) take() []Event {
+	list := q.list
+	q.list = nil
+	return list
+}

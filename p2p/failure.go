@@ -1,0 +1,95 @@
+package p2p
+
+import (
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+)
+
+// Reason is a stable word for a Failure or a Notice.
+type Reason string
+
+// The reasons for a Failure. The first two are the caller's mistakes, and are
+// found before anything is sent.
+const (
+	BadInvite Reason = "bad_invite"
+	BadConfig Reason = "bad_config"
+
+	CannotListen     Reason = "cannot_listen"
+	NameUnresolved   Reason = "name_unresolved"
+	RelayUnreachable Reason = "relay_unreachable"
+	RelayRefused     Reason = "relay_refused"
+	UnknownCode      Reason = "unknown_code"
+	RoomFull         Reason = "room_full"
+	RoomExpired      Reason = "room_expired"
+	NoPath           Reason = "no_path"
+	NoAnswer         Reason = "no_answer"
+	VersionMismatch  Reason = "version_mismatch"
+
+	PeerQuit         Reason = "peer_left"
+	Timeout          Reason = "timeout"
+	InputsDiffer     Reason = "inputs_differ"
+	DesyncPersists   Reason = "desync_persists"
+	ProtocolViolated Reason = "protocol_violated"
+)
+
+// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable and VersionMismatch can be too.
+const (
+	HostReferees    Reason = "host_referees"
+	RelayBack       Reason = "relay_back"
+	NoPublicAddress Reason = "no_public_address"
+	SeatNotSaved    Reason = "seat_not_saved"
+)
+
+// Failure is why a seat or spectator ended badly. It is the last Event, and the error of Host, Join and Watch.
+type Failure struct {
+	Reason Reason
+	// Message is one line that names the cause and the next step.
+	Message string
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+func failf(reason Reason, format string, args ...any) *Failure {
+	return &Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// shared are the failures that end a match for both players alike, by the word in a Bye.
+var shared = map[Reason]string{
+	Timeout:        fmt.Sprintf("the connection was lost for %.0f seconds", OutageLimit.Seconds()),
+	InputsDiffer:   "the two games disagree about what was pressed, which no snapshot can repair",
+	DesyncPersists: "the two games keep falling out of step; compare both players' recordings to see why",
+}
+
+func sharedFailure(reason Reason) *Failure { return &Failure{Reason: reason, Message: shared[reason]} }
+
+// refusals finish the sentence "the relay ...".
+var refusals = map[protocol.Refusal]string{
+	protocol.NeedsKey:         "needs a key to host; ask whoever runs it",
+	protocol.Draining:         "is shutting down and takes no new games; try again shortly",
+	protocol.TooManyRooms:     "has no room for another game; try again later, or use another relay",
+	protocol.TooManyRoomsHere: "already has as many games from your address as it allows",
+	protocol.TooManyGuesses:   "has seen too many wrong codes from your address; wait a minute",
+	protocol.TooManyWatchers:  "has no room for another spectator of this game",
+	protocol.NoReferee:        "cannot show this game: it, the players and you must have the same rules version",
+	protocol.RoomTooOld:       "closed this game, which has been open longer than it allows",
+	protocol.RoomIdle:         "closed this game, after hearing nothing from its players",
+	protocol.TooManyBytes:     "is dropping datagrams, because this game sends more than it allows",
+	protocol.TooManyTicks:     "has paused its referee, because this game runs faster than it allows",
+}
+
+func refusalText(why protocol.Refusal) string {
+	if text, ok := refusals[why]; ok {
+		return "the relay " + text
+	}
+	return fmt.Sprintf("the relay refused, for a reason (%d) that this version does not know", why)
+}
+
+// versionMismatch names both versions and who should update.
+func versionMismatch(who, what string, theirs, ours uint16) *Failure {
+	older := "you need"
+	if theirs < ours {
+		older = who + " needs"
+	}
+	return failf(VersionMismatch, "%s has %s version %d and you have version %d; %s to update", who, what, theirs, ours, older)
+}

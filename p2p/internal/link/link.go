@@ -1,0 +1,207 @@
+// Package link is an encrypted channel to the other player, over whichever
+// path works. It starts through the relay, punches a direct path when it can,
+// and falls back when that dies; the channel's keys stay the same throughout.
+//
+// It is a state machine. It must never send more than probes to an address
+// that has not answered one, nor probe an address that the authenticated peer
+// did not name or send from.
+package link
+
+import (
+	"crypto/ed25519"
+	"io"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// heartbeatAfter keeps a path's health known when no match is sending.
+	heartbeatAfter = 50 * time.Millisecond
+	// deafBit, in a frame's first byte, says "nothing is reaching me directly".
+	// It lets a path that is dead one way be noticed at no cost in bytes.
+	deafBit = 0x80
+)
+
+// Config describes one end of a link.
+type Config struct {
+	Keys    invite.Keys
+	Player  rollback.Player
+	SeatKey ed25519.PrivateKey
+	// Dial makes this end open the handshake.
+	Dial bool
+	// RelayOnly keeps this end's addresses from the peer.
+	RelayOnly bool
+
+	Rand io.Reader
+	Out  *datagram.Outbox
+	// Forward sends data to the peer through the relay.
+	Forward func(now time.Time, data []byte)
+	// Connected is called after each handshake, once the peer has proved its
+	// seat key. Nothing sent or received before it is delivered after it.
+	Connected func(now time.Time, peer secure.PublicKey)
+	// Deliver is given each payload and message. It is valid only for the call.
+	Deliver func(now time.Time, message []byte)
+}
+
+// Link is one end of a link.
+type Link struct {
+	cfg    Config
+	pinned secure.PublicKey
+
+	dialer    *secure.Dialer
+	dialRetry pace.Retry
+	answered  pace.Every
+	// current is the channel in use. A new handshake waits in pending until
+	// the peer proves itself, so a replayed one cannot disturb the match.
+	current, pending *conn
+
+	paths       paths
+	offer       []netip.AddrPort
+	heard, sent time.Time
+
+	plain, frame, sealed []byte
+}
+
+// New returns a link that is not yet connected.
+func New(cfg Config) *Link {
+	l := &Link{cfg: cfg, plain: make([]byte, 0, datagram.MaxSize)}
+	if cfg.Dial {
+		l.dialer = secure.Dial(protocol.PeerSecret(cfg.Keys), cfg.Rand)
+	}
+	return l
+}
+
+// Pin refuses every later handshake but those of this seat key.
+func (l *Link) Pin(peer secure.PublicKey) { l.pinned = peer }
+
+// Connected reports whether there is a channel.
+func (l *Link) Connected() bool { return l.current != nil }
+
+// Disconnect drops the channel, to wait for another handshake.
+func (l *Link) Disconnect() { l.current, l.paths = nil, paths{} }
+
+// Heard returns when the peer was last heard from.
+func (l *Link) Heard() time.Time { return l.heard }
+
+// Idle reports whether all that was sent reliably has arrived.
+func (l *Link) Idle() bool { return l.current == nil || l.current.stream.Idle() }
+
+// Broken reports whether the peer has overrun the stream's bounds.
+func (l *Link) Broken() bool { return l.current != nil && l.current.stream.Broken() }
+
+// Advance sends what is due. Call it several times in each pace.FirstRetry.
+func (l *Link) Advance(now time.Time) {
+	l.advanceHandshake(now)
+	if l.current == nil {
+		return
+	}
+	l.advancePaths(now)
+	l.current.stream.Flush(now, func(frame []byte) { l.send(now, frame) })
+	if now.Sub(l.sent) >= heartbeatAfter {
+		l.frame = append(l.frame[:0], byte(protocol.KindHeartbeat))
+		l.send(now, l.frame)
+	}
+}
+
+// SendPayload sends one of rollback's payloads, once.
+func (l *Link) SendPayload(now time.Time, payload []byte) {
+	if l.current != nil {
+		l.frame = append(append(l.frame[:0], byte(protocol.KindPayload)), payload...)
+		l.send(now, l.frame)
+	}
+}
+
+// SendReliably repeats m until this channel has carried it.
+func (l *Link) SendReliably(m wire.Message) {
+	if l.current != nil {
+		l.current.stream.Send(m)
+	}
+}
+
+// send uses the direct path if there is one, and the relay unless that path is
+// healthy. While it is in doubt both carry every frame, so falling back loses nothing.
+func (l *Link) send(now time.Time, frame []byte) {
+	l.sent = now
+	if l.paths.best.Remote.IsValid() {
+		l.sendDirect(now, l.paths.best, frame)
+	}
+	if !l.paths.healthy(now) {
+		l.cfg.Forward(now, l.seal(now, frame))
+	}
+}
+
+func (l *Link) sendDirect(now time.Time, to datagram.Datagram, frame []byte) {
+	to.Data = l.seal(now, frame)
+	l.cfg.Out.Add(to)
+}
+
+func (l *Link) seal(now time.Time, frame []byte) []byte {
+	if l.paths.deaf(now) {
+		frame[0] |= deafBit
+	}
+	l.sealed = l.current.channel.Seal(l.sealed[:0], protocol.KindPeer, frame)
+	return l.sealed
+}
+
+// Receive takes a datagram from the peer and reports whether it was genuine.
+// One that the relay forwarded has no Remote.
+func (l *Link) Receive(now time.Time, d datagram.Datagram) bool {
+	direct := d.Remote.IsValid()
+	if direct && l.cfg.RelayOnly {
+		return false
+	}
+	if l.current != nil && wire.KindOf(d.Data) == protocol.KindPeer {
+		if frame, ok := l.current.channel.Open(l.plain, d.Data); ok && len(frame) > 0 {
+			l.hear(now, d, frame)
+			return true
+		}
+	}
+	return !direct && l.hearHandshake(now, d.Data)
+}
+
+func (l *Link) hear(now time.Time, from datagram.Datagram, frame []byte) {
+	l.heard = now
+	l.paths.peerDeaf = frame[0]&deafBit != 0
+	frame[0] &^= deafBit
+	if from.Remote.IsValid() {
+		l.paths.heard = now
+		l.learn(from)
+	} else {
+		l.paths.heardRelayed = now
+	}
+	switch wire.KindOf(frame) {
+	case protocol.KindPayload:
+		l.cfg.Deliver(now, frame)
+	case protocol.KindProbe, protocol.KindProbeAnswer:
+		l.hearProbe(now, from, frame)
+	case protocol.KindSegment:
+		l.current.stream.Receive(frame)
+		l.deliverMessages(now)
+	}
+}
+
+func (l *Link) deliverMessages(now time.Time) {
+	for c := l.current; c == l.current; {
+		message, ok := c.stream.Next()
+		if !ok {
+			return
+		}
+		switch wire.KindOf(message) {
+		case protocol.KindOffer:
+			l.hearOffer(now, message)
+		case protocol.KindPrimed:
+			l.paths.unprimed = max(l.paths.unprimed-1, 0)
+			l.paths.probeSoon()
+		default:
+			l.cfg.Deliver(now, message)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package p2p
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+const (
+	// lanPorts is how many ports, from invite.DefaultPort up, a host tries and
+	// a guest asks at. It is how many games one machine can host by short code.
+	lanPorts = 8
+	// stunPort is STUN's standard port.
+	stunPort = 3478
+	// maxSTUNServers bounds Network.STUN.
+	maxSTUNServers = 4
+	// Time sync can make up 12% between two clocks. The rest of this range is
+	// for seeing what happens beyond that.
+	minClockRate, maxClockRate = 0.25, 4
+)
+
+// DefaultSTUN returns the public servers that Network.Internet asks when it is given none.
+func DefaultSTUN() []string { return []string{"stun.cloudflare.com:3478", "stun.l.google.com:19302"} }
+
+// Network is how to use the real network. The zero value plays on this machine and its LAN.
+type Network struct {
+	// Bind is the address to listen on; the zero value means all. With a
+	// loopback address nothing leaves the machine.
+	Bind netip.Addr
+	// Port is the port to listen on. Zero means invite.DefaultPort or the next
+	// free one for a host with no relay, and any port otherwise.
+	Port uint16
+
+	// Relay is the HOST or HOST:PORT of the relay to host on. A guest or
+	// spectator uses it for a bare code, and looks on the LAN too.
+	Relay string
+	// RelayKey is the password of a relay that gates hosting.
+	RelayKey string
+	// RelayOnly keeps this player's addresses from the other. It needs a relay.
+	RelayOnly bool
+
+	// Internet hosts beyond the LAN with no relay: it asks STUN servers and the
+	// router for a public address, and makes a long invite.
+	Internet bool
+	// STUN lists up to four servers as HOST or HOST:PORT. A host defaults to
+	// DefaultSTUN, and a guest to those in the invite.
+	STUN []string
+
+	// SeatDir is where seat keys are kept during a match, so that a player can
+	// rejoin after a crash. If it is empty they cannot.
+	SeatDir string
+	// Resume is the code or invite of a running match whose host's seat to retake.
+	Resume string
+
+	// ClockRate runs this side's clock so many times as fast, from 0.25 to 4,
+	// to try time sync. Zero means 1.
+	ClockRate float64
+}
+
+func (n Network) validate() error {
+	switch {
+	case n.ClockRate != 0 && !(n.ClockRate >= minClockRate && n.ClockRate <= maxClockRate):
+		return failf(BadConfig, "the clock rate is %v; it must be from %v to %v", n.ClockRate, minClockRate, maxClockRate)
+	case len(n.STUN) > maxSTUNServers:
+		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
+	}
+	return nil
+}
+
+// listen opens the socket. A findable one takes a port at which guests look, if one is free.
+func (n Network) listen(findable bool) (*udp.Socket, error) {
+	if err := n.validate(); err != nil {
+		return nil, err
+	}
+	for i := uint16(0); findable && n.Port == 0 && i < lanPorts; i++ {
+		if socket, err := udp.Listen(n.Bind, invite.DefaultPort+i); err == nil {
+			return socket, nil
+		}
+	}
+	socket, err := udp.Listen(n.Bind, n.Port)
+	if err != nil {
+		return nil, failf(CannotListen, "%v; choose another port or address", err)
+	}
+	return socket, nil
+}
+
+// baseRoute fills in what does not depend on the seat.
+func (n Network) baseRoute(socket *udp.Socket, code invite.Code) Route {
+	started := time.Now()
+	return Route{
+		Keys: code.Keys(), RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(),
+		Stopwatch: func() time.Duration { return time.Since(started) },
+	}
+}
+
+func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.Code) (route Route, err error) {
+	route = n.baseRoute(socket, code)
+	route.RelayName, route.RelayKey, route.Internet, route.Resume = n.Relay, invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
+	switch {
+	case n.Relay != "":
+		route.Relay, err = resolve(ctx, socket, n.Relay, invite.DefaultPort)
+	case n.Internet && len(n.STUN) == 0:
+		// The defaults are not the user's choice, so one that does not resolve is only left out.
+		for _, server := range DefaultSTUN() {
+			addrs, _ := resolve(ctx, socket, server, stunPort)
+			route.STUN = append(route.STUN, addrs...)
+		}
+	case n.Internet:
+		route.STUN, err = n.resolveSTUN(ctx, socket)
+	case !findable(socket.Addr()):
+		route.RelayName = route.Local[0].String()
+	}
+	if n.Relay == "" {
+		socket.HearBroadcasts()
+	}
+	return route, err
+}
+
+// findable reports whether a guest with a bare code would look at addr.
+func findable(addr netip.AddrPort) bool {
+	ip := addr.Addr()
+	return addr.Port()-invite.DefaultPort < lanPorts && (ip.IsUnspecified() || ip == loopback4 || ip == netip.IPv6Loopback() || ip.Is4() && !ip.IsLoopback())
+}
+
+var loopback4 = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+
+func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.Invite) (route Route, err error) {
+	route = n.baseRoute(socket, to.Code)
+	switch {
+	case to.Relay != "":
+		route.RelayName = to.Relay
+	case len(to.Addrs) > 0:
+		route.Internet, route.HostStrict, route.Hosts, route.STUN = true, to.Strict, to.Addrs, to.STUN
+		if len(n.STUN) > 0 {
+			route.STUN, err = n.resolveSTUN(ctx, socket)
+		}
+	default:
+		route.RelayName = n.Relay
+	}
+	if route.RelayName != "" {
+		route.Relay, err = resolve(ctx, socket, route.RelayName, invite.DefaultPort)
+	}
+	if to.Relay == "" && !n.RelayOnly {
+		route.Hosts = append(route.Hosts, atLANPorts(socket, loopback4, netip.IPv6Loopback())...)
+		route.Broadcasts = atLANPorts(socket, socket.Broadcasts()...)
+	}
+	// A default relay that cannot be found must not keep two players on one LAN apart.
+	if to.Relay == "" && route.RelayName != "" && !n.RelayOnly && !isBadConfig(err) {
+		err = nil
+	}
+	return route, err
+}
+
+func isBadConfig(err error) bool {
+	var failure *Failure
+	return errors.As(err, &failure) && failure.Reason == BadConfig
+}
+
+func atLANPorts(socket *udp.Socket, ips ...netip.Addr) (addrs []netip.AddrPort) {
+	for _, ip := range ips {
+		for i := uint16(0); i < lanPorts && socket.Reaches(ip); i++ {
+			addrs = append(addrs, netip.AddrPortFrom(ip, invite.DefaultPort+i))
+		}
+	}
+	return addrs
+}
+
+func (n Network) resolveSTUN(ctx context.Context, socket *udp.Socket) (all []netip.AddrPort, err error) {
+	for _, server := range n.STUN {
+		addrs, err := resolve(ctx, socket, server, stunPort)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, addrs...)
+	}
+	return all, nil
+}
+
+func resolve(ctx context.Context, socket *udp.Socket, server string, defaultPort uint16) ([]netip.AddrPort, error) {
+	host, port, err := invite.SplitServer(server, defaultPort)
+	if err != nil {
+		return nil, failf(BadConfig, "%v", err)
+	}
+	addrs, err := socket.Resolve(ctx, host, port)
+	var unresolved *udp.ResolveError
+	switch {
+	case errors.As(err, &unresolved):
+		return nil, failf(NameUnresolved, "%v", err)
+	case err != nil:
+		return nil, failf(RelayUnreachable, "%v", err)
+	}
+	return addrs, nil
+}

@@ -1,0 +1,167 @@
+package p2p
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+// Host opens a room under a new code and runs seat 1 on a socket, on this
+// goroutine, until the seat is done. It calls step whenever the seat has run:
+// at every tick, and at least 40 times a second. step reads the seat's events
+// and state and gives it commands; it must not block, or keep the seat.
+//
+// Cancelling ctx is the same as [Seat.Leave]. The error is nil or a [*Failure].
+func Host[S any, I rollback.Input](ctx context.Context, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {
+	code, err := invite.NewCode(rand.Reader)
+	if network.Resume != "" {
+		var resumed invite.Invite
+		resumed, err = parseInvite(network.Resume, false)
+		code, network.Relay = resumed.Code, cmp.Or(resumed.Relay, network.Relay)
+	}
+	if err != nil {
+		return asFailure(err)
+	}
+	if network.Relay != "" && network.Internet {
+		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
+	}
+	socket, err := network.listen(network.Relay == "")
+	if err != nil {
+		return err
+	}
+	defer closeSocket(socket)
+	route, err := network.hostRoute(ctx, socket, code)
+	if err != nil {
+		return unlessCancelled(ctx, err)
+	}
+	return runSeat(ctx, socket, network, route, rollback.Host, cfg, step)
+}
+
+// Join is like [Host] for seat 2, given any form of invite. After a crash, the
+// same call with the same Network.SeatDir rejoins the match.
+func Join[S any, I rollback.Input](ctx context.Context, invitation string, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {
+	return visit(ctx, invitation, false, network, func(socket *udp.Socket, route Route) error {
+		return runSeat(ctx, socket, network, route, rollback.Guest, cfg, step)
+	})
+}
+
+// Watch is like [Join] for a spectator, given what [Hosting] has as Watch. A join code serves too.
+func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game rollback.Game[S, I], network Network, step func(*Spectator[S, I])) error {
+	return visit(ctx, invitation, true, network, func(socket *udp.Socket, route Route) error {
+		if !route.Keys.Code.WatchOnly() {
+			route.Keys = route.Keys.Watch.Keys()
+		}
+		spectator, err := NewSpectator(game, route)
+		if err != nil {
+			return asFailure(err)
+		}
+		return run(ctx, socket, network, spectator, step)
+	})
+}
+
+// visit opens a socket and finds the way to someone else's room, for use.
+func visit(ctx context.Context, invitation string, watching bool, network Network, use func(*udp.Socket, Route) error) error {
+	to, err := parseInvite(invitation, watching)
+	if err != nil {
+		return err
+	}
+	socket, err := network.listen(false)
+	if err != nil {
+		return err
+	}
+	defer closeSocket(socket)
+	route, err := network.guestRoute(ctx, socket, to)
+	if err != nil {
+		return unlessCancelled(ctx, err)
+	}
+	return use(socket, route)
+}
+
+func parseInvite(text string, watching bool) (invite.Invite, error) {
+	to, err := invite.Parse(text)
+	switch {
+	case err != nil:
+		return to, failf(BadInvite, "%v", err)
+	case to.Code.WatchOnly() && !watching:
+		return to, failf(BadInvite, "%s is a watch code, which can only watch; ask for the join code", to.Code)
+	}
+	return to, nil
+}
+
+func runSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, network Network, route Route,
+	player rollback.Player, cfg Config[S, I], step func(*Seat[S, I]),
+) error {
+	key, err := openSeatKey(network.SeatDir, route.Keys.Room, player, route.Resume)
+	if err != nil {
+		return err
+	}
+	route.SeatKey = key.private
+	newSeat := NewGuest[S, I]
+	if player == rollback.Host {
+		newSeat = NewHost[S, I]
+	}
+	seat, err := newSeat(cfg, route)
+	defer func() { key.release(seat != nil && seat.match != nil) }()
+	if err != nil {
+		return asFailure(err)
+	}
+	if key.unsaved != nil {
+		seat.events.add(Notice{SeatNotSaved, "you could not rejoin after a crash: " + key.unsaved.Error()})
+	}
+	return run(ctx, socket, network, seat, step)
+}
+
+// runner is a Seat or a Spectator.
+type runner interface {
+	datagram.Machine
+	Leave()
+	Done() bool
+	Err() error
+}
+
+func run[R runner](ctx context.Context, socket *udp.Socket, network Network, r R, step func(R)) error {
+	if step == nil {
+		return failf(BadConfig, "there is no step function")
+	}
+	var machine datagram.Machine = r
+	if network.ClockRate != 0 {
+		machine = datagram.Skew(r, network.ClockRate)
+	}
+	err := socket.Run(machine, func() bool {
+		if ctx.Err() != nil {
+			r.Leave()
+		}
+		step(r)
+		return !r.Done()
+	})
+	if err != nil {
+		return failf(CannotListen, "%v", err)
+	}
+	return r.Err()
+}
+
+// closeSocket ignores the error, since UDP has nothing left to flush.
+func closeSocket(socket *udp.Socket) { _ = socket.Close() }
+
+// asFailure makes a Failure of an error in the caller's configuration.
+func asFailure(err error) error {
+	var failure *Failure
+	if errors.As(err, &failure) {
+		return failure
+	}
+	return failf(BadConfig, "%v", err)
+}
+
+// unlessCancelled drops an error that only says that the caller has left.
+func unlessCancelled(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}

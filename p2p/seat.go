@@ -1,0 +1,221 @@
+package p2p
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"errors"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/link"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Seat is one player, from invite to result and through any rematches. It is a
+// [datagram.Machine], and is not safe for concurrent use.
+type Seat[S any, I rollback.Input] struct {
+	cfg    Config[S, I]
+	player rollback.Player
+	game   referee.Game
+	events eventQueue
+
+	room   *room
+	reach  reach
+	link   *link.Link
+	roster protocol.Roster
+	path   Path
+	// relayLost says that the player has been told of the relay's absence.
+	relayLost bool
+
+	peer   peer[I]
+	deal   *deal        // the host's next set-up
+	match  *match[S, I] // nil until the first is set up
+	ending *ending      // nil until the seat starts to leave
+
+	now     time.Time
+	traffic Traffic
+}
+
+// NewHost returns seat 1, which opens the room.
+func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
+	if route.Keys.Signing != nil && route.WatchKeys.Signing == nil {
+		route.WatchKeys = route.Keys.Watch.Keys()
+	}
+	s, err := newSeat(cfg, route, rollback.Host)
+	if err != nil {
+		return nil, err
+	}
+	route = s.room.route
+	s.roster = protocol.NewRoster(route.Keys.Room, route.SeatKey, route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
+	s.room.client.SetRoster(s.roster)
+	// The wish is tried here first, so that a bad one fails at once and by name.
+	if _, err := s.dealHere(cfg.Wish); err != nil {
+		return nil, err
+	}
+	if !route.Resume {
+		s.deal = &deal{match: 1}
+	}
+	return s, nil
+}
+
+// NewGuest returns seat 2, which joins the room, or rejoins it if the route has the seat's key.
+func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
+	return newSeat(cfg, route, rollback.Guest)
+}
+
+func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
+	s := &Seat[S, I]{cfg: cfg, player: player}
+	if err := (rollback.Config[S, I]{Options: cfg.Options, Game: cfg.Game, Input: cfg.Input}).Validate(); err != nil {
+		return nil, err
+	}
+	if route.Rand == nil {
+		route.Rand = rand.Reader
+	}
+	switch {
+	case route.SeatKey == nil && !route.Resume:
+		var seed [ed25519.SeedSize]byte
+		secure.Fill(route.Rand, seed[:])
+		route.SeatKey = ed25519.NewKeyFromSeed(seed[:])
+	case len(route.SeatKey) != ed25519.PrivateKeySize:
+		return nil, errors.New("retaking a seat needs its Ed25519 private key")
+	}
+	s.game = referee.For(cfg.Game)
+	var err error
+	if s.room, err = newRoom(route, protocol.Role(player), s.game, s.hearRelay); err != nil {
+		return nil, err
+	}
+	s.reach = newReach(s.room, &s.events)
+	s.link = link.New(link.Config{
+		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.room.out,
+		Dial: player == rollback.Guest || route.Resume, RelayOnly: route.RelayOnly,
+		Forward: s.room.client.Forward, Connected: s.connected, Deliver: s.hearPeer,
+	})
+	return s, nil
+}
+
+// Receive implements [datagram.Machine].
+func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
+	s.now = now
+	s.traffic.Received += wireSize(d)
+	var genuine bool
+	switch {
+	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
+	case wire.KindOf(d.Data) == protocol.KindPeer:
+		genuine = s.link.Receive(now, d)
+	case binding.Is(d.Data):
+		genuine = s.reach.prober.Receive(now, d)
+	default:
+		genuine = s.room.receive(now, d)
+	}
+	if !genuine {
+		s.traffic.Dropped++
+	}
+}
+
+// Advance implements [datagram.Machine].
+func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	s.now = now
+	if s.Done() {
+		return nil, now.Add(time.Hour)
+	}
+	s.room.start(now)
+	wake := now.Add(pollEvery)
+	if s.ending == nil {
+		s.advanceMeeting(now)
+	}
+	if s.match != nil && (s.ending == nil || s.match.finished) {
+		wake = s.advanceMatch(now)
+	}
+	if s.room.entered() {
+		s.link.Advance(now)
+	}
+	if s.ending != nil {
+		s.advanceEnding(now)
+	}
+	send, latest := s.room.flush(now)
+	s.traffic.count(send)
+	return send, pace.Earlier(wake, latest)
+}
+
+// hearRelay takes a message from the relay.
+func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
+	switch wire.KindOf(message) {
+	case protocol.KindForward:
+		if !s.link.Receive(now, datagram.Datagram{Data: message[1:]}) {
+			s.traffic.Dropped++
+		}
+	case protocol.KindAdmitted:
+		s.admitted()
+	case protocol.KindRefused:
+		s.hearRefusal(now, message)
+	case protocol.KindDealt:
+		s.hearDealt(message)
+	case protocol.KindCheckpoint:
+		s.hearCheckpoint(message)
+	case protocol.KindStatus:
+		s.hearStatus(now, message)
+	case protocol.KindRuling:
+		s.hearRuling(message)
+	}
+}
+
+// hearPeer takes a payload or message from the other player.
+func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
+	switch kind := wire.KindOf(message); {
+	case kind == protocol.KindBye:
+		s.hearBye(now, message)
+	case kind == protocol.KindPayload:
+		s.hearPayload(now, message[1:])
+	case s.ending != nil:
+	case kind == protocol.KindGreeting:
+		s.hearGreeting(now, message)
+	case s.peer.greeting == nil:
+	case kind == protocol.KindSetup:
+		s.hearSetup(now, message)
+	case kind == protocol.KindHandover:
+		s.hearHandover(message)
+	case kind == protocol.KindRematch:
+		s.hearRematch(message)
+	case s.match != nil:
+		s.hearRepair(now, message)
+	}
+}
+
+// Events returns what has happened since it was last called.
+func (s *Seat[S, I]) Events() []Event { return s.events.take() }
+
+// Player returns which seat this is.
+func (s *Seat[S, I]) Player() rollback.Player { return s.player }
+
+// AcceptReply gives a host the text of its guest's [Reply].
+func (s *Seat[S, I]) AcceptReply(text string) error {
+	if s.room.server == nil {
+		return errors.New("only a host with no relay takes a reply code")
+	}
+	return s.reach.acceptReply(text)
+}
+
+// SetMapping tells the seat the public address that the router has mapped to
+// its socket, or with the zero address that there is none.
+func (s *Seat[S, I]) SetMapping(public netip.AddrPort) {
+	s.reach.mapped, s.reach.mapping = public, false
+}
+
+// SetDelay changes the input delay, for this match and later ones.
+func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {
+	if err := (rollback.Options{Delay: delay}).Validate(); err != nil {
+		return err
+	}
+	s.cfg.Delay = delay
+	if s.match == nil {
+		return nil
+	}
+	return s.match.session.SetDelay(delay)
+}

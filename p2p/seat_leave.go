@@ -1,0 +1,94 @@
+package p2p
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+const (
+	// byePatience is how long a Bye is repeated: eight tries.
+	byePatience = 800 * time.Millisecond
+	// resultPatience replaces it after a finished match, whose last inputs the
+	// peer, the referee and spectators may all be waiting for.
+	resultPatience = 2 * time.Second
+)
+
+// ending is a seat's way out: tell the peer, leave the room, then let those
+// who use a relay in this process leave too.
+type ending struct {
+	failure  *Failure
+	deadline time.Time
+	left     bool
+	done     bool
+}
+
+// Leave gives up the seat and tells the other player. Keep the seat running
+// until Done, which takes at most four seconds and usually one round trip.
+func (s *Seat[S, I]) Leave() { s.end(nil) }
+
+// Done reports whether the seat has nothing more to do.
+func (s *Seat[S, I]) Done() bool { return s.ending != nil && s.ending.done }
+
+// Err returns the [*Failure] that ended the seat, or nil.
+func (s *Seat[S, I]) Err() error {
+	if s.ending == nil || s.ending.failure == nil {
+		return nil
+	}
+	return s.ending.failure
+}
+
+func (s *Seat[S, I]) end(failure *Failure) {
+	if s.ending != nil {
+		return
+	}
+	s.ending = &ending{failure: failure}
+	if failure != nil {
+		s.events.add(failure)
+	}
+	s.sendBye()
+}
+
+func (s *Seat[S, I]) sendBye() {
+	var bye protocol.Bye
+	if f := s.ending.failure; f != nil {
+		bye.Reason = string(f.Reason)
+	}
+	s.link.SendReliably(&bye)
+}
+
+func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
+	var bye protocol.Bye
+	if !wire.Unmarshal(message, &bye) {
+		return
+	}
+	s.peer.leftAt = now
+	switch reason := Reason(bye.Reason); {
+	case s.match == nil && s.expectsPeer():
+		s.end(failf(PeerQuit, "the other player left before the match began"))
+	case s.match == nil:
+		s.peer.greeting = nil
+	case shared[reason] != "" && !s.match.finished:
+		s.end(sharedFailure(reason))
+	}
+}
+
+func (s *Seat[S, I]) advanceEnding(now time.Time) {
+	e, patience := s.ending, byePatience
+	if s.match != nil && s.match.finished {
+		patience = resultPatience
+	}
+	if e.deadline.IsZero() {
+		e.deadline = now.Add(patience)
+	}
+	told := s.link.Idle() || !s.peer.leftAt.IsZero()
+	switch late := !now.Before(e.deadline); {
+	case e.left:
+		e.done = late || s.room.deserted()
+	case late || told && s.reported(now):
+		s.link.Disconnect()
+		s.room.client.Leave(now)
+		e.left, e.deadline = true, now.Add(patience)
+	}
+}

@@ -1,0 +1,182 @@
+package p2p
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// meetPatience is how long a player who has entered a room waits for the
+	// other, who should be there already, to set up a match.
+	meetPatience = 15 * time.Second
+	// strangerSilence is how long a host keeps the channel of a guest who never got to play.
+	strangerSilence = 3 * time.Second
+)
+
+// peer is what is known of the other player since the last handshake.
+type peer[I rollback.Input] struct {
+	key      secure.PublicKey
+	greeting *protocol.Greeting // nil until one has come and passed
+	greeted  time.Time
+	leftAt   time.Time // when a Bye came
+	// rematchAfter is the match after which the peer wants another.
+	rematchAfter protocol.Match
+
+	// These two bring this seat into a match that the peer is already in.
+	handover   *protocol.Handover[I]
+	checkpoint *protocol.Checkpoint
+}
+
+// advanceMeeting does all that leads up to a match, and keeps the way to the peer open during one.
+func (s *Seat[S, I]) advanceMeeting(now time.Time) {
+	failure := s.reach.advance(now, s.link.Connected())
+	if failure == nil {
+		failure = s.room.entryFailure(now)
+	}
+	if failure != nil {
+		s.end(failure)
+		return
+	}
+	if !s.room.entered() {
+		return
+	}
+	if !s.room.grant.Embedded {
+		s.link.Offer(s.reach.addrs)
+	} else if s.player == rollback.Guest {
+		s.link.Suggest(s.room.client.Addr())
+	}
+	s.advanceDeal(now)
+	if s.match == nil {
+		s.advanceWaiting(now)
+	}
+}
+
+// expectsPeer reports whether the other player should be in the room already.
+func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.room.route.Resume }
+
+func (s *Seat[S, I]) advanceWaiting(now time.Time) {
+	switch expectsPeer := s.expectsPeer(); {
+	case s.peer.handover != nil:
+		s.advanceRejoin(now)
+	case expectsPeer && now.Sub(s.room.enteredAt) > meetPatience:
+		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; ask them to host again", s.room.route.Keys.Code))
+	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > strangerSilence || s.link.Broken()):
+		s.link.Disconnect()
+		s.peer = peer[I]{}
+	case !expectsPeer:
+		s.noteRelay(s.room.silent(now), Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
+	}
+}
+
+// noteRelay tells the player once when the relay is lost, and once when it is back.
+func (s *Seat[S, I]) noteRelay(lost bool, notice Notice) {
+	if lost == s.relayLost {
+		return
+	}
+	if s.relayLost = lost; !lost {
+		notice = Notice{RelayBack, "the relay is back"}
+	}
+	s.events.add(notice)
+}
+
+// admitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
+func (s *Seat[S, I]) admitted() {
+	s.reach.prober.Refresh()
+	if s.deal != nil {
+		s.deal.sent = false
+	}
+	if s.match != nil {
+		s.match.reporter = reporter{next: s.match.reporter.next}
+	}
+	if s.player == rollback.Host && s.roster.Full() {
+		s.room.client.SendReliably(&s.roster)
+	}
+}
+
+// hearRefusal takes a refusal that came after the seat had its place.
+func (s *Seat[S, I]) hearRefusal(now time.Time, message []byte) {
+	var refused protocol.Refused
+	if !wire.Unmarshal(message, &refused) || s.ending != nil || refused.Why == protocol.UnknownRoom {
+		return
+	}
+	if refused.Why == protocol.RoomTooOld {
+		s.room.client.Leave(now)
+		if s.match == nil {
+			s.end(failf(RoomExpired, "%s; host again", refusalText(refused.Why)))
+			return
+		}
+	}
+	if s.room.warned != refused.Why {
+		s.room.warned = refused.Why
+		s.events.add(Notice{RelayRefused, refusalText(refused.Why)})
+	}
+}
+
+// connected greets a peer who has just made a handshake: a newcomer, or one who has lost everything.
+func (s *Seat[S, I]) connected(_ time.Time, key secure.PublicKey) {
+	s.peer = peer[I]{key: key}
+	greeting := protocol.Greeting{Protocol: protocol.Version, Name: s.cfg.Name, Playing: s.match != nil}
+	greeting.Game, greeting.Rules = s.game.ID()
+	s.link.SendReliably(&greeting)
+	if s.ending != nil {
+		s.sendBye()
+	}
+}
+
+func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
+	var g protocol.Greeting
+	if s.peer.greeting != nil {
+		return
+	}
+	whole := wire.Unmarshal(message, &g)
+	if failure := s.compatible(&g, whole); failure != nil {
+		if s.match == nil && s.expectsPeer() {
+			s.end(failure)
+		} else {
+			s.events.add(Notice{failure.Reason, "someone could not join: " + failure.Message})
+		}
+		return
+	}
+	s.peer.greeting, s.peer.greeted = &g, now
+	switch {
+	case s.match != nil:
+		s.handOver()
+	case g.Playing:
+		s.room.client.SendReliably(protocol.Signal(protocol.KindFetch))
+	case s.player == rollback.Host && s.deal == nil:
+		// A host came to resume a match that the guest has lost too.
+		s.deal = &deal{match: 1}
+	}
+}
+
+// compatible says why the peer cannot be played with, if there is a reason.
+func (s *Seat[S, I]) compatible(g *protocol.Greeting, whole bool) *Failure {
+	const who = "the other player"
+	switch name, rules := s.game.ID(); {
+	case g.Protocol != protocol.Version:
+		return versionMismatch(who, "protocol", g.Protocol, protocol.Version)
+	case !whole:
+		return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
+	case g.Game != protocol.Printable(name, protocol.MaxName):
+		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, g.Game, name)
+	case g.Rules != rules:
+		return versionMismatch(who, "rules", g.Rules, rules)
+	}
+	return nil
+}
+
+// adoptRoster pins the peer, if roster is signed and names the two of them.
+func (s *Seat[S, I]) adoptRoster(roster protocol.Roster) bool {
+	keys := roster.Keys()
+	if keys[s.player] != secure.Public(s.room.route.SeatKey) || keys[s.player.Other()] != s.peer.key || !roster.Verify(s.room.route.Keys.Room) {
+		return false
+	}
+	s.roster = roster
+	s.room.client.SetRoster(roster)
+	s.link.Pin(s.peer.key)
+	return true
+}

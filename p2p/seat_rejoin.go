@@ -1,0 +1,58 @@
+package p2p
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// handOver is the survivor's half of a rejoin.
+func (s *Seat[S, I]) handOver() {
+	m := s.match
+	if _, ok := m.session.Mismatch(); ok {
+		// The other side of the dispute is gone, so a fresh simulation settles it.
+		s.restore(s.ruleHere(), FromHost)
+	}
+	s.link.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
+	s.deal = nil
+	if m.wantsRematch {
+		s.link.SendReliably(&protocol.Rematch{Match: m.setup.Match})
+	}
+}
+
+func (s *Seat[S, I]) hearHandover(message []byte) {
+	var h protocol.Handover[I]
+	if s.match != nil || !wire.Unmarshal(message, &h) || !s.adoptRoster(h.Setup.Roster) {
+		s.end(failf(ProtocolViolated, "the other player sent a record of the match that makes no sense"))
+		return
+	}
+	s.peer.handover = &h
+}
+
+func (s *Seat[S, I]) hearCheckpoint(message []byte) {
+	var c protocol.Checkpoint
+	if s.match == nil && wire.Unmarshal(message, &c) {
+		s.peer.checkpoint = &c
+	}
+}
+
+// advanceRejoin takes the match up from the relay's snapshot, provided that it
+// comes and agrees with the survivor's record. Otherwise the survivor's serves.
+func (s *Seat[S, I]) advanceRejoin(now time.Time) {
+	h, c, source := s.peer.handover, s.peer.checkpoint, FromHost
+	if c == nil && s.room.grant.Referees && now.Sub(s.peer.greeted) < relaySilence {
+		return
+	}
+	if c != nil && c.Match == h.Setup.Match && rollback.Corroborates(s.cfg.Game, h.Handover, c.Snapshot) {
+		h.Base, source = c.Snapshot, FromRelay
+	}
+	s.peer.handover, s.peer.checkpoint, s.deal = nil, nil, nil
+	session, err := rollback.Resume(s.sessionConfig(h.Setup.Match), h.Handover, now)
+	if err != nil {
+		s.end(failf(ProtocolViolated, "the match cannot be taken up: %v", err))
+		return
+	}
+	s.openMatch(now, h.Setup, session, source)
+}

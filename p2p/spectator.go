@@ -1,0 +1,259 @@
+package p2p
+
+import (
+	"errors"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// followEvery is how often a spectator asks for more.
+	followEvery = 100 * time.Millisecond
+	// lagTicks is how far behind the referee a spectator plays. Inputs come in
+	// lumps of about 15 ticks, and one lost report makes that 30.
+	lagTicks = 36
+	// maxLagTicks bounds the states held ahead of the one shown.
+	maxLagTicks = 4 * lagTicks
+	// lagGain turns each tick of error in the lag into a change of pace of
+	// 0.2%, so that the lumps do not show.
+	lagGain = 500
+	// maxBadFeeds is how often the spectator's own simulation may differ from the referee's.
+	maxBadFeeds = 3
+)
+
+// Spectator follows a match through the relay's referee, a little behind. It
+// talks to no player, so it cannot slow or steer them. It is a
+// [datagram.Machine], and is not safe for concurrent use.
+//
+// Its events are Started (with only Match, Tick and Source), Interrupted,
+// Resumed, Finished, PeerLeft and *Failure.
+type Spectator[S any, I rollback.Input] struct {
+	game   rollback.Game[S, I]
+	room   *room
+	events eventQueue
+
+	match protocol.Match
+	// states has the one shown first, and then those simulated ahead of it.
+	states   []S
+	tick     rollback.Tick
+	running  rollback.Running // after the last of states
+	next     *protocol.Checkpoint
+	fetching bool
+	follow   pace.Every
+	badFeeds int
+
+	playing, finished  bool
+	progress           progress
+	lastBeat, nextBeat time.Time
+	now                time.Time
+
+	closed, leaving, done bool
+	failure               *Failure
+}
+
+// NewSpectator returns a spectator. The route's Keys must come from a watch code.
+func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route) (*Spectator[S, I], error) {
+	if game == nil || !route.Keys.Code.WatchOnly() {
+		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
+	}
+	w := &Spectator[S, I]{game: game, fetching: true}
+	route.SeatKey = nil
+	var err error
+	if w.room, err = newRoom(route, protocol.Watcher, referee.For(game), w.hearRelay); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Receive implements [datagram.Machine].
+func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) { w.room.receive(now, d) }
+
+// Advance implements [datagram.Machine].
+func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	w.now = now
+	w.room.start(now)
+	if !w.leaving {
+		w.fail(w.room.entryFailure(now))
+		if len(w.states) > 0 && len(w.states) < maxLagTicks && !w.fetching && w.next == nil && w.follow.Due(now, followEvery) {
+			w.room.client.Send(now, &protocol.Follow{Match: w.match, Next: w.head()})
+		}
+		w.play(now)
+		w.advanceOutcome(now)
+	}
+	if w.leaving || w.closed {
+		w.room.client.Leave(now)
+		w.done = w.leaving
+	}
+	send, wake := w.room.flush(now)
+	if w.playing && !w.done {
+		wake = pace.Earlier(wake, w.nextBeat)
+	}
+	return send, wake
+}
+
+func (w *Spectator[S, I]) head() rollback.Tick { return w.tick + rollback.Tick(len(w.states)-1) }
+
+func (w *Spectator[S, I]) hearRelay(_ time.Time, message []byte) {
+	var (
+		checkpoint protocol.Checkpoint
+		feed       protocol.Feed
+		refused    protocol.Refused
+	)
+	switch {
+	case wire.KindOf(message) == protocol.KindAdmitted && w.fetching:
+		w.fetch()
+	case wire.Unmarshal(message, &checkpoint) && w.fetching:
+		w.next, w.fetching = &checkpoint, false
+	case wire.Unmarshal(message, &feed):
+		if len(w.states) > 0 && !w.fetching && w.next == nil && feed.Match == w.match && feed.From <= w.head() {
+			w.hearFeed(&feed)
+		}
+	case wire.Unmarshal(message, &refused):
+		w.closed = w.closed || refused.Why == protocol.UnknownRoom || refused.Why == protocol.RoomIdle || refused.Why == protocol.RoomTooOld
+	}
+}
+
+func (w *Spectator[S, I]) fetch() {
+	w.fetching = true
+	w.room.client.SendReliably(protocol.Signal(protocol.KindFetch))
+}
+
+func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
+	known := int(w.head() - feed.From)
+	switch {
+	case feed.Lost:
+		w.fetch()
+		return
+	case known >= len(feed.Inputs):
+		w.closed = w.closed || feed.Closed && len(feed.Inputs) == 0
+		return
+	}
+	held, running := len(w.states), w.running
+	for _, pair := range feed.Inputs[known:] {
+		w.states = append(w.states, w.states[len(w.states)-1])
+		state := &w.states[len(w.states)-1]
+		if !w.game.Over(state) {
+			w.game.Step(state, [2]I{I(pair[0]), I(pair[1])})
+		}
+		running = running.Next(w.game.Hash(state), pair)
+	}
+	if running == feed.Running {
+		w.running = running
+		return
+	}
+	w.states = w.states[:held]
+	if w.badFeeds++; w.badFeeds >= maxBadFeeds {
+		w.fail(failf(DesyncPersists, "this machine keeps simulating the match differently from the relay"))
+	}
+	w.fetch()
+}
+
+// play shows the next tick when it is due, at a pace that holds the lag steady.
+func (w *Spectator[S, I]) play(now time.Time) {
+	if w.next != nil && len(w.states) <= 1 {
+		w.load()
+	}
+	lag := len(w.states) - 1
+	if lag <= 0 {
+		w.playing = false
+		return
+	}
+	ending := w.closed || w.fetching || w.next != nil || w.game.Over(&w.states[lag])
+	if !w.playing && (lag >= lagTicks || ending) || w.playing && now.Sub(w.nextBeat) > interruptAfter {
+		w.playing, w.nextBeat = true, now
+	}
+	if !w.playing || now.Before(w.nextBeat) {
+		return
+	}
+	if ending {
+		lag = max(lag, lagTicks)
+	}
+	w.states, w.tick = w.states[1:], w.tick+1
+	w.lastBeat = w.nextBeat
+	w.nextBeat = w.nextBeat.Add(rollback.TickPeriod - rollback.TickPeriod*time.Duration(lag-lagTicks)/lagGain)
+}
+
+// load jumps to the checkpoint that was fetched.
+func (w *Spectator[S, I]) load() {
+	c := w.next
+	w.next = nil
+	var state S
+	if err := w.game.Decode(&state, c.Snapshot.State); err != nil {
+		w.fail(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
+		return
+	}
+	if len(w.states) == 0 || c.Match != w.match {
+		w.finished, w.progress = false, progress{}
+		w.events.add(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
+	}
+	w.match, w.states, w.tick, w.running = c.Match, []S{state}, c.Snapshot.Tick, c.Snapshot.Running
+}
+
+func (w *Spectator[S, I]) advanceOutcome(now time.Time) {
+	if state := w.State(); state != nil && !w.finished {
+		w.progress.track(now, w.tick, w.playedAny(), &w.events)
+		if w.game.Over(state) {
+			w.finished = true
+			w.events.add(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
+		}
+	}
+	lost := w.room.entered() && now.Sub(w.room.client.Heard()) >= OutageLimit
+	switch {
+	case len(w.states) > 1 || w.next != nil || !w.closed && !lost:
+	case w.finished:
+		w.events.add(PeerLeft{})
+		w.Leave()
+	case w.closed:
+		w.fail(failf(PeerQuit, "the players left before the match ended"))
+	default:
+		w.fail(sharedFailure(Timeout))
+	}
+}
+
+// playedAny tells an interruption from the first filling of the buffer.
+func (w *Spectator[S, I]) playedAny() bool { return !w.lastBeat.IsZero() }
+
+func (w *Spectator[S, I]) fail(failure *Failure) {
+	if failure != nil && !w.leaving {
+		w.failure, w.leaving = failure, true
+		w.events.add(failure)
+	}
+}
+
+// Events returns what has happened since it was last called.
+func (w *Spectator[S, I]) Events() []Event { return w.events.take() }
+
+// State returns the state to show, which is confirmed, or nil before the
+// first. It must not be changed, and is valid until the spectator next runs.
+func (w *Spectator[S, I]) State() *S {
+	if len(w.states) == 0 {
+		return nil
+	}
+	return &w.states[0]
+}
+
+// Tick returns the tick of State. It moves one step at a time, except at a snapshot.
+func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
+
+// Fraction is like [Seat.Fraction].
+func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.now, w.nextBeat) }
+
+// Leave stops watching. The spectator is Done after it next runs.
+func (w *Spectator[S, I]) Leave() { w.leaving = true }
+
+// Done reports whether the spectator has nothing more to do.
+func (w *Spectator[S, I]) Done() bool { return w.done }
+
+// Err returns the [*Failure] that ended the spectator, or nil.
+func (w *Spectator[S, I]) Err() error {
+	if w.failure == nil {
+		return nil
+	}
+	return w.failure
+}

@@ -1,0 +1,176 @@
+// Package udp runs a [datagram.Machine] on the one real socket that a player
+// or a relay has. It knows nothing of what the datagrams mean. It treats every
+// error of the network as loss: its loop ends only when told to, or on Close.
+package udp
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"time"
+
+	"golang.org/x/net/ipv4"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+)
+
+const (
+	// maxWait is the longest that the loop sleeps, and so how late it can be
+	// to notice that it should stop.
+	maxWait = 100 * time.Millisecond
+	// errorPause keeps an error that repeats from spinning a core.
+	errorPause = time.Millisecond
+	// receiveBuffer holds a relay's datagrams through a few tens of
+	// milliseconds without the CPU. The system may grant less.
+	receiveBuffer = 4 << 20
+)
+
+// conn is the part of [net.UDPConn] that the loop uses, so that tests can make it fail.
+type conn interface {
+	ReadMsgUDPAddrPort(b, oob []byte) (n, oobn, flags int, addr netip.AddrPort, err error)
+	ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error)
+	WriteMsgUDPAddrPort(b, oob []byte, addr netip.AddrPort) (n, oobn int, err error)
+	WriteToUDPAddrPort(b []byte, addr netip.AddrPort) (int, error)
+	SetReadDeadline(time.Time) error
+	SetWriteDeadline(time.Time) error
+	Close() error
+}
+
+// Socket is an unconnected UDP socket.
+type Socket struct {
+	conn conn
+	ttl  *ipv4.PacketConn
+	addr netip.AddrPort
+	// tracksLocal says that datagrams come with the address they were sent to.
+	tracksLocal bool
+	broadcasts  *broadcastListener
+
+	deadline      time.Time
+	buffer        []byte
+	oobIn, oobOut []byte
+}
+
+// Listen binds a socket. The zero ip means every address, IPv4 and IPv6 alike
+// as far as the machine has them, and port 0 means any. A socket bound to a
+// loopback address sends to no other kind.
+func Listen(ip netip.Addr, port uint16) (*Socket, error) {
+	network, local := "udp", &net.UDPAddr{Port: int(port)}
+	if ip = ip.Unmap(); ip.IsValid() {
+		local = net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, port))
+	}
+	if ip.Is4() {
+		network = "udp4"
+	}
+	c, err := net.ListenUDP(network, local)
+	if err != nil {
+		var cause *os.SyscallError
+		if errors.As(err, &cause) {
+			err = cause.Err
+		}
+		return nil, fmt.Errorf("cannot listen on UDP %s: %w", local, err)
+	}
+	_ = c.SetReadBuffer(receiveBuffer) // the default works too, with more loss under load
+	s := &Socket{
+		conn: c, ttl: ipv4.NewPacketConn(c),
+		addr:   unmap(c.LocalAddr().(*net.UDPAddr).AddrPort()),
+		buffer: make([]byte, datagram.MaxSize+1), oobIn: make([]byte, oobSize), oobOut: make([]byte, oobSize),
+	}
+	s.tracksLocal = s.addr.Addr().IsUnspecified() && trackLocal(c, s.addr.Addr().Is4())
+	return s, nil
+}
+
+// unmap gives each peer one identity, whichever family of socket heard it.
+func unmap(addr netip.AddrPort) netip.AddrPort {
+	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
+}
+
+// Addr returns the address that the socket is bound to.
+func (s *Socket) Addr() netip.AddrPort { return s.addr }
+
+// Close releases the socket, and makes Run return. It may be called from any goroutine.
+func (s *Socket) Close() error {
+	if s.broadcasts != nil {
+		s.broadcasts.close()
+	}
+	return s.conn.Close()
+}
+
+// Run drives m until step returns false, or with [net.ErrClosed] until the
+// socket is closed. step is called on this goroutine after every Advance, and
+// at least ten times a second; it may use m freely.
+func (s *Socket) Run(m datagram.Machine, step func() bool) error {
+	for {
+		now := time.Now()
+		send, wake := m.Advance(now)
+		s.setDeadline(now, wake)
+		for _, d := range send {
+			s.send(d)
+		}
+		if !step() {
+			return nil
+		}
+		switch d, err := s.receive(); {
+		case err == nil:
+			m.Receive(time.Now(), d)
+		case errors.Is(err, net.ErrClosed):
+			return net.ErrClosed
+		case !errors.Is(err, os.ErrDeadlineExceeded):
+			// Windows reports an ICMP error, or an oversized datagram, this way.
+			time.Sleep(errorPause)
+		}
+	}
+}
+
+// setDeadline keeps an earlier deadline that has not passed, which saves a busy relay the cost.
+func (s *Socket) setDeadline(now, wake time.Time) {
+	if now.Before(s.deadline) && !wake.Before(s.deadline) {
+		return
+	}
+	s.deadline = now.Add(min(wake.Sub(now), maxWait))
+	// These fail only on a closed socket, which the next read reports.
+	_ = s.conn.SetReadDeadline(s.deadline)
+	_ = s.conn.SetWriteDeadline(now.Add(2 * maxWait))
+}
+
+func (s *Socket) receive() (d datagram.Datagram, err error) {
+	if s.broadcasts != nil {
+		if d, ok := s.broadcasts.next(); ok {
+			return d, nil
+		}
+	}
+	var n, oobn int
+	if s.tracksLocal {
+		n, oobn, _, d.Remote, err = s.conn.ReadMsgUDPAddrPort(s.buffer, s.oobIn)
+	} else {
+		n, d.Remote, err = s.conn.ReadFromUDPAddrPort(s.buffer)
+	}
+	if err != nil {
+		return d, err
+	}
+	return datagram.Datagram{Remote: unmap(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}, nil
+}
+
+// send drops d on any error, as the network might have.
+func (s *Socket) send(d datagram.Datagram) {
+	if !s.Reaches(d.Remote.Addr()) {
+		return
+	}
+	if d.TTL != 0 && d.Remote.Addr().Is4() {
+		if normal, err := s.ttl.TTL(); err == nil && s.ttl.SetTTL(int(d.TTL)) == nil {
+			defer func() { _ = s.ttl.SetTTL(normal) }()
+		}
+	}
+	if s.tracksLocal && d.Local.IsValid() {
+		_, _, _ = s.conn.WriteMsgUDPAddrPort(d.Data, formatLocal(s.oobOut, d.Local), d.Remote)
+	} else {
+		_, _ = s.conn.WriteToUDPAddrPort(d.Data, d.Remote)
+	}
+}
+
+// Reaches reports whether the socket's own address allows it to send to ip.
+func (s *Socket) Reaches(ip netip.Addr) bool {
+	own := s.addr.Addr()
+	return ip.IsValid() && (ip.IsLoopback() || !own.IsLoopback()) && (own == netip.IPv6Unspecified() || own.Is4() == ip.Is4())
+}

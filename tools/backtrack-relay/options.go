@@ -1,0 +1,190 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+const (
+	// defaultDrain lets a round end. A match that is cut off carries on when the relay is back.
+	defaultDrain = 15 * time.Second
+	maxKeyBytes  = 1024
+	// builtIn, in place of a folder, deals the arenas that ship with the game.
+	builtIn = "built-in"
+)
+
+// options are the flags' values.
+type options struct {
+	listen, metrics, key, keyFile, mazes, logFormat string
+	drain                                           time.Duration
+	limits                                          relay.Limits
+}
+
+type limit[T int | time.Duration] struct {
+	name, usage string
+	value       *T
+}
+
+func (o *options) counts() []limit[int] {
+	l := &o.limits
+	return []limit[int]{
+		{"max-rooms", "rooms in all", &l.Rooms},
+		{"max-rooms-per-source", "rooms opened from one IPv4 address or IPv6 /64", &l.RoomsPerSource},
+		{"max-guesses", "unknown codes that one source may try in a minute", &l.GuessesPerMinute},
+		{"max-spectators", "spectators of one room", &l.Spectators},
+		{"max-bytes", "bytes a second from one client, forwarded ones included", &l.BytesPerSecond},
+		{"max-ticks", "ticks a second that one room's referee simulates", &l.TicksPerSecond},
+		{"max-handshakes", "handshakes a second; one source gets a twentieth", &l.HandshakesPerSecond},
+		{"max-stun", "STUN answers a second; one source gets a twentieth", &l.STUNPerSecond},
+	}
+}
+
+func (o *options) durations() []limit[time.Duration] {
+	return []limit[time.Duration]{
+		{"max-room-age", "a room's longest life", &o.limits.RoomAge},
+		{"max-room-idle", "a room's longest life with no word from a player", &o.limits.RoomIdle},
+	}
+}
+
+func variable(flag string) []string {
+	return []string{"BACKTRACK_RELAY_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))}
+}
+
+func (o *options) flags() []cli.Flag {
+	text := func(name, value, usage string, to *string) cli.Flag {
+		return &cli.StringFlag{Name: name, Value: value, Usage: usage, Destination: to, EnvVars: variable(name)}
+	}
+	flags := []cli.Flag{
+		text("listen", ":"+strconv.Itoa(invite.DefaultPort), "the UDP `ADDR` to listen on", &o.listen),
+		text("metrics", "", "serve /metrics and /healthz on this TCP `ADDR`", &o.metrics),
+		text("key", "", "let only those with this `KEY` host; guests need only their code", &o.key),
+		text("key-file", "", "read the key from `FILE`, which keeps it out of the process list", &o.keyFile),
+		text("mazes", "", "deal the mazes in `DIR`, or with \""+builtIn+"\" the game's own, instead of generated ones", &o.mazes),
+		text("log", "text", "the log's `FORMAT`: text or json", &o.logFormat),
+		&cli.DurationFlag{Name: "drain", Value: defaultDrain, Usage: "how long running matches may hold up a stop", Destination: &o.drain, EnvVars: variable("drain")},
+	}
+	o.limits = relay.DefaultLimits()
+	const category = "limits"
+	for _, l := range o.counts() {
+		flags = append(flags, &cli.IntFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: variable(l.name), Category: category})
+	}
+	for _, l := range o.durations() {
+		flags = append(flags, &cli.DurationFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: variable(l.name), Category: category})
+	}
+	return flags
+}
+
+func (o *options) limitAttrs() (attrs []slog.Attr) {
+	for _, l := range o.counts() {
+		attrs = append(attrs, slog.Int(l.name, *l.value))
+	}
+	for _, l := range o.durations() {
+		attrs = append(attrs, slog.String(l.name, l.value.String()))
+	}
+	return attrs
+}
+
+// maxLimit keeps a limit's burst, a few times its size, within a 32-bit int.
+const maxLimit = 100_000_000
+
+func (o *options) checkLimits() error {
+	for _, l := range o.counts() {
+		if *l.value < 1 || *l.value > maxLimit {
+			return fmt.Errorf("--%s is %d; it must be from 1 to %d", l.name, *l.value, maxLimit)
+		}
+	}
+	for _, l := range o.durations() {
+		if *l.value < time.Second {
+			return fmt.Errorf("--%s is %v; it must be at least 1s", l.name, *l.value)
+		}
+	}
+	if o.drain < 0 {
+		return fmt.Errorf("--drain is %v; it cannot be negative", o.drain)
+	}
+	return nil
+}
+
+func (o *options) logger(w io.Writer) (*slog.Logger, error) {
+	switch o.logFormat {
+	case "text":
+		return slog.New(slog.NewTextHandler(w, nil)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(w, nil)), nil
+	}
+	return nil, fmt.Errorf("--log is %q; it must be text or json", o.logFormat)
+}
+
+func (o *options) address() (netip.Addr, uint16, error) {
+	if ip, err := netip.ParseAddr(o.listen); err == nil {
+		return ip, invite.DefaultPort, nil
+	}
+	addr, err := net.ResolveUDPAddr("udp", o.listen)
+	if err != nil {
+		return netip.Addr{}, 0, fmt.Errorf("--listen is %q; it must be like :7847, 192.0.2.1:7847 or [::1]:7847", o.listen)
+	}
+	return addr.AddrPort().Addr(), addr.AddrPort().Port(), nil
+}
+
+// config also returns a word for where the mazes come from.
+func (o *options) config() (cfg relay.Config, mazes string, err error) {
+	key, err := o.readKey()
+	if err = errors.Join(err, o.checkLimits()); err != nil {
+		return cfg, "", err
+	}
+	var arenas []maze.Arena
+	switch o.mazes {
+	case "":
+	case builtIn:
+		arenas = maze.BuiltIn()
+	default:
+		if arenas, err = maze.ReadDir(o.mazes); err != nil {
+			return cfg, "", err
+		}
+	}
+	game, mazes := sim.Game{}, "generated"
+	for _, arena := range arenas {
+		game.Arenas, mazes = append(game.Arenas, arena.Grid), strconv.Itoa(len(arenas))
+	}
+	return relay.Config{Games: []referee.Game{referee.For(game)}, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
+}
+
+func (o *options) readKey() (string, error) {
+	switch {
+	case o.keyFile == "":
+		return o.key, nil
+	case o.key != "":
+		return "", errors.New("give --key or --key-file, not both")
+	}
+	f, err := os.Open(o.keyFile)
+	if err != nil {
+		return "", fmt.Errorf("reading the key: %w", err)
+	}
+	// An editor may have added a byte-order mark, or saved UTF-16.
+	raw, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxKeyBytes+1))
+	if err = errors.Join(err, f.Close()); err != nil {
+		return "", fmt.Errorf("reading the key: %w", err)
+	}
+	key := strings.TrimSpace(string(raw))
+	if key == "" || len(raw) > maxKeyBytes || strings.Contains(key, "\n") {
+		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes: the key", o.keyFile, maxKeyBytes)
+	}
+	return key, nil
+}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"sort"
 	"strings"
 
@@ -121,13 +122,22 @@ func explain(text []byte, err error) (line int, cause string) {
 	}), cause
 }
 
-// Save replaces the file at path in one step. It refuses to replace a file that
-// Load cannot read, since that holds someone's unfinished edit.
-func Save(path string, s Settings) error {
-	if _, err := Load(path); err != nil {
+// Save writes what differs between before and after to the file at path, in one
+// step. The rest stays as the file has it, so a value that a flag overrode for one
+// run is not kept. A file that Load cannot read holds someone's unfinished edit,
+// and is left alone.
+func Save(path string, before, after Settings) error {
+	kept, err := Load(path)
+	if err != nil {
 		return fmt.Errorf("settings not saved: %w", err)
 	}
-	text, err := toml.Marshal(s)
+	target, old, now := reflect.ValueOf(&kept).Elem(), reflect.ValueOf(before), reflect.ValueOf(after)
+	for i := range target.NumField() {
+		if !old.Field(i).Equal(now.Field(i)) {
+			target.Field(i).Set(now.Field(i))
+		}
+	}
+	text, err := toml.Marshal(kept)
 	if err == nil {
 		err = replaceFile(path, text)
 	}

@@ -78,16 +78,32 @@ func TestSavedSettingsComeBackAndLeaveNoDraft(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "settings.toml")
 	awkward := firstRelease()
 	awkward.Name = `"a'\ #[b]`
+	before := Default()
 	for _, want := range []Settings{Default(), firstRelease(), awkward} {
-		if err := Save(path, want); err != nil {
+		if err := Save(path, before, want); err != nil {
 			t.Fatal(err)
 		}
+		before = want
 		if got, err := Load(path); err != nil || got != want {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 	}
 	if entries, err := os.ReadDir(filepath.Dir(path)); err != nil || len(entries) != 1 {
 		t.Errorf("the folder holds %v, %v", entries, err)
+	}
+}
+
+func TestOnlyWhatChangedIsSaved(t *testing.T) {
+	path := fileWith(t, contentOf(t, "testdata/v1.toml"))
+	before, want := firstRelease(), firstRelease()
+	before.Name = "From a flag"
+	after := before
+	after.Volume, want.Volume = 10, 10
+	if err := Save(path, before, after); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Load(path); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
@@ -110,7 +126,7 @@ func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || got != Default() {
 			t.Errorf("%.30q: got %v, want %q and the defaults", content, err, want)
 		}
-		if Save(path, Default()) == nil || contentOf(t, path) != content {
+		if Save(path, Default(), firstRelease()) == nil || contentOf(t, path) != content {
 			t.Errorf("%.30q was overwritten", content)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Settings are a player's preferences. Start from [Default].
@@ -72,8 +73,8 @@ type Delay int
 const (
 	// AutoDelay lets the netcode choose the delay, and change it in play.
 	AutoDelay Delay = -1
-	// MaxDelay is a sixth of a second, beyond which steering feels broken.
-	MaxDelay Delay = 10
+	// MaxDelay is the longest that the netcode allows.
+	MaxDelay Delay = rollback.MaxDelay
 )
 
 // String returns "auto" or the number of ticks.
@@ -82,6 +83,14 @@ func (d Delay) String() string {
 		return "auto"
 	}
 	return strconv.Itoa(int(d))
+}
+
+// Rollback returns the delay as the netcode takes it.
+func (d Delay) Rollback() rollback.Delay {
+	if d == AutoDelay {
+		return rollback.Delay{}
+	}
+	return rollback.FixedDelay(int(d))
 }
 
 // MarshalText returns what String does.

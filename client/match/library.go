@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -25,10 +26,10 @@ const (
 	maxNamesakes = 1000
 )
 
-// DefaultReplayDir returns the folder for replays in the user's data folder.
-func DefaultReplayDir() (string, error) {
+// DefaultDirs returns the folders for replays and for seat keys, within the
+// user's data folder.
+func DefaultDirs() (replays, seats string, err error) {
 	data := os.Getenv("XDG_DATA_HOME")
-	var err error
 	switch {
 	case filepath.IsAbs(data):
 	case runtime.GOOS == "windows":
@@ -40,9 +41,9 @@ func DefaultReplayDir() (string, error) {
 		data = filepath.Join(data, ".local", "share")
 	}
 	if err != nil {
-		return "", fmt.Errorf("no folder for replays: %w", err)
+		return "", "", fmt.Errorf("no data folder, so no replays and no rejoining after a crash: %w", err)
 	}
-	return filepath.Join(data, "backtrack", "replays"), nil
+	return filepath.Join(data, "backtrack", "replays"), filepath.Join(data, "backtrack", "seats"), nil
 }
 
 var (
@@ -133,7 +134,7 @@ func prune(dir string, keep int) {
 // uneventful reports whether a recording is evidence of nothing: no desync, no
 // crash and no failure.
 func uneventful(r *replay.Playback) bool {
-	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == reasonPeerLeft
+	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == string(p2p.PeerQuit)
 	return calm && r.Incomplete == nil && len(r.Desyncs) == 0
 }
 

@@ -3,16 +3,14 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Net is how the network is treating a match. It is for show: nothing in the
 // match depends on it.
 type Net struct {
-	rollback.Stats
-	Path string // "direct" or "relayed"
-	// BytesSent and BytesReceived are totals since the connection began.
-	BytesSent, BytesReceived int64
+	p2p.Stats
 	// Recent is the last three seconds, oldest first.
 	Recent [3 * rollback.TickRate]Sample
 }
@@ -25,7 +23,7 @@ type Sample struct {
 }
 
 // update takes the newest figures, and how many ticks were played since the last.
-func (n *Net) update(stats rollback.Stats, played int) {
+func (n *Net) update(stats p2p.Stats, played int) {
 	stalled := max(0, stats.StalledTicks-n.StalledTicks)
 	last := len(n.Recent) - 1
 	for i := range min(max(0, played)+stalled, len(n.Recent)) {

@@ -24,7 +24,6 @@ const (
 const (
 	reasonFinished = "finished"
 	reasonLeft     = "left"
-	reasonPeerLeft = "peer_left"
 )
 
 var errSlowDisk = errors.New("the disk is too slow")
@@ -122,6 +121,9 @@ func (r *recorder) record(write func(*replay.Writer) error) {
 func (r *recorder) tick(inputs [2]sim.Input, result *sim.State) {
 	r.record(func(w *replay.Writer) error { return w.Tick(inputs, result) })
 }
+
+// flush is for when the ticks stop coming, so that a crash then costs none.
+func (r *recorder) flush() { r.record((*replay.Writer).Flush) }
 
 // end completes the recording, unless it is complete already. It never waits.
 func (r *recorder) end(reason string) {

@@ -1,0 +1,178 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// The worst network that the demo offers: it still connects, and mostly plays.
+const (
+	MaxDemoRTT  = 800 * time.Millisecond
+	MaxDemoLoss = 0.5
+)
+
+const (
+	// demoSlice is how much virtual time passes at once: too little to see.
+	demoSlice = 3 * time.Millisecond
+	// demoMaxRollback lets the longest round trip play with few stalls.
+	demoMaxRollback = 36
+	// demoDesyncTicks keeps desyncs far enough apart not to end the match.
+	demoDesyncTicks = 4 * sim.TicksPerSecond
+)
+
+// DemoNetwork is the simulated network between the demo's two machines.
+type DemoNetwork struct {
+	RTT, Jitter time.Duration
+	Loss        float64 // from 0 to 1, each way
+}
+
+// DefaultDemoNetwork is poor enough for rollbacks to be seen.
+func DefaultDemoNetwork() DemoNetwork {
+	return DemoNetwork{RTT: 200 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}
+}
+
+// DemoStatus is the demo as it stands.
+type DemoStatus struct {
+	Network DemoNetwork
+	Peers   [2]OnlineStatus
+}
+
+// Demo is both ends of one match, with the real netcode on a simulated network.
+type Demo struct {
+	runner[DemoStatus]
+
+	// The rest belongs to the demo's goroutine.
+	network   *netsim.Network
+	followers [2]*follower
+	now       DemoStatus
+	changed   bool
+	// skew turns the network's time into the wall clock's.
+	skew time.Duration
+}
+
+// StartDemo starts an endless match. A bot plays the host until person first
+// gives an input, and another plays the guest.
+func StartDemo(network DemoNetwork, person Controller) (*Demo, error) {
+	grid, err := maze.Generate(rand.Uint64(), 16, 13) // small, since two must fit one window
+	if err != nil {
+		return nil, err
+	}
+	// With no input delay, all of the network's delay shows as rollback.
+	config := OnlineConfig{
+		Options: rollback.Options{Delay: rollback.FixedDelay(0), MaxRollback: demoMaxRollback},
+		Wish:    sim.Wish{Rules: sim.DefaultRules(sim.Classic), Grid: &grid},
+	}
+	config.Wish.Rules.Endless, config.Wish.Rules.CountdownTicks = true, sim.TicksPerSecond
+
+	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}}
+	for seat, controller := range [...]Controller{
+		&understudy{person: person, bot: bot.NewFighter(bot.Normal, rand.Uint64())}, bot.NewFighter(bot.Normal, rand.Uint64()),
+	} {
+		config.Player = Player{Controller: controller, Person: true}
+		d.followers[seat] = newFollower(config)
+	}
+	d.start(new(d.now), func(ctx context.Context) {
+		// Stretching the code takes a moment, so it is done here and not by the caller.
+		if err := d.connect(); err != nil {
+			d.now.Peers[0] = *d.followers[0].stop(&p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()})
+			d.status.Store(new(d.now))
+			return
+		}
+		d.beat(ctx, func() time.Duration { return demoSlice }, d.runSlice)
+	})
+	return d, nil
+}
+
+func (d *Demo) connect() error {
+	code, err := invite.NewCode(d.network.Rand())
+	if err != nil {
+		return err
+	}
+	// These addresses are reserved for documentation, and exist only in d.network.
+	addrs := [2]netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
+	keys := code.Keys()
+	host, hostErr := p2p.NewHost(d.followers[0].seatConfig(), p2p.Route{Keys: keys, Local: addrs[:1]})
+	guest, guestErr := p2p.NewGuest(d.followers[1].seatConfig(), p2p.Route{Keys: keys, Local: addrs[1:], Hosts: addrs[:1]})
+	if err := errors.Join(hostErr, guestErr); err != nil {
+		return err
+	}
+	d.network.Add(addrs[0], demoMachine{host, d})
+	d.network.Add(addrs[1], demoMachine{guest, d})
+	return nil
+}
+
+func (d *Demo) runSlice(due time.Time) {
+	// The two meet on a perfect network, so that the lesson starts at once.
+	if n := d.now.Network; d.now.Peers[0].Started() && d.now.Peers[1].Started() {
+		d.network.Profile = netsim.Profile{RTT: n.RTT, Jitter: min(n.Jitter, n.RTT/2), Loss: n.Loss}
+	}
+	d.skew = due.Sub(d.network.Now())
+	if d.network.Run(demoSlice); d.changed {
+		d.changed = false
+		d.status.Store(new(d.now))
+	}
+}
+
+// Adjust adds to the round trip and the loss, which stay within their limits.
+func (d *Demo) Adjust(rtt time.Duration, loss float64) {
+	d.send(func() {
+		n := &d.now.Network
+		n.RTT = max(0, min(MaxDemoRTT, n.RTT+rtt))
+		n.Loss = max(0, min(MaxDemoLoss, math.Round((n.Loss+loss)*1000)/1000))
+		d.changed = true
+	})
+}
+
+// InjectDesync corrupts the guest's next tick, unless it did so a moment ago.
+func (d *Demo) InjectDesync() {
+	d.send(func() {
+		guest := d.followers[1]
+		if !guest.status.Started() {
+			return
+		}
+		next, last := guest.status.History.Newest().Tick+1, guest.config.InjectDesync
+		if len(last) == 0 || next-last[0] >= demoDesyncTicks {
+			guest.config.InjectDesync = []int32{next}
+		}
+	})
+}
+
+// A demoMachine is a seat that is followed each time it runs, as on a socket.
+type demoMachine struct {
+	*seat
+	demo *Demo
+}
+
+func (m demoMachine) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	send, wake := m.seat.Advance(now)
+	d := m.demo
+	d.now.Peers[m.Player()], d.changed = *d.followers[m.Player()].follow(m.seat, now.Add(d.skew)), true
+	return send, wake
+}
+
+// An understudy is a bot that plays until a person takes over.
+type understudy struct {
+	person, bot Controller
+	relieved    bool
+}
+
+func (u *understudy) Input(s *sim.State, seat int) sim.Input {
+	input := u.person.Input(s, seat)
+	if u.relieved = u.relieved || input != 0; u.relieved {
+		return input
+	}
+	return u.bot.Input(s, seat)
+}

@@ -1,0 +1,179 @@
+package match
+
+import (
+	"cmp"
+	"sync"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// maxNotices is more than a window shows at once.
+const maxNotices = 8
+
+// A follower turns what a seat or a spectator does into statuses, recordings and
+// summaries. It runs on the seat's goroutine, whichever network that is on.
+type follower struct {
+	config  OnlineConfig
+	status  OnlineStatus
+	notices chan string
+
+	seat     int
+	stats    p2p.Stats
+	playing  bool // a match has begun, and has not had its summary
+	recorder *recorder
+	saving   sync.WaitGroup
+}
+
+func newFollower(config OnlineConfig) *follower {
+	if config.Observer == nil {
+		config.Observer = nobody{}
+	}
+	return &follower{config: config, notices: make(chan string, maxNotices)}
+}
+
+type nobody struct{}
+
+func (nobody) Event(p2p.Event, *OnlineStatus) {}
+func (nobody) Warn(string)                    {}
+func (nobody) Summary(Summary)                {}
+
+func (f *follower) seatConfig() seatConfig {
+	return seatConfig{
+		Options: f.config.Options, Game: sim.Game{}, Wish: f.config.Wish.Encode(), Name: f.config.Player.Name,
+		Input:   func(s *sim.State) sim.Input { return f.config.Player.Controller.Input(s, f.seat) },
+		Journal: journal{f}, Tamper: f.config.tamper,
+	}
+}
+
+// follow takes in what the seat has just done, and returns the status to publish.
+func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
+	status := &f.status
+	if s.State() != nil {
+		f.copyHistory(s, now)
+	}
+	status.Replay, status.Deadline = cmp.Or(f.recorder.file(), status.Replay), time.Time{}
+	if left := s.OutageLeft(); left > 0 {
+		status.Deadline = now.Add(left)
+	}
+	f.hear(s.Events(), s.Leave)
+	// The result shows a moment before the seat is sure of it, so a rematch that
+	// was asked for may have had to wait.
+	if status.RematchAsked && !f.playing && s.Rematch(nil) != nil {
+		status.RematchAsked = false
+	}
+	return new(*status)
+}
+
+func (f *follower) copyHistory(s *seat, now time.Time) {
+	status, newest, played := &f.status, int32(s.Tick()), 1
+	if status.Started() {
+		played = int(newest - status.History.Newest().Tick)
+	}
+	status.History = status.History.revised(newest, func(tick int32) *sim.State { return s.StateAt(rollback.Tick(tick)) })
+	if status.Confirmed = status.History.At(int32(s.Confirmed())); status.Confirmed == nil {
+		status.Confirmed = new(*s.StateAt(s.Confirmed()))
+	}
+	// In a stall the seat's beat goes on, but the picture must hold still.
+	if played != 0 {
+		f.keepTime(now, s.Fraction())
+	}
+	f.stats = s.Stats()
+	status.Net.update(f.stats, played)
+}
+
+// keepTime notes when the newest tick began, given how much of it has passed.
+func (f *follower) keepTime(now time.Time, fraction float64) {
+	period := float64(tickPeriod) / cmp.Or(f.config.ClockRate, 1)
+	f.status.Due, f.status.Period = now.Add(-time.Duration(fraction*period)), time.Duration(period)
+}
+
+// hear acts on events, and then passes them on.
+func (f *follower) hear(events []p2p.Event, leave func()) {
+	status := &f.status
+	for _, event := range events {
+		switch e := event.(type) {
+		case p2p.Hosting:
+			status.Room = &e
+		case p2p.Reply:
+			status.Reply = e.Code
+		case p2p.Notice:
+			f.notify(e.Message)
+		case p2p.Resync:
+			f.notify("The two games disagreed, and have been put right.")
+		case p2p.Interrupted:
+			f.recorder.flush()
+		case p2p.RematchOffered:
+			status.RematchOffered = true
+		case p2p.PeerLeft:
+			status.Stopped = true
+		case p2p.Finished:
+			f.summarise(reasonFinished)
+			if f.config.Once || status.Confirmed.Rules.TickLimit > 0 {
+				leave()
+			}
+		case *p2p.Failure:
+			f.stop(e)
+			continue // close tells of it, after the summary
+		}
+		f.config.Observer.Event(event, new(*status))
+	}
+}
+
+// stop ends whatever is being played, and returns the status to publish.
+func (f *follower) stop(failure *p2p.Failure) *OnlineStatus {
+	f.status.Stopped, f.status.Failure = true, cmp.Or(f.status.Failure, failure)
+	if failure != nil {
+		f.summarise(string(failure.Reason))
+	}
+	f.summarise(reasonLeft)
+	return new(f.status)
+}
+
+// summarise ends the match that is being played, if one is. Its summary follows
+// once the disk has its recording, which another goroutine waits for.
+func (f *follower) summarise(reason string) {
+	if !f.playing {
+		return
+	}
+	summary, recorder := Summary{Final: f.status.Confirmed, Names: f.status.Names, Stats: f.stats}, f.recorder
+	f.playing, f.recorder = false, nil
+	recorder.end(reason)
+	f.saving.Go(func() {
+		recorder.wait()
+		summary.Replay = recorder.file()
+		f.config.Observer.Summary(summary)
+	})
+}
+
+// close waits for the last summary, and tells of any failure.
+func (f *follower) close() {
+	f.saving.Wait()
+	if f.status.Failure != nil {
+		f.config.Observer.Event(f.status.Failure, new(f.status))
+	}
+}
+
+// warn and notify may be called from any goroutine.
+func (f *follower) warn(message string) {
+	f.config.Observer.Warn(message)
+	f.notify(message)
+}
+
+func (f *follower) notify(message string) {
+	select {
+	case f.notices <- message:
+	default:
+	}
+}
+
+// begin clears all that was left of the last match.
+func (f *follower) begin(names [2]string) {
+	status := &f.status
+	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
+	status.Net, status.Reply, status.Replay = Net{}, "", ""
+	status.RematchAsked, status.RematchOffered = false, false
+	f.playing = true
+}

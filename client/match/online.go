@@ -1,0 +1,194 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+type (
+	seat       = p2p.Seat[sim.State, sim.Input]
+	seatConfig = p2p.Config[sim.State, sim.Input]
+)
+
+// OnlineConfig describes one end of a match over the network.
+type OnlineConfig struct {
+	p2p.Network
+	rollback.Options
+	Player    Player
+	Wish      sim.Wish // the host's
+	Recording Recording
+	Observer  Observer // may be nil
+
+	// Once leaves after one match, where otherwise a rematch is waited for. A
+	// match with a tick limit is always played once.
+	Once bool
+	// InjectDesync lists ticks at which this side's state is corrupted.
+	InjectDesync []int32
+}
+
+// An Observer hears what an online match has to tell. Its methods are called from
+// more than one goroutine, and must not wait.
+type Observer interface {
+	// Event comes with the status that already shows it. A [*p2p.Failure] is last.
+	Event(event p2p.Event, status *OnlineStatus)
+	// Warn tells of trouble that does not stop the match.
+	Warn(message string)
+	// Summary comes once for each match that started, however it ended.
+	Summary(summary Summary)
+}
+
+// OnlineStatus is an online match as it stands.
+type OnlineStatus struct {
+	Frame
+	Net      Net
+	Watching bool // as a spectator
+
+	Progress     string       // what is being done until there is a room or a match
+	Room         *p2p.Hosting // a host's, once it is open
+	TakesReplies bool         // this host may need its guest's reply code
+	Reply        string       // what this guest must send to the host, if anything
+	Replay       string       // the file that this match is being recorded to
+
+	// Deadline is when an interrupted match gives up. It is zero otherwise.
+	Deadline time.Time
+
+	RematchAsked   bool // by this player
+	RematchOffered bool // by the other
+
+	// Stopped says that no more will be played. Failure, unless it is nil, says why.
+	Stopped bool
+	Failure *p2p.Failure
+}
+
+// A Summary is how one match went.
+type Summary struct {
+	Final  *sim.State // the last confirmed state
+	Names  [2]string
+	Stats  p2p.Stats
+	Replay string // the file, or "" if there is none
+}
+
+// Online is a match over the network, from its invite through any rematches.
+type Online struct {
+	runner[OnlineStatus]
+
+	// The rest belongs to the match's goroutine.
+	follower *follower
+	seat     *seat // nil for a spectator
+}
+
+// Host opens a room, or with config.Resume retakes its seat, and returns at once.
+// Whatever then goes wrong shows in the status.
+func Host(config OnlineConfig) *Online {
+	m := &Online{follower: newFollower(config)}
+	m.follower.status.TakesReplies, m.follower.status.Progress = config.Internet, hostProgress(config.Network)
+	return m.run(func(ctx context.Context) error {
+		return p2p.Host(ctx, m.follower.seatConfig(), config.Network, m.step)
+	})
+}
+
+// Join is like [Host] for a guest, given any form of invite.
+func Join(invitation string, config OnlineConfig) *Online {
+	m := &Online{follower: newFollower(config)}
+	m.follower.status.Progress = guestProgress(invitation, config.Network)
+	return m.run(func(ctx context.Context) error {
+		return p2p.Join(ctx, invitation, m.follower.seatConfig(), config.Network, m.step)
+	})
+}
+
+// Watch is like [Join] for a spectator. It records nothing.
+func Watch(invitation string, config OnlineConfig) *Online {
+	m := &Online{follower: newFollower(config)}
+	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)
+	return m.run(func(ctx context.Context) error {
+		return p2p.Watch(ctx, invitation, sim.Game{}, config.Network, func(w *spectator) {
+			m.status.Store(m.follower.watch(w, time.Now()))
+		})
+	})
+}
+
+func hostProgress(network p2p.Network) string {
+	switch {
+	case network.Resume != "":
+		return "Taking your seat again."
+	case network.Internet:
+		return "Asking your router and the STUN servers for an address."
+	case network.Relay != "":
+		return fmt.Sprintf("Opening a room on the relay %s.", network.Relay)
+	}
+	return "Opening a room."
+}
+
+func guestProgress(invitation string, network p2p.Network) string {
+	switch to, err := invite.Parse(invitation); {
+	case err != nil:
+		return ""
+	case to.Relay != "":
+		return fmt.Sprintf("Looking for %s on the relay %s.", to.Code, to.Relay)
+	case len(to.Addrs) > 0:
+		return fmt.Sprintf("Calling the host of %s over the internet.", to.Code)
+	case network.Relay != "":
+		return fmt.Sprintf("Looking for %s on this network and on the relay %s.", to.Code, network.Relay)
+	default:
+		return fmt.Sprintf("Looking for %s on this network.", to.Code)
+	}
+}
+
+func (m *Online) run(play func(context.Context) error) *Online {
+	m.start(new(m.follower.status), func(ctx context.Context) {
+		failure, _ := errors.AsType[*p2p.Failure](play(ctx))
+		m.status.Store(m.follower.stop(failure))
+		m.follower.close()
+	})
+	return m
+}
+
+func (m *Online) step(s *seat) {
+	m.seat = s
+	m.obey()
+	m.status.Store(m.follower.follow(s, time.Now()))
+}
+
+// Notices delivers lines for a window to show. Those that nobody takes are dropped.
+func (m *Online) Notices() <-chan string { return m.follower.notices }
+
+// Rematch asks for another match, which starts once both players have.
+func (m *Online) Rematch() {
+	m.send(func() { m.follower.status.RematchAsked = m.follower.status.Over() })
+}
+
+// SetDelay changes the input delay.
+func (m *Online) SetDelay(delay rollback.Delay) {
+	m.send(func() {
+		if err := m.seat.SetDelay(delay); err != nil {
+			m.follower.warn(err.Error())
+		}
+	})
+}
+
+// AcceptReply gives a host the text of its guest's reply code.
+func (m *Online) AcceptReply(text string) {
+	m.send(func() {
+		if err := m.seat.AcceptReply(text); err != nil {
+			m.follower.warn("That reply code cannot be used: " + err.Error())
+			return
+		}
+		m.follower.warn("Reply code taken. Trying to reach your friend.")
+	})
+}
+
+// tamper is the hook behind InjectDesync. It is called whenever a tick is
+// simulated, so a rollback over that tick corrupts it again.
+func (c *OnlineConfig) tamper(tick rollback.Tick, state *sim.State) {
+	if slices.Contains(c.InjectDesync, int32(tick)) {
+		sim.Corrupt(state)
+	}
+}

@@ -11,11 +11,13 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 )
 
+// The spacing of a column of controls.
 const (
-	// RowHeight and RowGap space a column of controls.
 	RowHeight = 50
 	RowGap    = 10
+)
 
+const (
 	corner  = 10
 	padding = 20
 )

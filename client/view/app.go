@@ -1,0 +1,253 @@
+// Package view is everything that a player sees and hears: the menus, the match
+// and what is laid over it. It is plain Go, and draws on any display.
+//
+// It reads the frames that a match publishes, and must never write to one or
+// make a match wait: nothing drawn, heard or shown here reaches a hash.
+package view
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/sound"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/settings"
+)
+
+// Options are what the game needs from the program around it.
+type Options struct {
+	Settings settings.Settings
+	// Save keeps changed settings. If it is nil, they last until the game quits.
+	Save func(before, after settings.Settings) error
+	// Recording is where the matches started from the menu are recorded, and
+	// where the menu looks for replays.
+	Recording match.Recording
+	// Online is what the online matches started from the menu have in common.
+	// The menu and the settings fill in the rest.
+	Online match.OnlineConfig
+}
+
+// A screen is one page of the game.
+type screen interface {
+	// run draws the screen and acts on the input, once.
+	run(a *App)
+}
+
+// A closer is a screen that holds something, which it lets go of when it leaves.
+type closer interface{ close(a *App) }
+
+// An App is the game as a player meets it. It opens on the menu, or on whatever
+// one of its Show methods was given.
+type App struct {
+	display  device.Display
+	options  Options
+	settings settings.Settings
+	saved    settings.Settings
+	controls controls
+	ui       ui.UI
+	notices  notices
+
+	screens []screen // the last is showing; with none, the game is over
+	wants   wants
+	title   string
+	closing sync.WaitGroup // matches that are saying goodbye
+
+	showHUD bool
+	usedPad bool // more recently than the keyboard
+	hidden  bool
+	blurred bool
+}
+
+// wants is what the screen asked for in its latest pass.
+type wants struct {
+	title    string
+	motion   bool // every frame that the monitor can show
+	steering bool // keys and pads move a player
+}
+
+// New returns the game, ready to run on a display such as package window opens.
+func New(display device.Display, options Options) *App {
+	a := &App{display: display, options: options, settings: options.Settings, saved: options.Settings}
+	a.controls.bind(&a.settings)
+	a.screens = []screen{&menuScreen{}}
+	if err := display.SoundError(); err != nil {
+		a.Notify(sentence(err.Error()))
+	}
+	if a.settings.Fullscreen {
+		a.setFullscreen(true)
+	}
+	return a
+}
+
+// Controller returns the keyboard and gamepads, for a person who plays alone.
+func (a *App) Controller() match.Controller { return a.controls.alone() }
+
+// Notify shows a message for a few seconds. Any goroutine may call it.
+func (a *App) Notify(message string) { a.notices.add(message) }
+
+// How often a screen that wants no motion is drawn.
+const (
+	menuPeriod    = time.Second / 30
+	blurredPeriod = time.Second / 10
+	// hiddenPeriod draws nothing. It only notices what the match has done.
+	hiddenPeriod = time.Second / 4
+)
+
+// Run shows the game until the player quits or ctx ends, and then leaves any
+// match politely. It fails only if the display does.
+func (a *App) Run(ctx context.Context) error {
+	defer a.closing.Wait()
+	defer a.quit()
+	var due time.Time
+	for len(a.screens) > 0 && ctx.Err() == nil {
+		for _, event := range a.display.Events(time.Until(due)) {
+			a.handle(event)
+		}
+		now := time.Now()
+		if now.Before(due) {
+			continue
+		}
+		a.pass(ui.Input{})
+		if !a.hidden {
+			if err := a.display.Present(a.ui.List()); err != nil {
+				return err
+			}
+		}
+		// Frames keep to a beat, unless one was so late that it would only be chased.
+		if due = due.Add(a.period()); due.Before(now) {
+			due = now.Add(a.period())
+		}
+	}
+	return nil
+}
+
+func (a *App) period() time.Duration {
+	switch {
+	case a.hidden:
+		return hiddenPeriod
+	case a.wants.motion:
+		// A little fast, so that where the monitor paces frames, none is missed.
+		return a.display.FramePeriod() * 49 / 50
+	case a.blurred:
+		return blurredPeriod
+	}
+	return menuPeriod
+}
+
+func (a *App) handle(event device.Event) {
+	a.controls.handle(event)
+	switch e := event.(type) {
+	case device.QuitEvent:
+		a.quit()
+	case device.FocusEvent:
+		a.blurred = !e.Focused
+	case device.VisibilityEvent:
+		a.hidden = !e.Visible
+	case device.ButtonEvent:
+		a.usedPad = true
+	case device.KeyEvent:
+		a.usedPad = false
+	case device.PadEvent:
+		if a.usedPad = a.usedPad && e.Plugged; e.Plugged {
+			a.Notify("Gamepad connected")
+		} else {
+			a.Notify("Gamepad disconnected")
+		}
+	}
+	switch input := a.ui.Read(event, a.display.Clipboard); {
+	case input.Key == device.KeyF3:
+		a.showHUD = !a.showHUD
+	case input.Key == device.KeyF11:
+		a.setFullscreen(!a.settings.Fullscreen)
+		a.saveSettings()
+	case input != ui.Input{}:
+		a.pass(input)
+		// The input may have moved the focus or changed the screen, and the next
+		// one must be read in that light.
+		a.pass(ui.Input{})
+	}
+}
+
+// pass runs the screen once, and does what it asked for.
+func (a *App) pass(input ui.Input) {
+	if len(a.screens) == 0 {
+		return
+	}
+	a.wants = wants{}
+	a.ui.Pass(a.display.Size(), time.Now(), input, func() {
+		a.screens[len(a.screens)-1].run(a)
+		a.notices.draw(&a.ui)
+	})
+	a.play(a.ui.Sound)
+	a.controls.enable(a.wants.steering)
+	a.display.SetTyping(a.ui.Typing)
+	if a.wants.title != a.title {
+		a.title = a.wants.title
+		a.display.SetTitle(a.title + " - Backtrack")
+	}
+}
+
+func (a *App) push(s screen) { a.screens = append(a.screens, s) }
+
+// pop leaves the screen that is showing.
+func (a *App) pop() {
+	last := len(a.screens) - 1
+	if c, ok := a.screens[last].(closer); ok {
+		c.close(a)
+	}
+	a.screens = slices.Delete(a.screens, last, last+1)
+}
+
+func (a *App) quit() {
+	for len(a.screens) > 0 {
+		a.pop()
+	}
+}
+
+// release closes a match in the background, since a goodbye can take a second.
+func (a *App) release(m interface{ Close() }) { a.closing.Go(m.Close) }
+
+func (a *App) play(clip sound.Clip) {
+	if clip != sound.Silence {
+		a.cue(sound.Cue{Clip: clip, Gain: 1})
+	}
+}
+
+func (a *App) cue(cue sound.Cue) {
+	// Loudness is heard on a curve, and the square is close enough to it.
+	volume := float64(a.settings.Volume) / float64(settings.MaxVolume)
+	cue.Gain *= volume * volume
+	a.display.Play(cue)
+}
+
+func (a *App) setFullscreen(on bool) {
+	if err := a.display.SetFullscreen(on); err != nil {
+		a.Notify("Cannot change the window: " + err.Error())
+		return
+	}
+	a.settings.Fullscreen = on
+}
+
+func (a *App) saveSettings() {
+	if a.options.Save == nil || a.settings == a.saved {
+		return
+	}
+	if err := a.options.Save(a.saved, a.settings); err != nil {
+		a.Notify(sentence(err.Error()))
+		return
+	}
+	a.saved = a.settings
+}
+
+// copyText puts text on the clipboard and says so.
+func (a *App) copyText(what, text string) {
+	if err := a.display.SetClipboard(text); err != nil {
+		a.Notify("Cannot copy: " + err.Error())
+		return
+	}
+	a.Notify(what + " copied")
+}

@@ -1,0 +1,73 @@
+package view
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
+	const seconds = 10
+	wish := sim.Wish{Rules: sim.DefaultRules(sim.Ricochet), Seed: new(uint64(7))}
+	wish.Rules.CountdownTicks = 1
+	bots := func() [2]match.Player {
+		return [2]match.Player{{Controller: bot.NewFighter(bot.Hard, 1), Person: true}, {Controller: bot.NewRandom(2)}}
+	}
+	undrawn, err := sim.Game{}.Open(wish, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for players := bots(); undrawn.Tick < seconds*sim.TicksPerSecond; {
+		sim.Step(&undrawn, [2]sim.Input{players[0].Controller.Input(&undrawn, 0), players[1].Controller.Input(&undrawn, 1)})
+	}
+
+	for name, c := range map[string]struct {
+		hertz, frames int
+		present, drag time.Duration
+	}{
+		"30 Hz":                  {hertz: 30, frames: 300},
+		"60 Hz":                  {hertz: 60, frames: 600},
+		"144 Hz":                 {hertz: 144, frames: 1440},
+		"240 Hz":                 {hertz: 240, frames: 2400},
+		"each present takes 1 s": {hertz: 60, frames: 10, present: time.Second},
+		"dragged for 15 s":       {hertz: 60, frames: 1, drag: 15 * time.Second},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p := newPlayer(t)
+			p.window.refresh, p.window.present, p.window.drag = time.Second/time.Duration(c.hertz), c.present, c.drag
+			p.showHUD = true
+			if err := p.showOffline(wish, bots()); err != nil {
+				t.Fatal(err)
+			}
+			m, reached := p.screens[1].(*offlineScreen).match, make(chan *sim.State, 1)
+			time.AfterFunc(seconds*time.Second, func() { reached <- m.Status().Confirmed })
+			p.runFor(seconds*time.Second + time.Millisecond)
+			if got := <-reached; got.Hash() != undrawn.Hash() {
+				t.Errorf("%s: at tick %d with hash %x, want tick %d with %x", name, got.Tick, got.Hash(), undrawn.Tick, undrawn.Hash())
+			}
+			if got := p.window.frames; got < c.frames || got > c.frames+c.frames/20+2 {
+				t.Errorf("%s: %d frames, want about %d", name, got, c.frames)
+			}
+		})
+	}
+}
+
+func TestMenusAndAMinimisedWindowDrawLittle(t *testing.T) {
+	for event, most := range map[device.Event]int{
+		device.FocusEvent{Focused: true}: 32, device.FocusEvent{}: 12, device.VisibilityEvent{}: 0,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p := newPlayer(t)
+			p.window.refresh = time.Second / 240
+			p.handle(event)
+			if p.runFor(time.Second); p.window.frames > most {
+				t.Errorf("after %#v: %d frames in a second", event, p.window.frames)
+			}
+		})
+	}
+}

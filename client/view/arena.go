@@ -1,0 +1,153 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/scene"
+	"github.com/backtrack-game/backtrack/client/internal/sound"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// An arena shows a match in the whole window: the maze, the scoreboard and the
+// calls between rounds. Every screen with a match in it has one.
+type arena struct {
+	scene  scene.Scene
+	called callID // the last call that was sounded
+}
+
+// draw shows a frame whose match has started, leaving a strip free at the bottom.
+func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
+	u, area := &a.ui, a.ui.Bounds()
+	board := area.CutTop(scoreboardHeight)
+	area.CutBottom(strip)
+	a.wants.motion, a.wants.title = !frame.Over(), scoreline(frame)
+
+	r.scene.NoShake = !a.settings.Shake
+	for _, cue := range r.scene.Update(frame, u.Now) {
+		a.cue(cue)
+	}
+	maze := r.scene.Draw(&u.Canvas, area.Inset(16, 0))
+	// In a tall window the scoreboard stays with the maze.
+	board.Y = max(0, maze.Y-scoreboardHeight)
+	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))
+
+	call := callFor(frame)
+	if call.id != r.called && call.text != "" {
+		r.called = call.id
+		a.play(call.sound)
+	}
+	if !frame.Over() {
+		call.draw(u, maze.Center())
+	}
+}
+
+// scoreline says how a match stands, for the window's title.
+func scoreline(frame *match.Frame) string {
+	s := frame.Confirmed
+	return fmt.Sprintf("Round %d: %s %d-%d %s", s.Round, frame.Names[0], s.Score[0], s.Score[1], frame.Names[1])
+}
+
+// A call is an announcement: a count, the start, or who won.
+type call struct {
+	id          callID
+	text, above string
+	color       draw.Color
+	sound       sound.Clip
+	opacity     float64
+	bare        bool // it has no card behind it, since play is under way
+}
+
+type callID struct {
+	serial int
+	round  uint32
+	phase  sim.Phase
+	count  int32
+}
+
+// callFor returns what there is to announce. Results come only from the confirmed
+// state, so that no rollback ever takes one back.
+func callFor(frame *match.Frame) call {
+	const goTicks = 30
+	newest, confirmed := frame.History.Newest(), frame.Confirmed
+	c := call{id: callID{frame.Serial, newest.Round, newest.Phase, 0}, color: theme.Ink, opacity: 1}
+	sinceStart := int32(newest.Rules.RoundTicks) - newest.Timer
+	switch {
+	case confirmed.Phase == sim.Over:
+		return verdict(frame, confirmed.Winner(), matchWords)
+	case newest.Phase == sim.Countdown:
+		c.id.count = (newest.Timer + sim.TicksPerSecond - 1) / sim.TicksPerSecond
+		c.text, c.above, c.sound = strconv.Itoa(int(c.id.count)), roundName(newest), sound.Count
+		if newest.Round > 1 {
+			c.text = "READY"
+		}
+	case newest.Phase == sim.Fight && sinceStart < goTicks:
+		c.text, c.color, c.sound, c.bare = "GO!", theme.Gold, sound.Go, true
+		c.opacity = 2 * (1 - float64(sinceStart)/goTicks)
+	case confirmed.Phase == sim.RoundOver:
+		c = verdict(frame, confirmed.RoundWinner, roundWords)
+		if c.above = "KNOCK-OUT"; min(confirmed.Players[0].HP, confirmed.Players[1].HP) > 0 {
+			c.above = "TIME IS UP"
+		}
+		// The card waits a moment, so as not to hide the knock-out.
+		c.opacity = float64(int32(confirmed.Rules.PauseTicks)-confirmed.Timer-15) / 8
+	}
+	return c
+}
+
+func roundName(s *sim.State) string {
+	name := fmt.Sprintf("ROUND %d", s.Round)
+	if !s.Rules.Endless && s.Rules.TickLimit == 0 && max(s.Score[0], s.Score[1])+1 == uint32(s.Rules.RoundsToWin) {
+		name += "  ·  MATCH POINT"
+	}
+	return name
+}
+
+// verdictWords are how a result is put to its winner, its loser and onlookers.
+type verdictWords struct {
+	won, lost, named string
+	wonClip          sound.Clip
+	lostClip         sound.Clip
+}
+
+var (
+	roundWords = verdictWords{"YOUR ROUND", "ROUND LOST", "%s SCORES", sound.RoundWon, sound.RoundLost}
+	matchWords = verdictWords{"VICTORY", "DEFEAT", "%s WINS", sound.Victory, sound.Defeat}
+)
+
+func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
+	id := callID{frame.Serial, frame.Confirmed.Round, frame.Confirmed.Phase, 0}
+	winner, ok := outcome.Seat()
+	c := call{id: id, color: theme.Players[winner], sound: words.wonClip, opacity: 1}
+	switch {
+	case !ok:
+		c.text, c.color, c.sound = "DRAW", theme.Ink, words.lostClip
+	case frame.Local[0] == frame.Local[1]:
+		c.text = fmt.Sprintf(words.named, strings.ToUpper(frame.Names[winner]))
+	case frame.Local[winner]:
+		c.text = words.won
+	default:
+		c.text, c.sound = words.lost, words.lostClip
+	}
+	return c
+}
+
+func (c *call) draw(u *ui.UI, at draw.Point) {
+	if c.text == "" {
+		return
+	}
+	style, caption := theme.Banner.Sized(56).In(c.color.Fade(c.opacity)), theme.Caption.Aligned(draw.Center)
+	if c.bare {
+		u.Text(c.text, at, style.Sized(96))
+		return
+	}
+	width := max(u.Width(c.text, style), u.Width(c.above, caption)) + 80
+	u.Round(at.Around(max(width, 190), 124), 18, theme.Night.Fade(0.88*draw.Clamp(c.opacity)))
+	u.Text(c.above, at.Add(0, -35), caption.In(theme.Muted.Fade(c.opacity)))
+	u.Text(c.text, at.Add(0, 12), style)
+}

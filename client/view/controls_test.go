@@ -1,0 +1,93 @@
+package view
+
+import (
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/sound"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+func steering(events ...device.Event) *controls {
+	var c controls
+	c.bind(new(settings.Default()))
+	c.enable(true)
+	for _, event := range events {
+		c.handle(event)
+	}
+	return &c
+}
+
+func wantTicks(t *testing.T, c match.Controller, inputs ...sim.Input) {
+	t.Helper()
+	for tick, want := range inputs {
+		if got := c.Input(nil, 0); got != want {
+			t.Errorf("tick %d gets %v, want %v", tick, got, want)
+		}
+	}
+}
+
+func TestATapBetweenTwoTicksOrDuringAStallIsSeenOnce(t *testing.T) {
+	c := steering(device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace})
+	wantTicks(t, c.alone(), sim.Fire, 0, 0)
+}
+
+func TestATapFiresExactlyOneShot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		p.choose(1)
+		p.choose(0)
+		p.wantScreen("Round 1")
+		time.Sleep(5 * time.Second)
+		p.tap(device.KeySpace)
+		p.runFor(3 * time.Second)
+		if shots := slices.DeleteFunc(p.window.heard, func(c sound.Clip) bool { return c != sound.Shot }); len(shots) != 1 {
+			t.Errorf("%d shots", len(shots))
+		}
+	})
+}
+
+func TestInputGoesNeutralWhenFocusIsLostOrAMenuOpens(t *testing.T) {
+	c := steering(device.KeyEvent{Key: device.KeyD, Down: true})
+	wantTicks(t, c.alone(), sim.Right, sim.Right)
+	c.handle(device.FocusEvent{})
+	wantTicks(t, c.alone(), 0)
+
+	c.handle(device.KeyEvent{Key: device.KeyD, Down: true})
+	c.enable(false)
+	c.handle(device.KeyEvent{Key: device.KeyEnter, Down: true})
+	wantTicks(t, c.alone(), 0)
+}
+
+func TestAnUnpluggedPadGoesNeutralAndWorksWhenItReturns(t *testing.T) {
+	lean := device.ButtonEvent{Button: device.PadLeft, Down: true}
+	c := steering(lean)
+	wantTicks(t, c.alone(), sim.Left, sim.Left)
+	c.handle(device.PadEvent{})
+	wantTicks(t, c.alone(), 0)
+	c.handle(device.PadEvent{Plugged: true})
+	c.handle(lean)
+	wantTicks(t, c.alone(), sim.Left)
+}
+
+func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
+	c := steering(
+		device.KeyEvent{Key: device.KeyW, Down: true}, device.ButtonEvent{Pad: 0, Button: device.PadWest, Down: true},
+		device.KeyEvent{Key: device.KeyLeft, Down: true}, device.ButtonEvent{Pad: 1, Button: device.PadSouth, Down: true},
+	)
+	wantTicks(t, c.set(0), sim.Up|sim.Lock)
+	wantTicks(t, c.set(1), sim.Left|sim.Fire)
+}
+
+func TestHintsAreLabelledByLayout(t *testing.T) {
+	p := newPlayer(t)
+	p.window.labels = map[device.Key]string{device.KeyW: "Z", device.KeyA: "Q"}
+	if got := p.steeringHints()[0].Keys; !slices.Equal(got, []string{"Z", "Q", "S", "D"}) {
+		t.Errorf("on AZERTY, movement is labelled %q", got)
+	}
+}

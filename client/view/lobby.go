@@ -1,0 +1,112 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+// A lobby is where a host waits for a guest, with a bot to pass the time.
+type lobby struct {
+	focus    ui.Focus
+	practice *match.Offline // nil unless it is being played
+	arena    arena
+}
+
+// run shows the lobby, and reports whether the host gave up waiting.
+func (l *lobby) run(a *App, m *match.Online, status *match.OnlineStatus) (leave bool) {
+	u, room := &a.ui, status.Room
+	if l.practice != nil {
+		l.practise(a, room)
+		return false
+	}
+	page := a.page("Your game is ready", "The match starts as soon as your friend joins.")
+	a.wants.title = "Hosting " + room.Code
+	column, card := columns(page)
+	drawInvite(u, card, room)
+
+	what := "Code"
+	if room.Invite != room.Code {
+		what = "Invite"
+	}
+	u.Controls(&l.focus)
+	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(what), "Ctrl+C") || u.Took(ui.Copy) {
+		a.copyText(what, room.Invite)
+	}
+	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
+		l.startPractice(a)
+	}
+	if status.TakesReplies && (u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste)) {
+		m.AcceptReply(ui.Pasted(a.display.Clipboard()))
+	}
+	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
+		a.copyText("Watch code", room.Watch)
+	}
+	a.menuFooter("stop hosting")
+	return u.Button(ui.Row(&column), "Stop hosting", "") || u.WentBack()
+}
+
+var reachNotes = map[p2p.Reach]string{
+	p2p.ReachMachine:  "It works only on this computer.",
+	p2p.ReachLAN:      "It works on this computer and on your own network. For a friend elsewhere, go back and choose Internet.",
+	p2p.ReachInternet: "It works over the internet.",
+}
+
+func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
+	u.Card(card)
+	card = card.Inset(36, 28)
+	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
+
+	waiting := card.CutBottom(36).Center()
+	u.Spinner(waiting.Add(-u.Text("Waiting for your friend", waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
+	card.CutBottom(14)
+	u.Fill(card.CutBottom(1), theme.Edge)
+	watch := card.CutBottom(56).Center()
+	u.Text(u.Fit("Spectators can watch with "+room.Watch, card.W, theme.Small), watch, theme.Small.Aligned(draw.Center))
+
+	if room.Invite == room.Code {
+		card.CutTop(40)
+	}
+	u.Text("YOUR CODE", card.CutTop(30).Center(), caption)
+	u.Text(room.Code, card.CutTop(96).Center(), theme.Code.Sized(72))
+	if room.Invite != room.Code {
+		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(34).Center(), caption)
+		style := theme.Figure.Sized(16).In(theme.Gold).Aligned(draw.Center)
+		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
+	}
+	card.CutTop(14)
+	u.Paragraph(reachNotes[room.Reach], card, body)
+}
+
+func (l *lobby) startPractice(a *App) {
+	wish := sim.Wish{Rules: sim.DefaultRules(sim.Classic)}
+	wish.Rules.Endless, wish.Rules.CountdownTicks = true, sim.TicksPerSecond
+	var err error
+	l.practice, err = match.StartOffline(match.OfflineConfig{Wish: wish, Players: a.againstBot(bot.Easy)})
+	l.arena = arena{}
+	a.report(err)
+}
+
+func (l *lobby) practise(a *App, room *p2p.Hosting) {
+	l.arena.draw(a, l.practice.Status(), footerHeight)
+	a.wants.steering, a.wants.title = true, "Hosting "+room.Code+", practising"
+	waiting := ui.Hint{Does: "Waiting for your friend: " + room.Code, Color: theme.Gold}
+	a.footer(append(a.steeringHints(), a.either("back", "Esc", "Start"), waiting)...)
+	if a.ui.Took(ui.Menu) {
+		l.close(a)
+	}
+}
+
+// close ends any practice.
+func (l *lobby) close(a *App) {
+	if l.practice != nil {
+		a.release(l.practice)
+		l.practice = nil
+	}
+}

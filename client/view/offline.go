@@ -1,0 +1,108 @@
+package view
+
+import (
+	"math/rand/v2"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+// offlineScreen is a match against a bot, or between two people at this machine.
+type offlineScreen struct {
+	match  *match.Offline
+	arena  arena
+	pause  pauseCard
+	result resultCard
+}
+
+// ShowBotMatch starts a match against a bot.
+func (a *App) ShowBotMatch(wish sim.Wish, strength bot.Strength) error {
+	return a.showOffline(wish, a.againstBot(strength))
+}
+
+// ShowTwoPlayers starts a match between two people at this machine.
+func (a *App) ShowTwoPlayers(wish sim.Wish) error {
+	return a.showOffline(wish, [2]match.Player{
+		{Name: a.settings.Name, Controller: a.controls.set(0), Person: true},
+		{Controller: a.controls.set(1), Person: true},
+	})
+}
+
+func (a *App) againstBot(strength bot.Strength) [2]match.Player {
+	return [2]match.Player{
+		{Name: a.settings.Name, Controller: a.controls.alone(), Person: true},
+		{Name: sentence(strength.String()) + " bot", Controller: bot.NewFighter(strength, rand.Uint64())},
+	}
+}
+
+func (a *App) showOffline(wish sim.Wish, players [2]match.Player) error {
+	m, err := match.StartOffline(match.OfflineConfig{Wish: wish, Players: players, Recording: a.options.Recording, Warn: a.Notify})
+	if err != nil {
+		return err
+	}
+	a.push(&offlineScreen{match: m})
+	return nil
+}
+
+func (s *offlineScreen) run(a *App) {
+	frame := s.match.Status()
+	s.arena.draw(a, frame, footerHeight)
+	if a.showHUD {
+		drawHUD(&a.ui, frame, nil)
+	}
+	var leave bool
+	if frame.Over() {
+		var rematch bool
+		if rematch, leave = s.result.run(a, frame, offer{possible: true}); rematch {
+			s.match.Rematch()
+		}
+	} else {
+		leave = s.play(a, frame)
+	}
+	if leave {
+		a.pop()
+	}
+}
+
+func (s *offlineScreen) play(a *App, frame *match.Frame) (leave bool) {
+	wasOpen := s.pause.open
+	// Nobody is watching a minimised window, and the bot would not wait.
+	if s.pause.toggle(&a.ui); a.hidden {
+		s.pause.open = true
+	}
+	if s.pause.open {
+		a.wants.motion = false
+		leave = s.pause.run(a, "Paused", "Take your time.", 1, func(column *draw.Rect) {
+			if a.ui.Button(ui.Row(column), "Start again", "") {
+				s.match.Rematch()
+				s.pause.open = false
+			}
+		})
+	} else {
+		a.wants.steering = true
+		s.drawHints(a, frame)
+	}
+	if s.pause.open != wasOpen {
+		s.match.Pause(s.pause.open)
+	}
+	return leave
+}
+
+func (s *offlineScreen) drawHints(a *App, frame *match.Frame) {
+	pause := a.either("pause", "Esc", "Start")
+	if !frame.Local[1] {
+		a.footer(append(a.steeringHints(), pause)...)
+		return
+	}
+	keys := a.keySets()
+	hints := append(tint(a.keyHints(keys[0]), true, 0), pause)
+	a.footer(append(hints, tint(a.keyHints(keys[1]), true, 1)...)...)
+}
+
+func (s *offlineScreen) close(a *App) {
+	a.release(s.match)
+	a.saveSettings()
+}

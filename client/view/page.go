@@ -1,0 +1,119 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// The layout that the menus share, in units.
+const (
+	footerHeight = 44
+	pageMargin   = 80
+	columnWidth  = 440
+	columnGap    = 50
+)
+
+// stage returns the middle of the canvas, which has one size in any window.
+func (a *App) stage() draw.Rect { return a.ui.Bounds().Center().Around(draw.MinWidth, draw.MinHeight) }
+
+// page draws a menu's title, and returns the room beneath it.
+func (a *App) page(title, subtitle string) draw.Rect {
+	u, area := &a.ui, a.stage().Inset(pageMargin, 0)
+	a.wants.title = title
+	head := area.CutTop(156)
+	area.CutBottom(footerHeight + 24)
+	u.Text(title, draw.Pt(head.X, head.Y+70), theme.Title)
+	u.Text(u.Fit(subtitle, head.W, theme.Body), draw.Pt(head.X, head.Y+114), theme.Body)
+	return area
+}
+
+// columns splits a page into controls on the left and a picture on the right.
+func columns(page draw.Rect) (left, right draw.Rect) {
+	left = page.CutLeft(columnWidth)
+	page.CutLeft(columnGap)
+	return left, page
+}
+
+// footer draws hints along the bottom of the window.
+func (a *App) footer(hints ...ui.Hint) {
+	bounds := a.ui.Bounds()
+	a.ui.Hints(draw.Pt(bounds.W/2, bounds.H-footerHeight/2), draw.Center, hints...)
+}
+
+// either names the control of whichever device was used last.
+func (a *App) either(does, key, button string) ui.Hint {
+	if a.usedPad {
+		return ui.Press(does, button)
+	}
+	return ui.Press(does, key)
+}
+
+// menuFooter says how a menu is worked.
+func (a *App) menuFooter(back string, more ...ui.Hint) {
+	hints := append([]ui.Hint{ui.Press("choose", "Up", "Down")}, more...)
+	if hints = append(hints, a.either("select", "Enter", "A")); back != "" {
+		hints = append(hints, a.either(back, "Esc", "B"))
+	}
+	a.footer(hints...)
+}
+
+var changeHint = ui.Press("change", "Left", "Right")
+
+// keyHints says what one player's keys do.
+func (a *App) keyHints(k *settings.Keys) []ui.Hint {
+	label := a.keyLabel
+	return []ui.Hint{
+		ui.Press("move", label(k.Up), label(k.Left), label(k.Down), label(k.Right)),
+		ui.Press("fire", label(k.Fire)),
+		ui.Press("hold aim", label(k.Lock)),
+	}
+}
+
+// steeringHints says how someone who plays alone steers.
+func (a *App) steeringHints() []ui.Hint {
+	if a.usedPad {
+		return []ui.Hint{ui.Press("move", "Stick"), ui.Press("fire", "A", "RT"), ui.Press("hold aim", "X", "LT")}
+	}
+	return a.keyHints(&a.settings.Player1)
+}
+
+var shortLabels = map[string]string{
+	"LeftShift": "Shift", "RightShift": "R Shift", "LeftCtrl": "Ctrl", "RightCtrl": "R Ctrl",
+	"LeftAlt": "Alt", "RightAlt": "R Alt",
+}
+
+func (a *App) keyLabel(key device.Key) string {
+	label := a.display.KeyLabel(key)
+	if short, ok := shortLabels[label]; ok {
+		return short
+	}
+	return label
+}
+
+// dialog dims the screen and returns the inside of a card in its middle.
+func (a *App) dialog(width, height float64) draw.Rect {
+	u := &a.ui
+	u.Fill(u.Bounds(), theme.Night.Fade(0.62))
+	card := u.Bounds().Center().Around(width, height)
+	u.Card(card)
+	return card.Inset(32, 28)
+}
+
+// clock writes a number of ticks as minutes and seconds.
+func clock(ticks int32) string {
+	seconds := ticks / sim.TicksPerSecond
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+func onOff(on bool) string {
+	if on {
+		return "On"
+	}
+	return "Off"
+}

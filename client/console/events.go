@@ -1,0 +1,105 @@
+package console
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// Event reports something that happened in an online match.
+func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
+	switch e := event.(type) {
+	case p2p.Hosting:
+		c.hosting(e, status)
+	case p2p.Reply:
+		c.emit(replyEvent{"reply", e.Code})
+		c.say("The host's router will not let you in yet. Send your friend this reply code, and keep waiting:")
+		c.say("  %s", e.Code)
+	case p2p.Started:
+		c.started(e, status)
+	case p2p.PathChanged:
+		c.emit(pathEvent{"path", e.Path})
+		c.say("The path is %s.", e.Path)
+	case p2p.Interrupted:
+		c.emit(tickEvent{"interrupted", e.Tick})
+		c.say("Interrupted at tick %d. Waiting up to %.0f s.", e.Tick, p2p.OutageLimit.Seconds())
+	case p2p.Resumed:
+		c.emit(tickEvent{"resumed", e.Tick})
+		c.say("Resumed at tick %d.", e.Tick)
+	case p2p.Desync:
+		c.emit(desyncEvent{"desync", e.Tick, e.Noticed})
+		c.say("Desync: the hashes of tick %d differ.", e.Tick)
+		if status.Replay != "" {
+			c.say("To find the field, run this, adding the other player's replay if you can get it:")
+			c.say("  backtrack check %s", shellWord(status.Replay))
+		}
+	case p2p.Resync:
+		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...)})
+		c.say("Repaired with the %s's snapshot of tick %d. Wrong: %s.", e.Source, e.Tick, parties(e.Wrong))
+	case p2p.Notice:
+		c.emit(errorEvent{"notice", string(e.Reason), e.Message})
+		c.Warn("Note: " + e.Message)
+	case p2p.RematchOffered:
+		c.say("The other player wants a rematch.")
+	case *p2p.Failure:
+		c.Error(string(e.Reason), e.Message)
+	}
+}
+
+var reaches = map[p2p.Reach]string{
+	p2p.ReachMachine:  "on this machine only",
+	p2p.ReachLAN:      "on this network",
+	p2p.ReachInternet: "over the internet",
+}
+
+func (c *Console) hosting(e p2p.Hosting, status *match.OnlineStatus) {
+	c.emit(hostingEvent{"hosting", e.Code, e.Invite, e.Watch, e.Reach})
+	c.say("Hosting %s, %s.", e.Code, reaches[e.Reach])
+	c.say("  To play:   backtrack join %s", shellWord(e.Invite))
+	c.say("  To watch:  backtrack watch %s", shellWord(e.Watch))
+	if status.TakesReplies {
+		c.say("If your friend is shown a reply code, paste it here and press Enter.")
+	}
+}
+
+func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
+	state, player := status.Confirmed, int(e.Player)+1
+	role := fmt.Sprintf("You are player %d", player)
+	if status.Watching {
+		player, role = 0, "You are watching"
+	}
+	c.emit(startedEvent{"started", player, state.Seed, state.Rules.Mode.String(), e.Tick, status.Names})
+	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], state.Rules.Mode, state.Seed, role, e.Tick)
+}
+
+func parties(wrong []p2p.Party) string {
+	var names []string
+	for _, party := range wrong {
+		if party == p2p.RelayParty {
+			names = append(names, "the relay")
+		} else {
+			names = append(names, fmt.Sprintf("player %d", party))
+		}
+	}
+	if len(names) == 0 {
+		return "nobody, by now"
+	}
+	return strings.Join(names, " and ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@:./-]+$`)
+
+// shellWord returns text as one word of a command that can be pasted into a shell.
+func shellWord(text string) string {
+	switch {
+	case plainWord.MatchString(text):
+		return text
+	case runtime.GOOS == "windows":
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/client/check"
+	"github.com/backtrack-game/backtrack/client/console"
+)
+
+func (p *program) checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "verify a replay, or compare two and name the tick and field that differ",
+		ArgsUsage: "[FILE [FILE]]",
+		Flags: []cli.Flag{
+			switchFlag("trace", "print every entity at every tick of one replay, for diff"),
+			valueFlag("from", "start the trace at `TICK`"),
+			valueFlag("to", "end the trace at `TICK`"),
+			jsonFlag(),
+		},
+		Action: p.check,
+	}
+}
+
+func (p *program) check(c *cli.Context) error {
+	// A check has nobody to say goodbye to, so Ctrl-C may simply end it.
+	signal.Reset(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	switch files := c.Args().Slice(); {
+	case len(files) > 2:
+		return badUsage("check takes one or two replays, but was given %d", len(files))
+	case c.Bool("trace"):
+		return trace(&options{Context: c})
+	case len(files) == 0:
+		return badUsage("check needs one or two replays")
+	default:
+		progress := console.NewProgress(os.Stderr, "Checking")
+		result := check.Files(files, progress.Show)
+		progress.Clear()
+		return reportCheck(c, result)
+	}
+}
+
+// reportCheck prints a verdict, and returns its exit status.
+func reportCheck(c *cli.Context, result check.Result) error {
+	words := c.App.Writer
+	if c.Bool("json") || result.Verdict == check.Unreadable {
+		words = c.App.ErrWriter
+	}
+	err := result.WriteText(words)
+	if c.Bool("json") {
+		err = errors.Join(err, json.NewEncoder(c.App.Writer).Encode(result))
+	}
+	switch {
+	case result.Verdict == check.Unreadable:
+		return &exit{status: exitBadInput}
+	case result.Verdict == check.Diverged:
+		return &exit{status: exitFailed}
+	case err != nil:
+		return &exit{exitFailed, "output", err}
+	}
+	return nil
+}
+
+func trace(o *options) error {
+	first := o.whole("from", 0, 0, math.MaxInt32)
+	last := o.whole("to", math.MaxInt32, first, math.MaxInt32)
+	if o.NArg() != 1 || o.Bool("json") {
+		o.fail(badUsage("--trace prints one replay as text; run it on each file, and diff the two"))
+	}
+	if o.err != nil {
+		return o.err
+	}
+	file, err := os.Open(o.Args().First())
+	if err == nil {
+		err = check.Trace(o.App.Writer, check.Source{Name: file.Name(), Data: file}, int32(first), int32(last))
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil && !errors.Is(err, syscall.EPIPE) { // head has seen enough
+		return badInput("bad_replay", err)
+	}
+	return nil
+}

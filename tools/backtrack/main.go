@@ -1,0 +1,83 @@
+// Backtrack is a two-player maze duel, played peer to peer with rollback netcode.
+// With no arguments it opens the menu; docs/commands.md lists the rest.
+//
+// This package is flags and wiring only.
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"strconv"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/client/console"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+// release is set by the build: -ldflags "-X main.release=1.2.3".
+var release = "0.1.0"
+
+func main() { os.Exit(run(os.Args)) }
+
+func run(args []string) (status int) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first Ctrl-C leaves politely. A second one is not caught.
+	context.AfterFunc(ctx, stop)
+	// A reader that goes away, such as head, must not take the match with it.
+	signal.Ignore(syscall.SIGPIPE)
+
+	p := &program{console: console.New(os.Stdout, os.Stderr, wantsJSON(args))}
+	defer p.console.Close()
+	app := p.app()
+	return p.exitStatus(app.RunContext(ctx, commandFirst(app, args)))
+}
+
+// A program is what the commands share.
+type program struct{ console *console.Console }
+
+func (p *program) app() *cli.App {
+	app := &cli.App{
+		Name:      "backtrack",
+		Usage:     "a two-player maze duel with rollback netcode",
+		UsageText: "backtrack [flags]           open the menu\nbacktrack COMMAND [flags]",
+		Version: fmt.Sprintf("%s (protocol %d, rules %d, replay %d)",
+			release, p2p.ProtocolVersion, sim.RulesVersion, replay.FormatVersion),
+		Flags:  menuFlags(),
+		Action: p.menu,
+		Commands: []*cli.Command{
+			p.playCommand(), p.hostCommand(), p.joinCommand(), p.watchCommand(),
+			p.demoCommand(), p.checkCommand(), p.mazeCommand(),
+		},
+		// Errors are reported once, as one line, by exitStatus.
+		OnUsageError:   usageError,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError, command.HideHelpCommand = usageError, true
+	}
+	return app
+}
+
+// wantsJSON looks for --json ahead of the parser, so that even an error in the
+// flags can be reported as JSON.
+func wantsJSON(args []string) bool {
+	value := os.Getenv(variable("json")[0])
+	for _, arg := range args {
+		if flag := jsonArg.FindStringSubmatch(arg); flag != nil {
+			value = cmp.Or(flag[1], "true")
+		}
+	}
+	on, err := strconv.ParseBool(value)
+	return on && err == nil
+}
+
+var jsonArg = regexp.MustCompile(`^--?json(?:=(.*))?$`)

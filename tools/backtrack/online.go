@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/client/console"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/view"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+func (p *program) hostCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "host",
+		Usage: "open a game, and print the code that a friend joins with",
+		Flags: slices.Concat(wishFlags(), []cli.Flag{
+			valueFlag("ticks", "play one match of exactly `N` ticks, then exit"),
+			valueFlag("resume", "retake seat 1 of the running match `CODE`, after a crash"),
+			switchFlag("internet", "host beyond the LAN with no relay: ask the router and STUN servers"),
+		}, hostingFlags(), seatFlags()),
+		Action: p.host,
+	}
+}
+
+func (p *program) host(c *cli.Context) error {
+	o := &options{Context: c}
+	o.noArguments()
+	s := p.setup(o)
+	config := s.seatConfig(o)
+	config.Wish, config.Internet = o.wish(), o.Bool("internet")
+	if config.Resume = o.String("resume"); config.Resume != "" {
+		o.checkInvite(config.Resume, false)
+	}
+	// A default relay gives way to --internet. One on the command line is a conflict.
+	if config.Internet && (!o.IsSet("relay") || config.Relay == os.Getenv(variable("relay")[0])) {
+		config.Relay = ""
+	}
+	return p.online(o, s, config, func(config match.OnlineConfig) *match.Online {
+		m := match.Host(config)
+		// Only then is stdin read, since a job in the background is stopped if it reads.
+		if config.Internet {
+			go console.ReadLines(os.Stdin, m.AcceptReply)
+		}
+		return m
+	})
+}
+
+func (p *program) joinCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "join",
+		Usage:     "join a friend's game, by its code, CODE@RELAY or a long invite",
+		ArgsUsage: "INVITE",
+		Flags:     append(seatFlags(), stunFlag()),
+		Action: func(c *cli.Context) error {
+			o := &options{Context: c}
+			invitation := o.argument("the code that the host was shown")
+			o.checkInvite(invitation, false)
+			s := p.setup(o)
+			return p.online(o, s, s.seatConfig(o), func(config match.OnlineConfig) *match.Online {
+				return match.Join(invitation, config)
+			})
+		},
+	}
+}
+
+// argument returns all the words after the command as one, since a code may have
+// been typed with spaces.
+func (o *options) argument(what string) string {
+	if !o.Args().Present() {
+		o.fail(badUsage("%s needs %s", o.Command.Name, what))
+	}
+	return strings.Join(o.Args().Slice(), " ")
+}
+
+// checkInvite finds a typo before a window is opened.
+func (o *options) checkInvite(text string, watching bool) {
+	to, err := invite.Parse(text)
+	if err == nil && to.Code.WatchOnly() && !watching {
+		err = errors.New("that is a watch code: give it to `backtrack watch`, or ask for the join code")
+	}
+	if err != nil {
+		o.fail(badInput(string(p2p.BadInvite), err))
+	}
+}
+
+// seatConfig returns the match that the command line asks for. Its player has no
+// controller if a person is to play.
+func (s *setup) seatConfig(o *options) match.OnlineConfig {
+	config := s.Online
+	config.Relay, config.Delay, config.Recording = s.Settings.Relay, s.Settings.Delay.Rollback(), s.Recording
+	config.Player = match.Player{Name: s.Settings.Name, Controller: o.bot()}
+	config.Once = o.Bool("headless")
+	config.InjectDesync = parsed(o, "inject-desync", nil, parseTicks)
+	config.ClockRate = parsed(o, "clock-rate", 0, numberFrom(0.25, 4))
+	return config
+}
+
+// online plays the match that start starts, with a window or without.
+func (p *program) online(o *options, s *setup, config match.OnlineConfig, start func(match.OnlineConfig) *match.Online) error {
+	if o.err != nil {
+		return o.err
+	}
+	ctx, quit := context.WithCancel(o.Context.Context)
+	defer quit()
+	if o.Bool("headless") {
+		m := start(config)
+		context.AfterFunc(ctx, m.Leave)
+		return outcome(m)
+	}
+	var m *match.Online
+	err := p.inWindow(ctx, s, func(app *view.App) error {
+		if config.Player.Controller == nil {
+			config.Player.Controller, config.Player.Person = app.Controller(), true
+		}
+		m = start(config)
+		app.ShowOnline(m)
+		go func() {
+			if <-m.Done(); endsTheProgram(m.Status()) {
+				quit()
+			}
+		}()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return outcome(m)
+}
+
+// endsTheProgram reports whether a match that has stopped should close the window
+// too: if it was one of --ticks, or the command line was wrong.
+func endsTheProgram(status *match.OnlineStatus) bool {
+	return status.Started() && status.Confirmed.Rules.TickLimit > 0 || statusOf(status.Failure) == exitBadInput
+}
+
+// outcome waits for a match, which reports its own failure, and returns the exit status.
+func outcome(m *match.Online) error {
+	<-m.Done()
+	return &exit{status: statusOf(m.Status().Failure)}
+}
+
+func statusOf(failure *p2p.Failure) int {
+	switch {
+	case failure == nil:
+		return exitOK
+	case failure.Reason == p2p.BadInvite, failure.Reason == p2p.BadConfig:
+		return exitBadInput
+	}
+	return exitFailed
+}

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// options reads flags as typed values. It keeps the first error, so that a
+// command reads all that it needs and then checks once.
+type options struct {
+	*cli.Context
+	err error
+}
+
+func (o *options) fail(err error) { o.err = cmp.Or(o.err, err) }
+
+// parsed reads a flag with parse, or returns fallback if it is not given.
+func parsed[T any](o *options, name string, fallback T, parse func(string) (T, error)) T {
+	text := o.String(name)
+	if text == "" {
+		return fallback
+	}
+	value, err := parse(text)
+	if err != nil {
+		o.fail(badUsage("--%s: %w", name, err))
+		return fallback
+	}
+	return value
+}
+
+// whole reads a whole number from low to high.
+func (o *options) whole(name string, fallback, low, high int) int {
+	return parsed(o, name, fallback, wholeFrom(low, high))
+}
+
+func wholeFrom(low, high int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil || n < low || n > high {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, low, high)
+		}
+		return n, nil
+	}
+}
+
+// noArguments refuses any word after the command.
+func (o *options) noArguments() {
+	if o.Args().Present() {
+		o.fail(badUsage("%s takes no argument, but was given %q", o.Command.Name, o.Args().First()))
+	}
+}
+
+// seed returns nil if none is given.
+func (o *options) seed() *uint64 {
+	return parsed(o, "seed", nil, func(text string) (*uint64, error) {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a whole number from 0 to %d", text, uint64(math.MaxUint64))
+		}
+		return &seed, nil
+	})
+}
+
+func (o *options) wish() sim.Wish {
+	wish := sim.Wish{Rules: sim.DefaultRules(parsed(o, "mode", sim.Classic, sim.ParseMode)), Seed: o.seed()}
+	wish.Rules.TickLimit = int32(o.whole("ticks", 0, 1, math.MaxInt32))
+	if name := o.String("maze"); name != "" {
+		wish.Grid = new(o.maze(name))
+	}
+	return wish
+}
+
+// maze reads a file or, if there is none of that name, finds a built-in maze.
+func (o *options) maze(name string) maze.Grid {
+	grid, err := maze.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		var names []string
+		for _, arena := range maze.BuiltIn() {
+			if arena.Name == name {
+				return arena.Grid
+			}
+			names = append(names, arena.Name)
+		}
+		err = fmt.Errorf("there is no maze file %q; the built-in mazes are %s", name, strings.Join(names, ", "))
+	}
+	if err != nil {
+		o.fail(badInput("bad_maze", err))
+	}
+	return grid
+}
+
+func (o *options) strength() bot.Strength {
+	return parsed(o, "strength", bot.Normal, bot.ParseStrength)
+}
+
+// bot returns nil if a person is to play.
+func (o *options) bot() bot.Bot {
+	var fighter, unasked bot.Bot = bot.NewFighter(o.strength(), rand.Uint64()), nil
+	if o.Bool("headless") {
+		unasked = fighter
+	}
+	return parsed(o, "bot", unasked, func(name string) (bot.Bot, error) {
+		switch name {
+		case "fighter":
+			return fighter, nil
+		case "random":
+			return bot.NewRandom(rand.Uint64()), nil
+		}
+		return nil, fmt.Errorf("no bot is called %q; choose fighter or random", name)
+	})
+}
+
+func parseIP(text string) (netip.Addr, error) {
+	ip, err := netip.ParseAddr(strings.Trim(text, "[]"))
+	if err != nil {
+		return ip, fmt.Errorf("%q is not an IP address, such as 127.0.0.1", text)
+	}
+	return ip, nil
+}
+
+func parseServer(text string) (string, error) {
+	_, _, err := invite.SplitServer(text, invite.DefaultPort)
+	return text, err
+}
+
+// parseTicks reads a list such as 300,900.
+func parseTicks(text string) (ticks []int32, err error) {
+	for field := range strings.SplitSeq(text, ",") {
+		tick, err := wholeFrom(1, math.MaxInt32)(field)
+		if err != nil {
+			return nil, err
+		}
+		ticks = append(ticks, int32(tick))
+	}
+	return ticks, nil
+}
+
+func numberFrom(low, high float64) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(x) || x < low || x > high {
+			return 0, fmt.Errorf("%q is not a number from %g to %g", text, low, high)
+		}
+		return x, nil
+	}
+}
+
+// durationUpTo reads a time such as 150ms. A bare number is milliseconds.
+func durationUpTo(limit time.Duration) func(string) (time.Duration, error) {
+	return func(text string) (time.Duration, error) {
+		d, err := time.ParseDuration(text)
+		if err != nil {
+			d, err = time.ParseDuration(text + "ms")
+		}
+		if err != nil || d < 0 || d > limit {
+			return 0, fmt.Errorf("%q is not a time from 0 to %v, such as 100ms", text, limit)
+		}
+		return d, nil
+	}
+}
+
+// shareUpTo reads a share such as 5% or 0.05. A bare number from 1 up is a percentage.
+func shareUpTo(limit float64) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		number, percent := strings.CutSuffix(text, "%")
+		x, err := numberFrom(0, 100*limit)(number)
+		if percent || x >= 1 {
+			x /= 100
+		}
+		if err != nil || x > limit {
+			return 0, fmt.Errorf("%q is not a share from 0 to %g%%, such as 5%% or 0.05", text, 100*limit)
+		}
+		return x, nil
+	}
+}

@@ -1,6 +1,6 @@
 module github.com/backtrack-game/backtrack
 
-go 1.26.0
+go 1.26.2
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect
@@ -9,6 +9,7 @@ require (
 	github.com/flynn/noise v1.1.0 // indirect
 	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/huin/goupnp v1.3.1 // indirect
+	github.com/jackpal/gateway v1.2.0 // indirect
 	github.com/jackpal/go-nat-pmp v1.1.0 // indirect
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -24,7 +25,7 @@ type follower struct {
 	stats    p2p.Stats
 	playing  bool // a match has begun, and has not had its summary
 	recorder *recorder
-	saving   sync.WaitGroup
+	chores   sync.WaitGroup
 }
 
 func newFollower(config OnlineConfig) *follower {
@@ -141,7 +142,7 @@ func (f *follower) summarise(reason string) {
 	summary, recorder := Summary{Final: f.status.Confirmed, Names: f.status.Names, Stats: f.stats}, f.recorder
 	f.playing, f.recorder = false, nil
 	recorder.end(reason)
-	f.saving.Go(func() {
+	f.chores.Go(func() {
 		recorder.wait()
 		summary.Replay = recorder.file()
 		f.config.Observer.Summary(summary)
@@ -150,7 +151,7 @@ func (f *follower) summarise(reason string) {
 
 // close waits for the last summary, and tells of any failure.
 func (f *follower) close() {
-	f.saving.Wait()
+	f.chores.Wait()
 	if f.status.Failure != nil {
 		f.config.Observer.Event(f.status.Failure, new(f.status))
 	}
@@ -172,6 +173,11 @@ func (f *follower) notify(message string) {
 // begin clears all that was left of the last match.
 func (f *follower) begin(names [2]string) {
 	status := &f.status
+	if status.Serial == 0 {
+		// Stretching the codes left 40 MB of garbage, which the runtime would
+		// hold for minutes. The countdown is a quiet time to hand it back.
+		f.chores.Go(debug.FreeOSMemory)
+	}
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
 	status.Net, status.Reply, status.Replay = Net{}, "", ""
 	status.RematchAsked, status.RematchOffered = false, false

@@ -71,7 +71,7 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
 	u.Text(u.Fit("Spectators can watch with "+room.Watch, card.W, theme.Small), watch, theme.Small.Aligned(draw.Center))
 
 	if room.Invite == room.Code {
-		card.CutTop(40)
+		card.CutTop(64)
 	}
 	u.Text("YOUR CODE", card.CutTop(30).Center(), caption)
 	u.Text(room.Code, card.CutTop(96).Center(), theme.Code.Sized(72))

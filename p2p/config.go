@@ -54,8 +54,7 @@ type Journal[S any, I rollback.Input] interface {
 	// Desync gives this side's states from the last one that both players
 	// agreed on to the mismatch, or the last 64 of them. It may keep the slice.
 	Desync(desync Desync, states []S)
-	// Resync gives the confirmed state after a repair. Its tick is the last one
-	// confirmed, unless the repair shows that the match had already ended.
+	// Resync gives the state at resync.Confirmed, after a repair.
 	Resync(resync Resync, state *S)
 }
 

@@ -75,6 +75,9 @@ type Resync struct {
 	Source Source
 	// Wrong lists who was wrong, in order.
 	Wrong []Party
+	// Confirmed is this side's confirmed tick after the repair. It is what it
+	// was before, unless the repair shows that the match had already ended.
+	Confirmed rollback.Tick
 }
 
 // Source is where a snapshot came from.

@@ -148,7 +148,7 @@ func (s *Seat[S, I]) restore(repair *protocol.Repaired, source Source) bool {
 	m.dispute = nil
 	s.link.SendReliably(repair)
 
-	resync := Resync{Tick: repair.Snapshot.Tick, Source: source}
+	resync := Resync{Tick: repair.Snapshot.Tick, Source: source, Confirmed: m.session.Confirmed()}
 	for party, wrong := range [...]bool{RelayParty: repair.RelayWrong, HostParty: repair.Wrong[0], GuestParty: repair.Wrong[1]} {
 		if wrong {
 			resync.Wrong = append(resync.Wrong, Party(party))

@@ -1,0 +1,239 @@
+// Package p2ptest seats two players of any game, and a relay, on a simulated
+// network, for tests and benchmarks. Everything runs in the calling goroutine
+// on a virtual clock, and follows from one seed. Its keys are predictable, so
+// it must never be used for real play.
+package p2ptest
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Setup describes a table.
+type Setup[S any, I rollback.Input] struct {
+	Seed uint64
+	// Profile is the network's. Its Drift is applied to the guest's clock.
+	Profile netsim.Profile
+	Players [2]p2p.Config[S, I]
+	// Relay, if set, runs a separate relay. Otherwise the host runs its own.
+	Relay *relay.Config
+	// NATs puts the players on the open network if it is empty, behind one
+	// router if it has one entry, and behind a router each if it has two. With
+	// routers and no relay, the host makes a long invite.
+	NATs []netsim.NAT
+	// Route, if set, may change a player's route before each start.
+	Route func(player rollback.Player, route *p2p.Route)
+}
+
+// Table is a network with two players and perhaps a relay on it. Drive it with Net.
+type Table[S any, I rollback.Input] struct {
+	Net     *netsim.Network
+	Players [2]*Player[S, I]
+	// Relay and RelayNode are nil unless the relay is separate.
+	Relay     *relay.Server
+	RelayNode *netsim.Node
+
+	setup Setup[S, I]
+	stun  []netip.AddrPort
+}
+
+// Player is one seat and the machine that it runs on.
+type Player[S any, I rollback.Input] struct {
+	// Seat is the latest to be started.
+	*p2p.Seat[S, I]
+	Node   *netsim.Node
+	Router *netsim.Router
+	// Log has every event of every start, in order.
+	Log []Logged
+
+	network *netsim.Network
+	key     ed25519.PrivateKey
+	starts  int
+	journal journal[S, I]
+}
+
+// Logged is an event and when it came.
+type Logged struct {
+	At    time.Time
+	Event p2p.Event
+}
+
+// Events returns p's events of one type, in order.
+func Events[E p2p.Event, S any, I rollback.Input](p *Player[S, I]) (events []E) {
+	for _, logged := range p.Log {
+		if event, ok := logged.Event.(E); ok {
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
+// tableKeys are those of one fixed code and its watch code, since deriving keys is slow.
+var tableKeys = sync.OnceValues(func() (join, watch invite.Keys) {
+	code, _ := invite.NewCode(rand.NewChaCha8([32]byte{})) // that source cannot fail
+	join = code.Keys()
+	return join, join.Watch.Keys()
+})
+
+// at returns an address in one of the ranges set aside for documentation.
+func at(network [3]byte, host byte) netip.AddrPort {
+	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{network[0], network[1], network[2], host}), invite.DefaultPort)
+}
+
+var (
+	servers = [3]byte{198, 51, 100}
+	homes   = [3]byte{203, 0, 113}
+	lan     = [3]byte{192, 168, 1}
+)
+
+// New lays out the network and starts the relay. No player has started yet.
+func New[S any, I rollback.Input](setup Setup[S, I]) (*Table[S, I], error) {
+	if len(setup.NATs) > 2 {
+		return nil, errors.New("a table has at most two routers")
+	}
+	t := &Table[S, I]{Net: netsim.New(setup.Seed, setup.Profile), setup: setup}
+	var router *netsim.Router
+	for i := range t.Players {
+		seed := make([]byte, ed25519.SeedSize)
+		if _, err := io.ReadFull(t.Net.Rand(), seed); err != nil {
+			return nil, err
+		}
+		p := &Player[S, I]{network: t.Net, key: ed25519.NewKeyFromSeed(seed)}
+		if i < len(setup.NATs) {
+			router = t.Net.AddRouter(at(homes, byte(1+i)).Addr(), setup.NATs[i])
+		}
+		if p.Router = router; router == nil {
+			p.Node = t.Net.Add(at(homes, byte(1+i)), nil)
+		} else {
+			p.Node = router.Add(at(lan, byte(10+i)), nil)
+		}
+		t.Players[i] = p
+	}
+	if setup.Relay != nil {
+		t.RelayNode = t.Net.Add(at(servers, 1), nil)
+		return t, t.StartRelay()
+	}
+	for i := byte(0); i < invite.MaxSTUN && len(setup.NATs) > 0; i++ {
+		server, err := relay.NewServer(relay.Config{Rand: t.Net.Rand()})
+		if err != nil {
+			return nil, err
+		}
+		t.stun = append(t.stun, t.Net.Add(at(servers, 10+i), server).Addr())
+	}
+	return t, nil
+}
+
+// StartRelay starts the separate relay, or restarts it with no memory.
+func (t *Table[S, I]) StartRelay() (err error) {
+	if t.RelayNode == nil {
+		return errors.New("the table has no separate relay")
+	}
+	cfg := *t.setup.Relay
+	cfg.Rand = t.Net.Rand()
+	if t.Relay, err = relay.NewServer(cfg); err == nil {
+		t.RelayNode.Replace(t.Relay)
+	}
+	return err
+}
+
+// Route returns how one who has the invite would reach the room from the open network.
+func (t *Table[S, I]) Route() p2p.Route {
+	route := p2p.Route{Rand: t.Net.Rand(), STUN: t.stun, Internet: len(t.stun) > 0}
+	route.Keys, route.WatchKeys = tableKeys()
+	if t.RelayNode != nil {
+		route.Relay, route.RelayName = []netip.AddrPort{t.RelayNode.Addr()}, t.RelayNode.Addr().String()
+		return route
+	}
+	route.Broadcasts = []netip.AddrPort{netip.AddrPortFrom(netip.AddrFrom4([4]byte{255, 255, 255, 255}), invite.DefaultPort)}
+	for _, hosting := range Events[p2p.Hosting](t.Players[rollback.Host]) {
+		if to, err := invite.Parse(hosting.Invite); err == nil {
+			route.Hosts, route.HostStrict = to.Addrs, to.Strict
+		}
+	}
+	return route
+}
+
+// Start runs a player's program. A second time it is a new program with the
+// same seat key, as after a crash.
+func (t *Table[S, I]) Start(player rollback.Player) (err error) {
+	p, route := t.Players[player], t.Route()
+	t.Kill(player)
+	route.SeatKey, route.Local = p.key, []netip.AddrPort{p.Node.Addr()}
+	route.Resume = player == rollback.Host && p.starts > 0
+	if t.setup.Route != nil {
+		t.setup.Route(player, &route)
+	}
+	newSeat := p2p.NewGuest[S, I]
+	if player == rollback.Host {
+		newSeat = p2p.NewHost[S, I]
+	}
+	if p.Seat, err = newSeat(p.journal.attach(t.setup.Players[player]), route); err != nil {
+		return err
+	}
+	p.starts++
+	var machine datagram.Machine = logger[S, I]{p}
+	if drift := t.setup.Profile.Drift; drift != 0 && player == rollback.Guest {
+		machine = datagram.Skew(machine, 1+drift)
+	}
+	p.Node.Replace(machine)
+	return nil
+}
+
+// Kill ends a player's program without a word to anyone.
+func (t *Table[S, I]) Kill(player rollback.Player) {
+	t.Players[player].Node.Replace(nil)
+	t.Players[player].journal.abandon(&t.Players[player.Other()].journal)
+}
+
+// meetLimit is beyond every timeout on the way into a match, but that for a reply code.
+const meetLimit = 30 * time.Second
+
+// Meet starts the host, gives its invite to the guest, and runs until both are playing.
+func (t *Table[S, I]) Meet() error {
+	host, guest := t.Players[rollback.Host], t.Players[rollback.Guest]
+	if err := t.Start(rollback.Host); err != nil {
+		return err
+	}
+	t.Net.RunUntil(meetLimit, func() bool { return len(host.Log) > 0 })
+	if err := errors.Join(host.Err(), t.Start(rollback.Guest)); err != nil {
+		return err
+	}
+	if !t.Net.RunUntil(meetLimit, func() bool { return host.Tick() > 0 && guest.Tick() > 0 || host.Err() != nil || guest.Err() != nil }) {
+		return errors.New("the players did not meet")
+	}
+	return errors.Join(host.Err(), guest.Err())
+}
+
+// Watch adds a spectator on the open network.
+func (t *Table[S, I]) Watch(addr netip.AddrPort) (*p2p.Spectator[S, I], *netsim.Node, error) {
+	route := t.Route()
+	route.Keys = route.WatchKeys
+	spectator, err := p2p.NewSpectator(t.setup.Players[rollback.Host].Game, route)
+	if err != nil {
+		return nil, nil, err
+	}
+	return spectator, t.Net.Add(addr, spectator), nil
+}
+
+// logger runs a player's seat and keeps its events.
+type logger[S any, I rollback.Input] struct{ *Player[S, I] }
+
+func (l logger[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	send, wake := l.Seat.Advance(now)
+	for _, event := range l.Events() {
+		l.Log = append(l.Log, Logged{At: l.network.Now(), Event: event})
+	}
+	return send, wake
+}

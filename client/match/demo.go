@@ -81,7 +81,7 @@ func StartDemo(network DemoNetwork, person Controller) (*Demo, error) {
 	for seat, controller := range [...]Controller{
 		&understudy{person: person, bot: bot.NewFighter(bot.Normal, rand.Uint64())}, bot.NewFighter(bot.Normal, rand.Uint64()),
 	} {
-		config.Player = Player{Controller: controller, Person: true}
+		config.Player = Player{Controller: controller}
 		d.followers[seat] = newFollower(config)
 	}
 	d.start(new(d.now), func(ctx context.Context) {

@@ -32,7 +32,7 @@ func newFollower(config OnlineConfig) *follower {
 	if config.Observer == nil {
 		config.Observer = nobody{}
 	}
-	return &follower{config: config, notices: make(chan string, maxNotices)}
+	return &follower{config: config, status: OnlineStatus{Steering: config.Player.Person}, notices: make(chan string, maxNotices)}
 }
 
 type nobody struct{}

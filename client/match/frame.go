@@ -33,7 +33,7 @@ type Frame struct {
 	Period time.Duration
 
 	Names [2]string // safe to draw and print
-	Local [2]bool   // the seats that a person at this machine steers
+	Local [2]bool   // the seats to mark as "you"
 }
 
 // Started reports whether there is anything to draw.

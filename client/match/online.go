@@ -50,6 +50,7 @@ type OnlineStatus struct {
 	Frame
 	Net      Net
 	Watching bool // as a spectator
+	Steering bool // a person plays this seat, and not a bot
 
 	Progress     string       // what is being done until there is a room or a match
 	Room         *p2p.Hosting // a host's, once it is open

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
@@ -53,6 +54,7 @@ type App struct {
 
 	screens []screen // the last is showing; with none, the game is over
 	wants   wants
+	maze    draw.Rect // where this pass has drawn one, if it has
 	title   string
 	closing sync.WaitGroup // matches that are saying goodbye
 
@@ -177,7 +179,7 @@ func (a *App) pass(input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
-	a.wants = wants{}
+	a.wants, a.maze = wants{}, draw.Rect{}
 	a.ui.Pass(a.display.Size(), time.Now(), input, func() {
 		a.screens[len(a.screens)-1].run(a)
 		a.notices.draw(&a.ui)

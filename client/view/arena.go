@@ -33,6 +33,7 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 		a.cue(cue)
 	}
 	maze := r.scene.Draw(&u.Canvas, area.Inset(16, 0))
+	a.maze = maze
 	// In a tall window the scoreboard stays with the maze.
 	board.Y = max(0, maze.Y-scoreboardHeight)
 	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))

@@ -101,9 +101,11 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
 	// Steering goes on through an interruption, so that a key held all the
 	// while is still held when play resumes.
 	a.wants.steering = true
-	hints := []ui.Hint{{Does: "Watching live", Color: theme.Gold}}
-	if !status.Watching {
-		hints = a.steeringHints()
+	hints := a.steeringHints()
+	if status.Watching {
+		hints = []ui.Hint{{Does: "Watching live", Color: theme.Gold}}
+	} else if !status.Steering {
+		hints = []ui.Hint{{Does: "A bot is playing for you"}}
 	}
 	a.footer(append(hints, ui.Press("network", "F3"), a.either("menu", "Esc", "Start"))...)
 	return false
@@ -144,13 +146,16 @@ func (s *onlineScreen) runMenu(a *App, status *match.OnlineStatus) (leave bool) 
 }
 
 func (s *onlineScreen) countDown(a *App, status *match.OnlineStatus) {
-	u, card := &a.ui, a.dialog(560, 250)
+	u, card := &a.ui, a.dialog(620, 270)
 	a.wants.motion, a.wants.title = false, "Reconnecting"
 	left := math.Ceil(max(0, status.Deadline.Sub(u.Now).Seconds()))
 	u.Text("Reconnecting", card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
 	u.Text(fmt.Sprintf("%.0f", left), card.CutTop(84).Center(), theme.Heading.Sized(56).In(theme.Gold).Aligned(draw.Center))
-	u.Paragraph("The connection has gone quiet. If it comes back in time, play resumes where it stopped.",
-		card, theme.Body.Aligned(draw.Center))
+	advice := "The connection has gone quiet. If it comes back in time, play resumes where it stopped."
+	if status.Room != nil {
+		advice += " If your friend's game crashed, they can join again as they did before."
+	}
+	u.Paragraph(advice, card.Inset(0, -2), theme.Body.Aligned(draw.Center))
 }
 
 // explainStop says why a match ended without a result, until the player has read it.

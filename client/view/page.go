@@ -96,11 +96,21 @@ func (a *App) keyLabel(key device.Key) string {
 	return label
 }
 
-// dialog dims the screen and returns the inside of a card in its middle.
+// dialog returns the inside of a card in the middle of the screen. It dims what
+// shows of the maze, and no more: without a GPU, dimming all would take 3 ms.
 func (a *App) dialog(width, height float64) draw.Rect {
 	u := &a.ui
-	u.Fill(u.Bounds(), theme.Night.Fade(0.62))
 	card := u.Bounds().Center().Around(width, height)
+	if maze := a.maze; maze.W > 0 {
+		// The margins allow for shake, and for the card's round corners.
+		maze, hidden := maze.Inset(-12, -4), card.Inset(16, 16)
+		for _, strip := range [...]draw.Rect{
+			maze.CutTop(max(0, hidden.Y-maze.Y)), maze.CutBottom(max(0, maze.Bottom()-hidden.Bottom())),
+			maze.CutLeft(max(0, hidden.X-maze.X)), maze.CutRight(max(0, maze.Right()-hidden.Right())),
+		} {
+			u.Fill(strip, theme.Night.Fade(0.62))
+		}
+	}
 	u.Card(card)
 	return card.Inset(32, 28)
 }

@@ -102,7 +102,7 @@ func (s *Scene) drawPlayer(p painter, seat int) {
 	}
 	switch {
 	case player.Timer > 0:
-		tank.Flash = 0.4 + 0.6*float64(player.Timer)/float64(max(1, rules.HitstunTicks))
+		tank.Flash = 0.25 + 0.55*float64(player.Timer)/float64(max(1, rules.HitstunTicks))
 	case player.Immunity/blinkTicks%2 == 1:
 		tank.Fade = 0.45
 	}

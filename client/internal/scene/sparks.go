@@ -24,7 +24,7 @@ var looks = [...]look{
 	shot:     {ticks: 12, sparks: 4, spread: 0.45, reach: 0.9, size: 0.06, flash: 0.8},
 	bounce:   {ticks: 14, sparks: 4, spread: 0.9, reach: 0.6, size: 0.06, flash: 0.55},
 	impact:   {ticks: 20, sparks: 7, spread: 1.2, reach: 0.85, size: 0.07, flash: 0.7},
-	hit:      {ticks: 30, sparks: 16, spread: 1.5, reach: 1.9, size: 0.1, flash: 1.4, ring: 1.1, shake: 0.09},
+	hit:      {ticks: 30, sparks: 16, spread: 1.5, reach: 2.2, size: 0.085, flash: 1.4, ring: 1.1, shake: 0.09},
 	knockout: {ticks: longestEffectTicks, sparks: 56, spread: math.Pi, reach: 3.8, size: 0.16, flash: 2.4, ring: 2.4, shake: 0.22},
 }
 
@@ -39,7 +39,7 @@ func (e *effect) draw(p painter, moment float64) {
 	}
 	color := theme.Players[e.seat]
 	if early := age / 0.45; early < 1 {
-		p.shine(draw.Glow, e.at, l.flash, 0, color.Mix(draw.White, 0.5).Fade(1-early))
+		p.shine(draw.Glow, e.at, l.flash, 0, color.Mix(draw.White, 0.25).Fade(1-early))
 		if e.kind == shot {
 			p.shine(draw.Flare, e.at, 0.6, e.angle, draw.White.Fade(1-early))
 		}
@@ -56,7 +56,7 @@ func (e *effect) draw(p painter, moment float64) {
 		angle, speed, life := e.angle+(2*roll()-1)*l.spread, 0.25+0.75*roll(), 0.5+0.5*roll()
 		if t := age / life; t < 1 {
 			at := e.at.add(polar(angle, l.reach*speed*easeOut(t)))
-			p.shine(shells[e.seat], at, l.size*(1.3-speed/2)*(1-t*t/2), 0, draw.White.Mix(color, 3*t).Fade(2*(1-t)))
+			p.shine(shells[e.seat], at, l.size*(1.3-speed/2)*(1-t*t/2), 0, draw.White.Mix(color, 0.45+3*t).Fade(2*(1-t)))
 		}
 	}
 }

@@ -1,0 +1,68 @@
+package match
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+type holding sim.Input
+
+func (h holding) Input(*sim.State, int) sim.Input { return sim.Input(h) }
+
+func startDemo(t *testing.T, person Controller) *Demo {
+	t.Helper()
+	d, err := StartDemo(DefaultDemoNetwork(), person)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(d.Close)
+	return d
+}
+
+func TestTheDemoRollsBackRepairsADesyncAndFollowsItsNetwork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := startDemo(t, holding(0))
+		wait(10 * time.Second)
+		for range 5 { // an eager finger must not end the match
+			d.InjectDesync()
+			wait(100 * time.Millisecond)
+		}
+		d.Adjust(200*time.Millisecond, -1)
+		wait(10 * time.Second)
+
+		peers := d.Status().Peers
+		for seat, peer := range peers {
+			net := peer.Net
+			if peer.Stopped || net.Rollbacks == 0 || net.Desyncs != 1 || net.Resyncs != 1 || (net.RTT-400*time.Millisecond).Abs() > 30*time.Millisecond {
+				t.Errorf("seat %d: stopped %v, %+v", seat, peer.Stopped, net.Stats)
+			}
+		}
+		both := min(peers[0].Confirmed.Tick, peers[1].Confirmed.Tick)
+		if *peers[0].History.At(both) != *peers[1].History.At(both) {
+			t.Errorf("the two differ at tick %d", both)
+		}
+	})
+}
+
+func TestTheMomentShownNeverGoesBackEvenInAStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := startDemo(t, holding(sim.Fire))
+		wait(2 * time.Second)
+		d.Adjust(MaxDemoRTT, MaxDemoLoss)
+		var last float64
+		for range 30 * 240 {
+			wait(time.Second / 240)
+			moment := d.Status().Peers[0].Moment(time.Now())
+			if moment < last {
+				t.Fatalf("moment %.3f follows %.3f", moment, last)
+			}
+			last = moment
+		}
+		if d.Status().Peers[0].Stopped {
+			t.Error("the worst network that the demo offers ended the match")
+		}
+	})
+}

@@ -1,0 +1,117 @@
+package view
+
+import (
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// newNetPlayer returns a player whose matches use real sockets, on loopback only.
+func newNetPlayer(t *testing.T, name string) *player {
+	return newPlayer(t, func(o *Options) {
+		o.Settings.Name, o.Online.Bind = name, netip.MustParseAddr("127.0.0.1")
+	})
+}
+
+// awaitScreen draws frames until the network has led to a screen.
+func (p *player) awaitScreen(title string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if p.look(); strings.HasPrefix(p.window.title, title) {
+			break
+		}
+	}
+	p.wantScreen(title)
+}
+
+func (p *player) pasteAndJoin(text string) {
+	p.choose(rowJoin)
+	p.window.clipboard = text
+	p.handle(device.PasteEvent{})
+	p.tap(device.KeyEnter)
+}
+
+func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	ann.choose(rowHost)
+	ann.choose(0)
+	ann.awaitScreen("Hosting")
+	ann.choose(0)
+	invite := ann.window.clipboard
+	ann.choose(2)
+	watch := ann.window.clipboard
+	ann.tap(device.KeyUp, device.KeyEnter)
+	if ann.look(); !strings.Contains(ann.window.title, "practising") {
+		t.Fatalf("the screen is %q", ann.window.title)
+	}
+
+	bo.pasteAndJoin("  " + invite + "\r\n")
+	bo.awaitScreen("Round 1: Ann 0-0 Bo")
+	ann.awaitScreen("Round 1: Ann 0-0 Bo")
+	cy.pasteAndJoin(watch)
+	cy.awaitScreen("Round 1")
+
+	bo.quit()
+	ann.awaitScreen("Match stopped")
+	ann.tap(device.KeyEscape)
+	ann.wantScreen("Host a game")
+}
+
+func TestOneKeyEachStartsARematchOnAFreshMaze(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	config := ann.onlineConfig()
+	config.Wish.Rules = sim.DefaultRules(sim.Classic)
+	rules := &config.Wish.Rules
+	rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
+	host := match.Host(config)
+	ann.ShowOnline(host)
+	ann.awaitScreen("Hosting")
+	bo.pasteAndJoin(host.Status().Room.Invite)
+	ann.awaitScreen("Result")
+	bo.awaitScreen("Result")
+
+	first := host.Status()
+	ann.tap(device.KeyR)
+	bo.tap(device.KeyR)
+	for deadline := time.Now().Add(time.Minute); host.Status().Serial == first.Serial && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if second := host.Status(); second.Confirmed.Seed == first.Confirmed.Seed || second.RematchAsked {
+		t.Errorf("the rematch has seed %d, like the first; or it is still asked for", second.Confirmed.Seed)
+	}
+}
+
+func TestATypoIsNamedOnTheJoinScreenAndEscapeCancelsASearch(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	ann.choose(rowHost)
+	ann.choose(0)
+	ann.awaitScreen("Hosting")
+	code := strings.Fields(ann.window.title)[1]
+	ann.quit()
+	ann.closing.Wait()
+
+	bo.choose(rowJoin)
+	bo.tap(device.KeyW) // keys put nothing in the field, whatever the layout
+	bo.handle(device.TextEvent{Text: code[:10]})
+	bo.tap(device.KeyEnter)
+	bo.wantScreen("Join a game")
+	if problem := bo.screens[1].(*joinScreen).problem; !strings.Contains(problem, "has 9") {
+		t.Errorf("the screen says %q", problem)
+	}
+
+	bo.handle(device.TextEvent{Text: code[10:]})
+	bo.tap(device.KeyEnter)
+	bo.wantScreen("Connecting")
+	bo.tap(device.KeyEscape)
+	bo.wantScreen("Join a game")
+	bo.tap(device.KeyEnter)
+	bo.awaitScreen("No match")
+}

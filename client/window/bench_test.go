@@ -1,0 +1,107 @@
+//go:build cgo && !nosdl
+
+package window
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/client/view"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+// A stopwatch is a window that times each frame, from the last look at the
+// events to the end of Present: the screen's work and the renderer's.
+type stopwatch struct {
+	*Window
+	press  []device.Event
+	woke   time.Time
+	frames []time.Duration
+}
+
+func (s *stopwatch) Events(wait time.Duration) []device.Event {
+	s.Window.Events(wait)
+	events := s.press
+	s.press, s.woke = nil, time.Now()
+	return events
+}
+
+func (s *stopwatch) Present(frame *draw.List) error {
+	err := s.Window.Present(frame)
+	s.frames = append(s.frames, time.Since(s.woke))
+	return err
+}
+
+// BenchmarkFrame draws ten seconds of each screen at 1280 by 720 on the software
+// renderer. The target is under 4 ms a frame.
+func BenchmarkFrame(b *testing.B) {
+	for _, c := range []struct {
+		name  string
+		show  func(*testing.B, *view.App)
+		press device.Key
+	}{
+		{name: "menu", show: func(*testing.B, *view.App) {}},
+		{name: "match", show: showBotsOnline},
+		{name: "match+HUD", show: showBotsOnline, press: device.KeyF3},
+		{name: "match+menu", show: showBotsOnline, press: device.KeyEscape},
+		{name: "demo", show: func(b *testing.B, app *view.App) {
+			if err := app.ShowDemo(match.DefaultDemoNetwork()); err != nil {
+				b.Fatal(err)
+			}
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			w := &stopwatch{Window: openInvisible(b)}
+			for b.Loop() {
+				w.press = []device.Event{device.KeyEvent{Key: c.press, Down: true}}
+				app := view.New(w, view.Options{Settings: settings.Default()})
+				c.show(b, app)
+				ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
+				err := app.Run(ctx)
+				if cancel(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			w.report(b)
+		})
+	}
+}
+
+func (s *stopwatch) report(b *testing.B) {
+	var total time.Duration
+	for _, frame := range s.frames {
+		total += frame
+	}
+	slices.Sort(s.frames)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1000*total.Seconds()/float64(len(s.frames)), "ms/frame")
+	b.ReportMetric(1000*s.frames[len(s.frames)*99/100].Seconds(), "p99-ms")
+}
+
+// showBotsOnline shows two hard bots in a ricochet match over loopback.
+func showBotsOnline(b *testing.B, app *view.App) {
+	config := match.OnlineConfig{Wish: sim.Wish{Rules: sim.DefaultRules(sim.Ricochet), Seed: new(uint64(1))}}
+	config.Wish.Rules.CountdownTicks, config.Bind = 1, netip.MustParseAddr("127.0.0.1")
+	config.Player = match.Player{Controller: bot.NewFighter(bot.Hard, 1), Person: true}
+	host := match.Host(config)
+	await := func(ready func(*match.OnlineStatus) bool) {
+		for ; !ready(host.Status()); time.Sleep(time.Millisecond) {
+			if host.Status().Stopped {
+				b.Fatal(host.Status().Failure)
+			}
+		}
+	}
+	await(func(s *match.OnlineStatus) bool { return s.Room != nil })
+	config.Player.Controller = bot.NewFighter(bot.Hard, 2)
+	b.Cleanup(match.Join(host.Status().Room.Invite, config).Close)
+	await((*match.OnlineStatus).Started)
+	app.ShowOnline(host)
+}

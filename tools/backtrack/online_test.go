@@ -1,0 +1,155 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/match"
+)
+
+const headless = " --headless --bot random --json "
+
+func needSignals(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send a process a signal")
+	}
+}
+
+func TestTwoPlayersAndASpectatorEndOnOneHashThatTheReplaysHold(t *testing.T) {
+	t.Parallel()
+	ann, bo := newUser(t), newUser(t, "BACKTRACK_NAME=Bo\x1b[2J\nerror")
+	host := ann.start("host --ticks 300 --seed 42 --mode ricochet" + headless)
+	room := host.next("hosting")
+	guest := bo.start("join", strings.ToLower(room.text("invite")), "--headless", "--json", "--record", "bo's.btr")
+	for seat, p := range []*process{host, guest} {
+		if e := p.next("started"); e["player"] != float64(seat+1) || e["maze_seed"] != 42.0 || p.next("path")["path"] != "direct" {
+			t.Errorf("seat %d started with %v", seat+1, e)
+		}
+	}
+	spectator := newUser(t).start("watch --headless --json", room.text("watch"))
+	summary := wantSameEnd(300, host, guest, spectator)
+
+	for field := range strings.FieldsSeq("path input_delay rtt_ms loss rollbacks mean_rollback max_rollback stalled_ticks desyncs resyncs replay") {
+		if summary[field] == nil {
+			t.Errorf("the summary has no %s", field)
+		}
+	}
+	for line := range strings.Lines(host.stdout.String()) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("stdout has words: %q", line)
+		}
+	}
+	if words := host.stderr.String(); !strings.Contains(words, "Bo") || strings.Contains(words, "\x1b") || strings.Contains(words, "\nerror") {
+		t.Errorf("the guest's name is not plain text in:\n%q", words)
+	}
+	check := bo.start("check", summary.text("replay"), "bo's.btr", "--json").wantExit(exitOK)
+	if verdict := <-check.events; verdict["verdict"] != "same" || verdict["hash"] != summary["hash"] {
+		t.Errorf("check says %v", verdict)
+	}
+	if played := bo.start("watch bo's.btr --headless --json").next("summary"); played["hash"] != summary["hash"] {
+		t.Errorf("the replay ends on %v", played)
+	}
+}
+
+func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
+	for wrong := range 2 {
+		t.Run(fmt.Sprint("player ", wrong+1), func(t *testing.T) {
+			t.Parallel()
+			var flags [2]string
+			flags[wrong] = "--inject-desync 45"
+			u := newUser(t)
+			host := u.start("host --ticks 120" + headless + flags[0])
+			guest := u.start("join" + headless + flags[1] + " " + host.next("hosting").text("invite"))
+			for _, p := range []*process{host, guest} {
+				desync, resync := p.next("desync"), p.next("resync")
+				if desync["tick"].(float64) < 45 || resync["source"] != "relay" || fmt.Sprint(resync["wrong"]) != fmt.Sprint([]int{wrong + 1}) {
+					t.Errorf("got %v and %v", desync, resync)
+				}
+			}
+			wantSameEnd(120, host, guest)
+
+			_, command, _ := strings.Cut([]*process{host, guest}[wrong].stderr.String(), "  backtrack check ")
+			file, _, _ := strings.Cut(command, "\n")
+			if said := u.start("check", strings.Trim(file, `'"`)).wantExit(exitFailed).stdout.String(); !strings.Contains(said, "tick 45: players[1].hp") {
+				t.Errorf("check says:\n%s", said)
+			}
+		})
+	}
+}
+
+// awaitRecorded waits until a replay that is being written opens and reaches a tick.
+func awaitRecorded(t *testing.T, path string, tick int32) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if recording, err := match.LoadReplay(path); err == nil && recording.Last() >= tick {
+			return
+		}
+	}
+	t.Fatalf("%s never reached tick %d", path, tick)
+}
+
+func TestAKilledGuestLeavesAReplayAndRejoinsWithTheSameCommand(t *testing.T) {
+	t.Parallel()
+	ann, bo := newUser(t), newUser(t)
+	host := ann.start("host --ticks 300" + headless)
+	join, replay := "join "+host.next("hosting").text("invite")+headless+"--record", bo.home+"/game.btr"
+	guest := bo.start(join, replay)
+	awaitRecorded(t, replay, 60)
+	guest.signal(os.Kill)
+	stopped := host.next("interrupted")["tick"].(float64)
+
+	verdict := <-bo.start("check --json", replay).wantExit(exitOK).events
+	if verdict["truncated"] != true || verdict["ticks"].(float64) < stopped-60 {
+		t.Errorf("after a kill at tick %v, check says %v", stopped, verdict)
+	}
+	guest = bo.start(join, replay)
+	if e := guest.next("started"); e["tick"].(float64) < 60 {
+		t.Errorf("rejoined with %v", e)
+	}
+	host.next("resumed")
+	if second := wantSameEnd(300, guest, host).text("replay"); second == replay {
+		t.Error("the first replay was overwritten")
+	}
+}
+
+func TestCtrlCTellsTheOtherSideAndCompletesTheReplay(t *testing.T) {
+	needSignals(t)
+	t.Parallel()
+	u := newUser(t)
+	host := u.start("host" + headless)
+	guest := u.start("join"+headless, host.next("hosting").text("invite"))
+	host.next("started")
+	guest.next("started")
+	guest.signal(os.Interrupt)
+	replay := guest.next("summary").text("replay")
+	guest.wantExit(exitOK)
+	if e := host.next("error"); e["reason"] != "peer_left" {
+		t.Errorf("the host says %v", e)
+	}
+	host.wantExit(exitFailed)
+	if verdict := <-u.start("check --json", replay).wantExit(exitOK).events; verdict["truncated"] != false {
+		t.Errorf("check says %v", verdict)
+	}
+}
+
+func TestAClosedStdoutDoesNotEndTheMatch(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	host := u.start("host --ticks 30" + headless)
+	guest := u.command("join"+headless, host.next("hosting").text("invite"))
+	reader, writer, err := os.Pipe()
+	if err != nil || reader.Close() != nil {
+		t.Fatal(err)
+	}
+	guest.Stdout = writer
+	guest.start().wantExit(exitOK)
+	wantSameEnd(30, host)
+	if err := writer.Close(); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"math"
 	"os"
 	"os/signal"
@@ -17,12 +19,14 @@ import (
 func (p *program) checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
-		Usage:     "verify a replay, or compare two and name the tick and field that differ",
+		Usage:     "verify a replay, compare two and name the tick and field that differ, or with none test this build",
 		ArgsUsage: "[FILE [FILE]]",
 		Flags: []cli.Flag{
 			switchFlag("trace", "print every entity at every tick of one replay, for diff"),
 			valueFlag("from", "start the trace at `TICK`"),
 			valueFlag("to", "end the trace at `TICK`"),
+			valueFlag("ticks", "with no file, test `N` ticks (default: 3600)"),
+			valueFlag("seed", "with no file, play the match that `N` gives (default: 1)"),
 			jsonFlag(),
 		},
 		Action: p.check,
@@ -38,19 +42,39 @@ func (p *program) check(c *cli.Context) error {
 	case c.Bool("trace"):
 		return trace(&options{Context: c})
 	case len(files) == 0:
-		return badUsage("check needs one or two replays")
+		return selfTest(&options{Context: c})
 	default:
 		progress := console.NewProgress(os.Stderr, "Checking")
 		result := check.Files(files, progress.Show)
 		progress.Clear()
-		return reportCheck(c, result)
+		return reportCheck(c, result.Verdict, result)
 	}
 }
 
+func selfTest(o *options) error {
+	ticks, seed := o.whole("ticks", 3600, 1, check.MaxSelfTestTicks), cmp.Or(o.seed(), new(uint64(1)))
+	if o.err != nil {
+		return o.err
+	}
+	progress := console.NewProgress(os.Stderr, "Testing")
+	result, err := check.SelfTest(int32(ticks), *seed, progress.Show)
+	progress.Clear()
+	if err != nil {
+		return badUsage("%v", err)
+	}
+	return reportCheck(o.Context, result.Verdict, result)
+}
+
+// A report is a check's result, for people and for scripts.
+type report interface {
+	json.Marshaler
+	WriteText(io.Writer) error
+}
+
 // reportCheck prints a verdict, and returns its exit status.
-func reportCheck(c *cli.Context, result check.Result) error {
+func reportCheck(c *cli.Context, verdict check.Verdict, result report) error {
 	words := c.App.Writer
-	if c.Bool("json") || result.Verdict == check.Unreadable {
+	if c.Bool("json") || verdict == check.Unreadable {
 		words = c.App.ErrWriter
 	}
 	err := result.WriteText(words)
@@ -58,9 +82,9 @@ func reportCheck(c *cli.Context, result check.Result) error {
 		err = errors.Join(err, json.NewEncoder(c.App.Writer).Encode(result))
 	}
 	switch {
-	case result.Verdict == check.Unreadable:
+	case verdict == check.Unreadable:
 		return &exit{status: exitBadInput}
-	case result.Verdict == check.Diverged:
+	case verdict == check.Diverged:
 		return &exit{status: exitFailed}
 	case err != nil:
 		return &exit{exitFailed, "output", err}

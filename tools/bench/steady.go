@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/tools/internal/duel"
+)
+
+const (
+	// warmUp is played before steady play is measured, for steadyPlay.
+	warmUp     = 5 * time.Second
+	steadyPlay = 20 * time.Second
+)
+
+// meet returns a table whose match has started.
+func meet(setup duel.Setup) (*duel.Table, error) {
+	table, err := p2ptest.New(setup)
+	if err != nil {
+		return nil, err
+	}
+	return table, table.Meet()
+}
+
+// usage is what one peer did in steady play, as a mean over the runs.
+type usage struct{ direct, relay, rollbacks, resimulated, stalls float64 }
+
+func (u *usage) add(before, after p2p.Stats, runs int) {
+	perRun, perSecond := 1/float64(runs), 1/float64(runs)/steadyPlay.Seconds()
+	u.direct += float64(after.SentDirect-before.SentDirect) * perSecond
+	u.relay += float64(after.SentRelay-before.SentRelay) * perSecond
+	u.rollbacks += float64(after.Rollbacks - before.Rollbacks)
+	u.resimulated += float64(after.Resimulated - before.Resimulated)
+	u.stalls += float64(after.StalledTicks-before.StalledTicks) * perRun
+}
+
+func (u *usage) meanRollback() float64 { return u.resimulated / max(u.rollbacks, 1) }
+
+func steady(profile netsim.Profile, limit, seeds int) (peers [2]usage, err error) {
+	for seed := range uint64(seeds) {
+		setup := duel.Online(seed, profile)
+		setup.Players[0].MaxRollback, setup.Players[1].MaxRollback = limit, limit
+		table, err := meet(setup)
+		if err != nil {
+			return peers, err
+		}
+		table.Net.Run(warmUp)
+		before := [2]p2p.Stats{table.Players[0].Stats(), table.Players[1].Stats()}
+		table.Net.Run(steadyPlay)
+		for i, p := range table.Players {
+			peers[i].add(before[i], p.Stats(), seeds)
+		}
+		if err := errors.Join(table.Players[0].Err(), table.Players[1].Err(), table.Audit()); err != nil {
+			return peers, fmt.Errorf("%s, seed %d: %w", profile.Name, seed, err)
+		}
+	}
+	return peers, nil
+}
+
+// pairRow is a figure for each peer, both of which must meet the target.
+func pairRow(measure, format string, host, guest float64, target string, meets func(float64) bool, others string) duel.Row {
+	return duel.Row{
+		Measure: measure, Ours: fmt.Sprintf(format+" / "+format, host, guest),
+		Target: target, Missed: !meets(host) || !meets(guest), Others: others,
+	}
+}
+
+func atMost(limit float64) func(float64) bool { return func(v float64) bool { return v <= limit } }
+func under(limit float64) func(float64) bool  { return func(v float64) bool { return v < limit } }
+
+func bytesRow(prefix string, peers [2]usage, others string) duel.Row {
+	return pairRow(prefix+": wire bytes/s to the other player", "%.0f", peers[0].direct, peers[1].direct, "at most 3700", atMost(3700), others)
+}
+
+func rollbackRow(prefix string, peers [2]usage, others string) duel.Row {
+	return pairRow(prefix+": mean rollback", "%.2f", peers[0].meanRollback(), peers[1].meanRollback(), "at most 1.7", atMost(1.7), others)
+}
+
+func steadyRows(seeds int) ([]duel.Row, error) {
+	var failed error
+	run := func(profile netsim.Profile, limit int) [2]usage {
+		peers, err := steady(profile, limit, seeds)
+		failed = errors.Join(failed, err)
+		return peers
+	}
+	const standard = rollback.DefaultMaxRollback
+	wifi, drift := run(netsim.WiFi(), 8), run(netsim.Drift(), 8)
+	far, farDefault := run(netsim.Far(), 8), run(netsim.Far(), standard)
+	awful, awfulDefault := run(netsim.Awful(), 12), run(netsim.Awful(), standard)
+	gap := math.Abs(drift[0].meanRollback() - drift[1].meanRollback())
+	percent := 100 / (steadyPlay.Seconds() * rollback.TickRate)
+	return []duel.Row{
+		bytesRow("wifi", wifi, "3973, 8104, 9506, 16529"),
+		pairRow("wifi: wire bytes/s to the relay", "%.0f", wifi[0].relay, wifi[1].relay, "at most 600", atMost(600), ""),
+		rollbackRow("wifi", wifi, "2.0 / 1.7, 1.6 / 1.7, 1.5 / 1.6, 2.1 / 1.3"),
+		{Measure: "drift: gap in mean rollback", Ours: fmt.Sprintf("%.2f", gap), Target: "at most 0.2", Missed: gap > 0.2, Others: "2.4, 0.4, 0.9, 2.7"},
+		pairRow("far: stalled ticks in 20 s, limit 8", "%.2f", far[0].stalls, far[1].stalls, "under 0.5", under(0.5), "3.7 / 10.3, 6.3 / 5.7, 0 / 0, 3.7 / 2.7"),
+		pairRow("far: the same, default limit", "%.2f", farDefault[0].stalls, farDefault[1].stalls, "0", atMost(0), ""),
+		pairRow("awful: ticks stalled, limit 12", "%.3f%%", awful[0].stalls*percent, awful[1].stalls*percent, "under 0.2%", under(0.2), ""),
+		pairRow("awful: the same, default limit", "%.3f%%", awfulDefault[0].stalls*percent, awfulDefault[1].stalls*percent, "0", atMost(0), ""),
+	}, failed
+}

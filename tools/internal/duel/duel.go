@@ -1,0 +1,57 @@
+// Package duel sets up the maze duel between two random bots, as the benchmark
+// and the soak play it, and holds the statistics that the measuring tools share.
+package duel
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+// The netcode's types, for this game.
+type (
+	Setup  = p2ptest.Setup[sim.State, sim.Input]
+	Table  = p2ptest.Table[sim.State, sim.Input]
+	Player = p2ptest.Player[sim.State, sim.Input]
+	Config = p2p.Config[sim.State, sim.Input]
+	Seat   = p2p.Seat[sim.State, sim.Input]
+)
+
+// Relay returns a relay that referees the game.
+func Relay() *relay.Config { return &relay.Config{Games: []referee.Game{referee.For(sim.Game{})}} }
+
+// Players returns two random bots with an input delay of 2. The match lasts
+// ticks ticks, or with 0 for ever.
+func Players(seed uint64, mode sim.Mode, ticks int32) (players [2]Config) {
+	wish := sim.Wish{Rules: sim.DefaultRules(mode)}
+	wish.Rules.Endless, wish.Rules.TickLimit = true, ticks
+	for seat := range players {
+		player := bot.NewRandom(2*seed + uint64(seat))
+		players[seat] = Config{
+			Game: sim.Game{}, Wish: wish.Encode(), Options: rollback.Options{Delay: rollback.FixedDelay(2)},
+			Input: func(s *sim.State) sim.Input { return player.Input(s, seat) },
+		}
+	}
+	return players
+}
+
+// Online returns an endless match between two homes, through a separate relay.
+func Online(seed uint64, profile netsim.Profile) Setup {
+	return Setup{
+		Seed: seed, Profile: profile, Players: Players(seed, sim.Classic, 0), Relay: Relay(),
+		NATs: []netsim.NAT{netsim.PortRestricted, netsim.PortRestricted},
+	}
+}
+
+// Percentile returns the smallest value that p percent of values do not exceed.
+func Percentile[T cmp.Ordered](values []T, p int) T {
+	return slices.Sorted(slices.Values(values))[max((len(values)*p+99)/100, 1)-1]
+}

@@ -52,11 +52,12 @@ type App struct {
 	ui       ui.UI
 	notices  notices
 
-	screens []screen // the last is showing; with none, the game is over
-	wants   wants
-	maze    draw.Rect // where this pass has drawn one, if it has
-	title   string
-	closing sync.WaitGroup // matches that are saying goodbye
+	screens   []screen // the last is showing; with none, the game is over
+	wants     wants
+	maze      draw.Rect // where this pass has drawn one, if it has
+	title     string
+	presented []draw.Op
+	closing   sync.WaitGroup // matches that are saying goodbye
 
 	showHUD bool
 	usedPad bool // more recently than the keyboard
@@ -114,10 +115,8 @@ func (a *App) Run(ctx context.Context) error {
 			continue
 		}
 		a.pass(ui.Input{})
-		if !a.hidden {
-			if err := a.display.Present(a.ui.List()); err != nil {
-				return err
-			}
+		if err := a.present(); err != nil {
+			return err
 		}
 		// Frames keep to a beat, unless one was so late that it would only be chased.
 		if due = due.Add(a.period()); due.Before(now) {
@@ -125,6 +124,16 @@ func (a *App) Run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// present shows the latest pass, unless the window is hidden or shows it already.
+func (a *App) present() error {
+	frame := a.ui.List()
+	if a.hidden || !a.wants.motion && slices.Equal(frame.Ops, a.presented) {
+		return nil
+	}
+	a.presented = append(a.presented[:0], frame.Ops...)
+	return a.display.Present(frame)
 }
 
 func (a *App) period() time.Duration {
@@ -142,6 +151,7 @@ func (a *App) period() time.Duration {
 
 func (a *App) handle(event device.Event) {
 	a.controls.handle(event)
+	a.presented = a.presented[:0] // the window may have been uncovered
 	switch e := event.(type) {
 	case device.QuitEvent:
 		a.quit()

@@ -57,6 +57,16 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 	}
 }
 
+func TestAStillScreenIsDrawnOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		p.choose(rowBot)
+		if p.runFor(time.Second); p.window.frames != 1 {
+			t.Errorf("%d frames", p.window.frames)
+		}
+	})
+}
+
 func TestMenusAndAMinimisedWindowDrawLittle(t *testing.T) {
 	for event, most := range map[device.Event]int{
 		device.FocusEvent{Focused: true}: 32, device.FocusEvent{}: 12, device.VisibilityEvent{}: 0,

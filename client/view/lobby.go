@@ -54,7 +54,7 @@ func (l *lobby) run(a *App, m *match.Online, status *match.OnlineStatus) (leave 
 
 var reachNotes = map[p2p.Reach]string{
 	p2p.ReachMachine:  "It works only on this computer.",
-	p2p.ReachLAN:      "It works on this computer and on your own network. For a friend elsewhere, go back and choose Internet.",
+	p2p.ReachLAN:      "It works on this computer and on your own network, but not from elsewhere.",
 	p2p.ReachInternet: "It works over the internet.",
 }
 
@@ -68,16 +68,20 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
 	card.CutBottom(14)
 	u.Fill(card.CutBottom(1), theme.Edge)
 	watch := card.CutBottom(56).Center()
-	u.Text(u.Fit("Spectators can watch with "+room.Watch, card.W, theme.Small), watch, theme.Small.Aligned(draw.Center))
+	if line := "Spectators can watch with " + room.Watch; u.Width(line, theme.Small) <= card.W {
+		u.Text(line, watch, theme.Small.Aligned(draw.Center))
+	}
 
+	name := "SHORT CODE"
 	if room.Invite == room.Code {
+		name = "YOUR CODE"
 		card.CutTop(64)
 	}
-	u.Text("YOUR CODE", card.CutTop(30).Center(), caption)
+	u.Text(name, card.CutTop(30).Center(), caption)
 	u.Text(room.Code, card.CutTop(96).Center(), theme.Code.Sized(72))
 	if room.Invite != room.Code {
-		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(34).Center(), caption)
-		style := theme.Figure.Sized(16).In(theme.Gold).Aligned(draw.Center)
+		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(44).Center(), caption.In(theme.Ink))
+		style := theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center)
 		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
 	}
 	card.CutTop(14)

@@ -32,14 +32,12 @@ func (w *Window) Events(wait time.Duration) []device.Event {
 	return w.events
 }
 
-// await waits for one event. SDL counts whole milliseconds, and before 2.0.16
-// it overshoots by up to ten, so short waits are slept here instead.
+// await sleeps for part of a wait, and then looks for an event: often between the
+// frames of a match, and seldom otherwise. SDL's own wait would wake a thousand
+// times a second to poll for gamepads.
 func await(wait time.Duration) sdl.Event {
-	const short, nap = 20 * time.Millisecond, 2 * time.Millisecond
-	if wait >= short {
-		return sdl.WaitEventTimeout(int(wait.Milliseconds()))
-	}
-	time.Sleep(min(wait, nap))
+	const shortestNap = 3 * time.Millisecond
+	time.Sleep(min(wait, max(shortestNap, wait/3)))
 	return sdl.PollEvent()
 }
 
@@ -63,6 +61,7 @@ func (w *Window) translate(event sdl.Event) {
 		w.translateWindow(e)
 	case *sdl.RenderEvent:
 		w.painter.forget() // the GPU was reset, and took the textures with it
+		w.emit(device.VisibilityEvent{Visible: true})
 	default:
 		w.pads.translate(event, w.emit)
 	}

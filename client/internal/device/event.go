@@ -48,7 +48,7 @@ type PointerEvent struct {
 // FocusEvent reports the window gaining or losing the keyboard.
 type FocusEvent struct{ Focused bool }
 
-// VisibilityEvent reports the window being minimised or brought back.
+// VisibilityEvent reports the window being minimised, or needing to be drawn again.
 type VisibilityEvent struct{ Visible bool }
 
 // QuitEvent reports the window's close button.

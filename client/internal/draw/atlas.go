@@ -2,7 +2,7 @@ package draw
 
 import "image"
 
-// An atlas starts at a size that holds every screen at 1080p, and grows no
+// An atlas starts at a size that holds a match at 1280 by 720, and grows no
 // larger than the texture that old GPUs accept.
 const (
 	minAtlasSide = 1024

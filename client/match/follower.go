@@ -52,7 +52,7 @@ func (f *follower) seatConfig() seatConfig {
 // follow takes in what the seat has just done, and returns the status to publish.
 func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 	status := &f.status
-	if s.State() != nil {
+	if status.Started() {
 		f.copyHistory(s, now)
 	}
 	status.Replay, status.Deadline = cmp.Or(f.recorder.file(), status.Replay), time.Time{}
@@ -69,10 +69,8 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 }
 
 func (f *follower) copyHistory(s *seat, now time.Time) {
-	status, newest, played := &f.status, int32(s.Tick()), 1
-	if status.Started() {
-		played = int(newest - status.History.Newest().Tick)
-	}
+	status, newest := &f.status, int32(s.Tick())
+	played := int(newest - status.History.Newest().Tick)
 	status.History = status.History.revised(newest, func(tick int32) *sim.State { return s.StateAt(rollback.Tick(tick)) })
 	if status.Confirmed = status.History.At(int32(s.Confirmed())); status.Confirmed == nil {
 		status.Confirmed = new(*s.StateAt(s.Confirmed()))

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"time"
+
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -18,6 +20,7 @@ func (j journal) Begin(match p2p.Started, state *sim.State) {
 	var names [2]string
 	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
 	j.begin(names)
+	j.status.advance(state, time.Time{}, 0)
 	j.status.Local[j.seat] = true
 	header := replay.Header{MatchID: match.ID, Seat: j.seat, Names: j.status.Names}
 	j.recorder = j.config.Recording.begin(header, state, j.warn)

@@ -108,13 +108,15 @@ func Join(invitation string, config OnlineConfig) *Online {
 // Watch is like [Join] for a spectator. It records nothing.
 func Watch(invitation string, config OnlineConfig) *Online {
 	m := &Online{follower: newFollower(config)}
-	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)
+	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
 	return m.run(func(ctx context.Context) error {
 		return p2p.Watch(ctx, invitation, sim.Game{}, config.Network, func(w *spectator) {
 			m.status.Store(m.follower.watch(w, time.Now()))
 		})
 	})
 }
+
+const watchProgress = " There is nothing to see until the match starts."
 
 func hostProgress(network p2p.Network) string {
 	switch {

@@ -36,7 +36,8 @@ type Network struct {
 	Port uint16
 
 	// Relay is the HOST or HOST:PORT of the relay to host on. A guest or
-	// spectator uses it for a bare code, and looks on the LAN too.
+	// spectator uses it for a bare code, and looks on the LAN too. With a relay
+	// on another machine, a player also asks the router to forward their port.
 	Relay string
 	// RelayKey is the password of a relay that gates hosting.
 	RelayKey string

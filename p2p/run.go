@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/p2p/udp"
@@ -101,7 +102,7 @@ func runSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, n
 	if err != nil {
 		return err
 	}
-	route.SeatKey = key.private
+	route.SeatKey, route.AwaitMapping = key.private, wantsMapping(socket.Addr().Addr(), route)
 	newSeat := NewGuest[S, I]
 	if player == rollback.Host {
 		newSeat = NewHost[S, I]
@@ -113,6 +114,11 @@ func runSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, n
 	}
 	if key.unsaved != nil {
 		seat.events.add(Notice{SeatNotSaved, "you could not rejoin after a crash: " + key.unsaved.Error()})
+	}
+	if route.AwaitMapping && step != nil {
+		keeper := portmap.Start(socket.Addr())
+		defer keeper.Close()
+		step = withMapping(keeper, step)
 	}
 	return run(ctx, socket, network, seat, step)
 }

@@ -1,0 +1,164 @@
+// Package doctor finds out what a player's network allows, and says what kind of
+// connection to expect. It asks STUN servers, a relay and the router, from one
+// socket as a match does.
+//
+// It must never enter a room or leave a port mapped. Bound to a loopback address,
+// it contacts nothing outside the machine.
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+const (
+	// stunPort is STUN's standard port.
+	stunPort = 3478
+	// maxSTUNServers bounds Config.STUN, as it is bounded for a match.
+	maxSTUNServers = 4
+)
+
+// Config says what to examine. Its fields mean what those of [p2p.Network] do.
+type Config struct {
+	Bind  netip.Addr
+	Port  uint16
+	Relay string
+	// STUN defaults to [p2p.DefaultSTUN], unless the socket is on loopback or the
+	// relay is on a private network.
+	STUN []string
+}
+
+// Run examines the network for up to 3 s, once the names have resolved. A
+// fault that it finds is part of the report. The error is ctx's, or a
+// [*p2p.Failure] if the examination could not start.
+func Run(ctx context.Context, cfg Config) (Report, error) {
+	servers, err := cfg.servers()
+	if err != nil {
+		return Report{}, &p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()}
+	}
+	socket, err := udp.Listen(cfg.Bind, cfg.Port)
+	if err != nil {
+		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: err.Error() + "; choose another port or address"}
+	}
+	defer func() { _ = socket.Close() }() // UDP has nothing left to flush
+
+	resolve(ctx, socket, servers)
+	if len(cfg.STUN) == 0 && !socket.Addr().Addr().IsLoopback() && !slices.ContainsFunc(servers, server.nearby) {
+		defaults := defaultServers()
+		resolve(ctx, socket, defaults)
+		servers = append(servers, defaults...)
+	}
+	e := newExam(socket.LocalAddrs(), servers, rand.Reader)
+	finished := e.done
+	if slices.ContainsFunc(servers, server.distant) {
+		keeper := portmap.Start(socket.Addr())
+		defer keeper.Close()
+		finished = func() bool {
+			e.mapping = keeper.Status()
+			return e.mapping != nil && e.done()
+		}
+	}
+	if err := socket.Run(e, func() bool { return !finished() && ctx.Err() == nil }); err != nil {
+		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: err.Error()}
+	}
+	if ctx.Err() != nil {
+		return Report{}, ctx.Err()
+	}
+	return e.report(), nil
+}
+
+// role is why a server is asked.
+type role uint8
+
+const (
+	relayRole role = iota
+	namedSTUN
+	// A default server is not the user's choice, so its silence alone is no fault.
+	defaultSTUN
+)
+
+// server is a relay or a STUN server.
+type server struct {
+	role role
+	host string
+	port uint16
+	// addrs has at most one address of each family, and err says why there is none.
+	addrs []netip.AddrPort
+	err   error
+}
+
+func parseServer(text string, role role) (server, error) {
+	defaultPort := uint16(stunPort)
+	if role == relayRole {
+		defaultPort = invite.DefaultPort
+	}
+	host, port, err := invite.SplitServer(text, defaultPort)
+	return server{role: role, host: host, port: port}, err
+}
+
+// servers returns those that the user named.
+func (c Config) servers() (servers []server, err error) {
+	if len(c.STUN) > maxSTUNServers {
+		return nil, fmt.Errorf("%d STUN servers were named; at most %d are used", len(c.STUN), maxSTUNServers)
+	}
+	if c.Relay != "" {
+		relay, err := parseServer(c.Relay, relayRole)
+		if err != nil {
+			return nil, err
+		}
+		servers = append(servers, relay)
+	}
+	for _, text := range c.STUN {
+		s, err := parseServer(text, namedSTUN)
+		if err != nil {
+			return nil, err
+		}
+		servers = append(servers, s)
+	}
+	return servers, nil
+}
+
+func defaultServers() (servers []server) {
+	for _, text := range p2p.DefaultSTUN() {
+		s, err := parseServer(text, defaultSTUN)
+		if err != nil {
+			panic("doctor: a default STUN server is misspelt: " + err.Error())
+		}
+		servers = append(servers, s)
+	}
+	return servers
+}
+
+// resolve looks all the names up at once, so that their timeouts do not add up.
+func resolve(ctx context.Context, socket *udp.Socket, servers []server) {
+	var lookups sync.WaitGroup
+	for i := range servers {
+		s := &servers[i]
+		lookups.Go(func() { s.addrs, s.err = socket.Resolve(ctx, s.host, s.port) })
+	}
+	lookups.Wait()
+}
+
+// distant reports whether the server is on the internet.
+func (s server) distant() bool {
+	return slices.ContainsFunc(s.addrs, func(a netip.AddrPort) bool { return public(a.Addr()) })
+}
+
+// nearby reports whether the server is on this machine or a private network.
+func (s server) nearby() bool { return len(s.addrs) > 0 && !s.distant() }
+
+// carrierNAT is the range that providers use behind a NAT of their own (RFC 6598).
+var carrierNAT = netip.MustParsePrefix("100.64.0.0/10")
+
+func public(ip netip.Addr) bool {
+	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !carrierNAT.Contains(ip)
+}

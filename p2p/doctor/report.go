@@ -1,0 +1,101 @@
+package doctor
+
+import (
+	"net/netip"
+
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// Report is what an examination found. Scripts rely on its JSON form: a field may
+// be added, but none renamed or removed.
+type Report struct {
+	// UDP says whether any server answered.
+	UDP Outcome `json:"udp"`
+	// Public lists the addresses at which servers on the internet saw the socket.
+	Public  []netip.AddrPort `json:"public"`
+	NAT     NAT              `json:"nat"`
+	Mapping Mapping          `json:"mapping"`
+	IPv6    Outcome          `json:"ipv6"`
+	// Relay is nil if none was named.
+	Relay  *Relay  `json:"relay"`
+	STUN   []STUN  `json:"stun"`
+	Expect Outlook `json:"expect"`
+	// Problems is empty unless something would stop the player, or a server that
+	// they named is of no use.
+	Problems []Problem `json:"problems"`
+}
+
+// Outcome is how one check went.
+type Outcome string
+
+// The outcomes.
+const (
+	Works    Outcome = "works"
+	Fails    Outcome = "fails"
+	Absent   Outcome = "absent"   // the machine or its router lacks the thing
+	Untested Outcome = "untested" // there was nobody to ask
+)
+
+// NAT is how the router gives out public ports. It is judged on IPv4, unless only IPv6 works.
+type NAT string
+
+// The kinds of NAT. Which datagrams a NAT lets in cannot be told from ordinary STUN servers.
+const (
+	NoNAT      NAT = "none"
+	Cone       NAT = "cone"      // one public port for every destination
+	Symmetric  NAT = "symmetric" // a new one for each
+	UnknownNAT NAT = "unknown"   // fewer than two servers answered
+)
+
+// Outlook is the kind of connection to expect.
+type Outlook string
+
+// The outlooks.
+const (
+	Direct       Outlook = "direct"
+	MostlyDirect Outlook = "mostly_direct"
+	OftenRelayed Outlook = "often_relayed"
+	LocalOnly    Outlook = "local"   // the internet did not answer, or was not asked
+	Uncertain    Outlook = "unknown" // the NAT's kind is not known
+)
+
+// Mapping is the router's answer to a request to forward a port.
+type Mapping struct {
+	Outcome Outcome `json:"outcome"`
+	// Protocol is UPnP or NAT-PMP, and Public the address on the router's far side.
+	Protocol string         `json:"protocol,omitempty"`
+	Public   netip.AddrPort `json:"public,omitzero"`
+	// Message says why there is no mapping.
+	Message string `json:"message,omitempty"`
+}
+
+// Relay is how a relay answered. If it did not, only Name is set.
+type Relay struct {
+	Name string `json:"name"`
+	// Addr is whichever of its addresses answered sooner.
+	Addr     netip.AddrPort `json:"addr,omitzero"`
+	Protocol uint16         `json:"protocol,omitempty"`
+	// RTTMillis is the median of up to five round trips.
+	RTTMillis float64 `json:"rtt_ms,omitempty"`
+}
+
+// STUN is what a STUN server saw.
+type STUN struct {
+	Name string `json:"name"`
+	// Saw has the socket's address in each family that the server answered in.
+	Saw []netip.AddrPort `json:"saw"`
+}
+
+// Problem is one fault.
+type Problem struct {
+	Reason p2p.Reason `json:"reason"`
+	// Message is one line that names the cause and the next step.
+	Message string `json:"message"`
+}
+
+// The reasons for a Problem, beside [p2p.NameUnresolved], [p2p.RelayUnreachable]
+// and [p2p.VersionMismatch].
+const (
+	UDPBlocked      p2p.Reason = "udp_blocked"
+	STUNUnreachable p2p.Reason = "stun_unreachable"
+)

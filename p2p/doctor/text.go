@@ -1,0 +1,95 @@
+package doctor
+
+import (
+	"fmt"
+	"io"
+	"net/netip"
+	"strings"
+)
+
+var (
+	udpWords = map[Outcome]string{
+		Works:    "works",
+		Fails:    "no server answered",
+		Untested: "not tested: there was no server to ask",
+	}
+	ipv6Words = map[Outcome]string{
+		Works:    "works",
+		Fails:    "there is an address, but no server answered at it",
+		Absent:   "no public address",
+		Untested: "there is an address, but no server with IPv6 to ask",
+	}
+	natWords = map[NAT]string{
+		NoNAT:      "none: this machine has a public address of its own",
+		Cone:       "cone: the router keeps one public port for every destination",
+		Symmetric:  "symmetric: the router picks a new public port for every destination",
+		UnknownNAT: "unknown: it takes answers from two servers on the internet to tell",
+	}
+	outlookWords = map[Outlook]string{
+		Direct:       "a direct path to any friend, if this machine's own firewall allows it",
+		MostlyDirect: "a direct path, unless your friend's NAT is symmetric; then you may need a relay",
+		OftenRelayed: "a relay in most cases; without one, let a friend who has port mapping host",
+		LocalOnly:    "play on this machine or network; nothing beyond it was reached",
+		Uncertain:    "a match through a relay, and a direct path if the two routers allow it",
+	}
+)
+
+// WriteText writes the report for a person: a line for each check, then the problems.
+func (r Report) WriteText(w io.Writer) error {
+	var text strings.Builder
+	line := func(label, words string) { fmt.Fprintf(&text, "%-15s %s\n", label, words) }
+	line("UDP", udpWords[r.UDP])
+	line("Public address", list(r.Public, "unknown"))
+	line("NAT", natWords[r.NAT])
+	line("Port mapping", r.mappingWords())
+	line("IPv6", ipv6Words[r.IPv6])
+	line("Relay", r.relayWords())
+	for _, s := range r.STUN {
+		if len(s.Saw) == 0 {
+			line("STUN", s.Name+" did not answer")
+		} else {
+			line("STUN", s.Name+" saw "+list(s.Saw, ""))
+		}
+	}
+	line("Expect", outlookWords[r.Expect])
+	for _, problem := range r.Problems {
+		line("Problem", problem.Message)
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func list(addrs []netip.AddrPort, none string) string {
+	if len(addrs) == 0 {
+		return none
+	}
+	var words []string
+	for _, addr := range addrs {
+		words = append(words, addr.String())
+	}
+	return strings.Join(words, ", ")
+}
+
+func (r Report) mappingWords() string {
+	switch m := r.Mapping; {
+	case m.Outcome == Untested:
+		return "not tested: the router is asked only along with a server on the internet"
+	case m.Outcome != Works:
+		return "none: " + m.Message
+	case !r.forwarded():
+		return fmt.Sprintf("%s granted %s, but that router is behind another, so it may not help", m.Protocol, m.Public)
+	default:
+		return fmt.Sprintf("works: %s granted %s", m.Protocol, m.Public)
+	}
+}
+
+func (r Report) relayWords() string {
+	switch relay := r.Relay; {
+	case relay == nil:
+		return "none named"
+	case !relay.Addr.IsValid():
+		return relay.Name + " did not answer"
+	default:
+		return fmt.Sprintf("%s has protocol version %d, round trip %.1f ms", relay.Name, relay.Protocol, relay.RTTMillis)
+	}
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/doctor"
+)
+
+func (p *program) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "doctor",
+		Usage: "test this network and a relay, and say what kind of connection to expect",
+		Description: "By default this contacts " + strings.Join(p2p.DefaultSTUN(), " and ") + ",\n" +
+			"and asks your router for a port, which it gives back.",
+		Flags:  append(socketFlags(), stunFlag(), jsonFlag()),
+		Action: p.doctor,
+	}
+}
+
+func (p *program) doctor(c *cli.Context) error {
+	o := &options{Context: c}
+	o.noArguments()
+	s := p.setup(o)
+	if o.err != nil {
+		return o.err
+	}
+	report, err := doctor.Run(c.Context, doctor.Config{Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN})
+	if failure, ok := errors.AsType[*p2p.Failure](err); ok {
+		return &exit{statusOf(failure), string(failure.Reason), failure}
+	}
+	if err != nil { // Ctrl-C
+		return &exit{status: exitFailed}
+	}
+	if c.Bool("json") {
+		err = errors.Join(report.WriteText(c.App.ErrWriter), json.NewEncoder(c.App.Writer).Encode(report))
+	} else {
+		err = report.WriteText(c.App.Writer)
+	}
+	switch {
+	case err != nil:
+		return &exit{exitFailed, "output", err}
+	case len(report.Problems) > 0:
+		return &exit{status: exitFailed}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+# Each target installs the system packages that it lacks, and prints the command first.
+# `make help` lists the targets.
+
+PREFIX   ?= /usr/local
+FUZZTIME ?= 10s
+# Left empty, the programs keep the release that is written in their source.
+VERSION  ?=
+export VERSION
+
+.PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \
+	screenshot install uninstall dist try-dist clean help
+
+build: ## Write backtrack and backtrack-relay to bin/
+	@tools/make/build.sh
+
+run: build ## Play a match against a bot peer, over loopback UDP
+	@tools/make/run.sh
+
+test: ## Run the tests, and list any that were skipped
+	@tools/make/test.sh
+
+race: ## Run the tests of the concurrent packages under the race detector
+	@tools/make/race.sh
+
+lint: ## Run gofmt, go vet and golangci-lint
+	@tools/make/lint.sh
+
+fuzz: ## Run every fuzz target for FUZZTIME
+	@tools/make/fuzz.sh '$(FUZZTIME)'
+
+determinism: ## Compare every tick's hash across six platforms, or those in ARGS
+	@tools/make/need.sh $(sort $(foreach platform,$(or $(ARGS),arm64 wasm windows),$(needs.$(platform))))
+	tools/determinism/run.sh $(ARGS)
+
+needs.arm64   = qemu
+needs.s390x   = qemu
+needs.wasm    = node
+needs.windows = wine mingw
+
+natlab: ## Play through real Linux NATs: every scenario, or those in ARGS
+	@tools/natlab/run.sh $(ARGS)
+
+bench: ## Measure the netcode on each network profile
+	go run ./tools/bench $(ARGS)
+
+soak: ## Play many matches through random faults
+	go run ./tools/soak $(ARGS)
+
+relay-load: ## Load a relay on loopback
+	go run ./tools/relay-load $(ARGS)
+
+screenshot: build ## Retake the pictures in the docs
+	@tools/make/need.sh xvfb imagemagick
+	tools/screenshot.sh
+
+install: build ## Copy both programs to PREFIX/bin
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/backtrack bin/backtrack-relay '$(DESTDIR)$(PREFIX)/bin'
+
+uninstall: ## Remove them from there
+	rm -f '$(DESTDIR)$(PREFIX)/bin/backtrack' '$(DESTDIR)$(PREFIX)/bin/backtrack-relay'
+
+dist: ## Write the release archives and their checksums to dist/
+	@tools/dist/build.sh
+
+try-dist: ## Play a match with each archive in dist/, a fresh clone and `go install`
+	@tools/dist/try.sh $(ARGS)
+
+clean: ## Remove all that the other targets wrote
+	rm -rf bin dist .cache
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,8 @@
+#!/bin/sh
+# Writes both programs to bin/. VERSION, if set, is the release that they report.
+set -eu
+cd "$(dirname "$0")/../.."
+
+tags=$(tools/make/tags.sh)
+go build -tags "$tags" -ldflags "${VERSION:+-X main.release=$VERSION}" -o bin/ ./tools/backtrack ./tools/backtrack-relay
+echo "Built bin/backtrack and bin/backtrack-relay."

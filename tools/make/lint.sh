@@ -1,0 +1,40 @@
+#!/bin/sh
+# Checks all the code, tests too, and vets it for the other systems as well.
+set -eu
+cd "$(dirname "$0")/../.."
+
+linter_version=2.15.0
+linter_home=$PWD/.cache/golangci-lint
+
+step() {
+	echo "$*"
+	"$@"
+}
+
+# golangci takes the quickest copy to be had: building one takes 3 minutes.
+golangci() {
+	PATH=$PATH:$linter_home/bin
+	if ! command -v golangci-lint >/dev/null && command -v micromamba >/dev/null; then
+		step micromamba create -q -y -p "$linter_home" -c conda-forge 'golangci-lint>=2.11,<3' || true
+	fi
+	if command -v golangci-lint >/dev/null; then
+		step golangci-lint "$@"
+	else
+		step go run "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version" "$@"
+	fi
+}
+
+echo "gofmt -l"
+unformatted=$("$(go env GOROOT)/bin/gofmt" -l sim p2p client tools)
+if [ -n "$unformatted" ]; then
+	printf 'These files are not formatted; run gofmt -w on them:\n%s\n' "$unformatted" >&2
+	exit 1
+fi
+
+tags=$(tools/make/tags.sh)
+step go vet -tags="$tags" ./...
+step go vet -tags=nosdl ./...
+for system in linux windows darwin; do
+	step env CGO_ENABLED=0 GOOS=$system go vet ./...
+done
+golangci run --build-tags="$tags" ./...

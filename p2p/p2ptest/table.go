@@ -7,7 +7,6 @@ package p2ptest
 import (
 	"crypto/ed25519"
 	"errors"
-	"io"
 	"math/rand/v2"
 	"net/netip"
 	"sync"
@@ -106,11 +105,7 @@ func New[S any, I rollback.Input](setup Setup[S, I]) (*Table[S, I], error) {
 	t := &Table[S, I]{Net: netsim.New(setup.Seed, setup.Profile), setup: setup}
 	var router *netsim.Router
 	for i := range t.Players {
-		seed := make([]byte, ed25519.SeedSize)
-		if _, err := io.ReadFull(t.Net.Rand(), seed); err != nil {
-			return nil, err
-		}
-		p := &Player[S, I]{network: t.Net, key: ed25519.NewKeyFromSeed(seed)}
+		p := &Player[S, I]{network: t.Net, key: newKey(t.Net.Rand())}
 		if i < len(setup.NATs) {
 			router = t.Net.AddRouter(at(homes, byte(1+i)).Addr(), setup.NATs[i])
 		}

@@ -1,0 +1,254 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// faultState is what is wrong at the moment.
+type faultState struct {
+	active []activeFault
+	cuts   []*cut
+	// dead is set from a player's crash until they are back in the match.
+	dead [2]bool
+	// corruptAt lists the ticks at which each player's state is corrupted. From
+	// rotFrom on, if that is not zero, the guest's is on every tick.
+	corruptAt [2][]rollback.Tick
+	rotFrom   rollback.Tick
+	// fatal is the ending that a fault has made certain, unless the match finishes first.
+	fatal ending
+	// stormyAt is when a fault that can stop play was last active, and calmAt
+	// when none had last been for recoveryTime.
+	stormyAt, calmAt time.Time
+	longestStorm     time.Duration
+}
+
+type activeFault struct {
+	name  string
+	until time.Time
+	undo  func() error
+}
+
+// cut drops what one node sends to one address. A zero field matches all.
+type cut struct {
+	from *netsim.Node
+	to   netip.Addr
+}
+
+func (r *run) filter(from *netsim.Node, d datagram.Datagram) bool {
+	for _, c := range r.cuts {
+		if (c.from == nil || c.from == from) && (!c.to.IsValid() || c.to == d.Remote.Addr()) {
+			return false
+		}
+	}
+	return true
+}
+
+// tamper corrupts the two players differently, so that they never agree on a wrong state.
+func (r *run) tamper(player rollback.Player, tick rollback.Tick, s *sim.State) {
+	if slices.Contains(r.corruptAt[player], tick) || player == rollback.Guest && r.rotFrom != 0 && tick >= r.rotFrom {
+		s.Seed += 1 + uint64(player)<<32
+	}
+}
+
+// storm starts a fault every few seconds, for a while.
+func (r *run) storm() error {
+	r.calmAt = r.Net.Now()
+	for end := r.Net.Now().Add(r.between(10*time.Second, 2*time.Minute)); r.Net.Now().Before(end) && !r.settled(); {
+		if r.fatal == "" && r.chance(step.Seconds()/5) {
+			if err := r.startFault(); err != nil {
+				return err
+			}
+		}
+		if err := r.weather(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// weather ends the faults that are due, revives the dead, and lets a step pass.
+func (r *run) weather() (err error) {
+	now := r.Net.Now()
+	r.active = slices.DeleteFunc(r.active, func(f activeFault) bool {
+		if now.Before(f.until) {
+			return false
+		}
+		r.say("ends: %s", f.name)
+		err = errors.Join(err, f.undo())
+		return true
+	})
+	for i, p := range r.Players {
+		switch {
+		case !r.dead[i] || r.suffers(crashName(rollback.Player(i))):
+		case p.State() != nil:
+			r.dead[i] = false
+		case p.Done() && r.Players[1-i].Err() == nil:
+			r.say("player %d tries again", i+1)
+			err = errors.Join(err, r.Start(rollback.Player(i)))
+		}
+	}
+	if len(r.active) > 0 {
+		r.stormyAt = now
+	} else if now.Sub(r.stormyAt) >= recoveryTime {
+		r.calmAt = now
+	}
+	r.longestStorm = max(r.longestStorm, now.Sub(r.calmAt))
+	return errors.Join(err, r.advance())
+}
+
+func (r *run) say(format string, args ...any) {
+	r.tell(fmt.Sprintf("%8.3f  ", r.Net.Now().Sub(r.began).Seconds()) + fmt.Sprintf(format, args...))
+}
+
+func (r *run) suffers(name string) bool {
+	return slices.ContainsFunc(r.active, func(f activeFault) bool { return f.name == name })
+}
+
+// lasting starts a fault of a random length, unless one of its name is active.
+func (r *run) lasting(name string, longest time.Duration, do func() (undo func() error)) {
+	if !r.suffers(name) {
+		length := r.between(0, pick(r, longest/10, longest/3, longest))
+		r.say("for %v: %s", length.Round(time.Millisecond), name)
+		r.active = append(r.active, activeFault{name: name, until: r.Net.Now().Add(length), undo: do()})
+	}
+}
+
+func (r *run) cutting(name string, longest time.Duration, c *cut) {
+	r.lasting(name, longest, func() func() error {
+		r.cuts = append(r.cuts, c)
+		return func() error {
+			r.cuts = slices.DeleteFunc(r.cuts, func(other *cut) bool { return other == c })
+			return nil
+		}
+	})
+}
+
+func crashName(who rollback.Player) string { return fmt.Sprintf("player %d has crashed", who+1) }
+
+func (r *run) startFault() error {
+	r.faults++
+	who := pick(r, rollback.Host, rollback.Guest)
+	switch roll := r.random.IntN(100); {
+	case roll < 45:
+		r.startNetworkFault(who)
+	case roll < 98:
+		return r.startMachineFault(who)
+	case !r.dead[0] && !r.dead[1]:
+		r.startFatalFault(who)
+	}
+	return nil
+}
+
+func (r *run) startNetworkFault(who rollback.Player) {
+	p, other := r.Players[who], r.Players[who.Other()]
+	switch r.random.IntN(7) {
+	case 0, 1:
+		r.lasting("bad weather", 20*time.Second, func() func() error {
+			r.Net.Profile = netsim.Profile{
+				RTT: r.between(0, 600*time.Millisecond), Jitter: r.between(0, 150*time.Millisecond),
+				Loss: pick(r, 0, 0.1, 0.4, 0.9), Duplicate: pick(r, 0, 0.5), Corrupt: pick(r, 0, 0.2),
+			}
+			return func() error { r.Net.Profile = r.base; return nil }
+		})
+	case 2:
+		r.cutting("blackout", 30*time.Second, &cut{})
+	case 3:
+		r.cutting(fmt.Sprintf("player %d cannot send", who+1), 10*time.Second, &cut{from: p.Node})
+	case 4:
+		// A table's routers are at 203.0.113.1 and .2, as are players who have none.
+		to := netip.AddrFrom4([4]byte{203, 0, 113, byte(1 + who.Other())})
+		if p.Router == other.Router {
+			to = other.Node.Addr().Addr()
+		}
+		r.cutting(fmt.Sprintf("player %d cannot send directly", who+1), 20*time.Second, &cut{from: p.Node, to: to})
+	case 5:
+		if r.separate {
+			r.cutting(fmt.Sprintf("player %d cannot send to the relay", who+1), 30*time.Second, &cut{from: p.Node, to: r.RelayNode.Addr().Addr()})
+		}
+	default:
+		r.lasting(fmt.Sprintf("player %d has a new address", who+1), time.Second, func() func() error {
+			if addr := p.Node.Addr(); p.Router != nil {
+				p.Router.Reboot()
+			} else if r.separate || who == rollback.Guest {
+				p.Node.Move(netip.AddrPortFrom(addr.Addr(), addr.Port()+1))
+			}
+			return func() error { return nil }
+		})
+	}
+}
+
+func (r *run) startMachineFault(who rollback.Player) error {
+	p, suspended := r.Players[who], fmt.Sprintf("player %d is suspended", who+1)
+	switch kind := r.random.IntN(7); {
+	case kind < 3:
+		// Beyond what any rollback, restore or rejoin has simulated yet, so the tick is wrong from the first time.
+		tick := max(r.Players[0].Tick(), r.Players[1].Tick()) + 1 + rollback.Tick(r.random.IntN(100))
+		r.say("player %d will be corrupted at tick %d", who+1, tick)
+		r.corruptAt[who] = append(r.corruptAt[who], tick)
+	case kind == 3 && r.separate:
+		r.lasting("the relay is down", 20*time.Second, func() func() error {
+			r.RelayNode.Replace(nil)
+			return r.StartRelay
+		})
+	case r.dead[who] || p.Err() != nil:
+	case kind == 4:
+		r.lasting(suspended, 20*time.Second, func() func() error {
+			p.Node.Suspend()
+			return func() error { p.Node.Resume(); return nil }
+		})
+	case kind == 5 && !r.dead[who.Other()] && !r.suffers(suspended) && (r.separate || who == rollback.Guest):
+		r.lasting(crashName(who), 20*time.Second, func() func() error {
+			r.dead[who] = true
+			r.Kill(who)
+			return func() error { return r.Start(who) }
+		})
+	default:
+		delay := pick(r, rollback.Delay{}, rollback.FixedDelay(r.random.IntN(rollback.MaxDelay+1)))
+		r.say("player %d sets delay %v", who+1, delay)
+		return p.SetDelay(delay)
+	}
+	return nil
+}
+
+func (r *run) startFatalFault(who rollback.Player) {
+	switch r.fatal = pick(r, endQuit, endTimeout, endRot); r.fatal {
+	case endQuit:
+		r.Players[who].Leave()
+	case endTimeout:
+		r.cuts = append(r.cuts, &cut{})
+	default:
+		r.rotFrom = max(r.Players[0].Tick(), r.Players[1].Tick()) + 1
+	}
+	r.say("for good, player %d: %s", who+1, r.fatal)
+}
+
+// result returns how p's latest program finished the match, if it has.
+func (r *run) result(who int) (p2p.Finished, bool) {
+	results := p2ptest.Events[p2p.Finished](r.Players[who])
+	if len(results) == 0 || r.dead[who] || r.Players[who].Confirmed() != r.ticks {
+		return p2p.Finished{}, false
+	}
+	return results[len(results)-1], true
+}
+
+// settled reports whether both players have a result or have given up.
+func (r *run) settled() bool {
+	for i, p := range r.Players {
+		_, finished := r.result(i)
+		if r.dead[i] && !r.Players[1-i].Done() || !r.dead[i] && !finished && !p.Done() {
+			return false
+		}
+	}
+	return true
+}

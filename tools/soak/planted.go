@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A plant is a bug that the soak must be able to find: one piece of a source
+// file, and what takes its place.
+type plant struct{ name, file, sound, broken string }
+
+var plants = []plant{
+	{"a late input for the newest tick is not rolled back", "p2p/rollback/exchange.go", "tick < s.tick {", "tick < s.tick-1 {"},
+	{"a rollback starts at the last wrong tick, not the first", "p2p/rollback/exchange.go", "min(s.mispredicted, tick)", "tick"},
+	{"hashes of an old epoch count", "p2p/rollback/exchange.go", " && p.epoch == uint8(s.hashes.epoch)", ""},
+	{"a rejoining player forgets its own last input", "p2p/rollback/handover.go", "range mine {", "range mine[:max(len(mine)-9, 0)] {"},
+	{"the referee blames the wrong player", "p2p/referee/referee.go", "ruling.Wrong[i] =", "ruling.Wrong[1-i] ="},
+	{"the host never stands in", "p2p/seat_repair.go", "if due && d.theirs != nil {", "if false {"},
+	{"a silent relay is never dialled again", "p2p/internal/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
+	{"a dead direct path is never doubted", "p2p/internal/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
+	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},
+}
+
+// apply returns the source of p's file with the bug in it. root is the top of the repository.
+func (p plant) apply(root string) ([]byte, error) {
+	source, err := os.ReadFile(filepath.Join(root, p.file))
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(string(source), p.sound) != 1 {
+		return nil, fmt.Errorf("%s no longer has exactly one %q", p.file, p.sound)
+	}
+	return []byte(strings.Replace(string(source), p.sound, p.broken, 1)), nil
+}
+
+// huntPlanted builds the soak with each bug in turn, through an overlay that
+// leaves the source untouched.
+func huntPlanted() (err error) {
+	dir, err := os.MkdirTemp("", "soak")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	for _, p := range plants {
+		finding, huntErr := p.hunt(dir)
+		if huntErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", p.name, huntErr))
+			continue
+		}
+		fmt.Printf("caught: %s\n        %s\n", p.name, finding)
+	}
+	return err
+}
+
+func (p plant) hunt(dir string) (finding string, err error) {
+	source, err := p.apply(".")
+	if err != nil {
+		return "", err
+	}
+	planted, overlay, program := filepath.Join(dir, "planted.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "soak")
+	mapping, err := json.Marshal(map[string]map[string]string{"Replace": {p.file: planted}})
+	if err = errors.Join(err, os.WriteFile(planted, source, 0o600), os.WriteFile(overlay, mapping, 0o600)); err != nil {
+		return "", err
+	}
+	if output, err := exec.Command("go", "build", "-overlay", overlay, "-o", program, "./tools/soak").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("it does not build:\n%s", output)
+	}
+	output, err := exec.Command(program, "-hours", "10").CombinedOutput()
+	if err == nil {
+		return "", errors.New("ten simulated hours did not find it")
+	}
+	finding, _, _ = strings.Cut(string(output), "\n")
+	return finding, nil
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/tools/internal/duel"
+)
+
+// step is how often faults start and stop.
+const step = 50 * time.Millisecond
+
+// outcome sums up one seed.
+type outcome struct {
+	ending                ending
+	simulated             time.Duration
+	faults, resyncs       int
+	seatBytes, relayBytes int
+}
+
+// run is one seed's match, and what has been done to it.
+type run struct {
+	*duel.Table
+	outcome
+	random *rand.Rand
+	tell   func(string)
+	began  time.Time
+	ticks  rollback.Tick
+
+	base      netsim.Profile
+	separate  bool // the relay is not inside the host
+	spectator *p2p.Spectator[sim.State, sim.Input]
+
+	faultState
+	told [2]int // how much of each player's log has been told
+}
+
+// play runs one seed, and passes the story to tell.
+func play(seed uint64, tell func(string)) (outcome, error) {
+	r := &run{random: rand.New(rand.NewPCG(seed, 0x50a4)), tell: tell}
+	var err error
+	if r.Table, err = p2ptest.New(r.draw(seed)); err != nil {
+		return outcome{}, err
+	}
+	r.began, r.Net.Filter = r.Net.Now(), r.filter
+	err = r.Meet()
+	if err == nil && r.chance(0.3) {
+		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
+	}
+	if err == nil {
+		err = r.storm()
+	}
+	if err == nil {
+		err = r.calm()
+	}
+	r.narrate()
+	if err = errors.Join(err, r.Audit()); err != nil {
+		return outcome{}, fmt.Errorf("seed %d: %w", seed, err)
+	}
+	r.simulated = r.Net.Now().Sub(r.began)
+	r.resyncs = len(p2ptest.Events[p2p.Resync](r.Players[0]))
+	return r.outcome, nil
+}
+
+func (r *run) chance(p float64) bool { return r.random.Float64() < p }
+
+func (r *run) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(r.random.Int64N(int64(high-low)))
+}
+
+func pick[T any](r *run, options ...T) T { return options[r.random.IntN(len(options))] }
+
+// draw chooses the match and the network that it starts on.
+func (r *run) draw(seed uint64) duel.Setup {
+	r.base, r.ticks = pick(r, netsim.Profiles()...), rollback.Tick(600+r.random.IntN(7000))
+	if r.chance(0.3) {
+		r.base.Drift = pick(r, -0.05, -0.01, -0.001, 0.001, 0.01, 0.05)
+	}
+	setup := duel.Setup{Seed: seed, Profile: r.base, Players: duel.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks))}
+	for i := range setup.Players {
+		cfg := &setup.Players[i]
+		cfg.Delay = pick(r, rollback.Delay{}, rollback.Delay{}, rollback.FixedDelay(0), rollback.FixedDelay(2), rollback.FixedDelay(rollback.MaxDelay))
+		cfg.MaxRollback = pick(r, 0, 0, 8, 12, rollback.MaxRollbackLimit)
+		cfg.Tamper = func(tick rollback.Tick, s *sim.State) { r.tamper(rollback.Player(i), tick, s) }
+	}
+	if r.separate = r.chance(0.8); r.separate {
+		setup.Relay = pick(r, duel.Relay(), duel.Relay(), duel.Relay(), &relay.Config{})
+		for range pick(r, 0, 1, 2, 2, 2) {
+			setup.NATs = append(setup.NATs, netsim.NAT(r.random.IntN(int(netsim.Unfirewalled)+1)))
+		}
+		hidden := pick(r, -1, -1, -1, -1, 0, 1)
+		setup.Route = func(p rollback.Player, route *p2p.Route) { route.RelayOnly = int(p) == hidden }
+	}
+	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v", r.ticks, r.base, r.separate, setup.NATs))
+	return setup
+}
+
+// advance lets one step pass, and measures memory now and then.
+func (r *run) advance() error {
+	r.Net.Run(step)
+	r.narrate()
+	if r.random.IntN(200) == 0 {
+		return r.checkMemory()
+	}
+	return nil
+}
+
+func (r *run) narrate() {
+	for i, p := range r.Players {
+		for _, logged := range p.Log[r.told[i]:] {
+			r.tell(fmt.Sprintf("%8.3f  player %d: %T%+v", logged.At.Sub(r.began).Seconds(), i+1, logged.Event, logged.Event))
+		}
+		r.told[i] = len(p.Log)
+	}
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/tools/internal/duel"
+)
+
+// ending is how a match ended.
+type ending string
+
+const (
+	endFinished ending = "finished"
+	endQuit            = ending(p2p.PeerQuit)
+	endTimeout         = ending(p2p.Timeout)
+	endRot             = ending(p2p.DesyncPersists)
+)
+
+const (
+	// recoveryTime is how long the netcode may take to play on after the last
+	// fault. The slowest way back is a failed rejoin and then a second one.
+	recoveryTime = 12 * time.Second
+	// The most memory that a seat, a relay inside it included, or a relay may hold.
+	maxSeatBytes  = 512 << 10
+	maxRelayBytes = 128 << 10
+)
+
+// calm lets every fault end, and requires the match to come to a true ending.
+func (r *run) calm() error {
+	// With the smallest prediction limit on the slowest path, play runs at about a third of its speed.
+	deadline := r.Net.Now().Add(2*p2p.OutageLimit + 4*time.Duration(r.ticks)*rollback.TickPeriod)
+	for !r.settled() {
+		if r.Net.Now().After(deadline) {
+			return fmt.Errorf("the match hangs at ticks %d and %d of %d", r.Players[0].Tick(), r.Players[1].Tick(), r.ticks)
+		}
+		if err := r.weather(); err != nil {
+			return err
+		}
+	}
+	timeoutExcused := r.fatal == endTimeout || r.fatal == endQuit || r.longestStorm >= p2p.OutageLimit-time.Second
+	r.ending = endFinished
+	for i, p := range r.Players {
+		if failure, ok := errors.AsType[*p2p.Failure](p.Err()); ok && !r.dead[i] {
+			r.ending = ending(failure.Reason)
+			if !r.explains(r.ending, timeoutExcused) {
+				return fmt.Errorf("player %d ended with %s, which no fault explains: %w", i+1, failure.Reason, failure)
+			}
+		}
+	}
+	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkMemory())
+}
+
+// explains reports whether the faults make a failure's reason true.
+func (r *run) explains(reason ending, timeoutExcused bool) bool {
+	switch reason {
+	case endTimeout:
+		// A player who was never told that the other has given up can only time out.
+		return timeoutExcused || slices.ContainsFunc(r.Players[:], func(p *duel.Player) bool { return isReason(p.Err(), endRot) })
+	case endRot:
+		ticks := slices.Sorted(slices.Values(slices.Concat(r.corruptAt[:]...)))
+		// Five corruptions close together look like one that keeps coming back.
+		for i := 4; i < len(ticks); i++ {
+			if ticks[i]-ticks[i-4] <= 2*rollback.RepairWindow {
+				return true
+			}
+		}
+	}
+	return reason == r.fatal
+}
+
+func isReason(err error, reason ending) bool {
+	failure, ok := errors.AsType[*p2p.Failure](err)
+	return ok && ending(failure.Reason) == reason
+}
+
+// checkDesyncs requires that nobody was blamed who had not been corrupted.
+func (r *run) checkDesyncs() error {
+	corrupted := [...]bool{p2p.HostParty: len(r.corruptAt[0]) > 0, p2p.GuestParty: len(r.corruptAt[1]) > 0 || r.rotFrom != 0}
+	for i, p := range r.Players {
+		if desyncs := p2ptest.Events[p2p.Desync](p); len(desyncs) > 0 && corrupted == [3]bool{} {
+			return fmt.Errorf("player %d saw %+v, and nothing was corrupted", i+1, desyncs[0])
+		}
+		for _, resync := range p2ptest.Events[p2p.Resync](p) {
+			if slices.ContainsFunc(resync.Wrong, func(party p2p.Party) bool { return !corrupted[party] }) {
+				return fmt.Errorf("player %d blamed the innocent: %+v", i+1, resync)
+			}
+		}
+	}
+	return nil
+}
+
+// checkResult requires that all who saw the match end saw the same state.
+func (r *run) checkResult() error {
+	host, hostFinished := r.result(0)
+	guest, guestFinished := r.result(1)
+	switch {
+	case hostFinished && guestFinished && host != guest:
+		return fmt.Errorf("the players finished on %+v and %+v", host, guest)
+	case r.ending == endFinished && r.fatal == "" && !hostFinished && !guestFinished:
+		return errors.New("the match ended with neither a result nor a reason")
+	case r.spectator == nil:
+		return nil
+	}
+	r.Net.Run(5 * time.Second)
+	for _, event := range r.spectator.Events() {
+		if seen, ok := event.(p2p.Finished); ok && hostFinished && seen != host {
+			return fmt.Errorf("the spectator finished on %+v and the host on %+v", seen, host)
+		}
+	}
+	return nil
+}
+
+func (r *run) checkMemory() error {
+	r.seatBytes = max(r.seatBytes, footprint(r.Players[0].Seat), footprint(r.Players[1].Seat))
+	r.relayBytes = max(r.relayBytes, footprint(r.Relay))
+	if r.seatBytes > maxSeatBytes || r.relayBytes > maxRelayBytes {
+		return fmt.Errorf("a seat holds %d bytes and the relay %d", r.seatBytes, r.relayBytes)
+	}
+	return nil
+}

@@ -4,7 +4,7 @@
 PREFIX   ?= /usr/local
 FUZZTIME ?= 10s
 # Left empty, the programs keep the release that is written in their source.
-VERSION  ?=
+VERSION   =
 export VERSION
 
 .PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \

@@ -80,7 +80,7 @@ install_packages() {
 	apt-get)
 		# An update fails if any one source is broken, and the others may still do.
 		"$as_root" apt-get update -qq || true
-		"$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
+		"$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends "$@"
 		;;
 	dnf) "$as_root" dnf install -y "$@" ;;
 	pacman) "$as_root" pacman -S --needed --noconfirm "$@" ;;

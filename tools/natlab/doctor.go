@@ -1,0 +1,61 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/p2p/doctor"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+func doctorScenarios() []scenario {
+	return []scenario{
+		{name: "doctor/cone", needs: []string{"coturn", "miniupnpd"}, run: examineCone},
+		{name: "doctor/symmetric", needs: []string{"coturn"}, run: examineSymmetric},
+		{name: "doctor/tcp-only", needs: []string{"coturn"}, run: examineTCPOnly},
+	}
+}
+
+// examine runs `backtrack doctor` in a home.
+func examine(home *lan, relay string, status int) (report doctor.Report, p *process) {
+	w := home.hub.world
+	p = home.add("the patient").start("backtrack", "doctor", "--json", "--relay", relay, "--stun", w.addCoturn())
+	if err := json.Unmarshal(p.await("a diagnosis", func(event) bool { return true }).line, &report); err != nil {
+		w.failf("reading the report: %v", err)
+	}
+	p.wantExit(status)
+	return report, p
+}
+
+func examineCone(w *world) string {
+	home := w.addHome(portRestricted)
+	home.addMiniupnpd(natPMP)
+	r, _ := examine(home, w.addRelay(), 0)
+	if r.NAT != doctor.Cone || r.Public[0].Addr() != home.hub.ip() || r.Mapping.Protocol != natPMP.name {
+		w.failf("want a cone NAT at %s that speaks %s", home.hub.ip(), natPMP.name)
+	}
+	home.wantMappings(0)
+	return fmt.Sprintf("NAT %s, mapping by %s, expect %s; port released", r.NAT, r.Mapping.Protocol, r.Expect)
+}
+
+func examineSymmetric(w *world) string {
+	r, _ := examine(w.addHome(symmetric), w.addRelay(), 0)
+	if r.NAT != doctor.Symmetric || r.Mapping.Outcome != doctor.Absent || r.Expect != doctor.OftenRelayed {
+		w.failf("want a symmetric NAT with no port mapping")
+	}
+	return fmt.Sprintf("NAT %s, mapping %s, expect %s", r.NAT, r.Mapping.Outcome, r.Expect)
+}
+
+func examineTCPOnly(w *world) string {
+	server := w.addPublic("the relay")
+	server.filter(`table ip firewall {
+		chain input { type filter hook input priority 0; policy drop; tcp dport %d accept; }
+	}`, invite.DefaultPort)
+	words := fmt.Sprintf("UDP port %d", invite.DefaultPort)
+	if r, p := examine(w.addHome(portRestricted), startRelay(server), 1); r.UDP != doctor.Works || !p.said(words) {
+		w.failf("want UDP to work, and a problem that names %s", words)
+	}
+	return "exit status 1, naming " + words
+}

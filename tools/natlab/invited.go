@@ -1,0 +1,113 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// inviteScenarios are those that need no separate relay, and port mapping.
+func inviteScenarios() []scenario {
+	coturn, both := []string{"coturn"}, []string{"coturn", "miniupnpd"}
+	return []scenario{
+		{name: "invite/reply", needs: coturn, run: withReply},
+		{name: "invite/reply-in-vain", needs: coturn, run: replyInVain},
+		{name: "invite/full-cone", needs: coturn, run: withoutReply},
+		{name: "invite/hopeless", needs: coturn, run: hopeless},
+		{name: "mapping/upnp", needs: both, run: mappedInvite(upnp)},
+		{name: "mapping/nat-pmp", needs: both, run: mappedInvite(natPMP)},
+		{name: "mapping/with-relay", needs: []string{"miniupnpd"}, run: mappedGuest},
+		{name: "mapping/ctrl-c", needs: both, run: interruptedHost},
+		{name: "lan/code", run: onOneBridge(false)},
+		{name: "lan/bound", run: onOneBridge(true)},
+	}
+}
+
+// hostLongInvite names two STUN servers, which is enough to recognise a symmetric NAT.
+func hostLongInvite(on *machine) *match {
+	return hostMatch(on, shortMatch, "--internet", "--stun", on.world.addCoturn(), "--stun", on.world.addCoturn())
+}
+
+// passReply returns once the guest's reply code has been typed in at the host.
+func passReply(w *world, host, guest nat) *match {
+	m := hostLongInvite(w.addHome(host).add("the host")).join(w.addHome(guest).add("the guest"))
+	if _, err := fmt.Fprintln(m.host.stdin, m.guest.next("reply").Reply); err != nil {
+		w.failf("typing the reply code: %v", err)
+	}
+	return m
+}
+
+func withReply(w *world) string {
+	return passReply(w, portRestricted, portRestricted).finish(direct) + ", once the host had the reply code"
+}
+
+func replyInVain(w *world) string {
+	passReply(w, portRestricted, symmetric).host.await("that the routers cannot meet", func(e event) bool { return e.Reason == string(p2p.NoPath) })
+	return "port-restricted and symmetric: the host is told that they cannot meet"
+}
+
+func withoutReply(w *world) string {
+	m := hostLongInvite(w.addHome(fullCone).add("the host")).join(w.addHome(symmetric).add("the guest"))
+	return m.finish(direct) + ", with no reply code"
+}
+
+func hopeless(w *world) string {
+	m := hostLongInvite(w.addHome(symmetric).add("the host")).join(w.addHome(symmetric).add("the guest"))
+	if failure := m.guest.next("error"); failure.Reason != string(p2p.NoPath) {
+		w.failf("the guest failed with %s, want %s", failure.Reason, p2p.NoPath)
+	}
+	m.guest.wantExit(1)
+	return "two symmetric NATs: the guest is told that they cannot meet"
+}
+
+// mappedInvite is hopeless but for the mapping.
+func mappedInvite(by mapper) func(*world) string {
+	return func(w *world) string {
+		home := w.addHome(symmetric)
+		home.addMiniupnpd(by)
+		m := hostLongInvite(home.add("the host"))
+		home.wantMappings(1)
+		m.join(w.addHome(symmetric).add("the guest")).finish(direct)
+		home.wantMappings(0)
+		return fmt.Sprintf("direct between symmetric NATs by %s; port released", by.name)
+	}
+}
+
+// mappedGuest is the grid's symmetric pair, which the guest's mapping makes direct.
+func mappedGuest(w *world) string {
+	relay, host, home := w.addRelay(), w.addHome(symmetric).add("the host"), w.addHome(symmetric)
+	home.addMiniupnpd(upnp)
+	hostMatch(host, shortMatch, "--relay", relay).join(home.add("the guest")).finish(direct)
+	home.wantMappings(0)
+	return "direct between symmetric NATs by the guest's UPnP; port released"
+}
+
+func interruptedHost(w *world) string {
+	home := w.addHome(portRestricted)
+	home.addMiniupnpd(upnp)
+	host := hostLongInvite(home.add("the host")).host
+	home.wantMappings(1)
+	if err := host.cmd.Process.Signal(os.Interrupt); err != nil {
+		w.failf("interrupting the host: %v", err)
+	}
+	host.wantExit(0)
+	home.wantMappings(0)
+	return "port released"
+}
+
+// onOneBridge has no router and no default route, so only a broadcast can find the host.
+func onOneBridge(bound bool) func(*world) string {
+	return func(w *world) string {
+		bridge := newLAN(w.addMachine("a switch"), homeNetwork)
+		host, guest := bridge.add("the host"), bridge.add("the guest")
+		var flags []string
+		if bound {
+			flags = []string{"--bind", host.ip().String()}
+		}
+		m := hostMatch(host, 2*shortMatch, flags...)
+		return m.joinWith(guest, m.hosting.Code).finish(direct) + ", by the short code alone"
+	}
+}

@@ -1,0 +1,121 @@
+//go:build linux
+
+// Natlab plays the real programs through real Linux NATs, which it builds from
+// network namespaces and nftables. `make natlab` runs it; docs/connecting.md
+// lists the scenarios.
+//
+// It must never touch the machine's own network or outlive its run, so it first
+// moves into namespaces of its own: see isolate.go.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// maxParallel bounds the scenarios under way. They mostly wait for real time to
+// pass, so two cores carry this many.
+const maxParallel = 8
+
+// scenario is one experiment, in a world of its own.
+type scenario struct {
+	name string
+	// needs names the outside programs that it runs, as run.sh knows them.
+	needs []string
+	// run returns what it saw, or calls failf.
+	run func(w *world) string
+}
+
+// outcome is how a scenario went. Its text is what was seen, or why it failed.
+type outcome struct {
+	passed bool
+	text   string
+}
+
+func main() {
+	listNeeds := flag.Bool("needs", false, "only list the outside programs that the scenarios need")
+	flag.Parse()
+	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), doctorScenarios()), flag.Args())
+	switch {
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "natlab:", err)
+		os.Exit(2)
+	case *listNeeds:
+		var needs []string
+		for _, s := range chosen {
+			needs = append(needs, s.needs...)
+		}
+		slices.Sort(needs)
+		fmt.Println(strings.Join(slices.Compact(needs), " "))
+	default:
+		os.Exit(isolated(func() bool { return report(chosen, runAll(chosen)) }))
+	}
+}
+
+// choose returns the scenarios with these names, or in these groups. A group is
+// what comes before a slash.
+func choose(all []scenario, names []string) ([]scenario, error) {
+	matches := func(s scenario, name string) bool { return strings.HasPrefix(s.name+"/", name+"/") }
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(s scenario) bool { return matches(s, name) }) {
+			var groups []string
+			for _, s := range all {
+				group, _, _ := strings.Cut(s.name, "/")
+				groups = append(groups, group)
+			}
+			return nil, fmt.Errorf("no scenario is called %q; the groups are %s", name, strings.Join(slices.Compact(groups), ", "))
+		}
+	}
+	return slices.DeleteFunc(all, func(s scenario) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return matches(s, name) })
+	}), nil
+}
+
+func runAll(scenarios []scenario) map[string]outcome {
+	var (
+		began   = time.Now()
+		worlds  = make([]*world, len(scenarios))
+		slots   = make(chan struct{}, maxParallel)
+		running sync.WaitGroup
+	)
+	fmt.Printf("Running %d scenarios, %d at a time, in real time.\n", len(scenarios), maxParallel)
+	for i, s := range scenarios {
+		slots <- struct{}{}
+		w := newWorld(i)
+		worlds[i] = w
+		running.Go(func() {
+			defer func() { <-slots }()
+			defer w.stop()
+			w.outcome = outcome{passed: true, text: s.run(w)}
+		})
+	}
+	running.Wait()
+	fmt.Printf("That took %.0f s.\n\n", time.Since(began).Seconds())
+	outcomes := map[string]outcome{}
+	for i, w := range worlds {
+		outcomes[scenarios[i].name] = w.outcome
+	}
+	return outcomes
+}
+
+// report prints the outcomes, and returns whether all passed.
+func report(scenarios []scenario, outcomes map[string]outcome) bool {
+	printGrid(outcomes)
+	failed := 0
+	for _, s := range scenarios {
+		switch o := outcomes[s.name]; {
+		case !o.passed:
+			failed++
+			fmt.Printf("FAIL  %-24s %s\n", s.name, o.text)
+		case !strings.HasPrefix(s.name, gridGroup):
+			fmt.Printf("ok    %-24s %s\n", s.name, o.text)
+		}
+	}
+	fmt.Printf("%d passed, %d failed\n", len(scenarios)-failed, failed)
+	return failed == 0
+}

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"image"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -55,6 +57,23 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAWholeRoundFitsTheSmallestAtlas(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		p.window.size, p.showHUD = image.Pt(1280, 720), true
+		p.choose(rowBot)
+		p.choose(0)
+		for p.look(); strings.HasPrefix(p.window.title, "Round 1"); p.look() {
+			time.Sleep(time.Second / 60)
+		}
+		for _, op := range p.ui.List().Ops {
+			if op.Picture != nil && op.Picture.Size.X > 1024 {
+				t.Fatalf("the atlas has grown to %v, which takes 24 MB more", op.Picture.Size)
+			}
+		}
+	})
 }
 
 func TestAStillScreenIsDrawnOnce(t *testing.T) {

@@ -1,6 +1,9 @@
 package draw
 
-import "image"
+import (
+	"image"
+	"math/bits"
+)
 
 // An atlas starts at a size that holds a match at 1280 by 720, and grows no
 // larger than the texture that old GPUs accept.
@@ -68,10 +71,18 @@ func (a *atlas) add(bounds image.Rectangle, coverage func(x, y int) uint8) patch
 	return patch{area: area, offset: bounds.Min}
 }
 
+// shelfHeight rounds a height up to 8, 12, 16, 24, 32, 48 and so on, so that the
+// letters of one font, or the sizes of one growing ring, share a few shelves.
+func shelfHeight(height int) int {
+	power := max(8, 1<<bits.Len(uint(height-1)))
+	if power > 8 && height <= power*3/4 {
+		return power * 3 / 4
+	}
+	return power
+}
+
 func (a *atlas) reserve(size image.Point) (corner image.Point, ok bool) {
-	// Heights are rounded up so that the letters of one font share a shelf.
-	height := (size.Y + 7) &^ 7
-	top := 0
+	height, top := shelfHeight(size.Y), 0
 	for i := range a.shelves {
 		s := &a.shelves[i]
 		if s.height == height && s.used+size.X <= a.picture.Size.X {

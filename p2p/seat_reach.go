@@ -90,22 +90,28 @@ func (h *reach) gather(now time.Time) bool {
 	var public []netip.AddrPort
 	ready := h.prober.Settled(now)
 	mapped := h.mapped
+	var forwarded netip.AddrPort
 	for _, result := range results {
 		if !result.Public.IsValid() {
 			continue
 		}
 		public = append(public, result.Public)
 		ready = ready || result.Server == h.room.client.Addr()
-		// A router behind another knows its own port, but not the address that the world sees.
-		if mapped.IsValid() && result.Public.Addr().Is4() {
-			mapped = netip.AddrPortFrom(result.Public.Addr(), mapped.Port())
+		switch ip := result.Public.Addr(); {
+		case !ip.Is4():
+		case mapped.IsValid():
+			// A router behind another knows its own port, but not the address that the world sees.
+			mapped = netip.AddrPortFrom(ip, mapped.Port())
+		case len(h.room.route.Local) > 0:
+			// A person may have forwarded the socket's port, which STUN need not show.
+			forwarded = netip.AddrPortFrom(ip, h.room.route.Local[0].Port())
 		}
 	}
 	if !ready {
 		return false
 	}
-	h.addrs, h.public, h.strict = nil, len(public) > 0 || mapped.IsValid(), binding.Strict(results)
-	for _, addr := range slices.Concat([]netip.AddrPort{mapped}, public, h.room.route.Local) {
+	h.addrs, h.public, h.strict = nil, len(public) > 0 || mapped.IsValid() && !mapped.Addr().IsPrivate(), binding.Strict(results)
+	for _, addr := range slices.Concat([]netip.AddrPort{mapped}, public, []netip.AddrPort{forwarded}, h.room.route.Local) {
 		if addr.IsValid() && !slices.Contains(h.addrs, addr) {
 			h.addrs = append(h.addrs, addr)
 		}

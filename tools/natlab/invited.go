@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // inviteScenarios are those that need no separate relay, and port mapping.
@@ -17,6 +18,7 @@ func inviteScenarios() []scenario {
 		{name: "invite/reply-in-vain", needs: coturn, run: replyInVain},
 		{name: "invite/full-cone", needs: coturn, run: withoutReply},
 		{name: "invite/hopeless", needs: coturn, run: hopeless},
+		{name: "invite/forwarded", needs: coturn, run: forwardedByHand},
 		{name: "mapping/upnp", needs: both, run: mappedInvite(upnp)},
 		{name: "mapping/nat-pmp", needs: both, run: mappedInvite(natPMP)},
 		{name: "mapping/with-relay", needs: []string{"miniupnpd"}, run: mappedGuest},
@@ -61,6 +63,14 @@ func hopeless(w *world) string {
 	}
 	m.guest.wantExit(1)
 	return "two symmetric NATs: the guest is told that they cannot meet"
+}
+
+// forwardedByHand follows the advice that hopeless ends with.
+func forwardedByHand(w *world) string {
+	home := w.addHome(symmetric)
+	host := home.add("the host")
+	home.hub.filter("add rule ip nat pre iifname %s udp dport %d dnat ip to %s", uplink, invite.DefaultPort, host.ip())
+	return hostLongInvite(host).join(w.addHome(symmetric).add("the guest")).finish(direct) + " between symmetric NATs, by a forwarded port"
 }
 
 // mappedInvite is hopeless but for the mapping.

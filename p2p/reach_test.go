@@ -1,0 +1,35 @@
+package p2p_test
+
+import (
+	"net/netip"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+func TestAnInviteNamesThePortThatAPersonWouldForward(t *testing.T) {
+	m := newTable(t, behind(netsim.Symmetric, netsim.Symmetric))
+	m.must(m.Start(rollback.Host))
+	m.Net.Run(2 * time.Second)
+	to, err := invite.Parse(last[p2p.Hosting](m.host).Invite)
+	m.must(err)
+	if forwarded := netip.AddrPortFrom(to.Addrs[0].Addr(), m.host.Node.Addr().Port()); !slices.Contains(to.Addrs, forwarded) {
+		t.Errorf("the invite has %v, but not %v", to.Addrs, forwarded)
+	}
+}
+
+func TestAnInnerRoutersMappingIsNoPublicAddress(t *testing.T) {
+	m := newTable(t, behind(netsim.PortRestricted, netsim.PortRestricted), func(s *setup) {
+		s.Route = func(_ rollback.Player, route *p2p.Route) { route.AwaitMapping, route.STUN = true, nil }
+	})
+	m.must(m.Start(rollback.Host))
+	m.host.SetMapping(netip.MustParseAddrPort("10.0.0.2:5555"))
+	m.Net.Run(time.Second)
+	wantEqual(t, last[p2p.Hosting](m.host).Reach, p2p.ReachLAN)
+	wantEqual(t, noticed(m.host, p2p.NoPublicAddress), true)
+}

@@ -26,15 +26,11 @@ if [ ! -f "$system/kernel32.dll" ]; then
 	wine wineboot --init >"$cache/wineboot.log" 2>&1 </dev/null || fail "wineboot failed; see $cache/wineboot.log"
 fi
 
-# Go's runtime takes its random numbers from ProcessPrng, which Wine 8 lacks.
+# Wine 8 lacks this library, and Go programs need it: see wine-shim.c.
 if [ ! -f "$system/bcryptprimitives.dll" ]; then
 	command -v x86_64-w64-mingw32-gcc >/dev/null ||
 		fail "x86_64-w64-mingw32-gcc is missing (Debian package gcc-mingw-w64-x86-64); this Wine needs a small DLL built with it"
-	x86_64-w64-mingw32-gcc -shared -o "$system/bcryptprimitives.dll" -x c - -ladvapi32 <<'SOURCE'
-#include <windows.h>
-BOOLEAN NTAPI SystemFunction036(PVOID buffer, ULONG size);
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T size) { return SystemFunction036(buffer, (ULONG)size); }
-SOURCE
+	x86_64-w64-mingw32-gcc -shared -o "$system/bcryptprimitives.dll" "$(dirname "$0")/wine-shim.c" -ladvapi32 -lws2_32
 fi
 
 exec wine "$@"

@@ -67,7 +67,7 @@ func TestBothSidesShowAOneWayCut(t *testing.T) {
 
 func TestASuspendedProcessResumesWhereItStopped(t *testing.T) {
 	for i := range 2 {
-		m := playing(t)
+		m := playing(t, viaRelay)
 		m.runTo(200)
 		m.Players[i].Node.Suspend()
 		m.Net.Run(20 * time.Second)
@@ -76,6 +76,7 @@ func TestASuspendedProcessResumesWhereItStopped(t *testing.T) {
 		if rtt := m.Players[i].Stats().RTT; rtt > 120*time.Millisecond {
 			t.Errorf("the pause was taken for a round trip of %v", rtt)
 		}
+		wantEqual(t, count[p2p.Notice](m.Players[i]), 0)
 	}
 }
 
@@ -160,6 +161,17 @@ func TestRejoiningInTheMiddleOfARepair(t *testing.T) {
 		m.must(m.Start(rollback.Guest))
 		m.wantSameResult()
 	}
+}
+
+func TestAFailedRejoinLeavesTheMatchOpenForTheNext(t *testing.T) {
+	m := playing(t, viaRelay)
+	m.runTo(200)
+	m.must(m.Start(rollback.Guest))
+	m.within(5*time.Second, "the first try to reach the host", func() bool { return m.guest.Stats().SentDirect > 0 })
+	m.guest.Leave()
+	m.Net.Run(5 * time.Second)
+	m.must(m.Start(rollback.Guest))
+	m.wantSameResult()
 }
 
 func TestNobodyElseCanTakeAnEmptySeat(t *testing.T) {

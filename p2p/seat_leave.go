@@ -51,7 +51,7 @@ func (s *Seat[S, I]) end(failure *Failure) {
 }
 
 func (s *Seat[S, I]) sendBye() {
-	var bye protocol.Bye
+	bye := protocol.Bye{Playing: s.match != nil}
 	if f := s.ending.failure; f != nil {
 		bye.Reason = string(f.Reason)
 	}
@@ -60,7 +60,8 @@ func (s *Seat[S, I]) sendBye() {
 
 func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
 	var bye protocol.Bye
-	if !wire.Unmarshal(message, &bye) {
+	// An attempt to rejoin that fails does not end the match: the next may succeed.
+	if !wire.Unmarshal(message, &bye) || !bye.Playing && s.match != nil && s.match.started {
 		return
 	}
 	s.peer.leftAt = now

@@ -47,6 +47,8 @@ type room struct {
 	warned protocol.Refusal // the last limit that the player was told of
 
 	opened, enteredAt time.Time
+	// ran is when the seat last ran, and woke when it came back from a pause.
+	ran, woke time.Time
 
 	// out collects all that the parts send; wire has what of it is for the socket.
 	out, wire datagram.Outbox
@@ -89,8 +91,14 @@ func newRoom(route Route, role protocol.Role, game referee.Game, deliver func(ti
 	return r, err
 }
 
-// start notes when the attempt to enter began. It is the first step of every Advance.
-func (r *room) start(now time.Time) { r.opened = cmp.Or(r.opened, now) }
+// start is the first step of every Advance.
+func (r *room) start(now time.Time) {
+	// A process that was stopped has not been listening, which is no fault of the relay's.
+	if now.Sub(r.ran) > relaySilence/2 && !r.silent(r.ran) {
+		r.woke = now
+	}
+	r.opened, r.ran = cmp.Or(r.opened, now), now
+}
 
 // receive reports whether d was for the relay's client, or the relay in this process.
 func (r *room) receive(now time.Time, d datagram.Datagram) bool {
@@ -145,7 +153,9 @@ func (r *room) flush(now time.Time) ([]datagram.Datagram, time.Time) {
 func (r *room) entered() bool { return !r.enteredAt.IsZero() }
 
 // silent reports whether the relay has stopped answering.
-func (r *room) silent(now time.Time) bool { return now.Sub(r.client.Heard()) >= relaySilence }
+func (r *room) silent(now time.Time) bool {
+	return min(now.Sub(r.client.Heard()), now.Sub(r.woke)) >= relaySilence
+}
 
 // deserted reports whether nobody depends on a relay in this process any more.
 func (r *room) deserted() bool {

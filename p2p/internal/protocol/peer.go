@@ -195,6 +195,8 @@ func (m *Rematch) Fields(c *wire.Codec) {
 type Bye struct {
 	// Reason is the stable word of the failure, or empty for a player who just leaves.
 	Reason string
+	// Playing is false from one who gives up before getting into the match.
+	Playing bool
 }
 
 // Kind implements [wire.Message].
@@ -203,4 +205,5 @@ func (*Bye) Kind() wire.Kind { return KindBye }
 // Fields implements [wire.Message].
 func (m *Bye) Fields(c *wire.Codec) {
 	textField(c, &m.Reason, MaxName)
+	c.Bool(&m.Playing)
 }

@@ -96,7 +96,10 @@ func (c Code) String() string {
 // polynomial over GF(32), which catches every single wrong character and every
 // swap of two.
 func (c Code) symbols() string {
-	const reduce = 0b100101 // x^5 + x^2 + 1
+	const (
+		reduce = 0b100101 // x^5 + x^2 + 1
+		offset = 13       // so that a row of zeros is not a code
+	)
 	var out [codeSymbols]byte
 	var check uint64
 	for i := range dataSymbols {
@@ -106,7 +109,7 @@ func (c Code) symbols() string {
 			check ^= reduce
 		}
 	}
-	out[dataSymbols] = alphabet[check]
+	out[dataSymbols] = alphabet[check^offset]
 	return string(out[:])
 }
 

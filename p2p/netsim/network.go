@@ -106,10 +106,11 @@ func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte) {
 		copies++
 	}
 	for range copies {
-		f := &flight{}
-		if last := len(n.spare) - 1; last >= 0 {
-			f, n.spare = n.spare[last], n.spare[:last]
+		if len(n.spare) == 0 {
+			n.spare = append(n.spare, &flight{})
 		}
+		f := n.spare[len(n.spare)-1]
+		n.spare = n.spare[:len(n.spare)-1]
 		delay := n.Profile.RTT / 2
 		if jitter := n.Profile.Jitter; jitter > 0 {
 			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter

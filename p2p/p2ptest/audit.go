@@ -19,9 +19,12 @@ type record[S any, I rollback.Input] struct {
 type confirmedTick[I rollback.Input] struct {
 	inputs [2]I
 	hash   uint64
-	// repaired says that a resync replaced this tick's state. hash is then the new one's.
-	repaired bool
+	repair *repair // nil unless a resync then replaced the state
+}
+
+type repair struct {
 	snapshot rollback.Tick
+	hash     uint64
 }
 
 // cut drops the ticks after tick.
@@ -85,8 +88,7 @@ func (j *journal[S, I]) Desync(desync p2p.Desync, states []S) {
 
 func (j *journal[S, I]) Resync(resync p2p.Resync, state *S) {
 	if j.open.cut(resync.Confirmed); len(j.open.ticks) > 0 {
-		last := &j.open.ticks[len(j.open.ticks)-1]
-		last.hash, last.repaired, last.snapshot = j.game.Hash(state), true, resync.Tick
+		j.open.ticks[len(j.open.ticks)-1].repair = &repair{snapshot: resync.Tick, hash: j.game.Hash(state)}
 	}
 	if j.next != nil {
 		j.next.Resync(resync, state)
@@ -127,26 +129,32 @@ func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) erro
 	}
 	// A player who rejoins plays the last few seconds again, tampering included.
 	excused := changed(r.match.Tick-rollback.MaxHandoverInputs, r.match.Tick)
+	// Rejoining fills in the ticks that the survivor was predicting. If the
+	// survivor never got to confirm those, no record has their inputs.
+	if gap := int(r.match.Tick-o.first) - len(o.ticks); gap > rollback.MaxRollbackLimit {
+		return fmt.Errorf("it rejoined at tick %d, %d past any that was confirmed", r.match.Tick, gap)
+	} else if gap > 0 {
+		return nil
+	}
 	for i, got := range r.ticks {
 		tick := r.match.Tick + rollback.Tick(1+i)
 		n := int(tick - o.first - 1)
-		if n > len(o.ticks) {
-			return fmt.Errorf("tick %d: no player confirmed the ticks just before it", tick)
-		}
 		if n == len(o.ticks) {
 			if !o.game.Over(&o.state) {
 				o.game.Step(&o.state, got.inputs)
 			}
 			o.ticks = append(o.ticks, confirmedTick[I]{inputs: got.inputs, hash: o.game.Hash(&o.state)})
 		}
-		if excused = excused || changed(tick-1, tick); got.repaired {
-			excused = changed(got.snapshot, tick)
-		}
+		excused = excused || changed(tick-1, tick)
 		switch want := o.ticks[n]; {
 		case got.inputs != want.inputs:
 			return fmt.Errorf("tick %d: confirmed inputs %v, but another record has %v", tick, got.inputs, want.inputs)
 		case got.hash != want.hash && !excused:
 			return fmt.Errorf("tick %d: confirmed hash %016x, but an offline run gives %016x", tick, got.hash, want.hash)
+		case got.repair != nil:
+			if excused = changed(got.repair.snapshot, tick); got.repair.hash != want.hash && !excused {
+				return fmt.Errorf("tick %d: repaired to hash %016x, but an offline run gives %016x", tick, got.repair.hash, want.hash)
+			}
 		}
 	}
 	return nil

@@ -41,9 +41,7 @@ func (l *eventLog) start() (stop func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for line := range l.queue {
-			l.logger.LogAttrs(context.Background(), slog.LevelInfo, line.message, line.attrs...)
-		}
+		l.write()
 	}()
 	return func() {
 		close(l.queue)
@@ -51,6 +49,12 @@ func (l *eventLog) start() (stop func()) {
 		case <-done:
 		case <-time.After(logPatience):
 		}
+	}
+}
+
+func (l *eventLog) write() {
+	for line := range l.queue {
+		l.logger.LogAttrs(context.Background(), slog.LevelInfo, line.message, line.attrs...)
 	}
 }
 

@@ -1,0 +1,141 @@
+package protocol
+
+import (
+	"bytes"
+	"math"
+	"net/netip"
+	"reflect"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/zeebo/xxh3"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+)
+
+// blanks returns one empty message of every type.
+func blanks() []wire.Message {
+	return []wire.Message{
+		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
+		&Enter{}, &Admitted{}, &Refused{}, &Roster{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
+		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
+	}
+}
+
+// fill sets every field under v to something other than zero.
+func fill(v reflect.Value, n *uint64) {
+	*n++
+	switch {
+	case v.Type() == reflect.TypeFor[wire.Kind]():
+	case v.Type() == reflect.TypeFor[netip.AddrPort]():
+		v.Set(reflect.ValueOf(netip.MustParseAddrPort("[2001:db8::1]:7")))
+	case v.Type() == reflect.TypeFor[Role]():
+		v.SetUint(uint64(Watcher))
+	case v.CanUint():
+		v.SetUint(1 + *n%200)
+	case v.CanInt():
+		v.SetInt(int64(*n))
+	case v.Kind() == reflect.Bool:
+		v.SetBool(true)
+	case v.Kind() == reflect.String:
+		v.SetString("text")
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			fill(v.Field(i), n)
+		}
+	default:
+		if v.Kind() == reflect.Slice {
+			v.Set(reflect.MakeSlice(v.Type(), 3, 3))
+		}
+		for i := range v.Len() {
+			fill(v.Index(i), n)
+		}
+	}
+}
+
+func samples() []wire.Message {
+	list := blanks()
+	for _, m := range list {
+		fill(reflect.ValueOf(m).Elem(), new(uint64))
+	}
+	return list
+}
+
+func TestEveryFieldOfEveryMessageCrossesTheWire(t *testing.T) {
+	got := blanks()
+	for i, want := range samples() {
+		ok := wire.Unmarshal(wire.Marshal(nil, want), got[i])
+		if diff := cmp.Diff(want, got[i], cmpopts.EquateComparable(netip.AddrPort{})); !ok || diff != "" {
+			t.Errorf("%T (-sent +received):\n%s", want, diff)
+		}
+	}
+}
+
+// Builds that share a Version must understand each other. If this fails, either
+// undo the change, or raise Version. A field added at the end of a message
+// needs neither, provided that its absence is still read.
+func TestTheLayoutsBelongToThisVersion(t *testing.T) {
+	var all []byte
+	for _, m := range samples() {
+		all = wire.Marshal(all, m)
+	}
+	if got, want := xxh3.Hash(all), map[uint16]uint64{1: 0xdffb5d20dd9e6dff}[Version]; got != want {
+		t.Errorf("the layouts of version %d hash to %#x", Version, got)
+	}
+}
+
+func TestAnswersToUnprovenAddressesAreNoLongerThanTheirRequests(t *testing.T) {
+	size := func(m wire.Message) int { return len(wire.Marshal(nil, m)) }
+	if size(&Cookie{}) > size(&Knock{}) || size(&Handshake{}) > size(&Hello{}) {
+		t.Error("a reply amplifies")
+	}
+}
+
+func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
+	inputs := make([][2]uint32, MaxTicks)
+	for i := range inputs {
+		inputs[i] = [2]uint32{math.MaxUint32 - uint32(i), math.MaxUint32 - uint32(i)}
+	}
+	claim := referee.Claim{Tick: math.MaxInt32}
+	for _, m := range []wire.Message{
+		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
+		&Feed{Match: math.MaxUint32, From: math.MaxInt32, Inputs: inputs},
+		&Enter{HasRoster: true, Game: string(bytes.Repeat([]byte("x"), 1000))},
+	} {
+		if size := len(wire.Marshal(nil, m)) + secure.Overhead; size > datagram.MaxSize {
+			t.Errorf("%T takes %d bytes", m, size)
+		}
+	}
+}
+
+func TestPrintableKeepsOnlyText(t *testing.T) {
+	for text, want := range map[string]string{
+		"Zoë 日本": "Zoë 日本", "a\x1b[2J\r\nb\u202ec\u0085\xff": "a[2Jbc", "0123456789012345678é": "0123456789012345678",
+	} {
+		if got := Printable(text, 20); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func FuzzUnmarshal(f *testing.F) {
+	for _, m := range samples() {
+		f.Add(wire.Marshal(nil, m))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		again := blanks()
+		for i, m := range blanks() {
+			if !wire.Unmarshal(data, m) {
+				continue
+			}
+			written := wire.Marshal(nil, m)
+			if !wire.Unmarshal(written, again[i]) || !bytes.Equal(wire.Marshal(nil, again[i]), written) {
+				t.Errorf("%+v does not survive being written again", m)
+			}
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package rollback
+
+import (
+	"errors"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+)
+
+type (
+	toySession = Session[toy.State, toy.Input]
+	toyConfig  = Config[toy.State, toy.Input]
+)
+
+// side runs a session on netsim with nothing between them.
+type side struct {
+	*toySession
+	node      *netsim.Node
+	peer      netip.AddrPort
+	out       [1]datagram.Datagram
+	err       error
+	confirmed [][2]toy.Input
+}
+
+func (s *side) Receive(now time.Time, d datagram.Datagram) {
+	if err := s.toySession.Receive(now, d.Data); errors.Is(err, ErrInputsDiffer) {
+		s.err = err
+	}
+}
+
+func (s *side) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	payload, wake := s.toySession.Advance(now)
+	if payload == nil {
+		return nil, wake
+	}
+	s.out[0] = datagram.Datagram{Remote: s.peer, Data: payload}
+	return s.out[:], wake
+}
+
+// pair is two sessions of an endless toy match.
+type pair struct {
+	t           *testing.T
+	net         *netsim.Network
+	host, guest *side
+}
+
+func oneWay(d time.Duration) netsim.Profile { return netsim.Profile{RTT: 2 * d} }
+
+// newPair starts two random players with an input delay of 2, as changed by configure.
+func newPair(t *testing.T, profile netsim.Profile, configure func(host, guest *toyConfig)) *pair {
+	t.Helper()
+	m := &pair{t: t, net: netsim.New(1, profile), host: &side{}, guest: &side{}}
+	addrs := [2]netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:1"), netip.MustParseAddrPort("192.0.2.2:1")}
+	var configs [2]toyConfig
+	for i, s := range []*side{m.host, m.guest} {
+		configs[i] = toyConfig{
+			Game: toy.Game{}, Player: Player(i), Input: toy.Random(uint64(i)), Options: Options{Delay: FixedDelay(2)},
+			OnConfirm: func(_ Tick, inputs [2]toy.Input, _ *toy.State, _ uint64) { s.confirmed = append(s.confirmed, inputs) },
+		}
+	}
+	if configure != nil {
+		configure(&configs[0], &configs[1])
+	}
+	for i, s := range []*side{m.host, m.guest} {
+		var err error
+		if s.toySession, err = NewSession(configs[i], nil); err != nil {
+			t.Fatal(err)
+		}
+		s.peer, s.node = addrs[1-i], m.net.Add(addrs[i], datagram.Skew(s, 1+float64(i)*profile.Drift))
+	}
+	return m
+}
+
+func idle(*toy.State) toy.Input { return 0 }
+
+// pressAt returns a player who starts to hold one button when asked at tick.
+func pressAt(tick int32) func(*toy.State) toy.Input {
+	return func(s *toy.State) toy.Input { return toy.Input(min(max(s.Tick-tick+1, 0), 1)) }
+}
+
+func (m *pair) until(done func() bool) {
+	m.t.Helper()
+	if !m.net.RunUntil(10*time.Minute, done) {
+		m.t.Fatalf("stuck at ticks %d and %d", m.host.Tick(), m.guest.Tick())
+	}
+}
+
+func (m *pair) runTo(tick Tick) { m.t.Helper(); m.until(func() bool { return m.host.Tick() >= tick }) }
+
+func (m *pair) mute(s *side) {
+	m.net.Filter = func(from *netsim.Node, _ datagram.Datagram) bool { return from != s.node }
+}
+
+// offline returns the state that s's confirmed inputs lead to.
+func (s *side) offline() (state toy.State) {
+	for _, inputs := range s.confirmed {
+		toy.Game{}.Step(&state, inputs)
+	}
+	return state
+}
+
+func (m *pair) wantSameAsOffline() {
+	m.t.Helper()
+	for _, s := range []*side{m.host, m.guest} {
+		if got, want := *s.StateAt(s.Confirmed()), s.offline(); got != want || s.err != nil || s.Stats().Desyncs > 0 {
+			m.t.Errorf("player %d confirmed %+v, offline gives %+v; %v, %+v", s.cfg.Player+1, got, want, s.err, s.Stats())
+		}
+	}
+}
+
+// meanRollbacks returns each side's mean rollback over the next d.
+func (m *pair) meanRollbacks(d time.Duration) (means [2]float64) {
+	before := [2]Stats{m.host.Stats(), m.guest.Stats()}
+	m.net.Run(d)
+	for i, after := range [2]Stats{m.host.Stats(), m.guest.Stats()} {
+		means[i] = share(after.Resimulated-before[i].Resimulated, after.Rollbacks-before[i].Rollbacks)
+	}
+	return means
+}

@@ -1,0 +1,210 @@
+package rollback
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+)
+
+func TestLateInputRollsBackToTheTickItChanged(t *testing.T) {
+	// Pressed at tick 10, for tick 12. It arrives at 14.5, when 12, 13 and 14 have been played.
+	m := newPair(t, oneWay(9*TickPeriod/2), func(host, guest *toyConfig) { host.Input, guest.Input = idle, pressAt(10) })
+	m.runTo(40)
+	if host, guest := m.host.Stats(), m.guest.Stats(); host.Rollbacks != 1 || host.Resimulated != 3 || guest.Rollbacks != 0 {
+		t.Errorf("host %+v\nguest %+v", host, guest)
+	}
+	if first := slices.Index(m.host.confirmed, [2]toy.Input{0, 1}); first != 12 {
+		t.Errorf("the press took effect at tick %d", first)
+	}
+	m.wantSameAsOffline()
+}
+
+func TestADelayThatCoversTheJourneyNeedsNoRollback(t *testing.T) {
+	m := newPair(t, oneWay(TickPeriod), nil)
+	m.runTo(600)
+	if rollbacks := m.host.Stats().Rollbacks + m.guest.Stats().Rollbacks; rollbacks != 0 {
+		t.Errorf("%d rollbacks", rollbacks)
+	}
+}
+
+// forge returns a payload from the guest with these inputs.
+func forge(first Tick, inputs ...toy.Input) []byte {
+	c := wire.Writer(nil)
+	(&packet[toy.Input]{first: uint16(first), ack: int16(-first), inputs: inputs}).fields(&c)
+	return c.Data()
+}
+
+func TestARollbackStillRunsOnAStalledTick(t *testing.T) {
+	m := newPair(t, oneWay(TickPeriod), func(host, guest *toyConfig) { host.Input, guest.Input = idle, idle })
+	m.runTo(20)
+	m.mute(m.guest)
+	m.until(func() bool { return m.host.Stats().StalledTicks > 0 })
+	m.host.cfg.MaxRollback = 1 // so that one more input does not end the stall
+	stalledAt, next := m.host.Tick(), m.host.remote.next
+	if err := m.host.toySession.Receive(m.net.Now(), forge(next, 7)); err != nil {
+		t.Fatal(err)
+	}
+	m.net.Run(2 * TickPeriod)
+
+	want := m.host.offline()
+	for range stalledAt - m.host.Confirmed() {
+		toy.Game{}.Step(&want, [2]toy.Input{0, 7})
+	}
+	if m.host.Tick() != stalledAt || m.host.Confirmed() != next+1 || *m.host.State() != want {
+		t.Errorf("at tick %d, confirmed %d, the state is %+v; want %+v", m.host.Tick(), m.host.Confirmed(), *m.host.State(), want)
+	}
+}
+
+func TestPredictionStopsAtItsLimitAndTakesNoInputThere(t *testing.T) {
+	asked := 0
+	m := newPair(t, oneWay(TickPeriod), func(host, _ *toyConfig) {
+		host.MaxRollback, host.Input = 5, func(*toy.State) toy.Input { asked++; return 0 }
+	})
+	m.runTo(20)
+	m.mute(m.guest)
+	m.net.Run(time.Second)
+	if age := m.host.Stats().ConfirmedAge; age != 5 || asked != int(m.host.Tick()) {
+		t.Errorf("%d ticks predicted; asked %d times in %d ticks", age, asked, m.host.Tick())
+	}
+}
+
+func TestAtMostOnePayloadATick(t *testing.T) {
+	m := newPair(t, netsim.WiFi(), nil)
+	m.runTo(60)
+	sent := 0
+	m.net.Filter = func(from *netsim.Node, _ datagram.Datagram) bool {
+		if from == m.host.node {
+			sent++
+		}
+		return true
+	}
+	if m.runTo(660); sent != 600 {
+		t.Errorf("%d payloads in 600 ticks", sent)
+	}
+}
+
+func TestTickNumbersWrapOnTheWire(t *testing.T) {
+	m := newPair(t, netsim.Far(), nil)
+	m.net.Run(19 * time.Minute)
+	if base, _, agreed := m.host.Base(); base < 1<<16 || !agreed {
+		t.Errorf("agreed up to tick %d", base)
+	}
+	m.wantSameAsOffline()
+}
+
+func TestTwoInputsForOneTickAreAnError(t *testing.T) {
+	m := newPair(t, oneWay(TickPeriod), func(_, guest *toyConfig) { guest.Input = idle })
+	m.runTo(20)
+	if err := m.host.toySession.Receive(m.net.Now(), forge(10, 0, 0)); err != nil {
+		t.Errorf("a repeat: %v", err)
+	}
+	if err := m.host.toySession.Receive(m.net.Now(), forge(10, 0, 1)); !errors.Is(err, ErrInputsDiffer) {
+		t.Errorf("a change: %v", err)
+	}
+}
+
+func TestAMismatchOverDifferentInputsIsNoDesync(t *testing.T) {
+	m := newPair(t, oneWay(4*TickPeriod), func(host, guest *toyConfig) { host.Input, guest.Input = idle, idle })
+	m.runTo(100)
+	// The guest changes its own record of an input that the host already has.
+	tick := m.guest.Confirmed() - 1
+	*m.guest.local.ring.At(tick) = 5
+	m.guest.noteMismatch(tick + 1)
+	m.mute(m.guest)
+	m.until(func() bool { return m.host.Confirmed() > tick })
+	mismatch, _ := m.guest.Mismatch()
+	if err := m.host.HearMismatch(mismatch); !errors.Is(err, ErrInputsDiffer) {
+		t.Error(err)
+	}
+}
+
+func TestPayloadsThatMakeNoSenseChangeNothing(t *testing.T) {
+	m := newPair(t, oneWay(TickPeriod), func(host, guest *toyConfig) { host.Delay, guest.Delay = FixedDelay(5), FixedDelay(5) })
+	m.runTo(20)
+	next := m.host.remote.next
+	otherMatch := forge(next, 1)
+	otherMatch[0] |= 1
+	for name, payload := range map[string][]byte{
+		"empty":           nil,
+		"cut":             forge(next, 1)[:6],
+		"another match":   otherMatch,
+		"a gap":           forge(next+1, 1),
+		"too far ahead":   forge(next, make([]toy.Input, maxUnacked)...),
+		"before tick 0":   forge(-5, 1),
+		"too many":        forge(0, make([]toy.Input, maxUnacked+1)...),
+		"acks the unsent": {0, 0, 0, 0, 0xFE, 0x01},
+	} {
+		if err := m.host.toySession.Receive(m.net.Now(), payload); !errors.Is(err, ErrIgnored) || m.host.remote.next != next {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestASnapshotIsTakenOnlyForAMismatchAndOnlyInRange(t *testing.T) {
+	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) {
+		guest.Tamper = func(tick Tick, s *toy.State) {
+			if tick == 100 {
+				s.Mix++
+			}
+		}
+	})
+	m.runTo(50)
+	early := m.host.Simulate(50)
+	if m.guest.Restore(early) == nil {
+		t.Error("a healthy match took a snapshot")
+	}
+	m.runTo(130)
+	good := m.host.Simulate(120)
+	future, garbled := good, good
+	future.Tick, garbled.State = 1000, []byte{1}
+	for name, bad := range map[string]Snapshot{"before the mismatch": early, "from the future": future, "garbled": garbled} {
+		if m.guest.Restore(bad) == nil || m.guest.Epoch() != 0 {
+			t.Errorf("took a snapshot %s", name)
+		}
+	}
+	if !m.guest.Vouches(good) || m.guest.Vouches(garbled) || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
+		t.Fatal("the good snapshot was refused")
+	}
+	m.runTo(200)
+	if base, _, agreed := m.guest.Base(); base < 180 || !agreed || m.guest.Stats().Desyncs != 1 {
+		t.Errorf("agreed %v up to %d: %+v", agreed, base, m.guest.Stats())
+	}
+}
+
+func TestAnUnrepairedMismatchStallsInsteadOfForgetting(t *testing.T) {
+	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) { guest.Tamper = func(_ Tick, s *toy.State) { s.Mix++ } })
+	m.net.Run(time.Minute)
+	if tick := m.host.Tick(); tick < RepairWindow || tick > RepairWindow+30 || m.host.Restore(m.host.Simulate(tick)) != nil {
+		t.Errorf("stopped at tick %d", tick)
+	}
+}
+
+func TestSteadyPlayDoesNotAllocate(t *testing.T) {
+	m := newPair(t, netsim.Far(), func(host, guest *toyConfig) { host.OnConfirm, guest.OnConfirm = nil, nil })
+	m.net.Run(time.Minute)
+	if allocs := testing.AllocsPerRun(10, func() { m.net.Run(time.Second) }); allocs != 0 || m.host.Stats().Rollbacks == 0 {
+		t.Errorf("%v allocations a second", allocs)
+	}
+}
+
+func FuzzReceive(f *testing.F) {
+	f.Add(forge(20, 1, 1, 2), forge(23, 9))
+	f.Add([]byte{0x78, 1, 0, 20, 0, 1, 1, 2, 2, 0, 3, 1, 2, 3, 4, 90, 7}, []byte{0x40, 2, 0, 20, 0, 0, 9, 0, 0, 0, 0})
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		m := newPair(t, oneWay(TickPeriod), nil)
+		m.runTo(20)
+		for _, payload := range [][]byte{first, second} {
+			m.host.Receive(m.net.Now(), datagram.Datagram{Data: payload})
+			m.net.Run(10 * TickPeriod)
+		}
+		if got, want := *m.host.StateAt(m.host.Confirmed()), m.host.offline(); got != want {
+			t.Errorf("confirmed %+v, but offline gives %+v", got, want)
+		}
+	})
+}

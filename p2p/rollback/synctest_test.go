@@ -1,0 +1,76 @@
+package rollback_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+func steady(*toy.State) [2]toy.Input { return [2]toy.Input{1, 2} }
+
+// forgetful leaves Blip out of its saves.
+type forgetful struct{ toy.Game }
+
+func (g forgetful) Encode(dst []byte, s *toy.State) []byte {
+	saved := *s
+	saved.Blip = 0
+	return g.Game.Encode(dst, &saved)
+}
+
+func at(tick int32, bug func(*toy.State)) toy.Game {
+	return toy.Game{Bug: func(s *toy.State) {
+		if s.Tick == tick {
+			bug(s)
+		}
+	}}
+}
+
+func TestSyncTestCatchesPlantedBugsAtTheRightTick(t *testing.T) {
+	var global, visits uint64
+	for name, c := range map[string]struct {
+		game  rollback.Game[toy.State, toy.Input]
+		tick  rollback.Tick
+		cause string
+	}{
+		"a field left out of a save": {forgetful{at(37, func(s *toy.State) { s.Blip = 1 })}, 37, "misses a field"},
+		"a hidden global":            {at(52, func(s *toy.State) { global++; s.Mix += global }), 52, "outside the state"},
+		"a value corrupted once": {at(80, func(s *toy.State) {
+			if visits++; visits == 1 {
+				s.Mix ^= 1 << 40
+			}
+		}), 80, "gave another state"},
+	} {
+		_, err := rollback.SyncTest(c.game, nil, 100, 8, steady)
+		breach, ok := errors.AsType[*rollback.SyncError[toy.State]](err)
+		if !ok || breach.Tick != c.tick || !strings.Contains(breach.Cause, c.cause) || breach.Want == breach.Got {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestSyncTestRefusesMisuse(t *testing.T) {
+	if _, err := rollback.SyncTest(toy.Game{}, nil, 10, 0, steady); err == nil {
+		t.Error("a depth of 0 was accepted")
+	}
+	if _, err := rollback.SyncTest(toy.Game{}, []byte{1}, 10, 8, steady); err == nil {
+		t.Error("a bad set-up was accepted")
+	}
+}
+
+// Run a sync test in your own tests, before any network is involved.
+func ExampleSyncTest() {
+	calls := uint64(0)
+	game := toy.Game{Bug: func(s *toy.State) {
+		if s.Tick == 30 {
+			calls++ // outside the state, so a rollback does not undo it
+			s.Mix += calls
+		}
+	}}
+	_, err := rollback.SyncTest(game, nil, 600, 8, func(*toy.State) [2]toy.Input { return [2]toy.Input{1, 2} })
+	fmt.Println(err)
+	// Output: tick 30: rolling back 1 and simulating again gave another state; Step depends on something outside the state
+}

@@ -1,0 +1,137 @@
+package p2p_test
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+type seat = p2p.Seat[toy.State, toy.Input]
+
+var loopback = p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}
+
+// playOnLoopback plays a short match over real sockets, and returns both results.
+func playOnLoopback(t *testing.T, network p2p.Network, atStart func()) (results [2]p2p.Finished) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cfg := config{Game: toy.Game{}, Input: func(s *toy.State) toy.Input { return toy.Input(s.Tick) }, Wish: toy.Lasting(5)}
+	var guest sync.WaitGroup
+	var guestErr error
+	var step func(*seat)
+	step = func(s *seat) {
+		for _, event := range s.Events() {
+			switch event := event.(type) {
+			case p2p.Hosting:
+				guest.Go(func() { guestErr = p2p.Join(ctx, event.Invite, cfg, network, step) })
+			case p2p.Started:
+				if s.Player() == rollback.Host {
+					atStart()
+				}
+			case p2p.Finished:
+				results[s.Player()] = event
+				s.Leave()
+			}
+		}
+	}
+	hostErr := p2p.Host(ctx, cfg, network, step)
+	guest.Wait()
+	if err := errors.Join(hostErr, guestErr, ctx.Err()); err != nil {
+		t.Fatal(err)
+	}
+	return results
+}
+
+// TestMain checks that no goroutine is left, and a socket that was left would use up the default ports.
+func TestTwentyMatchesInOneProcessLeakNothing(t *testing.T) {
+	t.Parallel()
+	network := loopback
+	network.SeatDir = filepath.Join(t.TempDir(), "seats")
+	for range 20 {
+		results := playOnLoopback(t, network, func() {
+			keys, _ := filepath.Glob(filepath.Join(network.SeatDir, "*"))
+			for _, key := range keys {
+				if info, err := os.Stat(key); err != nil || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+					t.Errorf("%s: %v, %v", key, info, err)
+				}
+			}
+			wantEqual(t, len(keys), 2)
+		})
+		wantEqual(t, results, [2]p2p.Finished{{Tick: 5, Hash: results[1].Hash}, results[0]})
+	}
+	if left, err := os.ReadDir(network.SeatDir); err != nil || len(left) > 0 {
+		t.Errorf("left %v, %v", left, err)
+	}
+}
+
+func TestEachMatchStartsCleanWithOldDatagramsStillArriving(t *testing.T) {
+	type sent struct {
+		from, to netip.AddrPort
+		data     []byte
+	}
+	var old []sent
+	for n := range uint64(20) {
+		m := newTable(t, seed(n), lasting(30))
+		for i, d := range old {
+			m.Net.Profile.RTT = time.Duration(i) * 4 * time.Second / time.Duration(len(old))
+			m.Net.Inject(d.from, d.to, d.data)
+		}
+		m.Net.Profile, old = netsim.WiFi(), nil
+		m.Net.Filter = func(from *netsim.Node, d datagram.Datagram) bool {
+			old = append(old, sent{from.Addr(), d.Remote, slices.Clone(d.Data)})
+			return true
+		}
+		m.must(m.Meet())
+		m.wantSameResult()
+		m.host.Leave()
+		m.within(3*time.Second, "both to be done", func() bool { return m.host.Done() && m.guest.Done() })
+		wantEqual(t, count[p2p.Desync](m.host)+count[p2p.PeerLeft](m.guest), 1)
+	}
+}
+
+func TestASeatThatCannotBeSavedStillPlays(t *testing.T) {
+	t.Parallel()
+	network := loopback
+	network.SeatDir = filepath.Join(os.DevNull, "seats")
+	wantEqual(t, playOnLoopback(t, network, func() {})[1].Tick, 5)
+}
+
+func TestWhatCannotWorkFailsAtOnceWithItsReason(t *testing.T) {
+	t.Parallel()
+	taken, err := udp.Listen(loopback.Bind, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = taken.Close() }()
+	cfg := config{Game: toy.Game{}, Input: toy.Random(1)}
+	never := func(*seat) { t.Fatal("the seat ran") }
+	join := func(invite string) error { return p2p.Join(t.Context(), invite, cfg, loopback, never) }
+	host := func(change func(*p2p.Network)) error {
+		network := loopback
+		change(&network)
+		return p2p.Host(t.Context(), cfg, network, never)
+	}
+	wantReason(t, join("K7M4Q-X9P3T"), p2p.BadInvite, "typo")
+	wantReason(t, join("W-K7M4Q-X9P2T"), p2p.BadInvite, "can only watch")
+	wantReason(t, join("K7M4Q-X9P2T@relay.invalid"), p2p.NameUnresolved, "relay.invalid")
+	wantReason(t, host(func(n *p2p.Network) { n.Port = taken.Addr().Port() }), p2p.CannotListen, taken.Addr().String())
+	wantReason(t, host(func(n *p2p.Network) { n.Relay = "a b" }), p2p.BadConfig, "HOST:PORT")
+	wantReason(t, host(func(n *p2p.Network) { n.Relay, n.Internet = "127.0.0.1", true }), p2p.BadConfig, "not both")
+	wantReason(t, host(func(n *p2p.Network) { n.ClockRate = -1 }), p2p.BadConfig, "clock rate")
+	wantReason(t, host(func(n *p2p.Network) { n.Resume = "K7M4Q-X9P2T@127.0.0.1" }), p2p.BadConfig, "no saved seat")
+	wantReason(t, p2p.Host(t.Context(), cfg, loopback, nil), p2p.BadConfig, "no step function")
+}

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/tools/internal/duel"
+)
+
+func writeFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestBadUsageGetsOneLineAndItsStatus(t *testing.T) {
+	for want, args := range map[string][]string{
+		"2 --listen is":         {"--listen", "127.0.0.1:99999"},
+		"2 --max-rooms is 0":    {"--max-rooms", "0"},
+		"2 --max-room-age is":   {"--max-room-age", "1ms"},
+		"2 --log is":            {"--log", "xml"},
+		"2 not defined":         {"--nope"},
+		"2 no argument":         {"extra"},
+		"2 not both":            {"--key", "a", "--key-file", "b"},
+		"2 must hold one line":  {"--key-file", writeFile(t, "key", " \r\n")},
+		"2 line 2":              {"--mazes", filepath.Dir(writeFile(t, "ragged.txt", "#########\n#1.2#\n"+strings.Repeat("#########\n", 6)))},
+		"1 cannot listen":       {"--listen", "192.0.2.1:7847"},
+		"1 cannot serve metric": {"--metrics", "127.0.0.1:99999"},
+	} {
+		var stderr strings.Builder
+		status := run(t.Context(), append([]string{"backtrack-relay", "--listen", "127.0.0.1:0"}, args...), io.Discard, &stderr)
+		if status != int(want[0]-'0') || !strings.Contains(stderr.String(), want[2:]) || strings.Count(stderr.String(), "\n") != 1 {
+			t.Errorf("%v: status %d, %q; want %q", args, status, &stderr, want)
+		}
+	}
+}
+
+func TestAKeyFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	for _, content := range []string{"pw", "pw\n", "\ufeffpw \r\n", "\xff\xfep\x00w\x00\r\x00\n\x00"} {
+		if key, err := (&options{keyFile: writeFile(t, "key", content)}).readKey(); key != "pw" || err != nil {
+			t.Errorf("%q: %q, %v", content, key, err)
+		}
+	}
+}
+
+// running is a relay program in this process.
+type running struct {
+	udp, metrics string
+	stop         func()
+	// wait returns the log once the program has ended with status 0.
+	wait func() string
+}
+
+func start(t *testing.T, args ...string) running {
+	t.Helper()
+	ctx, stop := context.WithCancel(t.Context())
+	reader, writer := io.Pipe()
+	var work sync.WaitGroup
+	work.Go(func() {
+		args := append([]string{"backtrack-relay", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--log", "json"}, args...)
+		if status := run(ctx, args, io.Discard, writer); status != 0 {
+			t.Errorf("status %d", status)
+		}
+		_ = writer.Close()
+	})
+	var log strings.Builder
+	var said struct{ UDP, Addr, Line string }
+	lines := bufio.NewScanner(io.TeeReader(reader, &log))
+	for said.Line == "" {
+		if !lines.Scan() || json.Unmarshal(lines.Bytes(), &said) != nil {
+			t.Fatal(log.String())
+		}
+	}
+	work.Go(func() {
+		for lines.Scan() {
+		}
+	})
+	return running{udp: said.UDP, metrics: said.Addr, stop: stop, wait: func() string { work.Wait(); return log.String() }}
+}
+
+func (r running) get(path string) string {
+	answer, err := http.Get("http://" + r.metrics + path)
+	if err != nil {
+		return err.Error()
+	}
+	defer func() { _ = answer.Body.Close() }()
+	body, _ := io.ReadAll(answer.Body)
+	return string(body)
+}
+
+// await polls until path says want.
+func (r running) await(t *testing.T, path, want string) {
+	t.Helper()
+	for giveUp := time.Now().Add(time.Minute); !strings.Contains(r.get(path), want); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			t.Fatalf("%s never said %q:\n%s", path, want, r.get(path))
+		}
+	}
+}
+
+func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
+	const key = "correct horse"
+	arena := maze.BuiltIn()[0].Grid
+	relay := start(t, "--key", key, "--mazes", filepath.Dir(writeFile(t, "arena.txt", arena.String())), "--drain", "1h")
+	network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1"), Relay: relay.udp, RelayOnly: true}
+	players := duel.Players(1, sim.Classic, 0)
+	wantRefusal := func(network p2p.Network, words string) {
+		t.Helper()
+		if err := p2p.Host(t.Context(), players[0], network, func(*duel.Seat) {}); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+	wantRefusal(network, "needs a key")
+
+	ctx, leave := context.WithCancel(t.Context())
+	var match sync.WaitGroup
+	var hosting p2p.Hosting
+	var dealt maze.Grid
+	var errs [2]error
+	withKey := network
+	withKey.RelayKey = key
+	match.Go(func() {
+		errs[0] = p2p.Host(ctx, players[0], withKey, func(seat *duel.Seat) {
+			for _, event := range seat.Events() {
+				switch event := event.(type) {
+				case p2p.Hosting:
+					hosting = event
+					match.Go(func() { errs[1] = p2p.Join(t.Context(), event.Invite, players[1], network, func(*duel.Seat) {}) })
+				case p2p.Started:
+					dealt = seat.State().Grid
+				}
+			}
+		})
+	})
+	relay.await(t, "/metrics", `backtrack_relay_matches{path="forwarded"} 1`)
+	relay.await(t, "/metrics", `backtrack_relay_drops_total{reason="needs_key"} 1`)
+	relay.await(t, "/healthz", "ok")
+
+	relay.stop()
+	relay.await(t, "/healthz", "draining")
+	wantRefusal(withKey, "shutting down")
+	leave()
+	match.Wait()
+	if failure, ok := errors.AsType[*p2p.Failure](errs[1]); errs[0] != nil || !ok || failure.Reason != p2p.PeerQuit || dealt != arena {
+		t.Errorf("%v; dealt\n%v", errs, dealt)
+	}
+	log := relay.wait()
+	for _, secret := range []string{key, hosting.Code[:5], hosting.Watch[2:7]} {
+		if strings.Contains(log, secret) || !strings.Contains(log, `"max-rooms":4096`) || !strings.Contains(log, `"room opened"`) {
+			t.Errorf("looked for %q in:\n%s", secret, log)
+		}
+	}
+}

@@ -25,7 +25,7 @@ func TestConfirmedStatesEqualAnOfflineRunOnEveryProfile(t *testing.T) {
 	eachRelay(t, func(t *testing.T, relay option) {
 		for _, p := range netsim.Profiles() {
 			t.Run(p.Name, func(t *testing.T) {
-				m := playing(t, relay, profile(p), delay(0))
+				m := playing(t, relay, profile(p), noDelay)
 				m.wantSameResult()
 				if m.host.Stats().Rollbacks+m.guest.Stats().Rollbacks == 0 {
 					t.Error("nothing was rolled back")
@@ -54,11 +54,11 @@ func TestOneSeedGivesOneHistory(t *testing.T) {
 func TestEarlyMispredictionsAreNoDesyncButAPlantedOneIs(t *testing.T) {
 	restless := both(func(c *config) { c.Input = func(s *toy.State) toy.Input { return toy.Input(1 + s.Tick%50) } })
 	slow := profile(netsim.Profile{RTT: 300 * time.Millisecond})
-	healthy := playing(t, slow, delay(0), restless)
+	healthy := playing(t, slow, noDelay, restless)
 	healthy.wantSameResult()
 	wantEqual(t, count[p2p.Desync](healthy.host)+count[p2p.Desync](healthy.guest), 0)
 
-	planted := playing(t, slow, delay(0), restless, corrupt(rollback.Host, 2))
+	planted := playing(t, slow, noDelay, restless, corrupt(rollback.Host, 2))
 	planted.wantSameResult()
 	planted.wantRepairs(p2p.FromRelay, p2p.HostParty)
 }

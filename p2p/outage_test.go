@@ -110,7 +110,7 @@ func TestBothSeeTheResultThoughTheLastDatagramsAreLost(t *testing.T) {
 	restless := both(func(c *config) { c.Input = func(s *toy.State) toy.Input { return toy.Input(s.Tick % 50) } })
 	for quitter := range 2 {
 		for _, cutAt := range []rollback.Tick{595, 599, 600} {
-			m := playing(t, restless, delay(0))
+			m := playing(t, restless, noDelay)
 			first := m.Players[quitter]
 			m.within(time.Minute, "the last ticks", func() bool { return first.Confirmed() >= cutAt })
 			mend := m.cut(func(from *netsim.Node, _ datagram.Datagram) bool { return from == first.Node })

@@ -81,7 +81,7 @@ func both(change func(*config)) option {
 	return func(s *setup) { change(&s.Players[0]); change(&s.Players[1]) }
 }
 
-func delay(ticks int) option { return both(func(c *config) { c.Delay = rollback.FixedDelay(ticks) }) }
+var noDelay = both(func(c *config) { c.Delay = rollback.FixedDelay(0) })
 
 func corrupt(who rollback.Player, ticks ...rollback.Tick) option {
 	return func(s *setup) {
@@ -106,14 +106,12 @@ func (m *table) must(err error) {
 	}
 }
 
-// within runs until done, and returns how long that took.
-func (m *table) within(limit time.Duration, what string, done func() bool) time.Duration {
+// within runs until done, which must come before limit.
+func (m *table) within(limit time.Duration, what string, done func() bool) {
 	m.t.Helper()
-	start := m.Net.Now()
 	if !m.Net.RunUntil(limit, done) {
 		m.t.Fatalf("waited %v for %s\nhost: %+v\nguest: %+v", limit, what, events(m.host), events(m.guest))
 	}
-	return m.Net.Now().Sub(start)
 }
 
 func (m *table) runTo(tick rollback.Tick) {
@@ -181,7 +179,8 @@ func events(p *player) []p2p.Event { return p2ptest.Events[p2p.Event](p) }
 func count[E p2p.Event](p *player) int { return len(p2ptest.Events[E](p)) }
 
 func last[E p2p.Event](p *player) (event E) {
-	for _, event = range p2ptest.Events[E](p) {
+	if all := p2ptest.Events[E](p); len(all) > 0 {
+		event = all[len(all)-1]
 	}
 	return event
 }

@@ -79,9 +79,8 @@ func (c *client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	return c.out.Take(), now.Add(pace.FirstRetry / 4)
 }
 
-// heard returns the messages of one kind that c has had.
-func (c *client) heard(kind wire.Kind) [][]byte {
-	return slices.DeleteFunc(slices.Clone(c.got), func(m []byte) bool { return wire.KindOf(m) != kind })
+func (c *client) forwarded() [][]byte {
+	return slices.DeleteFunc(slices.Clone(c.got), func(m []byte) bool { return wire.KindOf(m) != protocol.KindForward })
 }
 
 func (c *client) wasTold(why protocol.Refusal) bool {

@@ -73,7 +73,7 @@ func TestAWatchCodeTakesNoSeatAndSteersNothing(t *testing.T) {
 	watcher.SendReliably(&protocol.Checkpoint{Match: 5})
 	watcher.SendReliably(&protocol.Wish{Match: 5})
 	r.net.Run(time.Second)
-	if len(host.heard(protocol.KindForward)) > 0 || r.roomList[0].match != 0 || r.Stats().Drops[dropNotAllowed] != 4 {
+	if len(host.forwarded()) > 0 || r.roomList[0].match != 0 || r.Stats().Drops[dropNotAllowed] != 4 {
 		t.Errorf("%+v", r.Stats())
 	}
 }
@@ -86,7 +86,7 @@ func TestForwardingStaysInItsRoom(t *testing.T) {
 	}
 	r.net.Run(time.Second)
 	for i, c := range clients {
-		got := c.heard(protocol.KindForward)
+		got := c.forwarded()
 		if len(got) != 1-i/4 || i < 4 && got[0][1] != byte(i^1) {
 			t.Errorf("client %d got %v", i, got)
 		}
@@ -186,8 +186,8 @@ func TestOneRoomsFloodIsCutAndHurtsNoOther(t *testing.T) {
 		r.net.Run(rollback.TickPeriod)
 	}
 	r.net.Run(time.Second)
-	passed := 1000 * len(victim.heard(protocol.KindForward))
-	if passed > 12*DefaultLimits().BytesPerSecond || !abuser.wasTold(protocol.TooManyBytes) || len(guest.heard(protocol.KindForward)) != 600 {
+	passed := 1000 * len(victim.forwarded())
+	if passed > 12*DefaultLimits().BytesPerSecond || !abuser.wasTold(protocol.TooManyBytes) || len(guest.forwarded()) != 600 {
 		t.Errorf("%d bytes passed; %+v", passed, r.Stats())
 	}
 }
@@ -272,7 +272,7 @@ func TestJunkAndAbandonedRoomsLeaveNothingBehind(t *testing.T) {
 		most = max(most, len(r.roomList))
 	}
 	r.net.Run(DefaultLimits().RoomIdle + sourceLife + 2*sweepEvery)
-	if most != DefaultLimits().Rooms || len(guest.heard(protocol.KindForward)) != 10_000 {
+	if most != DefaultLimits().Rooms || len(guest.forwarded()) != 10_000 {
 		t.Errorf("up to %d rooms; %+v", most, r.Stats())
 	}
 	if kept := [...]int{len(r.roomList), len(r.rooms), len(r.members), len(r.sources.known), len(r.gate.queue)}; kept != [...]int{1, 2, 2, 1, 0} {

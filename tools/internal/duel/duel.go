@@ -16,13 +16,17 @@ import (
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
-// The netcode's types, for this game.
 type (
-	Setup  = p2ptest.Setup[sim.State, sim.Input]
-	Table  = p2ptest.Table[sim.State, sim.Input]
+	// Setup is a table's, for this game.
+	Setup = p2ptest.Setup[sim.State, sim.Input]
+	// Table is two players of this game on a simulated network.
+	Table = p2ptest.Table[sim.State, sim.Input]
+	// Player is one of them.
 	Player = p2ptest.Player[sim.State, sim.Input]
+	// Config is a seat's, for this game.
 	Config = p2p.Config[sim.State, sim.Input]
-	Seat   = p2p.Seat[sim.State, sim.Input]
+	// Seat is one of this game.
+	Seat = p2p.Seat[sim.State, sim.Input]
 )
 
 // Relay returns a relay that referees the game.

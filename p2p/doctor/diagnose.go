@@ -103,8 +103,11 @@ func (e *exam) portMapping() Mapping {
 	}
 }
 
-// forwarded reports whether the mapping is on the router that faces the internet.
-func (r *Report) forwarded() bool { return public(r.Mapping.Public.Addr()) }
+// forwarded reports whether the mapping is at an address that the internet sees,
+// which it is not behind a second NAT or a VPN.
+func (r *Report) forwarded() bool {
+	return slices.ContainsFunc(r.Public, func(seen netip.AddrPort) bool { return seen.Addr() == r.Mapping.Public.Addr() })
+}
 
 func (r *Report) outlook() Outlook {
 	switch {

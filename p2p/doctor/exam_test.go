@@ -129,7 +129,7 @@ func TestAMappingCountsOnlyOnTheOutermostRouter(t *testing.T) {
 		outlook Outlook
 	}{
 		"UPnP granted 203.0.113.1:5000": {mapped("203.0.113.1:5000"), Works, Direct},
-		"behind another":                {mapped("100.64.0.9:5000"), Works, OftenRelayed},
+		"a second NAT":                  {mapped("100.64.0.9:5000"), Works, OftenRelayed},
 		"neither UPnP nor NAT-PMP":      {&portmap.Status{Err: portmap.ErrNoAnswer}, Absent, OftenRelayed},
 		"none: refused":                 {&portmap.Status{Err: errors.New("refused")}, Fails, OftenRelayed},
 	} {

@@ -77,7 +77,7 @@ func (r Report) mappingWords() string {
 	case m.Outcome != Works:
 		return "none: " + m.Message
 	case !r.forwarded():
-		return fmt.Sprintf("%s granted %s, but that router is behind another, so it may not help", m.Protocol, m.Public)
+		return fmt.Sprintf("%s granted %s, but no server saw that address, so there may be a second NAT", m.Protocol, m.Public)
 	default:
 		return fmt.Sprintf("works: %s granted %s", m.Protocol, m.Public)
 	}

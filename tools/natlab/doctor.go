@@ -37,7 +37,7 @@ func examineCone(w *world) string {
 		w.failf("want a cone NAT at %s that speaks %s", home.hub.ip(), natPMP.name)
 	}
 	home.wantMappings(0)
-	return fmt.Sprintf("NAT %s, mapping by %s, expect %s; port released", r.NAT, r.Mapping.Protocol, r.Expect)
+	return fmt.Sprintf("NAT %s, mapping by %s; port released", r.NAT, r.Mapping.Protocol)
 }
 
 func examineSymmetric(w *world) string {

@@ -8,7 +8,7 @@ VERSION   =
 export VERSION
 
 .PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \
-	screenshot install uninstall dist try-dist clean help
+	promises screenshot install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
@@ -48,6 +48,9 @@ soak: ## Play many matches through random faults
 
 relay-load: ## Load a relay on loopback
 	go run ./tools/relay-load $(ARGS)
+
+promises: ## Add new exported names and flags to the checked-in listings
+	CGO_ENABLED=0 go test ./tools/api ./tools/backtrack ./tools/backtrack-relay -run Promises -record
 
 screenshot: build ## Retake the pictures in the docs
 	@tools/make/need.sh xvfb imagemagick

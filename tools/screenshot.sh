@@ -40,11 +40,11 @@ DISPLAY=:$(cat "$work/display")
 export DISPLAY HOME="$work" XDG_CONFIG_HOME="$work" XDG_DATA_HOME="$work" BACKTRACK_BIND=127.0.0.1 BACKTRACK_RELAY=
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
 
-"$program" host --name Ada --bot fighter --strength hard --mode ricochet --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
+"$program" host --name Cyan --bot fighter --strength hard --mode ricochet --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
 started="$! $started"
 await grep hosting "$work/events"
 invite=$(sed -n 's/.*"invite":"\([^"]*\)".*/\1/p' "$work/events")
-"$program" join "$invite" --name Grace --headless --strength hard --delay 0 >/dev/null 2>&1 &
+"$program" join "$invite" --name Amber --headless --strength hard --delay 0 >/dev/null 2>&1 &
 started="$! $started"
 
 await xdotool search --name '^Round 1'
@@ -57,7 +57,7 @@ for shot in $(seq 100); do
 	import -silent -window root "$work/$shot.ppm"
 	echo "$(convert "$work/$shot.ppm" -crop 760x520+260+110 -colorspace HCL -channel G -separate +channel \
 		-threshold 55% -format '%[fx:int(mean*w*h)]' info:) $shot"
-	xdotool search --name '^Round 1: Ada 0-0' >/dev/null || break
+	xdotool search --name '^Round 1: Cyan 0-0' >/dev/null || break
 done | sed '$d' | sort -rn | head -n 1 >"$work/best"
 read -r _ best <"$work/best"
 convert "$work/$best.ppm" -strip -define png:compression-level=9 docs/screenshot.png

@@ -1,0 +1,11 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/backtrack-game/backtrack/tools/internal/listing"
+)
+
+func TestTheCommandLineKeepsItsPromises(t *testing.T) {
+	listing.Check(t, "testdata/flags.txt", listing.CommandLine((&program{}).app()))
+}

@@ -21,7 +21,7 @@ const (
 	// states, which disagree.
 	StartsDiffer
 	// OtherSideDiffers is a desync that was noticed in play, but that happened on
-	// a machine whose recording was not given.
+	// a machine whose recording was not given. It does not make the verdict Diverged.
 	OtherSideDiffers
 )
 

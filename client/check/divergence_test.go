@@ -22,7 +22,7 @@ func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
 		wantReport(t, check.Compare(b.source(), a.source()), check.Diverged, line(hp-1, hp, "inputs equal; a is wrong"))
 		wantReport(t, check.Verify(b.source()), check.Diverged, line(hp-1, hp, "b is a fresh simulation; a is wrong"),
 			fmt.Sprintf("resynced to tick %d by the relay, which found player 2 wrong", tick+8))
-		wantReport(t, check.Verify(a.source()), check.Diverged, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
+		wantReport(t, check.Verify(a.source()), check.Same, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
 	}
 }
 

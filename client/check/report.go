@@ -20,11 +20,11 @@ func (r Result) WriteText(w io.Writer) error {
 }
 
 func (r Result) conclusion() string {
-	switch {
+	switch first, diverged := r.first(); {
 	case r.Verdict == Unreadable:
 		return fmt.Sprintf("unreadable: %v", r.Err)
-	case len(r.Divergences) > 0:
-		return fmt.Sprintf("diverged: first at tick %d of %d", r.Divergences[0].Tick, r.Ticks)
+	case diverged:
+		return fmt.Sprintf("diverged: first at tick %d of %d", first.Tick, r.Ticks)
 	}
 	text := fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Ticks, r.Hash)
 	if rs := r.Recordings; len(rs) == 2 && max(rs[0].First, rs[1].First) > min(rs[0].Last, rs[1].Last) {

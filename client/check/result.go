@@ -14,7 +14,7 @@ type Verdict string
 const (
 	// Same is a match in which every hash holds, as far as it was recorded.
 	Same Verdict = "same"
-	// Diverged is a match that had a desync, even one that was repaired.
+	// Diverged is a recording that went wrong, even if it was repaired, or two that disagree.
 	Diverged Verdict = "diverged"
 	// Unreadable is input that says nothing either way.
 	Unreadable Verdict = "unreadable"
@@ -54,7 +54,7 @@ func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err}
 
 func newResult(sides []*side, found []Divergence) Result {
 	r := Result{Verdict: Same, Ticks: -1, Divergences: found}
-	if len(found) > 0 {
+	if _, ok := r.first(); ok {
 		r.Verdict = Diverged
 	}
 	for _, s := range sides {
@@ -65,6 +65,16 @@ func newResult(sides []*side, found []Divergence) Result {
 		}
 	}
 	return r
+}
+
+// first returns the earliest divergence that is in the recordings themselves.
+func (r Result) first() (Divergence, bool) {
+	for _, d := range r.Divergences {
+		if d.Cause != OtherSideDiffers {
+			return d, true
+		}
+	}
+	return Divergence{}, false
 }
 
 // MarshalJSON returns the object that `backtrack check --json` prints. It
@@ -88,8 +98,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	if r.Err != nil {
 		object.Message = r.Err.Error()
 	}
-	if len(r.Divergences) > 0 {
-		d := r.Divergences[0]
+	if d, ok := r.first(); ok {
 		object.divergence = &divergence{d.Tick, append([]Field{}, d.Fields...), d.FieldsTick, d.Cause.String(), d.culprits()}
 	}
 	return json.Marshal(object)

@@ -285,3 +285,14 @@ func TestNegativeLimitsAreAnError(t *testing.T) {
 		t.Error("no error")
 	}
 }
+
+// BenchmarkForward is the relay's own work for one datagram, plus sealing it at the sender.
+func BenchmarkForward(b *testing.B) {
+	r := newRig(b, Config{Limits: Limits{BytesPerSecond: 1 << 29}})
+	host, _ := r.host(1, "a"), r.guest(2, "a")
+	now, payload := r.net.Now(), make([]byte, 32)
+	for b.Loop() {
+		host.Forward(now, payload)
+		r.ask(host.node.Addr(), host.out.Take()[0].Data)
+	}
+}

@@ -101,8 +101,7 @@ func (s *Socket) Close() error {
 // socket is closed. step is called on this goroutine after every Advance, and
 // at least ten times a second; it may use m freely.
 func (s *Socket) Run(m datagram.Machine, step func() bool) error {
-	for {
-		now := time.Now()
+	for now := time.Now(); ; {
 		send, wake := m.Advance(now)
 		s.setDeadline(now, wake)
 		for _, d := range send {
@@ -111,9 +110,10 @@ func (s *Socket) Run(m datagram.Machine, step func() bool) error {
 		if !step() {
 			return nil
 		}
-		switch d, err := s.receive(); {
+		d, err := s.receive()
+		switch now = time.Now(); {
 		case err == nil:
-			m.Receive(time.Now(), d)
+			m.Receive(now, d)
 		case errors.Is(err, net.ErrClosed):
 			return net.ErrClosed
 		case !errors.Is(err, os.ErrDeadlineExceeded):

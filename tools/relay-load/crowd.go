@@ -7,14 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
@@ -22,6 +23,8 @@ import (
 const (
 	// arrivalEvery spaces new matches, at well under a stock relay's handshake limit.
 	arrivalEvery = 5 * time.Millisecond
+	// idleVisit is how often a player who only reports is visited: five times for each report.
+	idleVisit = 51 * time.Millisecond
 	// payloadSize makes a forwarded datagram as long as a real one.
 	payloadSize = 31
 	// settleLimit is how long the last match may take to start.
@@ -45,89 +48,127 @@ func home(group byte, n int) netip.Addr {
 	return netip.AddrFrom4([4]byte{127, group, byte(n / 250), byte(1 + n%250)})
 }
 
-// crowd is many matches, each player on a socket and a goroutine of its own.
+// crowd is many matches, each player on a socket of its own. One goroutine
+// visits them in turn, which costs far less than waking one for each datagram.
+// The kernel stamps each arrival, so the wait for a visit is not measured.
 type crowd struct {
 	players []*crowdPlayer
-	running sync.WaitGroup
 	playing atomic.Int64
 	// forwarding makes every player send through the relay on each tick.
 	forwarding, stopped atomic.Bool
+	buffer, stamp       [datagram.MaxSize]byte
 }
 
 type crowdPlayer struct {
 	*puppet
-	crowd    *crowd
-	playing  bool
-	nextSend time.Time
-	sent     int
-	delays   []time.Duration // of each datagram that the other player forwarded
-	err      error
+	fd      int
+	playing bool
+	sent    int
+	delays  []time.Duration // of each datagram that the other player forwarded
 }
 
 // withCrowd starts so many matches, and calls use once all are being refereed.
 // What the players recorded may be read after it returns.
 func withCrowd(relay netip.AddrPort, matches int, use func(*crowd)) (*crowd, error) {
-	c := &crowd{}
-	err := c.gather(relay, matches)
-	if err == nil {
+	c, ended := &crowd{}, make(chan error, 1)
+	go func() { ended <- c.run(relay, 2*matches) }()
+	deadline := time.Now().Add(time.Duration(matches)*arrivalEvery + settleLimit)
+	for c.playing.Load() < int64(2*matches) && time.Now().Before(deadline) && len(ended) == 0 {
+		time.Sleep(idleVisit)
+	}
+	var err error
+	if playing := c.playing.Load(); playing < int64(2*matches) {
+		err = fmt.Errorf("only %d of %d players got into a match", playing, 2*matches)
+	} else {
 		use(c)
 	}
 	c.stopped.Store(true)
-	c.running.Wait()
+	err = errors.Join(err, <-ended)
 	for _, p := range c.players {
-		err = errors.Join(err, p.err, p.Err())
+		err = errors.Join(err, p.Err(), unix.Close(p.fd))
 	}
 	return c, err
 }
 
-func (c *crowd) gather(relay netip.AddrPort, matches int) (err error) {
-	for i := range 2 * matches {
-		p := &crowdPlayer{crowd: c}
-		if p.puppet, err = newPuppet(relay, uint64(i/2), rollback.Player(i%2), p.arrived); err != nil {
-			return err
+// run visits every place once a round, at even intervals.
+func (c *crowd) run(relay netip.AddrPort, places int) error {
+	began := time.Now()
+	for due := began; !c.stopped.Load(); {
+		round, forwarding := idleVisit, c.forwarding.Load()
+		if forwarding {
+			round = rollback.TickPeriod
 		}
-		socket, err := udp.Listen(home(1, i), 0)
-		if err != nil {
-			return err
+		for i := range places {
+			if due = due.Add(round / time.Duration(places)); time.Until(due) > time.Millisecond {
+				time.Sleep(time.Until(due))
+			}
+			var err error
+			if i < len(c.players) {
+				err = c.visit(c.players[i], relay, forwarding)
+			} else if time.Since(began) >= time.Duration(i/2)*arrivalEvery {
+				err = c.admit(relay)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		c.players = append(c.players, p)
-		c.running.Go(func() { p.err = errors.Join(socket.Run(p, func() bool { return !c.stopped.Load() }), socket.Close()) })
-		time.Sleep(arrivalEvery / 2)
-	}
-	for deadline := time.Now().Add(settleLimit); c.playing.Load() < int64(2*matches); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return fmt.Errorf("only %d of %d players got into a match", c.playing.Load(), 2*matches)
+		// A round that ran late is not made up for.
+		if time.Since(due) > round {
+			due = time.Now()
 		}
 	}
 	return nil
 }
 
-var clockStart = time.Now()
-
-func (p *crowdPlayer) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	if !p.playing && p.Refereed() > 0 {
-		p.playing = true
-		p.crowd.playing.Add(1)
+func (c *crowd) admit(relay netip.AddrPort) (err error) {
+	p, i := &crowdPlayer{}, len(c.players)
+	if p.puppet, err = newPuppet(relay, uint64(i/2), rollback.Player(i%2), p.arrived); err != nil {
+		return err
 	}
-	forwarding := p.crowd.forwarding.Load()
-	if forwarding && !now.Before(p.nextSend) {
-		var payload [payloadSize]byte
-		binary.BigEndian.PutUint64(payload[:], uint64(now.Sub(clockStart)))
-		p.Forward(now, payload[:])
-		p.sent++
-		if p.nextSend = p.nextSend.Add(rollback.TickPeriod); p.nextSend.Before(now) {
-			p.nextSend = now.Add(rollback.TickPeriod)
-		}
+	if p.fd, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0); err != nil {
+		return fmt.Errorf("opening socket %d: %w", i, err)
 	}
-	send, wake := p.puppet.Advance(now)
-	if forwarding {
-		wake = p.nextSend
-	}
-	return send, wake
+	c.players = append(c.players, p)
+	return errors.Join(
+		unix.SetsockoptInt(p.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1),
+		unix.Bind(p.fd, &unix.SockaddrInet4{Addr: home(1, i).As4()}),
+		unix.Connect(p.fd, &unix.SockaddrInet4{Addr: relay.Addr().As4(), Port: int(relay.Port())}),
+	)
 }
 
-func (p *crowdPlayer) arrived(now time.Time, payload []byte) {
-	p.delays = append(p.delays, now.Sub(clockStart)-time.Duration(binary.BigEndian.Uint64(payload)))
+func (c *crowd) visit(p *crowdPlayer, relay netip.AddrPort, forwarding bool) error {
+	for {
+		n, _, _, _, err := unix.Recvmsg(p.fd, c.buffer[:], c.stamp[:], 0)
+		if errors.Is(err, unix.EAGAIN) {
+			break
+		} else if err != nil {
+			return err
+		}
+		arrival := (*unix.Timespec)(unsafe.Pointer(&c.stamp[unix.CmsgLen(0)]))
+		p.Receive(time.Unix(arrival.Unix()), datagram.Datagram{Remote: relay, Data: c.buffer[:n]})
+	}
+	if !p.playing && p.Refereed() > 0 {
+		p.playing = true
+		c.playing.Add(1)
+	}
+	now := time.Now()
+	if forwarding {
+		var payload [payloadSize]byte
+		binary.BigEndian.PutUint64(payload[:], uint64(now.UnixNano()))
+		p.Forward(now, payload[:])
+		p.sent++
+	}
+	send, _ := p.Advance(now)
+	for _, d := range send {
+		if _, err := unix.Write(p.fd, d.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *crowdPlayer) arrived(at time.Time, payload []byte) {
+	p.delays = append(p.delays, time.Duration(at.UnixNano()-int64(binary.BigEndian.Uint64(payload))))
 }
 
 // forwardWhile has every player forward during busy, and waits for the last datagrams.

@@ -27,7 +27,7 @@ func Marshal(dst []byte, m Message) []byte {
 // Unmarshal reads m from data and reports whether it was whole. Bytes after
 // the last field are ignored, which leaves later versions room to add some.
 func Unmarshal(data []byte, m Message) bool {
-	if KindOf(data) != m.Kind() {
+	if len(data) == 0 || KindOf(data) != m.Kind() {
 		return false
 	}
 	c := Reader(data[1:])

@@ -16,7 +16,8 @@ import (
 // Host opens a room under a new code and runs seat 1 on a socket, on this
 // goroutine, until the seat is done. It calls step whenever the seat has run:
 // at every tick, and at least 40 times a second. step reads the seat's events
-// and state and gives it commands; it must not block, or keep the seat.
+// and state and gives it commands. It must not keep the seat, and should take
+// well under a tick.
 //
 // Cancelling ctx is the same as [Seat.Leave]. The error is nil or a [*Failure].
 func Host[S any, I rollback.Input](ctx context.Context, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {

@@ -20,6 +20,10 @@ const (
 	// maxWait is the longest that the loop sleeps, and so how late it can be
 	// to notice that it should stop.
 	maxWait = 100 * time.Millisecond
+	// After a step that took longer than slowStep, the loop only reads for
+	// that long. Otherwise a slow caller would get one datagram for each step,
+	// and fall ever further behind.
+	slowStep = 2 * time.Millisecond
 	// errorPause keeps an error that repeats from spinning a core.
 	errorPause = time.Millisecond
 	// receiveBuffer holds a relay's datagrams through a few tens of
@@ -47,9 +51,9 @@ type Socket struct {
 	tracksLocal bool
 	broadcasts  *broadcastListener
 
-	deadline      time.Time
-	buffer        []byte
-	oobIn, oobOut []byte
+	deadline, writeDeadline time.Time
+	buffer                  []byte
+	oobIn, oobOut           []byte
 }
 
 // Listen binds a socket. The zero ip means every address, IPv4 and IPv6 alike
@@ -98,18 +102,26 @@ func (s *Socket) Close() error {
 }
 
 // Run drives m until step returns false, or with [net.ErrClosed] until the
-// socket is closed. step is called on this goroutine after every Advance, and
-// at least ten times a second; it may use m freely.
+// socket is closed. step is called on this goroutine after each Advance, or
+// after a few if it has been slow, and at least ten times a second. It may use m freely.
 func (s *Socket) Run(m datagram.Machine, step func() bool) error {
+	var readUntil time.Time
 	for now := time.Now(); ; {
 		send, wake := m.Advance(now)
+		s.sendAll(now, send)
+		if !now.Before(readUntil) {
+			if !step() {
+				return nil
+			}
+			if took := time.Since(now); took > slowStep {
+				now = now.Add(took)
+				readUntil = now.Add(slowStep)
+			}
+		}
+		if now.Before(readUntil) {
+			wake = readUntil
+		}
 		s.setDeadline(now, wake)
-		for _, d := range send {
-			s.send(d)
-		}
-		if !step() {
-			return nil
-		}
 		d, err := s.receive()
 		switch now = time.Now(); {
 		case err == nil:
@@ -129,9 +141,18 @@ func (s *Socket) setDeadline(now, wake time.Time) {
 		return
 	}
 	s.deadline = now.Add(min(wake.Sub(now), maxWait))
-	// These fail only on a closed socket, which the next read reports.
-	_ = s.conn.SetReadDeadline(s.deadline)
-	_ = s.conn.SetWriteDeadline(now.Add(2 * maxWait))
+	_ = s.conn.SetReadDeadline(s.deadline) // it fails only on a closed socket, which the next read reports
+}
+
+// sendAll gives up on a socket whose buffer stays full, which would otherwise hold up the loop.
+func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
+	if s.writeDeadline.Sub(now) < maxWait {
+		s.writeDeadline = now.Add(2 * maxWait)
+		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
+	}
+	for _, d := range datagrams {
+		s.send(d)
+	}
 }
 
 func (s *Socket) receive() (d datagram.Datagram, err error) {

@@ -90,6 +90,20 @@ func TestErrorsAreLossAndTheLoopEndsOnlyOnClose(t *testing.T) {
 	}
 }
 
+func TestASlowStepDoesNotStarveTheSocket(t *testing.T) {
+	s, sender := listen(t, loopback), listen(t, loopback)
+	const waiting = 100
+	for range waiting {
+		sender.send(datagram.Datagram{Remote: s.Addr(), Data: []byte("?")})
+	}
+	// The pinger always wants to wake sooner than the step returns.
+	p, steps := &pinger{}, 0
+	err := s.Run(p, func() bool { time.Sleep(2 * slowStep); steps++; return len(p.heard) < waiting && steps < waiting/2 })
+	if err != nil || len(p.heard) < waiting {
+		t.Errorf("heard %d in %d steps: %v", len(p.heard), steps, err)
+	}
+}
+
 func TestADualStackSocketGivesEachPeerOneIdentity(t *testing.T) {
 	for _, ip := range []netip.Addr{loopback, netip.IPv6Loopback()} {
 		t.Run(ip.String(), func(t *testing.T) {

@@ -39,8 +39,9 @@ type Divergence struct {
 	Fields     []Field
 	FieldsTick int32
 
-	// AgainstFresh is set if the b of each field is from a fresh simulation,
-	// because there is no second recording or it is wrong in the same way.
+	// AgainstFresh is set if one value of each field is from a fresh simulation,
+	// because no second recording has the tick or it is wrong in the same way.
+	// That is b, unless only recording b is wrong.
 	AgainstFresh bool
 }
 
@@ -119,7 +120,8 @@ func divergences(sides []*side, split *Divergence) []Divergence {
 		alarms = append(alarms, s.alarms...)
 	}
 	for tick, pair := range faults {
-		all = append(all, explain(tick, pair, len(sides) == 1))
+		alone := len(sides) == 1 || slices.ContainsFunc(sides, func(s *side) bool { return tick < s.First || tick > s.Last })
+		all = append(all, explain(tick, pair, alone))
 	}
 	slices.SortFunc(alarms, func(x, y alarm) int { return cmp.Compare(x.tick, y.tick) })
 	for _, a := range alarms {

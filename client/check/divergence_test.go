@@ -53,6 +53,12 @@ func TestBothSidesCanBeWrong(t *testing.T) {
 	wantReport(t, check.Compare(a.source(), a.source()), check.Diverged, "hp  a=99  b=100  (both files are wrong;")
 }
 
+func TestAFileIsNotQuotedForATickThatItLacks(t *testing.T) {
+	short, wrong := recording(t).end(150), recording(t).spoil(300, sim.Corrupt).playTo(310).notice(304).repair(310).end(400)
+	wantReport(t, check.Compare(short.source(), wrong.source()), check.Diverged, "(a is a fresh simulation; b is wrong)")
+	wantReport(t, check.Compare(wrong.source(), short.source()), check.Diverged, "(b is a fresh simulation; a is wrong)")
+}
+
 func TestAWrongSnapshotIsFound(t *testing.T) {
 	r := recording(t).playTo(30).notice(24)
 	snapshot := r.truth[30]

@@ -75,6 +75,8 @@ func (d *Divergence) blame() string {
 		return "the files start from states that disagree"
 	case d.AgainstFresh && both:
 		return "both files are wrong; b here is a fresh simulation"
+	case d.AgainstFresh && d.Wrong[1]:
+		return "a is a fresh simulation; b is wrong"
 	case d.AgainstFresh:
 		return "b is a fresh simulation; a is wrong"
 	case both:

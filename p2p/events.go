@@ -102,6 +102,7 @@ const (
 )
 
 // Finished says that the match is over, and that no late input can change how.
+// Both players' hashes have agreed on it, unless the other left or was lost first.
 // The seat stays open for [Seat.Rematch] until [Seat.Leave].
 type Finished struct {
 	Tick rollback.Tick

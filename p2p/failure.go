@@ -65,13 +65,15 @@ func sharedFailure(reason Reason) *Failure { return &Failure{Reason: reason, Mes
 
 // refusals finish the sentence "the relay ...".
 var refusals = map[protocol.Refusal]string{
+	protocol.UnknownRoom:      "no longer has this game",
+	protocol.SeatTaken:        "has given this game's seat to someone else",
 	protocol.NeedsKey:         "needs a key to host; ask whoever runs it",
 	protocol.Draining:         "is shutting down and takes no new games; try again shortly",
 	protocol.TooManyRooms:     "has no room for another game; try again later, or use another relay",
 	protocol.TooManyRoomsHere: "already has as many games from your address as it allows",
 	protocol.TooManyGuesses:   "has seen too many wrong codes from your address; wait a minute",
 	protocol.TooManyWatchers:  "has no room for another spectator of this game",
-	protocol.NoReferee:        "cannot show this game: it, the players and you must have the same rules version",
+	protocol.NoReferee:        "cannot show this game: it, the players and you must all simulate the same rules",
 	protocol.RoomTooOld:       "closed this game, which has been open longer than it allows",
 	protocol.RoomIdle:         "closed this game, after hearing nothing from its players",
 	protocol.TooManyBytes:     "is dropping datagrams, because this game sends more than it allows",

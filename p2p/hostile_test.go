@@ -50,6 +50,24 @@ func TestADisputeOverDifferentInputsEndsTheMatch(t *testing.T) {
 	wantEqual(t, count[p2p.Resync](m.host)+count[p2p.Resync](m.guest), 0)
 }
 
+func TestARelayCannotFillASpectatorsMemory(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0))
+	w, _ := m.watch(0)
+	m.runTo(200)
+	for range 100 {
+		state, tick, running := w.Ahead()
+		feed := protocol.Feed{Match: 1, From: tick, Inputs: make([][2]uint32, protocol.MaxTicks), Running: running}
+		for range feed.Inputs {
+			toy.Game{}.Step(&state, [2]toy.Input{})
+			feed.Running = feed.Running.Next(toy.Game{}.Hash(&state), [2]uint32{})
+		}
+		w.HearRelay(wire.Marshal(nil, &feed))
+	}
+	if _, tick, _ := w.Ahead(); tick-w.Tick() < protocol.MaxTicks || tick-w.Tick() > 300 {
+		t.Errorf("it holds %d states", tick-w.Tick())
+	}
+}
+
 // FuzzSeat requires that no message from a peer or relay makes a seat panic, or keeps it from leaving.
 func FuzzSeat(f *testing.F) {
 	ruling := falseRuling(8)

@@ -125,6 +125,63 @@ func TestBothSeeTheResultThoughTheLastDatagramsAreLost(t *testing.T) {
 	}
 }
 
+func TestAnOutageAtTheEndCannotHideADesync(t *testing.T) {
+	for _, relay := range []option{func(*setup) {}, viaRelay, relayPlaying(toy.Game{Version: 7})} {
+		for wrong := range rollback.Player(2) {
+			for cutAt := rollback.Tick(92); cutAt <= 100; cutAt += 2 {
+				m := playing(t, relay, lasting(100), corrupt(wrong, 100), both(func(c *config) { c.Delay = rollback.FixedDelay(5) }))
+				m.runTo(cutAt)
+				mend := m.cut(everything)
+				m.Net.Run(3 * time.Second)
+				mend()
+				m.wantSameResult()
+			}
+		}
+	}
+}
+
+func TestFaultsAroundALastDesyncAndARematch(t *testing.T) {
+	restart := func(who rollback.Player) func(*table) { return func(m *table) { m.must(m.Start(who)) } }
+	for name, fault := range map[string]func(*table){
+		"the host crashes":   restart(rollback.Host),
+		"the guest crashes":  restart(rollback.Guest),
+		"the relay restarts": func(m *table) { m.must(m.StartRelay()) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			for step := range 12 {
+				m := playing(t, []option{viaRelay, relayOnly}[step%2], lasting(120), corrupt(rollback.Player(step/2%2), 115))
+				m.runTo(105)
+				askForRematches := func() bool {
+					for _, p := range m.Players {
+						if last[p2p.Started](p).Match == 1 {
+							_ = p.Rematch(nil) // refused until the match has finished
+						}
+					}
+					return last[p2p.Started](m.host).Match+last[p2p.Started](m.guest).Match == 4
+				}
+				m.Net.RunUntil(time.Duration(step)*120*time.Millisecond, askForRematches)
+				fault(m)
+				m.within(25*time.Second, "the rematch", askForRematches)
+				m.wantSameResult()
+			}
+		})
+	}
+}
+
+func TestAHiccupAfterEnteringTheRoomDoesNotSpoilTheJoin(t *testing.T) {
+	for cutAt := 500 * time.Millisecond; cutAt < 900*time.Millisecond; cutAt += 25 * time.Millisecond {
+		m := newTable(t, viaRelay, lasting(10))
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(2 * time.Second)
+		m.must(m.Start(rollback.Guest))
+		m.Net.Run(cutAt)
+		mend := m.cut(everything)
+		m.Net.Run(4 * time.Second)
+		mend()
+		m.wantSameResult()
+	}
+}
+
 func TestACrashedPlayerRejoinsFromTheRelaysSnapshot(t *testing.T) {
 	for name, c := range map[string]struct {
 		who    rollback.Player

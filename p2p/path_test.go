@@ -16,6 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -184,6 +185,17 @@ func TestAWaitingHostsCodeSurvivesARelayRestart(t *testing.T) {
 	m.must(m.StartRelay())
 	m.must(m.Start(rollback.Guest))
 	m.wantSameResult()
+}
+
+func TestAWaitingHostIsToldWhyARestartedRelayRefusesIt(t *testing.T) {
+	var restarted *relay.Config
+	m := newTable(t, viaRelay, func(s *setup) { restarted = s.Relay })
+	m.must(m.Start(rollback.Host))
+	m.Net.Run(2 * time.Second)
+	restarted.Key = invite.RelayKey{1}
+	m.must(m.StartRelay())
+	m.Net.Run(20 * time.Second)
+	wantEqual(t, p2ptest.Events[p2p.Notice](m.host), []p2p.Notice{{Reason: p2p.RelayRefused, Message: "the relay needs a key to host; ask whoever runs it"}})
 }
 
 func TestAForwardedMatchResumesAfterARelayRestart(t *testing.T) {

@@ -79,7 +79,10 @@ func TestADesyncAboutWhenTheMatchEndsIsRepaired(t *testing.T) {
 
 func TestOneSidesHashIsEnough(t *testing.T) {
 	for mute := range 2 {
-		m := playing(t, viaRelay, corrupt(rollback.Guest, 300), func(s *setup) { s.Players[mute].HashEvery = 1 << 20 })
+		m := playing(t, viaRelay, corrupt(rollback.Guest, 300), func(s *setup) { s.Players[mute].HashEvery = 256 })
+		// The quiet side's next hash is not due before tick 512.
+		m.runTo(400)
+		m.wantRepairs(p2p.FromRelay, p2p.GuestParty)
 		m.wantSameResult()
 		m.wantRepairs(p2p.FromRelay, p2p.GuestParty)
 	}

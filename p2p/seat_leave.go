@@ -64,15 +64,23 @@ func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
 	if !wire.Unmarshal(message, &bye) || !bye.Playing && s.match != nil && s.match.started {
 		return
 	}
-	s.peer.leftAt = now
-	switch reason := Reason(bye.Reason); {
+	s.peer.leftAt, s.peer.leftWhy = now, Reason(bye.Reason)
+	switch reason := s.peer.leftWhy; {
 	case s.match == nil && s.expectsPeer():
-		s.end(failf(PeerQuit, "the other player left before the match began"))
+		s.end(s.peer.departure())
 	case s.match == nil:
 		s.peer.greeting = nil
 	case shared[reason] != "" && !s.match.finished:
 		s.end(sharedFailure(reason))
 	}
+}
+
+// departure is the failure of a seat whose peer has said Bye too soon.
+func (p *peer[I]) departure() *Failure {
+	if p.leftWhy != "" {
+		return failf(PeerQuit, "the other player's game gave up (%s)", p.leftWhy)
+	}
+	return failf(PeerQuit, "the other player left the match")
 }
 
 func (s *Seat[S, I]) advanceEnding(now time.Time) {

@@ -9,13 +9,10 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-const (
-	// meetPatience is how long a player who has entered a room waits for the
-	// other, who should be there already, to set up a match.
-	meetPatience = 15 * time.Second
-	// strangerSilence is how long a host keeps the channel of a guest who never got to play.
-	strangerSilence = 3 * time.Second
-)
+// meetPatience is how long a player who has entered a room waits for the other,
+// who should be there already, to set up a match. The host keeps a silent
+// newcomer's channel for as long.
+const meetPatience = 15 * time.Second
 
 // peer is what is known of the other player since the last handshake.
 type peer[I rollback.Input] struct {
@@ -23,8 +20,10 @@ type peer[I rollback.Input] struct {
 	greeting *protocol.Greeting // nil until one has come and passed
 	greeted  time.Time
 	leftAt   time.Time // when a Bye came
-	// rematchAfter is the match after which the peer wants another.
-	rematchAfter protocol.Match
+	leftWhy  Reason    // empty if they just left
+	// rematchAfter is the match after which the peer wants another, and asked
+	// the one after which it has been told that this side does.
+	rematchAfter, asked protocol.Match
 
 	// These two bring this seat into a match that the peer is already in.
 	handover   *protocol.Handover[I]
@@ -44,15 +43,18 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	if !s.room.entered() {
 		return
 	}
+	s.noteRefusal(s.room.client.Refusal)
 	if !s.room.grant.Embedded {
 		s.link.Offer(s.reach.addrs)
 	} else if s.player == rollback.Guest {
 		s.link.Suggest(s.room.client.Addr())
 	}
-	s.advanceDeal(now)
 	if s.match == nil {
 		s.advanceWaiting(now)
+	} else {
+		s.advanceRematch(now)
 	}
+	s.advanceDeal(now)
 }
 
 // expectsPeer reports whether the other player should be in the room already.
@@ -64,10 +66,10 @@ func (s *Seat[S, I]) advanceWaiting(now time.Time) {
 		s.advanceRejoin(now)
 	case expectsPeer && now.Sub(s.room.enteredAt) > meetPatience:
 		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; ask them to host again", s.room.route.Keys.Code))
-	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > strangerSilence || s.link.Broken()):
+	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > meetPatience || s.link.Broken()):
 		s.link.Disconnect()
 		s.peer = peer[I]{}
-	case !expectsPeer:
+	case !expectsPeer && s.room.client.Refusal == 0:
 		s.noteRelay(s.room.silent(now), Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
 	}
 }
@@ -110,9 +112,14 @@ func (s *Seat[S, I]) hearRefusal(now time.Time, message []byte) {
 			return
 		}
 	}
-	if s.room.warned != refused.Why {
-		s.room.warned = refused.Why
-		s.events.add(Notice{RelayRefused, refusalText(refused.Why)})
+	s.noteRefusal(refused.Why)
+}
+
+// noteRefusal tells the player of each kind of refusal once in a row.
+func (s *Seat[S, I]) noteRefusal(why protocol.Refusal) {
+	if why != 0 && why != s.room.warned {
+		s.room.warned = why
+		s.events.add(Notice{RelayRefused, refusalText(why)})
 	}
 }
 

@@ -12,9 +12,6 @@ const (
 	// interruptAfter is three times the default prediction limit: a stall that
 	// no jitter explains, yet told before a player wonders what happened.
 	interruptAfter = 750 * time.Millisecond
-	// finalHashPatience is how long a finished match waits for the peer's last
-	// hash, when the peer has all it needs and may simply have gone.
-	finalHashPatience = 2 * time.Second
 	// lastInputsGrace lets the inputs that came with a Bye be played out.
 	lastInputsGrace = 100 * time.Millisecond
 )
@@ -95,7 +92,7 @@ func (s *Seat[S, I]) hearPayload(now time.Time, payload []byte) {
 func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 	m := s.match
 	// A pause of this process is seen before the ticks that end it.
-	m.progress.track(now, m.session.Confirmed(), m.started && !m.session.Over(), &s.events)
+	m.progress.track(now, m.session.Confirmed(), m.started && !m.finished, &s.events)
 	payload, wake := m.session.Advance(now)
 	if payload != nil {
 		s.link.SendPayload(now, payload)
@@ -141,16 +138,16 @@ func (s *Seat[S, I]) advanceOutcome(now time.Time) {
 	m := s.match
 	session, left := m.session, !s.peer.leftAt.IsZero()
 	decided := session.Over() && m.dispute == nil && m.started
-	still := m.progress.track(now, session.Confirmed(), m.started && (!decided || !session.Delivered()), &s.events)
+	still := m.progress.track(now, session.Confirmed(), m.started, &s.events)
 	base, _, agreed := session.Base()
 	switch {
-	case decided && (agreed && base == session.Confirmed() || left || still >= OutageLimit ||
-		session.Delivered() && now.Sub(s.link.Heard()) >= finalHashPatience):
+	// The last state waits for the peer's hash for as long as one could still come.
+	case decided && (agreed && base == session.Confirmed() || left || still >= OutageLimit):
 		m.finished = true
 		m.progress.resume(&s.events)
 		s.events.add(Finished{Tick: session.Confirmed(), Hash: s.cfg.Game.Hash(session.StateAt(session.Confirmed()))})
 	case left && min(still, now.Sub(s.peer.leftAt)) >= lastInputsGrace:
-		s.end(failf(PeerQuit, "the other player left the match"))
+		s.end(s.peer.departure())
 	case still >= OutageLimit:
 		s.end(sharedFailure(Timeout))
 	}

@@ -17,9 +17,6 @@ func (s *Seat[S, I]) handOver() {
 	}
 	s.link.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 	s.deal = nil
-	if m.wantsRematch {
-		s.link.SendReliably(&protocol.Rematch{Match: m.setup.Match})
-	}
 }
 
 func (s *Seat[S, I]) hearHandover(message []byte) {

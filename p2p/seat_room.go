@@ -50,8 +50,8 @@ type room struct {
 	// ran is when the seat last ran, and woke when it came back from a pause.
 	ran, woke time.Time
 
-	// out collects all that the parts send; wire has what of it is for the socket.
-	out, wire datagram.Outbox
+	// out collects all that the parts send; outward has what of it is for the socket.
+	out, outward datagram.Outbox
 }
 
 func newRoom(route Route, role protocol.Role, game referee.Game, deliver func(time.Time, []byte)) (*room, error) {
@@ -122,7 +122,7 @@ func (r *room) exchange(now time.Time) (delivered bool) {
 		if d.Remote == inMemory && r.server != nil {
 			r.server.Receive(now, d)
 		} else {
-			r.wire.Add(d)
+			r.outward.Add(d)
 		}
 	}
 	if r.server == nil {
@@ -134,7 +134,7 @@ func (r *room) exchange(now time.Time) (delivered bool) {
 			r.client.Receive(now, d)
 			delivered = true
 		} else {
-			r.wire.Add(d)
+			r.outward.Add(d)
 		}
 	}
 	return delivered
@@ -144,9 +144,9 @@ func (r *room) exchange(now time.Time) (delivered bool) {
 func (r *room) flush(now time.Time) ([]datagram.Datagram, time.Time) {
 	r.client.Advance(now)
 	if r.exchange(now) {
-		return r.wire.Take(), now
+		return r.outward.Take(), now
 	}
-	return r.wire.Take(), now.Add(pollEvery)
+	return r.outward.Take(), now.Add(pollEvery)
 }
 
 // entered reports whether the relay has ever granted the place.

@@ -25,11 +25,8 @@ type deal struct {
 }
 
 func (s *Seat[S, I]) advanceDeal(now time.Time) {
-	if m := s.match; s.player == rollback.Host && s.deal == nil && m != nil && m.wantsRematch && s.peer.rematchAfter == m.setup.Match {
-		s.deal = &deal{match: m.setup.Match + 1}
-	}
 	d := s.deal
-	if d == nil {
+	if d == nil || s.ending != nil {
 		return
 	}
 	if d.asked.IsZero() {
@@ -139,32 +136,4 @@ func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 		cfg.OnConfirm = s.cfg.Journal.Confirm
 	}
 	return cfg
-}
-
-// Rematch asks for another match on the same link, which starts once both
-// players have asked. A host's wish, unless nil, replaces Config.Wish.
-func (s *Seat[S, I]) Rematch(wish []byte) error {
-	m := s.match
-	if m == nil || !m.finished || s.ending != nil {
-		return errors.New("a rematch needs a finished match, and the other player still there")
-	}
-	if wish != nil && s.player == rollback.Host {
-		if _, err := s.dealHere(wish); err != nil {
-			return err
-		}
-		s.cfg.Wish = wish
-	}
-	if !m.wantsRematch {
-		m.wantsRematch = true
-		s.link.SendReliably(&protocol.Rematch{Match: m.setup.Match})
-	}
-	return nil
-}
-
-func (s *Seat[S, I]) hearRematch(message []byte) {
-	var rematch protocol.Rematch
-	if wire.Unmarshal(message, &rematch) && rematch.Match > s.peer.rematchAfter {
-		s.peer.rematchAfter = rematch.Match
-		s.events.add(RematchOffered{})
-	}
 }

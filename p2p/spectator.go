@@ -80,8 +80,8 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 	w.room.start(now)
 	if !w.leaving {
 		w.fail(w.room.entryFailure(now))
-		if len(w.states) > 0 && len(w.states) < maxLagTicks && !w.fetching && w.next == nil && w.follow.Due(now, followEvery) {
-			w.room.client.Send(now, &protocol.Follow{Match: w.match, Next: w.head()})
+		if len(w.states) < maxLagTicks && w.follow.Due(now, followEvery) {
+			w.room.client.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
 		w.advanceOutcome(now)
@@ -111,11 +111,12 @@ func (w *Spectator[S, I]) hearRelay(_ time.Time, message []byte) {
 	case wire.Unmarshal(message, &checkpoint) && w.fetching:
 		w.next, w.fetching = &checkpoint, false
 	case wire.Unmarshal(message, &feed):
-		if len(w.states) > 0 && !w.fetching && w.next == nil && feed.Match == w.match && feed.From <= w.head() {
-			w.hearFeed(&feed)
-		}
-	case wire.Unmarshal(message, &refused):
-		w.closed = w.closed || refused.Why == protocol.UnknownRoom || refused.Why == protocol.RoomIdle || refused.Why == protocol.RoomTooOld
+		w.hearFeed(&feed)
+	case !wire.Unmarshal(message, &refused):
+	case refused.Why == protocol.NoReferee:
+		w.fail(failf(RelayRefused, "%s", refusalText(refused.Why)))
+	case refused.Why == protocol.UnknownRoom || refused.Why == protocol.RoomIdle || refused.Why == protocol.RoomTooOld:
+		w.closed = true
 	}
 }
 
@@ -125,17 +126,22 @@ func (w *Spectator[S, I]) fetch() {
 }
 
 func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
-	known := int(w.head() - feed.From)
-	switch {
+	switch known := int(w.head() - feed.From); {
+	case w.next != nil || feed.Match != w.match:
+	case len(feed.Inputs) == 0 && !feed.Lost:
+		w.closed = w.closed || feed.Closed
+	case w.fetching || known < 0 || len(w.states) >= maxLagTicks:
 	case feed.Lost:
 		w.fetch()
-		return
-	case known >= len(feed.Inputs):
-		w.closed = w.closed || feed.Closed && len(feed.Inputs) == 0
-		return
+	case known < len(feed.Inputs):
+		w.simulate(feed.Inputs[known:], feed.Running)
 	}
+}
+
+// simulate adds the states that inputs lead to, if they end on the referee's running hash.
+func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
 	held, running := len(w.states), w.running
-	for _, pair := range feed.Inputs[known:] {
+	for _, pair := range inputs {
 		w.states = append(w.states, w.states[len(w.states)-1])
 		state := &w.states[len(w.states)-1]
 		if !w.game.Over(state) {
@@ -143,7 +149,7 @@ func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
 		}
 		running = running.Next(w.game.Hash(state), pair)
 	}
-	if running == feed.Running {
+	if running == want {
 		w.running = running
 		return
 	}
@@ -189,7 +195,7 @@ func (w *Spectator[S, I]) load() {
 		return
 	}
 	if len(w.states) == 0 || c.Match != w.match {
-		w.finished, w.progress = false, progress{}
+		w.finished, w.progress, w.lastBeat = false, progress{}, time.Time{}
 		w.events.add(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
 	w.match, w.states, w.tick, w.running = c.Match, []S{state}, c.Snapshot.Tick, c.Snapshot.Running

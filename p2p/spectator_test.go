@@ -1,6 +1,7 @@
 package p2p_test
 
 import (
+	"errors"
 	"net/netip"
 	"slices"
 	"testing"
@@ -115,4 +116,43 @@ func TestASpectatorIsToldWhenThePlayersQuit(t *testing.T) {
 	m.guest.Leave()
 	m.within(5*time.Second, "the spectator to be done", w.Done)
 	wantReason(t, w.Err(), p2p.PeerQuit)
+}
+
+func TestASpectatorIsToldWhenAWaitingHostQuits(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m := newTable(t, relay)
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(time.Second)
+		w, _ := m.watch(0)
+		m.Net.Run(2 * time.Second)
+		m.host.Leave()
+		m.within(2*time.Second, "the spectator to be done", w.Done)
+		wantReason(t, w.Err(), p2p.PeerQuit)
+	})
+}
+
+func TestASpectatorSeesTheResultBeforeAnInstantRematch(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		for n := range uint64(10) {
+			m := playing(t, relay, seed(n), lasting(200))
+			w, _ := m.watch(0)
+			m.wantSameResult()
+			first := last[p2p.Finished](m.host)
+			m.must(errors.Join(m.host.Rematch(nil), m.guest.Rematch(nil)))
+			m.Net.Run(3 * time.Second)
+			seen := w.Events()
+			if next, _ := seen[len(seen)-1].(p2p.Started); !slices.Contains(seen, p2p.Event(first)) || next.Match != 2 {
+				t.Errorf("seed %d: %+v", n, seen)
+			}
+		}
+	})
+}
+
+func TestASpectatorIsToldWhenTheRefereeGivesUp(t *testing.T) {
+	m := playing(t, relayPlaying(toy.Game{Bug: func(s *toy.State) { s.Mix += uint64(s.Tick / 200) }}))
+	w, _ := m.watch(0)
+	m.within(10*time.Second, "the spectator to be done", w.Done)
+	if w.Err() == nil || finished(m.host) {
+		t.Errorf("%v: %+v", w.Err(), w.Events())
+	}
 }

@@ -76,6 +76,9 @@ func (s *Server) findRoom(now time.Time, a *applicant) (*room, protocol.Refusal)
 		return nil, protocol.TooManyRooms
 	case a.enter.HasRoster && r == nil:
 		return s.openRoom(now, a, src)
+	// A guest who comes back with the seat's key is not guessing, whatever the neighbours have tried.
+	case r != nil && r.id == a.room && a.enter.Role == protocol.Guest && r.roster.Guest == a.enter.Seat.Key && r.roster.Full():
+		return r, granted
 	// A source that is out of guesses must not learn whether this one was
 	// right. One handshake names one room, so asking again is no new guess.
 	case !a.enter.HasRoster && a.refused != protocol.UnknownRoom && src.guesses.TokensAt(now) < 1:
@@ -132,7 +135,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now,
-		stream: stream.New(protocol.MaxRelayMessage),
+		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
 	s.gate.forget(a)
@@ -153,6 +156,19 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	s.members[m.addr] = m
 	s.observe(Entered, r, "")
 	s.sendAdmitted(m)
+}
+
+// newStream holds no more than the largest message that role has reason to send or get.
+func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
+	const fetchSize = 16
+	largest := protocol.MessageRoom
+	if r.game != nil {
+		largest += s.cfg.MaxState
+	}
+	if role == protocol.Watcher {
+		return stream.New(largest, fetchSize)
+	}
+	return stream.New(largest, largest)
 }
 
 func (s *Server) sendAdmitted(m *member) {

@@ -14,6 +14,9 @@ import (
 type Config struct {
 	// Games are the ones to deal and referee.
 	Games []referee.Game
+	// MaxState is the most bytes in a state, wish or set-up of those games, up
+	// to and by default 16 KiB. A player can make the relay hold a few times as much.
+	MaxState int
 	// Key, if not zero, is needed to open a room. Guests need only their code.
 	Key    invite.RelayKey
 	Limits Limits

@@ -60,7 +60,7 @@ func FuzzServer(f *testing.F) {
 		var streams [3]*stream.Stream
 		enter := func(role protocol.Role) {
 			if m := s.enter(now, 1, role); m != nil {
-				members[role], streams[role] = m, stream.New(protocol.MaxRelayMessage)
+				members[role], streams[role] = m, stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage)
 			}
 		}
 		for role := range protocol.Watcher + 1 {

@@ -147,7 +147,7 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			s.hearCheckpoint(now, m, message)
 		case kind == protocol.KindWish && m.role == protocol.Host:
 			s.deal(now, m, message)
-		case kind == protocol.KindRoster && m.role == protocol.Host && !m.room.roster.Full():
+		case kind == protocol.KindRoster && m.role == protocol.Host:
 			s.hearRoster(m, message)
 		default:
 			s.drop(dropNotAllowed)
@@ -158,6 +158,9 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 
 func (s *Server) hearRoster(m *member, message []byte) {
 	var roster protocol.Roster
+	if m.room.roster.Full() {
+		return
+	}
 	if !wire.Unmarshal(message, &roster) || roster.Host.Key != m.key || !roster.Full() || !roster.Verify(m.room.id) {
 		// Signatures are costly to check, so a host gets one try.
 		s.drop(dropBadProof)

@@ -18,8 +18,6 @@ const (
 	// setupCost is what dealing or loading a state counts for against
 	// Limits.TicksPerSecond. It is generous, since a game's Deal may be slow.
 	setupCost = 2 * rollback.TickRate
-	// fetchEvery spaces the checkpoints sent to one member.
-	fetchEvery = time.Second
 )
 
 // afford reports whether r has allowance left for its referee, and warns m if not.
@@ -34,7 +32,12 @@ func (s *Server) afford(now time.Time, m *member) bool {
 // charge takes work already done out of the allowance, which may go into debt.
 func (r *room) charge(now time.Time, ticks int) { r.ticks.ReserveN(now, min(ticks, r.ticks.Burst())) }
 
-func (r *room) startMatch(match protocol.Match) { r.match, r.referee, r.strays = match, nil, 0 }
+func (r *room) startMatch(now time.Time, match protocol.Match) {
+	if r.sound() && len(r.watchers) > 0 {
+		r.last = lastMatch{match: r.match, referee: r.referee, ended: now}
+	}
+	r.match, r.referee, r.strays = match, nil, 0
+}
 
 func (s *Server) deal(now time.Time, m *member, message []byte) {
 	var wish protocol.Wish
@@ -47,14 +50,14 @@ func (s *Server) deal(now time.Time, m *member, message []byte) {
 		return
 	}
 	r.charge(now, setupCost)
-	r.startMatch(wish.Match)
+	r.startMatch(now, wish.Match)
 	var seed [8]byte
 	secure.Fill(s.cfg.Rand, seed[:])
 	dealt := protocol.Dealt{Match: wish.Match}
 	switch setup, err := r.game.Deal(wish.Wish, binary.LittleEndian.Uint64(seed[:])); {
 	case err != nil:
 		dealt.Problem = err.Error()
-	case len(setup) > protocol.MaxState:
+	case len(setup) > s.cfg.MaxState:
 		dealt.Problem = "the set-up is too large to send"
 	default:
 		dealt.Setup = setup
@@ -71,7 +74,7 @@ func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 		return
 	}
 	if c.Match > r.match {
-		r.startMatch(c.Match)
+		r.startMatch(now, c.Match)
 	}
 	if c.Match < r.match || r.strays >= maxStrays || r.referee != nil && c.Snapshot.Tick <= r.referee.Tick() || !s.afford(now, m) {
 		return
@@ -100,7 +103,7 @@ func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 		return
 	}
 	if report.Match > r.match {
-		r.startMatch(report.Match)
+		r.startMatch(now, report.Match)
 	}
 	if r.referee != nil && s.afford(now, m) {
 		s.runReferee(now, r, player, report.Report)
@@ -153,33 +156,4 @@ func (r *room) status(player rollback.Player) *protocol.Status {
 		status.Refereeing, status.Next = protocol.Following, r.referee.Next(player)
 	}
 	return status
-}
-
-// sound reports whether both players have borne out the referee's state.
-func (r *room) sound() bool { return r.referee != nil && r.referee.Standing() == referee.Sound }
-
-// serveCheckpoint answers a member's KindFetch, as soon as there is a state to trust.
-func (s *Server) serveCheckpoint(now time.Time, m *member) {
-	if r := m.room; r.sound() && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
-		m.fetching = false
-		s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Snapshot()})
-	}
-}
-
-func (s *Server) feed(m *member, frame []byte) {
-	var follow protocol.Follow
-	if !wire.Unmarshal(frame, &follow) {
-		s.drop(dropMalformed)
-		return
-	}
-	r := m.room
-	feed := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.closed && r.seats == [2]*member{}}
-	if r.sound() {
-		var kept bool
-		if follow.Match == r.match {
-			feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.MaxTicks)
-		}
-		feed.Lost = !kept
-	}
-	s.sendMessage(&m.endpoint, &feed)
 }

@@ -42,6 +42,7 @@ type room struct {
 	game    *referee.Game // nil if the relay lacks it
 	match   protocol.Match
 	referee *referee.Referee
+	last    lastMatch
 	strays  int
 	ticks   *rate.Limiter
 }
@@ -105,6 +106,9 @@ func (s *Server) remove(m *member) {
 // sweepRoom expires what is due in r, and reports whether it closed r.
 func (s *Server) sweepRoom(now time.Time, r *room) bool {
 	r.forwarding, r.forwarded = r.forwarded >= forwardingRate, 0
+	if now.Sub(r.last.ended) > closedLife {
+		r.last = lastMatch{}
+	}
 	for _, m := range slices.Clone(r.watchers) {
 		if now.Sub(m.heard) > watcherIdle {
 			s.remove(m)

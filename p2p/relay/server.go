@@ -9,8 +9,10 @@
 package relay
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/netip"
 	"slices"
 	"time"
@@ -53,6 +55,9 @@ func NewServer(cfg Config) (*Server, error) {
 	var ok bool
 	if cfg.Limits, ok = cfg.Limits.orDefault(); !ok {
 		return nil, errors.New("a relay's limits cannot be negative")
+	}
+	if cfg.MaxState = cmp.Or(cfg.MaxState, protocol.MaxState); cfg.MaxState < 0 || cfg.MaxState > protocol.MaxState {
+		return nil, fmt.Errorf("a relay's MaxState is %d; it must be at most %d", cfg.MaxState, protocol.MaxState)
 	}
 	if cfg.Rand == nil {
 		cfg.Rand = rand.Reader

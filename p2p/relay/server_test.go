@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -173,6 +174,42 @@ func TestASourceThatGuessesLearnsNothingForAWhile(t *testing.T) {
 	r.wantIn(r.watcher(2, "a"))
 	r.net.Run(30 * time.Second)
 	r.wantIn(right)
+}
+
+func TestAGuestWithTheSeatsKeyGetsBackInWhateverTheNeighboursGuess(t *testing.T) {
+	r := newRig(t, Config{Limits: Limits{GuessesPerMinute: 1}})
+	open := rosterFor("a", invite.RelayKey{})
+	r.enter(1, keysFor("a"), protocol.Host, "a host", new(open.Seat(keysFor("a").Room, keyFor("a host"), secure.Public(keyFor("a guest")))))
+	r.guest(9, "wrong")
+	r.wantRefused(r.guest(9, "wrong again"), protocol.TooManyGuesses)
+	r.wantIn(r.guest(9, "a"))
+}
+
+func TestHalfSentMessagesCannotSwellARoom(t *testing.T) {
+	const rooms, maxState = 50, 600
+	r := newRig(t, Config{MaxState: maxState})
+	s, now := newShortcut(r), r.net.Now()
+	heap := func() int {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return int(memory.HeapAlloc)
+	}
+	before := heap()
+	for room := range uint16(rooms) {
+		for _, role := range append([]protocol.Role{protocol.Host, protocol.Guest}, slices.Repeat([]protocol.Role{protocol.Watcher}, 16)...) {
+			m := s.enter(now, room, role)
+			// Overlapping segments, none of which is the first.
+			for offset := range byte(20) {
+				s.hearMember(now, m, append([]byte{byte(protocol.KindSegment), 0, 1 + offset, 0xE8, 0x07}, make([]byte, 1000)...))
+			}
+			s.Advance(now)
+		}
+	}
+	// A referee takes another 30 KiB.
+	if each := (heap() - before) / rooms; each > 34<<10 || s.Stats().Spectators != 16*rooms {
+		t.Errorf("%d bytes a room: %+v", each, s.Stats())
+	}
 }
 
 func TestOneRoomsFloodIsCutAndHurtsNoOther(t *testing.T) {

@@ -22,6 +22,8 @@ const (
 	// defaultHashEvery costs a byte and a half a tick, and adds two ticks on
 	// average to the time a desync takes to be noticed.
 	defaultHashEvery = 4
+	// maxHashEvery lets a hash come before the base must move on without one.
+	maxHashEvery = baseAge / 2
 
 	// stateHistory covers the longest prediction, and behind it the evidence
 	// for a desync that is noticed late.
@@ -45,7 +47,7 @@ type Options struct {
 	// MaxRollback is how many ticks may be predicted before play stalls, up to
 	// MaxRollbackLimit. Zero means DefaultMaxRollback.
 	MaxRollback int
-	// HashEvery is how many ticks pass between hashes sent. Zero means 4.
+	// HashEvery is how many ticks pass between hashes sent, up to 256. Zero means 4.
 	// Every hash covers all ticks so far, so a rarer one is later, not blinder.
 	HashEvery int
 }
@@ -55,8 +57,8 @@ func (o Options) Validate() error {
 	switch {
 	case o.MaxRollback < 0 || o.MaxRollback > MaxRollbackLimit:
 		return fmt.Errorf("the prediction limit is %d ticks; it must be from 1 to %d", o.MaxRollback, MaxRollbackLimit)
-	case o.HashEvery < 0:
-		return fmt.Errorf("HashEvery is %d; it cannot be negative", o.HashEvery)
+	case o.HashEvery < 0 || o.HashEvery > maxHashEvery:
+		return fmt.Errorf("HashEvery is %d; it must be from 1 to %d", o.HashEvery, maxHashEvery)
 	}
 	return o.Delay.validate()
 }

@@ -270,10 +270,6 @@ func (s *Session[S, I]) InputsAt(tick Tick) (inputs [2]I, ok bool) {
 // running until [Session.Base] has reached it too, or the peer has left.
 func (s *Session[S, I]) Over() bool { return s.over }
 
-// Delivered reports whether the peer has every input it needs to confirm what
-// this side has confirmed.
-func (s *Session[S, I]) Delivered() bool { return s.acked >= s.confirmed }
-
 // Beat returns when the newest tick was due and when the next will be, for
 // drawing between ticks.
 func (s *Session[S, I]) Beat() (last, next time.Time) { return s.lastBeat, s.nextBeat }

@@ -163,7 +163,7 @@ func (o *options) config() (cfg relay.Config, mazes string, err error) {
 	for _, arena := range arenas {
 		game.Arenas, mazes = append(game.Arenas, arena.Grid), strconv.Itoa(len(arenas))
 	}
-	return relay.Config{Games: []referee.Game{referee.For(game)}, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
+	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: sim.StateSize, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
 }
 
 func (o *options) readKey() (string, error) {

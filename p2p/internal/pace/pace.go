@@ -47,9 +47,6 @@ func (e *Every) Due(now time.Time, period time.Duration) bool {
 	return true
 }
 
-// Mark restarts the period.
-func (e *Every) Mark(now time.Time) { e.last = now }
-
 // Earlier returns whichever time comes first.
 func Earlier(a, b time.Time) time.Time {
 	if b.Before(a) {

@@ -79,8 +79,10 @@ const (
 const (
 	// MaxState is the most bytes in an encoded state, a wish or a set-up.
 	MaxState = 16 << 10
-	// MaxRelayMessage bounds a message in a relay's stream.
-	MaxRelayMessage = MaxState + 1<<10
+	// MessageRoom bounds all of a message in a relay's stream but the state in it.
+	MessageRoom = 512
+	// MaxRelayMessage bounds the whole of one.
+	MaxRelayMessage = MaxState + MessageRoom
 	// MaxPeerMessage bounds one between players. A handover is the largest: a
 	// set-up, a state and half a minute of inputs.
 	MaxPeerMessage = 64 << 10

@@ -153,7 +153,7 @@ type Feed struct {
 	Match Match
 	// Lost says that the spectator must fetch a new checkpoint.
 	Lost bool
-	// Closed says that a player has left the room for good.
+	// Closed says that the players have left the room for good.
 	Closed bool
 	// Running is the running hash after Inputs, which start at From.
 	Running rollback.Running

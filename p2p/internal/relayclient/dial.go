@@ -120,5 +120,5 @@ func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Cha
 		enter.HasRoster, enter.Roster = true, *c.roster
 	}
 	c.dial = nil
-	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage), enter: wire.Marshal(nil, &enter), heard: now, public: public}
+	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage), enter: wire.Marshal(nil, &enter), heard: now, public: public}
 }

@@ -43,8 +43,8 @@ func (s *segment) Fields(c *wire.Codec) {
 
 // Stream is one end of a two-way stream.
 type Stream struct {
-	maxMessage int
-	broken     bool
+	maxOut, maxIn int
+	broken        bool
 
 	unacked []byte
 	acked   int64 // the offset of unacked[0]
@@ -52,13 +52,13 @@ type Stream struct {
 
 	inbox    []byte
 	received int64
-	early    []segment // at most window segments that overtook a missing one
+	early    []segment // those that overtook a missing one
 	ackDue   bool
 }
 
-// New returns a stream that carries messages of up to maxMessage bytes, and
-// holds at most twice that in each direction.
-func New(maxMessage int) *Stream { return &Stream{maxMessage: maxMessage} }
+// New returns a stream that sends messages of up to maxOut bytes and takes
+// those of up to maxIn. It holds at most twice as much in each direction.
+func New(maxOut, maxIn int) *Stream { return &Stream{maxOut: maxOut, maxIn: maxIn} }
 
 // Broken reports whether a bound was passed. A broken stream carries nothing more.
 func (s *Stream) Broken() bool { return s.broken }
@@ -69,7 +69,7 @@ func (s *Stream) Idle() bool { return len(s.unacked) == 0 }
 // Send queues m.
 func (s *Stream) Send(m wire.Message) {
 	message := wire.Marshal(nil, m)
-	if len(message) > s.maxMessage || len(s.unacked) > s.maxMessage {
+	if len(message) > s.maxOut || len(s.unacked) > s.maxOut {
 		s.broken = true
 	}
 	if s.broken {
@@ -111,6 +111,12 @@ func (s *Stream) Receive(frame []byte) {
 		return
 	}
 	s.ackDue = true
+	// What lies beyond one whole message is left for the far end to send again.
+	room := s.received - int64(len(s.inbox)) + int64(lengthSize+s.maxIn) - in.offset
+	if room <= 0 {
+		return
+	}
+	in.data = slices.Clone(in.data[:min(room, int64(len(in.data)))])
 	s.early = append(s.early, in)
 	slices.SortStableFunc(s.early, func(a, b segment) int { return int(min(max(a.offset-b.offset, -1), 1)) })
 	for len(s.early) > 0 && s.early[0].offset <= s.received {
@@ -120,7 +126,7 @@ func (s *Stream) Receive(frame []byte) {
 		s.early = consume(s.early, 1)
 	}
 	s.early = slices.CompactFunc(s.early, func(a, b segment) bool { return a.offset == b.offset })
-	s.early = s.early[:min(len(s.early), window)]
+	s.early = slices.Delete(s.early, min(len(s.early), window, s.maxIn/segmentSize), len(s.early))
 }
 
 // Next returns the next whole message, which the caller may keep.
@@ -129,7 +135,7 @@ func (s *Stream) Next() ([]byte, bool) {
 		return nil, false
 	}
 	size := binary.BigEndian.Uint32(s.inbox)
-	if size > uint32(s.maxMessage) {
+	if size > uint32(s.maxIn) {
 		s.broken = true
 		return nil, false
 	}

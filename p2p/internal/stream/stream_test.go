@@ -20,7 +20,7 @@ func (b blob) Fields(c *wire.Codec) { c.Array(b) }
 func TestMessagesArriveOnceAndInOrderOverABadChannel(t *testing.T) {
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		ends := [2]*Stream{New(limit), New(limit)}
+		ends := [2]*Stream{New(limit, limit), New(limit, limit)}
 		var sent, got, air [2][][]byte
 		now := time.Unix(0, 0)
 		for step := range 3000 {
@@ -51,7 +51,7 @@ func TestMessagesArriveOnceAndInOrderOverABadChannel(t *testing.T) {
 }
 
 func TestAFarEndThatNeverAcknowledgesBreaksTheStream(t *testing.T) {
-	s := New(limit)
+	s := New(limit, limit)
 	for range 1000 {
 		s.Send(make(blob, 100))
 	}
@@ -64,7 +64,7 @@ func FuzzReceive(f *testing.F) {
 	f.Add([]byte{1, 0, 0, 5, 0, 0, 0, 1, 9}, []byte{1, 0, 9, 1, 0})
 	f.Add([]byte{1, 0, 0, 4, 255, 255, 255, 255}, []byte{1, 200, 1, 0, 0})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
-		s := New(16)
+		s := New(16, 16)
 		s.Send(blob("hello"))
 		for _, frame := range [][]byte{first, second, first} {
 			s.Receive(frame)

@@ -30,7 +30,9 @@ type (
 )
 
 // Relay returns a relay that referees the game.
-func Relay() *relay.Config { return &relay.Config{Games: []referee.Game{referee.For(sim.Game{})}} }
+func Relay() *relay.Config {
+	return &relay.Config{Games: []referee.Game{referee.For(sim.Game{})}, MaxState: sim.StateSize}
+}
 
 // Players returns two random bots with an input delay of 2. The match lasts
 // ticks ticks, or with 0 for ever.

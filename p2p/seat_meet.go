@@ -65,7 +65,7 @@ func (s *Seat[S, I]) advanceWaiting(now time.Time) {
 	case s.peer.handover != nil:
 		s.advanceRejoin(now)
 	case expectsPeer && now.Sub(s.room.enteredAt) > meetPatience:
-		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; ask them to host again", s.room.route.Keys.Code))
+		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.room.route.Keys.Code))
 	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > meetPatience || s.link.Broken()):
 		s.link.Disconnect()
 		s.peer = peer[I]{}

@@ -43,7 +43,9 @@ func (r *run) calm() error {
 			return err
 		}
 	}
-	timeoutExcused := r.fatal == endTimeout || r.fatal == endQuit || r.longestStorm >= p2p.OutageLimit-time.Second
+	// A fast clock reaches the limit sooner, and play may stop just before a fault is counted.
+	limit := time.Duration(float64(p2p.OutageLimit)/(1+max(r.base.Drift, 0))) - time.Second
+	timeoutExcused := r.fatal == endTimeout || r.fatal == endQuit || r.longestStorm >= limit
 	r.ending = endFinished
 	for i, p := range r.Players {
 		if failure, ok := errors.AsType[*p2p.Failure](p.Err()); ok && !r.dead[i] {

@@ -49,27 +49,27 @@ func (c *controls) bind(s *settings.Settings) {
 	c.keys = [2]settings.Keys{s.Player1, s.Player2}
 }
 
-// enable turns steering on or off. While it is off, as in a menu, input is neutral.
+// enable turns steering on or off. While it is off, as in a menu, input is neutral,
+// but what is held is remembered: a stick that leans on says so only once. Fire is
+// forgotten, because the same press may be what closes the menu.
 func (c *controls) enable(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.enabled = on; !on {
-		c.releaseAll()
+	if c.enabled = on; on {
+		return
 	}
-}
-
-func (c *controls) releaseAll() {
-	clear(c.down[:])
-	clear(c.pads[:])
 	clear(c.tapped[:])
+	for _, keys := range c.keys {
+		c.down[keys.Fire] = false
+	}
+	for pad := range c.pads {
+		c.pads[pad] &^= device.Buttons(0).With(device.PadSouth).With(device.PadRightShoulder)
+	}
 }
 
 func (c *controls) handle(event device.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.enabled {
-		return
-	}
 	before := [2]sim.Input{c.held(0), c.held(1)}
 	switch e := event.(type) {
 	case device.KeyEvent:
@@ -83,7 +83,9 @@ func (c *controls) handle(event device.Event) {
 	case device.FocusEvent:
 		// The release of a key that is held now will go to some other window.
 		if !e.Focused {
-			c.releaseAll()
+			clear(c.down[:])
+			clear(c.pads[:])
+			clear(c.tapped[:])
 		}
 	}
 	for set := range c.tapped {
@@ -92,6 +94,9 @@ func (c *controls) handle(event device.Event) {
 }
 
 func (c *controls) held(set int) (input sim.Input) {
+	if !c.enabled {
+		return 0
+	}
 	for _, b := range bindings(&c.keys[set]) {
 		if c.down[*b.key] {
 			input |= b.input

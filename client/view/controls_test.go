@@ -64,6 +64,21 @@ func TestInputGoesNeutralWhenFocusIsLostOrAMenuOpens(t *testing.T) {
 	wantTicks(t, c.alone(), 0)
 }
 
+func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		p.choose(rowBot)
+		p.choose(0)
+		p.tap(device.KeyEscape)
+		p.handle(device.ButtonEvent{Button: device.PadLeft, Down: true})
+		p.handle(device.KeyEvent{Key: device.KeyLeftShift, Down: true})
+		p.tap(device.KeyD)
+		wantTicks(t, p.Controller(), 0)
+		p.handle(device.ButtonEvent{Button: device.PadSouth, Down: true}) // Resume
+		wantTicks(t, p.Controller(), sim.Left|sim.Lock, sim.Left|sim.Lock)
+	})
+}
+
 func TestAnUnpluggedPadGoesNeutralAndWorksWhenItReturns(t *testing.T) {
 	lean := device.ButtonEvent{Button: device.PadLeft, Down: true}
 	c := steering(lean)

@@ -55,6 +55,7 @@ func (s *offlineScreen) run(a *App) {
 	}
 	var leave bool
 	if frame.Over() {
+		s.pause = pauseCard{} // it may have opened on the last tick
 		var rematch bool
 		if rematch, leave = s.result.run(a, frame, offer{possible: true}); rematch {
 			s.match.Rematch()

@@ -130,11 +130,13 @@ func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) erro
 	// A player who rejoins plays the last few seconds again, tampering included.
 	excused := changed(r.match.Tick-rollback.MaxHandoverInputs, r.match.Tick)
 	// Rejoining fills in the ticks that the survivor was predicting. If the
-	// survivor never got to confirm those, no record has their inputs.
-	if gap := int(r.match.Tick-o.first) - len(o.ticks); gap > rollback.MaxRollbackLimit {
-		return fmt.Errorf("it rejoined at tick %d, %d past any that was confirmed", r.match.Tick, gap)
-	} else if gap > 0 {
-		return nil
+	// survivor never got to confirm those, no record has their inputs, and the
+	// offline run starts again from this record, provided that it starts clean.
+	if int(r.match.Tick-o.first) > len(o.ticks) {
+		if excused {
+			return nil
+		}
+		o.first, o.state, o.ticks = r.match.Tick, r.start, nil
 	}
 	for i, got := range r.ticks {
 		tick := r.match.Tick + rollback.Tick(1+i)

@@ -49,7 +49,6 @@ func Load(path string) (Settings, error) {
 		return Default(), fmt.Errorf("%s: line %d: %s", path, line, cause)
 	}
 	s.Name = plain.Name(s.Name, "")
-	s.Relay = strings.TrimSpace(s.Relay)
 	return s, nil
 }
 
@@ -71,13 +70,13 @@ func (s *Settings) targets() any {
 		return keys{asText{&k.Up}, asText{&k.Down}, asText{&k.Left}, asText{&k.Right}, asText{&k.Fire}, asText{&k.Lock}}
 	}
 	return &struct {
-		Name, Relay       *string
-		Shake, Fullscreen *bool
-		Volume, Delay     asText
-		Player1, Player2  keys
+		Name                 *string
+		Shake, Fullscreen    *bool
+		Relay, Volume, Delay asText
+		Player1, Player2     keys
 	}{
-		&s.Name, &s.Relay, &s.Shake, &s.Fullscreen,
-		asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
+		&s.Name, &s.Shake, &s.Fullscreen,
+		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
 	}
 }
 
@@ -138,6 +137,9 @@ func Save(path string, before, after Settings) error {
 		}
 	}
 	text, err := toml.Marshal(kept)
+	if err == nil { // a file that Load refused could never be saved again
+		_, err = decode(text)
+	}
 	if err == nil {
 		err = replaceFile(path, text)
 	}

@@ -107,12 +107,21 @@ func TestOnlyWhatChangedIsSaved(t *testing.T) {
 	}
 }
 
+func TestWhatCouldNotBeLoadedIsNotSaved(t *testing.T) {
+	path, halfTyped := fileWith(t, ""), Default()
+	halfTyped.Relay = "relay.example.org:"
+	if err := Save(path, Default(), halfTyped); err == nil || contentOf(t, path) != "" {
+		t.Errorf("saved %q, with error %v", contentOf(t, path), err)
+	}
+}
+
 func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 	for content, want := range map[string]string{
 		"name = 'a'\nvolume = \n":         "line 2: ",
 		"\n\nvolume = 101":                "line 3: volume must be",
 		"\ndelay = -1":                    "line 2: delay must be",
 		"\ndelay = 'soon'":                "line 2: delay must be",
+		"\nrelay = 'http://example.org'":  "line 2: the port of",
 		"\nshake = 'yes'":                 "line 2: ",
 		"\nvolum = 3":                     `line 2: there is no setting called "volum"`,
 		"[player1]\nfire = 'Hyperspace'":  `line 2: no key is called "Hyperspace"`,

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -49,6 +50,23 @@ func Default() Settings {
 			Fire: device.KeyEnter, Lock: device.KeyRightShift,
 		},
 	}
+}
+
+// CheckRelay says what is wrong with a relay's address. An empty one means no relay.
+func CheckRelay(address string) error {
+	if address == "" {
+		return nil
+	}
+	_, _, err := invite.SplitServer(address, invite.DefaultPort)
+	return err
+}
+
+// relayText is a relay's address as the file has it.
+type relayText string
+
+func (r *relayText) UnmarshalText(text []byte) error {
+	*r = relayText(strings.TrimSpace(string(text)))
+	return CheckRelay(string(*r))
 }
 
 // Volume is loudness from 0 to MaxVolume.

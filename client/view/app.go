@@ -13,6 +13,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/plain"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
@@ -74,6 +75,8 @@ type wants struct {
 
 // New returns the game, ready to run on a display such as package window opens.
 func New(display device.Display, options Options) *App {
+	// Tidied later, a name from a flag would look like a change, and be saved.
+	options.Settings.Name = plain.Name(options.Settings.Name, "")
 	a := &App{display: display, options: options, settings: options.Settings, saved: options.Settings}
 	a.controls.bind(&a.settings)
 	a.screens = []screen{&menuScreen{}}

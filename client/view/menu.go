@@ -30,7 +30,7 @@ var menuEntries = []struct {
 	{"Join a game", "enter a friend's code", func(a *App) { a.push(&joinScreen{}) }},
 	{"Replays", "", func(a *App) { a.push(newReplays(a)) }},
 	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemo(match.DefaultDemoNetwork())) }},
-	{"Settings", "", func(a *App) { a.push(&settingsScreen{}) }},
+	{"Settings", "", func(a *App) { a.push(&settingsScreen{relay: a.settings.Relay}) }},
 }
 
 func (m *menuScreen) run(a *App) {

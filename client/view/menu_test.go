@@ -52,6 +52,23 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 	})
 }
 
+func TestAPauseThatCameTooLateDoesNotCoverTheRematch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		p.choose(rowBot)
+		p.choose(0)
+		time.Sleep(time.Hour)
+		screen := p.screens[2].(*offlineScreen)
+		screen.pause.open = true
+		p.wantScreen("Result")
+		p.tap(device.KeyR)
+		synctest.Wait()
+		if p.wantScreen("Round 1"); screen.pause.open {
+			t.Error("the rematch runs behind a card that says Paused")
+		}
+	})
+}
+
 func TestTheMouseWorksTheMenuInAnyWindow(t *testing.T) {
 	for size, settingsRow := range map[image.Point]image.Point{{1280, 720}: {200, 570}, {640, 1000}: {100, 605}} {
 		p := newPlayer(t)
@@ -84,6 +101,20 @@ func TestSettingsAreSavedOnLeavingAndKeysTradePlaces(t *testing.T) {
 	want.Player1.Fire, want.Player2.Fire = device.KeyEnter, device.KeySpace
 	if len(saved) != 1 || saved[0] != want || p.controls.keys[0] != want.Player1 {
 		t.Errorf("saved %+v\nwant %+v", saved, want)
+	}
+}
+
+func TestNeitherABadRelayNorANameFromAFlagIsSaved(t *testing.T) {
+	p := newPlayer(t, func(o *Options) {
+		o.Settings.Name, o.Settings.Relay = " A name that is much too long", "relay.example.org"
+		o.Save = func(_, s settings.Settings) error { t.Errorf("saved %+v", s); return nil }
+	})
+	p.choose(rowSettings)
+	p.tap(device.KeyUp, device.KeyUp)
+	p.handle(device.TextEvent{Text: ":port"})
+	p.tap(device.KeyEscape)
+	if p.settings.Relay != "relay.example.org" || len(p.notices.showing) != 1 {
+		t.Errorf("the relay is %q, with notices %v", p.settings.Relay, p.notices.showing)
 	}
 }
 

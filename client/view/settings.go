@@ -10,14 +10,16 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // maxRelayChars is the longest host name, with a port.
 const maxRelayChars = 260
 
 // settingsScreen changes the settings, and saves them when it is left.
-type settingsScreen struct{ focus ui.Focus }
+type settingsScreen struct {
+	focus ui.Focus
+	relay string // as it was, to go back to if what is typed is no address
+}
 
 // settingsHelp explains each control of the settings screen, in order.
 var settingsHelp = [...]struct{ title, text string }{
@@ -62,7 +64,7 @@ func (s *settingsScreen) run(a *App) {
 	card = card.Inset(28, 22)
 	u.Text(help.title, draw.Pt(card.X, card.CutTop(44).Y+16), theme.Heading)
 	u.Paragraph(help.text, card, theme.Body)
-	if _, _, err := invite.SplitServer(now.Relay, invite.DefaultPort); err != nil && now.Relay != "" {
+	if err := settings.CheckRelay(now.Relay); err != nil {
 		u.Paragraph(sentence(err.Error()), side.Inset(28, 20), theme.Body.In(theme.Bad))
 	}
 	a.menuFooter("back", changeHint)
@@ -73,6 +75,10 @@ func (s *settingsScreen) run(a *App) {
 
 func (s *settingsScreen) close(a *App) {
 	a.settings.Name = plain.Name(a.settings.Name, "")
+	if err := settings.CheckRelay(a.settings.Relay); err != nil {
+		a.settings.Relay = s.relay
+		a.Notify("The relay was not changed: " + err.Error())
+	}
 	a.saveSettings()
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -101,7 +102,13 @@ func (r *recorder) store(open func() (io.WriteCloser, string, error)) error {
 		}
 		r.path.Store(&path)
 	}
-	return errors.Join(err, file.Close())
+	err = errors.Join(err, file.Close())
+	// A full disk would otherwise gain an empty file at every match. One that is
+	// regular was made by open, which takes over no file.
+	if info, statErr := os.Lstat(path); statErr == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return err
 }
 
 // check warns of the first error, and of no other.

@@ -95,6 +95,20 @@ func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
 	})
 }
 
+func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		path, full := filepath.Join(dir, "game.btr"), diskFunc(func() error { return errors.New("no space") })
+		_, said := record(t, 60, Recording{File: path, open: func() (io.WriteCloser, string, error) {
+			return full, path, os.WriteFile(path, nil, 0o600)
+		}})
+		wantOneWarning(t, said, "no space")
+		if left := replaysIn(t, dir); len(left) > 0 {
+			t.Errorf("%q is left", left)
+		}
+	})
+}
+
 func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()

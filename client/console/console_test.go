@@ -51,6 +51,16 @@ func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 	}
 }
 
+func TestAWinOnALevelScoreIsExplained(t *testing.T) {
+	var stdout bytes.Buffer
+	c, final := New(&stdout, io.Discard, false), &sim.State{Phase: sim.Over}
+	final.Players[1].HP = 10
+	c.Summary(match.Summary{Final: final, Names: [2]string{"Ann", "Bo"}})
+	if c.Close(); !strings.HasPrefix(stdout.String(), "Bo wins on HP kept: 0-0") {
+		t.Errorf("said %q", &stdout)
+	}
+}
+
 func TestABlockedPipeHoldsUpNothingAndLosesOnlyOldLines(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reader, writer := io.Pipe()

@@ -23,6 +23,9 @@ func (c *Console) Summary(summary match.Summary) {
 	outcome := "Unfinished"
 	if winner, ok := final.Winner().Seat(); ok {
 		event.Winner, outcome = winner+1, summary.Names[winner]+" wins"
+		if final.Score[0] == final.Score[1] {
+			outcome += " on HP kept"
+		}
 	} else if event.Finished {
 		outcome = "A draw"
 	}

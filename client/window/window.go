@@ -60,7 +60,7 @@ func (w *Window) openVideo() (err error) {
 	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 	w.onClose(func() error { sdl.Quit(); return nil })
 	if err := openDisplay(); err != nil {
-		return fmt.Errorf("no display (%w); run this on a desktop, or use --headless", err)
+		return fmt.Errorf("no display (%w); run this on a desktop", err)
 	}
 
 	size := startingSize()

@@ -26,6 +26,10 @@ func commandFirst(app *cli.App, args []string) []string {
 			flags, rest = append(flags, arg, rest[1]), rest[1:]
 		}
 	}
+	// The parser would take an argument beside --help for a topic that it lacks.
+	if slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains(cli.HelpFlag.Names(), strings.TrimLeft(flag, "-")) }) {
+		operands = operands[:min(1, len(operands))]
+	}
 	if len(operands) < 2 {
 		return slices.Concat(args[:1], operands, flags)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"os/signal"
@@ -36,13 +37,22 @@ func (p *program) checkCommand() *cli.Command {
 func (p *program) check(c *cli.Context) error {
 	// A check has nobody to say goodbye to, so Ctrl-C may simply end it.
 	signal.Reset(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	switch files := c.Args().Slice(); {
+	o, files := &options{Context: c}, c.Args().Slice()
+	if !c.Bool("trace") {
+		o.onlyFor("--trace", "from", "to")
+	}
+	if len(files) > 0 {
+		o.onlyFor("the self-test, with no file", "ticks", "seed")
+	}
+	switch {
+	case o.err != nil:
+		return o.err
 	case len(files) > 2:
 		return badUsage("check takes one or two replays, but was given %d", len(files))
 	case c.Bool("trace"):
-		return trace(&options{Context: c})
+		return trace(o)
 	case len(files) == 0:
-		return selfTest(&options{Context: c})
+		return selfTest(o)
 	default:
 		progress := console.NewProgress(os.Stderr, "Checking")
 		result := check.Files(files, progress.Show)
@@ -106,8 +116,11 @@ func trace(o *options) error {
 		err = check.Trace(o.App.Writer, check.Source{Name: file.Name(), Data: file}, int32(first), int32(last))
 		err = errors.Join(err, file.Close())
 	}
-	if err != nil && !errors.Is(err, syscall.EPIPE) { // head has seen enough
-		return badInput("bad_replay", err)
+	switch failed, ok := errors.AsType[*fs.PathError](err); {
+	case err == nil, errors.Is(err, syscall.EPIPE): // head has seen enough
+		return nil
+	case ok && failed.Op == "write":
+		return &exit{exitFailed, "output", err}
 	}
-	return nil
+	return badInput("bad_replay", err)
 }

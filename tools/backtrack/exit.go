@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -30,14 +31,20 @@ func badUsage(format string, args ...any) error {
 	return badInput("usage", fmt.Errorf(format, args...))
 }
 
+// What the flag parser says of a switch that is given a value such as "yes".
+var (
+	badSwitch         = regexp.MustCompile(`^invalid boolean value (".*") for -([\w-]+).*`)
+	badSwitchVariable = regexp.MustCompile(`^could not parse (".*") as bool value from environment variable "(\w+)".*`)
+)
+
 // usageError words what the flag parser refused.
 func usageError(c *cli.Context, err error, _ bool) error {
-	message := strings.NewReplacer(
+	message := badSwitch.ReplaceAllString(err.Error(), "--$2 must be true or false, not $1")
+	message = badSwitchVariable.ReplaceAllString(message, "$2 must be true or false, not $1")
+	message = strings.NewReplacer(
 		"flag provided but not defined: -", "there is no flag --",
 		"flag needs an argument: -", "a value is missing after --",
-		"for flag -", "for --",
-		": parse error", "",
-	).Replace(err.Error())
+	).Replace(message)
 	return badUsage("%s; see `%s --help`", message, c.Command.HelpName)
 }
 

@@ -30,6 +30,7 @@ func (p *program) maze(c *cli.Context) error {
 	case 0:
 		grid = p.generateMaze(o)
 	case 1:
+		o.onlyFor("generating a maze, with no file", "seed", "size")
 		grid = o.maze(c.Args().First())
 	default:
 		o.fail(badUsage("maze takes one file, but was given %d", c.NArg()))

@@ -36,10 +36,10 @@ func (p *program) host(c *cli.Context) error {
 	config := s.seatConfig(o)
 	config.Wish, config.Internet = o.wish(), o.Bool("internet")
 	if config.Resume = o.String("resume"); config.Resume != "" {
-		o.checkInvite(config.Resume, false)
+		o.checkInvite(config.Resume)
 	}
 	// A default relay gives way to --internet. One on the command line is a conflict.
-	if config.Internet && (!o.IsSet("relay") || config.Relay == os.Getenv(variable("relay")[0])) {
+	if config.Internet && !o.typed("relay") {
 		config.Relay = ""
 	}
 	return p.online(o, s, config, func(config match.OnlineConfig) *match.Online {
@@ -61,7 +61,7 @@ func (p *program) joinCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			o := &options{Context: c}
 			invitation := o.argument("the code that the host was shown")
-			o.checkInvite(invitation, false)
+			o.checkInvite(invitation)
 			s := p.setup(o)
 			return p.online(o, s, s.seatConfig(o), func(config match.OnlineConfig) *match.Online {
 				return match.Join(invitation, config)
@@ -79,10 +79,10 @@ func (o *options) argument(what string) string {
 	return strings.Join(o.Args().Slice(), " ")
 }
 
-// checkInvite finds a typo before a window is opened.
-func (o *options) checkInvite(text string, watching bool) {
+// checkInvite finds a typo in what should give a seat, before a window is opened.
+func (o *options) checkInvite(text string) {
 	to, err := invite.Parse(text)
-	if err == nil && to.Code.WatchOnly() && !watching {
+	if err == nil && to.Code.WatchOnly() {
 		err = errors.New("that is a watch code: give it to `backtrack watch`, or ask for the join code")
 	}
 	if err != nil {

@@ -25,13 +25,14 @@ func TestTwoPlayersAndASpectatorEndOnOneHashThatTheReplaysHold(t *testing.T) {
 	ann, bo := newUser(t), newUser(t, "BACKTRACK_NAME=Bo\x1b[2J\nerror")
 	host := ann.start("host --ticks 300 --seed 42 --mode ricochet" + headless)
 	room := host.next("hosting")
+	// The spectator goes first, so that a slow start cannot make it miss the match.
+	spectator := newUser(t).start("watch --headless --json", room.text("watch"))
 	guest := bo.start("join", strings.ToLower(room.text("invite")), "--headless", "--json", "--record", "bo's.btr")
 	for seat, p := range []*process{host, guest} {
 		if e := p.next("started"); e["player"] != float64(seat+1) || e["maze_seed"] != 42.0 || p.next("path")["path"] != "direct" {
 			t.Errorf("seat %d started with %v", seat+1, e)
 		}
 	}
-	spectator := newUser(t).start("watch --headless --json", room.text("watch"))
 	summary := wantSameEnd(300, host, guest, spectator)
 
 	for field := range strings.FieldsSeq("path input_delay rtt_ms loss rollbacks mean_rollback max_rollback stalled_ticks desyncs resyncs replay") {
@@ -96,7 +97,7 @@ func awaitRecorded(t *testing.T, path string, tick int32) {
 func TestAKilledGuestLeavesAReplayAndRejoinsWithTheSameCommand(t *testing.T) {
 	t.Parallel()
 	ann, bo := newUser(t), newUser(t)
-	host := ann.start("host --ticks 300" + headless)
+	host := ann.start("host --ticks 900" + headless) // far longer than it takes to kill the guest
 	join, replay := "join "+host.next("hosting").text("invite")+headless+"--record", bo.home+"/game.btr"
 	guest := bo.start(join, replay)
 	awaitRecorded(t, replay, 60)
@@ -112,7 +113,7 @@ func TestAKilledGuestLeavesAReplayAndRejoinsWithTheSameCommand(t *testing.T) {
 		t.Errorf("rejoined with %v", e)
 	}
 	host.next("resumed")
-	if second := wantSameEnd(300, guest, host).text("replay"); second == replay {
+	if second := wantSameEnd(900, guest, host).text("replay"); second == replay {
 		t.Error("the first replay was overwritten")
 	}
 }

@@ -8,13 +8,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/netip"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -37,10 +38,29 @@ func parsed[T any](o *options, name string, fallback T, parse func(string) (T, e
 	}
 	value, err := parse(text)
 	if err != nil {
-		o.fail(badUsage("--%s: %w", name, err))
+		source := variable(name)[0]
+		if o.typed(name) {
+			source = "--" + name
+		}
+		o.fail(badUsage("%s: %w", source, err))
 		return fallback
 	}
 	return value
+}
+
+// typed reports whether a flag has its value from the command line, and not from
+// its variable, which may be set with some other command in mind.
+func (o *options) typed(name string) bool {
+	return o.IsSet(name) && o.String(name) != os.Getenv(variable(name)[0])
+}
+
+// onlyFor refuses flags that would have no effect, and says what they are for.
+func (o *options) onlyFor(use string, names ...string) {
+	for _, name := range names {
+		if o.typed(name) {
+			o.fail(badUsage("--%s is only for %s", name, use))
+		}
+	}
 }
 
 // whole reads a whole number from low to high.
@@ -91,7 +111,7 @@ func (o *options) maze(name string) maze.Grid {
 	if errors.Is(err, fs.ErrNotExist) {
 		var names []string
 		for _, arena := range maze.BuiltIn() {
-			if arena.Name == name {
+			if strings.EqualFold(arena.Name, name) {
 				return arena.Grid
 			}
 			names = append(names, arena.Name)
@@ -115,7 +135,7 @@ func (o *options) bot() bot.Bot {
 		unasked = fighter
 	}
 	return parsed(o, "bot", unasked, func(name string) (bot.Bot, error) {
-		switch name {
+		switch strings.ToLower(name) {
 		case "fighter":
 			return fighter, nil
 		case "random":
@@ -133,10 +153,7 @@ func parseIP(text string) (netip.Addr, error) {
 	return ip, nil
 }
 
-func parseServer(text string) (string, error) {
-	_, _, err := invite.SplitServer(text, invite.DefaultPort)
-	return text, err
-}
+func parseRelay(text string) (string, error) { return text, settings.CheckRelay(text) }
 
 // parseTicks reads a list such as 300,900.
 func parseTicks(text string) (ticks []int32, err error) {

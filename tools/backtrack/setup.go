@@ -15,16 +15,17 @@ import (
 // A setup is the settings file with the flags laid over it.
 type setup struct {
 	view.Options
-	warnings []string // of what is broken but does not stop the game
+	warnings    []string // of what is broken but does not stop the game
+	hasHeadless bool     // the command can do without a window
 }
 
 func (p *program) setup(o *options) *setup {
-	s := &setup{}
+	s := &setup{hasHeadless: o.Value("headless") != nil}
 	s.loadSettings()
 	s.Settings.Name = cmp.Or(o.String("name"), s.Settings.Name)
 	s.Settings.Delay = parsed(o, "delay", s.Settings.Delay, parseDelay)
 	if o.IsSet("relay") { // an empty one turns the default off
-		s.Settings.Relay = parsed(o, "relay", "", parseServer)
+		s.Settings.Relay = parsed(o, "relay", "", parseRelay)
 	}
 
 	replays, seats, err := match.DefaultDirs()

@@ -15,13 +15,20 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
 
-func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
-	t.Parallel()
-	taken, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+// listen takes a port on loopback, and never answers on it.
+func listen(t *testing.T) *net.UDPConn {
+	t.Helper()
+	socket, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = taken.Close() })
+	t.Cleanup(func() { _ = socket.Close() })
+	return socket
+}
+
+func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
+	t.Parallel()
+	taken := listen(t)
 	code, err := invite.NewCode(netsim.New(1, netsim.Clean()).Rand())
 	if err != nil {
 		t.Fatal(err)
@@ -57,6 +64,11 @@ func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
 		{"join K7M4Q", "10 characters", exitBadInput},
 		{"join " + code.Keys().Watch.String(), "watch code", exitBadInput},
 		{"join " + code.String(), "--headless", exitFailed}, // there is no display
+		{"host --headless=no", `--headless must be true or false, not "no"`, exitBadInput},
+		{"watch game", "no file has that name", exitBadInput},
+		{"check letter.btr --from 5", "only for --trace", exitBadInput},
+		{"check letter.btr --ticks 5", "only for the self-test", exitBadInput},
+		{"maze pillars --size 9x9", "only for generating", exitBadInput},
 		{"watch letter.btr", "not a Backtrack replay", exitBadInput},
 		{"watch gone.btr", "gone.btr", exitBadInput},
 		{"check letter.btr", "not a Backtrack replay", exitBadInput},
@@ -74,6 +86,46 @@ func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
 	}
 }
 
+func TestABadVariableIsNamedAndOneForAnotherUseIsIgnored(t *testing.T) {
+	t.Parallel()
+	for entry, want := range map[string]string{
+		"BACKTRACK_PORT=x":       `BACKTRACK_PORT: "x" is not`,
+		"BACKTRACK_HEADLESS=yes": `BACKTRACK_HEADLESS must be true or false, not "yes"`,
+	} {
+		if said := newUser(t, entry).start("host").wantExit(exitBadInput).stderr.String(); !strings.Contains(said, want) {
+			t.Errorf("%s: said %q", entry, said)
+		}
+	}
+	newUser(t, "BACKTRACK_SEED=1").start("maze Pillars").wantExit(exitOK)
+}
+
+func TestHeadlessIsAdvisedOnlyWhereItExists(t *testing.T) {
+	t.Parallel()
+	for args, want := range map[string]bool{"": false, "play": false, "demo": false, "host": true} {
+		if said := newUser(t).start(args).wantExit(exitFailed).stderr.String(); strings.Contains(said, "--headless") != want {
+			t.Errorf("%q: said %q", args, said)
+		}
+	}
+}
+
+func TestAFullDiskIsNotBlamedOnTheReplay(t *testing.T) {
+	t.Parallel()
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	if err != nil {
+		t.Skip("this system has no device that is always full")
+	}
+	t.Cleanup(func() { _ = full.Close() })
+	replay, err := filepath.Abs("../../sim/replay/testdata/v1-classic.btr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range []string{"check", "check --trace"} {
+		p := newUser(t).command(args, replay)
+		p.Stdout = full
+		p.start().wantExit(exitFailed)
+	}
+}
+
 func TestFlagsMayStandAnywhere(t *testing.T) {
 	app := new(program).app()
 	for args, want := range map[string]string{
@@ -81,6 +133,7 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 		"--port 1 --headless host":  "host --port 1 --headless",
 		"check a -- -b":             "check -- a -b",
 		"join A --port=1 --name":    "join --port=1 --name",
+		"join A B -h":               "join -h",
 		"--version":                 "--version",
 	} {
 		if got := commandFirst(app, strings.Fields("backtrack "+args)); !slices.Equal(got[1:], strings.Fields(want)) {
@@ -128,8 +181,9 @@ func TestTheDefaultRelayComesFromTheSettingsAndABrokenFileOnlyWarns(t *testing.T
 	t.Parallel()
 	name := filepath.Join("backtrack", "settings.toml")
 	u := newUser(t)
-	u.file(name, "relay = 'from-settings:x'")
-	if said := u.start("host --headless").wantExit(exitBadInput).stderr.String(); !strings.Contains(said, "from-settings") {
+	silent := fmt.Sprint(listen(t).LocalAddr().(*net.UDPAddr).Port)
+	u.file(name, "relay = '127.0.0.1:"+silent+"'")
+	if said := u.start("host --headless").wantExit(exitFailed).stderr.String(); !strings.Contains(said, silent) {
 		t.Errorf("said %q", said)
 	}
 	overridden := u.start("host"+headless+"--relay", "")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/view"
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
@@ -29,7 +31,9 @@ func (p *program) watch(c *cli.Context) error {
 	if o.err == nil && isFile(what) {
 		return p.watchReplay(o, s, what)
 	}
-	o.checkInvite(what, true)
+	if _, err := invite.Parse(what); err != nil {
+		o.fail(badInput(string(p2p.BadInvite), fmt.Errorf("no file has that name, and it is no code: %w", err)))
+	}
 	return p.online(o, s, s.seatConfig(o), func(config match.OnlineConfig) *match.Online { return match.Watch(what, config) })
 }
 

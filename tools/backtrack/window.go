@@ -18,6 +18,9 @@ import (
 func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) error) error {
 	display, err := window.Open()
 	if err != nil {
+		if s.hasHeadless {
+			err = fmt.Errorf("%w, or use --headless", err)
+		}
 		return &exit{exitFailed, "no_window", err}
 	}
 	if err := display.SoundError(); err != nil {

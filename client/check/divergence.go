@@ -52,8 +52,8 @@ type Field struct {
 	B    string `json:"b"`
 }
 
-// Diff lists the fields in which two states differ, in the game's units.
-func Diff(a, b *sim.State) []Field {
+// diffStates lists the fields in which two states differ, in the game's units.
+func diffStates(a, b *sim.State) []Field {
 	var fields []Field
 	others := b.Fields()
 	for i, field := range a.Fields() {
@@ -94,10 +94,10 @@ func splitAt(a, b *side) *Divergence {
 				fields = append(fields, Field{fmt.Sprintf("inputs[%d]", seat), x.inputs[seat].String(), y.inputs[seat].String()})
 			}
 		}
-		return &Divergence{Tick: tick, Cause: InputsDiffer, FieldsTick: tick, Fields: append(fields, Diff(&a.fresh, &b.fresh)...)}
+		return &Divergence{Tick: tick, Cause: InputsDiffer, FieldsTick: tick, Fields: append(fields, diffStates(&a.fresh, &b.fresh)...)}
 	}
 	if x.hash != y.hash && len(a.faults)+len(b.faults) == 0 {
-		return &Divergence{Tick: tick, Cause: StartsDiffer, FieldsTick: tick, Fields: Diff(&a.fresh, &b.fresh)}
+		return &Divergence{Tick: tick, Cause: StartsDiffer, FieldsTick: tick, Fields: diffStates(&a.fresh, &b.fresh)}
 	}
 	return nil
 }
@@ -141,11 +141,11 @@ func explain(tick int32, faults [2]*fault, alone bool) Divergence {
 	d := Divergence{Tick: tick, FieldsTick: tick, Wrong: [2]bool{a != nil, b != nil}, AgainstFresh: alone}
 	switch {
 	case a.shown() && b.shown() && a.recorded.Tick == b.recorded.Tick && *a.recorded != *b.recorded:
-		d.Fields, d.FieldsTick = Diff(a.recorded, b.recorded), a.recorded.Tick
+		d.Fields, d.FieldsTick = diffStates(a.recorded, b.recorded), a.recorded.Tick
 	case a.shown():
-		d.Fields, d.FieldsTick, d.AgainstFresh = Diff(a.recorded, a.fresh), a.recorded.Tick, alone || b != nil
+		d.Fields, d.FieldsTick, d.AgainstFresh = diffStates(a.recorded, a.fresh), a.recorded.Tick, alone || b != nil
 	case b.shown() && a == nil:
-		d.Fields, d.FieldsTick = Diff(b.fresh, b.recorded), b.recorded.Tick
+		d.Fields, d.FieldsTick = diffStates(b.fresh, b.recorded), b.recorded.Tick
 	}
 	return d
 }

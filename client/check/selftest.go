@@ -73,7 +73,7 @@ func selfTest(game rollback.Game[sim.State, sim.Input], ticks int32, seed uint64
 		return script[len(script)-1]
 	})
 	if wrong, ok := errors.AsType[*rollback.SyncError[sim.State]](r.Err); ok {
-		r.FirstTick, r.Fields = int32(wrong.Tick), Diff(&wrong.Want, &wrong.Got)
+		r.FirstTick, r.Fields = int32(wrong.Tick), diffStates(&wrong.Want, &wrong.Got)
 	}
 	if r.Err == nil {
 		r.Err = r.playOnline(game, setup, script, seed, progress)

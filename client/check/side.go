@@ -15,9 +15,9 @@ const (
 	// recorded a few ticks after the ticks that it shows.
 	historyTicks = 4 * replay.MaxEvidence
 
-	// MaxListed bounds the divergences and the repairs that are listed for one
+	// maxListed bounds the divergences and the repairs that are listed for one
 	// recording. Every hash is still checked.
-	MaxListed = 100
+	maxListed = 100
 )
 
 // moment is one tick of a recording.
@@ -168,7 +168,7 @@ func (s *side) raiseAlarm(tick int32) {
 }
 
 func appendListed[T any](list []T, item T) []T {
-	if len(list) == MaxListed {
+	if len(list) == maxListed {
 		return list
 	}
 	return append(list, item)

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// MaxDirMazes bounds how many mazes [ReadDir] loads.
-const MaxDirMazes = 1000
+// maxDirMazes bounds how many mazes [ReadDir] loads.
+const maxDirMazes = 1000
 
 // Arena is a maze with a name.
 type Arena struct {
@@ -61,8 +61,8 @@ func readDir(files fs.FS, dir string) ([]Arena, error) {
 		if entry.IsDir() || !isMazeName(name) {
 			continue
 		}
-		if len(arenas) == MaxDirMazes {
-			return nil, fmt.Errorf("there are more than %d", MaxDirMazes)
+		if len(arenas) == maxDirMazes {
+			return nil, fmt.Errorf("there are more than %d", maxDirMazes)
 		}
 		file, err := files.Open(path.Join(dir, name))
 		if err != nil {

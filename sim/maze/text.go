@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxTextBytes bounds a maze's text. The largest maze takes 2 KiB in UTF-16.
-const MaxTextBytes = 64 << 10
+// maxTextBytes bounds a maze's text. The largest maze takes 2 KiB in UTF-16.
+const maxTextBytes = 64 << 10
 
 // blank is what an editor may leave around a maze without anybody seeing it:
 // spaces, tabs, no-break spaces, a stray byte-order mark and DOS's end of file.
@@ -43,15 +43,15 @@ func (g Grid) String() string {
 
 // Read reads and validates a maze written as text, in UTF-8 or UTF-16 and with
 // any line ending. A space is floor too. Blank lines, trailing spaces and an
-// indent that all rows share are ignored. It stops reading after [MaxTextBytes].
+// indent that all rows share are ignored. It stops reading after 64 KiB.
 // A fault in the maze is an [*Error] that gives its place in the text.
 func Read(r io.Reader) (Grid, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxTextBytes+1))
+	data, err := io.ReadAll(io.LimitReader(r, maxTextBytes+1))
 	if err != nil {
 		return Grid{}, err
 	}
-	if len(data) > MaxTextBytes {
-		return Grid{}, fmt.Errorf("over %d KiB, which is too large to be a maze", MaxTextBytes>>10)
+	if len(data) > maxTextBytes {
+		return Grid{}, fmt.Errorf("over %d KiB, which is too large to be a maze", maxTextBytes>>10)
 	}
 	text, err := decodeText(data)
 	if err != nil {

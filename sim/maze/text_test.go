@@ -86,7 +86,7 @@ func TestHugeInputIsRefusedWithoutBeingReadWhole(t *testing.T) {
 	const size = 1 << 40
 	huge := &io.LimitedReader{R: rand.Reader, N: size}
 	_, err := maze.Read(huge)
-	if err == nil || !strings.Contains(err.Error(), "too large") || size-huge.N > maze.MaxTextBytes+1 {
+	if err == nil || !strings.Contains(err.Error(), "too large") || size-huge.N > 64<<10+1 {
 		t.Errorf("read %d bytes and got %v", size-huge.N, err)
 	}
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 )
 
-// MaxPlaybackTicks bounds what [Load] holds: 48 hours, in about 31 MB.
-const MaxPlaybackTicks = 48 * 3600 * sim.TicksPerSecond
+// maxPlaybackTicks bounds what [Load] holds: 48 hours, in about 31 MB.
+const maxPlaybackTicks = 48 * 3600 * sim.TicksPerSecond
 
 // maxMarks bounds the states and the desyncs that Load holds. A recording of
 // the greatest length has half as many keyframes.
-const maxMarks = 2 * MaxPlaybackTicks / keyframeTicks
+const maxMarks = 2 * maxPlaybackTicks / keyframeTicks
 
-// ErrTooLong is a recording that goes on beyond [MaxPlaybackTicks].
+// ErrTooLong is a recording that goes on beyond 48 hours.
 var ErrTooLong = errors.New("the replay is too long to watch to its end")
 
 // Playback is a recording in memory, with a position that can be moved to any
@@ -59,7 +59,7 @@ func Load(in io.Reader) (*Playback, error) {
 }
 
 func (p *Playback) add(event Event) error {
-	if len(p.inputs) >= MaxPlaybackTicks || len(p.anchors)+len(p.Desyncs) >= maxMarks {
+	if len(p.inputs) >= maxPlaybackTicks || len(p.anchors)+len(p.Desyncs) >= maxMarks {
 		return fmt.Errorf("%w; it stops at tick %d", ErrTooLong, p.Last())
 	}
 	switch event.Kind {

@@ -73,7 +73,7 @@ func appendRecord(dst []byte, kind Kind, payload []byte) []byte {
 }
 
 func appendText(dst []byte, text string) []byte {
-	text = strings.ToValidUTF8(text[:min(len(text), MaxTextBytes)], "")
+	text = strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "")
 	return append(append(dst, byte(len(text))), text...)
 }
 

@@ -24,8 +24,8 @@ const Extension = ".btr"
 // MaxEvidence is how many states a [Desync] keeps.
 const MaxEvidence = 64
 
-// MaxTextBytes is where a name, version or reason is cut.
-const MaxTextBytes = 255
+// maxTextBytes is where a name, version or reason is cut.
+const maxTextBytes = 255
 
 // Why a file cannot be read, or read to its end. Test for them with [errors.Is].
 var (

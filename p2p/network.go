@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"runtime"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -100,6 +101,9 @@ func (n Network) baseRoute(socket *udp.Socket, code invite.Code) Route {
 
 func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.Code) (route Route, err error) {
 	route = n.baseRoute(socket, code)
+	// Stretching a code leaves 19 MiB of garbage, which the watch code's turn can reuse.
+	runtime.GC()
+	route.WatchKeys = route.Keys.Watch.Keys()
 	route.RelayName, route.RelayKey, route.Internet, route.Resume = n.Relay, invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
 	switch {
 	case n.Relay != "":

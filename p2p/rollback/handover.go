@@ -54,9 +54,10 @@ func Corroborates[S any, I Input](game Game[S, I], h Handover[I], snapshot Snaps
 		game.Decode(&state, from.State) != nil {
 		return false
 	}
-	return simulate(game, state, from.Tick, from.Running, to.Tick, func(tick Tick) [2]I {
+	tick, running := simulate(game, &state, from.Tick, from.Running, to.Tick, func(tick Tick) [2]I {
 		return [2]I{h.Inputs[0][tick-h.Since], h.Inputs[1][tick-h.Since]}
-	}).Equal(to)
+	})
+	return to.Equal(Snapshot{Tick: tick, Running: running, State: game.Encode(nil, &state)})
 }
 
 // Resume takes a seat again in a running match. It adopts the survivor's

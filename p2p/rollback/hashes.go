@@ -40,7 +40,8 @@ type Mismatch struct {
 }
 
 // baseAge is how old the base may get. If the peer's hashes do not come, it
-// moves on without them, because the inputs since then must stay in memory.
+// moves on without them, because the inputs since then must stay in memory. It
+// does so by a fresh simulation, since the live state may be the wrong one.
 const baseAge = 512
 
 // hashLog compares this side's history with the peer's.
@@ -51,11 +52,12 @@ type hashLog[S any] struct {
 
 	// The base is the last state known to be good: agreed with the peer, or
 	// the opening state, or a restored snapshot.
-	base      S
-	baseTick  Tick
-	agreed    bool // the peer's hash has vouched for the base
-	theirs    uint32
-	theirTick Tick // a hash that came before its tick was confirmed here, or noTick
+	base        S
+	baseTick    Tick
+	baseRunning Running
+	agreed      bool // the peer's hash has vouched for the base
+	theirs      uint32
+	theirTick   Tick // a hash that came before its tick was confirmed here, or noTick
 
 	mismatch   Mismatch
 	mismatched bool
@@ -81,12 +83,12 @@ func (s *Session[S, I]) checkHashes() {
 			s.noteMismatch(tick)
 			return
 		case s.states.At(tick) != nil:
-			h.base, h.baseTick, h.agreed = *s.states.At(tick), tick, true
+			h.base, h.baseTick, h.baseRunning, h.agreed = *s.states.At(tick), tick, *h.running.At(tick), true
 		}
 	}
 	if s.confirmed-h.baseTick > baseAge {
-		h.baseTick, h.agreed = s.confirmed-stateHistory/2, false
-		h.base = *s.states.At(h.baseTick)
+		h.baseTick, h.baseRunning = simulate(s.cfg.Game, &h.base, h.baseTick, h.baseRunning, s.confirmed-stateHistory/2, s.inputs)
+		h.agreed = false
 	}
 }
 
@@ -114,7 +116,7 @@ func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool
 // and whether the peer's hash has vouched for it.
 func (s *Session[S, I]) Base() (tick Tick, running Running, agreed bool) {
 	h := &s.hashes
-	return h.baseTick, *h.running.At(h.baseTick), h.agreed
+	return h.baseTick, h.baseRunning, h.agreed
 }
 
 // Epoch returns the current epoch.

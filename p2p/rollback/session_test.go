@@ -177,6 +177,16 @@ func TestASnapshotIsTakenOnlyForAMismatchAndOnlyInRange(t *testing.T) {
 	}
 }
 
+func TestABaseThatMovesOnWithoutHashesStaysClean(t *testing.T) {
+	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) { guest.Tamper = func(_ Tick, s *toy.State) { s.Mix++ } })
+	m.host.hashes.epoch++ // so that each ignores the other's hashes
+	m.runTo(3 * inputHistory)
+	base, _, agreed := m.guest.Base()
+	if tick := m.guest.Confirmed() - 20; agreed || tick-base > baseAge || !m.guest.Simulate(tick).Equal(m.host.Simulate(tick)) {
+		t.Errorf("the base is at %d of %d, agreed %v", base, tick, agreed)
+	}
+}
+
 func TestAnUnrepairedMismatchStallsInsteadOfForgetting(t *testing.T) {
 	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) { guest.Tamper = func(_ Tick, s *toy.State) { s.Mix++ } })
 	m.net.Run(time.Minute)

@@ -27,17 +27,19 @@ func (s Snapshot) Equal(other Snapshot) bool {
 // the confirmed inputs and the end of the match allow. Whatever has gone wrong
 // with the live state since the base is not in the result.
 func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
-	base, running, _ := s.Base()
-	return simulate(s.cfg.Game, s.hashes.base, base, running, min(tick, s.confirmed), s.inputs)
+	h, state := &s.hashes, s.hashes.base
+	tick, running := simulate(s.cfg.Game, &state, h.baseTick, h.baseRunning, min(tick, s.confirmed), s.inputs)
+	return Snapshot{Tick: tick, Running: running, State: s.cfg.Game.Encode(nil, &state)}
 }
 
-func simulate[S any, I Input](game Game[S, I], state S, tick Tick, running Running, until Tick, inputs func(Tick) [2]I) Snapshot {
-	for ; tick < until && !game.Over(&state); tick++ {
+// simulate steps state from tick to until, or to the end of the match, and returns where it got.
+func simulate[S any, I Input](game Game[S, I], state *S, tick Tick, running Running, until Tick, inputs func(Tick) [2]I) (Tick, Running) {
+	for ; tick < until && !game.Over(state); tick++ {
 		pair := inputs(tick)
-		game.Step(&state, pair)
-		running = running.Next(game.Hash(&state), widen(pair))
+		game.Step(state, pair)
+		running = running.Next(game.Hash(state), widen(pair))
 	}
-	return Snapshot{Tick: tick, Running: running, State: game.Encode(nil, &state)}
+	return tick, running
 }
 
 // Vouches reports whether snapshot agrees with this side's own history, or
@@ -86,7 +88,7 @@ func (s *Session[S, I]) rebase(tick Tick, state *S, running Running) {
 	*s.states.Claim(tick) = *state
 	h := &s.hashes
 	*h.running.Claim(tick) = running
-	h.base, h.baseTick, h.agreed = *state, tick, false
+	h.base, h.baseTick, h.baseRunning, h.agreed = *state, tick, running, false
 	h.theirTick, h.mismatched = noTick, false
 }
 

@@ -25,6 +25,8 @@ type faultState struct {
 	// rotFrom on, if that is not zero, the guest's is on every tick.
 	corruptAt [2][]rollback.Tick
 	rotFrom   rollback.Tick
+	// crashedAt keeps a corruption that died with its process from happening again in the next.
+	crashedAt [2]rollback.Tick
 	// fatal is the ending that a fault has made certain, unless the match finishes first.
 	fatal ending
 	// stormyAt is when a fault that can stop play was last active, and calmAt
@@ -56,7 +58,7 @@ func (r *run) filter(from *netsim.Node, d datagram.Datagram) bool {
 
 // tamper corrupts the two players differently, so that they never agree on a wrong state.
 func (r *run) tamper(player rollback.Player, tick rollback.Tick, s *sim.State) {
-	if slices.Contains(r.corruptAt[player], tick) || player == rollback.Guest && r.rotFrom != 0 && tick >= r.rotFrom {
+	if tick > r.crashedAt[player] && slices.Contains(r.corruptAt[player], tick) || player == rollback.Guest && r.rotFrom != 0 && tick >= r.rotFrom {
 		s.Seed += 1 + uint64(player)<<32
 	}
 }
@@ -209,7 +211,7 @@ func (r *run) startMachineFault(who rollback.Player) error {
 		})
 	case kind == 5 && !r.dead[who.Other()] && !r.suffers(suspended) && (r.separate || who == rollback.Guest):
 		r.lasting(crashName(who), 20*time.Second, func() func() error {
-			r.dead[who] = true
+			r.dead[who], r.crashedAt[who] = true, p.Tick()
 			r.Kill(who)
 			return func() error { return r.Start(who) }
 		})

@@ -19,8 +19,11 @@ type Game struct {
 	load    func(state []byte) (simulation, error)
 }
 
-// For wraps game for a relay.
+// For wraps game for a relay. Nil gives the zero Game, which a relay refuses.
 func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
+	if game == nil {
+		return Game{}
+	}
 	g := Game{load: func(state []byte) (simulation, error) {
 		sim := &typed[S, I]{game: game}
 		return sim, game.Decode(&sim.state, state)

@@ -59,6 +59,11 @@ func NewServer(cfg Config) (*Server, error) {
 	if cfg.MaxState = cmp.Or(cfg.MaxState, protocol.MaxState); cfg.MaxState < 0 || cfg.MaxState > protocol.MaxState {
 		return nil, fmt.Errorf("a relay's MaxState is %d; it must be at most %d", cfg.MaxState, protocol.MaxState)
 	}
+	for i, game := range cfg.Games {
+		if name, _ := game.ID(); name == "" || name != protocol.Printable(name, protocol.MaxName) {
+			return nil, fmt.Errorf("game %d needs a name of 1 to %d printable bytes; make it with referee.For", i, protocol.MaxName)
+		}
+	}
 	if cfg.Rand == nil {
 		cfg.Rand = rand.Reader
 	}

@@ -317,9 +317,15 @@ func TestJunkAndAbandonedRoomsLeaveNothingBehind(t *testing.T) {
 	}
 }
 
-func TestNegativeLimitsAreAnError(t *testing.T) {
-	if _, err := NewServer(Config{Limits: Limits{Spectators: -1}}); err == nil {
-		t.Error("no error")
+func TestMisuseIsAnError(t *testing.T) {
+	for name, cfg := range map[string]Config{
+		"a negative limit":  {Limits: Limits{Spectators: -1}},
+		"too large a state": {MaxState: protocol.MaxState + 1},
+		"no game":           {Games: []referee.Game{referee.For[toy.State, toy.Input](nil)}},
+	} {
+		if _, err := NewServer(cfg); err == nil {
+			t.Errorf("%s was accepted", name)
+		}
 	}
 }
 

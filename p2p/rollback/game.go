@@ -30,8 +30,8 @@ type Input interface {
 // slices or maps, because saving it is assignment. Every method must give the
 // same result on every machine. [SyncTest] finds most breaches of both rules.
 type Game[S any, I Input] interface {
-	// ID names the game and the version of its rules. Two players can meet
-	// only if both agree.
+	// ID names the game, in 1 to 64 printable bytes, and the version of its
+	// rules. Two players can meet only if both agree.
 	ID() (name string, version uint16)
 
 	// Start returns the state at tick 0. The set-up comes from the network,

@@ -139,13 +139,13 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	match.Go(func() {
 		errs[0] = p2p.Host(ctx, players[0], withKey, func(seat *duel.Seat) {
 			for _, event := range seat.Events() {
-				switch event := event.(type) {
-				case p2p.Hosting:
+				if event, ok := event.(p2p.Hosting); ok {
 					hosting = event
 					match.Go(func() { errs[1] = p2p.Join(t.Context(), event.Invite, players[1], network, func(*duel.Seat) {}) })
-				case p2p.Started:
-					dealt = seat.State().Grid
 				}
+			}
+			if state := seat.State(); state != nil {
+				dealt = state.Grid
 			}
 		})
 	})

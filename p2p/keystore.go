@@ -46,14 +46,12 @@ func openSeatKey(dir string, room invite.RoomID, player rollback.Player, mustExi
 	if mustExist {
 		return nil, failf(BadConfig, "this machine has no saved seat for that code; only the user who hosted it, on this machine, can resume it")
 	}
-	seed := make([]byte, ed25519.SeedSize)
-	secure.Fill(rand.Reader, seed)
-	key.private = ed25519.NewKeyFromSeed(seed)
+	key.private = secure.NewKey(rand.Reader)
 	if dir != "" {
 		pruneSeatKeys(dir)
 		key.unsaved = os.MkdirAll(dir, 0o700)
 		if key.unsaved == nil {
-			key.unsaved = os.WriteFile(key.path, seed, 0o600)
+			key.unsaved = os.WriteFile(key.path, key.private.Seed(), 0o600)
 		}
 		key.created = key.unsaved == nil
 	}

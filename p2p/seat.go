@@ -80,9 +80,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	}
 	switch {
 	case route.SeatKey == nil && !route.Resume:
-		var seed [ed25519.SeedSize]byte
-		secure.Fill(route.Rand, seed[:])
-		route.SeatKey = ed25519.NewKeyFromSeed(seed[:])
+		route.SeatKey = secure.NewKey(route.Rand)
 	case len(route.SeatKey) != ed25519.PrivateKeySize:
 		return nil, errors.New("retaking a seat needs its Ed25519 private key")
 	}

@@ -1,7 +1,6 @@
 package p2p
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"time"
@@ -57,7 +56,7 @@ func (s *Seat[S, I]) askForDeal(now time.Time, d *deal) {
 
 // dealHere deals without the relay.
 func (s *Seat[S, I]) dealHere(wish []byte) ([]byte, error) {
-	setup, err := s.game.Deal(wish, s.randomID())
+	setup, err := s.game.Deal(wish, secure.Uint64(s.room.route.Rand))
 	if err != nil {
 		return nil, fmt.Errorf("dealing the match: %w", err)
 	}
@@ -69,12 +68,6 @@ func (s *Seat[S, I]) dealHere(wish []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the game's state or set-up takes %d bytes, and at most %d can be sent", size, MaxState)
 	}
 	return setup, nil
-}
-
-func (s *Seat[S, I]) randomID() uint64 {
-	var raw [8]byte
-	secure.Fill(s.room.route.Rand, raw[:])
-	return binary.LittleEndian.Uint64(raw[:])
 }
 
 func (s *Seat[S, I]) hearDealt(message []byte) {
@@ -101,7 +94,7 @@ func (s *Seat[S, I]) sendSetup(now time.Time) {
 		s.adoptRoster(s.roster.Seat(route.Keys.Room, route.SeatKey, s.peer.key))
 		s.room.client.SendReliably(&s.roster)
 	}
-	setup := protocol.Setup{Match: s.deal.match, ID: s.randomID(), Roster: s.roster, Setup: s.deal.setup}
+	setup := protocol.Setup{Match: s.deal.match, ID: secure.Uint64(s.room.route.Rand), Roster: s.roster, Setup: s.deal.setup}
 	s.deal = nil
 	s.link.SendReliably(&setup)
 	s.startMatch(now, setup)

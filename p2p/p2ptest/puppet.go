@@ -1,11 +1,9 @@
 package p2ptest
 
 import (
-	"crypto/ed25519"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/netip"
 	"time"
@@ -78,7 +76,7 @@ func NewPuppet[S any, I rollback.Input](cfg PuppetConfig[S, I]) (*Puppet[S, I], 
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], cfg.Room)
 	shared := rand.NewChaCha8(seed)
-	keys, watch := invite.Keys{Signing: newKey(shared)}, newKey(shared)
+	keys, watch := invite.Keys{Signing: secure.NewKey(shared)}, secure.NewKey(shared)
 	public := secure.Public(keys.Signing)
 	keys.Room = invite.RoomOf(public[:])
 	seed[len(seed)-1] = 1 + byte(cfg.Player)
@@ -86,7 +84,7 @@ func NewPuppet[S any, I rollback.Input](cfg PuppetConfig[S, I]) (*Puppet[S, I], 
 
 	p := &Puppet[S, I]{cfg: cfg}
 	client := relayclient.Config{
-		Keys: keys, Role: protocol.Role(cfg.Player), SeatKey: newKey(own), Relay: []netip.AddrPort{cfg.Relay},
+		Keys: keys, Role: protocol.Role(cfg.Player), SeatKey: secure.NewKey(own), Relay: []netip.AddrPort{cfg.Relay},
 		Rand: own, Out: &p.out, Deliver: p.hear,
 	}
 	client.Game, client.Rules = cfg.Game.ID()
@@ -95,12 +93,6 @@ func NewPuppet[S any, I rollback.Input](cfg PuppetConfig[S, I]) (*Puppet[S, I], 
 		p.client.SetRoster(protocol.NewRoster(keys.Room, client.SeatKey, watch, invite.Ticket{}))
 	}
 	return p, nil
-}
-
-func newKey(random io.Reader) ed25519.PrivateKey {
-	seed := make([]byte, ed25519.SeedSize)
-	secure.Fill(random, seed)
-	return ed25519.NewKeyFromSeed(seed)
 }
 
 // Receive implements [datagram.Machine].

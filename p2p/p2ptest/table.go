@@ -14,6 +14,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -105,7 +106,7 @@ func New[S any, I rollback.Input](setup Setup[S, I]) (*Table[S, I], error) {
 	t := &Table[S, I]{Net: netsim.New(setup.Seed, setup.Profile), setup: setup}
 	var router *netsim.Router
 	for i := range t.Players {
-		p := &Player[S, I]{network: t.Net, key: newKey(t.Net.Rand())}
+		p := &Player[S, I]{network: t.Net, key: secure.NewKey(t.Net.Rand())}
 		if i < len(setup.NATs) {
 			router = t.Net.AddRouter(at(homes, byte(1+i)).Addr(), setup.NATs[i])
 		}

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"encoding/binary"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -51,10 +50,8 @@ func (s *Server) deal(now time.Time, m *member, message []byte) {
 	}
 	r.charge(now, setupCost)
 	r.startMatch(now, wish.Match)
-	var seed [8]byte
-	secure.Fill(s.cfg.Rand, seed[:])
 	dealt := protocol.Dealt{Match: wish.Match}
-	switch setup, err := r.game.Deal(wish.Wish, binary.LittleEndian.Uint64(seed[:])); {
+	switch setup, err := r.game.Deal(wish.Wish, secure.Uint64(s.cfg.Rand)); {
 	case err != nil:
 		dealt.Problem = err.Error()
 	case len(setup) > s.cfg.MaxState:

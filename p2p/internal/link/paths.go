@@ -1,7 +1,6 @@
 package link
 
 import (
-	"encoding/binary"
 	"net/netip"
 	"slices"
 	"time"
@@ -140,9 +139,7 @@ func (l *Link) addCandidate(c candidate) bool {
 	if slices.ContainsFunc(p.candidates, func(known candidate) bool { return known.route.Remote == c.route.Remote }) {
 		return false
 	}
-	var token [8]byte
-	secure.Fill(l.cfg.Rand, token[:])
-	c.token = binary.LittleEndian.Uint64(token[:])
+	c.token = secure.Uint64(l.cfg.Rand)
 	p.candidates = append(p.candidates, c)
 	return true
 }

@@ -7,7 +7,6 @@ package relayclient
 
 import (
 	"crypto/ed25519"
-	"encoding/binary"
 	"io"
 	"net/netip"
 	"time"
@@ -90,9 +89,7 @@ type conn struct {
 
 // New returns a client that starts knocking at its first Advance.
 func New(cfg Config) *Client {
-	var process [8]byte
-	secure.Fill(cfg.Rand, process[:])
-	return &Client{cfg: cfg, process: binary.LittleEndian.Uint64(process[:]), plain: make([]byte, 0, datagram.MaxSize)}
+	return &Client{cfg: cfg, process: secure.Uint64(cfg.Rand), plain: make([]byte, 0, datagram.MaxSize)}
 }
 
 // SetRoster gives the client the roster with which to open the room, now or

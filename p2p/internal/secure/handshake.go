@@ -25,13 +25,6 @@ type Secret struct {
 	Context []byte
 }
 
-// Fill fills b from random, whose failure leaves nothing safe to do.
-func Fill(random io.Reader, b []byte) {
-	if _, err := io.ReadFull(random, b); err != nil {
-		panic("secure: the source of randomness failed: " + err.Error())
-	}
-}
-
 // newHandshake starts Noise_NNpsk0_25519_ChaChaPoly_BLAKE2s.
 func newHandshake(secret Secret, ephemeral [32]byte, initiator bool) *noise.HandshakeState {
 	return must(noise.NewHandshakeState(noise.Config{

@@ -9,7 +9,7 @@ func (s *Seat[S, I]) HearRelay(message []byte) { s.hearRelay(s.now, message) }
 
 // Ahead returns the last state that a spectator has simulated, its tick and its running hash.
 func (w *Spectator[S, I]) Ahead() (S, rollback.Tick, rollback.Running) {
-	return w.states[len(w.states)-1], w.head(), w.running
+	return w.states[len(w.states)-1], w.head(), w.newest.Running
 }
 
 func (w *Spectator[S, I]) HearRelay(message []byte) { w.hearRelay(w.now, message) }

@@ -42,7 +42,7 @@ type Spectator[S any, I rollback.Input] struct {
 	// states has the one shown first, and then those simulated ahead of it.
 	states   []S
 	tick     rollback.Tick
-	running  rollback.Running // after the last of states
+	newest   *rollback.Playhead[S, I] // at the last of states
 	next     *protocol.Checkpoint
 	fetching bool
 	follow   pace.Every
@@ -140,17 +140,16 @@ func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
 
 // simulate adds the states that inputs lead to, if they end on the referee's running hash.
 func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
-	held, running := len(w.states), w.running
+	held, ahead := len(w.states), w.newest.Clone()
 	for _, pair := range inputs {
-		w.states = append(w.states, w.states[len(w.states)-1])
-		state := &w.states[len(w.states)-1]
-		if !w.game.Over(state) {
-			w.game.Step(state, [2]I{I(pair[0]), I(pair[1])})
+		if ahead.Over() {
+			break
 		}
-		running = running.Next(w.game.Hash(state), pair)
+		ahead.Step([2]I{I(pair[0]), I(pair[1])})
+		w.states = append(w.states, ahead.State)
 	}
-	if running == want {
-		w.running = running
+	if ahead.Running == want {
+		w.newest = ahead
 		return
 	}
 	w.states = w.states[:held]
@@ -189,8 +188,8 @@ func (w *Spectator[S, I]) play(now time.Time) {
 func (w *Spectator[S, I]) load() {
 	c := w.next
 	w.next = nil
-	var state S
-	if err := w.game.Decode(&state, c.Snapshot.State); err != nil {
+	head, err := rollback.NewPlayhead(w.game, c.Snapshot)
+	if err != nil {
 		w.fail(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
 		return
 	}
@@ -198,7 +197,7 @@ func (w *Spectator[S, I]) load() {
 		w.finished, w.progress, w.lastBeat = false, progress{}, time.Time{}
 		w.events.add(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
-	w.match, w.states, w.tick, w.running = c.Match, []S{state}, c.Snapshot.Tick, c.Snapshot.Running
+	w.match, w.states, w.tick, w.newest = c.Match, []S{head.State}, head.Tick, head
 }
 
 func (w *Spectator[S, I]) advanceOutcome(now time.Time) {

@@ -16,7 +16,7 @@ type Game struct {
 	name    string
 	version uint16
 	dealer  Dealer
-	load    func(state []byte) (simulation, error)
+	load    func(checkpoint rollback.Snapshot) (simulation, error)
 }
 
 // For wraps game for a relay. Nil gives the zero Game, which a relay refuses.
@@ -24,9 +24,9 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 	if game == nil {
 		return Game{}
 	}
-	g := Game{load: func(state []byte) (simulation, error) {
-		sim := &typed[S, I]{game: game}
-		return sim, game.Decode(&sim.state, state)
+	g := Game{load: func(checkpoint rollback.Snapshot) (simulation, error) {
+		head, err := rollback.NewPlayhead(game, checkpoint)
+		return typed[S, I]{head}, err
 	}}
 	g.name, g.version = game.ID()
 	g.dealer, _ = game.(Dealer)
@@ -44,22 +44,16 @@ func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {
 	return g.dealer.Deal(wish, seed)
 }
 
-// simulation is one live state.
+// simulation is a [rollback.Playhead] of any game.
 type simulation interface {
-	step(inputs [2]uint32) (hash uint64)
-	over() bool
-	encode() []byte
+	step(inputs [2]uint32) rollback.Running
+	Over() bool
+	Snapshot() rollback.Snapshot
 }
 
-type typed[S any, I rollback.Input] struct {
-	game  rollback.Game[S, I]
-	state S
-}
+type typed[S any, I rollback.Input] struct{ *rollback.Playhead[S, I] }
 
-func (t *typed[S, I]) step(inputs [2]uint32) uint64 {
-	t.game.Step(&t.state, [2]I{I(inputs[0]), I(inputs[1])})
-	return t.game.Hash(&t.state)
+func (t typed[S, I]) step(inputs [2]uint32) rollback.Running {
+	t.Step([2]I{I(inputs[0]), I(inputs[1])})
+	return t.Running
 }
-
-func (t *typed[S, I]) over() bool     { return t.game.Over(&t.state) }
-func (t *typed[S, I]) encode() []byte { return t.game.Encode(nil, &t.state) }

@@ -99,7 +99,7 @@ func New(game Game, checkpoint rollback.Snapshot) (*Referee, error) {
 	if checkpoint.Tick < 0 || checkpoint.Tick > maxStart {
 		return nil, fmt.Errorf("the checkpoint's tick %d is out of range", checkpoint.Tick)
 	}
-	sim, err := game.load(checkpoint.State)
+	sim, err := game.load(checkpoint)
 	if err != nil {
 		return nil, fmt.Errorf("reading the checkpoint: %w", err)
 	}
@@ -135,7 +135,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 	for _, pair := range inputs {
 		switch {
-		case r.fault != Unproven || r.sim.over() || a.next >= r.tick+maxLead:
+		case r.fault != Unproven || r.sim.Over() || a.next >= r.tick+maxLead:
 			return
 		case a.next >= max(r.accounts[0].next, r.accounts[1].next):
 			*r.inputs.Claim(a.next) = pair
@@ -143,9 +143,8 @@ func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 			r.fault = InputsDiffer
 			return
 		default:
-			running := r.running.At(r.tick).Next(r.sim.step(pair), pair)
 			r.tick++
-			*r.running.Claim(r.tick) = running
+			*r.running.Claim(r.tick) = r.sim.step(pair)
 		}
 		a.next++
 	}
@@ -153,7 +152,7 @@ func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 
 func (r *Referee) checkClaim(a *account) {
 	// A referee that ended the match too early will never reach the claim.
-	if !a.claimed || r.fault != Unproven || a.claim.Tick > r.tick && !r.sim.over() {
+	if !a.claimed || r.fault != Unproven || a.claim.Tick > r.tick && !r.sim.Over() {
 		return
 	}
 	a.claimed = false
@@ -174,7 +173,7 @@ func (r *Referee) rule() {
 	ruling := Ruling{Epoch: host.epoch}
 	for i, a := range r.accounts {
 		running := r.running.At(a.dispute.Tick)
-		if running == nil && !r.sim.over() {
+		if running == nil && !r.sim.Over() {
 			return
 		}
 		ruling.Wrong[i] = running == nil || *running != a.dispute.Running
@@ -212,9 +211,7 @@ func (r *Referee) Tick() rollback.Tick { return r.tick }
 func (r *Referee) Next(player rollback.Player) rollback.Tick { return r.accounts[player].next }
 
 // Snapshot returns the live state.
-func (r *Referee) Snapshot() rollback.Snapshot {
-	return rollback.Snapshot{Tick: r.tick, Running: *r.running.At(r.tick), State: r.sim.encode()}
-}
+func (r *Referee) Snapshot() rollback.Snapshot { return r.sim.Snapshot() }
 
 // Since returns up to limit ticks of inputs from tick on, and the running hash
 // after them. It reports false if tick is in the future or no longer kept.

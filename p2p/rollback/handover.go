@@ -29,7 +29,7 @@ type Handover[I Input] struct {
 // session must be given no payload of the peer's earlier self, whose last
 // inputs it may never have heard. Repair any mismatch first.
 func (s *Session[S, I]) Handover() Handover[I] {
-	base := s.hashes.baseTick
+	base := s.hashes.base.Tick
 	h := Handover[I]{Epoch: s.hashes.epoch, Base: s.Simulate(base), Since: base, Tick: s.tick}
 	for h.Since > base-handoverLead && s.local.has(h.Since-1) && s.remote.has(h.Since-1) {
 		h.Since--
@@ -49,15 +49,18 @@ func Corroborates[S any, I Input](game Game[S, I], h Handover[I], snapshot Snaps
 	if to.Tick < from.Tick {
 		from, to = to, from
 	}
-	var state S
-	if from.Tick < h.Since || h.Since < 0 || int(to.Tick-h.Since) > min(len(h.Inputs[0]), len(h.Inputs[1])) ||
-		game.Decode(&state, from.State) != nil {
+	recorded := min(len(h.Inputs[0]), len(h.Inputs[1]))
+	if h.Since < 0 || from.Tick < h.Since || int(to.Tick-h.Since) > recorded {
 		return false
 	}
-	tick, running := simulate(game, &state, from.Tick, from.Running, to.Tick, func(tick Tick) [2]I {
+	head, err := NewPlayhead(game, from)
+	if err != nil {
+		return false
+	}
+	head.playTo(to.Tick, func(tick Tick) [2]I {
 		return [2]I{h.Inputs[0][tick-h.Since], h.Inputs[1][tick-h.Since]}
 	})
-	return to.Equal(Snapshot{Tick: tick, Running: running, State: game.Encode(nil, &state)})
+	return to.Equal(head.Snapshot())
 }
 
 // Resume takes a seat again in a running match. It adopts the survivor's

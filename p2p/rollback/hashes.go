@@ -45,26 +45,24 @@ type Mismatch struct {
 const baseAge = 512
 
 // hashLog compares this side's history with the peer's.
-type hashLog[S any] struct {
+type hashLog[S any, I Input] struct {
 	epoch    Epoch
 	running  ring.Ring[Tick, Running]
 	nextBeat int // when a hash is next sent
 
 	// The base is the last state known to be good: agreed with the peer, or
 	// the opening state, or a restored snapshot.
-	base        S
-	baseTick    Tick
-	baseRunning Running
-	agreed      bool // the peer's hash has vouched for the base
-	theirs      uint32
-	theirTick   Tick // a hash that came before its tick was confirmed here, or noTick
+	base      Playhead[S, I]
+	agreed    bool // the peer's hash has vouched for the base
+	theirs    uint32
+	theirTick Tick // a hash that came before its tick was confirmed here, or noTick
 
 	mismatch   Mismatch
 	mismatched bool
 }
 
 func (s *Session[S, I]) takeHash(tick Tick, running uint32) {
-	if h := &s.hashes; tick >= h.baseTick && tick < h.theirTick && tick <= s.tick+maxUnacked {
+	if h := &s.hashes; tick >= h.base.Tick && tick < h.theirTick && tick <= s.tick+maxUnacked {
 		h.theirTick, h.theirs = tick, running
 		s.checkHashes()
 	}
@@ -78,23 +76,24 @@ func (s *Session[S, I]) checkHashes() {
 	if tick := h.theirTick; tick <= s.confirmed {
 		h.theirTick = noTick
 		switch {
-		case tick < h.baseTick:
+		case tick < h.base.Tick:
 		case uint32(*h.running.At(tick)) != h.theirs:
 			s.noteMismatch(tick)
 			return
 		case s.states.At(tick) != nil:
-			h.base, h.baseTick, h.baseRunning, h.agreed = *s.states.At(tick), tick, *h.running.At(tick), true
+			h.base.moveTo(tick, s.states.At(tick), *h.running.At(tick))
+			h.agreed = true
 		}
 	}
-	if s.confirmed-h.baseTick > baseAge {
-		h.baseTick, h.baseRunning = simulate(s.cfg.Game, &h.base, h.baseTick, h.baseRunning, s.confirmed-stateHistory/2, s.inputs)
+	if s.confirmed-h.base.Tick > baseAge {
+		h.base.playTo(s.confirmed-stateHistory/2, s.inputs)
 		h.agreed = false
 	}
 }
 
 func (s *Session[S, I]) noteMismatch(tick Tick) {
 	h := &s.hashes
-	since := min(h.baseTick, tick)
+	since := min(h.base.Tick, tick)
 	inputs, _ := s.digestInputs(since, tick)
 	h.mismatch = Mismatch{Epoch: h.epoch, Tick: tick, Running: *h.running.At(tick), Since: since, Inputs: inputs}
 	h.mismatched = true
@@ -116,7 +115,7 @@ func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool
 // and whether the peer's hash has vouched for it.
 func (s *Session[S, I]) Base() (tick Tick, running Running, agreed bool) {
 	h := &s.hashes
-	return h.baseTick, h.baseRunning, h.agreed
+	return h.base.Tick, h.base.Running, h.agreed
 }
 
 // Epoch returns the current epoch.

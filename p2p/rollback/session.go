@@ -39,7 +39,7 @@ type Session[S any, I Input] struct {
 	// pause, whose arrival times say nothing about the network.
 	backlogUntil time.Time
 
-	hashes hashLog[S]
+	hashes hashLog[S, I]
 	start  starter
 	sync   timeSync
 	delay  delayTuner
@@ -77,7 +77,7 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 		states: ring.New[Tick, S](stateHistory),
 		local:  newInputLog[I](),
 		remote: newInputLog[I](),
-		hashes: hashLog[S]{running: ring.New[Tick, Running](inputHistory)},
+		hashes: hashLog[S, I]{running: ring.New[Tick, Running](inputHistory), base: Playhead[S, I]{game: cfg.Game}},
 		delay:  delayTuner{setting: cfg.Delay},
 	}, nil
 }

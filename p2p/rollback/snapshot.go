@@ -27,19 +27,9 @@ func (s Snapshot) Equal(other Snapshot) bool {
 // the confirmed inputs and the end of the match allow. Whatever has gone wrong
 // with the live state since the base is not in the result.
 func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
-	h, state := &s.hashes, s.hashes.base
-	tick, running := simulate(s.cfg.Game, &state, h.baseTick, h.baseRunning, min(tick, s.confirmed), s.inputs)
-	return Snapshot{Tick: tick, Running: running, State: s.cfg.Game.Encode(nil, &state)}
-}
-
-// simulate steps state from tick to until, or to the end of the match, and returns where it got.
-func simulate[S any, I Input](game Game[S, I], state *S, tick Tick, running Running, until Tick, inputs func(Tick) [2]I) (Tick, Running) {
-	for ; tick < until && !game.Over(state); tick++ {
-		pair := inputs(tick)
-		game.Step(state, pair)
-		running = running.Next(game.Hash(state), widen(pair))
-	}
-	return tick, running
+	fresh := s.hashes.base.Clone()
+	fresh.playTo(min(tick, s.confirmed), s.inputs)
+	return fresh.Snapshot()
 }
 
 // Vouches reports whether snapshot agrees with this side's own history, or
@@ -88,7 +78,8 @@ func (s *Session[S, I]) rebase(tick Tick, state *S, running Running) {
 	*s.states.Claim(tick) = *state
 	h := &s.hashes
 	*h.running.Claim(tick) = running
-	h.base, h.baseTick, h.baseRunning, h.agreed = *state, tick, running, false
+	h.base.moveTo(tick, state, running)
+	h.agreed = false
 	h.theirTick, h.mismatched = noTick, false
 }
 

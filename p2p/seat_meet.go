@@ -3,6 +3,7 @@ package p2p
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -168,7 +169,7 @@ func (s *Seat[S, I]) compatible(g *protocol.Greeting, whole bool) *Failure {
 		return versionMismatch(who, "protocol", g.Protocol, protocol.Version)
 	case !whole:
 		return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
-	case g.Game != protocol.Printable(name, protocol.MaxName):
+	case g.Game != plain.Fit(name, protocol.MaxName):
 		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, g.Game, name)
 	case g.Rules != rules:
 		return versionMismatch(who, "rules", g.Rules, rules)

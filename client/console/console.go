@@ -11,8 +11,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/backtrack-game/backtrack/client/internal/plain"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // A Console is standard output and standard error. It is a [match.Observer], and

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/internal/plain"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/backtrack-game/backtrack/client/internal/plain"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // maxFileBytes is about a hundred times what the game itself writes.

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/internal/plain"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/internal/plain"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // maxRelayChars is the longest host name, with a port.

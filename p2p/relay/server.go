@@ -17,6 +17,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -60,7 +61,7 @@ func NewServer(cfg Config) (*Server, error) {
 		return nil, fmt.Errorf("a relay's MaxState is %d; it must be at most %d", cfg.MaxState, protocol.MaxState)
 	}
 	for i, game := range cfg.Games {
-		if name, _ := game.ID(); name == "" || name != protocol.Printable(name, protocol.MaxName) {
+		if name, _ := game.ID(); name == "" || name != plain.Fit(name, protocol.MaxName) {
 			return nil, fmt.Errorf("game %d needs a name of 1 to %d printable bytes; make it with referee.For", i, protocol.MaxName)
 		}
 	}

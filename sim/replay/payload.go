@@ -3,9 +3,8 @@ package replay
 import (
 	"encoding/binary"
 	"errors"
-	"strings"
-	"unicode"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -37,16 +36,8 @@ func (p *payload) byte() byte     { return p.take(1)[0] }
 func (p *payload) tick() int32    { return int32(le.Uint32(p.take(4))) }
 func (p *payload) uint64() uint64 { return le.Uint64(p.take(8)) }
 
-// text makes a string from the file safe to print: it replaces whatever could
-// move a terminal's cursor or reorder a line.
-func (p *payload) text() string {
-	return strings.Map(func(char rune) rune {
-		if unicode.IsGraphic(char) {
-			return char
-		}
-		return unicode.ReplacementChar
-	}, string(p.take(int(p.byte()))))
-}
+// text reads a string, and makes it safe to print.
+func (p *payload) text() string { return plain.Mark(string(p.take(int(p.byte())))) }
 
 // validState reads a state that is safe to step.
 func (p *payload) validState(s *sim.State) {

@@ -4,9 +4,7 @@
 package protocol
 
 import (
-	"strings"
-	"unicode"
-
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -107,23 +105,11 @@ func (s Signal) Kind() wire.Kind { return wire.Kind(s) }
 // Fields implements [wire.Message].
 func (Signal) Fields(*wire.Codec) {}
 
-// Printable cuts text to limit bytes and drops whatever could steer a
-// terminal or reorder a line. Text from the network passes through it once,
-// as it is decoded.
-func Printable(text string, limit int) string {
-	text = strings.ToValidUTF8(text[:min(len(text), limit)], "")
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return -1
-		}
-		return r
-	}, text)
-}
-
+// textField is text of at most limit bytes, made plain both as it is sent and as it arrives.
 func textField(c *wire.Codec, text *string, limit int) {
-	*text = Printable(*text, limit)
+	*text = plain.Fit(*text, limit)
 	c.String(text, limit)
-	*text = Printable(*text, limit)
+	*text = plain.Fit(*text, limit)
 }
 
 func proofFields(c *wire.Codec, p *secure.Proof) {

@@ -112,16 +112,6 @@ func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
 	}
 }
 
-func TestPrintableKeepsOnlyText(t *testing.T) {
-	for text, want := range map[string]string{
-		"Zoë 日本": "Zoë 日本", "a\x1b[2J\r\nb\u202ec\u0085\xff": "a[2Jbc", "0123456789012345678é": "0123456789012345678",
-	} {
-		if got := Printable(text, 20); got != want {
-			t.Errorf("%q became %q", text, got)
-		}
-	}
-}
-
 func FuzzUnmarshal(f *testing.F) {
 	for _, m := range samples() {
 		f.Add(wire.Marshal(nil, m))

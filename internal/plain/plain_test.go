@@ -17,3 +17,16 @@ func TestANameStaysTextWhateverIsInIt(t *testing.T) {
 		}
 	}
 }
+
+func TestFitKeepsWholeCharactersOfPlainText(t *testing.T) {
+	for text, want := range map[string]string{
+		"Zoë 日本":                 "Zoë 日本",
+		"a\x1b[2J\r\nb\u202ec":   "a[2Jbc",
+		"0123456789012345678é":   "0123456789012345678",
+		"012345678901234567\xff": "012345678901234567",
+	} {
+		if got := Fit(text, 20); got != want {
+			t.Errorf("Fit(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -8,7 +8,7 @@ VERSION   =
 export VERSION
 
 .PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \
-	promises screenshot install uninstall dist try-dist clean help
+	promises transcripts screenshot install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
@@ -49,8 +49,11 @@ soak: ## Play many matches through random faults
 relay-load: ## Load a relay on loopback
 	go run ./tools/relay-load $(ARGS)
 
-promises: ## Add new exported names and flags to the checked-in listings
-	CGO_ENABLED=0 go test ./tools/api ./tools/backtrack ./tools/backtrack-relay -run Promises -record
+promises: ## Add new flags to the checked-in listings
+	CGO_ENABLED=0 go test ./tools/backtrack ./tools/backtrack-relay -run Promises -record
+
+transcripts: ## Record the wire's transcripts again, after a change that is meant
+	go test ./p2p -run Transcripts -retake
 
 screenshot: build ## Retake the pictures in the docs
 	@tools/make/need.sh xvfb imagemagick

@@ -1,161 +1,88 @@
 package api
 
 import (
-	"fmt"
+	"go/ast"
 	"go/importer"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
-	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/tools/internal/listing"
+	"golang.org/x/exp/apidiff"
+
+	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
-const module = "github.com/backtrack-game/backtrack/"
+const module = "github.com/backtrack-game/backtrack"
 
-func TestTheExportedAPIKeepsItsPromises(t *testing.T) {
-	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"sim/...", module+"p2p/...", module+"client/...")
-	// The window's stand-in has the window's API, and needs no SDL.
-	list.Env, list.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	output, err := list.Output()
+func TestTheExportedAPIKeepsTheReleasesPromises(t *testing.T) {
+	for _, change := range breaks(exported(t, released.Source(t)), exported(t, released.Today(t))) {
+		t.Errorf("a released promise is broken: %s", change)
+	}
+}
+
+func TestEachKindOfBreakIsNoticed(t *testing.T) {
+	const before = "const Limit = 8; type Key struct{ N int }; func Host() {}"
+	for today, want := range map[string]int{
+		"const Limit = 8; type Key struct{ N, M int }; func Host() {}; func Dial() {}": 0,
+		"const Limit = 8; type Key struct{ N int }":                                    1,
+		"const Limit = 9; type Key struct{ N int }; func Host() {}":                    1,
+		"const Limit = 8; type Key struct{ N int; m []int }; func Host() {}":           1,
+	} {
+		if got := breaks(compile(t, before), compile(t, today)); len(got) != want {
+			t.Errorf("%s: want %d breaks, got %q", today, want, got)
+		}
+	}
+}
+
+func breaks(before, today *apidiff.Module) (messages []string) {
+	for _, change := range apidiff.ModuleChanges(before, today).Changes {
+		if !change.Compatible {
+			messages = append(messages, change.Message)
+		}
+	}
+	return messages
+}
+
+// exported loads the packages of a source that outsiders can import. With cgo
+// off the window is its stand-in, which has the same API.
+func exported(t *testing.T, source string) *apidiff.Module {
+	listed := released.Go(t, source, "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./sim/...", "./p2p/...", "./client/...")
+	files := map[string]string{}
+	for line := range strings.Lines(string(listed)) {
+		path, file, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		files[path] = file
+	}
+	imports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
+	api := &apidiff.Module{Path: module}
+	for path := range files {
+		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal") {
+			continue
+		}
+		pkg, err := imports.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		api.Packages = append(api.Packages, pkg)
+	}
+	if len(api.Packages) == 0 {
+		t.Fatalf("%s has no packages", source)
+	}
+	return api
+}
+
+func compile(t *testing.T, declarations string) *apidiff.Module {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "p.go", "package p; "+declarations, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	exports := map[string]string{}
-	for line := range strings.Lines(string(output)) {
-		path, file, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		exports[path] = file
+	pkg, err := (&types.Config{}).Check(module+"/p", files, []*ast.File{file}, nil)
+	if err != nil {
+		t.Fatal(err)
 	}
-	imports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	var offered []string
-	for path := range exports {
-		if strings.HasPrefix(path, module) && !strings.Contains(path, "/internal") {
-			pkg, err := imports.Import(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			offered = append(offered, describe(pkg)...)
-		}
-	}
-	listing.Check(t, "testdata/api.txt", offered)
-}
-
-func TestARemovedEntryIsNoticed(t *testing.T) {
-	if gone := listing.Missing([]string{"p2p: func Host", "p2p: func Join"}, []string{"p2p: func Join", "p2p: func New"}); !slices.Equal(gone, []string{"p2p: func Host"}) {
-		t.Error(gone)
-	}
-}
-
-// describer writes one line for each thing that a caller of a package can depend on.
-type describer struct {
-	pkg   *types.Package
-	lines []string
-}
-
-func describe(pkg *types.Package) []string {
-	d := describer{pkg: pkg}
-	for _, name := range pkg.Scope().Names() {
-		switch object := pkg.Scope().Lookup(name); object := object.(type) {
-		case *types.Const:
-			d.add(object, "const %s %s", name, d.text(object.Type()))
-		case *types.Var:
-			d.add(object, "var %s %s", name, d.text(object.Type()))
-		case *types.Func:
-			d.add(object, "func %s%s", name, d.signature(object.Signature()))
-		case *types.TypeName:
-			if object.Exported() {
-				d.describeType(object)
-			}
-		}
-	}
-	return d.lines
-}
-
-func (d *describer) add(object types.Object, format string, args ...any) {
-	if object.Exported() {
-		d.lines = append(d.lines, strings.TrimPrefix(d.pkg.Path(), module)+": "+fmt.Sprintf(format, args...))
-	}
-}
-
-func (d *describer) describeType(object *types.TypeName) {
-	name := object.Name()
-	named, ok := object.Type().(*types.Named)
-	if !ok {
-		d.add(object, "type %s = %s", name, d.text(types.Unalias(object.Type())))
-		return
-	}
-	declared := name + d.parameters(named.TypeParams())
-	switch underlying := named.Underlying().(type) {
-	case *types.Struct:
-		d.add(object, "type %s struct", declared)
-		for field := range underlying.Fields() {
-			d.add(field, "field %s.%s %s", name, field.Name(), d.text(field.Type()))
-		}
-	case *types.Interface:
-		// One line, because a method that is added breaks those who implement it.
-		var methods []string
-		for method := range underlying.Methods() {
-			methods = append(methods, method.Name()+d.signature(method.Signature()))
-		}
-		for embedded := range underlying.EmbeddedTypes() {
-			methods = append(methods, d.text(embedded))
-		}
-		d.add(object, "type %s interface { %s }", declared, strings.Join(methods, "; "))
-		return
-	default:
-		d.add(object, "type %s %s", declared, d.text(underlying))
-	}
-	for method := range types.NewMethodSet(types.NewPointer(named)).Methods() {
-		receiver := "*" + name
-		if types.NewMethodSet(named).Lookup(d.pkg, method.Obj().Name()) != nil {
-			receiver = name
-		}
-		d.add(method.Obj(), "method (%s) %s%s", receiver, method.Obj().Name(), d.signature(method.Obj().(*types.Func).Signature()))
-	}
-}
-
-// text writes a type. A function's parameter names are left out, since no caller depends on them.
-func (d *describer) text(t types.Type) string {
-	if signature, ok := t.(*types.Signature); ok {
-		return "func" + d.signature(signature)
-	}
-	return types.TypeString(t, func(other *types.Package) string {
-		if other == d.pkg {
-			return ""
-		}
-		return other.Name()
-	})
-}
-
-func (d *describer) signature(s *types.Signature) string {
-	tuple := func(vars *types.Tuple) string {
-		var list []string
-		for v := range vars.Variables() {
-			list = append(list, d.text(v.Type()))
-		}
-		return strings.Join(list, ", ")
-	}
-	text := d.parameters(s.TypeParams()) + "(" + tuple(s.Params())
-	if s.Variadic() {
-		text += "..."
-	}
-	if s.Results().Len() == 0 {
-		return text + ")"
-	}
-	return text + ") (" + tuple(s.Results()) + ")"
-}
-
-func (d *describer) parameters(list *types.TypeParamList) string {
-	var params []string
-	for param := range list.TypeParams() {
-		params = append(params, param.Obj().Name()+" "+d.text(param.Constraint()))
-	}
-	if params == nil {
-		return ""
-	}
-	return "[" + strings.Join(params, ", ") + "]"
+	return &apidiff.Module{Path: module, Packages: []*types.Package{pkg}}
 }

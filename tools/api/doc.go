@@ -1,3 +1,3 @@
-// Package api has no code. Its test holds the module's exported Go API to the
-// listing in testdata/api.txt.
+// Package api has only a test: that a program written against the last
+// release's exported Go API still builds and means the same.
 package api

@@ -3,9 +3,13 @@ package p2p
 import (
 	"context"
 	"errors"
+	"net"
 	"net/netip"
 	"runtime"
+	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
@@ -104,7 +108,7 @@ func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.
 	// Stretching a code leaves 19 MiB of garbage, which the watch code's turn can reuse.
 	runtime.GC()
 	route.WatchKeys = route.Keys.Watch.Keys()
-	route.RelayName, route.RelayKey, route.Internet, route.Resume = n.Relay, invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
+	route.RelayName, route.RelayKey, route.Internet, route.Resume = shownRelay(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
 	switch {
 	case n.Relay != "":
 		route.Relay, err = resolve(ctx, socket, n.Relay, invite.DefaultPort)
@@ -123,6 +127,16 @@ func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.
 		socket.HearBroadcasts()
 	}
 	return route, err
+}
+
+// shownRelay spells a relay's name in ASCII, which is all that older builds read in an invite.
+func shownRelay(relay string) string {
+	host, port, err := invite.SplitServer(relay, invite.DefaultPort)
+	isASCII := len(relay) == utf8.RuneCountInString(relay)
+	if err != nil || isASCII {
+		return strings.TrimSpace(relay)
+	}
+	return net.JoinHostPort(host, strconv.Itoa(int(port)))
 }
 
 // findable reports whether a guest with a bare code would look at addr.

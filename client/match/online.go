@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
@@ -82,8 +83,9 @@ type Online struct {
 	runner[OnlineStatus]
 
 	// The rest belongs to the match's goroutine.
-	follower *follower
-	seat     *seat // nil for a spectator
+	follower   *follower
+	seat       *seat    // nil for a spectator
+	replyLines []string // the latest that made no reply code
 }
 
 // Host opens a room, or with config.Resume retakes its seat, and returns at once.
@@ -177,16 +179,23 @@ func (m *Online) SetDelay(delay rollback.Delay) {
 	})
 }
 
-// AcceptReply gives a host the text of its guest's reply code.
+// AcceptReply gives a host the text of its guest's reply code. One that a mail
+// program has wrapped may come a line at a time.
 func (m *Online) AcceptReply(text string) {
 	m.send(func() {
-		if err := m.seat.AcceptReply(text); err != nil {
+		err := m.seat.AcceptReply(text)
+		m.replyLines = append(m.replyLines[max(0, len(m.replyLines)+1-maxReplyLines):], text)
+		if err != nil && m.seat.AcceptReply(strings.Join(m.replyLines, "\n")) != nil {
 			m.follower.warn("That reply code cannot be used: " + err.Error())
 			return
 		}
+		m.replyLines = nil
 		m.follower.warn("Reply code taken. Trying to reach your friend.")
 	})
 }
+
+// maxReplyLines holds the longest reply code, wrapped at 30 columns.
+const maxReplyLines = 8
 
 // tamper is the hook behind InjectDesync. It is called whenever a tick is
 // simulated, so a rollback over that tick corrupts it again.

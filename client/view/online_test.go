@@ -8,6 +8,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -114,4 +115,22 @@ func TestATypoIsNamedOnTheJoinScreenAndEscapeCancelsASearch(t *testing.T) {
 	bo.wantScreen("Join a game")
 	bo.tap(device.KeyEnter)
 	bo.awaitScreen("No match")
+}
+
+func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	ann.choose(rowHost)
+	ann.choose(0)
+	ann.awaitScreen("Hosting")
+	code := strings.Fields(ann.window.title)[1]
+
+	bo.choose(rowJoin)
+	bo.window.clipboard = "my code is\n" + strings.Replace(code, "-", "\u200b\u2011\r\n> ", 1) + " see you"
+	bo.handle(device.PasteEvent{})
+	if to, err := invite.Parse(bo.screens[1].(*joinScreen).text); err != nil || to.String() != code {
+		t.Errorf("the field gives %v, %v", to, err)
+	}
+	bo.tap(device.KeyEnter)
+	bo.awaitScreen("Round 1")
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // alphabet is Crockford's base 32, which leaves out I, L, O and U.
@@ -19,7 +20,8 @@ const (
 	codeSymbols = dataSymbols + 1
 	codeBits    = 5 * dataSymbols
 	// watchMark opens a watch code, so that nobody mistakes it for a seat.
-	watchMark = 'W'
+	watchMark   = 'W'
+	exampleCode = "K7M4Q-X9P2T"
 )
 
 // ErrTypo is wrapped by every error for text that is not a whole, correct
@@ -29,6 +31,15 @@ var ErrTypo = errors.New("typo")
 func typo(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrTypo, fmt.Sprintf(format, args...))
 }
+
+// unclearError is an ErrTypo in which no character need be wrong: the text has
+// two readings, or none.
+type unclearError string
+
+func (e unclearError) Error() string { return string(e) }
+func (unclearError) Unwrap() error   { return ErrTypo }
+
+func unclear(format string, args ...any) error { return unclearError(fmt.Sprintf(format, args...)) }
 
 // Code is the secret that admits someone to a room: 45 random bits, shown as
 // nine characters and a check.
@@ -55,11 +66,12 @@ func codeFrom(raw []byte, watch bool) Code {
 }
 
 // ParseCode reads a join or watch code as people type it: in either case, with
-// any spaces or dashes, and with O for 0 and I or L for 1.
+// any spaces or dashes, and with O for 0 and I or L for 1. To find one among
+// other words, use [Parse].
 func ParseCode(text string) (Code, error) {
-	symbols := normalize(text)
+	symbols := normalize(fold(text))
 	var code Code
-	if len(symbols) == codeSymbols+1 && symbols[0] == watchMark {
+	if marked, length := measure(symbols); marked && length == codeSymbols {
 		code.watch, symbols = true, symbols[1:]
 	}
 	for _, r := range symbols {
@@ -68,7 +80,7 @@ func ParseCode(text string) (Code, error) {
 		}
 	}
 	if len(symbols) != codeSymbols {
-		return Code{}, typo("a code has %d characters, like K7M4Q-X9P2T; this has %d", codeSymbols, len(symbols))
+		return Code{}, typo("a code has %d characters, like %s; this has %d", codeSymbols, exampleCode, len(symbols))
 	}
 	for _, r := range symbols[:dataSymbols] {
 		code.bits = code.bits<<5 | uint64(strings.IndexRune(alphabet, r))
@@ -77,6 +89,16 @@ func ParseCode(text string) (Code, error) {
 		return Code{}, typo("a character of %s-%s is wrong; check it with your friend", symbols[:5], symbols[5:])
 	}
 	return code, nil
+}
+
+// measure counts the characters of a code, or of its first groups. A W is the
+// watch mark, and is not counted, if whole groups follow it.
+func measure(symbols string) (marked bool, length int) {
+	length = utf8.RuneCountInString(symbols)
+	if length%groupSymbols == 1 && symbols[0] == watchMark {
+		return true, length - 1
+	}
+	return false, length
 }
 
 // WatchOnly reports whether c is a watch code.
@@ -103,9 +125,9 @@ func (c Code) symbols() string {
 	var out [codeSymbols]byte
 	var check uint64
 	for i := range dataSymbols {
-		symbol := c.bits >> (5 * (dataSymbols - 1 - i)) & 31
-		out[i] = alphabet[symbol]
-		if check = (check ^ symbol) << 1; check >= 32 {
+		value := c.bits >> (5 * (dataSymbols - 1 - i)) & 31
+		out[i] = alphabet[value]
+		if check = (check ^ value) << 1; check >= 32 {
 			check ^= reduce
 		}
 	}
@@ -114,18 +136,17 @@ func (c Code) symbols() string {
 }
 
 // normalize keeps the letters and digits of text, in the alphabet's spelling.
-// What it drops covers the dashes, quotes, line breaks and invisible marks
-// that chat programs add.
-func normalize(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch r = unicode.ToUpper(r); {
-		case r == 'O':
-			return '0'
-		case r == 'I' || r == 'L':
-			return '1'
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return r
-		}
-		return -1
-	}, text)
+func normalize(text string) string { return strings.Map(symbol, text) }
+
+// symbol returns r in the alphabet's spelling, or -1 if it is no letter or digit.
+func symbol(r rune) rune {
+	switch r = unicode.ToUpper(r); {
+	case r == 'O':
+		return '0'
+	case r == 'I' || r == 'L':
+		return '1'
+	case unicode.IsLetter(r) || unicode.IsDigit(r):
+		return r
+	}
+	return -1
 }

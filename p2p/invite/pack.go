@@ -3,8 +3,10 @@ package invite
 import (
 	"encoding/base32"
 	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
@@ -34,20 +36,63 @@ func pack(mark string, content packable) string {
 	return strings.Join(groups, "-")
 }
 
-// unpack finds what pack wrote anywhere in text.
-func unpack(text, mark string, content packable) bool {
-	_, rest, found := strings.Cut(normalize(text), mark)
-	for ; found; _, rest, found = strings.Cut(rest, mark) {
-		raw := decodePrefix(rest)
-		c := wire.Reader(raw)
-		content.Fields(&c)
-		want := crc32.ChecksumIEEE(raw[:len(raw)-len(c.Data())])
-		var sum uint32
-		if wire.Fixed(&c, &sum, 4); c.OK() && sum == want {
-			return true
+// unpack finds everything that pack wrote in text, and returns the text without it.
+func unpack[T any, P interface {
+	*T
+	packable
+}](text, mark string) (found []T, rest string) {
+	symbols, offsets := locateSymbols(text)
+	copied := 0
+	for at := 0; at < len(symbols); at++ {
+		body, marked := strings.CutPrefix(symbols[at:], mark)
+		if !marked {
+			continue
+		}
+		var content T
+		if length, ok := readPacked(body, P(&content)); ok {
+			found = append(found, content)
+			rest += text[copied:offsets[at]] + ";" // the words on either side are not neighbours
+			at += len(mark) + length - 1
+			copied = offsets[at] + 1
 		}
 	}
-	return false
+	return found, rest + text[copied:]
+}
+
+// locateSymbols is normalize, and also gives the place in text of each byte.
+func locateSymbols(text string) (symbols string, offsets []int) {
+	var out []byte
+	for offset, r := range text {
+		if r = symbol(r); r >= 0 {
+			out = utf8.AppendRune(out, r)
+		}
+		for len(offsets) < len(out) {
+			offsets = append(offsets, offset)
+		}
+	}
+	return string(out), offsets
+}
+
+// readPacked fills content from the start of symbols, and returns how many it used.
+func readPacked(symbols string, content packable) (length int, ok bool) {
+	raw := decodePrefix(symbols)
+	c := wire.Reader(raw)
+	content.Fields(&c)
+	want := crc32.ChecksumIEEE(raw[:len(raw)-len(c.Data())])
+	var sum uint32
+	wire.Fixed(&c, &sum, 4)
+	return encoding.EncodedLen(len(raw) - len(c.Data())), c.OK() && sum == want
+}
+
+// packedStart is a mark and what follows it, with dashes, spaces or neither. It
+// does not match a word such as "brilliant", or a code that starts like a mark.
+var packedStart = regexp.MustCompile(`(?i)\bB[TR][1IL][—-]+\w|\bB[TR]1(?:\s+\w{6}\b|\w{13})`)
+
+// opensPacked reports whether something that pack wrote starts in text, whole or not.
+func opensPacked(text, mark string) bool {
+	return slices.ContainsFunc(packedStart.FindAllString(text, -1), func(start string) bool {
+		return strings.HasPrefix(normalize(start), mark)
+	})
 }
 
 // decodePrefix decodes symbols as far as they are in the alphabet. Whatever

@@ -2,6 +2,7 @@ package invite
 
 import (
 	"net/netip"
+	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
@@ -34,14 +35,29 @@ func (r Reply) String() string {
 	return pack(replyMark, &replyText{room: [3]byte(r.Room[:]), strict: r.Strict, addrs: r.Addrs[:min(len(r.Addrs), MaxAddrs)]})
 }
 
-// ParseReply reads a reply to an invite for room. It may have other text around it.
+// ParseReply finds a reply to an invite for room in whatever a person pasted, as [Parse] does an invite.
 func ParseReply(text string, room RoomID) (Reply, error) {
-	var r replyText
-	if len(text) > maxText || !unpack(text, replyMark, &r) {
-		return Reply{}, typo("this is not a whole reply code, which starts with %s", replyMark)
+	text, err := foldPasted(text)
+	if err != nil {
+		return Reply{}, err
 	}
-	if r.room != [3]byte(room[:]) {
+	all, rest := unpack[replyText](text, replyMark)
+	if len(all) == 0 {
+		return Reply{}, noReplyIn(rest)
+	}
+	ours := slices.DeleteFunc(all, func(r replyText) bool { return r.room != [3]byte(room[:]) })
+	if len(ours) == 0 {
 		return Reply{}, typo("this reply code answers another game; send your friend the current invite")
 	}
-	return Reply{Room: room, Addrs: r.addrs, Strict: r.strict}, nil
+	if slices.ContainsFunc(ours, func(r replyText) bool { return !slices.Equal(r.addrs, ours[0].addrs) }) {
+		return Reply{}, unclear("there are two different reply codes here; give only the newer")
+	}
+	return Reply{Room: room, Addrs: ours[0].addrs, Strict: ours[0].strict}, nil
+}
+
+func noReplyIn(text string) error {
+	if opensPacked(text, inviteMark) && !opensPacked(text, replyMark) {
+		return unclear("this is an invite; your friend's reply code starts with %s", replyMark)
+	}
+	return typo("this is not a whole reply code, which starts with %s; if there is more of it, paste the rest", replyMark)
 }

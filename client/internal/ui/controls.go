@@ -121,7 +121,7 @@ func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
 		u.Text(f.Label, draw.Pt(inside.CutLeft(110).X, y), label)
 	}
 	// The end stays in sight, since that is where typing goes.
-	shown := u.Tail(*text, inside.W-6, f.Style)
+	shown := u.Tail(plain.Line(*text), inside.W-6, f.Style)
 	if shown == "" {
 		u.Text(u.Fit(f.Placeholder, inside.W, f.Style), draw.Pt(inside.X+4, y), f.Style.In(theme.Faint))
 	}
@@ -145,11 +145,10 @@ func (u *UI) edit(text string) string {
 	return text + plain.Line(u.Input.Text)
 }
 
-// MaxPaste is the most characters taken from the clipboard: room for a long
-// invite with a chat message around it.
-const MaxPaste = 2000
+// MaxPaste is the most characters taken from the clipboard. It is more than an
+// invite may be pasted among, so a text that is cut is refused whole.
+const MaxPaste = 4096
 
-// Pasted returns a clipboard's text as one bounded line.
-func Pasted(clipboard string) string {
-	return strings.TrimSpace(plain.Line(plain.Cut(clipboard, MaxPaste)))
-}
+// Pasted returns a clipboard's text, bounded. Its line breaks and invisible marks
+// stay, since whoever reads it must see what a terminal would be given.
+func Pasted(clipboard string) string { return strings.TrimSpace(plain.Cut(clipboard, MaxPaste)) }

@@ -1,0 +1,64 @@
+package invite
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// longDash is what phones make of two hyphens. It is kept apart from the other
+// dashes, because it stands between words more often than within one.
+const longDash = "—"
+
+var (
+	// unescape undoes what links and Markdown do to an invite's punctuation.
+	unescape = strings.NewReplacer("%40", "@", "%20", " ", `\-`, "-", `\.`, ".", `\_`, "_", `\@`, "@")
+	// wrappedAtDash is a line that a mail program broke after a hyphen, with any quoting of the next.
+	wrappedAtDash = regexp.MustCompile(`(\w-) *[\r\n][\s>]*`)
+)
+
+// fold undoes what phones, input methods, mail and chat programs do to text.
+func fold(text string) string {
+	text = norm.NFKC.String(html.UnescapeString(text))
+	text = unescape.Replace(strings.Map(foldRune, text))
+	return wrappedAtDash.ReplaceAllString(text, "$1")
+}
+
+// foldRune covers what Unicode's normalisation leaves alone.
+func foldRune(r rune) rune {
+	const (
+		// A Japanese input method types these for the keys - and the full stop.
+		longVowel, ideographicStop = 'ー', '。'
+		// A Turkish one types these for I.
+		dottedI, dotlessI = 'İ', 'ı'
+	)
+	switch {
+	case r == '—', r == '―':
+		return '—'
+	case unicode.Is(unicode.Dash, r), r == longVowel:
+		return '-'
+	case r == ideographicStop:
+		return '.'
+	case r == dottedI, r == dotlessI:
+		return 'i'
+	case unicode.IsDigit(r):
+		return asciiDigit(r)
+	case unicode.In(r, unicode.Cf, unicode.Me, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		return -1 // these do not show, or only decorate a digit
+	case unicode.In(r, unicode.Zl, unicode.Zp), r == '\u0085':
+		return '\n'
+	}
+	return r
+}
+
+// asciiDigit relies on Unicode's promise that each script's digits run from 0 to 9 with no gap.
+func asciiDigit(digit rune) rune {
+	first := digit
+	for unicode.IsDigit(first - 1) {
+		first--
+	}
+	return '0' + (digit-first)%10
+}

@@ -103,13 +103,21 @@ func runSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, n
 	if err != nil {
 		return err
 	}
+	defer key.close()
+	err = playSeat(ctx, socket, network, route, player, cfg, step, key)
+	key.retire(err) // not deferred: after a panic, the key is the way back in
+	return err
+}
+
+func playSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, network Network, route Route,
+	player rollback.Player, cfg Config[S, I], step func(*Seat[S, I]), key *seatKey,
+) error {
 	route.SeatKey, route.AwaitMapping = key.private, wantsMapping(socket.Addr().Addr(), route)
 	newSeat := NewGuest[S, I]
 	if player == rollback.Host {
 		newSeat = NewHost[S, I]
 	}
 	seat, err := newSeat(cfg, route)
-	defer func() { key.release(seat != nil && seat.match != nil) }()
 	if err != nil {
 		return asFailure(err)
 	}
@@ -121,7 +129,20 @@ func runSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, n
 		defer keeper.Close()
 		step = withMapping(keeper, step)
 	}
-	return run(ctx, socket, network, seat, step)
+	return run(ctx, socket, network, seat, withKey(key, step))
+}
+
+// withKey tells key when the seat has got into its match.
+func withKey[S any, I rollback.Input](key *seatKey, step func(*Seat[S, I])) func(*Seat[S, I]) {
+	if step == nil {
+		return nil
+	}
+	return func(seat *Seat[S, I]) {
+		if seat.State() != nil {
+			key.play()
+		}
+		step(seat)
+	}
 }
 
 // runner is a Seat or a Spectator.

@@ -135,3 +135,17 @@ func TestWhatCannotWorkFailsAtOnceWithItsReason(t *testing.T) {
 	wantReason(t, host(func(n *p2p.Network) { n.Resume = "K7M4Q-X9P2T@127.0.0.1" }), p2p.BadConfig, "no saved seat")
 	wantReason(t, p2p.Host(t.Context(), cfg, loopback, nil), p2p.BadConfig, "no step function")
 }
+
+func TestAPanicLeavesTheKeyToRejoinWith(t *testing.T) {
+	t.Parallel()
+	network := loopback
+	network.SeatDir = t.TempDir()
+	defer func() {
+		keys, err := os.ReadDir(network.SeatDir)
+		if recover() == nil || err != nil || len(keys) != 1 {
+			t.Errorf("left %v, %v", keys, err)
+		}
+	}()
+	cfg := config{Game: toy.Game{}, Input: toy.Random(1)}
+	t.Error(p2p.Host(t.Context(), cfg, network, func(*seat) { panic("a fault in the game") }))
+}

@@ -13,18 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/internal/inuse"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
-const (
-	// keptReplays is months of evenings, in about 20 MB.
-	keptReplays = 200
-	// maxPruned bounds how many old recordings one match reads.
-	maxPruned = 20
-	// maxNamesakes bounds the search for a free name.
-	maxNamesakes = 1000
-)
+// maxNamesakes bounds the search for a free name.
+const maxNamesakes = 1000
 
 // DefaultDirs returns the folders for replays and for seat keys, within the
 // user's data folder.
@@ -47,9 +41,8 @@ func DefaultDirs() (replays, seats string, err error) {
 }
 
 var (
-	// ownName matches what defaultName makes. Nothing else is ever pruned, so to
-	// rename a replay is to keep it.
-	ownName = regexp.MustCompile(`^\d{4}-\d\d-\d\d_\d{6}_[\w.-]*_p[12](-\d+)?` + regexp.QuoteMeta(replay.Extension) + `$`)
+	// datedName matches what defaultName makes, and some names that people have made of those.
+	datedName = regexp.MustCompile(`^\d{4}-\d\d-\d\d_\d{6}_[\w.-]*_p[12](-\d+)?` + regexp.QuoteMeta(replay.Extension) + `$`)
 	// notInNames matches what some file system or shell would trip over.
 	notInNames = regexp.MustCompile(`[^\w.-]`)
 )
@@ -57,7 +50,7 @@ var (
 // defaultName sorts by date. It holds nothing that a peer chose.
 func defaultName(h replay.Header) string {
 	version := notInNames.ReplaceAllString(h.Program, "-")
-	return fmt.Sprintf("%s_%s_p%d%s", h.Started.Format("2006-01-02_150405"), version, h.Seat+1, replay.Extension)
+	return fmt.Sprintf("%s_%s_p%d%s", h.Started.Local().Format("2006-01-02_150405"), version, h.Seat+1, replay.Extension)
 }
 
 // create opens a new file for a recording.
@@ -88,7 +81,7 @@ func createUnused(wanted string) (file io.WriteCloser, path string, err error) {
 	extension := filepath.Ext(wanted)
 	path = wanted
 	for n := 2; ; n++ {
-		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err = inuse.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
 			return file, path, err
 		}
@@ -105,12 +98,14 @@ func Replays(dir string) ([]string, error) {
 	}
 	var renamed, dated []string
 	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case entry.IsDir() || filepath.Ext(name) != replay.Extension:
-		case ownName.MatchString(name):
-			dated = append(dated, filepath.Join(dir, name))
-		default:
-			renamed = append(renamed, filepath.Join(dir, name))
+		path := filepath.Join(dir, entry.Name())
+		if !isReplayFile(path) {
+			continue
+		}
+		if datedName.MatchString(entry.Name()) {
+			dated = append(dated, path)
+		} else {
+			renamed = append(renamed, path)
 		}
 	}
 	slices.SortFunc(dated, func(a, b string) int {
@@ -119,23 +114,13 @@ func Replays(dir string) ([]string, error) {
 	return append(renamed, dated...), nil
 }
 
-// prune removes uneventful recordings that are older than the newest keep. It is
-// housekeeping, so whatever it cannot read or remove it leaves for next time.
-func prune(dir string, keep int) {
-	paths, _ := Replays(dir)
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !ownName.MatchString(filepath.Base(path)) })
-	for _, path := range paths[min(keep, len(paths)):min(keep+maxPruned, len(paths))] {
-		if r, err := LoadReplay(path); err == nil && uneventful(r) {
-			_ = os.Remove(path)
-		}
+// isReplayFile leaves out a FIFO, which would hang whoever opened it.
+func isReplayFile(path string) bool {
+	if !strings.EqualFold(filepath.Ext(path), replay.Extension) {
+		return false
 	}
-}
-
-// uneventful reports whether a recording is evidence of nothing: no desync, no
-// crash and no failure.
-func uneventful(r *replay.Playback) bool {
-	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == string(p2p.PeerQuit)
-	return calm && r.Incomplete == nil && len(r.Desyncs) == 0
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // LoadReplay reads a recording. Its errors name the file.

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/inuse"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
@@ -75,7 +77,8 @@ func (c Recording) begin(header replay.Header, start *sim.State, warn func(strin
 		defer close(r.done)
 		r.check(r.store(c.open))
 		if c.File == "" {
-			prune(c.Dir, keptReplays)
+			// By its own date this match is the newest, whatever the clock has done since.
+			prune(c.Dir, keptReplays, header.Started)
 		}
 	}()
 	return r
@@ -96,6 +99,7 @@ func (r *recorder) store(open func() (io.WriteCloser, string, error)) error {
 	if err != nil {
 		return err
 	}
+	made, _ := os.Lstat(path) // with nothing to compare, nothing is removed
 	for record := range r.queue {
 		if _, err = file.Write(record); err != nil {
 			break
@@ -105,9 +109,7 @@ func (r *recorder) store(open func() (io.WriteCloser, string, error)) error {
 	err = errors.Join(err, file.Close())
 	// A full disk would otherwise gain an empty file at every match. One that is
 	// regular was made by open, which takes over no file.
-	if info, statErr := os.Lstat(path); statErr == nil && info.Mode().IsRegular() && info.Size() == 0 {
-		err = errors.Join(err, os.Remove(path))
-	}
+	inuse.RemoveIf(path, func(_ *os.File, info fs.FileInfo) bool { return info.Size() == 0 && os.SameFile(info, made) })
 	return err
 }
 

@@ -124,7 +124,7 @@ func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
 		if err := errors.Join(os.Rename(newestFirst[5], renamed), os.Truncate(crashed, info.Size()-3)); err != nil {
 			t.Fatal(err)
 		}
-		prune(dir, 2)
+		prune(dir, 2, time.Now())
 		if got, want := replaysIn(t, dir), []string{renamed, newestFirst[0], newestFirst[1], crashed}; !slices.Equal(got, want) {
 			t.Errorf("kept %q\nwant %q", got, want)
 		}

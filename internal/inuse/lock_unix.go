@@ -1,0 +1,34 @@
+//go:build unix && !aix
+
+package inuse
+
+import (
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A claim lasts a moment, unless its process is frozen. Nobody waits for that.
+const (
+	claimPatience = time.Second
+	claimPoll     = 5 * time.Millisecond
+)
+
+// share marks a file as in use. On a file system with no locks it cannot, but
+// then nobody can claim the file either.
+func share(file *os.File) {
+	for range claimPatience / claimPoll {
+		if unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB) != unix.EWOULDBLOCK {
+			return
+		}
+		time.Sleep(claimPoll)
+	}
+}
+
+// claim reports whether nobody shares a file, and keeps it so until it is closed.
+func claim(file *os.File) bool {
+	return unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil
+}
+
+func removeClaimed(file *os.File) { _ = os.Remove(file.Name()) }

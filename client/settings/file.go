@@ -1,27 +1,24 @@
 package settings
 
 import (
-	"bytes"
-	"encoding"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
-	"sort"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/internal/textfile"
 )
 
-// maxFileBytes is about a hundred times what the game itself writes.
-const maxFileBytes = 64 << 10
+const (
+	// maxFileBytes is about a hundred times what the game itself writes.
+	maxFileBytes = 64 << 10
+	// maxLinks bounds the way from the settings' path to their file.
+	maxLinks = 16
+)
 
 // DefaultPath returns where the settings live in the user's config folder.
 func DefaultPath() (string, error) {
@@ -36,124 +33,122 @@ func DefaultPath() (string, error) {
 // exist, has its default. With an error, which names the line at fault, Load
 // still returns the defaults to play with.
 func Load(path string) (Settings, error) {
-	text, err := readText(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil
-	}
-	if err != nil {
-		return Default(), err
-	}
-	s, err := decode(text)
-	if err != nil {
-		line, cause := explain(text, err)
-		return Default(), fmt.Errorf("%s: line %d: %s", path, line, cause)
-	}
-	s.Name = plain.Name(s.Name, "")
-	return s, nil
-}
-
-func decode(text []byte) (Settings, error) {
-	s := Default()
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s.targets())
+	s, _, err := LoadWithNotes(path)
 	return s, err
 }
 
-// asText has the decoder hand over a number as it was written. Left alone, it
-// would store volume = 500 or fire = 1 unchecked.
-type asText struct{ encoding.TextUnmarshaler }
-
-// targets returns what the decoder fills in: the fields of s, by their names in
-// the file.
-func (s *Settings) targets() any {
-	type keys struct{ Up, Down, Left, Right, Fire, Lock asText }
-	keysOf := func(k *Keys) keys {
-		return keys{asText{&k.Up}, asText{&k.Down}, asText{&k.Left}, asText{&k.Right}, asText{&k.Fire}, asText{&k.Lock}}
+// LoadWithNotes is [Load], and also returns a note of the keys that were passed
+// over because this version does not know them.
+func LoadWithNotes(path string) (s Settings, notes []string, err error) {
+	file, err := textfile.Load(path, maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil, nil
 	}
-	return &struct {
-		Name                 *string
-		Shake, Fullscreen    *bool
-		Relay, Volume, Delay asText
-		Player1, Player2     keys
-	}{
-		&s.Name, &s.Shake, &s.Fullscreen,
-		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
-	}
-}
-
-// readText returns a file as UTF-8, whichever way an editor saved it.
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return Default(), nil, err
 	}
-	raw, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	if len(raw) > maxFileBytes {
-		return nil, fmt.Errorf("%s: over %d KiB, which is too large for a settings file", path, maxFileBytes>>10)
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	s, unknown, err := decode(file.Text)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; save it as UTF-8", path, err)
+		return Default(), nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return text, nil
+	for _, key := range unknown[:min(len(unknown), maxNotes)] {
+		notes = append(notes, fmt.Sprintf("%s: %v, so it is passed over", path, key))
+	}
+	return s, notes, nil
 }
 
-// explain finds the line at fault when decoding text gave err, and words the cause.
-func explain(text []byte, err error) (line int, cause string) {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
-		first := unknown.Errors[0]
-		line, _ = first.Position()
-		return line, fmt.Sprintf("there is no setting called %q", strings.Join(first.Key(), "."))
-	}
-	cause = plain.Line(strings.TrimPrefix(err.Error(), "toml: "))
-	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = broken.Position()
-		return line, cause
-	}
-	// The decoder gives no place for a number that was refused. It is on the
-	// last line of the shortest start of the file that fails in the same way.
-	lines := bytes.SplitAfter(text, []byte("\n"))
-	return sort.Search(len(lines), func(n int) bool {
-		_, again := decode(bytes.Join(lines[:n], nil))
-		return again != nil && again.Error() == err.Error()
-	}), cause
-}
+// maxNotes is as many as the window shows at once.
+const maxNotes = 3
 
 // Save writes what differs between before and after to the file at path, in one
-// step. The rest stays as the file has it, so a value that a flag overrode for one
-// run is not kept. A file that Load cannot read holds someone's unfinished edit,
-// and is left alone.
+// step. All else stays as the file has it: comments, unknown keys, and a value
+// that a flag overrode for one run. A file that Load cannot read holds someone's
+// unfinished edit, and is left alone.
 func Save(path string, before, after Settings) error {
-	kept, err := Load(path)
-	if err != nil {
-		return fmt.Errorf("settings not saved: %w", err)
-	}
-	target, old, now := reflect.ValueOf(&kept).Elem(), reflect.ValueOf(before), reflect.ValueOf(after)
-	for i := range target.NumField() {
-		if !old.Field(i).Equal(now.Field(i)) {
-			target.Field(i).Set(now.Field(i))
-		}
-	}
-	text, err := toml.Marshal(kept)
-	if err == nil { // a file that Load refused could never be saved again
-		_, err = decode(text)
-	}
-	if err == nil {
-		err = replaceFile(path, text)
-	}
-	if err != nil {
+	if err := save(path, before, after); err != nil {
 		return fmt.Errorf("settings not saved: %w", err)
 	}
 	return nil
 }
 
-func replaceFile(path string, content []byte) error {
-	// People keep their dot-files elsewhere and link to them; the link must survive.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+func save(path string, before, after Settings) error {
+	path, old, err := locate(path)
+	if err != nil {
+		return err
 	}
+	file, err := startingText(path, old != nil)
+	if err != nil {
+		return err
+	}
+	if _, _, err := decode(file.Text); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, c := range changes("", reflect.ValueOf(before), reflect.ValueOf(after)) {
+		if file.Text, err = c.apply(file.Text); err != nil {
+			return err
+		}
+	}
+	// A file that Load refused could never be saved again.
+	if _, _, err := decode(file.Text); err != nil {
+		return err
+	}
+	content, err := file.Bytes()
+	if err != nil {
+		return err
+	}
+	if len(content) > maxFileBytes {
+		return fmt.Errorf("%s would be over %d KiB", path, maxFileBytes>>10)
+	}
+	return replaceFile(path, old, content)
+}
+
+// startingText returns the user's file or, for a first save, the defaults with their comments.
+func startingText(path string, exists bool) (textfile.File, error) {
+	if exists {
+		return textfile.Load(path, maxFileBytes)
+	}
+	text, err := toml.Marshal(Default())
+	return textfile.File{Text: string(text)}, err
+}
+
+// locate finds the file that may be replaced; old is nil if there is none yet.
+// People keep their dot-files elsewhere and link to them, and the link must survive.
+func locate(path string) (target string, old fs.FileInfo, err error) {
+	const ownerMayWrite = 0o200
+	for range maxLinks {
+		info, err := os.Lstat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return path, nil, nil
+		case err != nil:
+			return "", nil, err
+		case info.Mode()&fs.ModeSymlink != 0:
+			if path, err = follow(path); err != nil {
+				return "", nil, err
+			}
+		case !info.Mode().IsRegular():
+			return "", nil, fmt.Errorf("%s is not a regular file", path)
+		case info.Mode()&ownerMayWrite == 0:
+			return "", nil, fmt.Errorf("%s is read-only", path)
+		default:
+			return path, info, nil
+		}
+	}
+	return "", nil, fmt.Errorf("%s is behind more than %d links", path, maxLinks)
+}
+
+// follow returns where a link points, whether or not anything is there.
+func follow(link string) (string, error) {
+	target, err := os.Readlink(link)
+	if err != nil || filepath.IsAbs(target) {
+		return target, err
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(link))
+	return filepath.Join(dir, target), err
+}
+
+// replaceFile puts content at path, provided that old is still what is there.
+func replaceFile(path string, old fs.FileInfo, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -161,12 +156,27 @@ func replaceFile(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	if old != nil {
+		_ = draft.Chmod(old.Mode().Perm()) // a disk with no permissions has none to keep
+	}
 	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err == nil && !unchanged(path, old) {
+		err = fmt.Errorf("another program has just changed %s", path)
+	}
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+func unchanged(path string, old fs.FileInfo) bool {
+	now, err := os.Lstat(path)
+	if old == nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return err == nil && os.SameFile(old, now) && now.Size() == old.Size() && now.ModTime().Equal(old.ModTime())
 }

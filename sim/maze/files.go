@@ -44,6 +44,10 @@ func ReadFile(name string) (Grid, error) {
 // skips hidden files and subfolders. One bad maze, or none at all, is an error.
 func ReadDir(dir string) ([]Arena, error) {
 	arenas, err := readDir(os.DirFS(dir), ".")
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == "." {
+		failed.Path = dir
+		return nil, fmt.Errorf("mazes: %w", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("mazes in %s: %w", dir, err)
 	}

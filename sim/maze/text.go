@@ -1,15 +1,13 @@
 package maze
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/backtrack-game/backtrack/internal/textfile"
 )
 
 // maxTextBytes bounds a maze's text. The largest maze takes 2 KiB in UTF-16.
@@ -46,18 +44,14 @@ func (g Grid) String() string {
 // indent that all rows share are ignored. It stops reading after 64 KiB.
 // A fault in the maze is an [*Error] that gives its place in the text.
 func Read(r io.Reader) (Grid, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxTextBytes+1))
+	file, err := textfile.Read(r, maxTextBytes)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return Grid{}, fmt.Errorf("%w to be a maze", err)
+	}
 	if err != nil {
 		return Grid{}, err
 	}
-	if len(data) > maxTextBytes {
-		return Grid{}, fmt.Errorf("over %d KiB, which is too large to be a maze", maxTextBytes>>10)
-	}
-	text, err := decodeText(data)
-	if err != nil {
-		return Grid{}, err
-	}
-	d := newDrawing(text)
+	d := newDrawing(file.Text)
 	if len(d.rows) == 0 {
 		return Grid{}, errors.New("there is no maze in it: the text is empty")
 	}
@@ -66,20 +60,6 @@ func Read(r io.Reader) (Grid, error) {
 		return Grid{}, d.locate(err)
 	}
 	return grid, nil
-}
-
-// decodeText trusts a byte-order mark. Without one, UTF-16 shows by the zero
-// half of its first character.
-func decodeText(data []byte) (string, error) {
-	fallback := unicode.UTF8
-	switch bytes.IndexByte(data, 0) {
-	case 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case 1:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), data)
-	return string(text), err
 }
 
 // drawing is a maze's text with the blanks around it cut away.

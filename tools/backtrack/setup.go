@@ -55,7 +55,7 @@ func (s *setup) loadSettings() {
 	s.Settings = settings.Default()
 	path, err := settings.DefaultPath()
 	if err == nil {
-		s.Settings, err = settings.Load(path)
+		s.Settings, s.warnings, err = settings.LoadWithNotes(path)
 	}
 	if err != nil {
 		s.warnings = append(s.warnings, "Using the default settings: "+err.Error())

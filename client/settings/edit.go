@@ -1,0 +1,154 @@
+package settings
+
+import (
+	"cmp"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// A change is a setting's new value, under its dotted name, such as player1.fire.
+type change struct {
+	name  string
+	value reflect.Value
+}
+
+func dotted(table, key string) string { return strings.TrimPrefix(table+"."+key, ".") }
+
+// keyNames lists the dotted names of the settings in a table.
+func keyNames(table string, fields reflect.Type) (names []string) {
+	if fields.Kind() != reflect.Struct {
+		return []string{table}
+	}
+	for field := range fields.Fields() {
+		names = append(names, keyNames(dotted(table, field.Tag.Get("toml")), field.Type)...)
+	}
+	return names
+}
+
+// changes lists the settings that differ between two copies of a table.
+func changes(table string, before, after reflect.Value) (list []change) {
+	if before.Equal(after) {
+		return nil
+	}
+	if after.Kind() != reflect.Struct {
+		return []change{{table, after}}
+	}
+	for i := range after.NumField() {
+		name := dotted(table, after.Type().Field(i).Tag.Get("toml"))
+		list = append(list, changes(name, before.Field(i), after.Field(i))...)
+	}
+	return list
+}
+
+// apply returns text with this one value replaced or added, and every other byte as it was.
+func (c change) apply(text string) (string, error) {
+	line, err := toml.Marshal(map[string]any{"key": c.value.Interface()})
+	if err != nil {
+		return "", err
+	}
+	value := strings.TrimSpace(strings.TrimPrefix(string(line), "key = "))
+	doc := outline(clean(text))
+	if old, ok := doc.values[c.name]; ok {
+		return text[:old.start] + value + text[old.end:], nil
+	}
+
+	table, key, inTable := strings.Cut(c.name, ".")
+	if !inTable {
+		return insertLine(text, doc.topEnd, c.name+" = "+value), nil
+	}
+	if header, ok := doc.headerEnds[table]; ok {
+		return insertLine(text, header, key+" = "+value), nil
+	}
+	if inside, ok := doc.inlineStarts[table]; ok {
+		entry := " " + key + " = " + value
+		if empty := strings.HasPrefix(strings.TrimSpace(text[inside:]), "}"); !empty {
+			entry += ","
+		}
+		return text[:inside] + entry + text[inside:], nil
+	}
+	if doc.dottedTables[table] {
+		return insertLine(text, doc.topEnd, c.name+" = "+value), nil
+	}
+	text = insertLine(text, len(text), "["+table+"]")
+	return insertLine(text, len(text), key+" = "+value), nil
+}
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+// insertLine adds a line at an offset where one starts or the text ends, with the text's own line end.
+func insertLine(text string, at int, line string) string {
+	newline := cmp.Or(lineEnd.FindString(text), "\n")
+	if atLineStart := at == 0 || clean(text)[at-1] == '\n'; !atLineStart {
+		line = newline + line
+	}
+	return text[:at] + line + newline + text[at:]
+}
+
+// A document says where things are in a file's text, in bytes. Its names are in
+// lower case, since the decoder takes any.
+type document struct {
+	values map[string]span
+	// topEnd is after the last line that sets a key outside any table.
+	topEnd int
+	// A table is opened by a [header], by an { inline } table, or by dotted keys.
+	headerEnds, inlineStarts map[string]int
+	dottedTables             map[string]bool
+}
+
+type span struct{ start, end int }
+
+func spanOf(node *unstable.Node) span {
+	return span{int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
+}
+
+// outline maps clean text that the decoder has accepted.
+func outline(text string) document {
+	doc := document{values: map[string]span{}, headerEnds: map[string]int{}, inlineStarts: map[string]int{}, dottedTables: map[string]bool{}}
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for table := ""; parser.NextExpression(); {
+		node := parser.Expression()
+		name, nameEnd := nameOf(node)
+		if node.Kind != unstable.KeyValue {
+			table, doc.headerEnds[name] = name, nextLine(text, nameEnd)
+			continue
+		}
+		doc.add(dotted(table, name), node.Value())
+		if table == "" {
+			parent, _, _ := strings.Cut(name, ".")
+			doc.topEnd, doc.dottedTables[parent] = nextLine(text, spanOf(node).end), true
+		}
+	}
+	return doc
+}
+
+func (d *document) add(name string, value *unstable.Node) {
+	if value.Kind != unstable.InlineTable {
+		d.values[name] = spanOf(value)
+		return
+	}
+	d.inlineStarts[name] = spanOf(value).start + len("{")
+	for entries := value.Children(); entries.Next(); {
+		key, _ := nameOf(entries.Node())
+		d.add(dotted(name, key), entries.Node().Value())
+	}
+}
+
+// nameOf returns the dotted name of a key or a header, and where it ends.
+func nameOf(node *unstable.Node) (name string, end int) {
+	for parts := node.Key(); parts.Next(); {
+		name, end = dotted(name, strings.ToLower(string(parts.Node().Data))), spanOf(parts.Node()).end
+	}
+	return name, end
+}
+
+func nextLine(text string, offset int) int {
+	if n := strings.IndexByte(text[offset:], '\n'); n >= 0 {
+		return offset + n + 1
+	}
+	return len(text)
+}

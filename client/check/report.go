@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // WriteText writes the result for people to read. The last line is the verdict.
@@ -15,8 +17,7 @@ func (r Result) WriteText(w io.Writer) error {
 	for _, d := range r.Divergences {
 		lines = append(lines, d.lines()...)
 	}
-	_, err := io.WriteString(w, strings.Join(append(lines, r.conclusion()), "\n")+"\n")
-	return err
+	return plain.WriteLines(w, append(lines, r.conclusion())...)
 }
 
 func (r Result) conclusion() string {

@@ -26,6 +26,9 @@ var _ match.Observer = (*Console)(nil)
 
 // New returns a console. With asJSON, stdout carries only JSON, and words go to stderr.
 func New(stdout, stderr io.Writer, asJSON bool) *Console {
+	if asJSON {
+		stdout = plain.JSON(stdout)
+	}
 	return &Console{stdout: newOutlet(stdout), stderr: newOutlet(stderr), json: asJSON}
 }
 

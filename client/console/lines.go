@@ -6,13 +6,15 @@ import (
 	"strings"
 )
 
-// maxLineBytes is far more than a reply code with a chat message around it.
-const maxLineBytes = 4096
+// maxLineBytes holds more characters than any invite may be pasted among, so a
+// line that is cut is refused whole.
+const maxLineBytes = 16 << 10
 
 // ReadLines calls use with each line that is not blank, until in ends. Of a
-// longer line, only the first 4 KiB are used.
+// longer line, only the first 16 KiB are used. If in is a terminal, a job in the
+// background is not stopped, and reads again once it is in the foreground.
 func ReadLines(in io.Reader, use func(line string)) {
-	lines := bufio.NewReaderSize(in, maxLineBytes)
+	lines := bufio.NewReaderSize(inForeground(in), maxLineBytes)
 	for skipping := false; ; {
 		part, more, err := lines.ReadLine()
 		if err != nil {

@@ -37,6 +37,8 @@ func (c *Console) Summary(summary match.Summary) {
 			event.RTTMillis, 100*event.Loss, event.InputDelay, event.StalledTicks)
 		c.say("  Rollbacks %d (mean %.1f ticks, max %d), desyncs %d, resyncs %d.",
 			event.Rollbacks, event.MeanRollback, event.MaxRollback, event.Desyncs, event.Resyncs)
+	} else if event.Desyncs+event.Resyncs > 0 {
+		c.say("  Desyncs %d, resyncs %d.", event.Desyncs, event.Resyncs)
 	}
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)

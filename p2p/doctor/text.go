@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/netip"
 	"strings"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 var (
@@ -36,8 +38,8 @@ var (
 
 // WriteText writes the report for a person: a line for each check, then the problems.
 func (r Report) WriteText(w io.Writer) error {
-	var text strings.Builder
-	line := func(label, words string) { fmt.Fprintf(&text, "%-15s %s\n", label, words) }
+	var lines []string
+	line := func(label, words string) { lines = append(lines, fmt.Sprintf("%-15s %s", label, words)) }
 	line("UDP", udpWords[r.UDP])
 	line("Public address", list(r.Public, "unknown"))
 	line("NAT", natWords[r.NAT])
@@ -55,8 +57,7 @@ func (r Report) WriteText(w io.Writer) error {
 	for _, problem := range r.Problems {
 		line("Problem", problem.Message)
 	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return plain.WriteLines(w, lines...)
 }
 
 func list(addrs []netip.AddrPort, none string) string {

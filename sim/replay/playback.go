@@ -25,6 +25,7 @@ var ErrTooLong = errors.New("the replay is too long to watch to its end")
 type Playback struct {
 	Header  Header
 	Desyncs []int32 // ticks at which one was noticed
+	Resyncs int     // how many snapshots were restored
 	Reason  string  // why the match ended
 
 	// Incomplete is nil, or why the recording stops before the match did:
@@ -74,6 +75,7 @@ func (p *Playback) add(event Event) error {
 	case KindDesync:
 		p.Desyncs = append(p.Desyncs, event.Desync.Tick)
 	case KindResync:
+		p.Resyncs++
 		p.anchor(&event.Resync.State)
 	case KindEnd:
 		p.Reason = event.Reason

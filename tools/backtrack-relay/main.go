@@ -15,30 +15,34 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/net/netutil"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
+	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
 var release = "0.1.0"
 
-// maxHTTPConns bounds the connections to the metrics port.
-const maxHTTPConns = 32
+const (
+	// maxHTTPConns bounds the connections to the metrics port.
+	maxHTTPConns = 32
+	// stopPatience is how long after its drain a relay that is stuck is ended.
+	stopPatience = 10 * time.Second
+)
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal drains. A second one is not caught.
-	context.AfterFunc(ctx, stop)
 	// A log reader that goes away must not take the matches with it.
 	signal.Ignore(syscall.SIGPIPE)
-	os.Exit(run(ctx, os.Args, os.Stdout, os.Stderr))
+	os.Exit(run(context.Background(), os.Args, os.Stdout, os.Stderr))
 }
 
 // failure is an error that is not the command line's fault.
@@ -49,7 +53,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 	if err == nil {
 		return 0
 	}
-	_, _ = fmt.Fprintln(stderr, "backtrack-relay:", err) // there is nowhere else to say it
+	_ = plain.WriteLines(stderr, "backtrack-relay: "+err.Error()) // there is nowhere else to say it
 	if errors.As(err, &failure{}) {
 		return 1
 	}
@@ -93,6 +97,8 @@ func (o *options) serve(ctx context.Context, stderr io.Writer) error {
 	if err != nil {
 		return failure{err}
 	}
+	ctx, stopped := stop.Politely(ctx, o.drain+stopPatience)
+	defer stopped()
 	if o.metrics != "" {
 		listener, err := net.Listen("tcp", o.metrics)
 		if err != nil {

@@ -41,6 +41,8 @@ func TestBadUsageGetsOneLineAndItsStatus(t *testing.T) {
 		"2 not both":            {"--key", "a", "--key-file", "b"},
 		"2 must hold one line":  {"--key-file", writeFile(t, "key", " \r\n")},
 		"2 line 2":              {"--mazes", filepath.Dir(writeFile(t, "ragged.txt", "#########\n#1.2#\n"+strings.Repeat("#########\n", 6)))},
+		"2 open no-such-folder": {"--mazes", "no-such-folder"},
+		"2 a\ufffd[2J b":        {"--key-file", "a\x1b[2J\nb"},
 		"1 cannot listen":       {"--listen", "192.0.2.1:7847"},
 		"1 cannot serve metric": {"--metrics", "127.0.0.1:99999"},
 	} {

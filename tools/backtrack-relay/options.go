@@ -7,15 +7,14 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/internal/textfile"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -27,6 +26,8 @@ const (
 	// defaultDrain lets a round end. A match that is cut off carries on when the relay is back.
 	defaultDrain = 15 * time.Second
 	maxKeyBytes  = 1024
+	// maxKeyFileBytes has room for the longest key in UTF-16.
+	maxKeyFileBytes = 4 * maxKeyBytes
 	// builtIn, in place of a folder, deals the arenas that ship with the game.
 	builtIn = "built-in"
 )
@@ -127,7 +128,7 @@ func (o *options) logger(w io.Writer) (*slog.Logger, error) {
 	case "text":
 		return slog.New(slog.NewTextHandler(w, nil)), nil
 	case "json":
-		return slog.New(slog.NewJSONHandler(w, nil)), nil
+		return slog.New(slog.NewJSONHandler(plain.JSON(w), nil)), nil
 	}
 	return nil, fmt.Errorf("--log is %q; it must be text or json", o.logFormat)
 }
@@ -173,17 +174,12 @@ func (o *options) readKey() (string, error) {
 	case o.key != "":
 		return "", errors.New("give --key or --key-file, not both")
 	}
-	f, err := os.Open(o.keyFile)
-	if err != nil {
+	file, err := textfile.Load(o.keyFile, maxKeyFileBytes)
+	if err != nil && !errors.Is(err, textfile.ErrTooLarge) {
 		return "", fmt.Errorf("reading the key: %w", err)
 	}
-	// An editor may have added a byte-order mark, or saved UTF-16.
-	raw, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxKeyBytes+1))
-	if err = errors.Join(err, f.Close()); err != nil {
-		return "", fmt.Errorf("reading the key: %w", err)
-	}
-	key := strings.TrimSpace(string(raw))
-	if key == "" || len(raw) > maxKeyBytes || strings.Contains(key, "\n") {
+	key := strings.TrimSpace(file.Text)
+	if key == "" || len(key) > maxKeyBytes || strings.ContainsAny(key, "\r\n") {
 		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes: the key", o.keyFile, maxKeyBytes)
 	}
 	return key, nil

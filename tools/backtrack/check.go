@@ -2,13 +2,10 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"math"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -35,8 +32,6 @@ func (p *program) checkCommand() *cli.Command {
 }
 
 func (p *program) check(c *cli.Context) error {
-	// A check has nobody to say goodbye to, so Ctrl-C may simply end it.
-	signal.Reset(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	o, files := &options{Context: c}, c.Args().Slice()
 	if !c.Bool("trace") {
 		o.onlyFor("--trace", "from", "to")
@@ -75,22 +70,9 @@ func selfTest(o *options) error {
 	return reportCheck(o.Context, result.Verdict, result)
 }
 
-// A report is a check's result, for people and for scripts.
-type report interface {
-	json.Marshaler
-	WriteText(io.Writer) error
-}
-
 // reportCheck prints a verdict, and returns its exit status.
 func reportCheck(c *cli.Context, verdict check.Verdict, result report) error {
-	words := c.App.Writer
-	if c.Bool("json") || verdict == check.Unreadable {
-		words = c.App.ErrWriter
-	}
-	err := result.WriteText(words)
-	if c.Bool("json") {
-		err = errors.Join(err, json.NewEncoder(c.App.Writer).Encode(result))
-	}
+	err := printReport(c, result, verdict == check.Unreadable)
 	switch {
 	case verdict == check.Unreadable:
 		return &exit{status: exitBadInput}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 
@@ -29,19 +28,16 @@ func (p *program) doctor(c *cli.Context) error {
 	if o.err != nil {
 		return o.err
 	}
-	report, err := doctor.Run(c.Context, doctor.Config{Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN})
+	ctx, release := politely(c.Context)
+	defer release()
+	report, err := doctor.Run(ctx, doctor.Config{Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN})
 	if failure, ok := errors.AsType[*p2p.Failure](err); ok {
 		return &exit{statusOf(failure), string(failure.Reason), failure}
 	}
 	if err != nil { // Ctrl-C
 		return &exit{status: exitFailed}
 	}
-	if c.Bool("json") {
-		err = errors.Join(report.WriteText(c.App.ErrWriter), json.NewEncoder(c.App.Writer).Encode(report))
-	} else {
-		err = report.WriteText(c.App.Writer)
-	}
-	switch {
+	switch err := printReport(c, report, false); {
 	case err != nil:
 		return &exit{exitFailed, "output", err}
 	case len(report.Problems) > 0:

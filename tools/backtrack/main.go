@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
@@ -28,17 +30,23 @@ var release = "0.1.0"
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) (status int) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// The first Ctrl-C leaves politely. A second one is not caught.
-	context.AfterFunc(ctx, stop)
 	// A reader that goes away, such as head, must not take the match with it.
 	signal.Ignore(syscall.SIGPIPE)
 
-	p := &program{console: console.New(os.Stdout, os.Stderr, wantsJSON(args))}
-	defer p.console.Close()
+	p := &program{}
 	app := p.app()
-	return p.exitStatus(app.RunContext(ctx, commandFirst(app, args)))
+	args = commandFirst(app, args)
+	p.console = console.New(os.Stdout, os.Stderr, wantsJSON(args))
+	defer p.console.Close()
+	return p.exitStatus(app.Run(args))
+}
+
+// goodbyePatience is well over the 8 s that a match, its replay and the console may take to end.
+const goodbyePatience = 15 * time.Second
+
+// politely catches the first signal, for a command that has a peer or a router to tell.
+func politely(ctx context.Context) (_ context.Context, release func()) {
+	return stop.Politely(ctx, goodbyePatience, syscall.SIGHUP)
 }
 
 // A program is what the commands share.
@@ -61,6 +69,7 @@ func (p *program) app() *cli.App {
 		OnUsageError:   usageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
+	app.Setup() // which adds the help command
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = usageError, true
 	}

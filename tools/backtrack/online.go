@@ -44,7 +44,6 @@ func (p *program) host(c *cli.Context) error {
 	}
 	return p.online(o, s, config, func(config match.OnlineConfig) *match.Online {
 		m := match.Host(config)
-		// Only then is stdin read, since a job in the background is stopped if it reads.
 		if config.Internet {
 			go console.ReadLines(os.Stdin, m.AcceptReply)
 		}
@@ -71,7 +70,7 @@ func (p *program) joinCommand() *cli.Command {
 }
 
 // argument returns all the words after the command as one, since a code may have
-// been typed with spaces.
+// been typed with spaces, or pasted with the message around it.
 func (o *options) argument(what string) string {
 	if !o.Args().Present() {
 		o.fail(badUsage("%s needs %s", o.Command.Name, what))
@@ -107,13 +106,15 @@ func (p *program) online(o *options, s *setup, config match.OnlineConfig, start 
 	if o.err != nil {
 		return o.err
 	}
-	ctx, quit := context.WithCancel(o.Context.Context)
-	defer quit()
 	if o.Bool("headless") {
+		ctx, release := politely(o.Context.Context)
+		defer release()
 		m := start(config)
 		context.AfterFunc(ctx, m.Leave)
 		return outcome(m)
 	}
+	ctx, quit := context.WithCancel(o.Context.Context)
+	defer quit()
 	var m *match.Online
 	err := p.inWindow(ctx, s, func(app *view.App) error {
 		if config.Player.Controller == nil {

@@ -79,6 +79,9 @@ func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 			if said := u.start("check", strings.Trim(file, `'"`)).wantExit(exitFailed).stdout.String(); !strings.Contains(said, "tick 45: players[1].hp") {
 				t.Errorf("check says:\n%s", said)
 			}
+			if played := u.start("watch --headless --json", strings.Trim(file, `'"`)).next("summary"); played["desyncs"] != 1.0 || played["resyncs"] != 1.0 {
+				t.Errorf("the replay's summary is %v", played)
+			}
 		})
 	}
 }
@@ -153,4 +156,13 @@ func TestAClosedStdoutDoesNotEndTheMatch(t *testing.T) {
 	if err := writer.Close(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAllThatAHostPrintsJoinsAsUnquotedWords(t *testing.T) {
+	t.Parallel()
+	host := newUser(t).start("host --ticks 30" + headless)
+	room := host.next("hosting")
+	message := fmt.Sprintf("Hosting %s -> To play: backtrack join %s - To watch: backtrack watch %s —json",
+		room["code"], strings.ReplaceAll(room.text("invite"), "-", "\u2011"), room["watch"])
+	wantSameEnd(30, newUser(t).start("join --headless "+message), host)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
@@ -62,6 +63,8 @@ func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
 		{fmt.Sprint("host --headless --port ", taken.LocalAddr().(*net.UDPAddr).Port), "another port", exitFailed},
 		{"join", "needs the code", exitBadInput},
 		{"join K7M4Q", "10 characters", exitBadInput},
+		{"join K7M4Q-X9P2T or 14D2P-F2DBN", "two different codes", exitBadInput},
+		{"watch K7M4Q-X9P2T.btr", "K7M4Q-X9P2T.btr", exitBadInput},
 		{"join " + code.Keys().Watch.String(), "watch code", exitBadInput},
 		{"join " + code.String(), "--headless", exitFailed}, // there is no display
 		{"host --headless=no", `--headless must be true or false, not "no"`, exitBadInput},
@@ -129,12 +132,13 @@ func TestAFullDiskIsNotBlamedOnTheReplay(t *testing.T) {
 func TestFlagsMayStandAnywhere(t *testing.T) {
 	app := new(program).app()
 	for args, want := range map[string]string{
-		"join A B --name -- --json": "join --name -- --json -- A B",
-		"--port 1 --headless host":  "host --port 1 --headless",
-		"check a -- -b":             "check -- a -b",
-		"join A --port=1 --name":    "join --port=1 --name",
-		"join A B -h":               "join -h",
-		"--version":                 "--version",
+		"join A B --name -- --json":      "join --name -- --json -- A B",
+		"--port 1 --headless host":       "host --port 1 --headless",
+		"check a -- -b":                  "check -- a -b",
+		"join A --port=1 --name":         "join --port=1 --name",
+		"join A B -h":                    "join -h",
+		"join A -X9P2T –name B -> -json": "join --name B -json -- A -X9P2T ->",
+		"--version":                      "--version",
 	} {
 		if got := commandFirst(app, strings.Fields("backtrack "+args)); !slices.Equal(got[1:], strings.Fields(want)) {
 			t.Errorf("%s: got %q", args, got)
@@ -197,5 +201,33 @@ func TestTheDefaultRelayComesFromTheSettingsAndABrokenFileOnlyWarns(t *testing.T
 	host.signal(os.Interrupt)
 	if said := host.wantExit(exitOK).stderr.String(); !strings.Contains(said, "settings.toml: line 2") {
 		t.Errorf("said %q", said)
+	}
+}
+
+func TestTextFromOutsideStaysTextInEveryMessage(t *testing.T) {
+	t.Parallel()
+	const hostile = "a\x1b[2J\u009b\u202e\nforged"
+	u := newUser(t)
+	arguments := []string{hostile, "--" + hostile}
+	if runtime.GOOS != "windows" { // which allows no such name
+		recording, err := os.ReadFile("../../sim/replay/testdata/v1-classic.btr")
+		if err != nil {
+			t.Fatal(err)
+		}
+		arguments = append(arguments, u.file(hostile+".btr", string(recording)))
+	}
+	for _, command := range []string{
+		"", "help", "check", "check --json", "check --trace --from 999999", "watch --headless", "watch --headless --json",
+		"maze", "join --json", "host --maze", "doctor --relay", "doctor --json --stun",
+	} {
+		for _, argument := range arguments {
+			p := u.start(command, argument)
+			p.wait()
+			for line := range strings.SplitSeq(p.stdout.String()+p.stderr.String(), "\n") {
+				if plain.Mark(line) != line || strings.HasPrefix(line, "forged") {
+					t.Errorf("%s %q printed %q", command, argument, line)
+				}
+			}
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -40,11 +41,11 @@ func (p *program) watch(c *cli.Context) error {
 // isFile tells a path from a code. One that is neither is taken for whichever it
 // looks like, so that the error is about the right thing.
 func isFile(text string) bool {
-	if _, err := os.Stat(text); err == nil {
+	if _, err := os.Stat(text); err == nil || strings.EqualFold(filepath.Ext(text), replay.Extension) {
 		return true
 	}
 	_, err := invite.Parse(text)
-	return err != nil && (filepath.Ext(text) == replay.Extension || filepath.Base(text) != text)
+	return err != nil && filepath.Base(text) != text
 }
 
 func (p *program) watchReplay(o *options, s *setup, path string) error {
@@ -62,6 +63,8 @@ func (p *program) watchReplay(o *options, s *setup, path string) error {
 		p.console.Warn(path + ": " + recording.Incomplete.Error())
 	}
 	recording.Seek(recording.Last())
-	p.console.Summary(match.Summary{Final: new(recording.State()), Names: recording.Header.Names, Replay: path})
+	summary := match.Summary{Final: new(recording.State()), Names: recording.Header.Names, Replay: path}
+	summary.Stats.Desyncs, summary.Stats.Resyncs = len(recording.Desyncs), recording.Resyncs
+	p.console.Summary(summary)
 	return nil
 }

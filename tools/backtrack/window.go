@@ -23,6 +23,8 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 		}
 		return &exit{exitFailed, "no_window", err}
 	}
+	ctx, release := politely(ctx)
+	defer release()
 	if err := display.SoundError(); err != nil {
 		p.console.Warn(err.Error())
 	}

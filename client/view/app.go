@@ -166,6 +166,8 @@ func (a *App) handle(event device.Event) {
 		a.usedPad = true
 	case device.KeyEvent:
 		a.usedPad = false
+	case device.ProblemEvent:
+		a.Notify(sentence(e.Err.Error()))
 	case device.PadEvent:
 		if a.usedPad = a.usedPad && e.Plugged; e.Plugged {
 			a.Notify("Gamepad connected")

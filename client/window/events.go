@@ -4,6 +4,7 @@ package window
 
 import (
 	"image"
+	"runtime"
 	"strings"
 	"time"
 	"unicode"
@@ -20,6 +21,10 @@ const maxEvents = 256
 // The slice is valid until the next call.
 func (w *Window) Events(wait time.Duration) []device.Event {
 	w.events = w.events[:0]
+	if w.padFileErr != nil {
+		w.emit(device.ProblemEvent{Err: w.padFileErr})
+		w.padFileErr = nil
+	}
 	event := sdl.PollEvent()
 	if event == nil && wait > 0 {
 		event = await(wait)
@@ -72,27 +77,54 @@ func (w *Window) translateKey(e *sdl.KeyboardEvent) {
 		return
 	}
 	key, down := device.Key(e.Keysym.Scancode), e.State == sdl.PRESSED
+	if e.Keysym.Scancode == sdl.SCANCODE_RALT && runtime.GOOS == "windows" {
+		w.events = withoutAltGrCtrl(w.events, down)
+	}
 	w.emit(device.KeyEvent{Key: key, Down: down, Repeat: e.Repeat != 0})
 	if !down || e.Repeat != 0 {
 		return
 	}
-	// A shortcut follows the letter, or its US place in a layout without Latin letters.
-	is := func(letter sdl.Keycode, place device.Key) bool {
-		command := e.Keysym.Mod&(sdl.KMOD_CTRL|sdl.KMOD_GUI) != 0
-		return command && (e.Keysym.Sym == letter || e.Keysym.Sym > unicode.MaxASCII && key == place)
-	}
+	shiftInsert := e.Keysym.Sym == sdl.K_INSERT && e.Keysym.Mod&sdl.KMOD_SHIFT != 0
 	switch {
-	case is(sdl.K_v, device.KeyV), e.Keysym.Sym == sdl.K_INSERT && e.Keysym.Mod&sdl.KMOD_SHIFT != 0:
+	case isShortcut(e.Keysym, sdl.K_v, sdl.SCANCODE_V), shiftInsert:
 		w.emit(device.PasteEvent{})
-	case is(sdl.K_c, device.KeyC):
+	case isShortcut(e.Keysym, sdl.K_c, sdl.SCANCODE_C):
 		w.emit(device.CopyEvent{})
 	}
 }
 
+// isShortcut reports whether a key is Ctrl or Command with a letter. In a layout
+// without Latin letters, the letter's US place serves.
+func isShortcut(key sdl.Keysym, letter sdl.Keycode, place sdl.Scancode) bool {
+	command := key.Mod&(sdl.KMOD_CTRL|sdl.KMOD_GUI) != 0
+	// Windows reports AltGr as Ctrl with Alt, and takes those two for AltGr.
+	typesACharacter := key.Mod&(sdl.KMOD_ALT|sdl.KMOD_MODE) != 0
+	byPlace := key.Sym > unicode.MaxASCII && key.Scancode == place
+	isLetter := key.Sym == letter || byPlace
+	return command && !typesACharacter && isLetter
+}
+
+// withoutAltGrCtrl takes back the press of the left Ctrl that Windows makes up just
+// before AltGr's, which would otherwise work whatever Ctrl is bound to.
+func withoutAltGrCtrl(events []device.Event, altGrDown bool) []device.Event {
+	if !altGrDown || len(events) == 0 {
+		return events
+	}
+	last, ok := events[len(events)-1].(device.KeyEvent)
+	if ok && last.Key == device.Key(sdl.SCANCODE_LCTRL) && last.Down {
+		return events[:len(events)-1]
+	}
+	return events
+}
+
 func (w *Window) translateWindow(e *sdl.WindowEvent) {
 	switch e.Event {
-	case sdl.WINDOWEVENT_FOCUS_GAINED, sdl.WINDOWEVENT_FOCUS_LOST:
-		w.emit(device.FocusEvent{Focused: e.Event == sdl.WINDOWEVENT_FOCUS_GAINED})
+	case sdl.WINDOWEVENT_FOCUS_GAINED:
+		w.shortcuts.suspend()
+		w.emit(device.FocusEvent{Focused: true})
+	case sdl.WINDOWEVENT_FOCUS_LOST:
+		w.shortcuts.restore()
+		w.emit(device.FocusEvent{})
 	case sdl.WINDOWEVENT_MINIMIZED, sdl.WINDOWEVENT_HIDDEN:
 		w.emit(device.VisibilityEvent{})
 	case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED, sdl.WINDOWEVENT_SHOWN, sdl.WINDOWEVENT_EXPOSED:

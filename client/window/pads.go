@@ -42,13 +42,10 @@ const triggerPull = 0.3
 // translate emits what a gamepad event means, and ignores any other event.
 func (p *pads) translate(event sdl.Event, emit func(device.Event)) {
 	switch e := event.(type) {
-	case *sdl.ControllerDeviceEvent:
-		switch e.Type {
-		case sdl.CONTROLLERDEVICEADDED:
-			p.plug(int(e.Which), emit)
-		case sdl.CONTROLLERDEVICEREMOVED:
-			p.unplug(e.Which, emit)
-		}
+	case *sdl.JoyDeviceAddedEvent: // unlike a controller's, this comes for a pad that SDL does not know
+		p.plug(int(e.Which), emit)
+	case *sdl.JoyDeviceRemovedEvent:
+		p.unplug(e.Which, emit)
 	case *sdl.ControllerButtonEvent:
 		if slot := p.slot(e.Which); slot >= 0 && e.Button < sdl.CONTROLLER_BUTTON_MAX {
 			p[slot].buttons[e.Button] = e.State == sdl.PRESSED
@@ -69,7 +66,11 @@ func (p *pads) slot(id sdl.JoystickID) int {
 
 func (p *pads) plug(index int, emit func(device.Event)) {
 	free, id := slices.Index(p[:], nil), sdl.JoystickGetDeviceInstanceID(index)
-	if free < 0 || p.slot(id) >= 0 {
+	if gone := id < 0; gone || free < 0 || p.slot(id) >= 0 {
+		return
+	}
+	if err := recognisePad(index); err != nil {
+		emit(device.ProblemEvent{Err: err})
 		return
 	}
 	if controller := sdl.GameControllerOpen(index); controller != nil {
@@ -86,14 +87,13 @@ func (p *pads) unplug(id sdl.JoystickID, emit func(device.Event)) {
 	}
 }
 
-func (p *pads) close() error {
+func (p *pads) close() {
 	for _, pad := range p {
 		if pad != nil {
 			pad.controller.Close()
 		}
 	}
 	*p = pads{}
-	return nil
 }
 
 // report emits every button that has changed, with sticks and triggers folded in.

@@ -38,7 +38,8 @@ func (p *painter) paint(frame *draw.List) error {
 			return err
 		}
 	}
-	return p.dropUnused()
+	p.dropUnused()
+	return nil
 }
 
 func (p *painter) setColor(c draw.Color) error {
@@ -104,28 +105,27 @@ func (p *painter) texture(picture *draw.Picture) (*texture, error) {
 	return t, t.UpdateRGBA(&p.dst, picture.Pixels[dirty.Min.Y*picture.Size.X+dirty.Min.X:], picture.Size.X)
 }
 
-func (p *painter) dropUnused() (err error) {
+func (p *painter) dropUnused() {
 	for picture, t := range p.textures {
 		if !t.used {
-			err = errors.Join(err, t.Destroy())
+			destroy(t)
 			delete(p.textures, picture)
 		}
 		t.used = false
 	}
-	return err
 }
 
 // forget drops every texture, so that the next frame makes them again.
 func (p *painter) forget() {
 	for picture, t := range p.textures {
-		_ = t.Destroy() // a texture that the GPU has lost may refuse; it is gone either way
+		destroy(t)
 		delete(p.textures, picture)
 	}
 }
 
-func (p *painter) close() error {
+func (p *painter) close() {
 	p.forget()
-	return p.renderer.Destroy()
+	destroy(p.renderer)
 }
 
 func rect(corner, size image.Point) sdl.Rect {

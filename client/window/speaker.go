@@ -79,9 +79,8 @@ func (s *speaker) run() {
 	}
 }
 
-func (s *speaker) close() error {
+func (s *speaker) close() {
 	close(s.cues)
 	<-s.done
 	sdl.CloseAudioDevice(s.device)
-	return nil
 }

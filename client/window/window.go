@@ -29,8 +29,11 @@ type Window struct {
 	speaker  *speaker // nil if soundErr is not
 	soundErr error
 	events   []device.Event
+	// padFileErr is what is wrong with the user's gamepad mappings, until Events has told of it.
+	padFileErr error
+	shortcuts  shiftShortcuts
 	// releases undo each step of Open that succeeded.
-	releases []func() error
+	releases []func()
 }
 
 var _ device.Display = (*Window)(nil)
@@ -39,12 +42,16 @@ var _ device.Display = (*Window)(nil)
 // a display.
 func Open() (*Window, error) {
 	w := &Window{}
+	w.onClose(w.shortcuts.restore)
 	if err := w.openVideo(); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
+	// A Switch pad's A is where the others have B, and the game goes by place.
+	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")
 	// Where there is no gamepad support there are no gamepads to miss.
 	if sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER) == nil {
 		w.onClose(w.pads.close)
+		w.padFileErr = loadMappings(mappingsPath())
 	}
 	if w.speaker, w.soundErr = openSpeaker(); w.soundErr == nil {
 		w.onClose(w.speaker.close)
@@ -57,8 +64,8 @@ func (w *Window) openVideo() (err error) {
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1")
 	sdl.SetHint(sdl.HINT_RENDER_BATCHING, "1")
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
-	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-	w.onClose(func() error { sdl.Quit(); return nil })
+	drawAtFullResolution()
+	w.onClose(sdl.Quit)
 	if err := openDisplay(); err != nil {
 		return fmt.Errorf("no display (%w); run this on a desktop", err)
 	}
@@ -69,7 +76,7 @@ func (w *Window) openVideo() (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot open a window: %w", err)
 	}
-	w.onClose(w.window.Destroy)
+	w.onClose(func() { destroy(w.window) })
 	w.window.SetMinimumSize(draw.MinWidth/2, draw.MinHeight/2)
 	sdl.StopTextInput()
 
@@ -114,17 +121,20 @@ func startingSize() image.Point {
 	return image.Pt(min(size.X, int(desktop.W)), min(size.Y, int(desktop.H)))
 }
 
-func (w *Window) onClose(release func() error) { w.releases = append(w.releases, release) }
+func (w *Window) onClose(release func()) { w.releases = append(w.releases, release) }
 
-// Close releases everything, newest first. Closing twice is harmless.
+// Close releases everything, newest first. It cannot fail, and closing twice is harmless.
 func (w *Window) Close() error {
-	var err error
 	for _, release := range slices.Backward(w.releases) {
-		err = errors.Join(err, release())
+		release()
 	}
 	w.releases = nil
-	return err
+	return nil
 }
+
+// destroy frees something of SDL's, which cannot fail. What the binding returns as
+// an error is any remark that a driver made on the way, as Wayland's always does.
+func destroy(thing interface{ Destroy() error }) { _ = thing.Destroy() }
 
 // Size returns the drawable area in pixels, which on a high-DPI monitor is more
 // than the window's size.

@@ -34,6 +34,7 @@ func openWithSound(tb testing.TB) *Window {
 	tb.Setenv("SDL_VIDEODRIVER", "dummy")
 	tb.Setenv("SDL_RENDER_DRIVER", "software")
 	tb.Setenv("SDL_RENDER_VSYNC", "0")
+	tb.Setenv("XDG_CONFIG_HOME", tb.TempDir())
 	w, err := Open()
 	if err != nil {
 		tb.Fatal(err)
@@ -118,6 +119,14 @@ func TestKeysGoByPlaceAndShortcutsByLetter(t *testing.T) {
 		"Dvorak's Ctrl-V": {
 			sdl.Keysym{Scancode: sdl.SCANCODE_PERIOD, Sym: 'v', Mod: sdl.KMOD_LCTRL},
 			[]device.Event{device.KeyEvent{Key: device.KeyPeriod, Down: true}, device.PasteEvent{}},
+		},
+		"Czech AltGr-V, which is @": {
+			sdl.Keysym{Scancode: sdl.SCANCODE_V, Sym: 'v', Mod: sdl.KMOD_LCTRL | sdl.KMOD_RALT},
+			[]device.Event{device.KeyEvent{Key: device.KeyV, Down: true}},
+		},
+		"Polish AltGr-C, which is ć": {
+			sdl.Keysym{Scancode: sdl.SCANCODE_C, Sym: 'c', Mod: sdl.KMOD_LCTRL | sdl.KMOD_RALT},
+			[]device.Event{device.KeyEvent{Key: device.KeyC, Down: true}},
 		},
 		"Cyrillic Ctrl-М": {
 			sdl.Keysym{Scancode: sdl.SCANCODE_V, Sym: 'м', Mod: sdl.KMOD_LCTRL},

@@ -51,6 +51,9 @@ type FocusEvent struct{ Focused bool }
 // VisibilityEvent reports the window being minimised, or needing to be drawn again.
 type VisibilityEvent struct{ Visible bool }
 
+// ProblemEvent reports a device that cannot be used, and what to do about it.
+type ProblemEvent struct{ Err error }
+
 // QuitEvent reports the window's close button.
 type QuitEvent struct{}
 
@@ -63,4 +66,5 @@ func (PadEvent) event()        {}
 func (PointerEvent) event()    {}
 func (FocusEvent) event()      {}
 func (VisibilityEvent) event() {}
+func (ProblemEvent) event()    {}
 func (QuitEvent) event()       {}

@@ -10,8 +10,8 @@ package virtualpad
 #include <SDL.h>
 
 #if SDL_VERSION_ATLEAST(2, 0, 14)
-static SDL_Joystick *plug(void) {
-	int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, 15, 0);
+static SDL_Joystick *plug(SDL_JoystickType kind) {
+	int index = SDL_JoystickAttachVirtual(kind, SDL_CONTROLLER_AXIS_MAX, 15, 0);
 	return index < 0 ? NULL : SDL_JoystickOpen(index);
 }
 static void lean(SDL_Joystick *pad, Sint16 x) { SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, x); }
@@ -21,7 +21,7 @@ static void unplug(SDL_Joystick *pad) {
 	SDL_JoystickClose(pad);
 }
 #else
-static SDL_Joystick *plug(void) { return NULL; }
+static SDL_Joystick *plug(SDL_JoystickType kind) { return NULL; }
 static void lean(SDL_Joystick *pad, Sint16 x) {}
 static void unplug(SDL_Joystick *pad) {}
 #endif
@@ -32,8 +32,13 @@ import "C"
 type Pad struct{ joystick *C.SDL_Joystick }
 
 // Plug plugs one in, if this SDL can.
-func Plug() (Pad, bool) {
-	pad := Pad{C.plug()}
+func Plug() (Pad, bool) { return plug(C.SDL_JOYSTICK_TYPE_GAMECONTROLLER) }
+
+// PlugUnknown plugs in one for which SDL has no mapping.
+func PlugUnknown() (Pad, bool) { return plug(C.SDL_JOYSTICK_TYPE_UNKNOWN) }
+
+func plug(kind C.SDL_JoystickType) (Pad, bool) {
+	pad := Pad{C.plug(kind)}
 	return pad, pad.joystick != nil
 }
 

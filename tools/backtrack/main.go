@@ -38,6 +38,9 @@ func run(args []string) (status int) {
 	args = commandFirst(app, args)
 	p.console = console.New(os.Stdout, os.Stderr, wantsJSON(args))
 	defer p.console.Close()
+	// The parser adds a help command, which would print a wrong flag raw.
+	app.Setup()
+	app.Command("help").OnUsageError = usageError
 	return p.exitStatus(app.Run(args))
 }
 
@@ -69,7 +72,6 @@ func (p *program) app() *cli.App {
 		OnUsageError:   usageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	app.Setup() // which adds the help command
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = usageError, true
 	}

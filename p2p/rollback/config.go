@@ -3,38 +3,40 @@ package rollback
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
 const (
-	// TickRate is how many ticks make a second.
+	// TickRate is how many ticks make a second, unless the game is a [Pacer].
 	TickRate = 60
-	// TickPeriod is the length of a tick when neither peer is ahead.
+	// TickPeriod is the length of such a tick when neither peer is ahead.
 	TickPeriod = time.Second / TickRate
 
 	// DefaultMaxRollback rides out a 300 ms round trip with a fifth of all
-	// datagrams lost, without a stall.
+	// datagrams lost, without a stall. At another rate the default is as many
+	// ticks as last as long.
 	DefaultMaxRollback = 16
-	// MaxRollbackLimit is the largest Options.MaxRollback: one second.
+	// MaxRollbackLimit is the largest Options.MaxRollback: a second at TickRate.
 	MaxRollbackLimit = 60
+	// Lockstep, as Options.MaxRollback, never predicts and so never rolls back.
+	// An automatic delay then covers the whole of an input's journey.
+	Lockstep = -1
 
-	// defaultHashEvery costs a byte and a half a tick, and adds two ticks on
-	// average to the time a desync takes to be noticed.
-	defaultHashEvery = 4
+	// defaultHashGap costs 90 bytes a second, and adds half as long on average
+	// to the time a desync takes to be noticed.
+	defaultHashGap = 4 * TickPeriod
 	// maxHashEvery lets a hash come before the base must move on without one.
 	maxHashEvery = baseAge / 2
 
-	// stateHistory covers the longest prediction, and behind it the evidence
-	// for a desync that is noticed late.
-	stateHistory = 256
-	// inputHistory covers the oldest base (baseAge) and the longest wait for a
-	// snapshot (RepairWindow) on top of it.
+	// inputHistory is the fewest inputs kept. At TickRate it covers the oldest
+	// base (baseAge) and the longest wait for a snapshot (RepairWindow) on top of it.
 	inputHistory = 2048
 	// maxUnacked is the most inputs in one payload. Honest peers stay within
 	// twice the sum of the largest prediction and the largest delay.
 	maxUnacked = 2*(MaxRollbackLimit+MaxDelay) + 10
-	// maxTick is 207 days of play. Ticks from the network are held below it so
+	// maxTick is 207 days of play at TickRate. Ticks from the network are held below it so
 	// that no sum of two overflows.
 	maxTick Tick = 1 << 30
 )
@@ -45,17 +47,18 @@ type Options struct {
 	// Delay is how long local input waits before it takes effect.
 	Delay Delay
 	// MaxRollback is how many ticks may be predicted before play stalls, up to
-	// MaxRollbackLimit. Zero means DefaultMaxRollback.
+	// MaxRollbackLimit. Zero means DefaultMaxRollback; see also Lockstep.
 	MaxRollback int
-	// HashEvery is how many ticks pass between hashes sent, up to 256. Zero means 4.
-	// Every hash covers all ticks so far, so a rarer one is later, not blinder.
+	// HashEvery is how many ticks pass between hashes sent, up to 256. Zero
+	// means 15 hashes a second. Every hash covers all ticks so far, so a rarer
+	// one is later, not blinder.
 	HashEvery int
 }
 
 // Validate reports the first option that is out of range.
 func (o Options) Validate() error {
 	switch {
-	case o.MaxRollback < 0 || o.MaxRollback > MaxRollbackLimit:
+	case o.MaxRollback < Lockstep || o.MaxRollback > MaxRollbackLimit:
 		return fmt.Errorf("the prediction limit is %d ticks; it must be from 1 to %d", o.MaxRollback, MaxRollbackLimit)
 	case o.HashEvery < 0 || o.HashEvery > maxHashEvery:
 		return fmt.Errorf("HashEvery is %d; it must be from 1 to %d", o.HashEvery, maxHashEvery)
@@ -96,23 +99,5 @@ func (c Config[S, I]) Validate() error {
 	case c.Player > Guest:
 		return fmt.Errorf("there is no player %d; use Host or Guest", c.Player)
 	}
-	return errors.Join(c.Options.Validate(), checkFlat(reflect.TypeFor[S](), "state"))
-}
-
-// checkFlat refuses a type whose copies would share memory, which would let a
-// later tick change a saved one.
-func checkFlat(t reflect.Type, path string) error {
-	switch t.Kind() {
-	case reflect.Array:
-		return checkFlat(t.Elem(), path+"[]")
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if err := checkFlat(field.Type, path+"."+field.Name); err != nil {
-				return err
-			}
-		}
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Chan, reflect.Func, reflect.UnsafePointer:
-		return fmt.Errorf("%s is a %s, which assignment cannot save; use arrays and plain values", path, t.Kind())
-	}
-	return nil
+	return errors.Join(c.Options.Validate(), traits.Check[S](c.Game))
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"strconv"
 	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
-// MaxDelay is the longest fixed input delay, in ticks: a quarter of a second.
+// MaxDelay is the longest fixed input delay, in ticks: a quarter of a second at TickRate.
 const MaxDelay = 15
 
 // Delay is how long local input waits before it takes effect. Each tick of
@@ -48,7 +50,8 @@ func (d Delay) validate() error {
 }
 
 // SetDelay changes the input delay in play. It takes effect a tick at a time,
-// at moments when the local input is steady.
+// within two seconds, and loses no press. If the input never holds still, one
+// tick's input may mix the bits of two samples in a row.
 func (s *Session[S, I]) SetDelay(d Delay) error {
 	if err := d.validate(); err != nil {
 		return err
@@ -58,20 +61,24 @@ func (s *Session[S, I]) SetDelay(d Delay) error {
 }
 
 const (
-	// One tick spares a LAN all rollback, and is not felt. Beyond five, the
-	// lag is worse than the corrections it would spare.
-	minAutoDelay, maxAutoDelay = 1, 5
-	// The ideal must be more than delayMargin away for delayPatience ticks in
-	// a row before the delay moves, so a link on a boundary does not flap.
-	delayMargin   = TickPeriod * 4 / 5
-	delayPatience = 2 * TickRate
+	// maxAutoDelay is where the lag gets worse than the corrections it would
+	// spare. The least is one tick, which spares a LAN all rollback and is not felt.
+	maxAutoDelay = 5 * TickPeriod
+	// maxLockstepDelay keeps both players' inputs in flight within a payload, at any rate.
+	maxLockstepDelay = 500 * time.Millisecond
+	// The ideal must be most of a tick away for delayPatience before the delay
+	// moves, so that a link on a boundary does not flap.
+	delayMarginPercent = 80
+	delayPatience      = 2 * time.Second
 )
 
 // delayTuner holds the delay to aim for.
 type delayTuner struct {
-	setting Delay
-	auto    Tick
-	offFor  int
+	setting  Delay
+	rate     traits.Rate
+	lockstep bool
+	auto     Tick
+	offFor   int
 }
 
 func (d *delayTuner) ticks() Tick {
@@ -81,22 +88,41 @@ func (d *delayTuner) ticks() Tick {
 	return d.auto
 }
 
-// idealDelay hides half of an input's journey, and leaves half to rollback.
-func idealDelay(m *meter) time.Duration {
-	return min(max((m.rtt/2+m.jitter)/2, minAutoDelay*TickPeriod), maxAutoDelay*TickPeriod)
+// ideal hides half of an input's journey and leaves half to rollback, or in
+// lockstep hides all of it.
+func (d *delayTuner) ideal(m *meter) time.Duration {
+	if d.lockstep {
+		return min(m.rtt/2+d.headroom(m), maxLockstepDelay)
+	}
+	return min(max((m.rtt/2+m.jitter)/2, d.rate.Period()), maxAutoDelay)
+}
+
+// headroom is how early an input should come in lockstep, so that neither
+// jitter nor a lost payload or two stalls play.
+func (d *delayTuner) headroom(m *meter) time.Duration { return 2*m.jitter + 2*d.rate.Period() }
+
+// handicap is what a side in lockstep adds to its lateness. A peer who predicts
+// then runs ahead and takes all the rollback. Two handicaps cancel.
+func (d *delayTuner) handicap(m *meter) time.Duration {
+	if !d.lockstep {
+		return 0
+	}
+	return m.rtt/4 + d.headroom(m)
 }
 
 func (d *delayTuner) choose(m *meter) {
-	d.auto, d.offFor = Tick(idealDelay(m).Round(TickPeriod)/TickPeriod), 0
+	period := d.rate.Period()
+	d.auto, d.offFor = Tick(d.ideal(m).Round(period)/period), 0
 }
 
 // tune is called once a tick.
 func (d *delayTuner) tune(m *meter) {
+	period := d.rate.Period()
 	d.offFor++
-	if (idealDelay(m) - time.Duration(d.auto)*TickPeriod).Abs() <= delayMargin {
+	if off := d.ideal(m) - time.Duration(d.auto)*period; off.Abs() <= period*delayMarginPercent/100 {
 		d.offFor = 0
 	}
-	if d.offFor >= delayPatience {
+	if d.offFor >= d.rate.Ticks(delayPatience) {
 		d.choose(m)
 	}
 }

@@ -2,7 +2,7 @@
 // over an unreliable channel.
 //
 // Each tick a [Session] takes local input for a tick slightly in the future,
-// predicts that the peer repeats their last input, and steps the game. When
+// predicts the peer's, which is by default their last, and steps the game. When
 // the peer's real input turns out to differ, it restores the state from before
 // and simulates again. It also keeps the two clocks together, chooses the
 // input delay, and compares hashes of confirmed ticks.

@@ -35,8 +35,9 @@ func (s *Session[S, I]) compose(now time.Time) []byte {
 	if !s.start.begun || p.sequence%timingEvery == 0 {
 		s.composeTiming(now, p)
 	}
-	if s.start.begun && (s.over || s.beats >= s.hashes.nextBeat) {
-		s.hashes.nextBeat = s.beats + s.cfg.HashEvery
+	hashDue := s.over || s.beats.count >= s.hashes.nextBeat
+	if s.start.begun && hashDue {
+		s.hashes.nextBeat = s.beats.count + s.cfg.HashEvery
 		p.flags |= hasHash
 		p.epoch, p.hashed = uint8(s.hashes.epoch), int16(s.confirmed-first)
 		p.running = uint32(*s.hashes.running.At(s.confirmed))
@@ -82,7 +83,7 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	if p.flags&hasHash != 0 && p.epoch == uint8(s.hashes.epoch) {
 		s.takeHash(first+Tick(p.hashed), p.running)
 	}
-	if !s.paused(now) && !now.Before(s.backlogUntil) {
+	if !s.beats.paused(now) && !now.Before(s.beats.backlogUntil) {
 		s.takeTiming(now, p, end)
 	}
 	return nil
@@ -95,8 +96,7 @@ func (s *Session[S, I]) takeRemote(tick Tick, input I) error {
 		}
 		return nil
 	}
-	// Every tick beyond the log was simulated with the log's last input.
-	if input != s.remote.last && tick < s.tick {
+	if input != s.remote.at(tick) && tick < s.tick {
 		s.mispredicted = min(s.mispredicted, tick)
 	}
 	s.remote.push(input)
@@ -119,7 +119,8 @@ func (s *Session[S, I]) takeTiming(now time.Time, p *packet[I], end Tick) {
 	case !s.start.begun:
 		s.start.hurry(now)
 	default:
-		s.sync.observe(time.Duration(s.tick-end)*TickPeriod + min(now.Sub(s.lastBeat), TickPeriod))
+		lateness := time.Duration(s.tick-end)*s.beats.period + s.beats.sinceTick(now)
+		s.sync.observe(lateness + s.delay.handicap(&s.meter))
 		if p.flags&hasLateness != 0 {
 			s.sync.hear(time.Duration(p.lateness) * timeUnit)
 		}

@@ -26,9 +26,11 @@ type Input interface {
 // Game is all that the netcode knows about a game. Players and referee run the
 // same one.
 //
-// S is the whole state of a match. It must be a flat value, with no pointers,
-// slices or maps, because saving it is assignment. Every method must give the
-// same result on every machine. [SyncTest] finds most breaches of both rules.
+// S is the whole state of a match. Saving it is assignment, so it must hold no
+// pointers, slices or maps unless the game is a [Copier]. Every method must give
+// the same result on every machine. [SyncTest] finds most breaches of both rules.
+//
+// A game may also be a [Sizer], a [Pacer] and a [Predictor].
 type Game[S any, I Input] interface {
 	// ID names the game, in 1 to 64 printable bytes, and the version of its
 	// rules. Two players can meet only if both agree.
@@ -53,4 +55,34 @@ type Game[S any, I Input] interface {
 	// Decode overwrites state with what Encode wrote. The data comes from the
 	// network, so Decode must refuse what Step could not survive.
 	Decode(state *S, data []byte) error
+}
+
+// Copier is a [Game] whose state may hold slices, maps and pointers. A session
+// then keeps only the few copies that it needs, and reuses them.
+type Copier[S any] interface {
+	// CopyState makes dst equal to src. dst is the zero value or some earlier
+	// copy, whose memory should be reused. The two must share no memory
+	// afterwards, except under a field tagged `rollback:"shared"`, which
+	// nothing may ever change.
+	CopyState(dst, src *S)
+}
+
+// Sizer is a [Game] whose encoded state has another limit than 16 KiB.
+type Sizer interface {
+	// MaxEncodedState returns the most bytes that Encode ever appends, up to 8 MiB.
+	MaxEncodedState() int
+}
+
+// Pacer is a [Game] that runs at another rate than [TickRate].
+type Pacer interface {
+	// TicksPerSecond returns the rate, from 20 to 144. Both players' must agree.
+	TicksPerSecond() int
+}
+
+// Predictor is a [Game] that can guess better than that a player repeats their
+// last input: for one, that a button which only counts when struck is let go.
+type Predictor[I Input] interface {
+	// PredictInput returns the likeliest input for the tick after one with
+	// last, which may itself be a guess. It must depend on nothing else.
+	PredictInput(last I) I
 }

@@ -10,8 +10,8 @@ const (
 	// MaxHandoverInputs is the most inputs of one player in a Handover.
 	MaxHandoverInputs = inputHistory - maxUnacked
 	// handoverLead is how far before the base a Handover's inputs start, so
-	// that they also cover a referee that is two seconds behind.
-	handoverLead = 2 * TickRate
+	// that they also cover a referee that is behind.
+	handoverLead = 2 * time.Second
 )
 
 // Handover is what the surviving player tells a peer who lost everything.
@@ -29,15 +29,16 @@ type Handover[I Input] struct {
 // session must be given no payload of the peer's earlier self, whose last
 // inputs it may never have heard. Repair any mismatch first.
 func (s *Session[S, I]) Handover() Handover[I] {
-	base := s.hashes.base.Tick
+	base := s.hashes.base.tick()
 	h := Handover[I]{Epoch: s.hashes.epoch, Base: s.Simulate(base), Since: base, Tick: s.tick}
-	for h.Since > base-handoverLead && s.local.has(h.Since-1) && s.remote.has(h.Since-1) {
+	earliest := max(base-Tick(s.rate.Ticks(handoverLead)), max(s.local.next, s.remote.next)-MaxHandoverInputs)
+	for h.Since > earliest && s.local.has(h.Since-1) && s.remote.has(h.Since-1) {
 		h.Since--
 	}
 	h.Inputs[s.cfg.Player] = s.local.since(nil, h.Since)
 	h.Inputs[s.cfg.Player.Other()] = s.remote.since(nil, h.Since)
 	s.acked, s.hashes.theirTick = s.local.next, noTick
-	s.meter.latestAt, s.sync = time.Time{}, timeSync{}
+	s.meter.latestAt, s.sync = time.Time{}, newTimeSync(s.rate)
 	return h
 }
 

@@ -39,21 +39,13 @@ type Mismatch struct {
 	Inputs Running
 }
 
-// baseAge is how old the base may get. If the peer's hashes do not come, it
-// moves on without them, because the inputs since then must stay in memory. It
-// does so by a fresh simulation, since the live state may be the wrong one.
-const baseAge = 512
-
 // hashLog compares this side's history with the peer's.
 type hashLog[S any, I Input] struct {
 	epoch    Epoch
 	running  ring.Ring[Tick, Running]
 	nextBeat int // when a hash is next sent
+	base     base[S, I]
 
-	// The base is the last state known to be good: agreed with the peer, or
-	// the opening state, or a restored snapshot.
-	base      Playhead[S, I]
-	agreed    bool // the peer's hash has vouched for the base
 	theirs    uint32
 	theirTick Tick // a hash that came before its tick was confirmed here, or noTick
 
@@ -62,7 +54,7 @@ type hashLog[S any, I Input] struct {
 }
 
 func (s *Session[S, I]) takeHash(tick Tick, running uint32) {
-	if h := &s.hashes; tick >= h.base.Tick && tick < h.theirTick && tick <= s.tick+maxUnacked {
+	if h := &s.hashes; tick >= h.base.tick() && tick < h.theirTick && tick <= s.tick+maxUnacked {
 		h.theirTick, h.theirs = tick, running
 		s.checkHashes()
 	}
@@ -75,25 +67,26 @@ func (s *Session[S, I]) checkHashes() {
 	}
 	if tick := h.theirTick; tick <= s.confirmed {
 		h.theirTick = noTick
-		switch {
-		case tick < h.base.Tick:
-		case uint32(*h.running.At(tick)) != h.theirs:
-			s.noteMismatch(tick)
-			return
-		case s.states.At(tick) != nil:
-			h.base.moveTo(tick, s.states.At(tick), *h.running.At(tick))
-			h.agreed = true
+		if tick >= h.base.tick() {
+			s.compareHash(tick)
 		}
 	}
-	if s.confirmed-h.base.Tick > baseAge {
-		h.base.playTo(s.confirmed-stateHistory/2, s.inputs)
-		h.agreed = false
+	if !h.mismatched {
+		s.refreshBase()
+	}
+}
+
+func (s *Session[S, I]) compareHash(tick Tick) {
+	if mine := *s.hashes.running.At(tick); uint32(mine) == s.hashes.theirs {
+		s.agree(tick, mine)
+	} else {
+		s.noteMismatch(tick)
 	}
 }
 
 func (s *Session[S, I]) noteMismatch(tick Tick) {
 	h := &s.hashes
-	since := min(h.base.Tick, tick)
+	since := min(h.base.tick(), tick)
 	inputs, _ := s.digestInputs(since, tick)
 	h.mismatch = Mismatch{Epoch: h.epoch, Tick: tick, Running: *h.running.At(tick), Since: since, Inputs: inputs}
 	h.mismatched = true
@@ -111,18 +104,11 @@ func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool
 	return digest, true
 }
 
-// Base returns the tick and running hash of the last state known to be good,
-// and whether the peer's hash has vouched for it.
-func (s *Session[S, I]) Base() (tick Tick, running Running, agreed bool) {
-	h := &s.hashes
-	return h.base.Tick, h.base.Running, h.agreed
-}
-
 // Epoch returns the current epoch.
 func (s *Session[S, I]) Epoch() Epoch { return s.hashes.epoch }
 
 // Mismatch returns the desync that awaits [Session.Restore], if there is one.
-// Play goes on meanwhile, for up to RepairWindow ticks. Send it to the peer,
+// Play goes on meanwhile, for up to RepairTime. Send it to the peer,
 // who may not have seen it.
 func (s *Session[S, I]) Mismatch() (Mismatch, bool) { return s.hashes.mismatch, s.hashes.mismatched }
 

@@ -3,22 +3,24 @@ package rollback
 import (
 	"math"
 	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
 const (
-	// rttSmoothing averages about half a second of samples.
-	rttSmoothing = 16
-	// maxRTT is half the time in which sequence numbers wrap. A longer sample
-	// could belong to another payload.
+	// rttSpan is about how long a round trip is averaged over.
+	rttSpan = 533 * time.Millisecond
+	// maxRTT is the longest round trip that is believed.
 	maxRTT = 2 * time.Second
-	// reorderWindow is how many later payloads may overtake one before it
-	// counts as lost: half a second.
+	// reorderWindow is how many later payloads may overtake one before it counts as lost.
 	reorderWindow = 32
-	// lossWindow is how many payloads the recent loss is taken over: ten seconds.
-	lossWindow = 10 * TickRate
-	// outage is a silence after which sequence numbers cannot be trusted not
-	// to have wrapped. Counting restarts, so an outage is not counted as loss.
+	// lossSpan is how long the recent loss is taken over.
+	lossSpan = 10 * time.Second
+	// outage is a silence after which counting restarts, so that it is not counted as loss.
 	outage = time.Second
+	// halfWrap is half the payloads in which sequence numbers wrap. At a high
+	// rate it cuts maxRTT and outage short, since a number could then be another payload's.
+	halfWrap = 128
 )
 
 // echo returns a payload's sequence number to its sender, with how long it was
@@ -30,6 +32,9 @@ type echo struct {
 
 // meter measures the channel from the sequence numbers on payloads.
 type meter struct {
+	smoothing   int           // in samples
+	unambiguous time.Duration // how long halfWrap payloads take
+
 	sequence uint8
 	sentAt   [math.MaxUint8 + 1]time.Time
 
@@ -42,8 +47,16 @@ type meter struct {
 	pending  int    // how many payloads up to highest are not yet judged
 	got      uint64 // bit i: payload highest-i arrived
 
-	recent                   [lossWindow]bool
+	recent                   []bool
 	judged, lost, recentLost int
+}
+
+func newMeter(rate traits.Rate) meter {
+	return meter{
+		smoothing:   rate.Ticks(rttSpan / timingEvery),
+		unambiguous: halfWrap * rate.Period(),
+		recent:      make([]bool, rate.Ticks(lossSpan)),
+	}
 }
 
 // sent numbers an outgoing payload.
@@ -55,7 +68,7 @@ func (m *meter) sent(now time.Time) uint8 {
 
 // arrived notes an incoming payload, and reports false for a repeated or very late one.
 func (m *meter) arrived(now time.Time, sequence uint8) bool {
-	if m.latestAt.IsZero() || now.Sub(m.latestAt) > outage {
+	if m.latestAt.IsZero() || now.Sub(m.latestAt) > min(outage, m.unambiguous) {
 		m.highest, m.pending, m.got = sequence, 1, 0
 	}
 	for int8(sequence-m.highest) > 0 {
@@ -77,7 +90,7 @@ func (m *meter) arrived(now time.Time, sequence uint8) bool {
 }
 
 func (m *meter) judge(lost bool) {
-	slot := &m.recent[m.judged%lossWindow]
+	slot := &m.recent[m.judged%len(m.recent)]
 	if *slot {
 		m.recentLost--
 	}
@@ -98,13 +111,13 @@ func (m *meter) echo(now time.Time) (echo, bool) {
 // echoed takes the peer's echo and returns the round trip it shows.
 func (m *meter) echoed(now time.Time, e echo) (time.Duration, bool) {
 	elapsed := now.Sub(m.sentAt[e.sequence])
-	if elapsed > maxRTT {
+	if elapsed > min(maxRTT, m.unambiguous) {
 		return 0, false
 	}
 	sample := max(elapsed-time.Duration(e.held)*timeUnit, 0)
 	m.samples++
 	// The first samples are a plain mean, so that none has undue weight.
-	weight := time.Duration(min(m.samples, rttSmoothing))
+	weight := time.Duration(min(m.samples, m.smoothing))
 	m.rtt += (sample - m.rtt) / weight
 	m.jitter += ((sample - m.rtt).Abs() - m.jitter) / weight
 	return sample, true

@@ -39,7 +39,7 @@ const (
 	hasHash     flags = 1 << 6
 )
 
-// timeUnit is the step of every time on the wire: a 67th of a tick.
+// timeUnit is the step of every time on the wire: a 67th of a tick at TickRate.
 const timeUnit = 250 * time.Microsecond
 
 // units rounds d to the nearest timeUnit from lowest to highest.

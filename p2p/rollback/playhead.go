@@ -1,5 +1,7 @@
 package rollback
 
+import "github.com/backtrack-game/backtrack/p2p/internal/traits"
+
 // Playhead plays confirmed inputs straight through, with no prediction. A
 // referee, a spectator, a replay and a repair all follow a match with one.
 type Playhead[S any, I Input] struct {
@@ -9,15 +11,23 @@ type Playhead[S any, I Input] struct {
 	Running Running
 
 	game Game[S, I]
+	copy traits.Copy[S]
+}
+
+func emptyPlayhead[S any, I Input](game Game[S, I]) Playhead[S, I] {
+	return Playhead[S, I]{game: game, copy: traits.CopyOf[S](game)}
 }
 
 // NewPlayhead returns a playhead that stands at snapshot. The error is Game.Decode's.
 func NewPlayhead[S any, I Input](game Game[S, I], snapshot Snapshot) (*Playhead[S, I], error) {
-	p := &Playhead[S, I]{Tick: snapshot.Tick, Running: snapshot.Running, game: game}
-	if err := game.Decode(&p.State, snapshot.State); err != nil {
+	// Decode may keep parts of the snapshot, so only a copy is safe to step.
+	var decoded S
+	if err := game.Decode(&decoded, snapshot.State); err != nil {
 		return nil, err
 	}
-	return p, nil
+	p := emptyPlayhead(game)
+	p.moveTo(snapshot.Tick, &decoded, snapshot.Running)
+	return &p, nil
 }
 
 // Over reports whether the match has ended.
@@ -39,14 +49,15 @@ func (p *Playhead[S, I]) Snapshot() Snapshot {
 
 // Clone returns a playhead that goes on from the same place by itself.
 func (p *Playhead[S, I]) Clone() *Playhead[S, I] {
-	clone := &Playhead[S, I]{game: p.game}
+	clone := &Playhead[S, I]{game: p.game, copy: p.copy}
 	clone.moveTo(p.Tick, &p.State, p.Running)
 	return clone
 }
 
 // moveTo puts the playhead at a copy of state.
 func (p *Playhead[S, I]) moveTo(tick Tick, state *S, running Running) {
-	p.State, p.Tick, p.Running = *state, tick, running
+	p.copy(&p.State, state)
+	p.Tick, p.Running = tick, running
 }
 
 // playTo steps up to tick, or to the end of the match if that comes first.

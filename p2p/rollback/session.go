@@ -6,39 +6,33 @@ import (
 	"math"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
-const (
-	// catchUp is the longest pause that is made up for by running ticks back
-	// to back. After a longer one, play goes on from where it stopped.
-	catchUp = 6 * TickPeriod
-	// noTick is later than every tick.
-	noTick Tick = math.MaxInt32
-)
+// noTick is later than every tick.
+const noTick Tick = math.MaxInt32
 
 // Session is one player's side of one match. It is not safe for concurrent use.
 type Session[S any, I Input] struct {
-	cfg Config[S, I]
+	cfg  Config[S, I]
+	rate traits.Rate
+	copy traits.Copy[S]
 
-	states    ring.Ring[Tick, S]
+	states    history[S]
+	depth     Tick // the most states that are kept
+	sparing   bool // even those are kept only while they are needed
 	tick      Tick // of the newest state
 	confirmed Tick // of the newest state that no late input can change
 	over      bool // the confirmed state ends the match
 
 	local, remote inputLog[I]
+	sampler       sampler[I]
+	sampled       bool // the local player has been asked on this tick
 	acked         Tick // the peer has every local input before this
 	mispredicted  Tick // the first tick simulated with a wrong guess, or noTick
 
-	// A beat is one turn of the clock. It plays a tick unless the match is
-	// yet to start, stalled or over, and it always sends a payload.
-	beats              int
-	lastBeat, nextBeat time.Time
-	// backlogUntil marks the end of the payloads that queued up during a
-	// pause, whose arrival times say nothing about the network.
-	backlogUntil time.Time
-
+	beats  beats
 	hashes hashLog[S, I]
 	start  starter
 	sync   timeSync
@@ -70,111 +64,77 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	cfg.MaxRollback = cmp.Or(cfg.MaxRollback, DefaultMaxRollback)
-	cfg.HashEvery = cmp.Or(cfg.HashEvery, defaultHashEvery)
-	return &Session[S, I]{
-		cfg:    cfg,
-		states: ring.New[Tick, S](stateHistory),
-		local:  newInputLog[I](),
-		remote: newInputLog[I](),
-		hashes: hashLog[S, I]{running: ring.New[Tick, Running](inputHistory), base: Playhead[S, I]{game: cfg.Game}},
-		delay:  delayTuner{setting: cfg.Delay},
-	}, nil
+	rate := traits.RateOf(cfg.Game)
+	usualLimit := rate.Ticks(DefaultMaxRollback * TickPeriod)
+	cfg.MaxRollback = cmp.Or(cfg.MaxRollback, usualLimit)
+	cfg.HashEvery = cmp.Or(cfg.HashEvery, rate.Ticks(defaultHashGap))
+	inputs := max(inputHistory, ring.SizeFor(baseAge+rate.Ticks(RepairTime)+maxUnacked))
+	s := &Session[S, I]{
+		cfg:     cfg,
+		rate:    rate,
+		copy:    traits.CopyOf[S](cfg.Game),
+		sparing: traits.Costly[S](cfg.Game),
+		local:   newInputLog[I](inputs),
+		remote:  newInputLog[I](inputs),
+		sampler: newSampler[I](rate),
+		beats:   beats{period: rate.Period()},
+		sync:    newTimeSync(rate),
+		delay:   delayTuner{setting: cfg.Delay, rate: rate, lockstep: cfg.MaxRollback == Lockstep},
+		meter:   newMeter(rate),
+	}
+	s.hashes.running, s.hashes.base.head = ring.New[Tick, Running](inputs), emptyPlayhead(cfg.Game)
+	s.remote.predictor, _ = cfg.Game.(Predictor[I])
+	if s.sparing {
+		s.states, s.depth = newHistory[S](0), Tick(max(cfg.MaxRollback, usualLimit)+hashJourney)
+	} else {
+		s.states, s.depth = newHistory[S](stateHistory), stateHistory
+	}
+	return s, nil
 }
 
-// Advance plays whatever ticks are due. It returns a payload for the peer, at
-// most one a tick and valid until the next call, and when to call it again.
-func (s *Session[S, I]) Advance(now time.Time) (payload []byte, wake time.Time) {
-	if !s.start.begun && s.start.due(now) {
-		s.begin()
-	}
-	if s.paused(now) {
-		s.backlogUntil = now.Add(TickPeriod)
-		s.nextBeat = now
-	}
-	if s.nextBeat.IsZero() {
-		s.nextBeat = now
-	}
-	if !now.Before(s.nextBeat) {
-		for !now.Before(s.nextBeat) {
-			s.beat(now)
-		}
-		payload = s.compose(now)
-	}
-	if !s.start.begun && !s.start.at.IsZero() {
-		return payload, pace.Earlier(s.nextBeat, s.start.at)
-	}
-	return payload, s.nextBeat
-}
-
-// paused reports whether this process has just been stopped for a while.
-func (s *Session[S, I]) paused(now time.Time) bool {
-	return !s.nextBeat.IsZero() && now.Sub(s.nextBeat) > catchUp
-}
-
-// begin fills the ticks that the input delay skips, and aligns the beat with the peer's.
-func (s *Session[S, I]) begin() {
-	s.start.begun, s.nextBeat = true, s.start.at
-	s.delay.choose(&s.meter)
-	for s.local.next < s.tick+s.delay.ticks() {
-		s.local.push(0)
-	}
-}
-
-func (s *Session[S, I]) beat(now time.Time) {
-	s.beats++
-	s.lastBeat = s.nextBeat
-	s.nextBeat = s.nextBeat.Add(TickPeriod)
-	if !s.start.begun {
-		if s.cfg.Player == Host {
-			s.start.propose(now, &s.meter)
-		}
-		return
-	}
+// play plays one tick if it can, and reports whether it did.
+func (s *Session[S, I]) play() bool {
 	// The rollback comes first, so that it runs on a stalled tick too.
 	s.settle()
-	switch {
-	case s.over:
-	case s.stalled():
-		s.stats.StalledTicks++
-	default:
-		s.delay.tune(&s.meter)
+	if s.over {
+		return false
+	}
+	if !s.sampled && !s.stalled() {
 		s.takeInput()
-		s.step()
-		s.settle()
-		s.nextBeat = s.nextBeat.Add(s.sync.stretch())
 	}
+	// In lockstep the input goes out before the wait, or each side could wait for the other's.
+	awaitsPeer := s.cfg.MaxRollback == Lockstep && s.remote.next <= s.tick
+	if !s.sampled || awaitsPeer {
+		s.stats.StalledTicks++
+		return false
+	}
+	s.sampled = false
+	s.step()
+	s.settle()
+	return true
 }
 
-// stalled reports whether one more tick would outrun a bound: the prediction
-// limit, the room in a payload, or the inputs kept for a repair.
+// stalled reports whether one more tick would outrun a bound.
 func (s *Session[S, I]) stalled() bool {
-	return s.tick-s.confirmed >= Tick(s.cfg.MaxRollback) ||
-		s.local.next-s.acked >= maxUnacked-1 ||
-		s.hashes.mismatched && s.confirmed-s.hashes.mismatch.Tick >= RepairWindow
+	predictedEnough := s.tick-s.confirmed >= Tick(max(s.cfg.MaxRollback, 1))
+	payloadFull := s.local.next-s.acked >= maxUnacked-1
+	return predictedEnough || payloadFull || s.RepairOverdue()
 }
 
-// takeInput samples the local player. It moves the delay toward its target
-// only while the input is steady, so no press is lost or doubled.
+// takeInput samples the local player.
 func (s *Session[S, I]) takeInput() {
-	input := s.cfg.Input(s.State())
-	if delay := s.local.next - s.tick; input == s.local.last {
-		if delay > s.delay.ticks() {
-			return
-		}
-		if delay < s.delay.ticks() {
-			s.local.push(input)
-		}
-	}
-	s.local.push(input)
+	s.delay.tune(&s.meter)
+	s.sampler.take(&s.local, s.cfg.Input(s.State()), s.local.next-s.tick-s.delay.ticks())
+	s.sampled = true
 }
 
 // step simulates one tick with the best inputs known.
 func (s *Session[S, I]) step() {
+	s.makeRoom()
 	from, inputs := s.State(), s.inputs(s.tick)
 	s.tick++
-	state := s.states.Claim(s.tick)
-	*state = *from
+	state := s.states.claim(s.tick)
+	s.copy(state, from)
 	if s.cfg.Game.Over(state) {
 		return
 	}
@@ -200,7 +160,7 @@ func (s *Session[S, I]) settle() {
 	for !s.over && s.confirmed < min(s.tick, s.remote.next) {
 		hash := s.confirm()
 		if s.cfg.OnConfirm != nil {
-			s.cfg.OnConfirm(s.confirmed, s.inputs(s.confirmed-1), s.states.At(s.confirmed), hash)
+			s.cfg.OnConfirm(s.confirmed, s.inputs(s.confirmed-1), s.states.at(s.confirmed), hash)
 		}
 	}
 	s.checkHashes()
@@ -229,7 +189,7 @@ func (s *Session[S, I]) stopwatch() time.Duration {
 func (s *Session[S, I]) confirm() uint64 {
 	running, inputs := *s.hashes.running.At(s.confirmed), s.inputs(s.confirmed)
 	s.confirmed++
-	state := s.states.At(s.confirmed)
+	state := s.states.at(s.confirmed)
 	hash := s.cfg.Game.Hash(state)
 	*s.hashes.running.Claim(s.confirmed) = running.Next(hash, widen(inputs))
 	s.over = s.cfg.Game.Over(state)
@@ -244,15 +204,16 @@ func (s *Session[S, I]) Tick() Tick { return s.tick }
 
 // State returns the newest state, which may rest on predictions. It must not
 // be changed, and is valid until the session is next handed anything.
-func (s *Session[S, I]) State() *S { return s.states.At(s.tick) }
+func (s *Session[S, I]) State() *S { return s.states.at(s.tick) }
 
-// StateAt is like State for one of the last 256 ticks, as now believed. It
-// returns nil for any other.
+// StateAt is like State for a recent tick, as now believed, and nil for any
+// other. It has the last 256 ticks. For a [Copier], or a [Sizer] above 16 KiB,
+// count only on those from Confirmed()-1 on.
 func (s *Session[S, I]) StateAt(tick Tick) *S {
 	if tick > s.tick {
 		return nil
 	}
-	return s.states.At(tick)
+	return s.states.at(tick)
 }
 
 // Confirmed returns the newest tick that no late input can change.
@@ -269,7 +230,3 @@ func (s *Session[S, I]) InputsAt(tick Tick) (inputs [2]I, ok bool) {
 // Over reports whether the confirmed state ends the match. Keep the session
 // running until [Session.Base] has reached it too, or the peer has left.
 func (s *Session[S, I]) Over() bool { return s.over }
-
-// Beat returns when the newest tick was due and when the next will be, for
-// drawing between ticks.
-func (s *Session[S, I]) Beat() (last, next time.Time) { return s.lastBeat, s.nextBeat }

@@ -47,7 +47,7 @@ func TestARollbackStillRunsOnAStalledTick(t *testing.T) {
 	m.until(func() bool { return m.host.Stats().StalledTicks > 0 })
 	m.host.cfg.MaxRollback = 1 // so that one more input does not end the stall
 	stalledAt, next := m.host.Tick(), m.host.remote.next
-	if err := m.host.toySession.Receive(m.net.Now(), forge(next, 7)); err != nil {
+	if err := m.host.Session.Receive(m.net.Now(), forge(next, 7)); err != nil {
 		t.Fatal(err)
 	}
 	m.net.Run(2 * TickPeriod)
@@ -101,10 +101,10 @@ func TestTickNumbersWrapOnTheWire(t *testing.T) {
 func TestTwoInputsForOneTickAreAnError(t *testing.T) {
 	m := newPair(t, oneWay(TickPeriod), func(_, guest *toyConfig) { guest.Input = idle })
 	m.runTo(20)
-	if err := m.host.toySession.Receive(m.net.Now(), forge(10, 0, 0)); err != nil {
+	if err := m.host.Session.Receive(m.net.Now(), forge(10, 0, 0)); err != nil {
 		t.Errorf("a repeat: %v", err)
 	}
-	if err := m.host.toySession.Receive(m.net.Now(), forge(10, 0, 1)); !errors.Is(err, ErrInputsDiffer) {
+	if err := m.host.Session.Receive(m.net.Now(), forge(10, 0, 1)); !errors.Is(err, ErrInputsDiffer) {
 		t.Errorf("a change: %v", err)
 	}
 }
@@ -140,7 +140,7 @@ func TestPayloadsThatMakeNoSenseChangeNothing(t *testing.T) {
 		"too many":        forge(0, make([]toy.Input, maxUnacked+1)...),
 		"acks the unsent": {0, 0, 0, 0, 0xFE, 0x01},
 	} {
-		if err := m.host.toySession.Receive(m.net.Now(), payload); !errors.Is(err, ErrIgnored) || m.host.remote.next != next {
+		if err := m.host.Session.Receive(m.net.Now(), payload); !errors.Is(err, ErrIgnored) || m.host.remote.next != next {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"time"
 )
 
-// RepairWindow is how many ticks may be confirmed after a mismatch before it
-// is too late to repair: ten seconds. The session stalls there.
-const RepairWindow = 10 * TickRate
+const (
+	// RepairTime is how much play may be confirmed after a mismatch. The
+	// session then stalls until it is repaired.
+	RepairTime = 10 * time.Second
+	// RepairWindow is RepairTime in ticks, at TickRate.
+	RepairWindow = 10 * TickRate
+)
 
 // Snapshot is a confirmed state in a form that can travel.
 type Snapshot struct {
@@ -23,11 +28,18 @@ func (s Snapshot) Equal(other Snapshot) bool {
 	return s.Tick == other.Tick && s.Running == other.Running && bytes.Equal(s.State, other.State)
 }
 
+// RepairOverdue reports whether the session has stalled because a mismatch has
+// waited RepairTime for [Session.Restore].
+func (s *Session[S, I]) RepairOverdue() bool {
+	h := &s.hashes
+	return h.mismatched && int(s.confirmed-h.mismatch.Tick) >= s.rate.Ticks(RepairTime)
+}
+
 // Simulate runs the match afresh from the base to tick, or as near to it as
 // the confirmed inputs and the end of the match allow. Whatever has gone wrong
 // with the live state since the base is not in the result.
 func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
-	fresh := s.hashes.base.Clone()
+	fresh := s.hashes.base.own().Clone()
 	fresh.playTo(min(tick, s.confirmed), s.inputs)
 	return fresh.Snapshot()
 }
@@ -56,7 +68,9 @@ func (s *Session[S, I]) Restore(snapshot Snapshot) error {
 		return fmt.Errorf("reading the snapshot: %w", err)
 	}
 	_, kept := s.InputsAt(snapshot.Tick)
-	if !kept && snapshot.Tick != s.confirmed || snapshot.Tick < s.hashes.mismatch.Tick && !s.cfg.Game.Over(&state) {
+	canReplay := kept || snapshot.Tick == s.confirmed
+	coversMismatch := snapshot.Tick >= s.hashes.mismatch.Tick || s.cfg.Game.Over(&state)
+	if !canReplay || !coversMismatch {
 		return fmt.Errorf("the snapshot's tick %d is not between the mismatch at %d and the confirmed tick %d",
 			snapshot.Tick, s.hashes.mismatch.Tick, s.confirmed)
 	}
@@ -75,11 +89,12 @@ func (s *Session[S, I]) Restore(snapshot Snapshot) error {
 func (s *Session[S, I]) rebase(tick Tick, state *S, running Running) {
 	s.tick, s.confirmed, s.mispredicted = tick, tick, noTick
 	s.over = s.cfg.Game.Over(state)
-	*s.states.Claim(tick) = *state
+	saved := s.states.claim(tick)
+	s.copy(saved, state)
 	h := &s.hashes
 	*h.running.Claim(tick) = running
-	h.base.moveTo(tick, state, running)
-	h.agreed = false
+	h.base.borrow(tick, saved, running)
+	h.base.agreed = false
 	h.theirTick, h.mismatched = noTick, false
 }
 

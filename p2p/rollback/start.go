@@ -5,9 +5,10 @@ import "time"
 const (
 	// startSamples is how many round trips the host measures first.
 	startSamples = 3
-	// startNotice is the least warning the guest gets: nine payloads, so that
-	// some survive any loss at which play is possible.
-	startNotice = 9 * TickPeriod
+	// startNotice and startPayloads are the least warning the guest gets, so
+	// that some of it survives any loss at which play is possible.
+	startNotice   = 9 * TickPeriod
+	startPayloads = 9
 )
 
 // starter agrees on the moment of tick 0. The host picks it and counts down in
@@ -21,9 +22,9 @@ type starter struct {
 func (s *starter) due(now time.Time) bool { return !s.at.IsZero() && !now.Before(s.at) }
 
 // propose picks the moment, once the guest is known to be listening.
-func (s *starter) propose(now time.Time, m *meter) {
+func (s *starter) propose(now time.Time, m *meter, period time.Duration) {
 	if s.at.IsZero() && m.samples >= startSamples {
-		s.at = now.Add(m.rtt/2 + startNotice)
+		s.at = now.Add(m.rtt/2 + max(startNotice, startPayloads*period))
 	}
 }
 

@@ -1,9 +1,12 @@
 package rollback
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"reflect"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/inspect"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
 // SyncError says where a game first broke the contract of [Game].
@@ -12,46 +15,76 @@ type SyncError[S any] struct {
 	Tick Tick
 	// Cause says what was seen, and what usually lies behind it.
 	Cause string
+	// Field is the first part of the state that shows it, such as
+	// Units[3].Pos.X. It is empty if the two states look alike.
+	Field string
 	// Want is the state of the straight run, and Got the one that differed.
 	Want, Got S
 }
 
-func (e *SyncError[S]) Error() string { return fmt.Sprintf("tick %d: %s", e.Tick, e.Cause) }
+func (e *SyncError[S]) Error() string {
+	if e.Field == "" {
+		return fmt.Sprintf("tick %d: %s", e.Tick, e.Cause)
+	}
+	return fmt.Sprintf("tick %d: %s (see %s)", e.Tick, e.Cause, e.Field)
+}
 
 // SyncTest checks, with no network, that a game can survive rollback and
-// resync. On each of ticks ticks it saves and loads the state, then rolls back
-// 1 to depth ticks, simulates again and compares. It stops early if the match
-// ends, and returns the last hash. A breach is a [*SyncError].
+// resync. On each of ticks ticks it copies, saves and loads the state, then
+// rolls back 1 to depth ticks, simulates again and compares. It stops early if
+// the match ends, and returns the last hash. A breach is a [*SyncError].
+//
+// It also fails an encoding that outgrows its limit, a CopyState that shares
+// memory, and a Hash that stays the same all through a run in which the state does not.
 //
 // inputs is called once for each tick, in order.
 func SyncTest[S any, I Input](game Game[S, I], setup []byte, ticks, depth int, inputs func(state *S) [2]I) (uint64, error) {
 	if game == nil || inputs == nil || depth < 1 || depth > MaxRollbackLimit {
 		return 0, fmt.Errorf("a sync test needs a game, inputs and a depth from 1 to %d", MaxRollbackLimit)
 	}
-	if err := checkFlat(reflect.TypeFor[S](), "state"); err != nil {
+	if err := traits.Check[S](game); err != nil {
 		return 0, err
 	}
 	state, err := game.Start(setup)
 	if err != nil {
 		return 0, fmt.Errorf("starting the game: %w", err)
 	}
-	test := syncTest[S, I]{game: game}
-	for tick := Tick(0); ; tick++ {
-		if err := errors.Join(test.reload(tick, &state), test.rollBack(tick, &state)); err != nil {
-			return 0, err
+	t := syncTest[S, I]{game: game, copy: traits.CopyOf[S](game), state: state, past: make([]pastTick[S, I], depth)}
+	t.copy(&t.opening, &t.state)
+	t.openingBytes, t.openingHash = game.Encode(nil, &t.state), game.Hash(&t.state)
+	for {
+		if breach := t.check(); breach != nil {
+			return 0, breach
 		}
-		if int(tick) >= ticks || game.Over(&state) {
-			return game.Hash(&state), nil
+		if int(t.tick) >= ticks || game.Over(&t.state) {
+			break
 		}
-		past := pastTick[S, I]{state: state, inputs: inputs(&state)}
-		test.past = append(test.past[max(len(test.past)+1-depth, 0):], past)
-		game.Step(&state, past.inputs)
+		t.step(inputs(&t.state))
 	}
+	if t.blindHash != nil && !t.hashMoved {
+		return 0, t.blindHash
+	}
+	return t.hash, nil
 }
 
 type syncTest[S any, I Input] struct {
 	game Game[S, I]
-	past []pastTick[S, I] // oldest first
+	copy traits.Copy[S]
+
+	// The straight run.
+	tick    Tick
+	state   S
+	hash    uint64
+	encoded []byte
+	past    []pastTick[S, I] // a ring, by tick
+	// scratch is copied into again and again, as a session's states are.
+	scratch S
+
+	opening      S
+	openingBytes []byte
+	openingHash  uint64
+	hashMoved    bool
+	blindHash    *SyncError[S] // the first change of state; a breach unless the hash ever moves
 }
 
 type pastTick[S any, I Input] struct {
@@ -59,30 +92,102 @@ type pastTick[S any, I Input] struct {
 	inputs [2]I
 }
 
-func (t *syncTest[S, I]) reload(tick Tick, state *S) error {
-	var loaded S
-	cause := "the state changed when saved and loaded; Encode or Decode misses a field"
-	if err := t.game.Decode(&loaded, t.game.Encode(nil, state)); err != nil {
-		cause = "Decode refuses a state that Step made: " + err.Error()
-	} else if reflect.DeepEqual(&loaded, state) {
-		return nil
-	}
-	return &SyncError[S]{Tick: tick, Cause: cause, Want: *state, Got: loaded}
+func (t *syncTest[S, I]) pastAt(tick Tick) *pastTick[S, I] { return &t.past[int(tick)%len(t.past)] }
+
+func (t *syncTest[S, I]) step(inputs [2]I) {
+	past := t.pastAt(t.tick)
+	t.copy(&past.state, &t.state)
+	past.inputs = inputs
+	t.game.Step(&t.state, inputs)
+	t.tick++
 }
 
-func (t *syncTest[S, I]) rollBack(tick Tick, state *S) error {
-	want := t.game.Hash(state)
-	for depth := 1; depth <= len(t.past); depth++ {
-		since := t.past[len(t.past)-depth:]
-		again := since[0].state
-		for i := range since {
-			t.game.Step(&again, since[i].inputs)
-		}
-		// The deep comparison is slow, and one depth is enough to see past a hash that misses a field.
-		if t.game.Hash(&again) != want || depth == 1 && !reflect.DeepEqual(&again, state) {
-			cause := fmt.Sprintf("rolling back %d and simulating again gave another state; Step depends on something outside the state", depth)
-			return &SyncError[S]{Tick: tick, Cause: cause, Want: *state, Got: again}
+// check returns the first breach that shows at this tick, or nil.
+func (t *syncTest[S, I]) check() *SyncError[S] {
+	t.hash, t.encoded = t.game.Hash(&t.state), t.game.Encode(t.encoded[:0], &t.state)
+	t.watchHash()
+	for _, check := range []func() *SyncError[S]{t.checkCopy, t.checkSize, t.checkReload, t.checkRollbacks} {
+		if breach := check(); breach != nil {
+			return breach
 		}
 	}
 	return nil
+}
+
+func (t *syncTest[S, I]) watchHash() {
+	t.hashMoved = t.hashMoved || t.hash != t.openingHash
+	if !t.hashMoved && t.blindHash == nil && !bytes.Equal(t.encoded, t.openingBytes) {
+		t.blindHash = t.breach("the state changed, but Hash never did in the whole run, so no desync would be noticed", &t.opening)
+	}
+}
+
+func (t *syncTest[S, I]) checkCopy() *SyncError[S] {
+	if !traits.Copies[S](t.game) {
+		return nil
+	}
+	t.copy(&t.scratch, &t.state)
+	if field := inspect.Shared(&t.state, &t.scratch); field != "" {
+		breach := t.breach("a copy shares memory with its original; CopyState must copy what slices, maps and pointers lead to", &t.scratch)
+		breach.Field = field
+		return breach
+	}
+	if !alike(&t.state, &t.scratch) {
+		return t.breach("a copy differs from its original; CopyState misses a field, or leaves some of what dst held", &t.scratch)
+	}
+	return nil
+}
+
+func (t *syncTest[S, I]) checkSize() *SyncError[S] {
+	err := traits.CheckSize(t.game, len(t.encoded))
+	if err == nil {
+		return nil
+	}
+	breach := t.breach(err.Error(), &t.state)
+	breach.Field = inspect.Largest(&t.state)
+	return breach
+}
+
+func (t *syncTest[S, I]) checkReload() *SyncError[S] {
+	var loaded S
+	if err := t.game.Decode(&loaded, t.encoded); err != nil {
+		breach := t.breach("Decode refuses a state that Step made: "+err.Error(), &loaded)
+		breach.Field = ""
+		return breach
+	}
+	if !alike(&t.state, &loaded) {
+		return t.breach("the state changed when saved and loaded; Encode or Decode misses a field", &loaded)
+	}
+	return nil
+}
+
+func (t *syncTest[S, I]) checkRollbacks() *SyncError[S] {
+	again := &t.scratch
+	for depth := Tick(1); depth <= min(t.tick, Tick(len(t.past))); depth++ {
+		t.copy(again, &t.pastAt(t.tick-depth).state)
+		for tick := t.tick - depth; tick < t.tick; tick++ {
+			t.game.Step(again, t.pastAt(tick).inputs)
+		}
+		// The deep comparison is slow, and one depth is enough to see past a hash that misses a field.
+		unhashedChange := depth == 1 && !alike(&t.state, again)
+		if unhashedChange || t.game.Hash(again) != t.hash {
+			return t.breach(fmt.Sprintf("rolling back %d and simulating again gave another state; Step depends on something outside the state", depth), again)
+		}
+	}
+	return nil
+}
+
+// breach describes how got differs from the straight run.
+func (t *syncTest[S, I]) breach(cause string, got *S) *SyncError[S] {
+	breach := &SyncError[S]{Tick: t.tick, Cause: cause}
+	t.copy(&breach.Want, &t.state)
+	breach.Got = *got
+	if found := inspect.Diff(&t.state, got, 1); len(found) > 0 {
+		breach.Field = found[0].Name
+	}
+	return breach
+}
+
+// alike takes 0 for -0, as == does, and an empty slice for a nil one, as a game's own code does.
+func alike[S any](a, b *S) bool {
+	return len(inspect.Diff(a, b, 1)) == 0 || reflect.DeepEqual(a, b)
 }

@@ -52,6 +52,74 @@ func TestSyncTestCatchesPlantedBugsAtTheRightTick(t *testing.T) {
 	}
 }
 
+// careless is a large toy with some of its methods replaced.
+type careless struct {
+	toy.Large
+	copyState func(dst, src *toy.Estate)
+	blind     bool
+}
+
+func (g careless) CopyState(dst, src *toy.Estate) {
+	g.Large.CopyState(dst, src)
+	if g.copyState != nil {
+		g.copyState(dst, src)
+	}
+}
+
+func (g careless) Hash(s *toy.Estate) uint64 {
+	if g.blind {
+		return 7
+	}
+	return g.Large.Hash(s)
+}
+
+func TestSyncTestNamesTheMistakeAndItsField(t *testing.T) {
+	sound := toy.Large{Size: 500, Rate: 30}
+	growing := sound
+	growing.Bug = func(s *toy.Estate) {
+		if s.Tick == 70 {
+			s.Land = append(s.Land, make([]byte, 100)...)
+		}
+	}
+	steady := func(*toy.Estate) [2]toy.Input { return [2]toy.Input{1, 2} }
+	if _, err := rollback.SyncTest(careless{Large: sound}, nil, 100, 8, steady); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		game         careless
+		tick         rollback.Tick
+		cause, field string
+	}{
+		{careless{Large: sound, blind: true}, 1, "Hash never did", "State.Tick"},
+		{careless{Large: growing}, 70, "takes 648 bytes and its limit is 558", "Land"},
+		{careless{Large: sound, copyState: func(dst, src *toy.Estate) { dst.Trail = src.Trail }}, 1, "shares memory", "Trail"},
+		{careless{Large: sound, copyState: func(dst, _ *toy.Estate) { dst.Mix = 0 }}, 1, "CopyState misses a field", "State.Mix"},
+	} {
+		_, err := rollback.SyncTest(c.game, nil, 100, 8, steady)
+		breach, ok := errors.AsType[*rollback.SyncError[toy.Estate]](err)
+		if !ok || breach.Tick != c.tick || breach.Field != c.field || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("want %q in %s at tick %d: %v", c.cause, c.field, c.tick, err)
+		}
+	}
+}
+
+func TestAGameThatAsksTooMuchIsRefusedByName(t *testing.T) {
+	type uncopied struct {
+		rollback.Game[toy.Estate, toy.Input]
+	}
+	for want, game := range map[string]rollback.Game[toy.Estate, toy.Input]{
+		"TicksPerSecond is 19":    toy.Large{Size: 1, Rate: 19},
+		"TicksPerSecond is 145":   toy.Large{Size: 1, Rate: 145},
+		"MaxEncodedState is 8388": toy.Large{Size: 8 << 20, Rate: 60},
+		"state.Land is a slice":   uncopied{toy.Large{}},
+	} {
+		_, err := rollback.NewSession(rollback.Config[toy.Estate, toy.Input]{Game: game, Input: toy.RandomOnEstate(1)}, nil)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q: %v", want, err)
+		}
+	}
+}
+
 func TestSyncTestRefusesMisuse(t *testing.T) {
 	if _, err := rollback.SyncTest(toy.Game{}, nil, 10, 0, steady); err == nil {
 		t.Error("a depth of 0 was accepted")
@@ -72,5 +140,5 @@ func ExampleSyncTest() {
 	}}
 	_, err := rollback.SyncTest(game, nil, 600, 8, func(*toy.State) [2]toy.Input { return [2]toy.Input{1, 2} })
 	fmt.Println(err)
-	// Output: tick 30: rolling back 1 and simulating again gave another state; Step depends on something outside the state
+	// Output: tick 30: rolling back 1 and simulating again gave another state; Step depends on something outside the state (see Mix)
 }

@@ -1,6 +1,10 @@
 package rollback
 
-import "time"
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+)
 
 // Each peer measures its lateness: how far its simulation has run past the
 // peer's newest input at the moment that input arrives. That is the rollback
@@ -9,31 +13,45 @@ import "time"
 // fraction of a tick. Both peers feed that to a PI controller and stretch
 // their tick period in opposite directions.
 const (
-	// latenessSmoothing averages about eight payloads: a quarter of the
+	// latenessSpan is how long lateness is averaged over: a quarter of the
 	// jitter is left, for a lag that the loop can afford at 300 ms.
-	latenessSmoothing = 8
-	// offsetTicks and driftTicks are the inverse gains. With both peers
-	// correcting, the loop is critically damped and settles in about 3 s.
-	offsetTicks = 50
-	driftTicks  = 5000
-	// driftLeak slowly forgets the drift. Without it the two estimates could
+	latenessSpan = 133 * time.Millisecond
+	// offsetSpan is how long one side would take to make up an offset, at the
+	// pace that it starts with. With both peers correcting, the loop settles in about 3 s.
+	offsetSpan = 833 * time.Millisecond
+	// driftMemory slowly forgets the drift. Without it the two estimates could
 	// wander the same way, and the whole match would speed up or slow down.
-	driftLeak = 2048
-	// maxStretch is a millisecond a tick, which nobody can see.
-	maxStretch = TickPeriod * 6 / 100
+	driftMemory = 34133 * time.Millisecond
+	// maxStretchPercent is a millisecond a tick at TickRate, which nobody can see.
+	maxStretchPercent = 6
 )
 
 type timeSync struct {
+	// The inverse gains, for one tick.
+	smoothing, offsetTicks, driftTicks, leakTicks time.Duration
+	maxStretch                                    time.Duration
+
 	mine, theirs    time.Duration
 	measured, heard bool
 	drift           time.Duration // how much of each tick the two clocks differ by, this side's half
+}
+
+func newTimeSync(rate traits.Rate) timeSync {
+	offsetTicks := time.Duration(rate.Ticks(offsetSpan))
+	return timeSync{
+		smoothing:   time.Duration(rate.Ticks(latenessSpan)),
+		offsetTicks: offsetTicks,
+		driftTicks:  2 * offsetTicks * offsetTicks, // which damps the loop critically
+		leakTicks:   time.Duration(rate.Ticks(driftMemory)),
+		maxStretch:  rate.Period() * maxStretchPercent / 100,
+	}
 }
 
 func (t *timeSync) observe(lateness time.Duration) {
 	if !t.measured {
 		t.mine, t.measured = lateness, true
 	}
-	t.mine += (lateness - t.mine) / latenessSmoothing
+	t.mine += (lateness - t.mine) / t.smoothing
 }
 
 func (t *timeSync) hear(lateness time.Duration) { t.theirs, t.heard = lateness, true }
@@ -46,12 +64,12 @@ func (t *timeSync) ahead() time.Duration {
 	return (t.mine - t.theirs) / 2
 }
 
-// stretch returns how much longer than TickPeriod the next tick should be.
+// stretch returns how much longer than its period the next tick should be.
 func (t *timeSync) stretch() time.Duration {
-	stretch := t.ahead()/offsetTicks + t.drift
+	stretch := t.ahead()/t.offsetTicks + t.drift
 	// While the correction is at its limit, the offset says nothing about drift.
-	if stretch.Abs() < maxStretch {
-		t.drift += t.ahead()/driftTicks - t.drift/driftLeak
+	if stretch.Abs() < t.maxStretch {
+		t.drift += t.ahead()/t.driftTicks - t.drift/t.leakTicks
 	}
-	return min(max(stretch, -maxStretch), maxStretch)
+	return min(max(stretch, -t.maxStretch), t.maxStretch)
 }

@@ -17,7 +17,7 @@ func restless(host, guest *toyConfig) {
 	guest.Input = host.Input
 }
 
-func (m *pair) wantFairFromFiveSecondsOn() {
+func (m *pair[S]) wantFairFromFiveSecondsOn() {
 	m.t.Helper()
 	m.net.Run(5 * time.Second)
 	for _, window := range []time.Duration{3 * time.Second, 20 * time.Second, time.Minute} {
@@ -30,7 +30,7 @@ func (m *pair) wantFairFromFiveSecondsOn() {
 func TestAPeerWhoStartsLateIsCaughtUpWith(t *testing.T) {
 	m := newPair(t, netsim.WiFi(), restless)
 	m.until(func() bool { return m.guest.Started() })
-	m.guest.nextBeat = m.guest.nextBeat.Add(6 * TickPeriod)
+	m.guest.beats.next = m.guest.beats.next.Add(6 * TickPeriod)
 	m.wantFairFromFiveSecondsOn()
 }
 
@@ -87,7 +87,7 @@ func TestBothStartWithinATick(t *testing.T) {
 }
 
 // delays returns the host's input delay over d, once for each change.
-func (m *pair) delays(d time.Duration) (seen []int) {
+func (m *pair[S]) delays(d time.Duration) (seen []int) {
 	m.net.RunUntil(d, func() bool {
 		seen = slices.Compact(append(seen, int(m.host.local.next-m.host.tick)))
 		return false

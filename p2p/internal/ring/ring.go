@@ -2,6 +2,8 @@
 // A read never returns a value that was stored for another tick.
 package ring
 
+import "math/bits"
+
 // Ring holds one value for each of the last ticks, as many as it was made for.
 type Ring[K ~int32, V any] struct {
 	slots []slot[K, V]
@@ -37,3 +39,6 @@ func (r *Ring[K, V]) Claim(tick K) *V {
 	s.mark = tick + 1
 	return &s.value
 }
+
+// SizeFor returns the smallest size of a ring that holds n values.
+func SizeFor(n int) int { return 1 << bits.Len(uint(n-1)) }

@@ -1,0 +1,102 @@
+package rollback
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+)
+
+// A longer delay needs one input more than was sampled, and a shorter delay one
+// fewer. That is free while the input is steady. An analogue stick never is, so
+// after a while any three samples in a row serve, if the middle one has no blip:
+// no bit that differs from both of its neighbours, as the shortest press does.
+// Failing that, the blips are moved so that each still lasts exactly one tick.
+const (
+	// steadyWait is how long a change waits for the input to hold still. Fingers
+	// on buttons do so many times in that while.
+	steadyWait = 750 * time.Millisecond
+	// blipWait is how long each tick of the change then waits for a sample with
+	// no blip. A change of MaxDelay ticks thus ends within two seconds.
+	blipWait = 50 * time.Millisecond
+)
+
+// sampler turns one sample a tick into the local inputs, and moves their delay
+// toward a target without losing or doubling a press.
+type sampler[I Input] struct {
+	steadyWait, blipWait int // in ticks
+
+	offTarget int // for how many ticks the delay has been wrong
+	waited    int // how many of them this tick of the change has taken
+	// held is a sample that is kept back until the next shows whether it can be spared.
+	held    I
+	holding bool
+}
+
+func newSampler[I Input](rate traits.Rate) sampler[I] {
+	return sampler[I]{steadyWait: rate.Ticks(steadyWait), blipWait: rate.Ticks(blipWait)}
+}
+
+// blips returns the bits in which middle differs from both of its neighbours.
+func blips[I Input](before, middle, after I) I { return (before ^ middle) & (middle ^ after) }
+
+// take adds sample to log, whose delay is excess ticks longer than it should be.
+func (s *sampler[I]) take(log *inputLog[I], sample I, excess Tick) {
+	if s.holding {
+		s.shorten(log, sample, excess >= 0)
+		return
+	}
+	if excess == 0 {
+		s.offTarget, s.waited = 0, 0
+		log.push(sample)
+		return
+	}
+	s.offTarget++
+	steady := sample == log.last
+	switch {
+	case steady && excess < 0:
+		log.push(sample)
+		log.push(sample)
+	case steady:
+		s.waited = 0 // the sample is the one to spare
+	case s.offTarget < s.steadyWait:
+		log.push(sample)
+	case excess < 0:
+		s.lengthen(log, sample)
+	default:
+		s.held, s.holding = sample, true
+	}
+}
+
+// lengthen repeats the last input before sample, less its blips.
+func (s *sampler[I]) lengthen(log *inputLog[I], sample I) {
+	if blips := blips(log.beforeLast, log.last, sample); s.ready(blips) {
+		log.push(log.last ^ blips)
+	}
+	log.push(sample)
+}
+
+// shorten spares the held sample if that is still wanted, and hands its blips on to sample.
+func (s *sampler[I]) shorten(log *inputLog[I], sample I, wanted bool) {
+	blips := blips(log.last, s.held, sample)
+	switch {
+	case !wanted:
+		log.push(s.held)
+		log.push(sample)
+		s.holding = false
+	case s.ready(blips):
+		log.push(sample ^ blips)
+		s.holding = false
+	default:
+		log.push(s.held)
+		s.held = sample
+	}
+}
+
+// ready reports whether to move the delay at a sample with these blips, or wait for a better.
+func (s *sampler[I]) ready(blips I) bool {
+	if s.waited++; blips != 0 && s.waited < s.blipWait {
+		return false
+	}
+	s.waited = 0
+	return true
+}

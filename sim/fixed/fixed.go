@@ -1,10 +1,10 @@
 // Package fixed is Q16.16 arithmetic: numbers from -32768 to just under 32768,
 // in steps of 1/65536, that give the same result on every CPU.
 //
-// Every operation that rounds does so toward zero, so negating the operands
-// negates the result and neither side of a mirrored match has an edge. A result
-// that is out of range wraps, as Go's integers do. The package must never use
-// floating point.
+// Arithmetic rounds toward zero, and angles to the nearest step, so negating the
+// operands negates the result and neither side of a mirrored match has an edge.
+// A result that is out of range wraps, as Go's integers do. The package must
+// never use floating point.
 package fixed
 
 import (

@@ -1,5 +1,5 @@
-// Determinism prints the hash of every tick of a long, busy match in each mode.
-// run.sh compares what it prints on different platforms.
+// Determinism prints the hash of every tick of a long, busy match in each mode,
+// and of a sweep of fixed-point arithmetic. run.sh compares what it prints on different platforms.
 package main
 
 import (
@@ -28,6 +28,9 @@ func main() {
 
 func run(w io.Writer, ticks int) error {
 	out := bufio.NewWriter(w)
+	if err := sweep(out, ticks); err != nil {
+		return err
+	}
 	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
 		if err := play(out, mode, ticks); err != nil {
 			return fmt.Errorf("%v: %w", mode, err)

@@ -87,3 +87,17 @@ func Example() {
 	fmt.Println(to.from[0], net.Now().Sub(start))
 	// Output: 203.0.113.1:40001 50ms
 }
+
+func TestABottleneckQueuesAndThenDrops(t *testing.T) {
+	// Each takes a millisecond, headers included.
+	burst := slices.Repeat([]datagram.Datagram{{Remote: addr("192.0.2.2:1"), Data: make([]byte, 972)}}, 100)
+	net, to := netsim.New(1, netsim.Profile{Bandwidth: 8_000_000, Buffer: 30 * time.Millisecond}), &mailbox{}
+	start, from := net.Now(), net.Add(addr("192.0.2.1:1"), &mailbox{queue: burst})
+	net.Add(addr("192.0.2.2:1"), to)
+	if net.Run(time.Millisecond); from.Queued() != 30*time.Millisecond {
+		t.Errorf("the queue is %v long", from.Queued())
+	}
+	if net.Run(time.Second); len(to.at) != 31 || to.at[30].Sub(start) != 31*time.Millisecond {
+		t.Errorf("they arrived at %v", to.at)
+	}
+}

@@ -1,6 +1,6 @@
 // Package netsim is a virtual network with a virtual clock. It runs any number
 // of [datagram.Machine] values in one goroutine, far faster than real time,
-// through delay, loss and NATs. It never touches a socket or the real clock,
+// through delay, loss, bottlenecks and NATs. It never touches a socket or the real clock,
 // so one seed always gives one history.
 package netsim
 
@@ -94,10 +94,10 @@ func (n *Network) RunUntil(limit time.Duration, done func() bool) bool {
 
 // Inject delivers data to the address to as if from had sent it, subject to
 // the profile. Tests use it to forge and replay.
-func (n *Network) Inject(from, to netip.AddrPort, data []byte) { n.launch(nil, from, to, data) }
+func (n *Network) Inject(from, to netip.AddrPort, data []byte) { n.launch(nil, from, to, data, 0) }
 
-// launch applies the profile to one datagram. A lan datagram stays behind that router.
-func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte) {
+// launch applies the profile to one datagram, which leaves after wait. A lan datagram stays behind that router.
+func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait time.Duration) {
 	if n.chance(n.Profile.Loss) {
 		return
 	}
@@ -116,7 +116,7 @@ func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte) {
 			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
 		}
 		n.sent++
-		*f = flight{arrives: n.elapsed + max(delay, 0), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
+		*f = flight{arrives: n.elapsed + wait + max(delay, 0), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
 		if len(data) > 0 && n.chance(n.Profile.Corrupt) {
 			f.data[n.random.Uint32N(uint32(len(data)))] ^= 1 << n.random.Uint32N(8)
 		}

@@ -26,6 +26,8 @@ type Node struct {
 	wake      time.Duration
 	suspended bool
 	backlog   []datagram.Datagram
+	// uplinkFree is when the last datagram will have left.
+	uplinkFree time.Duration
 }
 
 // Addr returns the address that the node's socket is bound to.
@@ -77,11 +79,15 @@ func (n *Node) advance() {
 }
 
 func (n *Node) send(d datagram.Datagram) {
+	wait, ok := n.enqueue(len(d.Data))
+	if !ok {
+		return
+	}
 	from, to := n.addr, d.Remote.Addr()
 	switch {
 	case n.router == nil:
 	case to.IsPrivate() || to == broadcast:
-		n.network.launch(n.router, from, d.Remote, d.Data)
+		n.network.launch(n.router, from, d.Remote, d.Data, wait)
 		return
 	case to == n.router.public:
 		return // these routers cannot hairpin
@@ -89,6 +95,6 @@ func (n *Node) send(d datagram.Datagram) {
 		from = n.router.outbound(from, d.Remote)
 	}
 	if d.TTL == 0 || d.TTL >= hopsAcross {
-		n.network.launch(nil, from, d.Remote, d.Data)
+		n.network.launch(nil, from, d.Remote, d.Data, wait)
 	}
 }

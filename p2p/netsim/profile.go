@@ -14,6 +14,12 @@ type Profile struct {
 	// Drift is how much faster one player's clock runs: 0.01 is 1%. The
 	// network does not apply it; pass 1+Drift to [datagram.Skew].
 	Drift float64
+	// Bandwidth, unless zero, is each node's uplink in bits a second. What a
+	// node sends faster than that waits in a queue.
+	Bandwidth int
+	// Buffer is the longest wait in that queue; beyond it datagrams are
+	// dropped. Zero means half a second.
+	Buffer time.Duration
 }
 
 // Clean is a perfect network.

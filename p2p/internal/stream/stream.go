@@ -1,10 +1,12 @@
 // Package stream delivers control messages once and in order over a channel
 // that loses, repeats and reorders. Inputs never travel this way: they cannot
 // wait for a retransmission. A far end that stops listening or sends nonsense
-// breaks the stream; it never makes it grow.
+// breaks the stream; it never makes it grow. A state too large for a message
+// goes by package bulk.
 package stream
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"time"
@@ -48,6 +50,7 @@ type Stream struct {
 
 	unacked []byte
 	acked   int64 // the offset of unacked[0]
+	sent    int64 // the offset that the last transmission reached
 	retry   pace.Retry
 
 	inbox    []byte
@@ -91,6 +94,7 @@ func (s *Stream) Flush(now time.Time, send func(frame []byte)) {
 			send(wire.Marshal(nil, &segment{ack: s.received, offset: offset, data: data}))
 			offset += int64(len(data))
 		}
+		s.sent = offset
 	} else if s.ackDue {
 		send(wire.Marshal(nil, &segment{ack: s.received}))
 	}
@@ -106,6 +110,9 @@ func (s *Stream) Receive(frame []byte) {
 	}
 	if n := in.ack - s.acked; n > 0 && n <= int64(len(s.unacked)) {
 		s.unacked, s.acked = consume(s.unacked, int(n)), in.ack
+		if s.acked == s.sent {
+			s.retry = pace.Retry{} // what waited for the window goes at once
+		}
 	}
 	if len(in.data) == 0 {
 		return
@@ -118,7 +125,7 @@ func (s *Stream) Receive(frame []byte) {
 	}
 	in.data = slices.Clone(in.data[:min(room, int64(len(in.data)))])
 	s.early = append(s.early, in)
-	slices.SortStableFunc(s.early, func(a, b segment) int { return int(min(max(a.offset-b.offset, -1), 1)) })
+	slices.SortStableFunc(s.early, func(a, b segment) int { return cmp.Compare(a.offset, b.offset) })
 	for len(s.early) > 0 && s.early[0].offset <= s.received {
 		data := s.early[0].data
 		data = data[min(s.received-s.early[0].offset, int64(len(data))):]

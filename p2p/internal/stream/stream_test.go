@@ -50,6 +50,18 @@ func TestMessagesArriveOnceAndInOrderOverABadChannel(t *testing.T) {
 	}
 }
 
+func TestAnAcknowledgementLetsTheNextWindowGoAtOnce(t *testing.T) {
+	from, to, now := New(limit, limit), New(limit, limit), time.Unix(0, 0)
+	from.Send(make(blob, limit-1))
+	for range 1 + limit/(window*segmentSize) {
+		from.Flush(now, to.Receive)
+		to.Flush(now, from.Receive)
+	}
+	if _, ok := to.Next(); !ok || !from.Idle() {
+		t.Error("the message waited for a timer")
+	}
+}
+
 func TestAFarEndThatNeverAcknowledgesBreaksTheStream(t *testing.T) {
 	s := New(limit, limit)
 	for range 1000 {

@@ -1,0 +1,78 @@
+package bulk
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+// Receiver takes one parcel. Keep it after that, to answer a sender whose last receipt was lost.
+type Receiver struct {
+	id    ID
+	limit int
+
+	parcel  []byte
+	size    int
+	got     []bool // nil until the first piece gives the size
+	missing int    // the first piece that has not come
+	end     int    // after the last that has
+
+	latest     stamp
+	latestAt   time.Time
+	progressAt time.Time
+	receiptDue bool
+}
+
+// NewReceiver returns a receiver for the parcel id, which may have up to limit bytes.
+func NewReceiver(id ID, limit int) *Receiver { return &Receiver{id: id, limit: limit} }
+
+// Hear takes a frame from the sender's Flush.
+func (r *Receiver) Hear(now time.Time, frame []byte) {
+	var p piece
+	if !wire.Unmarshal(frame, &p) || p.parcel != r.id || p.size > r.limit {
+		return
+	}
+	if r.got == nil {
+		r.parcel, r.size, r.got = make([]byte, p.size), p.size, make([]bool, pieces(p.size))
+	}
+	if p.size != r.size || p.index >= min(len(r.got), r.missing+span) {
+		return
+	}
+	r.latest, r.latestAt, r.receiptDue = p.sent, now, true
+	if r.got[p.index] || len(p.data) != len(part(r.parcel, p.index)) {
+		return
+	}
+	copy(part(r.parcel, p.index), p.data)
+	r.got[p.index], r.end, r.progressAt = true, max(r.end, p.index+1), now
+	for r.missing < len(r.got) && r.got[r.missing] {
+		r.missing++
+	}
+}
+
+// Flush passes a receipt to send, if one is due.
+func (r *Receiver) Flush(now time.Time, send func(frame []byte)) {
+	if !r.receiptDue {
+		return
+	}
+	r.receiptDue = false
+	waited := stamp(now.Sub(r.latestAt).Microseconds())
+	out := receipt{parcel: r.id, echo: r.latest + waited, missing: r.missing, beyond: make([]byte, (r.end-r.missing+7)/8)}
+	for bit, got := range r.got[r.missing:r.end] {
+		if got {
+			out.beyond[bit/8] |= 1 << (bit % 8)
+		}
+	}
+	send(wire.Marshal(nil, &out))
+}
+
+// Take returns the parcel, once, when all of it has come.
+func (r *Receiver) Take() (parcel []byte, ok bool) {
+	if r.parcel == nil || r.missing < len(r.got) {
+		return nil, false
+	}
+	parcel, r.parcel = r.parcel, nil
+	return parcel, true
+}
+
+// Progressed returns when a new piece last came, or the zero time.
+func (r *Receiver) Progressed() time.Time { return r.progressAt }

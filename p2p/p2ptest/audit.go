@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // record is what one program confirmed of one match.
 type record[S any, I rollback.Input] struct {
 	match p2p.Started
-	start S
+	start *S
 	ticks []confirmedTick[I] // ticks[i] is tick match.Tick+1+i
 }
 
@@ -66,7 +67,7 @@ func (j *journal[S, I]) abandon(survivor *journal[S, I]) {
 }
 
 func (j *journal[S, I]) Begin(match p2p.Started, state *S) {
-	j.open = &record[S, I]{match: match, start: *state}
+	j.open = &record[S, I]{match: match, start: traits.CopyOf[S](j.game).Clone(state)}
 	j.records = append(j.records, j.open)
 	if j.next != nil {
 		j.next.Begin(match, state)
@@ -106,7 +107,8 @@ func (t *Table[S, I]) Audit() error {
 	runs := map[uint64]*offlineRun[S, I]{}
 	for _, r := range all {
 		if runs[r.match.ID] == nil {
-			runs[r.match.ID] = &offlineRun[S, I]{game: game, first: r.match.Tick, state: r.start}
+			runs[r.match.ID] = &offlineRun[S, I]{game: game}
+			runs[r.match.ID].restart(r)
 		}
 		if err := runs[r.match.ID].check(r, t.Players[r.match.Player].journal.tampered); err != nil {
 			return fmt.Errorf("match %d, player %d: %w", r.match.Match, r.match.Player+1, err)
@@ -119,8 +121,12 @@ func (t *Table[S, I]) Audit() error {
 type offlineRun[S any, I rollback.Input] struct {
 	game  rollback.Game[S, I]
 	first rollback.Tick
-	state S
+	state *S
 	ticks []confirmedTick[I]
+}
+
+func (o *offlineRun[S, I]) restart(r *record[S, I]) {
+	o.first, o.state, o.ticks = r.match.Tick, traits.CopyOf[S](o.game).Clone(r.start), nil
 }
 
 func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) error {
@@ -136,16 +142,16 @@ func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) erro
 		if excused {
 			return nil
 		}
-		o.first, o.state, o.ticks = r.match.Tick, r.start, nil
+		o.restart(r)
 	}
 	for i, got := range r.ticks {
 		tick := r.match.Tick + rollback.Tick(1+i)
 		n := int(tick - o.first - 1)
 		if n == len(o.ticks) {
-			if !o.game.Over(&o.state) {
-				o.game.Step(&o.state, got.inputs)
+			if !o.game.Over(o.state) {
+				o.game.Step(o.state, got.inputs)
 			}
-			o.ticks = append(o.ticks, confirmedTick[I]{inputs: got.inputs, hash: o.game.Hash(&o.state)})
+			o.ticks = append(o.ticks, confirmedTick[I]{inputs: got.inputs, hash: o.game.Hash(o.state)})
 		}
 		excused = excused || changed(tick-1, tick)
 		switch want := o.ticks[n]; {

@@ -1,6 +1,12 @@
 package referee
 
-import "github.com/backtrack-game/backtrack/p2p/rollback"
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/ring"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
 
 // Dealer is a [rollback.Game] that wants a third party to choose each match's
 // set-up, such as its map. Without it the host's wish is the set-up.
@@ -16,6 +22,8 @@ type Game struct {
 	name    string
 	version uint16
 	dealer  Dealer
+	rate    traits.Rate
+	large   bool
 	load    func(checkpoint rollback.Snapshot) (simulation, error)
 }
 
@@ -30,11 +38,25 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 	}}
 	g.name, g.version = game.ID()
 	g.dealer, _ = game.(Dealer)
+	g.rate, g.large = traits.RateOf(game), traits.Large(game)
 	return g
 }
 
 // ID returns the game's name and rules version.
 func (g Game) ID() (name string, version uint16) { return g.name, g.version }
+
+// TicksPerSecond returns the game's rate.
+func (g Game) TicksPerSecond() int { return int(g.rate) }
+
+// Large reports whether the game is a [rollback.Sizer] whose state may take more
+// than 16 KiB. A relay deals such a game, but leaves refereeing it to the host.
+func (g Game) Large() bool { return g.large }
+
+// history returns how many ticks of inputs and hashes a referee keeps: enough
+// for the oldest dispute, and for a spectator as far behind.
+func (g Game) history() int {
+	return ring.SizeFor(g.rate.Ticks(rollback.RepairTime+time.Second) + maxLead)
+}
 
 // Deal returns the set-up for a match.
 func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {

@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	// history is how many ticks of inputs and hashes are kept: enough for a
-	// dispute that is ten seconds old, and for a spectator as far behind.
-	history = 1024
 	// maxLead is how far one player's account may run ahead of the other's.
 	maxLead = 256
 	// maxStart keeps a checkpoint's tick from overflowing in play.
@@ -70,7 +67,8 @@ const (
 
 // Referee follows one match from a checkpoint.
 type Referee struct {
-	sim      simulation
+	game     Game
+	sim      simulation // nil during a rest
 	tick     rollback.Tick
 	inputs   ring.Ring[rollback.Tick, [2]uint32]
 	running  ring.Ring[rollback.Tick, rollback.Running]
@@ -96,28 +94,36 @@ func New(game Game, checkpoint rollback.Snapshot) (*Referee, error) {
 	if game.load == nil {
 		return nil, errors.New("the game was not made by referee.For")
 	}
-	if checkpoint.Tick < 0 || checkpoint.Tick > maxStart {
-		return nil, fmt.Errorf("the checkpoint's tick %d is out of range", checkpoint.Tick)
-	}
-	sim, err := game.load(checkpoint)
-	if err != nil {
-		return nil, fmt.Errorf("reading the checkpoint: %w", err)
-	}
 	r := &Referee{
-		sim:      sim,
-		tick:     checkpoint.Tick,
-		inputs:   ring.New[rollback.Tick, [2]uint32](history),
-		running:  ring.New[rollback.Tick, rollback.Running](history),
+		game:     game,
+		inputs:   ring.New[rollback.Tick, [2]uint32](game.history()),
 		accounts: [2]account{{next: checkpoint.Tick}, {next: checkpoint.Tick}},
 	}
-	*r.running.Claim(r.tick) = checkpoint.Running
+	if err := r.load(checkpoint); err != nil {
+		return nil, err
+	}
 	return r, nil
+}
+
+// load starts the simulation, and the history of its hashes, at checkpoint.
+func (r *Referee) load(checkpoint rollback.Snapshot) error {
+	if checkpoint.Tick < 0 || checkpoint.Tick > maxStart {
+		return fmt.Errorf("the checkpoint's tick %d is out of range", checkpoint.Tick)
+	}
+	sim, err := r.game.load(checkpoint)
+	if err != nil {
+		return fmt.Errorf("reading the checkpoint: %w", err)
+	}
+	r.sim, r.tick = sim, checkpoint.Tick
+	r.running = ring.New[rollback.Tick, rollback.Running](r.game.history())
+	*r.running.Claim(r.tick) = checkpoint.Running
+	return nil
 }
 
 // Hear takes one player's report, and simulates every tick that both have now reported.
 func (r *Referee) Hear(player rollback.Player, report Report) {
 	a := &r.accounts[player]
-	if !a.claimed {
+	if !a.claimed || r.Resting() {
 		a.claim, a.claimed = report.Base, true
 	}
 	if report.Disputed && (!a.disputed || report.Epoch > a.epoch) {
@@ -125,6 +131,9 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	}
 	if skip := int64(a.next) - int64(report.From); skip >= 0 && skip < int64(len(report.Inputs)) {
 		r.takeInputs(a, report.Inputs[skip:])
+	}
+	if r.Resting() {
+		return
 	}
 	for i := range r.accounts {
 		r.checkClaim(&r.accounts[i])
@@ -135,7 +144,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 	for _, pair := range inputs {
 		switch {
-		case r.fault != Unproven || r.sim.Over() || a.next >= r.tick+maxLead:
+		case r.fault != Unproven || r.over() || a.next >= r.tick+maxLead:
 			return
 		case a.next >= max(r.accounts[0].next, r.accounts[1].next):
 			*r.inputs.Claim(a.next) = pair
@@ -143,10 +152,18 @@ func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 			r.fault = InputsDiffer
 			return
 		default:
-			r.tick++
-			*r.running.Claim(r.tick) = r.sim.step(pair)
+			r.step(pair)
 		}
 		a.next++
+	}
+}
+
+func (r *Referee) over() bool { return !r.Resting() && r.sim.Over() }
+
+func (r *Referee) step(inputs [2]uint32) {
+	r.tick++
+	if !r.Resting() {
+		*r.running.Claim(r.tick) = r.sim.step(inputs)
 	}
 }
 
@@ -210,13 +227,19 @@ func (r *Referee) Tick() rollback.Tick { return r.tick }
 // Next returns the first tick whose inputs player has yet to report.
 func (r *Referee) Next(player rollback.Player) rollback.Tick { return r.accounts[player].next }
 
-// Snapshot returns the live state.
-func (r *Referee) Snapshot() rollback.Snapshot { return r.sim.Snapshot() }
+// Snapshot returns the live state, or the zero Snapshot during a rest.
+func (r *Referee) Snapshot() rollback.Snapshot {
+	if r.Resting() {
+		return rollback.Snapshot{}
+	}
+	return r.sim.Snapshot()
+}
 
 // Since returns up to limit ticks of inputs from tick on, and the running hash
 // after them. It reports false if tick is in the future or no longer kept.
 func (r *Referee) Since(tick rollback.Tick, limit int) (inputs [][2]uint32, running rollback.Running, ok bool) {
-	if r.running.At(tick) == nil || tick < r.tick && r.inputs.At(tick) == nil {
+	inputsKept := tick >= r.tick || r.inputs.At(tick) != nil
+	if r.Resting() || r.running.At(tick) == nil || !inputsKept {
 		return nil, 0, false
 	}
 	for ; tick < r.tick && len(inputs) < limit; tick++ {

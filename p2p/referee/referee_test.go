@@ -119,3 +119,31 @@ func ExampleReferee() {
 	// false 0 [false false]
 	// true 30 [false true]
 }
+
+func TestARestingRefereeSimulatesNothingAndRulesOnceWoken(t *testing.T) {
+	for _, wakeAt := range []rollback.Tick{85, 100, 104} {
+		steps := 0
+		r, err := referee.New(referee.For(toy.Game{Bug: func(*toy.State) { steps++ }}), truth(0))
+		if err != nil {
+			t.Fatal(err)
+		}
+		hearBoth := func(report referee.Report) { r.Hear(rollback.Host, report); r.Hear(rollback.Guest, report) }
+		hearBoth(honest(0, 0))
+		r.Rest()
+		hearBoth(honest(0, 100))
+		if _, _, fed := r.Since(0, 10); steps > 0 || fed || r.Next(rollback.Guest) != 100 {
+			t.Fatalf("%d steps in a rest, and it wants tick %d", steps, r.Next(rollback.Guest))
+		}
+		if r.Wake(rollback.Snapshot{Tick: 90}) == nil || r.Wake(truth(wakeAt)) != nil {
+			t.Fatal("it must wake to the sound checkpoint, and only to that")
+		}
+		dispute := honest(100, 110)
+		dispute.Disputed, dispute.Dispute = true, claim(108)
+		r.Hear(rollback.Host, dispute)
+		dispute.Dispute.Running++
+		r.Hear(rollback.Guest, dispute)
+		if ruling, ok := r.Ruling(); !ok || !ruling.Snapshot.Equal(truth(110)) || ruling.Wrong != [2]bool{false, true} || steps != int(110-wakeAt) {
+			t.Errorf("woken at %d, it took %d steps to rule %+v", wakeAt, steps, ruling)
+		}
+	}
+}

@@ -111,7 +111,7 @@ func (r *room) vacancy(now time.Time, a *applicant, limits Limits) protocol.Refu
 	e := a.enter
 	if e.Role == protocol.Watcher {
 		switch {
-		case r.game == nil || !plays(r.game, e):
+		case !r.refereed() || !plays(r.game, e):
 			return protocol.NoReferee
 		case len(r.watchers) >= limits.Spectators && r.watcher(e.Process) == nil:
 			return protocol.TooManyWatchers

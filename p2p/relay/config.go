@@ -12,7 +12,7 @@ import (
 // Config describes a relay. The zero value introduces and forwards for any
 // game, and referees none.
 type Config struct {
-	// Games are the ones to deal and referee.
+	// Games are the ones to deal and, unless they are [referee.Game.Large], to referee.
 	Games []referee.Game
 	// MaxState is the most bytes in a state, wish or set-up of those games, up
 	// to and by default 16 KiB. A player can make the relay hold a few times as much.
@@ -44,6 +44,7 @@ type Limits struct {
 	// forwarded match uses about a tenth of the default.
 	BytesPerSecond int
 	// TicksPerSecond is how fast one room can make the referee simulate.
+	// A game that runs at over 60 ticks a second gets more in proportion.
 	TicksPerSecond int
 	// HandshakesPerSecond bounds key agreement in all. One source gets a twentieth.
 	HandshakesPerSecond int

@@ -66,14 +66,19 @@ func (s *Server) deal(now time.Time, m *member, message []byte) {
 func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 	var c protocol.Checkpoint
 	r := m.room
-	if !wire.Unmarshal(message, &c) || r.game == nil {
+	if !wire.Unmarshal(message, &c) || !r.refereed() {
 		s.drop(dropNotAllowed)
 		return
 	}
 	if c.Match > r.match {
 		r.startMatch(now, c.Match)
 	}
-	if c.Match < r.match || r.strays >= maxStrays || r.referee != nil && c.Snapshot.Tick <= r.referee.Tick() || !s.afford(now, m) {
+	if c.Match == r.match && r.resting() {
+		s.wake(m, c.Snapshot)
+		return
+	}
+	overtaken := r.referee != nil && c.Snapshot.Tick <= r.referee.Tick()
+	if c.Match < r.match || r.strays >= maxStrays || overtaken || !s.afford(now, m) {
 		return
 	}
 	r.charge(now, setupCost)
@@ -95,12 +100,15 @@ func (s *Server) stray(r *room) {
 func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 	var report protocol.Report
 	r, player := m.room, rollback.Player(m.role)
-	if !wire.Unmarshal(frame, &report) || r.game == nil || report.Match < r.match {
+	if !wire.Unmarshal(frame, &report) || !r.refereed() || report.Match < r.match {
 		s.drop(dropNotAllowed)
 		return
 	}
 	if report.Match > r.match {
 		r.startMatch(now, report.Match)
+	}
+	if report.Disputed {
+		r.disputed = now
 	}
 	if r.referee != nil && s.afford(now, m) {
 		s.runReferee(now, r, player, report.Report)
@@ -119,7 +127,8 @@ func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, repo
 		return
 	}
 	ruling, ok := r.referee.Ruling()
-	if !ok {
+	// A state that has outgrown the relay is left to the host.
+	if !ok || len(ruling.Snapshot.State) > s.cfg.MaxState {
 		return
 	}
 	fresh := !ruled || last.Epoch != ruling.Epoch

@@ -6,9 +6,11 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 const (
@@ -45,6 +47,9 @@ type room struct {
 	last    lastMatch
 	strays  int
 	ticks   *rate.Limiter
+
+	disputed time.Time // when a report last told of a dispute
+	nudged   pace.Every
 }
 
 func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, protocol.Refusal) {
@@ -56,13 +61,13 @@ func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, prot
 	r := &room{
 		id: a.room, watchID: invite.RoomOf(a.enter.Roster.Watch.Key[:]), serial: s.serial,
 		roster: a.enter.Roster, source: src, opened: now, heard: now,
-		ticks: perSecond(s.cfg.Limits.TicksPerSecond, tickBurstSeconds),
 	}
 	for i := range s.cfg.Games {
 		if plays(&s.cfg.Games[i], a.enter) {
 			r.game = &s.cfg.Games[i]
 		}
 	}
+	r.ticks = perSecond(r.tickAllowance(s.cfg.Limits), tickBurstSeconds)
 	s.rooms[r.id], s.roomList = r, append(s.roomList, r)
 	if s.rooms[r.watchID] == nil {
 		s.rooms[r.watchID] = r
@@ -70,6 +75,17 @@ func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, prot
 	s.observe(RoomOpened, r, "")
 	return r, granted
 }
+
+// tickAllowance is greater for a game that is faster than the usual.
+func (r *room) tickAllowance(limits Limits) int {
+	if r.game == nil {
+		return limits.TicksPerSecond
+	}
+	return max(limits.TicksPerSecond, limits.TicksPerSecond*r.game.TicksPerSecond()/rollback.TickRate)
+}
+
+// refereed reports whether the relay has r's game, and can hold its state.
+func (r *room) refereed() bool { return r.game != nil && !r.game.Large() }
 
 func plays(game *referee.Game, client *protocol.Enter) bool {
 	name, rules := game.ID()

@@ -18,14 +18,21 @@ type lastMatch struct {
 	ended   time.Time
 }
 
-// sound reports whether both players have borne out the referee's state.
-func (r *room) sound() bool { return r.referee != nil && r.referee.Standing() == referee.Sound }
+// sound reports whether the referee has a state, and both players have borne it out.
+func (r *room) sound() bool {
+	return r.referee != nil && !r.referee.Resting() && r.referee.Standing() == referee.Sound
+}
 
 // serveCheckpoint answers a member's KindFetch, as soon as there is a state to trust.
 func (s *Server) serveCheckpoint(now time.Time, m *member) {
 	if r := m.room; r.sound() && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
 		m.fetching = false
-		s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Snapshot()})
+		switch snapshot := r.referee.Snapshot(); {
+		case len(snapshot.State) <= s.cfg.MaxState:
+			s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: snapshot})
+		case m.role == protocol.Watcher:
+			s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ const (
 	DefaultMaxRollback = 16
 	// MaxRollbackLimit is the largest Options.MaxRollback: a second at TickRate.
 	MaxRollbackLimit = 60
-	// Lockstep, as Options.MaxRollback, never predicts and so never rolls back.
+	// Lockstep is the Options.MaxRollback that never predicts, and so never rolls back.
 	// An automatic delay then covers the whole of an input's journey.
 	Lockstep = -1
 

@@ -12,11 +12,16 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
+
+// pollEvery is the longest sleep of a seat or spectator. Every timer but
+// the tick is coarse, so they are all checked at this pace.
+const pollEvery = 25 * time.Millisecond
 
 // Seat is one player, from invite to result and through any rematches. It is a
 // [datagram.Machine], and is not safe for concurrent use.
@@ -26,11 +31,14 @@ type Seat[S any, I rollback.Input] struct {
 	game   referee.Game
 	events eventQueue
 
-	room   *room
-	reach  reach
-	link   *link.Link
-	roster protocol.Roster
-	path   Path
+	route       Route
+	room        *room.Room
+	out         datagram.Outbox
+	refusalTold protocol.Refusal
+	reach       reach
+	link        *link.Link
+	roster      protocol.Roster
+	path        Path
 	// relayLost says that the player has been told of the relay's absence.
 	relayLost bool
 
@@ -39,7 +47,7 @@ type Seat[S any, I rollback.Input] struct {
 	match  *match[S, I] // nil until the first is set up
 	ending *ending      // nil until the seat starts to leave
 
-	now     time.Time
+	turn    pace.Turn
 	traffic Traffic
 }
 
@@ -52,9 +60,9 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	if err != nil {
 		return nil, err
 	}
-	route = s.room.route
+	route = s.route
 	s.roster = protocol.NewRoster(route.Keys.Room, route.SeatKey, route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
-	s.room.client.SetRoster(s.roster)
+	s.room.SetRoster(s.roster)
 	// The wish is tried here first, so that a bad one fails at once and by name.
 	if _, err := s.dealHere(cfg.Wish); err != nil {
 		return nil, err
@@ -86,21 +94,22 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	}
 	s.game = referee.For(cfg.Game)
 	var err error
-	if s.room, err = newRoom(route, protocol.Role(player), s.game, s.hearRelay); err != nil {
+	s.route = route
+	if s.room, err = route.openRoom(protocol.Role(player), s.game); err != nil {
 		return nil, err
 	}
-	s.reach = newReach(s.room, &s.events)
+	s.reach = newReach(s.room, route, player == rollback.Host, &s.out, &s.events)
 	s.link = link.New(link.Config{
-		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.room.out,
+		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.out,
 		Dial: player == rollback.Guest || route.Resume, RelayOnly: route.RelayOnly,
-		Forward: s.room.client.Forward, Connected: s.connected, Deliver: s.hearPeer,
+		Forward: func(_ time.Time, data []byte) { s.out.Add(datagram.Datagram{Data: data}) }, Connected: s.connected, Deliver: s.hearPeer,
 	})
 	return s, nil
 }
 
 // Receive implements [datagram.Machine].
 func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
-	s.now = now
+	s.turn.Now = now
 	s.traffic.Received += wireSize(d)
 	var genuine bool
 	switch {
@@ -110,8 +119,10 @@ func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	case binding.Is(d.Data):
 		genuine = s.reach.prober.Receive(now, d)
 	default:
-		genuine = s.room.receive(now, d)
+		genuine = s.room.Receive(now, d)
 	}
+	s.post()
+	s.hearRoom()
 	if !genuine {
 		s.traffic.Dropped++
 	}
@@ -119,11 +130,11 @@ func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 
 // Advance implements [datagram.Machine].
 func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	s.now = now
+	s.turn = pace.Turn{Now: now}
 	if s.Done() {
 		return nil, now.Add(time.Hour)
 	}
-	s.room.start(now)
+	s.room.Begin(&s.turn)
 	wake := now.Add(pollEvery)
 	if s.ending == nil {
 		s.advanceMeeting(now)
@@ -131,15 +142,30 @@ func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	if s.match != nil && (s.ending == nil || s.match.finished) {
 		wake = s.advanceMatch(now)
 	}
-	if s.room.entered() {
+	if !s.room.Entered().IsZero() {
 		s.link.Advance(now)
+		s.post()
 	}
 	if s.ending != nil {
 		s.advanceEnding(now)
 	}
-	send, latest := s.room.flush(now)
+	s.turn.Wake = wake
+	s.turn.WakeBy(now.Add(pollEvery))
+	s.room.Exchange(&s.turn)
+	s.hearRoom()
+	send := s.room.Outgoing()
 	s.traffic.count(send)
-	return send, pace.Earlier(wake, latest)
+	return send, s.turn.Wake
+}
+
+// post hands what the link and the reach have to send to the room.
+func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.out.Take()) }
+
+func (s *Seat[S, I]) hearRoom() {
+	for message := range s.room.Messages(s.turn.Now) {
+		s.hearRelay(s.turn.Now, message)
+		s.post()
+	}
 }
 
 // hearRelay takes a message from the relay.
@@ -194,7 +220,7 @@ func (s *Seat[S, I]) Player() rollback.Player { return s.player }
 
 // AcceptReply gives a host the text of its guest's [Reply].
 func (s *Seat[S, I]) AcceptReply(text string) error {
-	if s.room.server == nil {
+	if !s.room.OwnRelay() {
 		return errors.New("only a host with no relay takes a reply code")
 	}
 	return s.reach.acceptReply(text)

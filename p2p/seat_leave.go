@@ -94,10 +94,11 @@ func (s *Seat[S, I]) advanceEnding(now time.Time) {
 	told := s.link.Idle() || !s.peer.leftAt.IsZero()
 	switch late := !now.Before(e.deadline); {
 	case e.left:
-		e.done = late || s.room.deserted()
+		own := s.room.OwnStats()
+		e.done = late || own.Players+own.Spectators == 0
 	case late || told && s.reported(now):
 		s.link.Disconnect()
-		s.room.client.Leave(now)
+		s.room.Leave(now)
 		e.left, e.deadline = true, now.Add(patience)
 	}
 }

@@ -34,21 +34,22 @@ type peer[I rollback.Input] struct {
 // advanceMeeting does all that leads up to a match, and keeps the way to the peer open during one.
 func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	failure := s.reach.advance(now, s.link.Connected())
+	s.post()
 	if failure == nil {
-		failure = s.room.entryFailure(now)
+		failure = s.route.entryFailure(&s.turn, s.room)
 	}
 	if failure != nil {
 		s.end(failure)
 		return
 	}
-	if !s.room.entered() {
+	if s.room.Entered().IsZero() {
 		return
 	}
-	s.noteRefusal(s.room.client.Refusal)
-	if !s.room.grant.Embedded {
+	s.noteRefusal(s.room.Refusal)
+	if !s.room.Grant().Embedded {
 		s.link.Offer(s.reach.addrs)
 	} else if s.player == rollback.Guest {
-		s.link.Suggest(s.room.client.Addr())
+		s.link.Suggest(s.room.Addr())
 	}
 	if s.match == nil {
 		s.advanceWaiting(now)
@@ -59,19 +60,19 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 }
 
 // expectsPeer reports whether the other player should be in the room already.
-func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.room.route.Resume }
+func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.route.Resume }
 
 func (s *Seat[S, I]) advanceWaiting(now time.Time) {
 	switch expectsPeer := s.expectsPeer(); {
 	case s.peer.handover != nil:
 		s.advanceRejoin(now)
-	case expectsPeer && now.Sub(s.room.enteredAt) > meetPatience:
-		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.room.route.Keys.Code))
+	case expectsPeer && now.Sub(s.room.Entered()) > meetPatience:
+		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code))
 	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > meetPatience || s.link.Broken()):
 		s.link.Disconnect()
 		s.peer = peer[I]{}
-	case !expectsPeer && s.room.client.Refusal == 0:
-		s.noteRelay(s.room.silent(now), Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
+	case !expectsPeer && s.room.Refusal == 0:
+		s.noteRelay(s.room.Silent(), Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
 	}
 }
 
@@ -96,7 +97,7 @@ func (s *Seat[S, I]) admitted() {
 		s.match.reporter = reporter{next: s.match.reporter.next}
 	}
 	if s.player == rollback.Host && s.roster.Full() {
-		s.room.client.SendReliably(&s.roster)
+		s.room.SendReliably(&s.roster)
 	}
 }
 
@@ -107,7 +108,7 @@ func (s *Seat[S, I]) hearRefusal(now time.Time, message []byte) {
 		return
 	}
 	if refused.Why == protocol.RoomTooOld {
-		s.room.client.Leave(now)
+		s.room.Leave(now)
 		if s.match == nil {
 			s.end(failf(RoomExpired, "%s; host again", refusalText(refused.Why)))
 			return
@@ -118,8 +119,8 @@ func (s *Seat[S, I]) hearRefusal(now time.Time, message []byte) {
 
 // noteRefusal tells the player of each kind of refusal once in a row.
 func (s *Seat[S, I]) noteRefusal(why protocol.Refusal) {
-	if why != 0 && why != s.room.warned {
-		s.room.warned = why
+	if why != 0 && why != s.refusalTold {
+		s.refusalTold = why
 		s.events.add(Notice{RelayRefused, refusalText(why)})
 	}
 }
@@ -154,7 +155,7 @@ func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
 	case s.match != nil:
 		s.handOver()
 	case g.Playing:
-		s.room.client.SendReliably(protocol.Signal(protocol.KindFetch))
+		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
 	case s.player == rollback.Host && s.deal == nil:
 		// A host came to resume a match that the guest has lost too.
 		s.deal = &deal{match: 1}
@@ -180,11 +181,11 @@ func (s *Seat[S, I]) compatible(g *protocol.Greeting, whole bool) *Failure {
 // adoptRoster pins the peer, if roster is signed and names the two of them.
 func (s *Seat[S, I]) adoptRoster(roster protocol.Roster) bool {
 	keys := roster.Keys()
-	if keys[s.player] != secure.Public(s.room.route.SeatKey) || keys[s.player.Other()] != s.peer.key || !roster.Verify(s.room.route.Keys.Room) {
+	if keys[s.player] != secure.Public(s.route.SeatKey) || keys[s.player.Other()] != s.peer.key || !roster.Verify(s.route.Keys.Room) {
 		return false
 	}
 	s.roster = roster
-	s.room.client.SetRoster(roster)
+	s.room.SetRoster(roster)
 	s.link.Pin(s.peer.key)
 	return true
 }

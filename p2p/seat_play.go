@@ -96,6 +96,7 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 	payload, wake := m.session.Advance(now)
 	if payload != nil {
 		s.link.SendPayload(now, payload)
+		s.post()
 	}
 	if !m.started && m.session.Started() {
 		m.started, m.progress.at = true, now
@@ -122,7 +123,7 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 func (s *Seat[S, I]) advancePath(now time.Time) {
 	path := s.path
 	switch {
-	case s.link.Direct() || s.room.grant.Embedded:
+	case s.link.Direct() || s.room.Grant().Embedded:
 		path = Direct
 	case s.link.Relayed(now) || path == "":
 		path = Relayed

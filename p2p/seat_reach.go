@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
@@ -22,6 +23,9 @@ const (
 	mappingPatience = 3 * time.Second
 	// replyAfter is how long a long invite is tried before a person is asked to help.
 	replyAfter = 3 * time.Second
+	// replyPatience is how long a guest tries a long invite: time for two
+	// people to pass a reply code through a chat.
+	replyPatience = 3 * time.Minute
 	// openerEvery paces what a host sends toward a reply code's addresses.
 	openerEvery = 250 * time.Millisecond
 	// openerPatience is how long after a reply code the host says that it did not work.
@@ -31,7 +35,10 @@ const (
 // reach finds the addresses at which a seat may be reached, and passes them on
 // by whatever means there is: an invite, a reply code, or an offer to the peer.
 type reach struct {
-	room   *room
+	room   *room.Room
+	route  Route
+	host   bool
+	out    *datagram.Outbox
 	events *eventQueue
 	prober *binding.Prober
 	survey pace.Every
@@ -52,12 +59,12 @@ type reach struct {
 	gaveUp  bool
 }
 
-func newReach(r *room, events *eventQueue) reach {
+func newReach(r *room.Room, route Route, host bool, out *datagram.Outbox, events *eventQueue) reach {
 	var servers []netip.AddrPort
-	if !r.route.RelayOnly {
-		servers = slices.Concat(r.route.Relay, r.route.STUN)
+	if !route.RelayOnly {
+		servers = slices.Concat(route.Relay, route.STUN)
 	}
-	return reach{room: r, events: events, prober: binding.NewProber(servers, r.route.Rand, &r.out), mapping: r.route.AwaitMapping}
+	return reach{room: r, route: route, host: host, out: out, events: events, prober: binding.NewProber(servers, route.Rand, out), mapping: route.AwaitMapping}
 }
 
 // advance returns a failure if it has become clear that the players cannot meet.
@@ -70,13 +77,13 @@ func (h *reach) advance(now time.Time, connected bool) *Failure {
 	if !h.survey.Due(now, surveyEvery) || !h.gather(now) {
 		return nil
 	}
-	route := &h.room.route
-	if route.Internet && h.mapping && now.Sub(h.room.opened) < mappingPatience {
+	route := &h.route
+	if route.Internet && h.mapping && now.Sub(h.room.Opened()) < mappingPatience {
 		return nil
 	}
-	if h.room.role == protocol.Host {
+	if h.host {
 		h.announce()
-	} else if route.Internet && !h.replied && !h.room.entered() && now.Sub(h.room.opened) >= replyAfter {
+	} else if route.Internet && !h.replied && h.room.Entered().IsZero() && now.Sub(h.room.Opened()) >= replyAfter {
 		return h.askForReply()
 	}
 	return nil
@@ -96,22 +103,22 @@ func (h *reach) gather(now time.Time) bool {
 			continue
 		}
 		public = append(public, result.Public)
-		ready = ready || result.Server == h.room.client.Addr()
+		ready = ready || result.Server == h.room.Addr()
 		switch ip := result.Public.Addr(); {
 		case !ip.Is4():
 		case mapped.IsValid():
 			// A router behind another knows its own port, but not the address that the world sees.
 			mapped = netip.AddrPortFrom(ip, mapped.Port())
-		case len(h.room.route.Local) > 0:
+		case len(h.route.Local) > 0:
 			// A person may have forwarded the socket's port, which STUN need not show.
-			forwarded = netip.AddrPortFrom(ip, h.room.route.Local[0].Port())
+			forwarded = netip.AddrPortFrom(ip, h.route.Local[0].Port())
 		}
 	}
 	if !ready {
 		return false
 	}
 	h.addrs, h.public, h.strict = nil, len(public) > 0 || mapped.IsValid() && !mapped.Addr().IsPrivate(), binding.Strict(results)
-	for _, addr := range slices.Concat([]netip.AddrPort{mapped}, public, []netip.AddrPort{forwarded}, h.room.route.Local) {
+	for _, addr := range slices.Concat([]netip.AddrPort{mapped}, public, []netip.AddrPort{forwarded}, h.route.Local) {
 		if addr.IsValid() && !slices.Contains(h.addrs, addr) {
 			h.addrs = append(h.addrs, addr)
 		}
@@ -121,8 +128,8 @@ func (h *reach) gather(now time.Time) bool {
 
 // announce tells the host its invite, at first and whenever it changes.
 func (h *reach) announce() {
-	route := &h.room.route
-	if !h.room.entered() {
+	route := &h.route
+	if h.room.Entered().IsZero() {
 		return
 	}
 	join := invite.Invite{Code: route.Keys.Code, Relay: route.RelayName}
@@ -148,10 +155,10 @@ func (h *reach) announce() {
 }
 
 func (h *reach) extent() Reach {
-	route := &h.room.route
+	route := &h.route
 	addrs := route.Local
 	if len(route.Relay) > 0 {
-		addrs = []netip.AddrPort{h.room.client.Addr()}
+		addrs = []netip.AddrPort{h.room.Addr()}
 	} else if route.Internet {
 		addrs = h.addrs
 	}
@@ -165,7 +172,7 @@ func (h *reach) extent() Reach {
 }
 
 func (h *reach) askForReply() *Failure {
-	route := &h.room.route
+	route := &h.route
 	if h.strict && route.HostStrict && !h.mapped.IsValid() {
 		return failf(NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; "+
 			"forward the host's UDP port on their router, or use a relay")
@@ -179,7 +186,7 @@ func (h *reach) askForReply() *Failure {
 }
 
 func (h *reach) acceptReply(text string) error {
-	reply, err := invite.ParseReply(text, h.room.route.Keys.Room)
+	reply, err := invite.ParseReply(text, h.route.Keys.Room)
 	if err != nil {
 		return fmt.Errorf("reading the reply code: %w", err)
 	}
@@ -196,7 +203,7 @@ func (h *reach) sendOpeners(now time.Time) {
 		h.replyAt = now
 	}
 	for _, addr := range h.reply.Addrs {
-		h.room.out.Add(datagram.Datagram{Remote: addr, Data: wire.Marshal(nil, &protocol.Opener{Room: h.reply.Room})})
+		h.out.Add(datagram.Datagram{Remote: addr, Data: wire.Marshal(nil, &protocol.Opener{Room: h.reply.Room})})
 	}
 	switch waited := now.Sub(h.replyAt); {
 	case waited >= replyPatience:

@@ -39,7 +39,7 @@ func (s *Seat[S, I]) hearCheckpoint(message []byte) {
 // comes and agrees with the survivor's record. Otherwise the survivor's serves.
 func (s *Seat[S, I]) advanceRejoin(now time.Time) {
 	h, c, source := s.peer.handover, s.peer.checkpoint, FromHost
-	if c == nil && s.room.grant.Referees && now.Sub(s.peer.greeted) < relaySilence {
+	if c == nil && s.room.Grant().Referees && now.Sub(s.peer.greeted) < protocol.RelayPatience {
 		return
 	}
 	if c != nil && c.Match == h.Setup.Match && rollback.Corroborates(s.cfg.Game, h.Handover, c.Snapshot) {

@@ -50,7 +50,7 @@ func (s *Seat[S, I]) advanceRepair(now time.Time) {
 		s.end(sharedFailure(DesyncPersists))
 	case d.ruling != nil && s.takeRelayRuling(d):
 	default:
-		s.standIn(d, d.relayWrong() || s.refereeAbsence(now) != "" || now.Sub(d.opened) >= relaySilence)
+		s.standIn(d, d.relayWrong() || s.refereeAbsence(now) != "" || now.Sub(d.opened) >= protocol.RelayPatience)
 	}
 }
 

@@ -37,13 +37,13 @@ func (r *reporter) relayWrong() bool {
 // refereeAbsence says why the host must stand in for the relay, or is empty.
 func (s *Seat[S, I]) refereeAbsence(now time.Time) string {
 	switch r := &s.match.reporter; {
-	case !s.room.grant.Referees:
+	case !s.room.Grant().Referees:
 		return "does not have this game's rules"
 	case r.relayWrong():
 		return "simulates this match differently from the players"
 	case r.refereeing == protocol.InputsDiffer:
 		return "has two different accounts of this match"
-	case s.room.silent(now):
+	case s.room.Silent():
 		return "is not answering"
 	}
 	return ""
@@ -52,16 +52,16 @@ func (s *Seat[S, I]) refereeAbsence(now time.Time) string {
 func (s *Seat[S, I]) advanceReports(now time.Time) {
 	m, r := s.match, &s.match.reporter
 	// The silence of a relay inside the host is an outage, and is told as one.
-	if why := s.refereeAbsence(now); s.ending == nil && (why != "") != s.relayLost && (!s.room.grant.Embedded || !s.room.silent(now)) {
+	if why := s.refereeAbsence(now); s.ending == nil && (why != "") != s.relayLost && (!s.room.Grant().Embedded || !s.room.Silent()) {
 		s.noteRelay(why != "", Notice{HostReferees, "the relay " + why + ", so the host referees"})
 	}
 	period, behind := reportEvery, m.session.Confirmed()-r.next
-	if !s.room.silent(now) && r.refereeing == protocol.Following &&
+	if !s.room.Silent() && r.refereeing == protocol.Following &&
 		(m.dispute != nil || behind > 0 && m.session.Over() || behind > protocol.MaxTicks && r.moving) {
 		period = urgentEvery
 	}
-	if s.room.client.Admitted() && s.room.grant.Referees && r.refereeing != protocol.GaveUp && r.report.Due(now, period) {
-		s.room.client.Send(now, s.composeReport())
+	if s.room.Admitted() && s.room.Grant().Referees && r.refereeing != protocol.GaveUp && r.report.Due(now, period) {
+		s.room.Send(now, s.composeReport())
 	}
 }
 
@@ -97,10 +97,10 @@ func (s *Seat[S, I]) hearStatus(now time.Time, message []byte) {
 		_, kept := m.session.InputsAt(r.next)
 		wanted = !kept && r.next < m.session.Confirmed()
 	}
-	if wanted && s.room.client.Idle() && r.checkpoint.Due(now, checkpointEvery) {
+	if wanted && s.room.Idle() && r.checkpoint.Due(now, checkpointEvery) {
 		base, _, _ := m.session.Base()
 		r.next = base
-		s.room.client.SendReliably(&protocol.Checkpoint{Match: m.setup.Match, Snapshot: m.session.Simulate(base)})
+		s.room.SendReliably(&protocol.Checkpoint{Match: m.setup.Match, Snapshot: m.session.Simulate(base)})
 	}
 }
 

@@ -41,7 +41,7 @@ func (s *Seat[S, I]) advanceDeal(now time.Time) {
 
 func (s *Seat[S, I]) askForDeal(now time.Time, d *deal) {
 	switch {
-	case d.refused || !s.room.grant.Referees || s.room.silent(now) || now.Sub(d.asked) >= relaySilence:
+	case d.refused || !s.room.Grant().Referees || s.room.Silent() || now.Sub(d.asked) >= protocol.RelayPatience:
 		setup, err := s.dealHere(s.cfg.Wish)
 		if err != nil {
 			s.end(failf(BadConfig, "%v", err))
@@ -50,13 +50,13 @@ func (s *Seat[S, I]) askForDeal(now time.Time, d *deal) {
 		d.setup, d.ready = setup, true
 	case !d.sent:
 		d.sent = true
-		s.room.client.SendReliably(&protocol.Wish{Match: d.match, Wish: s.cfg.Wish})
+		s.room.SendReliably(&protocol.Wish{Match: d.match, Wish: s.cfg.Wish})
 	}
 }
 
 // dealHere deals without the relay.
 func (s *Seat[S, I]) dealHere(wish []byte) ([]byte, error) {
-	setup, err := s.game.Deal(wish, secure.Uint64(s.room.route.Rand))
+	setup, err := s.game.Deal(wish, secure.Uint64(s.route.Rand))
 	if err != nil {
 		return nil, fmt.Errorf("dealing the match: %w", err)
 	}
@@ -90,11 +90,11 @@ func (s *Seat[S, I]) hearDealt(message []byte) {
 
 // sendSetup gives the greeted guest the seat for good, and starts a match.
 func (s *Seat[S, I]) sendSetup(now time.Time) {
-	if route := &s.room.route; !s.roster.Full() {
+	if route := &s.route; !s.roster.Full() {
 		s.adoptRoster(s.roster.Seat(route.Keys.Room, route.SeatKey, s.peer.key))
-		s.room.client.SendReliably(&s.roster)
+		s.room.SendReliably(&s.roster)
 	}
-	setup := protocol.Setup{Match: s.deal.match, ID: secure.Uint64(s.room.route.Rand), Roster: s.roster, Setup: s.deal.setup}
+	setup := protocol.Setup{Match: s.deal.match, ID: secure.Uint64(s.route.Rand), Roster: s.roster, Setup: s.deal.setup}
 	s.deal = nil
 	s.link.SendReliably(&setup)
 	s.startMatch(now, setup)
@@ -123,7 +123,7 @@ func (s *Seat[S, I]) startMatch(now time.Time, setup protocol.Setup) {
 func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 	cfg := rollback.Config[S, I]{
 		Options: s.cfg.Options, Game: s.cfg.Game, Player: s.player, Input: s.cfg.Input,
-		Match: uint32(match), Tamper: s.cfg.Tamper, Stopwatch: s.room.route.Stopwatch,
+		Match: uint32(match), Tamper: s.cfg.Tamper, Stopwatch: s.route.Stopwatch,
 	}
 	if s.cfg.Journal != nil {
 		cfg.OnConfirm = s.cfg.Journal.Confirm

@@ -47,7 +47,7 @@ func (s *Seat[S, I]) Fraction() float64 {
 		return 0
 	}
 	last, next := s.match.session.Beat()
-	return fraction(last, s.now, next)
+	return fraction(last, s.turn.Now, next)
 }
 
 func fraction(last, now, next time.Time) float64 {
@@ -60,7 +60,7 @@ func (s *Seat[S, I]) OutageLeft() time.Duration {
 	if s.match == nil || !s.match.progress.interrupted {
 		return 0
 	}
-	return max(OutageLimit-s.now.Sub(s.match.progress.at), 0)
+	return max(OutageLimit-s.turn.Now.Sub(s.match.progress.at), 0)
 }
 
 // Stats describes the current match, and the seat's traffic since it opened.
@@ -87,10 +87,8 @@ func (s *Seat[S, I]) Stats() Stats {
 	if s.match != nil {
 		stats.Stats = s.match.session.Stats()
 	}
-	if s.room.server != nil {
-		for _, n := range s.room.server.Stats().Drops {
-			stats.Dropped += int64(n)
-		}
+	for _, n := range s.room.OwnStats().Drops {
+		stats.Dropped += int64(n)
 	}
 	return stats
 }

@@ -1,12 +1,15 @@
 package p2p
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -35,7 +38,8 @@ const (
 // Resumed, Finished, PeerLeft and *Failure.
 type Spectator[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
-	room   *room
+	route  Route
+	room   *room.Room
 	events eventQueue
 
 	match protocol.Match
@@ -51,7 +55,7 @@ type Spectator[S any, I rollback.Input] struct {
 	playing, finished  bool
 	progress           progress
 	lastBeat, nextBeat time.Time
-	now                time.Time
+	turn               pace.Turn
 
 	closed, leaving, done bool
 	failure               *Failure
@@ -62,35 +66,41 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 	if game == nil || !route.Keys.Code.WatchOnly() {
 		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
 	}
-	w := &Spectator[S, I]{game: game, fetching: true}
-	route.SeatKey = nil
+	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
+	w := &Spectator[S, I]{game: game, route: route, fetching: true}
 	var err error
-	if w.room, err = newRoom(route, protocol.Watcher, referee.For(game), w.hearRelay); err != nil {
+	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {
 		return nil, err
 	}
 	return w, nil
 }
 
 // Receive implements [datagram.Machine].
-func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) { w.room.receive(now, d) }
+func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
+	w.room.Receive(now, d)
+	for message := range w.room.Messages(now) {
+		w.hearRelay(now, message)
+	}
+}
 
 // Advance implements [datagram.Machine].
 func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	w.now = now
-	w.room.start(now)
+	w.turn = pace.Turn{Now: now}
+	w.room.Begin(&w.turn)
 	if !w.leaving {
-		w.fail(w.room.entryFailure(now))
+		w.fail(w.route.entryFailure(&w.turn, w.room))
 		if len(w.states) < maxLagTicks && w.follow.Due(now, followEvery) {
-			w.room.client.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
+			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
 		w.advanceOutcome(now)
 	}
 	if w.leaving || w.closed {
-		w.room.client.Leave(now)
+		w.room.Leave(now)
 		w.done = w.leaving
 	}
-	send, wake := w.room.flush(now)
+	w.room.Exchange(&w.turn)
+	send, wake := w.room.Outgoing(), now.Add(pollEvery)
 	if w.playing && !w.done {
 		wake = pace.Earlier(wake, w.nextBeat)
 	}
@@ -122,7 +132,7 @@ func (w *Spectator[S, I]) hearRelay(_ time.Time, message []byte) {
 
 func (w *Spectator[S, I]) fetch() {
 	w.fetching = true
-	w.room.client.SendReliably(protocol.Signal(protocol.KindFetch))
+	w.room.SendReliably(protocol.Signal(protocol.KindFetch))
 }
 
 func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
@@ -208,7 +218,7 @@ func (w *Spectator[S, I]) advanceOutcome(now time.Time) {
 			w.events.add(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
 		}
 	}
-	lost := w.room.entered() && now.Sub(w.room.client.Heard()) >= OutageLimit
+	lost := !w.room.Entered().IsZero() && now.Sub(w.room.Heard()) >= OutageLimit
 	switch {
 	case len(w.states) > 1 || w.next != nil || !w.closed && !lost:
 	case w.finished:
@@ -247,7 +257,7 @@ func (w *Spectator[S, I]) State() *S {
 func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
 
 // Fraction is like [Seat.Fraction].
-func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.now, w.nextBeat) }
+func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.turn.Now, w.nextBeat) }
 
 // Leave stops watching. The spectator is Done after it next runs.
 func (w *Spectator[S, I]) Leave() { w.leaving = true }

@@ -4,6 +4,8 @@
 package protocol
 
 import (
+	"time"
+
 	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
@@ -92,6 +94,10 @@ const (
 	// MaxText is the most bytes in an explanation.
 	MaxText = 256
 )
+
+// RelayPatience is how long a relay may be silent, or take over an answer,
+// before the players do without it.
+const RelayPatience = 2 * time.Second
 
 // Match numbers the matches in one room, from 1.
 type Match uint32

@@ -1,0 +1,92 @@
+package p2p
+
+import (
+	"errors"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+)
+
+const noPathAdvice = "swap who hosts, forward the host's UDP port on their router, or use a relay"
+
+// check finds what keeps a route from leading to a room.
+func (r *Route) check(role protocol.Role) error {
+	needsRelay := r.RelayOnly || r.Resume
+	switch {
+	case r.Keys.Signing == nil:
+		return errors.New("the route has no Keys; derive them from a code")
+	case r.Keys.Code.WatchOnly() && role != protocol.Watcher:
+		return errors.New("a watch code can only watch")
+	case role != protocol.Host && len(r.Relay)+len(r.Hosts)+len(r.Broadcasts) == 0:
+		return errors.New("the route has neither a Relay nor Hosts to look for")
+	case needsRelay && len(r.Relay) == 0:
+		return errors.New("hiding your address and retaking the host's seat both need a separate relay")
+	}
+	return nil
+}
+
+// openRoom starts on the way to a room, for a seat or a spectator.
+func (r *Route) openRoom(role protocol.Role, game referee.Game) (*room.Room, error) {
+	if err := r.check(role); err != nil {
+		return nil, err
+	}
+	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand}
+	client.Game, client.Rules = game.ID()
+	if role != protocol.Host {
+		client.Hosts, client.Broadcasts = r.Hosts, r.Broadcasts
+	}
+	if role != protocol.Host || len(r.Relay) > 0 {
+		return room.New(client, nil), nil
+	}
+	own, err := relay.NewServer(relay.Config{Games: []referee.Game{game}, Rand: r.Rand, Only: []invite.Keys{r.Keys, r.WatchKeys}})
+	if err != nil {
+		return nil, err
+	}
+	return room.New(client, own), nil
+}
+
+// entryFailure says why the room cannot be entered, once that is clear.
+func (r *Route) entryFailure(turn *pace.Turn, place *room.Room) *Failure {
+	switch place.Obstacle(turn) {
+	case room.OtherVersion:
+		other := "the host"
+		if len(r.Relay) > 0 {
+			other = "the relay"
+		}
+		return versionMismatch(other, "protocol", place.Version, protocol.Version)
+	case room.Refused:
+		return refusalFailure(place.Refusal, r.Keys.Code)
+	case room.Unanswered:
+		return r.silenceFailure(turn, place)
+	}
+	return nil
+}
+
+func refusalFailure(why protocol.Refusal, code invite.Code) *Failure {
+	switch why {
+	case protocol.SeatTaken:
+		return failf(RoomFull, "game %s already has its players; ask for its watch code to look on", code)
+	case protocol.UnknownRoom:
+		return failf(UnknownCode, "the relay has no game %s; check the code, and that your friend is still hosting", code)
+	}
+	return failf(RelayRefused, "%s", refusalText(why))
+}
+
+// silenceFailure explains a knock that nobody answered.
+func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room) *Failure {
+	switch {
+	case len(r.Relay) > 0:
+		return failf(RelayUnreachable, "no answer from the relay at %s; check that it is running, and that UDP port %d is open",
+			r.Relay[0].Addr(), r.Relay[0].Port())
+	case !r.Internet:
+		return failf(UnknownCode, "no game %s on this network; if your friend is elsewhere, ask for their full invite", r.Keys.Code)
+	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), replyPatience):
+		return failf(NoPath, "could not reach the host; if they are still hosting, %s", noPathAdvice)
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package pace
+
+import "time"
+
+// Turn is one Advance of a state machine. A timer that is asked through it,
+// and is not yet due, brings Wake forward to when it will be. So the machine
+// sleeps exactly until its next deadline, and no timer can be forgotten.
+type Turn struct {
+	Now, Wake time.Time
+}
+
+// NewTurn starts a turn after which the machine sleeps for at most longest.
+func NewTurn(now time.Time, longest time.Duration) Turn {
+	return Turn{Now: now, Wake: now.Add(longest)}
+}
+
+// WakeBy asks for the next turn at the given time, or sooner.
+func (t *Turn) WakeBy(at time.Time) { t.Wake = Earlier(t.Wake, at) }
+
+// Reached reports whether a deadline has come.
+func (t *Turn) Reached(deadline time.Time) bool {
+	if t.Now.Before(deadline) {
+		t.WakeBy(deadline)
+		return false
+	}
+	return true
+}
+
+// Waited reports whether wait has passed since then.
+func (t *Turn) Waited(since time.Time, wait time.Duration) bool { return t.Reached(since.Add(wait)) }
+
+// Every is [Every.Due] for this turn.
+func (t *Turn) Every(e *Every, period time.Duration) bool {
+	due := e.Due(t.Now, period)
+	t.WakeBy(e.last.Add(period))
+	return due
+}
+
+// Retry is [Retry.Due] for this turn.
+func (t *Turn) Retry(r *Retry) bool {
+	due := r.Due(t.Now)
+	t.WakeBy(r.next)
+	return due
+}

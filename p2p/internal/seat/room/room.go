@@ -1,0 +1,170 @@
+// Package room is a seat's or spectator's place at the relay, and the relay
+// itself for a host that runs its own. Every datagram of a seat leaves through
+// it. It says what stands in the way, and never gives up by itself.
+package room
+
+import (
+	"cmp"
+	"iter"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+)
+
+// inMemory is where a host and the relay inside it see each other. The prefix
+// is reserved for discarding, so no real datagram has reason to come from it.
+var inMemory = netip.MustParseAddrPort("[100::1]:1")
+
+// Room is one place in a room. Each turn opens with Begin and closes with Exchange and Outgoing.
+type Room struct {
+	*relayclient.Client
+	server *relay.Server // nil unless the relay is in this process
+	grant  protocol.Admitted
+
+	opened, entered time.Time
+	// ran is the last turn, and woke the first after this process was paused.
+	ran, woke time.Time
+	silent    bool
+
+	// out has all that is sent. It is sorted into outward, for the socket, and
+	// the relay in this process, whose answers to the client wait in inward.
+	out, outward, inward datagram.Outbox
+	inbox                datagram.Outbox // the relay's messages
+}
+
+// New returns a room whose client is described by cfg, less its Out and
+// Deliver. If own is not nil, the client talks to that relay, in memory.
+func New(cfg relayclient.Config, own *relay.Server) *Room {
+	r := &Room{server: own}
+	cfg.Out, cfg.Deliver = &r.out, r.hear
+	if own != nil {
+		cfg.Hosts = []netip.AddrPort{inMemory}
+	}
+	r.Client = relayclient.New(cfg)
+	return r
+}
+
+func (r *Room) hear(now time.Time, message []byte) {
+	if wire.KindOf(message) == protocol.KindAdmitted {
+		wire.Unmarshal(message, &r.grant)
+		r.entered = cmp.Or(r.entered, now)
+	}
+	r.inbox.Add(datagram.Datagram{Data: message})
+}
+
+// Messages yields what the relay has said since it was last called. The caller
+// acts on each datagram's messages before the client reads the next.
+func (r *Room) Messages(now time.Time) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for waiting := r.inward.Take(); ; waiting = waiting[1:] {
+			for _, message := range r.inbox.Take() {
+				if !yield(message.Data) {
+					return
+				}
+			}
+			if len(waiting) == 0 {
+				return
+			}
+			r.Client.Receive(now, waiting[0])
+		}
+	}
+}
+
+// Begin notes the time, and whether the relay has fallen silent.
+func (r *Room) Begin(turn *pace.Turn) {
+	// A process that was stopped has not been listening, which is no fault of the relay's.
+	paused := turn.Now.Sub(r.ran) > protocol.RelayPatience/2
+	if paused && !r.silent {
+		r.woke = turn.Now
+	}
+	r.opened, r.ran = cmp.Or(r.opened, turn.Now), turn.Now
+	r.silent = turn.Waited(r.Heard(), protocol.RelayPatience) && turn.Waited(r.woke, protocol.RelayPatience)
+}
+
+// Receive reports whether d was for the relay's client, or the relay in this process.
+func (r *Room) Receive(now time.Time, d datagram.Datagram) bool {
+	switch wire.KindOf(d.Data) {
+	case protocol.KindCookie, protocol.KindWelcome, protocol.KindFromRelay, protocol.KindOpener:
+		return r.server == nil && r.Client.Receive(now, d)
+	case protocol.KindKnock, protocol.KindHello, protocol.KindToRelay:
+		if r.server != nil && d.Remote != inMemory {
+			r.server.Receive(now, d)
+			r.carry(&pace.Turn{Now: now})
+			return true
+		}
+	}
+	return false
+}
+
+// Post queues datagrams for the socket. One with no Remote goes to the other
+// player by way of the relay.
+func (r *Room) Post(now time.Time, datagrams []datagram.Datagram) {
+	for _, d := range datagrams {
+		if d.Remote.IsValid() {
+			r.out.Add(d)
+		} else {
+			r.Forward(now, d.Data)
+		}
+	}
+}
+
+// Exchange lets the client and any relay in this process do what is due.
+func (r *Room) Exchange(turn *pace.Turn) {
+	r.Advance(turn.Now)
+	r.carry(turn)
+}
+
+// carry takes datagrams once each way between the client and the relay in this process.
+func (r *Room) carry(turn *pace.Turn) {
+	for _, d := range r.out.Take() {
+		if d.Remote == inMemory && r.server != nil {
+			r.server.Receive(turn.Now, d)
+		} else {
+			r.outward.Add(d)
+		}
+	}
+	if r.server == nil {
+		return
+	}
+	send, _ := r.server.Advance(turn.Now)
+	for _, d := range send {
+		if d.Remote == inMemory {
+			r.inward.Add(d)
+			turn.WakeBy(turn.Now)
+		} else {
+			r.outward.Add(d)
+		}
+	}
+}
+
+// Outgoing returns what to send, as [datagram.Machine]'s Advance does.
+func (r *Room) Outgoing() []datagram.Datagram { return r.outward.Take() }
+
+// Grant returns what the relay said of itself when it last gave the place.
+func (r *Room) Grant() protocol.Admitted { return r.grant }
+
+// Opened returns the time of the first turn.
+func (r *Room) Opened() time.Time { return r.opened }
+
+// Entered returns when the relay first gave the place, or the zero time.
+func (r *Room) Entered() time.Time { return r.entered }
+
+// Silent reports whether the relay has stopped answering.
+func (r *Room) Silent() bool { return r.silent }
+
+// OwnRelay reports whether the relay is in this process.
+func (r *Room) OwnRelay() bool { return r.server != nil }
+
+// OwnStats returns the figures of the relay in this process, or none.
+func (r *Room) OwnStats() relay.Stats {
+	if r.server == nil {
+		return relay.Stats{}
+	}
+	return r.server.Stats()
+}

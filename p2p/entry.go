@@ -6,6 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
@@ -85,7 +86,7 @@ func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room) *Failure {
 			r.Relay[0].Addr(), r.Relay[0].Port())
 	case !r.Internet:
 		return failf(UnknownCode, "no game %s on this network; if your friend is elsewhere, ask for their full invite", r.Keys.Code)
-	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), replyPatience):
+	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), reach.ReplyPatience):
 		return failf(NoPath, "could not reach the host; if they are still hosting, %s", noPathAdvice)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"errors"
-	"net/netip"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -12,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -35,7 +35,7 @@ type Seat[S any, I rollback.Input] struct {
 	room        *room.Room
 	out         datagram.Outbox
 	refusalTold protocol.Refusal
-	reach       reach
+	reach       *reach.Reach
 	link        *link.Link
 	roster      protocol.Roster
 	path        Path
@@ -98,7 +98,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if s.room, err = route.openRoom(protocol.Role(player), s.game); err != nil {
 		return nil, err
 	}
-	s.reach = newReach(s.room, route, player == rollback.Host, &s.out, &s.events)
+	s.reach = route.newReach(player)
 	s.link = link.New(link.Config{
 		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.out,
 		Dial: player == rollback.Guest || route.Resume, RelayOnly: route.RelayOnly,
@@ -117,7 +117,7 @@ func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	case wire.KindOf(d.Data) == protocol.KindPeer:
 		genuine = s.link.Receive(now, d)
 	case binding.Is(d.Data):
-		genuine = s.reach.prober.Receive(now, d)
+		genuine = s.reach.Receive(now, d)
 	default:
 		genuine = s.room.Receive(now, d)
 	}
@@ -217,20 +217,6 @@ func (s *Seat[S, I]) Events() []Event { return s.events.take() }
 
 // Player returns which seat this is.
 func (s *Seat[S, I]) Player() rollback.Player { return s.player }
-
-// AcceptReply gives a host the text of its guest's [Reply].
-func (s *Seat[S, I]) AcceptReply(text string) error {
-	if !s.room.OwnRelay() {
-		return errors.New("only a host with no relay takes a reply code")
-	}
-	return s.reach.acceptReply(text)
-}
-
-// SetMapping tells the seat the public address that the router has mapped to
-// its socket, or with the zero address that there is none.
-func (s *Seat[S, I]) SetMapping(public netip.AddrPort) {
-	s.reach.mapped, s.reach.mapping = public, false
-}
 
 // SetDelay changes the input delay, for this match and later ones.
 func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {

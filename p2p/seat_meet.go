@@ -33,8 +33,7 @@ type peer[I rollback.Input] struct {
 
 // advanceMeeting does all that leads up to a match, and keeps the way to the peer open during one.
 func (s *Seat[S, I]) advanceMeeting(now time.Time) {
-	failure := s.reach.advance(now, s.link.Connected())
-	s.post()
+	failure := s.findAddresses()
 	if failure == nil {
 		failure = s.route.entryFailure(&s.turn, s.room)
 	}
@@ -47,7 +46,7 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	}
 	s.noteRefusal(s.room.Refusal)
 	if !s.room.Grant().Embedded {
-		s.link.Offer(s.reach.addrs)
+		s.link.Offer(s.reach.Addrs())
 	} else if s.player == rollback.Guest {
 		s.link.Suggest(s.room.Addr())
 	}
@@ -89,7 +88,7 @@ func (s *Seat[S, I]) noteRelay(lost bool, notice Notice) {
 
 // admitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
 func (s *Seat[S, I]) admitted() {
-	s.reach.prober.Refresh()
+	s.reach.Refresh()
 	if s.deal != nil {
 		s.deal.sent = false
 	}

@@ -1,0 +1,58 @@
+package reach
+
+import (
+	"net/netip"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+// Extent is how far an invitation works.
+type Extent string
+
+// The extents.
+const (
+	Machine  Extent = "machine"
+	LAN      Extent = "lan"
+	Internet Extent = "internet"
+)
+
+// Invitation is what a host passes on: the short code, and the invites to play and to watch.
+type Invitation struct {
+	Code, Join, Watch string
+	Extent            Extent
+}
+
+func (r *Reach) invite(relay netip.AddrPort) {
+	join := invite.Invite{Code: r.cfg.Keys.Code, Relay: r.cfg.RelayName}
+	if r.cfg.Internet {
+		join.Addrs, join.Strict, join.STUN = r.found.list, r.found.strict, r.found.servers
+	}
+	watch := join
+	watch.Code = r.cfg.Keys.Watch
+	invitation := Invitation{Code: join.Code.String(), Join: join.String(), Watch: watch.String(), Extent: r.extent(relay)}
+	if invitation == r.invitation {
+		return
+	}
+	r.invitation, r.ready.Invitation = invitation, &r.invitation
+	if r.cfg.Internet && !r.found.public {
+		r.warn(NoPublicAddress)
+	}
+}
+
+func (r *Reach) extent(relay netip.AddrPort) Extent {
+	addrs, public := r.cfg.Local, false
+	if r.cfg.HasRelay {
+		addrs, public = []netip.AddrPort{relay}, !relay.Addr().IsPrivate()
+	} else if r.cfg.Internet {
+		addrs, public = r.found.list, r.found.public
+	}
+	leavesMachine := slices.ContainsFunc(addrs, func(a netip.AddrPort) bool { return !a.Addr().IsLoopback() })
+	switch {
+	case !leavesMachine:
+		return Machine
+	case public:
+		return Internet
+	}
+	return LAN
+}

@@ -1,0 +1,154 @@
+// Package reach finds the addresses at which a seat may be reached, and works
+// out what to pass to the other player: an invite, or a reply code. It sends
+// only STUN requests and openers, and never decides who gets in.
+package reach
+
+import (
+	"cmp"
+	"io"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+const (
+	// surveyEvery is how often the addresses are looked over for a change.
+	surveyEvery = 50 * time.Millisecond
+	// mappingPatience is how long an invite waits for the router. UPnP
+	// discovery alone takes two seconds.
+	mappingPatience = 3 * time.Second
+)
+
+// Config describes a seat's socket and how its players meet.
+type Config struct {
+	Keys invite.Keys
+	Host bool
+	// Local lists the socket's own addresses, and STUN the servers to ask for its public one.
+	Local, STUN []netip.AddrPort
+	// HasRelay says that a separate relay introduces the players, and RelayName is what follows the @ in an invite.
+	HasRelay  bool
+	RelayName string
+	// Internet says that nobody introduces them, and that they are on different networks.
+	Internet bool
+	// HostStrict is [invite.Invite.Strict].
+	HostStrict bool
+	// AwaitMapping holds an invite or a reply back for SetMapping.
+	AwaitMapping bool
+	Rand         io.Reader
+}
+
+// Situation is how far the seat has got.
+type Situation struct {
+	// Relay is the address of the relay that has answered, if one has.
+	Relay netip.AddrPort
+	// Entered says that the seat has had its place in the room, and Connected that it has a channel to the other player.
+	Entered, Connected bool
+}
+
+// Trouble is something that may keep the players apart.
+type Trouble uint8
+
+const (
+	// NoPublicAddress means that the invite has only private addresses.
+	NoPublicAddress Trouble = iota
+	// OneStrict means that the reply code may not be enough.
+	OneStrict
+	// BothStrict means that no reply code could be, so none is made.
+	BothStrict
+	// ReplyInVain means that the host's openers have not brought the guest in.
+	ReplyInVain
+)
+
+// Ready is what a turn has for the seat.
+type Ready struct {
+	Send []datagram.Datagram
+	// Invitation is set at first, and whenever it changes.
+	Invitation *Invitation
+	// Reply is a code for the guest to pass to the host.
+	Reply    string
+	Troubles []Trouble
+}
+
+// Reach is one seat's addresses, and what has been said of them.
+type Reach struct {
+	cfg    Config
+	opened time.Time
+	out    datagram.Outbox
+	ready  Ready
+
+	prober *binding.Prober
+	survey pace.Every
+	mapped netip.AddrPort
+	found  addresses
+
+	invitation Invitation // the last that the host was given
+	replied    bool       // the guest has been given a reply code
+	opening    opening
+}
+
+// New returns a reach that starts asking at its first Advance.
+func New(cfg Config) *Reach {
+	r := &Reach{cfg: cfg}
+	r.prober = binding.NewProber(cfg.STUN, cfg.Rand, &r.out)
+	return r
+}
+
+// Receive reports whether d answered a STUN request.
+func (r *Reach) Receive(now time.Time, d datagram.Datagram) bool { return r.prober.Receive(now, d) }
+
+// Refresh asks for the public address again, since it may have changed.
+func (r *Reach) Refresh() { r.prober.Refresh() }
+
+// SetMapping takes the router's answer: the address that it has mapped, or the zero address.
+func (r *Reach) SetMapping(public netip.AddrPort) { r.mapped, r.cfg.AwaitMapping = public, false }
+
+// Addrs lists where the seat may be reached, the farthest-reaching first. It is
+// empty until the public address is known or given up on, since probing before
+// the peer knows that one can spoil the punch.
+func (r *Reach) Addrs() []netip.AddrPort { return r.found.list }
+
+// Advance does what is due. The result is valid until the next call.
+func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
+	r.opened, r.ready = cmp.Or(r.opened, turn.Now), Ready{}
+	r.prober.Advance(turn.Now)
+	if at.Connected {
+		r.opening = opening{}
+	}
+	r.sendOpeners(turn)
+	if turn.Every(&r.survey, surveyEvery) && r.heardEnough(turn, at.Relay) {
+		r.found = gather(r.prober.Results(), r.mapped, r.cfg.Local)
+		r.passOn(turn, at)
+	}
+	r.ready.Send = r.out.Take()
+	return r.ready
+}
+
+// heardEnough reports whether the STUN servers have said what they will. The relay's word alone will do.
+func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
+	for _, result := range r.prober.Results() {
+		if result.Server == relay && result.Public.IsValid() {
+			return true
+		}
+	}
+	return r.prober.Settled(turn.Now)
+}
+
+// passOn tells the player what to give the other.
+func (r *Reach) passOn(turn *pace.Turn, at Situation) {
+	awaitsRouter := r.cfg.Internet && r.cfg.AwaitMapping && !turn.Waited(r.opened, mappingPatience)
+	if awaitsRouter {
+		return
+	}
+	if r.cfg.Host && at.Entered {
+		r.invite(at.Relay)
+	}
+	if !r.cfg.Host && !at.Entered && r.cfg.Internet {
+		r.reply(turn)
+	}
+}
+
+func (r *Reach) warn(trouble Trouble) { r.ready.Troubles = append(r.ready.Troubles, trouble) }

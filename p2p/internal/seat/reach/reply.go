@@ -1,0 +1,78 @@
+package reach
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+const (
+	// replyAfter is how long a long invite is tried before a person is asked to help.
+	replyAfter = 3 * time.Second
+	// ReplyPatience is how long both sides go on trying: time for two people
+	// to pass a reply code through a chat.
+	ReplyPatience = 3 * time.Minute
+	// openerEvery paces what a host sends toward a reply code's addresses.
+	openerEvery = 250 * time.Millisecond
+	// openerPatience is how long after a reply code the host says that it did not work.
+	openerPatience = 10 * time.Second
+)
+
+// opening is a host's attempt to open its NAT toward the guest, whose knocks can then come in.
+type opening struct {
+	toward []netip.AddrPort
+	began  time.Time
+	pace   pace.Every
+	warned bool
+}
+
+// reply gives a guest who has not got in one reply code.
+func (r *Reach) reply(turn *pace.Turn) {
+	if r.replied || !turn.Waited(r.opened, replyAfter) {
+		return
+	}
+	r.replied = true
+	if r.found.strict && r.cfg.HostStrict && !r.mapped.IsValid() {
+		r.warn(BothStrict)
+		return
+	}
+	r.ready.Reply = invite.Reply{Room: r.cfg.Keys.Room, Addrs: r.found.list, Strict: r.found.strict}.String()
+	if r.found.strict || r.cfg.HostStrict {
+		r.warn(OneStrict)
+	}
+}
+
+// AcceptReply gives a host the text of its guest's reply code.
+func (r *Reach) AcceptReply(text string) error {
+	reply, err := invite.ParseReply(text, r.cfg.Keys.Room)
+	if err != nil {
+		return fmt.Errorf("reading the reply code: %w", err)
+	}
+	r.opening = opening{toward: reply.Addrs}
+	return nil
+}
+
+func (r *Reach) sendOpeners(turn *pace.Turn) {
+	o := &r.opening
+	if len(o.toward) == 0 || !turn.Every(&o.pace, openerEvery) {
+		return
+	}
+	o.began = cmp.Or(o.began, turn.Now)
+	for _, addr := range o.toward {
+		r.out.Add(datagram.Datagram{Remote: addr, Data: wire.Marshal(nil, &protocol.Opener{Room: r.cfg.Keys.Room})})
+	}
+	switch {
+	case turn.Waited(o.began, ReplyPatience):
+		*o = opening{}
+	case turn.Waited(o.began, openerPatience) && !o.warned:
+		o.warned = true
+		r.warn(ReplyInVain)
+	}
+}

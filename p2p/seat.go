@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
@@ -43,7 +44,8 @@ type Seat[S any, I rollback.Input] struct {
 	relayLost bool
 
 	peer   peer[I]
-	deal   *deal        // the host's next set-up
+	dealer *deal.Dealer[S, I]
+	votes  deal.Votes
 	match  *match[S, I] // nil until the first is set up
 	ending *ending      // nil until the seat starts to leave
 
@@ -63,12 +65,11 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	route = s.route
 	s.roster = protocol.NewRoster(route.Keys.Room, route.SeatKey, route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
 	s.room.SetRoster(s.roster)
-	// The wish is tried here first, so that a bad one fails at once and by name.
-	if _, err := s.dealHere(cfg.Wish); err != nil {
+	if err := s.dealer.SetWish(cfg.Wish); err != nil {
 		return nil, err
 	}
 	if !route.Resume {
-		s.deal = &deal{match: 1}
+		s.dealer.Prepare(1)
 	}
 	return s, nil
 }
@@ -98,6 +99,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if s.room, err = route.openRoom(protocol.Role(player), s.game); err != nil {
 		return nil, err
 	}
+	s.dealer = deal.New(cfg.Game, route.Rand)
 	s.reach = route.newReach(player)
 	s.link = link.New(link.Config{
 		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.out,
@@ -180,7 +182,7 @@ func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
 	case protocol.KindRefused:
 		s.hearRefusal(now, message)
 	case protocol.KindDealt:
-		s.hearDealt(message)
+		s.fail(decoded(message, s.hearDealt))
 	case protocol.KindCheckpoint:
 		s.hearCheckpoint(message)
 	case protocol.KindStatus:
@@ -202,11 +204,11 @@ func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
 		s.hearGreeting(now, message)
 	case s.peer.greeting == nil:
 	case kind == protocol.KindSetup:
-		s.hearSetup(now, message)
+		s.fail(decoded(message, s.hearSetup))
 	case kind == protocol.KindHandover:
 		s.hearHandover(message)
 	case kind == protocol.KindRematch:
-		s.hearRematch(message)
+		s.fail(decoded(message, s.hearRematch))
 	case s.match != nil:
 		s.hearRepair(now, message)
 	}
@@ -228,4 +230,22 @@ func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {
 		return nil
 	}
 	return s.match.session.SetDelay(delay)
+}
+
+// decoded gives message to hear, unless it is malformed.
+func decoded[M any, P interface {
+	*M
+	wire.Message
+}](message []byte, hear func(M) *Failure) *Failure {
+	var m M
+	if !wire.Unmarshal(message, P(&m)) {
+		return nil
+	}
+	return hear(m)
+}
+
+func (s *Seat[S, I]) fail(failure *Failure) {
+	if failure != nil {
+		s.end(failure)
+	}
 }

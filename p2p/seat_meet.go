@@ -22,9 +22,6 @@ type peer[I rollback.Input] struct {
 	greeted  time.Time
 	leftAt   time.Time // when a Bye came
 	leftWhy  Reason    // empty if they just left
-	// rematchAfter is the match after which the peer wants another, and asked
-	// the one after which it has been told that this side does.
-	rematchAfter, asked protocol.Match
 
 	// These two bring this seat into a match that the peer is already in.
 	handover   *protocol.Handover[I]
@@ -53,9 +50,14 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	if s.match == nil {
 		s.advanceWaiting(now)
 	} else {
-		s.advanceRematch(now)
+		s.fail(s.countVotes())
 	}
-	s.advanceDeal(now)
+	if s.match == nil && s.ending == nil {
+		s.fail(s.dealAhead())
+		if g := s.peer.greeting; g != nil && !g.Playing {
+			s.fail(s.sendSetup())
+		}
+	}
 }
 
 // expectsPeer reports whether the other player should be in the room already.
@@ -89,9 +91,7 @@ func (s *Seat[S, I]) noteRelay(lost bool, notice Notice) {
 // admitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
 func (s *Seat[S, I]) admitted() {
 	s.reach.Refresh()
-	if s.deal != nil {
-		s.deal.sent = false
-	}
+	s.dealer.AskAgain()
 	if s.match != nil {
 		s.match.reporter = reporter{next: s.match.reporter.next}
 	}
@@ -127,6 +127,7 @@ func (s *Seat[S, I]) noteRefusal(why protocol.Refusal) {
 // connected greets a peer who has just made a handshake: a newcomer, or one who has lost everything.
 func (s *Seat[S, I]) connected(_ time.Time, key secure.PublicKey) {
 	s.peer = peer[I]{key: key}
+	s.votes.ForgetPeer()
 	greeting := protocol.Greeting{Protocol: protocol.Version, Name: s.cfg.Name, Playing: s.match != nil}
 	greeting.Game, greeting.Rules = s.game.ID()
 	s.link.SendReliably(&greeting)
@@ -155,9 +156,9 @@ func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
 		s.handOver()
 	case g.Playing:
 		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
-	case s.player == rollback.Host && s.deal == nil:
+	case s.player == rollback.Host:
 		// A host came to resume a match that the guest has lost too.
-		s.deal = &deal{match: 1}
+		s.dealer.Prepare(1)
 	}
 }
 

@@ -24,7 +24,6 @@ type match[S any, I rollback.Input] struct {
 
 	started, finished bool
 	progress          progress
-	wantsRematch      bool
 
 	reporter reporter
 	dispute  *dispute // nil unless a desync awaits repair
@@ -59,7 +58,7 @@ func (p *progress) resume(events *eventQueue) {
 	}
 }
 
-func (s *Seat[S, I]) openMatch(now time.Time, setup protocol.Setup, session *rollback.Session[S, I], source Source) {
+func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source) {
 	base, _, _ := session.Base()
 	s.match = &match[S, I]{
 		setup: setup, session: session,
@@ -67,7 +66,7 @@ func (s *Seat[S, I]) openMatch(now time.Time, setup protocol.Setup, session *rol
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.peer.greeting.Name,
 			Tick: session.Confirmed(), Source: source,
 		},
-		progress: progress{tick: session.Confirmed(), at: now},
+		progress: progress{tick: session.Confirmed(), at: s.turn.Now},
 		reporter: reporter{next: base},
 	}
 	if s.cfg.Journal != nil {

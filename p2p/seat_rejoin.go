@@ -16,7 +16,7 @@ func (s *Seat[S, I]) handOver() {
 		s.restore(s.ruleHere(), FromHost)
 	}
 	s.link.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
-	s.deal = nil
+	s.dealer.Cancel()
 }
 
 func (s *Seat[S, I]) hearHandover(message []byte) {
@@ -45,11 +45,12 @@ func (s *Seat[S, I]) advanceRejoin(now time.Time) {
 	if c != nil && c.Match == h.Setup.Match && rollback.Corroborates(s.cfg.Game, h.Handover, c.Snapshot) {
 		h.Base, source = c.Snapshot, FromRelay
 	}
-	s.peer.handover, s.peer.checkpoint, s.deal = nil, nil, nil
+	s.peer.handover, s.peer.checkpoint = nil, nil
+	s.dealer.Cancel()
 	session, err := rollback.Resume(s.sessionConfig(h.Setup.Match), h.Handover, now)
 	if err != nil {
 		s.end(failf(ProtocolViolated, "the match cannot be taken up: %v", err))
 		return
 	}
-	s.openMatch(now, h.Setup, session, source)
+	s.openMatch(h.Setup, session, source)
 }

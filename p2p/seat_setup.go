@@ -3,121 +3,64 @@ package p2p
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// deal is the host's request for the next match's set-up. The first is made
-// while the host waits, so that it costs the guest no time.
-type deal struct {
-	match protocol.Match
-	asked time.Time
-	sent  bool // on the present channel to the relay
-	// refused says that the relay's answer was of no use.
-	refused bool
-	ready   bool
-	setup   []byte
-}
-
-func (s *Seat[S, I]) advanceDeal(now time.Time) {
-	d := s.deal
-	if d == nil || s.ending != nil {
-		return
-	}
-	if d.asked.IsZero() {
-		d.asked = now
-	}
-	if !d.ready {
-		s.askForDeal(now, d)
-	}
-	if g := s.peer.greeting; d.ready && g != nil && (s.match != nil || !g.Playing) {
-		s.sendSetup(now)
-	}
-}
-
-func (s *Seat[S, I]) askForDeal(now time.Time, d *deal) {
-	switch {
-	case d.refused || !s.room.Grant().Referees || s.room.Silent() || now.Sub(d.asked) >= protocol.RelayPatience:
-		setup, err := s.dealHere(s.cfg.Wish)
-		if err != nil {
-			s.end(failf(BadConfig, "%v", err))
-			return
-		}
-		d.setup, d.ready = setup, true
-	case !d.sent:
-		d.sent = true
-		s.room.SendReliably(&protocol.Wish{Match: d.match, Wish: s.cfg.Wish})
-	}
-}
-
-// dealHere deals without the relay.
-func (s *Seat[S, I]) dealHere(wish []byte) ([]byte, error) {
-	setup, err := s.game.Deal(wish, secure.Uint64(s.route.Rand))
+// dealAhead has the host's next set-up dealt. The first is dealt while the
+// host waits, so that it costs the guest no time.
+func (s *Seat[S, I]) dealAhead() *Failure {
+	ask, err := s.dealer.Advance(&s.turn, s.room.Grant().Referees && !s.room.Silent())
 	if err != nil {
-		return nil, fmt.Errorf("dealing the match: %w", err)
+		return failf(BadConfig, "%v", err)
 	}
-	state, err := s.cfg.Game.Start(setup)
-	if err != nil {
-		return nil, fmt.Errorf("starting the game: %w", err)
+	if ask != nil {
+		s.room.SendReliably(ask)
 	}
-	if size := max(len(wish), len(setup), len(s.cfg.Game.Encode(nil, &state))); size > MaxState {
-		return nil, fmt.Errorf("the game's state or set-up takes %d bytes, and at most %d can be sent", size, MaxState)
-	}
-	return setup, nil
+	return nil
 }
 
-func (s *Seat[S, I]) hearDealt(message []byte) {
-	var dealt protocol.Dealt
-	d := s.deal
-	if !wire.Unmarshal(message, &dealt) || d == nil || d.ready || dealt.Match != d.match {
-		return
-	}
-	err := errors.New(dealt.Problem)
-	if dealt.Problem == "" {
-		_, err = s.cfg.Game.Start(dealt.Setup)
-	}
-	if err != nil {
-		d.refused = true
+func (s *Seat[S, I]) hearDealt(answer protocol.Dealt) *Failure {
+	if err := s.dealer.Hear(answer); err != nil {
 		s.events.add(Notice{RelayRefused, fmt.Sprintf("the relay could not deal this match (%v), so the host does", err)})
-		return
 	}
-	d.setup, d.ready = dealt.Setup, true
+	return nil
 }
 
-// sendSetup gives the greeted guest the seat for good, and starts a match.
-func (s *Seat[S, I]) sendSetup(now time.Time) {
-	if route := &s.route; !s.roster.Full() {
-		s.adoptRoster(s.roster.Seat(route.Keys.Room, route.SeatKey, s.peer.key))
+// sendSetup gives the guest the seat for good and starts a match, once one has been dealt.
+func (s *Seat[S, I]) sendSetup() *Failure {
+	setup, ok := s.dealer.Take()
+	if !ok {
+		return nil
+	}
+	if !s.roster.Full() {
+		s.adoptRoster(s.roster.Seat(s.route.Keys.Room, s.route.SeatKey, s.peer.key))
 		s.room.SendReliably(&s.roster)
 	}
-	setup := protocol.Setup{Match: s.deal.match, ID: secure.Uint64(s.route.Rand), Roster: s.roster, Setup: s.deal.setup}
-	s.deal = nil
+	setup.Roster = s.roster
 	s.link.SendReliably(&setup)
-	s.startMatch(now, setup)
+	return s.startMatch(setup)
 }
 
-func (s *Seat[S, I]) hearSetup(now time.Time, message []byte) {
-	var setup protocol.Setup
-	whole := wire.Unmarshal(message, &setup)
-	asked := s.match == nil || s.match.wantsRematch && setup.Match == s.match.setup.Match+1
-	if !whole || !asked || s.player != rollback.Guest || !s.adoptRoster(setup.Roster) {
-		s.end(failf(ProtocolViolated, "the other player sent a set-up that makes no sense"))
-		return
+func (s *Seat[S, I]) hearSetup(setup protocol.Setup) *Failure {
+	asked := true
+	if m := s.match; m != nil {
+		asked = s.votes.Wants(m.setup.Match) && setup.Match == m.setup.Match+1
 	}
-	s.startMatch(now, setup)
+	if !asked || s.player != rollback.Guest || !s.adoptRoster(setup.Roster) {
+		return failf(ProtocolViolated, "the other player sent a set-up that makes no sense")
+	}
+	return s.startMatch(setup)
 }
 
-func (s *Seat[S, I]) startMatch(now time.Time, setup protocol.Setup) {
+func (s *Seat[S, I]) startMatch(setup protocol.Setup) *Failure {
 	session, err := rollback.NewSession(s.sessionConfig(setup.Match), setup.Setup)
 	if err != nil {
-		s.end(failf(ProtocolViolated, "the host's set-up cannot be played: %v", err))
-		return
+		return failf(ProtocolViolated, "the host's set-up cannot be played: %v", err)
 	}
-	s.openMatch(now, setup, session, "")
+	s.openMatch(setup, session, "")
+	return nil
 }
 
 func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
@@ -129,4 +72,48 @@ func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 		cfg.OnConfirm = s.cfg.Journal.Confirm
 	}
 	return cfg
+}
+
+// Rematch asks for another match on the same link, which starts once both
+// players have asked. A host's wish, unless nil, replaces Config.Wish.
+func (s *Seat[S, I]) Rematch(wish []byte) error {
+	if s.match == nil || !s.match.finished || s.ending != nil {
+		return errors.New("a rematch needs a finished match, and the other player still there")
+	}
+	if wish != nil && s.player == rollback.Host {
+		if err := s.dealer.SetWish(wish); err != nil {
+			return err
+		}
+	}
+	s.votes.Cast(s.match.setup.Match)
+	return nil
+}
+
+// countVotes passes the player's vote on, once the referee has the end of this
+// match for its spectators, and starts a rematch when both have voted.
+func (s *Seat[S, I]) countVotes() *Failure {
+	m := s.match
+	if s.peer.greeting == nil || !s.votes.Wants(m.setup.Match) {
+		return nil
+	}
+	if s.reported(s.turn.Now) || s.turn.Waited(m.progress.at, resultPatience) {
+		if vote, owed := s.votes.Tell(); owed {
+			s.link.SendReliably(&vote)
+		}
+	}
+	if s.player != rollback.Host || !s.votes.Agreed(m.setup.Match) {
+		return nil
+	}
+	s.dealer.Prepare(m.setup.Match + 1)
+	if failure := s.dealAhead(); failure != nil {
+		return failure
+	}
+	return s.sendSetup()
+}
+
+func (s *Seat[S, I]) hearRematch(vote protocol.Rematch) *Failure {
+	if s.votes.Hear(vote) {
+		s.events.add(RematchOffered{})
+	}
+	return nil
 }

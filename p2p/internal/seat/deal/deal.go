@@ -1,0 +1,131 @@
+// Package deal turns the host's wish into a match's set-up, by the relay's
+// hand if it can, and counts the votes for a rematch. It never starts a match.
+package deal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// stage is how far the next set-up has got.
+type stage uint8
+
+const (
+	unwanted stage = iota
+	wanted         // the relay has not been asked on the present channel
+	asked
+	declined // the relay's answer was of no use
+	dealt
+)
+
+// Dealer prepares one set-up at a time.
+type Dealer[S any, I rollback.Input] struct {
+	game   rollback.Game[S, I]
+	random io.Reader
+	wish   []byte
+
+	stage stage
+	match protocol.Match
+	since time.Time // the first turn of this deal
+	setup []byte
+}
+
+// New returns a dealer with no wish.
+func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
+	return &Dealer[S, I]{game: game, random: random}
+}
+
+// SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
+func (d *Dealer[S, I]) SetWish(wish []byte) error {
+	if _, err := d.dealHere(wish); err != nil {
+		return err
+	}
+	d.wish = wish
+	return nil
+}
+
+// Prepare starts on the set-up of a match, unless one is under way.
+func (d *Dealer[S, I]) Prepare(match protocol.Match) {
+	if d.stage == unwanted {
+		d.stage, d.match, d.since = wanted, match, time.Time{}
+	}
+}
+
+// Cancel drops the set-up that is under way.
+func (d *Dealer[S, I]) Cancel() { d.stage = unwanted }
+
+// AskAgain is for a new channel to the relay, which has not had the wish.
+func (d *Dealer[S, I]) AskAgain() {
+	if d.stage == asked {
+		d.stage = wanted
+	}
+}
+
+// Advance returns a wish for the relay when one is due. If the relay cannot
+// deal, or takes too long, the set-up is dealt here.
+func (d *Dealer[S, I]) Advance(turn *pace.Turn, relayCan bool) (ask *protocol.Wish, err error) {
+	if d.stage == unwanted || d.stage == dealt {
+		return nil, nil
+	}
+	d.since = cmp.Or(d.since, turn.Now)
+	switch {
+	case d.stage == declined || !relayCan || turn.Waited(d.since, protocol.RelayPatience):
+		if d.setup, err = d.dealHere(d.wish); err == nil {
+			d.stage = dealt
+		}
+	case d.stage == wanted:
+		d.stage, ask = asked, &protocol.Wish{Match: d.match, Wish: d.wish}
+	}
+	return ask, err
+}
+
+// Hear takes the relay's answer, and returns why it is of no use, if it is not.
+func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
+	awaited := d.stage == wanted || d.stage == asked
+	if !awaited || answer.Match != d.match {
+		return nil
+	}
+	err := errors.New(answer.Problem)
+	if answer.Problem == "" {
+		_, err = d.game.Start(answer.Setup)
+	}
+	if err != nil {
+		d.stage = declined
+		return err
+	}
+	d.stage, d.setup = dealt, answer.Setup
+	return nil
+}
+
+// Take returns the set-up, all but its roster, once it has been dealt.
+func (d *Dealer[S, I]) Take() (setup protocol.Setup, ok bool) {
+	if d.stage != dealt {
+		return setup, false
+	}
+	d.stage = unwanted
+	return protocol.Setup{Match: d.match, ID: secure.Uint64(d.random), Setup: d.setup}, true
+}
+
+func (d *Dealer[S, I]) dealHere(wish []byte) ([]byte, error) {
+	setup, err := referee.For(d.game).Deal(wish, secure.Uint64(d.random))
+	if err != nil {
+		return nil, fmt.Errorf("dealing the match: %w", err)
+	}
+	state, err := d.game.Start(setup)
+	if err != nil {
+		return nil, fmt.Errorf("starting the game: %w", err)
+	}
+	if size := max(len(wish), len(setup), len(d.game.Encode(nil, &state))); size > protocol.MaxState {
+		return nil, fmt.Errorf("the game's state or set-up takes %d bytes, and at most %d can be sent", size, protocol.MaxState)
+	}
+	return setup, nil
+}

@@ -182,13 +182,17 @@ func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
 	case protocol.KindRefused:
 		s.hearRefusal(now, message)
 	case protocol.KindDealt:
-		s.fail(decoded(message, s.hearDealt))
+		noted(message, s.hearDealt)
 	case protocol.KindCheckpoint:
 		s.hearCheckpoint(message)
 	case protocol.KindStatus:
-		s.hearStatus(now, message)
+		if s.match != nil {
+			noted(message, s.hearStatus)
+		}
 	case protocol.KindRuling:
-		s.hearRuling(message)
+		if s.match != nil {
+			noted(message, s.match.repair.HearRuling)
+		}
 	}
 }
 
@@ -208,9 +212,13 @@ func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
 	case kind == protocol.KindHandover:
 		s.hearHandover(message)
 	case kind == protocol.KindRematch:
-		s.fail(decoded(message, s.hearRematch))
+		noted(message, s.hearRematch)
 	case s.match != nil:
-		s.hearRepair(now, message)
+		if !s.match.finished {
+			s.fail(decoded(message, s.hearMismatch))
+		}
+		noted(message, s.match.repair.HearDoubt)
+		noted(message, s.match.repair.HearRepaired)
 	}
 }
 
@@ -247,5 +255,16 @@ func decoded[M any, P interface {
 func (s *Seat[S, I]) fail(failure *Failure) {
 	if failure != nil {
 		s.end(failure)
+	}
+}
+
+// noted is decoded for a message that cannot end the seat.
+func noted[M any, P interface {
+	*M
+	wire.Message
+}](message []byte, hear func(M)) {
+	var m M
+	if wire.Unmarshal(message, P(&m)) {
+		hear(m)
 	}
 }

@@ -92,11 +92,12 @@ func (s *Seat[S, I]) advanceEnding(now time.Time) {
 		e.deadline = now.Add(patience)
 	}
 	told := s.link.Idle() || !s.peer.leftAt.IsZero()
+	reported := s.match == nil || !s.match.finished || s.match.repair.Reported(s.relay())
 	switch late := !now.Before(e.deadline); {
 	case e.left:
 		own := s.room.OwnStats()
 		e.done = late || own.Players+own.Spectators == 0
-	case late || told && s.reported(now):
+	case late || told && reported:
 		s.link.Disconnect()
 		s.room.Leave(now)
 		e.left, e.deadline = true, now.Add(patience)

@@ -73,19 +73,27 @@ func (s *Seat[S, I]) advanceWaiting(now time.Time) {
 		s.link.Disconnect()
 		s.peer = peer[I]{}
 	case !expectsPeer && s.room.Refusal == 0:
-		s.noteRelay(s.room.Silent(), Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
+		if !s.room.Silent() {
+			s.noteRelayBack()
+			return
+		}
+		s.noteRelayLost(Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
 	}
 }
 
-// noteRelay tells the player once when the relay is lost, and once when it is back.
-func (s *Seat[S, I]) noteRelay(lost bool, notice Notice) {
-	if lost == s.relayLost {
-		return
+// noteRelayLost tells the player once that the relay is lost, and noteRelayBack once that it is back.
+func (s *Seat[S, I]) noteRelayLost(notice Notice) {
+	if !s.relayLost {
+		s.relayLost = true
+		s.events.add(notice)
 	}
-	if s.relayLost = lost; !lost {
-		notice = Notice{RelayBack, "the relay is back"}
+}
+
+func (s *Seat[S, I]) noteRelayBack() {
+	if s.relayLost {
+		s.relayLost = false
+		s.events.add(Notice{RelayBack, "the relay is back"})
 	}
-	s.events.add(notice)
 }
 
 // admitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
@@ -93,7 +101,7 @@ func (s *Seat[S, I]) admitted() {
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	if s.match != nil {
-		s.match.reporter = reporter{next: s.match.reporter.next}
+		s.match.repair.Readmitted()
 	}
 	if s.player == rollback.Host && s.roster.Full() {
 		s.room.SendReliably(&s.roster)

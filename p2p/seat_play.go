@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -25,9 +26,7 @@ type match[S any, I rollback.Input] struct {
 	started, finished bool
 	progress          progress
 
-	reporter reporter
-	dispute  *dispute // nil unless a desync awaits repair
-	desyncs  []rollback.Tick
+	repair *repair.Repair[I]
 }
 
 // progress notices when a tick counter stands still, and when it moves again.
@@ -59,7 +58,6 @@ func (p *progress) resume(events *eventQueue) {
 }
 
 func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source) {
-	base, _, _ := session.Base()
 	s.match = &match[S, I]{
 		setup: setup, session: session,
 		info: Started{
@@ -67,7 +65,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 			Tick: session.Confirmed(), Source: source,
 		},
 		progress: progress{tick: session.Confirmed(), at: s.turn.Now},
-		reporter: reporter{next: base},
+		repair:   repair.New(session, setup.Match, s.player),
 	}
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Begin(s.match.info, session.StateAt(session.Confirmed()))
@@ -103,9 +101,9 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 	}
 	if s.ending == nil {
 		s.advancePath(now)
-		s.advanceRepair(now)
+		s.fail(s.repairDesyncs())
 	}
-	s.advanceReports(now)
+	s.report()
 	switch {
 	case s.ending != nil:
 	case s.link.Broken():
@@ -137,7 +135,7 @@ func (s *Seat[S, I]) advancePath(now time.Time) {
 func (s *Seat[S, I]) advanceOutcome(now time.Time) {
 	m := s.match
 	session, left := m.session, !s.peer.leftAt.IsZero()
-	decided := session.Over() && m.dispute == nil && m.started
+	decided := session.Over() && !m.repair.Disputed() && m.started
 	still := m.progress.track(now, session.Confirmed(), m.started, &s.events)
 	base, _, agreed := session.Base()
 	switch {

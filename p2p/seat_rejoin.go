@@ -11,10 +11,7 @@ import (
 // handOver is the survivor's half of a rejoin.
 func (s *Seat[S, I]) handOver() {
 	m := s.match
-	if _, ok := m.session.Mismatch(); ok {
-		// The other side of the dispute is gone, so a fresh simulation settles it.
-		s.restore(s.ruleHere(), FromHost)
-	}
+	s.fail(s.carryOut(m.repair.SettleAlone()))
 	s.link.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 	s.dealer.Cancel()
 }

@@ -21,11 +21,10 @@ func (s *Seat[S, I]) dealAhead() *Failure {
 	return nil
 }
 
-func (s *Seat[S, I]) hearDealt(answer protocol.Dealt) *Failure {
+func (s *Seat[S, I]) hearDealt(answer protocol.Dealt) {
 	if err := s.dealer.Hear(answer); err != nil {
 		s.events.add(Notice{RelayRefused, fmt.Sprintf("the relay could not deal this match (%v), so the host does", err)})
 	}
-	return nil
 }
 
 // sendSetup gives the guest the seat for good and starts a match, once one has been dealt.
@@ -96,7 +95,7 @@ func (s *Seat[S, I]) countVotes() *Failure {
 	if s.peer.greeting == nil || !s.votes.Wants(m.setup.Match) {
 		return nil
 	}
-	if s.reported(s.turn.Now) || s.turn.Waited(m.progress.at, resultPatience) {
+	if m.repair.Reported(s.relay()) || s.turn.Waited(m.progress.at, resultPatience) {
 		if vote, owed := s.votes.Tell(); owed {
 			s.link.SendReliably(&vote)
 		}
@@ -111,9 +110,8 @@ func (s *Seat[S, I]) countVotes() *Failure {
 	return s.sendSetup()
 }
 
-func (s *Seat[S, I]) hearRematch(vote protocol.Rematch) *Failure {
+func (s *Seat[S, I]) hearRematch(vote protocol.Rematch) {
 	if s.votes.Hear(vote) {
 		s.events.add(RematchOffered{})
 	}
-	return nil
 }

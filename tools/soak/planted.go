@@ -20,7 +20,7 @@ var plants = []plant{
 	{"hashes of an old epoch count", "p2p/rollback/exchange.go", " && p.epoch == uint8(s.hashes.epoch)", ""},
 	{"a rejoining player forgets its own last input", "p2p/rollback/handover.go", "range mine {", "range mine[:max(len(mine)-9, 0)] {"},
 	{"the referee blames the wrong player", "p2p/referee/referee.go", "ruling.Wrong[i] =", "ruling.Wrong[1-i] ="},
-	{"the host never stands in", "p2p/seat_repair.go", "if due && d.theirs != nil {", "if false {"},
+	{"the host never stands in", "p2p/internal/seat/repair/dispute.go", "if relayFailed && d.theirs != nil {", "if false {"},
 	{"a silent relay is never dialled again", "p2p/internal/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
 	{"a dead direct path is never doubted", "p2p/internal/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
 	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},

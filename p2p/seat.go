@@ -12,6 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
@@ -34,16 +35,14 @@ type Seat[S any, I rollback.Input] struct {
 
 	route       Route
 	room        *room.Room
-	out         datagram.Outbox
 	refusalTold protocol.Refusal
 	reach       *reach.Reach
-	link        *link.Link
-	roster      protocol.Roster
+	meeting     *meeting.Meeting
 	path        Path
 	// relayLost says that the player has been told of the relay's absence.
 	relayLost bool
 
-	peer   peer[I]
+	rejoin rejoin[I]
 	dealer *deal.Dealer[S, I]
 	votes  deal.Votes
 	match  *match[S, I] // nil until the first is set up
@@ -63,8 +62,8 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 		return nil, err
 	}
 	route = s.route
-	s.roster = protocol.NewRoster(route.Keys.Room, route.SeatKey, route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
-	s.room.SetRoster(s.roster)
+	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
+	s.room.SetRoster(s.meeting.Roster())
 	if err := s.dealer.SetWish(cfg.Wish); err != nil {
 		return nil, err
 	}
@@ -101,11 +100,12 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	}
 	s.dealer = deal.New(cfg.Game, route.Rand)
 	s.reach = route.newReach(player)
-	s.link = link.New(link.Config{
-		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand, Out: &s.out,
+	greeting := protocol.Greeting{Name: cfg.Name}
+	greeting.Game, greeting.Rules = cfg.Game.ID()
+	s.meeting = meeting.New(link.Config{
+		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand,
 		Dial: player == rollback.Guest || route.Resume, RelayOnly: route.RelayOnly,
-		Forward: func(_ time.Time, data []byte) { s.out.Add(datagram.Datagram{Data: data}) }, Connected: s.connected, Deliver: s.hearPeer,
-	})
+	}, greeting)
 	return s, nil
 }
 
@@ -117,7 +117,7 @@ func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	switch {
 	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
 	case wire.KindOf(d.Data) == protocol.KindPeer:
-		genuine = s.link.Receive(now, d)
+		genuine = s.receiveFromPeer(d)
 	case binding.Is(d.Data):
 		genuine = s.reach.Receive(now, d)
 	default:
@@ -145,7 +145,10 @@ func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		wake = s.advanceMatch(now)
 	}
 	if !s.room.Entered().IsZero() {
-		s.link.Advance(now)
+		if s.ending != nil {
+			s.sendBye()
+		}
+		s.meeting.Advance(now)
 		s.post()
 	}
 	if s.ending != nil {
@@ -161,7 +164,7 @@ func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 }
 
 // post hands what the link and the reach have to send to the room.
-func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.out.Take()) }
+func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.meeting.Outgoing()) }
 
 func (s *Seat[S, I]) hearRoom() {
 	for message := range s.room.Messages(s.turn.Now) {
@@ -174,7 +177,7 @@ func (s *Seat[S, I]) hearRoom() {
 func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
 	switch wire.KindOf(message) {
 	case protocol.KindForward:
-		if !s.link.Receive(now, datagram.Datagram{Data: message[1:]}) {
+		if !s.receiveFromPeer(datagram.Datagram{Data: message[1:]}) {
 			s.traffic.Dropped++
 		}
 	case protocol.KindAdmitted:
@@ -199,6 +202,9 @@ func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
 // hearPeer takes a payload or message from the other player.
 func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
 	switch kind := wire.KindOf(message); {
+	case !s.meeting.Counts(kind):
+	case kind == protocol.KindIdentity:
+		s.hearHandshake()
 	case kind == protocol.KindBye:
 		s.hearBye(now, message)
 	case kind == protocol.KindPayload:
@@ -206,7 +212,6 @@ func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
 	case s.ending != nil:
 	case kind == protocol.KindGreeting:
 		s.hearGreeting(now, message)
-	case s.peer.greeting == nil:
 	case kind == protocol.KindSetup:
 		s.fail(decoded(message, s.hearSetup))
 	case kind == protocol.KindHandover:
@@ -267,4 +272,12 @@ func noted[M any, P interface {
 	if wire.Unmarshal(message, P(&m)) {
 		hear(m)
 	}
+}
+
+func (s *Seat[S, I]) receiveFromPeer(d datagram.Datagram) (genuine bool) {
+	genuine = s.meeting.Receive(s.turn.Now, d)
+	for message, ok := s.meeting.Next(s.turn.Now); ok; message, ok = s.meeting.Next(s.turn.Now) {
+		s.hearPeer(s.turn.Now, message)
+	}
+	return genuine
 }

@@ -47,7 +47,6 @@ func (s *Seat[S, I]) end(failure *Failure) {
 	if failure != nil {
 		s.events.add(failure)
 	}
-	s.sendBye()
 }
 
 func (s *Seat[S, I]) sendBye() {
@@ -55,7 +54,7 @@ func (s *Seat[S, I]) sendBye() {
 	if f := s.ending.failure; f != nil {
 		bye.Reason = string(f.Reason)
 	}
-	s.link.SendReliably(&bye)
+	s.meeting.SayBye(bye)
 }
 
 func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
@@ -64,21 +63,21 @@ func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
 	if !wire.Unmarshal(message, &bye) || !bye.Playing && s.match != nil && s.match.started {
 		return
 	}
-	s.peer.leftAt, s.peer.leftWhy = now, Reason(bye.Reason)
-	switch reason := s.peer.leftWhy; {
+	s.meeting.HearBye(now, bye)
+	switch reason := Reason(bye.Reason); {
 	case s.match == nil && s.expectsPeer():
-		s.end(s.peer.departure())
+		s.end(departure(s.meeting.Peer().Bye))
 	case s.match == nil:
-		s.peer.greeting = nil
+		s.meeting.Dismiss()
 	case shared[reason] != "" && !s.match.finished:
 		s.end(sharedFailure(reason))
 	}
 }
 
 // departure is the failure of a seat whose peer has said Bye too soon.
-func (p *peer[I]) departure() *Failure {
-	if p.leftWhy != "" {
-		return failf(PeerQuit, "the other player's game gave up (%s)", p.leftWhy)
+func departure(bye protocol.Bye) *Failure {
+	if bye.Reason != "" {
+		return failf(PeerQuit, "the other player's game gave up (%s)", bye.Reason)
 	}
 	return failf(PeerQuit, "the other player left the match")
 }
@@ -91,14 +90,14 @@ func (s *Seat[S, I]) advanceEnding(now time.Time) {
 	if e.deadline.IsZero() {
 		e.deadline = now.Add(patience)
 	}
-	told := s.link.Idle() || !s.peer.leftAt.IsZero()
+	told := s.meeting.ByeArrived()
 	reported := s.match == nil || !s.match.finished || s.match.repair.Reported(s.relay())
 	switch late := !now.Before(e.deadline); {
 	case e.left:
 		own := s.room.OwnStats()
 		e.done = late || own.Players+own.Spectators == 0
 	case late || told && reported:
-		s.link.Disconnect()
+		s.meeting.Disconnect()
 		s.room.Leave(now)
 		e.left, e.deadline = true, now.Add(patience)
 	}

@@ -3,9 +3,8 @@ package p2p
 import (
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -14,19 +13,6 @@ import (
 // who should be there already, to set up a match. The host keeps a silent
 // newcomer's channel for as long.
 const meetPatience = 15 * time.Second
-
-// peer is what is known of the other player since the last handshake.
-type peer[I rollback.Input] struct {
-	key      secure.PublicKey
-	greeting *protocol.Greeting // nil until one has come and passed
-	greeted  time.Time
-	leftAt   time.Time // when a Bye came
-	leftWhy  Reason    // empty if they just left
-
-	// These two bring this seat into a match that the peer is already in.
-	handover   *protocol.Handover[I]
-	checkpoint *protocol.Checkpoint
-}
 
 // advanceMeeting does all that leads up to a match, and keeps the way to the peer open during one.
 func (s *Seat[S, I]) advanceMeeting(now time.Time) {
@@ -43,9 +29,9 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	}
 	s.noteRefusal(s.room.Refusal)
 	if !s.room.Grant().Embedded {
-		s.link.Offer(s.reach.Addrs())
+		s.meeting.Offer(s.reach.Addrs())
 	} else if s.player == rollback.Guest {
-		s.link.Suggest(s.room.Addr())
+		s.meeting.Suggest(s.room.Addr())
 	}
 	if s.match == nil {
 		s.advanceWaiting(now)
@@ -54,7 +40,7 @@ func (s *Seat[S, I]) advanceMeeting(now time.Time) {
 	}
 	if s.match == nil && s.ending == nil {
 		s.fail(s.dealAhead())
-		if g := s.peer.greeting; g != nil && !g.Playing {
+		if s.meeting.Greeted() && !s.meeting.Peer().Greeting.Playing {
 			s.fail(s.sendSetup())
 		}
 	}
@@ -65,13 +51,13 @@ func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s
 
 func (s *Seat[S, I]) advanceWaiting(now time.Time) {
 	switch expectsPeer := s.expectsPeer(); {
-	case s.peer.handover != nil:
+	case s.rejoin.handover != nil:
 		s.advanceRejoin(now)
 	case expectsPeer && now.Sub(s.room.Entered()) > meetPatience:
 		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code))
-	case !expectsPeer && s.link.Connected() && (now.Sub(s.link.Heard()) > meetPatience || s.link.Broken()):
-		s.link.Disconnect()
-		s.peer = peer[I]{}
+	case !expectsPeer && s.meeting.Connected() && (now.Sub(s.meeting.Heard()) > meetPatience || s.meeting.Broken()):
+		s.meeting.Disconnect()
+		s.meeting.Dismiss()
 	case !expectsPeer && s.room.Refusal == 0:
 		if !s.room.Silent() {
 			s.noteRelayBack()
@@ -103,9 +89,7 @@ func (s *Seat[S, I]) admitted() {
 	if s.match != nil {
 		s.match.repair.Readmitted()
 	}
-	if s.player == rollback.Host && s.roster.Full() {
-		s.room.SendReliably(&s.roster)
-	}
+	s.presentRoster()
 }
 
 // hearRefusal takes a refusal that came after the seat had its place.
@@ -132,25 +116,15 @@ func (s *Seat[S, I]) noteRefusal(why protocol.Refusal) {
 	}
 }
 
-// connected greets a peer who has just made a handshake: a newcomer, or one who has lost everything.
-func (s *Seat[S, I]) connected(_ time.Time, key secure.PublicKey) {
-	s.peer = peer[I]{key: key}
+func (s *Seat[S, I]) hearHandshake() {
+	s.meeting.Greet(s.match != nil)
 	s.votes.ForgetPeer()
-	greeting := protocol.Greeting{Protocol: protocol.Version, Name: s.cfg.Name, Playing: s.match != nil}
-	greeting.Game, greeting.Rules = s.game.ID()
-	s.link.SendReliably(&greeting)
-	if s.ending != nil {
-		s.sendBye()
-	}
+	s.rejoin = rejoin[I]{}
 }
 
 func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
-	var g protocol.Greeting
-	if s.peer.greeting != nil {
-		return
-	}
-	whole := wire.Unmarshal(message, &g)
-	if failure := s.compatible(&g, whole); failure != nil {
+	g, clash := s.meeting.HearGreeting(now, message)
+	if failure := s.clashFailure(clash, g); failure != nil {
 		if s.match == nil && s.expectsPeer() {
 			s.end(failure)
 		} else {
@@ -158,7 +132,6 @@ func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
 		}
 		return
 	}
-	s.peer.greeting, s.peer.greeted = &g, now
 	switch {
 	case s.match != nil:
 		s.handOver()
@@ -170,30 +143,36 @@ func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
 	}
 }
 
-// compatible says why the peer cannot be played with, if there is a reason.
-func (s *Seat[S, I]) compatible(g *protocol.Greeting, whole bool) *Failure {
+// clashFailure says why the peer cannot be played with, if there is a reason.
+func (s *Seat[S, I]) clashFailure(clash meeting.Clash, theirs protocol.Greeting) *Failure {
 	const who = "the other player"
-	switch name, rules := s.game.ID(); {
-	case g.Protocol != protocol.Version:
-		return versionMismatch(who, "protocol", g.Protocol, protocol.Version)
-	case !whole:
+	game, rules := s.cfg.Game.ID()
+	switch clash {
+	case meeting.OtherProtocol:
+		return versionMismatch(who, "protocol", theirs.Protocol, protocol.Version)
+	case meeting.Malformed:
 		return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
-	case g.Game != plain.Fit(name, protocol.MaxName):
-		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, g.Game, name)
-	case g.Rules != rules:
-		return versionMismatch(who, "rules", g.Rules, rules)
+	case meeting.OtherGame:
+		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, theirs.Game, game)
+	case meeting.OtherRules:
+		return versionMismatch(who, "rules", theirs.Rules, rules)
 	}
 	return nil
 }
 
-// adoptRoster pins the peer, if roster is signed and names the two of them.
+// adoptRoster reports whether roster names these two players.
 func (s *Seat[S, I]) adoptRoster(roster protocol.Roster) bool {
-	keys := roster.Keys()
-	if keys[s.player] != secure.Public(s.route.SeatKey) || keys[s.player.Other()] != s.peer.key || !roster.Verify(s.route.Keys.Room) {
-		return false
+	adopted := s.meeting.AdoptRoster(roster)
+	if adopted {
+		s.room.SetRoster(roster)
 	}
-	s.roster = roster
-	s.room.SetRoster(roster)
-	s.link.Pin(s.peer.key)
-	return true
+	return adopted
+}
+
+// presentRoster has a host tell the relay that the guest's seat is taken for good.
+func (s *Seat[S, I]) presentRoster() {
+	if roster := s.meeting.Roster(); s.player == rollback.Host && roster.Full() {
+		s.room.SetRoster(roster)
+		s.room.SendReliably(&roster)
+	}
 }

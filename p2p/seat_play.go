@@ -61,7 +61,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 	s.match = &match[S, I]{
 		setup: setup, session: session,
 		info: Started{
-			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.peer.greeting.Name,
+			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
 			Tick: session.Confirmed(), Source: source,
 		},
 		progress: progress{tick: session.Confirmed(), at: s.turn.Now},
@@ -92,7 +92,7 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 	m.progress.track(now, m.session.Confirmed(), m.started && !m.finished, &s.events)
 	payload, wake := m.session.Advance(now)
 	if payload != nil {
-		s.link.SendPayload(now, payload)
+		s.meeting.SendPayload(now, payload)
 		s.post()
 	}
 	if !m.started && m.session.Started() {
@@ -106,11 +106,11 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 	s.report()
 	switch {
 	case s.ending != nil:
-	case s.link.Broken():
+	case s.meeting.Broken():
 		s.end(failf(ProtocolViolated, "the other player's game overran the control channel"))
 	case !m.finished:
 		s.advanceOutcome(now)
-	case !s.peer.leftAt.IsZero() || now.Sub(s.link.Heard()) >= OutageLimit:
+	case s.meeting.PeerLeft() || now.Sub(s.meeting.Heard()) >= OutageLimit:
 		s.events.add(PeerLeft{})
 		s.end(nil)
 	}
@@ -120,9 +120,9 @@ func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
 func (s *Seat[S, I]) advancePath(now time.Time) {
 	path := s.path
 	switch {
-	case s.link.Direct() || s.room.Grant().Embedded:
+	case s.meeting.Direct() || s.room.Grant().Embedded:
 		path = Direct
-	case s.link.Relayed(now) || path == "":
+	case s.meeting.Relayed(now) || path == "":
 		path = Relayed
 	}
 	if s.match.started && path != s.path {
@@ -134,7 +134,7 @@ func (s *Seat[S, I]) advancePath(now time.Time) {
 // advanceOutcome finishes the match, or gives it up.
 func (s *Seat[S, I]) advanceOutcome(now time.Time) {
 	m := s.match
-	session, left := m.session, !s.peer.leftAt.IsZero()
+	session, left := m.session, s.meeting.PeerLeft()
 	decided := session.Over() && !m.repair.Disputed() && m.started
 	still := m.progress.track(now, session.Confirmed(), m.started, &s.events)
 	base, _, agreed := session.Base()
@@ -144,8 +144,8 @@ func (s *Seat[S, I]) advanceOutcome(now time.Time) {
 		m.finished = true
 		m.progress.resume(&s.events)
 		s.events.add(Finished{Tick: session.Confirmed(), Hash: s.cfg.Game.Hash(session.StateAt(session.Confirmed()))})
-	case left && min(still, now.Sub(s.peer.leftAt)) >= lastInputsGrace:
-		s.end(s.peer.departure())
+	case left && min(still, now.Sub(s.meeting.Peer().Left)) >= lastInputsGrace:
+		s.end(departure(s.meeting.Peer().Bye))
 	case still >= OutageLimit:
 		s.end(sharedFailure(Timeout))
 	}

@@ -30,7 +30,7 @@ func (r *Route) newReach(player rollback.Player) *reach.Reach {
 // findAddresses keeps track of where this seat can be reached, and tells the player what to pass on.
 func (s *Seat[S, I]) findAddresses() *Failure {
 	ready := s.reach.Advance(&s.turn, reach.Situation{
-		Relay: s.room.Addr(), Entered: !s.room.Entered().IsZero(), Connected: s.link.Connected(),
+		Relay: s.room.Addr(), Entered: !s.room.Entered().IsZero(), Connected: s.meeting.Connected(),
 	})
 	s.room.Post(s.turn.Now, ready.Send)
 	if to := ready.Invitation; to != nil {

@@ -8,11 +8,17 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
+// rejoin is what brings a seat into a match that the peer is already in.
+type rejoin[I rollback.Input] struct {
+	handover   *protocol.Handover[I]
+	checkpoint *protocol.Checkpoint
+}
+
 // handOver is the survivor's half of a rejoin.
 func (s *Seat[S, I]) handOver() {
 	m := s.match
 	s.fail(s.carryOut(m.repair.SettleAlone()))
-	s.link.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
+	s.meeting.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 	s.dealer.Cancel()
 }
 
@@ -22,27 +28,27 @@ func (s *Seat[S, I]) hearHandover(message []byte) {
 		s.end(failf(ProtocolViolated, "the other player sent a record of the match that makes no sense"))
 		return
 	}
-	s.peer.handover = &h
+	s.rejoin.handover = &h
 }
 
 func (s *Seat[S, I]) hearCheckpoint(message []byte) {
 	var c protocol.Checkpoint
 	if s.match == nil && wire.Unmarshal(message, &c) {
-		s.peer.checkpoint = &c
+		s.rejoin.checkpoint = &c
 	}
 }
 
 // advanceRejoin takes the match up from the relay's snapshot, provided that it
 // comes and agrees with the survivor's record. Otherwise the survivor's serves.
 func (s *Seat[S, I]) advanceRejoin(now time.Time) {
-	h, c, source := s.peer.handover, s.peer.checkpoint, FromHost
-	if c == nil && s.room.Grant().Referees && now.Sub(s.peer.greeted) < protocol.RelayPatience {
+	h, c, source := s.rejoin.handover, s.rejoin.checkpoint, FromHost
+	if c == nil && s.room.Grant().Referees && now.Sub(s.meeting.Peer().Greeted) < protocol.RelayPatience {
 		return
 	}
 	if c != nil && c.Match == h.Setup.Match && rollback.Corroborates(s.cfg.Game, h.Handover, c.Snapshot) {
 		h.Base, source = c.Snapshot, FromRelay
 	}
-	s.peer.handover, s.peer.checkpoint = nil, nil
+	s.rejoin.handover, s.rejoin.checkpoint = nil, nil
 	s.dealer.Cancel()
 	session, err := rollback.Resume(s.sessionConfig(h.Setup.Match), h.Handover, now)
 	if err != nil {

@@ -34,7 +34,7 @@ func (s *Seat[S, I]) repairDesyncs() *Failure {
 // carryOut does what a step of the repair asks for.
 func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 	for _, message := range ready.Tell {
-		s.link.SendReliably(message)
+		s.meeting.SendReliably(message)
 	}
 	if ready.Opened != nil {
 		s.tellDesync(*ready.Opened)

@@ -33,12 +33,11 @@ func (s *Seat[S, I]) sendSetup() *Failure {
 	if !ok {
 		return nil
 	}
-	if !s.roster.Full() {
-		s.adoptRoster(s.roster.Seat(s.route.Keys.Room, s.route.SeatKey, s.peer.key))
-		s.room.SendReliably(&s.roster)
+	if s.meeting.SeatGuest() {
+		s.presentRoster()
 	}
-	setup.Roster = s.roster
-	s.link.SendReliably(&setup)
+	setup.Roster = s.meeting.Roster()
+	s.meeting.SendReliably(&setup)
 	return s.startMatch(setup)
 }
 
@@ -92,12 +91,12 @@ func (s *Seat[S, I]) Rematch(wish []byte) error {
 // match for its spectators, and starts a rematch when both have voted.
 func (s *Seat[S, I]) countVotes() *Failure {
 	m := s.match
-	if s.peer.greeting == nil || !s.votes.Wants(m.setup.Match) {
+	if !s.meeting.Greeted() || !s.votes.Wants(m.setup.Match) {
 		return nil
 	}
 	if m.repair.Reported(s.relay()) || s.turn.Waited(m.progress.at, resultPatience) {
 		if vote, owed := s.votes.Tell(); owed {
-			s.link.SendReliably(&vote)
+			s.meeting.SendReliably(&vote)
 		}
 	}
 	if s.player != rollback.Host || !s.votes.Agreed(m.setup.Match) {

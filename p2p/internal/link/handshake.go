@@ -44,10 +44,10 @@ func (l *Link) advanceHandshake(now time.Time) {
 		}
 	}
 	if l.dialer != nil && l.dialRetry.Due(now) {
-		l.cfg.Forward(now, wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerHello, Noise: l.dialer.Hello}))
+		l.forward(wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerHello, Noise: l.dialer.Hello}))
 	}
 	if c := l.pending; c != nil {
-		c.stream.Flush(now, func(frame []byte) { l.cfg.Forward(now, c.channel.Seal(nil, protocol.KindPeer, frame)) })
+		c.stream.Flush(now, func(frame []byte) { l.forward(c.channel.Seal(nil, protocol.KindPeer, frame)) })
 	}
 }
 
@@ -85,7 +85,7 @@ func (l *Link) answer(now time.Time, hello secure.Message) bool {
 		l.dialer, l.pending = nil, l.newConn(now, channel)
 		l.pending.hello, l.pending.answer = hello, answer
 	}
-	l.cfg.Forward(now, wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerAnswer, Noise: l.pending.answer}))
+	l.forward(wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerAnswer, Noise: l.pending.answer}))
 	return true
 }
 
@@ -109,8 +109,6 @@ func (l *Link) hearPending(now time.Time, data []byte) bool {
 		return false
 	}
 	l.current, l.heard, l.paths = c, now, paths{heardRelayed: now}
-	l.cfg.Connected(now, id.Key)
-	l.sendOffer()
-	l.deliverMessages(now)
+	l.peerKey, l.unread, l.offerOwed = id.Key, message, true
 	return true
 }

@@ -41,20 +41,12 @@ type Config struct {
 	RelayOnly bool
 
 	Rand io.Reader
-	Out  *datagram.Outbox
-	// Forward sends data to the peer through the relay.
-	Forward func(now time.Time, data []byte)
-	// Connected is called after each handshake, once the peer has proved its
-	// seat key. Nothing sent or received before it is delivered after it.
-	Connected func(now time.Time, peer secure.PublicKey)
-	// Deliver is given each payload and message. It is valid only for the call.
-	Deliver func(now time.Time, message []byte)
 }
 
 // Link is one end of a link.
 type Link struct {
-	cfg    Config
-	pinned secure.PublicKey
+	cfg             Config
+	pinned, peerKey secure.PublicKey
 
 	dialer    *secure.Dialer
 	dialRetry pace.Retry
@@ -67,6 +59,12 @@ type Link struct {
 	offer       []netip.AddrPort
 	heard, sent time.Time
 
+	// unread is the payload or Identity that Next has yet to return.
+	unread []byte
+	// offerOwed says that the present channel has not been sent the offer.
+	offerOwed bool
+
+	out                  datagram.Outbox
 	plain, frame, sealed []byte
 }
 
@@ -84,6 +82,13 @@ func (l *Link) Pin(peer secure.PublicKey) { l.pinned = peer }
 
 // Connected reports whether there is a channel.
 func (l *Link) Connected() bool { return l.current != nil }
+
+// PeerKey returns the seat key that the peer proved in the last handshake.
+func (l *Link) PeerKey() secure.PublicKey { return l.peerKey }
+
+// Outgoing returns what to send, which is valid until the link is next used. A
+// datagram with no Remote is for the relay to forward.
+func (l *Link) Outgoing() []datagram.Datagram { return l.out.Take() }
 
 // Disconnect drops the channel, to wait for another handshake.
 func (l *Link) Disconnect() { l.current, l.paths = nil, paths{} }
@@ -134,13 +139,15 @@ func (l *Link) send(now time.Time, frame []byte) {
 		l.sendDirect(now, l.paths.best, frame)
 	}
 	if !l.paths.healthy(now) {
-		l.cfg.Forward(now, l.seal(now, frame))
+		l.forward(l.seal(now, frame))
 	}
 }
 
+func (l *Link) forward(data []byte) { l.out.Add(datagram.Datagram{Data: data}) }
+
 func (l *Link) sendDirect(now time.Time, to datagram.Datagram, frame []byte) {
 	to.Data = l.seal(now, frame)
-	l.cfg.Out.Add(to)
+	l.out.Add(to)
 }
 
 func (l *Link) seal(now time.Time, frame []byte) []byte {
@@ -152,7 +159,8 @@ func (l *Link) seal(now time.Time, frame []byte) []byte {
 }
 
 // Receive takes a datagram from the peer and reports whether it was genuine.
-// One that the relay forwarded has no Remote.
+// One that the relay forwarded has no Remote. Call Next until it reports false
+// before the next Receive.
 func (l *Link) Receive(now time.Time, d datagram.Datagram) bool {
 	direct := d.Remote.IsValid()
 	if direct && l.cfg.RelayOnly {
@@ -179,29 +187,50 @@ func (l *Link) hear(now time.Time, from datagram.Datagram, frame []byte) {
 	}
 	switch wire.KindOf(frame) {
 	case protocol.KindPayload:
-		l.cfg.Deliver(now, frame)
+		l.unread = frame
 	case protocol.KindProbe, protocol.KindProbeAnswer:
 		l.hearProbe(now, from, frame)
 	case protocol.KindSegment:
 		l.current.stream.Receive(frame)
-		l.deliverMessages(now)
 	}
 }
 
-func (l *Link) deliverMessages(now time.Time) {
-	for c := l.current; c == l.current; {
-		message, ok := c.stream.Next()
+// Next returns the peer's next payload or message, which is valid until the
+// next Receive. An Identity marks a new handshake: nothing that was sent or
+// received before it is delivered after it.
+func (l *Link) Next(now time.Time) ([]byte, bool) {
+	if message := l.unread; message != nil {
+		l.unread = nil
+		return message, true
+	}
+	// The offer follows whatever the caller has said in answer to the Identity.
+	if l.offerOwed {
+		l.offerOwed = false
+		l.sendOffer()
+	}
+	for l.current != nil {
+		message, ok := l.current.stream.Next()
 		if !ok {
-			return
+			break
 		}
-		switch wire.KindOf(message) {
-		case protocol.KindOffer:
-			l.hearOffer(now, message)
-		case protocol.KindPrimed:
-			l.paths.unprimed = max(l.paths.unprimed-1, 0)
-			l.paths.probeSoon()
-		default:
-			l.cfg.Deliver(now, message)
+		if !l.useUp(now, message) {
+			return message, true
 		}
 	}
+	return nil, false
+}
+
+// useUp reports whether message was for the link itself.
+func (l *Link) useUp(now time.Time, message []byte) bool {
+	switch wire.KindOf(message) {
+	case protocol.KindOffer:
+		l.hearOffer(now, message)
+		return true
+	case protocol.KindPrimed:
+		l.paths.unprimed = max(l.paths.unprimed-1, 0)
+		l.paths.probeSoon()
+		return true
+	}
+	// A second Identity proves nothing.
+	return wire.KindOf(message) == protocol.KindIdentity
 }

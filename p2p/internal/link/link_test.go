@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"net/netip"
 	"slices"
@@ -26,7 +27,6 @@ func addrOf(player rollback.Player, port uint16) netip.AddrPort {
 // end is a link that sends a payload on every tick.
 type end struct {
 	*Link
-	out        datagram.Outbox
 	nextTick   time.Time
 	handshakes int
 	payloads   int
@@ -48,7 +48,15 @@ func (p port) Receive(now time.Time, d datagram.Datagram) {
 	if p.number == relayPort {
 		d.Remote = netip.AddrPort{}
 	}
-	p.rig.ends[p.player].Receive(now, d)
+	e := p.rig.ends[p.player]
+	e.Receive(now, d)
+	for message, ok := e.Next(now); ok; message, ok = e.Next(now) {
+		if wire.KindOf(message) == protocol.KindIdentity {
+			e.handshakes++
+		} else {
+			e.payloads++
+		}
+	}
 }
 
 func (p port) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
@@ -61,7 +69,11 @@ func (p port) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		e.SendPayload(now, []byte{1})
 	}
 	e.Advance(now)
-	return e.out.Take(), now.Add(time.Millisecond)
+	send := e.Outgoing()
+	for i, d := range send {
+		send[i].Remote = cmp.Or(d.Remote, addrOf(p.player.Other(), relayPort))
+	}
+	return send, now.Add(time.Millisecond)
 }
 
 func seatKey(n byte) ed25519.PrivateKey { return ed25519.NewKeyFromSeed(slices.Repeat([]byte{n}, 32)) }
@@ -83,12 +95,7 @@ func newRig() *rig {
 func (r *rig) start(player rollback.Player, key byte, code [32]byte) {
 	e := &end{}
 	e.Link = New(Config{
-		Keys: invite.Keys{Shared: code}, Player: player, SeatKey: seatKey(key), Dial: player == rollback.Guest, Rand: r.net.Rand(), Out: &e.out,
-		Forward: func(_ time.Time, data []byte) {
-			e.out.Add(datagram.Datagram{Remote: addrOf(player.Other(), relayPort), Data: data})
-		},
-		Connected: func(time.Time, secure.PublicKey) { e.handshakes++ },
-		Deliver:   func(time.Time, []byte) { e.payloads++ },
+		Keys: invite.Keys{Shared: code}, Player: player, SeatKey: seatKey(key), Dial: player == rollback.Guest, Rand: r.net.Rand(),
 	})
 	r.ends[player] = e
 }

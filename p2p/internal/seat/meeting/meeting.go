@@ -1,0 +1,111 @@
+// Package meeting is a seat's dealings with the other player, whatever the
+// game: the link, the greetings, the roster that names the two of them, and
+// the goodbyes. It must pass on nothing but goodbyes and payloads from a peer
+// whose greeting has not been accepted.
+package meeting
+
+import (
+	"crypto/ed25519"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/link"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+// Peer is what is known of the other player since the last handshake.
+type Peer struct {
+	// Greeting is theirs, and Greeted when it was accepted, or the zero time.
+	Greeting protocol.Greeting
+	Greeted  time.Time
+	// Bye is their last word, and Left when it came, or the zero time.
+	Bye  protocol.Bye
+	Left time.Time
+}
+
+// Meeting is one player's end of the link, and who is at the other.
+type Meeting struct {
+	*link.Link
+	cfg    link.Config
+	ours   protocol.Greeting
+	roster protocol.Roster
+
+	peer    Peer
+	saidBye bool // on the present channel
+}
+
+// New returns a meeting that will greet each peer with ours.
+func New(cfg link.Config, ours protocol.Greeting) *Meeting {
+	ours.Protocol = protocol.Version
+	return &Meeting{Link: link.New(cfg), cfg: cfg, ours: ours}
+}
+
+// Peer returns what is known of the other player.
+func (m *Meeting) Peer() Peer { return m.peer }
+
+// Greeted reports whether the other player's greeting has been accepted.
+func (m *Meeting) Greeted() bool { return !m.peer.Greeted.IsZero() }
+
+// PeerLeft reports whether the other player has said goodbye.
+func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
+
+// Counts reports whether the other player may send this kind of message yet.
+func (m *Meeting) Counts(kind wire.Kind) bool {
+	switch kind {
+	case protocol.KindIdentity, protocol.KindPayload, protocol.KindBye:
+		return true
+	case protocol.KindGreeting:
+		return !m.Greeted()
+	}
+	return m.Greeted()
+}
+
+// Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
+func (m *Meeting) Greet(playing bool) {
+	m.peer, m.saidBye, m.ours.Playing = Peer{}, false, playing
+	m.SendReliably(&m.ours)
+}
+
+// Dismiss forgets a peer who will not play, so that another may come.
+func (m *Meeting) Dismiss() { m.peer.Greeted = time.Time{} }
+
+// SayBye sends bye, unless the present channel has had it.
+func (m *Meeting) SayBye(bye protocol.Bye) {
+	if !m.saidBye {
+		m.saidBye = true
+		m.SendReliably(&bye)
+	}
+}
+
+// HearBye notes that the other player has gone.
+func (m *Meeting) HearBye(now time.Time, bye protocol.Bye) { m.peer.Bye, m.peer.Left = bye, now }
+
+// ByeArrived reports whether the other player has this side's goodbye, or has no need of it.
+func (m *Meeting) ByeArrived() bool { return m.Idle() || m.PeerLeft() }
+
+// Roster returns the room's roster, as far as this side knows it.
+func (m *Meeting) Roster() protocol.Roster { return m.roster }
+
+// OpenRoster is for a host, whose roster starts with the guest's seat free.
+func (m *Meeting) OpenRoster(watch ed25519.PrivateKey, ticket invite.Ticket) {
+	m.roster = protocol.NewRoster(m.cfg.Keys.Room, m.cfg.SeatKey, watch, ticket)
+}
+
+// SeatGuest is for a host, and gives the peer the seat for good. It reports whether the seat was free.
+func (m *Meeting) SeatGuest() bool {
+	return !m.roster.Full() && m.AdoptRoster(m.roster.Seat(m.cfg.Keys.Room, m.cfg.SeatKey, m.PeerKey()))
+}
+
+// AdoptRoster pins the peer, if roster is signed and names the two of them.
+func (m *Meeting) AdoptRoster(roster protocol.Roster) bool {
+	keys := roster.Keys()
+	namesBoth := keys[m.cfg.Player] == secure.Public(m.cfg.SeatKey) && keys[m.cfg.Player.Other()] == m.PeerKey()
+	if !namesBoth || !roster.Verify(m.cfg.Keys.Room) {
+		return false
+	}
+	m.roster = roster
+	m.Pin(m.PeerKey())
+	return true
+}

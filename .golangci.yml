@@ -45,6 +45,13 @@ linters:
             - { pkg: github.com/backtrack-game/backtrack/sim, desc: the netcode is generic over the game }
             - { pkg: github.com/backtrack-game/backtrack/client, desc: client imports p2p and not the reverse }
             - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
+        seat-parts:
+          files: ["**/p2p/internal/seat/**"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/p2p$, desc: a part returns values and never calls the seat }
+            - { pkg: github.com/backtrack-game/backtrack/p2p/internal/seat, desc: only the seat calls its parts }
+            - { pkg: github.com/backtrack-game/backtrack/p2p/udp, desc: a state machine owns no socket }
+            - { pkg: sync, desc: a state machine has no goroutines }
         client:
           files: ["**/client/**"]
           deny:
@@ -79,4 +86,4 @@ linters:
         path: '_test\.go$'
       - linters: [forbidigo]
         text: "state machine: "
-        path-except: '^(sim/|p2p/(seat[^/]*\.go|spectator\.go|(rollback|referee|relay|netsim|datagram|internal/(link|secure|relayclient|protocol|binding))/))'
+        path-except: '^(sim/|p2p/((seat[^/]*|spectator|phase|lifecycle|entry|progress)\.go|(rollback|referee|relay|netsim|datagram|internal/(seat|link|secure|relayclient|protocol|binding|pace|stream))/))'

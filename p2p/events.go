@@ -1,8 +1,6 @@
 package p2p
 
 import (
-	"slices"
-
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -135,18 +133,3 @@ func (RematchOffered) event() {}
 func (PeerLeft) event()       {}
 func (Notice) event()         {}
 func (*Failure) event()       {}
-
-// maxEvents bounds the queue of a program that never reads it. The oldest go first.
-const maxEvents = 256
-
-type eventQueue struct{ list []Event }
-
-func (q *eventQueue) add(e Event) {
-	q.list = append(slices.Delete(q.list, 0, max(len(q.list)+1-maxEvents, 0)), e)
-}
-
-func (q *eventQueue) take() []Event {
-	list := q.list
-	q.list = nil
-	return list
-}

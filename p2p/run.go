@@ -122,7 +122,7 @@ func playSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, 
 		return asFailure(err)
 	}
 	if key.unsaved != nil {
-		seat.events.add(Notice{SeatNotSaved, "you could not rejoin after a crash: " + key.unsaved.Error()})
+		seat.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + key.unsaved.Error()})
 	}
 	if route.AwaitMapping && step != nil {
 		keeper := portmap.Start(socket.Addr())

@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"crypto/rand"
 	"errors"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
-	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
@@ -21,35 +21,32 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// pollEvery is the longest sleep of a seat or spectator. Every timer but
-// the tick is coarse, so they are all checked at this pace.
-const pollEvery = 25 * time.Millisecond
-
 // Seat is one player, from invite to result and through any rematches. It is a
 // [datagram.Machine], and is not safe for concurrent use.
 type Seat[S any, I rollback.Input] struct {
+	lifecycle
 	cfg    Config[S, I]
+	route  Route
 	player rollback.Player
-	game   referee.Game
-	events eventQueue
 
-	route       Route
-	room        *room.Room
-	refusalTold protocol.Refusal
-	reach       *reach.Reach
-	meeting     *meeting.Meeting
-	path        Path
-	// relayLost says that the player has been told of the relay's absence.
-	relayLost bool
+	// The parts. Only the seat calls them, and they never call back.
+	room    *room.Room
+	reach   *reach.Reach
+	meeting *meeting.Meeting
+	dealer  *deal.Dealer[S, I]
+	votes   deal.Votes
 
-	rejoin rejoin[I]
-	dealer *deal.Dealer[S, I]
-	votes  deal.Votes
-	match  *match[S, I] // nil until the first is set up
-	ending *ending      // nil until the seat starts to leave
-
-	turn    pace.Turn
+	rejoin  rejoin[I]
+	match   *match[S, I] // the latest, from the first time that the seat is starting
+	told    told
 	traffic Traffic
+}
+
+// told is what the player was last told, so that each change is told once.
+type told struct {
+	path      Path
+	relayLost bool
+	refusal   protocol.Refusal
 }
 
 // NewHost returns seat 1, which opens the room.
@@ -61,7 +58,6 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	if err != nil {
 		return nil, err
 	}
-	route = s.route
 	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
 	s.room.SetRoster(s.meeting.Roster())
 	if err := s.dealer.SetWish(cfg.Wish); err != nil {
@@ -79,56 +75,79 @@ func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, 
 }
 
 func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
-	s := &Seat[S, I]{cfg: cfg, player: player}
 	if err := (rollback.Config[S, I]{Options: cfg.Options, Game: cfg.Game, Input: cfg.Input}).Validate(); err != nil {
 		return nil, err
 	}
-	if route.Rand == nil {
-		route.Rand = rand.Reader
-	}
-	switch {
-	case route.SeatKey == nil && !route.Resume:
+	route.Rand = cmp.Or(route.Rand, rand.Reader)
+	if route.SeatKey == nil && !route.Resume {
 		route.SeatKey = secure.NewKey(route.Rand)
-	case len(route.SeatKey) != ed25519.PrivateKeySize:
+	}
+	if len(route.SeatKey) != ed25519.PrivateKeySize {
 		return nil, errors.New("retaking a seat needs its Ed25519 private key")
 	}
-	s.game = referee.For(cfg.Game)
-	var err error
-	s.route = route
-	if s.room, err = route.openRoom(protocol.Role(player), s.game); err != nil {
+	place, err := route.openRoom(protocol.Role(player), referee.For(cfg.Game))
+	if err != nil {
 		return nil, err
 	}
-	s.dealer = deal.New(cfg.Game, route.Rand)
-	s.reach = route.newReach(player)
 	greeting := protocol.Greeting{Name: cfg.Name}
 	greeting.Game, greeting.Rules = cfg.Game.ID()
-	s.meeting = meeting.New(link.Config{
-		Keys: route.Keys, Player: player, SeatKey: route.SeatKey, Rand: route.Rand,
-		Dial: player == rollback.Guest || route.Resume, RelayOnly: route.RelayOnly,
-	}, greeting)
-	return s, nil
+	return &Seat[S, I]{
+		lifecycle: lifecycle{phase: entering},
+		cfg:       cfg, route: route, player: player,
+		room:    place,
+		reach:   route.newReach(player),
+		meeting: route.newMeeting(player, greeting),
+		dealer:  deal.New(cfg.Game, route.Rand),
+	}, nil
 }
 
 // Receive implements [datagram.Machine].
 func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	s.turn.Now = now
 	s.traffic.Received += wireSize(d)
-	var genuine bool
-	switch {
-	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
-	case wire.KindOf(d.Data) == protocol.KindPeer:
-		genuine = s.receiveFromPeer(d)
-	case binding.Is(d.Data):
-		genuine = s.reach.Receive(now, d)
-	default:
-		genuine = s.room.Receive(now, d)
-	}
-	s.post()
-	s.hearRoom()
-	if !genuine {
+	if !s.receive(d) {
 		s.traffic.Dropped++
 	}
 }
+
+// receive passes d to the part that it is for, and reports whether it was genuine.
+func (s *Seat[S, I]) receive(d datagram.Datagram) bool {
+	switch {
+	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
+		return false
+	case wire.KindOf(d.Data) == protocol.KindPeer:
+		return s.receiveFromPeer(d)
+	case binding.Is(d.Data):
+		return s.reach.Receive(s.turn.Now, d)
+	}
+	genuine := s.room.Receive(s.turn.Now, d)
+	s.hearRelay()
+	return genuine
+}
+
+func (s *Seat[S, I]) receiveFromPeer(d datagram.Datagram) bool {
+	genuine := s.meeting.Receive(s.turn.Now, d)
+	for message, ok := s.meeting.Next(s.turn.Now); ok; message, ok = s.meeting.Next(s.turn.Now) {
+		s.hear(thePeer, message)
+	}
+	s.post()
+	return genuine
+}
+
+func (s *Seat[S, I]) hearForward(data []byte) {
+	if !s.receiveFromPeer(datagram.Datagram{Data: data}) {
+		s.traffic.Dropped++
+	}
+}
+
+func (s *Seat[S, I]) hearRelay() {
+	for message := range s.room.Messages(s.turn.Now) {
+		s.hear(theRelay, message)
+	}
+}
+
+// post has the room send what the meeting has for the other player.
+func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.meeting.Outgoing()) }
 
 // Advance implements [datagram.Machine].
 func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
@@ -137,98 +156,17 @@ func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		return nil, now.Add(time.Hour)
 	}
 	s.room.Begin(&s.turn)
-	wake := now.Add(pollEvery)
-	if s.ending == nil {
-		s.advanceMeeting(now)
+	s.work()
+	s.turn.Wake = now.Add(pollEvery)
+	if s.in(ticking...) {
+		s.turn.WakeBy(s.match.wake)
 	}
-	if s.match != nil && (s.ending == nil || s.match.finished) {
-		wake = s.advanceMatch(now)
-	}
-	if !s.room.Entered().IsZero() {
-		if s.ending != nil {
-			s.sendBye()
-		}
-		s.meeting.Advance(now)
-		s.post()
-	}
-	if s.ending != nil {
-		s.advanceEnding(now)
-	}
-	s.turn.Wake = wake
-	s.turn.WakeBy(now.Add(pollEvery))
 	s.room.Exchange(&s.turn)
-	s.hearRoom()
+	s.hearRelay()
 	send := s.room.Outgoing()
 	s.traffic.count(send)
 	return send, s.turn.Wake
 }
-
-// post hands what the link and the reach have to send to the room.
-func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.meeting.Outgoing()) }
-
-func (s *Seat[S, I]) hearRoom() {
-	for message := range s.room.Messages(s.turn.Now) {
-		s.hearRelay(s.turn.Now, message)
-		s.post()
-	}
-}
-
-// hearRelay takes a message from the relay.
-func (s *Seat[S, I]) hearRelay(now time.Time, message []byte) {
-	switch wire.KindOf(message) {
-	case protocol.KindForward:
-		if !s.receiveFromPeer(datagram.Datagram{Data: message[1:]}) {
-			s.traffic.Dropped++
-		}
-	case protocol.KindAdmitted:
-		s.admitted()
-	case protocol.KindRefused:
-		s.hearRefusal(now, message)
-	case protocol.KindDealt:
-		noted(message, s.hearDealt)
-	case protocol.KindCheckpoint:
-		s.hearCheckpoint(message)
-	case protocol.KindStatus:
-		if s.match != nil {
-			noted(message, s.hearStatus)
-		}
-	case protocol.KindRuling:
-		if s.match != nil {
-			noted(message, s.match.repair.HearRuling)
-		}
-	}
-}
-
-// hearPeer takes a payload or message from the other player.
-func (s *Seat[S, I]) hearPeer(now time.Time, message []byte) {
-	switch kind := wire.KindOf(message); {
-	case !s.meeting.Counts(kind):
-	case kind == protocol.KindIdentity:
-		s.hearHandshake()
-	case kind == protocol.KindBye:
-		s.hearBye(now, message)
-	case kind == protocol.KindPayload:
-		s.hearPayload(now, message[1:])
-	case s.ending != nil:
-	case kind == protocol.KindGreeting:
-		s.hearGreeting(now, message)
-	case kind == protocol.KindSetup:
-		s.fail(decoded(message, s.hearSetup))
-	case kind == protocol.KindHandover:
-		s.hearHandover(message)
-	case kind == protocol.KindRematch:
-		noted(message, s.hearRematch)
-	case s.match != nil:
-		if !s.match.finished {
-			s.fail(decoded(message, s.hearMismatch))
-		}
-		noted(message, s.match.repair.HearDoubt)
-		noted(message, s.match.repair.HearRepaired)
-	}
-}
-
-// Events returns what has happened since it was last called.
-func (s *Seat[S, I]) Events() []Event { return s.events.take() }
 
 // Player returns which seat this is.
 func (s *Seat[S, I]) Player() rollback.Player { return s.player }
@@ -243,41 +181,4 @@ func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {
 		return nil
 	}
 	return s.match.session.SetDelay(delay)
-}
-
-// decoded gives message to hear, unless it is malformed.
-func decoded[M any, P interface {
-	*M
-	wire.Message
-}](message []byte, hear func(M) *Failure) *Failure {
-	var m M
-	if !wire.Unmarshal(message, P(&m)) {
-		return nil
-	}
-	return hear(m)
-}
-
-func (s *Seat[S, I]) fail(failure *Failure) {
-	if failure != nil {
-		s.end(failure)
-	}
-}
-
-// noted is decoded for a message that cannot end the seat.
-func noted[M any, P interface {
-	*M
-	wire.Message
-}](message []byte, hear func(M)) {
-	var m M
-	if wire.Unmarshal(message, P(&m)) {
-		hear(m)
-	}
-}
-
-func (s *Seat[S, I]) receiveFromPeer(d datagram.Datagram) (genuine bool) {
-	genuine = s.meeting.Receive(s.turn.Now, d)
-	for message, ok := s.meeting.Next(s.turn.Now); ok; message, ok = s.meeting.Next(s.turn.Now) {
-		s.hearPeer(s.turn.Now, message)
-	}
-	return genuine
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
 const (
@@ -15,63 +14,61 @@ const (
 	resultPatience = 2 * time.Second
 )
 
-// ending is a seat's way out: tell the peer, leave the room, then let those
-// who use a relay in this process leave too.
-type ending struct {
-	failure  *Failure
-	deadline time.Time
-	left     bool
-	done     bool
-}
-
 // Leave gives up the seat and tells the other player. Keep the seat running
 // until Done, which takes at most four seconds and usually one round trip.
-func (s *Seat[S, I]) Leave() { s.end(nil) }
+func (s *Seat[S, I]) Leave() { s.move(quit) }
 
-// Done reports whether the seat has nothing more to do.
-func (s *Seat[S, I]) Done() bool { return s.ending != nil && s.ending.done }
-
-// Err returns the [*Failure] that ended the seat, or nil.
-func (s *Seat[S, I]) Err() error {
-	if s.ending == nil || s.ending.failure == nil {
-		return nil
-	}
-	return s.ending.failure
-}
-
-func (s *Seat[S, I]) end(failure *Failure) {
-	if s.ending != nil {
-		return
-	}
-	s.ending = &ending{failure: failure}
-	if failure != nil {
-		s.events.add(failure)
-	}
-}
-
-func (s *Seat[S, I]) sendBye() {
+func (s *Seat[S, I]) sayGoodbye() *Failure {
 	bye := protocol.Bye{Playing: s.match != nil}
-	if f := s.ending.failure; f != nil {
-		bye.Reason = string(f.Reason)
+	if s.failure != nil {
+		bye.Reason = string(s.failure.Reason)
 	}
 	s.meeting.SayBye(bye)
+	return nil
 }
 
-func (s *Seat[S, I]) hearBye(now time.Time, message []byte) {
-	var bye protocol.Bye
+// leaveRoom waits until the goodbye has arrived, and after a result until the referee has that too.
+func (s *Seat[S, I]) leaveRoom() *Failure {
+	refereeHasAll := s.in(leaving) || s.match.repair.Reported(s.relay())
+	allTold := s.meeting.ByeArrived() && refereeHasAll
+	if s.phaseLasted(s.patience()) || allTold {
+		s.meeting.Disconnect()
+		s.room.Leave(s.turn.Now)
+		s.move(saidGoodbye)
+	}
+	return nil
+}
+
+func (s *Seat[S, I]) awaitDesertion() *Failure {
+	if own := s.room.OwnStats(); s.phaseLasted(s.patience()) || own.Players+own.Spectators == 0 {
+		s.move(deserted)
+	}
+	return nil
+}
+
+// patience is how long each step of the way out may take.
+func (s *Seat[S, I]) patience() time.Duration {
+	if s.match != nil && s.match.session.Over() {
+		return resultPatience
+	}
+	return byePatience
+}
+
+func (s *Seat[S, I]) hearBye(bye protocol.Bye) *Failure {
 	// An attempt to rejoin that fails does not end the match: the next may succeed.
-	if !wire.Unmarshal(message, &bye) || !bye.Playing && s.match != nil && s.match.started {
-		return
+	if !bye.Playing && s.in(playing, finished, lingering) {
+		return nil
 	}
-	s.meeting.HearBye(now, bye)
+	s.meeting.HearBye(s.turn.Now, bye)
 	switch reason := Reason(bye.Reason); {
-	case s.match == nil && s.expectsPeer():
-		s.end(departure(s.meeting.Peer().Bye))
-	case s.match == nil:
-		s.meeting.Dismiss()
-	case shared[reason] != "" && !s.match.finished:
-		s.end(sharedFailure(reason))
+	case s.in(beforeMatch...) && s.expectsPeer():
+		return departure(bye)
+	case s.in(beforeMatch...):
+		s.dismissPeer()
+	case s.in(starting, playing) && shared[reason] != "":
+		return sharedFailure(reason)
 	}
+	return nil
 }
 
 // departure is the failure of a seat whose peer has said Bye too soon.
@@ -82,23 +79,11 @@ func departure(bye protocol.Bye) *Failure {
 	return failf(PeerQuit, "the other player left the match")
 }
 
-func (s *Seat[S, I]) advanceEnding(now time.Time) {
-	e, patience := s.ending, byePatience
-	if s.match != nil && s.match.finished {
-		patience = resultPatience
+// awaitDeparture leaves once the other player has, or has been lost, after a result.
+func (s *Seat[S, I]) awaitDeparture() *Failure {
+	if s.meeting.PeerLeft() || s.turn.Waited(s.meeting.Heard(), OutageLimit) {
+		s.tell(PeerLeft{})
+		s.move(quit)
 	}
-	if e.deadline.IsZero() {
-		e.deadline = now.Add(patience)
-	}
-	told := s.meeting.ByeArrived()
-	reported := s.match == nil || !s.match.finished || s.match.repair.Reported(s.relay())
-	switch late := !now.Before(e.deadline); {
-	case e.left:
-		own := s.room.OwnStats()
-		e.done = late || own.Players+own.Spectators == 0
-	case late || told && reported:
-		s.meeting.Disconnect()
-		s.room.Leave(now)
-		e.left, e.deadline = true, now.Add(patience)
-	}
+	return nil
 }

@@ -3,9 +3,9 @@ package p2p
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -14,150 +14,105 @@ import (
 // newcomer's channel for as long.
 const meetPatience = 15 * time.Second
 
-// advanceMeeting does all that leads up to a match, and keeps the way to the peer open during one.
-func (s *Seat[S, I]) advanceMeeting(now time.Time) {
-	failure := s.findAddresses()
-	if failure == nil {
-		failure = s.route.entryFailure(&s.turn, s.room)
-	}
-	if failure != nil {
-		s.end(failure)
-		return
-	}
-	if s.room.Entered().IsZero() {
-		return
-	}
-	s.noteRefusal(s.room.Refusal)
-	if !s.room.Grant().Embedded {
-		s.meeting.Offer(s.reach.Addrs())
-	} else if s.player == rollback.Guest {
-		s.meeting.Suggest(s.room.Addr())
-	}
-	if s.match == nil {
-		s.advanceWaiting(now)
-	} else {
-		s.fail(s.countVotes())
-	}
-	if s.match == nil && s.ending == nil {
-		s.fail(s.dealAhead())
-		if s.meeting.Greeted() && !s.meeting.Peer().Greeting.Playing {
-			s.fail(s.sendSetup())
-		}
-	}
+func (r *Route) newMeeting(player rollback.Player, greeting protocol.Greeting) *meeting.Meeting {
+	return meeting.New(link.Config{
+		Keys: r.Keys, Player: player, SeatKey: r.SeatKey, Rand: r.Rand,
+		Dial: player == rollback.Guest || r.Resume, RelayOnly: r.RelayOnly,
+	}, greeting)
 }
 
 // expectsPeer reports whether the other player should be in the room already.
+// A seat that does not is a host, who waits for whoever comes.
 func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.route.Resume }
 
-func (s *Seat[S, I]) advanceWaiting(now time.Time) {
-	switch expectsPeer := s.expectsPeer(); {
-	case s.rejoin.handover != nil:
-		s.advanceRejoin(now)
-	case expectsPeer && now.Sub(s.room.Entered()) > meetPatience:
-		s.end(failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code))
-	case !expectsPeer && s.meeting.Connected() && (now.Sub(s.meeting.Heard()) > meetPatience || s.meeting.Broken()):
+// awaitPeer gives up on a player who should be there. A host drops a newcomer
+// who has stalled, and goes on waiting.
+func (s *Seat[S, I]) awaitPeer() *Failure {
+	if s.expectsPeer() {
+		if s.turn.Waited(s.room.Entered(), meetPatience) {
+			return failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code)
+		}
+		return nil
+	}
+	stalled := s.meeting.Broken() || s.turn.Waited(s.meeting.Heard(), meetPatience)
+	if s.meeting.Connected() && stalled {
 		s.meeting.Disconnect()
-		s.meeting.Dismiss()
-	case !expectsPeer && s.room.Refusal == 0:
-		if !s.room.Silent() {
-			s.noteRelayBack()
-			return
-		}
-		s.noteRelayLost(Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
+		s.dismissPeer()
 	}
+	if !s.room.Silent() {
+		s.tellRelayBack()
+	} else if s.room.Refusal == 0 {
+		s.tellRelayLost(Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
+	}
+	return nil
 }
 
-// noteRelayLost tells the player once that the relay is lost, and noteRelayBack once that it is back.
-func (s *Seat[S, I]) noteRelayLost(notice Notice) {
-	if !s.relayLost {
-		s.relayLost = true
-		s.events.add(notice)
-	}
+func (s *Seat[S, I]) dismissPeer() {
+	s.meeting.Dismiss()
+	s.move(lostPeer)
 }
 
-func (s *Seat[S, I]) noteRelayBack() {
-	if s.relayLost {
-		s.relayLost = false
-		s.events.add(Notice{RelayBack, "the relay is back"})
-	}
+func (s *Seat[S, I]) keepLink() *Failure {
+	s.meeting.Advance(s.turn.Now)
+	s.post()
+	return nil
 }
 
-// admitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
-func (s *Seat[S, I]) admitted() {
-	s.reach.Refresh()
-	s.dealer.AskAgain()
-	if s.match != nil {
-		s.match.repair.Readmitted()
+func (s *Seat[S, I]) checkLink() *Failure {
+	if s.meeting.Broken() {
+		return failf(ProtocolViolated, "the other player's game overran the control channel")
 	}
-	s.presentRoster()
+	return nil
 }
 
-// hearRefusal takes a refusal that came after the seat had its place.
-func (s *Seat[S, I]) hearRefusal(now time.Time, message []byte) {
-	var refused protocol.Refused
-	if !wire.Unmarshal(message, &refused) || s.ending != nil || refused.Why == protocol.UnknownRoom {
-		return
-	}
-	if refused.Why == protocol.RoomTooOld {
-		s.room.Leave(now)
-		if s.match == nil {
-			s.end(failf(RoomExpired, "%s; host again", refusalText(refused.Why)))
-			return
-		}
-	}
-	s.noteRefusal(refused.Why)
-}
-
-// noteRefusal tells the player of each kind of refusal once in a row.
-func (s *Seat[S, I]) noteRefusal(why protocol.Refusal) {
-	if why != 0 && why != s.refusalTold {
-		s.refusalTold = why
-		s.events.add(Notice{RelayRefused, refusalText(why)})
-	}
-}
-
+// hearHandshake greets a newcomer, or a player who has lost everything.
 func (s *Seat[S, I]) hearHandshake() {
 	s.meeting.Greet(s.match != nil)
 	s.votes.ForgetPeer()
 	s.rejoin = rejoin[I]{}
+	s.move(lostPeer)
 }
 
-func (s *Seat[S, I]) hearGreeting(now time.Time, message []byte) {
-	g, clash := s.meeting.HearGreeting(now, message)
-	if failure := s.clashFailure(clash, g); failure != nil {
-		if s.match == nil && s.expectsPeer() {
-			s.end(failure)
-		} else {
-			s.events.add(Notice{failure.Reason, "someone could not join: " + failure.Message})
-		}
-		return
-	}
+func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
+	theirs, clash := s.meeting.HearGreeting(s.turn.Now, message)
 	switch {
-	case s.match != nil:
-		s.handOver()
-	case g.Playing:
+	case clash != meeting.NoClash:
+		return s.turnAway(s.clashFailure(clash, theirs))
+	case s.in(inMatch...):
+		return s.handOver()
+	case theirs.Playing:
 		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
-	case s.player == rollback.Host:
-		// A host came to resume a match that the guest has lost too.
+		s.move(metSurvivor)
+		return nil
+	}
+	if s.player == rollback.Host {
 		s.dealer.Prepare(1)
 	}
+	s.move(metNewcomer)
+	return nil
 }
 
-// clashFailure says why the peer cannot be played with, if there is a reason.
+// turnAway ends a seat that has come to play this very peer. Any other is only told.
+func (s *Seat[S, I]) turnAway(failure *Failure) *Failure {
+	if s.in(waiting) && s.expectsPeer() {
+		return failure
+	}
+	s.tell(Notice{failure.Reason, "someone could not join: " + failure.Message})
+	return nil
+}
+
 func (s *Seat[S, I]) clashFailure(clash meeting.Clash, theirs protocol.Greeting) *Failure {
 	const who = "the other player"
 	game, rules := s.cfg.Game.ID()
 	switch clash {
 	case meeting.OtherProtocol:
 		return versionMismatch(who, "protocol", theirs.Protocol, protocol.Version)
-	case meeting.Malformed:
-		return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
 	case meeting.OtherGame:
 		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, theirs.Game, game)
 	case meeting.OtherRules:
 		return versionMismatch(who, "rules", theirs.Rules, rules)
 	}
-	return nil
+	return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
 }
 
 // adoptRoster reports whether roster names these two players.
@@ -167,12 +122,4 @@ func (s *Seat[S, I]) adoptRoster(roster protocol.Roster) bool {
 		s.room.SetRoster(roster)
 	}
 	return adopted
-}
-
-// presentRoster has a host tell the relay that the guest's seat is taken for good.
-func (s *Seat[S, I]) presentRoster() {
-	if roster := s.meeting.Roster(); s.player == rollback.Host && roster.Full() {
-		s.room.SetRoster(roster)
-		s.room.SendReliably(&roster)
-	}
 }

@@ -9,144 +9,106 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-const (
-	// interruptAfter is three times the default prediction limit: a stall that
-	// no jitter explains, yet told before a player wonders what happened.
-	interruptAfter = 750 * time.Millisecond
-	// lastInputsGrace lets the inputs that came with a Bye be played out.
-	lastInputsGrace = 100 * time.Millisecond
-)
+// lastInputsGrace lets the inputs that came with a Bye be played out.
+const lastInputsGrace = 100 * time.Millisecond
 
 // match is one match of a seat.
 type match[S any, I rollback.Input] struct {
-	setup   protocol.Setup
-	info    Started
-	session *rollback.Session[S, I]
-
-	started, finished bool
-	progress          progress
-
-	repair *repair.Repair[I]
-}
-
-// progress notices when a tick counter stands still, and when it moves again.
-type progress struct {
-	tick        rollback.Tick
-	at          time.Time
-	interrupted bool
-}
-
-// track returns how long tick has stood still. It tells of an interruption only if it may.
-func (p *progress) track(now time.Time, tick rollback.Tick, mayTell bool, events *eventQueue) time.Duration {
-	if tick != p.tick || p.at.IsZero() {
-		p.tick, p.at = tick, now
-		p.resume(events)
-	}
-	still := now.Sub(p.at)
-	if still >= interruptAfter && mayTell && !p.interrupted {
-		p.interrupted = true
-		events.add(Interrupted{Tick: tick})
-	}
-	return still
-}
-
-func (p *progress) resume(events *eventQueue) {
-	if p.interrupted {
-		p.interrupted = false
-		events.add(Resumed{Tick: p.tick})
-	}
+	setup    protocol.Setup
+	info     Started
+	session  *rollback.Session[S, I]
+	repair   *repair.Repair[I]
+	progress progress
+	wake     time.Time
 }
 
 func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source) {
+	first := session.Confirmed()
 	s.match = &match[S, I]{
-		setup: setup, session: session,
+		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player),
+		progress: progress{tick: first, at: s.turn.Now},
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
-			Tick: session.Confirmed(), Source: source,
+			Tick: first, Source: source,
 		},
-		progress: progress{tick: session.Confirmed(), at: s.turn.Now},
-		repair:   repair.New(session, setup.Match, s.player),
 	}
+	s.move(setUp)
 	if s.cfg.Journal != nil {
-		s.cfg.Journal.Begin(s.match.info, session.StateAt(session.Confirmed()))
+		s.cfg.Journal.Begin(s.match.info, session.StateAt(first))
 	}
 }
 
 // hearPayload is where a late input enters the match.
-func (s *Seat[S, I]) hearPayload(now time.Time, payload []byte) {
-	err := rollback.ErrIgnored
-	if s.match != nil {
-		err = s.match.session.Receive(now, payload)
-	}
+func (s *Seat[S, I]) hearPayload(payload []byte) *Failure {
+	err := s.match.session.Receive(s.turn.Now, payload)
 	if errors.Is(err, rollback.ErrInputsDiffer) {
-		s.end(sharedFailure(InputsDiffer))
-	} else if err != nil {
+		return sharedFailure(InputsDiffer)
+	}
+	if err != nil {
 		s.traffic.Dropped++
 	}
+	return nil
 }
 
-// advanceMatch plays what is due, and returns when the next tick is.
-func (s *Seat[S, I]) advanceMatch(now time.Time) time.Time {
+// playTicks plays what is due, and sends the inputs.
+func (s *Seat[S, I]) playTicks() *Failure {
 	m := s.match
 	// A pause of this process is seen before the ticks that end it.
-	m.progress.track(now, m.session.Confirmed(), m.started && !m.finished, &s.events)
-	payload, wake := m.session.Advance(now)
+	s.trackProgress()
+	payload, wake := m.session.Advance(s.turn.Now)
+	m.wake = wake
 	if payload != nil {
-		s.meeting.SendPayload(now, payload)
+		s.meeting.SendPayload(s.turn.Now, payload)
 		s.post()
 	}
-	if !m.started && m.session.Started() {
-		m.started, m.progress.at = true, now
-		s.events.add(m.info)
+	if s.in(starting) && m.session.Started() {
+		m.progress.at = s.turn.Now
+		s.move(begun)
+		s.tell(m.info)
 	}
-	if s.ending == nil {
-		s.advancePath(now)
-		s.fail(s.repairDesyncs())
-	}
-	s.report()
-	switch {
-	case s.ending != nil:
-	case s.meeting.Broken():
-		s.end(failf(ProtocolViolated, "the other player's game overran the control channel"))
-	case !m.finished:
-		s.advanceOutcome(now)
-	case s.meeting.PeerLeft() || now.Sub(s.meeting.Heard()) >= OutageLimit:
-		s.events.add(PeerLeft{})
-		s.end(nil)
-	}
-	return wake
+	return nil
 }
 
-func (s *Seat[S, I]) advancePath(now time.Time) {
-	path := s.path
+func (s *Seat[S, I]) trackProgress() {
+	s.match.progress.track(&s.lifecycle, s.Confirmed(), s.in(playing))
+}
+
+func (s *Seat[S, I]) tellPath() *Failure {
+	path := s.told.path
 	switch {
 	case s.meeting.Direct() || s.room.Grant().Embedded:
 		path = Direct
-	case s.meeting.Relayed(now) || path == "":
+	case s.meeting.Relayed(s.turn.Now) || path == "":
 		path = Relayed
 	}
-	if s.match.started && path != s.path {
-		s.path = path
-		s.events.add(PathChanged{Path: path})
+	if path != s.told.path {
+		s.told.path = path
+		s.tell(PathChanged{Path: path})
 	}
+	return nil
 }
 
-// advanceOutcome finishes the match, or gives it up.
-func (s *Seat[S, I]) advanceOutcome(now time.Time) {
-	m := s.match
-	session, left := m.session, s.meeting.PeerLeft()
-	decided := session.Over() && !m.repair.Disputed() && m.started
-	still := m.progress.track(now, session.Confirmed(), m.started, &s.events)
-	base, _, agreed := session.Base()
-	switch {
+// awaitResult finishes the match, or gives it up.
+func (s *Seat[S, I]) awaitResult() *Failure {
+	m, peer := s.match, s.meeting.Peer()
+	s.trackProgress()
+	left := s.meeting.PeerLeft()
+	timedOut := s.turn.Waited(m.progress.at, OutageLimit)
+
 	// The last state waits for the peer's hash for as long as one could still come.
-	case decided && (agreed && base == session.Confirmed() || left || still >= OutageLimit):
-		m.finished = true
-		m.progress.resume(&s.events)
-		s.events.add(Finished{Tick: session.Confirmed(), Hash: s.cfg.Game.Hash(session.StateAt(session.Confirmed()))})
-	case left && min(still, now.Sub(s.meeting.Peer().Left)) >= lastInputsGrace:
-		s.end(departure(s.meeting.Peer().Bye))
-	case still >= OutageLimit:
-		s.end(sharedFailure(Timeout))
+	base, _, baseAgreed := m.session.Base()
+	lastAgreed := baseAgreed && base == s.Confirmed()
+	certain := lastAgreed || left || timedOut
+	over := s.in(playing) && m.session.Over() && !m.repair.Disputed()
+	switch {
+	case over && certain:
+		m.progress.resume(&s.lifecycle)
+		s.move(decided)
+		s.tell(Finished{Tick: s.Confirmed(), Hash: s.cfg.Game.Hash(s.StateAt(s.Confirmed()))})
+	case left && s.turn.Waited(peer.Left, lastInputsGrace) && s.turn.Waited(m.progress.at, lastInputsGrace):
+		return departure(peer.Bye)
+	case timedOut:
+		return sharedFailure(Timeout)
 	}
+	return nil
 }

@@ -34,17 +34,17 @@ func (s *Seat[S, I]) findAddresses() *Failure {
 	})
 	s.room.Post(s.turn.Now, ready.Send)
 	if to := ready.Invitation; to != nil {
-		s.events.add(Hosting{Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent)})
+		s.tell(Hosting{Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent)})
 	}
 	if ready.Reply != "" {
-		s.events.add(Reply{Code: ready.Reply})
+		s.tell(Reply{Code: ready.Reply})
 	}
 	for _, trouble := range ready.Troubles {
 		if trouble == reach.BothStrict {
 			return failf(NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; "+
 				"forward the host's UDP port on their router, or use a relay")
 		}
-		s.events.add(reachNotices[trouble])
+		s.tell(reachNotices[trouble])
 	}
 	return nil
 }

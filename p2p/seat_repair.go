@@ -24,9 +24,9 @@ func (s *Seat[S, I]) repairDesyncs() *Failure {
 		return nil
 	}
 	if why := s.match.repair.Absence(relay); why == repair.Present {
-		s.noteRelayBack()
-	} else if !s.relayLost {
-		s.noteRelayLost(Notice{HostReferees, "the relay " + string(why) + ", so the host referees"})
+		s.tellRelayBack()
+	} else if !s.told.relayLost {
+		s.tellRelayLost(Notice{HostReferees, "the relay " + string(why) + ", so the host referees"})
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 
 func (s *Seat[S, I]) tellDesync(mismatch rollback.Mismatch) {
 	desync := Desync{Tick: mismatch.Tick, Noticed: s.Tick()}
-	s.events.add(desync)
+	s.tell(desync)
 	if s.cfg.Journal == nil {
 		return
 	}
@@ -78,16 +78,17 @@ func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
 			resync.Wrong = append(resync.Wrong, Party(party))
 		}
 	}
-	s.events.add(resync)
+	s.tell(resync)
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Resync(resync, s.StateAt(s.Confirmed()))
 	}
 }
 
-func (s *Seat[S, I]) report() {
+func (s *Seat[S, I]) report() *Failure {
 	if report := s.match.repair.Report(&s.turn, s.relay()); report != nil {
 		s.room.Send(s.turn.Now, report)
 	}
+	return nil
 }
 
 func (s *Seat[S, I]) hearStatus(status protocol.Status) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -23,7 +24,7 @@ func (s *Seat[S, I]) dealAhead() *Failure {
 
 func (s *Seat[S, I]) hearDealt(answer protocol.Dealt) {
 	if err := s.dealer.Hear(answer); err != nil {
-		s.events.add(Notice{RelayRefused, fmt.Sprintf("the relay could not deal this match (%v), so the host does", err)})
+		s.tell(Notice{RelayRefused, fmt.Sprintf("the relay could not deal this match (%v), so the host does", err)})
 	}
 }
 
@@ -41,12 +42,14 @@ func (s *Seat[S, I]) sendSetup() *Failure {
 	return s.startMatch(setup)
 }
 
-func (s *Seat[S, I]) hearSetup(setup protocol.Setup) *Failure {
-	asked := true
-	if m := s.match; m != nil {
-		asked = s.votes.Wants(m.setup.Match) && setup.Match == m.setup.Match+1
+func (s *Seat[S, I]) hearSetup(message []byte) *Failure {
+	var setup protocol.Setup
+	asked := wire.Unmarshal(message, &setup) && s.player == rollback.Guest
+	if s.in(finished) {
+		last := s.match.setup.Match
+		asked = asked && s.votes.Wants(last) && setup.Match == last+1
 	}
-	if !asked || s.player != rollback.Guest || !s.adoptRoster(setup.Roster) {
+	if !asked || !s.adoptRoster(setup.Roster) {
 		return failf(ProtocolViolated, "the other player sent a set-up that makes no sense")
 	}
 	return s.startMatch(setup)
@@ -75,7 +78,7 @@ func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 // Rematch asks for another match on the same link, which starts once both
 // players have asked. A host's wish, unless nil, replaces Config.Wish.
 func (s *Seat[S, I]) Rematch(wish []byte) error {
-	if s.match == nil || !s.match.finished || s.ending != nil {
+	if !s.in(finished) {
 		return errors.New("a rematch needs a finished match, and the other player still there")
 	}
 	if wish != nil && s.player == rollback.Host {
@@ -111,6 +114,6 @@ func (s *Seat[S, I]) countVotes() *Failure {
 
 func (s *Seat[S, I]) hearRematch(vote protocol.Rematch) {
 	if s.votes.Hear(vote) {
-		s.events.add(RematchOffered{})
+		s.tell(RematchOffered{})
 	}
 }

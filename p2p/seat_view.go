@@ -83,7 +83,7 @@ type Traffic struct {
 
 // Stats returns the figures as they stand.
 func (s *Seat[S, I]) Stats() Stats {
-	stats := Stats{Traffic: s.traffic, Path: s.path}
+	stats := Stats{Traffic: s.traffic, Path: s.told.path}
 	if s.match != nil {
 		stats.Stats = s.match.session.Stats()
 	}

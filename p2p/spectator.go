@@ -37,10 +37,10 @@ const (
 // Its events are Started (with only Match, Tick and Source), Interrupted,
 // Resumed, Finished, PeerLeft and *Failure.
 type Spectator[S any, I rollback.Input] struct {
-	game   rollback.Game[S, I]
-	route  Route
-	room   *room.Room
-	events eventQueue
+	lifecycle
+	game  rollback.Game[S, I]
+	route Route
+	room  *room.Room
 
 	match protocol.Match
 	// states has the one shown first, and then those simulated ahead of it.
@@ -55,10 +55,8 @@ type Spectator[S any, I rollback.Input] struct {
 	playing, finished  bool
 	progress           progress
 	lastBeat, nextBeat time.Time
-	turn               pace.Turn
-
-	closed, leaving, done bool
-	failure               *Failure
+	// closed says that the players have left the room for good.
+	closed bool
 }
 
 // NewSpectator returns a spectator. The route's Keys must come from a watch code.
@@ -67,7 +65,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
 	}
 	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
-	w := &Spectator[S, I]{game: game, route: route, fetching: true}
+	w := &Spectator[S, I]{lifecycle: lifecycle{phase: watching}, game: game, route: route, fetching: true}
 	var err error
 	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {
 		return nil, err
@@ -79,7 +77,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	w.room.Receive(now, d)
 	for message := range w.room.Messages(now) {
-		w.hearRelay(now, message)
+		w.hear(message)
 	}
 }
 
@@ -87,21 +85,23 @@ func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	w.turn = pace.Turn{Now: now}
 	w.room.Begin(&w.turn)
-	if !w.leaving {
-		w.fail(w.route.entryFailure(&w.turn, w.room))
+	if w.in(watching) {
+		w.endOn(w.route.entryFailure(&w.turn, w.room))
 		if len(w.states) < maxLagTicks && w.follow.Due(now, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
 		w.advanceOutcome(now)
 	}
-	if w.leaving || w.closed {
+	if w.in(leaving) || w.closed {
 		w.room.Leave(now)
-		w.done = w.leaving
 	}
+	// A spectator has nobody to say goodbye to, or to wait for.
+	w.move(saidGoodbye)
+	w.move(deserted)
 	w.room.Exchange(&w.turn)
 	send, wake := w.room.Outgoing(), now.Add(pollEvery)
-	if w.playing && !w.done {
+	if w.playing && !w.Done() {
 		wake = pace.Earlier(wake, w.nextBeat)
 	}
 	return send, wake
@@ -109,23 +109,32 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 
 func (w *Spectator[S, I]) head() rollback.Tick { return w.tick + rollback.Tick(len(w.states)-1) }
 
-func (w *Spectator[S, I]) hearRelay(_ time.Time, message []byte) {
-	var (
-		checkpoint protocol.Checkpoint
-		feed       protocol.Feed
-		refused    protocol.Refused
-	)
-	switch {
-	case wire.KindOf(message) == protocol.KindAdmitted && w.fetching:
-		w.fetch()
-	case wire.Unmarshal(message, &checkpoint) && w.fetching:
+func (w *Spectator[S, I]) hear(message []byte) {
+	switch wire.KindOf(message) {
+	case protocol.KindAdmitted:
+		if w.fetching {
+			w.fetch()
+		}
+	case protocol.KindCheckpoint:
+		decode(message, w.hearCheckpoint)
+	case protocol.KindFeed:
+		decode(message, w.hearFeed)
+	case protocol.KindRefused:
+		decode(message, w.hearRefusal)
+	}
+}
+
+func (w *Spectator[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
+	if w.fetching {
 		w.next, w.fetching = &checkpoint, false
-	case wire.Unmarshal(message, &feed):
-		w.hearFeed(&feed)
-	case !wire.Unmarshal(message, &refused):
-	case refused.Why == protocol.NoReferee:
-		w.fail(failf(RelayRefused, "%s", refusalText(refused.Why)))
-	case refused.Why == protocol.UnknownRoom || refused.Why == protocol.RoomIdle || refused.Why == protocol.RoomTooOld:
+	}
+}
+
+func (w *Spectator[S, I]) hearRefusal(refused protocol.Refused) {
+	switch refused.Why {
+	case protocol.NoReferee:
+		w.endOn(failf(RelayRefused, "%s", refusalText(refused.Why)))
+	case protocol.UnknownRoom, protocol.RoomIdle, protocol.RoomTooOld:
 		w.closed = true
 	}
 }
@@ -135,7 +144,7 @@ func (w *Spectator[S, I]) fetch() {
 	w.room.SendReliably(protocol.Signal(protocol.KindFetch))
 }
 
-func (w *Spectator[S, I]) hearFeed(feed *protocol.Feed) {
+func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
 	switch known := int(w.head() - feed.From); {
 	case w.next != nil || feed.Match != w.match:
 	case len(feed.Inputs) == 0 && !feed.Lost:
@@ -164,7 +173,7 @@ func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
 	}
 	w.states = w.states[:held]
 	if w.badFeeds++; w.badFeeds >= maxBadFeeds {
-		w.fail(failf(DesyncPersists, "this machine keeps simulating the match differently from the relay"))
+		w.endOn(failf(DesyncPersists, "this machine keeps simulating the match differently from the relay"))
 	}
 	w.fetch()
 }
@@ -200,49 +209,39 @@ func (w *Spectator[S, I]) load() {
 	w.next = nil
 	head, err := rollback.NewPlayhead(w.game, c.Snapshot)
 	if err != nil {
-		w.fail(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
+		w.endOn(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
 		return
 	}
 	if len(w.states) == 0 || c.Match != w.match {
 		w.finished, w.progress, w.lastBeat = false, progress{}, time.Time{}
-		w.events.add(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
+		w.tell(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
 	w.match, w.states, w.tick, w.newest = c.Match, []S{head.State}, head.Tick, head
 }
 
 func (w *Spectator[S, I]) advanceOutcome(now time.Time) {
 	if state := w.State(); state != nil && !w.finished {
-		w.progress.track(now, w.tick, w.playedAny(), &w.events)
+		w.progress.track(&w.lifecycle, w.tick, w.playedAny())
 		if w.game.Over(state) {
 			w.finished = true
-			w.events.add(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
+			w.tell(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
 		}
 	}
 	lost := !w.room.Entered().IsZero() && now.Sub(w.room.Heard()) >= OutageLimit
 	switch {
 	case len(w.states) > 1 || w.next != nil || !w.closed && !lost:
 	case w.finished:
-		w.events.add(PeerLeft{})
+		w.tell(PeerLeft{})
 		w.Leave()
 	case w.closed:
-		w.fail(failf(PeerQuit, "the players left before the match ended"))
+		w.endOn(failf(PeerQuit, "the players left before the match ended"))
 	default:
-		w.fail(sharedFailure(Timeout))
+		w.endOn(sharedFailure(Timeout))
 	}
 }
 
 // playedAny tells an interruption from the first filling of the buffer.
 func (w *Spectator[S, I]) playedAny() bool { return !w.lastBeat.IsZero() }
-
-func (w *Spectator[S, I]) fail(failure *Failure) {
-	if failure != nil && !w.leaving {
-		w.failure, w.leaving = failure, true
-		w.events.add(failure)
-	}
-}
-
-// Events returns what has happened since it was last called.
-func (w *Spectator[S, I]) Events() []Event { return w.events.take() }
 
 // State returns the state to show, which is confirmed, or nil before the
 // first. It must not be changed, and is valid until the spectator next runs.
@@ -260,15 +259,4 @@ func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
 func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.turn.Now, w.nextBeat) }
 
 // Leave stops watching. The spectator is Done after it next runs.
-func (w *Spectator[S, I]) Leave() { w.leaving = true }
-
-// Done reports whether the spectator has nothing more to do.
-func (w *Spectator[S, I]) Done() bool { return w.done }
-
-// Err returns the [*Failure] that ended the spectator, or nil.
-func (w *Spectator[S, I]) Err() error {
-	if w.failure == nil {
-		return nil
-	}
-	return w.failure
-}
+func (w *Spectator[S, I]) Leave() { w.move(quit) }

@@ -1,0 +1,77 @@
+package p2p
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+)
+
+const (
+	// pollEvery is the longest sleep of a seat or spectator. Every timer but
+	// the tick is coarse, so they are all checked at this pace.
+	pollEvery = 25 * time.Millisecond
+	// maxEvents bounds the queue of a program that never reads it. The oldest go first.
+	maxEvents = 256
+)
+
+// lifecycle is what a seat and a spectator share: the phase, the events, and how it ended.
+type lifecycle struct {
+	turn    pace.Turn // the present one, or the last
+	phase   phase
+	since   time.Time // when the phase's age was first asked for
+	events  []Event
+	failure *Failure
+}
+
+func (l *lifecycle) in(phases ...phase) bool { return slices.Contains(phases, l.phase) }
+
+// move is the only place where the phase changes. It reports whether it did.
+func (l *lifecycle) move(c cause) bool {
+	next := l.phase.after(c)
+	if next == l.phase {
+		return false
+	}
+	l.phase, l.since = next, time.Time{}
+	return true
+}
+
+// phaseLasted reports whether the phase is that old. Ask in each of its turns.
+func (l *lifecycle) phaseLasted(age time.Duration) bool {
+	l.since = cmp.Or(l.since, l.turn.Now)
+	return l.turn.Waited(l.since, age)
+}
+
+// endOn starts to leave if there is a failure. Only the first reason to leave counts.
+func (l *lifecycle) endOn(failure *Failure) {
+	if failure != nil && l.move(quit) {
+		l.failure = failure
+		l.tell(failure)
+	}
+}
+
+func (l *lifecycle) tell(event Event) {
+	if len(l.events) == maxEvents {
+		l.events = slices.Delete(l.events, 0, 1)
+	}
+	l.events = append(l.events, event)
+}
+
+// Events returns what has happened since it was last called.
+func (l *lifecycle) Events() []Event {
+	events := l.events
+	l.events = nil
+	return events
+}
+
+// Done reports whether there is nothing more to do.
+func (l *lifecycle) Done() bool { return l.phase == done }
+
+// Err returns the [*Failure] that ended it, or nil.
+func (l *lifecycle) Err() error {
+	if l.failure == nil {
+		return nil
+	}
+	return l.failure
+}

@@ -1,0 +1,240 @@
+package p2p
+
+import (
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+// This file says all that a seat does: its phases, what moves it from one to
+// the next, its duties in each, and the messages that count in each. The other
+// seat files say how. docs/architecture.md draws the phases.
+
+// phase is how far a seat has got.
+type phase string
+
+const (
+	// entering is knocking at the relay, or at the host that runs one.
+	entering phase = "entering"
+	// waiting has a place in the room, and nobody to play with.
+	waiting phase = "waiting"
+	// dealing has greeted a player who is in no match. The host sends the set-up.
+	dealing phase = "dealing"
+	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
+	awaitingRecord phase = "awaiting record"
+	// checkingRecord has the record, and waits for the relay's snapshot to bear it out.
+	checkingRecord phase = "checking record"
+	// starting has a match, and counts down to its first tick.
+	starting phase = "starting"
+	// playing plays, through any interruption or repair.
+	playing phase = "playing"
+	// finished has a result, and stays for a rematch.
+	finished phase = "finished"
+	// leaving says goodbye to the other player.
+	leaving phase = "leaving"
+	// lingering is leaving after a result. The other player, the referee and
+	// spectators may all be waiting for the last inputs, so those still go out.
+	lingering phase = "lingering"
+	// closing has left the room, and lets those who use a relay in this process leave too.
+	closing phase = "closing"
+	// done has nothing more to do.
+	done phase = "done"
+
+	// watching is all of a spectator's life before it leaves.
+	watching phase = "watching"
+)
+
+// The groups of phases.
+var (
+	// beforeMatch is in the room, with no match yet.
+	beforeMatch = []phase{waiting, dealing, awaitingRecord, checkingRecord}
+	// inMatch has a match, and is not leaving.
+	inMatch = []phase{starting, playing, finished}
+	// inRoom is in the room, and is not leaving.
+	inRoom = slices.Concat(beforeMatch, inMatch)
+	// staying is not leaving.
+	staying = append([]phase{entering}, inRoom...)
+	// ticking has a match whose inputs still matter.
+	ticking = []phase{starting, playing, finished, lingering}
+	// parting says goodbye.
+	parting = []phase{leaving, lingering}
+	// linked may have a channel to the other player.
+	linked = slices.Concat(inRoom, parting)
+)
+
+// cause is something that moves a seat to another phase.
+type cause string
+
+const (
+	admitted    cause = "the relay gave a place"
+	metNewcomer cause = "a player in no match was greeted"
+	metSurvivor cause = "a player in a match was greeted"
+	lostPeer    cause = "the other player went, or began again"
+	gotRecord   cause = "the record came"
+	setUp       cause = "a match was opened"
+	begun       cause = "the first tick was due"
+	decided     cause = "the result was certain"
+	quit        cause = "the player left, or a failure ended it"
+	saidGoodbye cause = "the goodbye arrived, or its time ran out"
+	deserted    cause = "nobody needs this process's relay"
+)
+
+// moves lists every way in which a phase ends. In any other, a cause changes nothing.
+var moves = []struct {
+	from  []phase
+	cause cause
+	to    phase
+}{
+	{[]phase{entering}, admitted, waiting},
+	{[]phase{waiting}, metNewcomer, dealing},
+	{[]phase{waiting}, metSurvivor, awaitingRecord},
+	{[]phase{dealing, awaitingRecord, checkingRecord}, lostPeer, waiting},
+	{[]phase{awaitingRecord}, gotRecord, checkingRecord},
+	{[]phase{dealing, checkingRecord, finished}, setUp, starting},
+	{[]phase{starting}, begun, playing},
+	{[]phase{playing}, decided, finished},
+	{[]phase{entering, starting, playing, watching}, quit, leaving},
+	{beforeMatch, quit, leaving},
+	{[]phase{finished}, quit, lingering},
+	{parting, saidGoodbye, closing},
+	{[]phase{closing}, deserted, done},
+}
+
+// after is the one transition function.
+func (p phase) after(c cause) phase {
+	for _, move := range moves {
+		if move.cause == c && slices.Contains(move.from, p) {
+			return move.to
+		}
+	}
+	return p
+}
+
+// work does a turn's duties, in order. Each is for the phases beside it, so
+// one that moves the seat on decides which of the rest still apply.
+func (s *Seat[S, I]) work() {
+	s.duty(s.findAddresses, staying...)
+	s.duty(s.awaitEntry, entering)
+	s.duty(s.keepPlace, inRoom...)
+
+	s.duty(s.awaitPeer, waiting, dealing, awaitingRecord)
+	s.duty(s.dealAhead, waiting, dealing)
+	s.duty(s.sendSetup, dealing)
+	s.duty(s.takeUpMatch, checkingRecord)
+	s.duty(s.countVotes, finished)
+
+	s.duty(s.playTicks, ticking...)
+	s.duty(s.tellPath, playing, finished)
+	s.duty(s.repairDesyncs, inMatch...)
+	s.duty(s.report, ticking...)
+	s.duty(s.checkLink, inMatch...)
+	s.duty(s.awaitDeparture, finished)
+	s.duty(s.awaitResult, starting, playing)
+
+	s.duty(s.sayGoodbye, parting...)
+	s.duty(s.keepLink, linked...)
+	s.duty(s.leaveRoom, parting...)
+	s.duty(s.awaitDesertion, closing)
+}
+
+func (s *Seat[S, I]) duty(do func() *Failure, phases ...phase) {
+	if s.in(phases...) {
+		s.endOn(do())
+	}
+}
+
+// sender is who a message is from.
+type sender uint8
+
+const (
+	theRelay sender = iota + 1
+	thePeer
+)
+
+// heeded says who may send each kind of message, and in which phases it counts.
+// In any other it is ignored, as one that is merely late or early may be, unless
+// the phase is among those in which no honest player sends it. That ends the seat.
+var heeded = map[wire.Kind]struct {
+	from      sender
+	in, never []phase
+}{
+	protocol.KindForward:    {from: theRelay, in: linked},
+	protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting)},
+	protocol.KindRefused:    {from: theRelay, in: inRoom},
+	protocol.KindDealt:      {from: theRelay, in: []phase{waiting, dealing, awaitingRecord, finished}},
+	protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord}},
+	protocol.KindStatus:     {from: theRelay, in: ticking},
+	protocol.KindRuling:     {from: theRelay, in: inMatch},
+
+	protocol.KindIdentity: {from: thePeer, in: linked},
+	protocol.KindGreeting: {from: thePeer, in: []phase{waiting, starting, playing, finished}},
+	protocol.KindSetup:    {from: thePeer, in: []phase{dealing, finished}, never: []phase{awaitingRecord, checkingRecord, starting, playing}},
+	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord}, never: []phase{dealing, checkingRecord, starting, playing, finished}},
+	protocol.KindPayload:  {from: thePeer, in: ticking},
+	protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}},
+	protocol.KindDoubt:    {from: thePeer, in: inMatch},
+	protocol.KindRepaired: {from: thePeer, in: inMatch},
+	protocol.KindRematch:  {from: thePeer, in: inRoom},
+	protocol.KindBye:      {from: thePeer, in: linked},
+}
+
+// hear takes one message, as the table above says.
+func (s *Seat[S, I]) hear(from sender, message []byte) {
+	kind := wire.KindOf(message)
+	rule := heeded[kind]
+	tooSoon := from == thePeer && !s.meeting.Counts(kind)
+	if from != rule.from || tooSoon {
+		return
+	}
+	switch {
+	case s.in(rule.in...):
+		s.endOn(s.dispatch(kind, message))
+	case s.in(rule.never...):
+		s.endOn(failf(ProtocolViolated, "the other player sent a set-up or a record of the match out of turn"))
+	case kind == protocol.KindPayload:
+		s.traffic.Dropped++
+	}
+}
+
+// dispatch passes a message that counts to what takes it.
+func (s *Seat[S, I]) dispatch(kind wire.Kind, message []byte) *Failure {
+	switch kind {
+	case protocol.KindForward:
+		s.hearForward(message[1:])
+	case protocol.KindAdmitted:
+		s.hearAdmitted()
+	case protocol.KindRefused:
+		return decodeAndJudge(message, s.hearRefusal)
+	case protocol.KindDealt:
+		decode(message, s.hearDealt)
+	case protocol.KindCheckpoint:
+		decode(message, s.hearCheckpoint)
+	case protocol.KindStatus:
+		decode(message, s.hearStatus)
+	case protocol.KindRuling:
+		decode(message, s.match.repair.HearRuling)
+
+	case protocol.KindIdentity:
+		s.hearHandshake()
+	case protocol.KindGreeting:
+		return s.hearGreeting(message)
+	case protocol.KindSetup:
+		return s.hearSetup(message)
+	case protocol.KindHandover:
+		return s.hearHandover(message)
+	case protocol.KindPayload:
+		return s.hearPayload(message[1:])
+	case protocol.KindMismatch:
+		return decodeAndJudge(message, s.hearMismatch)
+	case protocol.KindDoubt:
+		decode(message, s.match.repair.HearDoubt)
+	case protocol.KindRepaired:
+		decode(message, s.match.repair.HearRepaired)
+	case protocol.KindRematch:
+		decode(message, s.hearRematch)
+	case protocol.KindBye:
+		return decodeAndJudge(message, s.hearBye)
+	}
+	return nil
+}

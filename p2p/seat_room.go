@@ -1,0 +1,75 @@
+package p2p
+
+import (
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+func (s *Seat[S, I]) awaitEntry() *Failure { return s.route.entryFailure(&s.turn, s.room) }
+
+// keepPlace tells of a relay that will not have the seat back, and keeps the
+// link told of the ways to a direct path.
+func (s *Seat[S, I]) keepPlace() *Failure {
+	s.tellRefusal(s.room.Refusal)
+	if !s.room.Grant().Embedded {
+		s.meeting.Offer(s.reach.Addrs())
+	} else if s.player == rollback.Guest {
+		s.meeting.Suggest(s.room.Addr())
+	}
+	return nil
+}
+
+// hearAdmitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
+func (s *Seat[S, I]) hearAdmitted() {
+	s.move(admitted)
+	s.reach.Refresh()
+	s.dealer.AskAgain()
+	s.presentRoster()
+	if s.in(ticking...) {
+		s.match.repair.Readmitted()
+	}
+}
+
+// presentRoster has a host tell the relay that the guest's seat is taken for good.
+func (s *Seat[S, I]) presentRoster() {
+	if roster := s.meeting.Roster(); s.player == rollback.Host && roster.Full() {
+		s.room.SetRoster(roster)
+		s.room.SendReliably(&roster)
+	}
+}
+
+// hearRefusal takes a refusal that came after the seat had its place.
+func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
+	switch refused.Why {
+	case protocol.UnknownRoom:
+		return nil // the next handshake opens the room again
+	case protocol.RoomTooOld:
+		s.room.Leave(s.turn.Now)
+		if s.in(beforeMatch...) {
+			return failf(RoomExpired, "%s; host again", refusalText(refused.Why))
+		}
+	}
+	s.tellRefusal(refused.Why)
+	return nil
+}
+
+func (s *Seat[S, I]) tellRefusal(why protocol.Refusal) {
+	if why != 0 && why != s.told.refusal {
+		s.told.refusal = why
+		s.tell(Notice{RelayRefused, refusalText(why)})
+	}
+}
+
+func (s *Seat[S, I]) tellRelayLost(notice Notice) {
+	if !s.told.relayLost {
+		s.told.relayLost = true
+		s.tell(notice)
+	}
+}
+
+func (s *Seat[S, I]) tellRelayBack() {
+	if s.told.relayLost {
+		s.told.relayLost = false
+		s.tell(Notice{RelayBack, "the relay is back"})
+	}
+}

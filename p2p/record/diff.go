@@ -1,0 +1,27 @@
+package record
+
+import "github.com/backtrack-game/backtrack/p2p/internal/inspect"
+
+// MaxFields is the most fields that Diff returns.
+const MaxFields = 1000
+
+// Field is a part of the state that has two values. Name is a path such as
+// Units[3].Pos.X. A and B are printable, and "absent" where a slice or map
+// has no such element.
+type Field struct{ Name, A, B string }
+
+// Diff lists the fields in which two states differ, in the order of their
+// declaration, through slices, maps and pointers. An empty slice or map equals
+// a nil one. A value is shown by its String method, if it has one.
+func Diff[S any](a, b *S) []Field {
+	var fields []Field
+	for _, found := range inspect.Diff(a, b, MaxFields) {
+		fields = append(fields, Field(found))
+	}
+	return fields
+}
+
+// Differ is a [rollback.Game] that names its fields itself. [Compare] then uses it instead of [Diff].
+type Differ[S any] interface {
+	DiffStates(a, b *S) []Field
+}

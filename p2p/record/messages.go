@@ -1,0 +1,147 @@
+package record
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/pack"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// The first byte of a message.
+const (
+	kindHeader wire.Kind = 1 + iota
+	kindStart
+	kindTicks
+	kindKeyframe
+	kindEvidence
+	kindDesync
+	kindResync
+	kindEnd
+	// firstOptional and the kinds above it are for later additions, which a reader may skip.
+	firstOptional wire.Kind = 128
+)
+
+const (
+	// maxText is the most bytes in a name, a version or a reason.
+	maxText = 255
+	// maxTicksInMessage is the most that one message tells of.
+	maxTicksInMessage = 256
+	// messageRoom bounds all of a message but the state in it.
+	messageRoom = 4096
+	// maxTick keeps a tick from overflowing.
+	maxTick rollback.Tick = 1 << 30
+)
+
+func textField(c *wire.Codec, text *string) {
+	*text = plain.Fit(*text, maxText)
+	c.String(text, maxText)
+	*text = plain.Fit(*text, maxText)
+}
+
+func tickField(c *wire.Codec, tick *rollback.Tick) {
+	wire.Uint(c, tick)
+	c.Require(*tick <= maxTick)
+}
+
+type headerMessage struct{ Header }
+
+func (*headerMessage) Kind() wire.Kind { return kindHeader }
+
+func (m *headerMessage) Fields(c *wire.Codec) {
+	textField(c, &m.Game)
+	wire.Uint(c, &m.Rules)
+	c.Count(&m.TicksPerSecond, int(traits.FastestRate))
+	wire.Fixed(c, &m.MatchID, 8)
+	wire.Uint(c, &m.Player)
+	c.Require(m.Player <= rollback.Guest && m.TicksPerSecond >= int(traits.SlowestRate))
+	textField(c, &m.Names[rollback.Host])
+	textField(c, &m.Names[rollback.Guest])
+	started := uint64(m.Started.UnixMilli())
+	wire.Fixed(c, &started, 8)
+	m.Started = time.UnixMilli(int64(started)).UTC()
+	textField(c, &m.Program)
+}
+
+// tickRecord is the inputs that led to a tick, and the low half of its hash.
+type tickRecord struct {
+	inputs [2]uint32
+	hash   uint32
+}
+
+type ticksMessage struct {
+	first rollback.Tick
+	ticks []tickRecord
+}
+
+func (*ticksMessage) Kind() wire.Kind { return kindTicks }
+
+func (m *ticksMessage) Fields(c *wire.Codec) {
+	tickField(c, &m.first)
+	count := len(m.ticks)
+	c.Count(&count, maxTicksInMessage)
+	if count != len(m.ticks) {
+		m.ticks = make([]tickRecord, count)
+	}
+	for i := range m.ticks {
+		wire.Uint(c, &m.ticks[i].inputs[0])
+		wire.Uint(c, &m.ticks[i].inputs[1])
+		wire.Fixed(c, &m.ticks[i].hash, 4)
+	}
+}
+
+// stateMessage is a start, a keyframe, a piece of evidence or a resync. The
+// start's state is packed by itself, and every other as its difference from that.
+type stateMessage struct {
+	kind   wire.Kind
+	tick   rollback.Tick
+	packed []byte
+	resync p2p.Resync // only of kindResync
+}
+
+func (m *stateMessage) Kind() wire.Kind { return m.kind }
+
+func (m *stateMessage) Fields(c *wire.Codec) {
+	tickField(c, &m.tick)
+	c.Bytes(&m.packed, pack.Bound(traits.LargestState))
+	if m.kind == kindResync {
+		resyncFields(c, &m.resync)
+		m.resync.Confirmed = m.tick
+	}
+}
+
+func resyncFields(c *wire.Codec, r *p2p.Resync) {
+	tickField(c, &r.Tick)
+	byHost := r.Source == p2p.FromHost
+	c.Bool(&byHost)
+	r.Source = p2p.FromRelay
+	if byHost {
+		r.Source = p2p.FromHost
+	}
+	var wrong uint8
+	for _, party := range r.Wrong {
+		wrong |= 1 << party
+	}
+	wire.Fixed(c, &wrong, 1)
+	r.Wrong = nil
+	for party := p2p.RelayParty; party <= p2p.GuestParty; party++ {
+		if wrong>>party&1 != 0 {
+			r.Wrong = append(r.Wrong, party)
+		}
+	}
+}
+
+type desyncMessage struct{ tick rollback.Tick }
+
+func (*desyncMessage) Kind() wire.Kind { return kindDesync }
+
+func (m *desyncMessage) Fields(c *wire.Codec) { tickField(c, &m.tick) }
+
+type endMessage struct{ reason string }
+
+func (*endMessage) Kind() wire.Kind { return kindEnd }
+
+func (m *endMessage) Fields(c *wire.Codec) { textField(c, &m.reason) }

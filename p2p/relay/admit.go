@@ -134,7 +134,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	e := a.enter
 	m := &member{
 		endpoint: a.endpoint,
-		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now,
+		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
@@ -146,6 +146,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	} else {
 		s.remove(r.seats[e.Role])
 		r.seats[e.Role], r.heard, r.closed = m, now, false
+		r.left[e.Role] = false
 		if r.referee != nil {
 			r.referee.Forget(rollback.Player(e.Role))
 		}
@@ -172,7 +173,10 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 }
 
 func (s *Server) sendAdmitted(m *member) {
-	s.sendMessage(&m.endpoint, &protocol.Admitted{Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil})
+	s.sendMessage(&m.endpoint, &protocol.Admitted{
+		Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil,
+		Can: protocol.Ours, Seating: m.seating,
+	})
 }
 
 // pin takes a verified roster from the room's host. Once it names a guest, the

@@ -37,6 +37,7 @@ type member struct {
 	role    protocol.Role
 	process uint64
 	key     secure.PublicKey
+	seating protocol.Seating // as it was at admission
 	heard   time.Time
 	bytes   *rate.Limiter
 	warned  pace.Every
@@ -175,8 +176,9 @@ func (s *Server) hearRoster(m *member, message []byte) {
 
 // leave frees m's place. A guest who never got to play leaves the room open for another.
 func (s *Server) leave(m *member) {
-	if m.role == protocol.Host || m.role == protocol.Guest && m.room.roster.Full() {
-		m.room.closed = true
+	seatedGuest := m.role == protocol.Guest && m.room.roster.Full()
+	if m.role == protocol.Host || seatedGuest {
+		m.room.closed, m.room.left[m.role] = true, true
 	}
 	s.remove(m)
 }

@@ -36,6 +36,7 @@ type room struct {
 	closed        bool // a player has left for good
 
 	seats    [2]*member
+	left     [2]bool // that player has left, and has not come back
 	watchers []*member
 
 	forwarded  int // datagrams since the last sweep
@@ -136,6 +137,7 @@ func (s *Server) sweepRoom(now time.Time, r *room) bool {
 	case idle > s.cfg.Limits.RoomIdle:
 		s.closeRoom(r, protocol.RoomIdle, refusalReasons[protocol.RoomIdle])
 	case r.closed && (idle > closedLife || len(r.members()) == 0):
+		s.rememberEnd(now, r)
 		s.closeRoom(r, protocol.UnknownRoom, closedEmpty)
 	default:
 		return false

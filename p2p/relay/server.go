@@ -44,6 +44,8 @@ type Server struct {
 	rooms    map[invite.RoomID]*room
 	roomList []*room
 	serial   uint64
+	// ended has the time at which each room closed whose host may not know that it has.
+	ended map[invite.RoomID]time.Time
 	// sending holds the members whose streams await an acknowledgement.
 	sending []*member
 
@@ -75,6 +77,7 @@ func NewServer(cfg Config) (*Server, error) {
 		totals:  Stats{Drops: map[Reason]uint64{}},
 		members: map[netip.AddrPort]*member{},
 		rooms:   map[invite.RoomID]*room{},
+		ended:   map[invite.RoomID]time.Time{},
 		plain:   make([]byte, 0, datagram.MaxSize),
 	}, nil
 }
@@ -125,6 +128,7 @@ func (s *Server) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		s.nextSweep = now.Add(sweepEvery)
 		s.gate.expire(now)
 		s.sources.expire(now)
+		s.forgetEnds(now)
 		s.roomList = slices.DeleteFunc(s.roomList, func(r *room) bool { return s.sweepRoom(now, r) })
 	}
 	if len(s.sending) == 0 {

@@ -67,6 +67,7 @@ type Greeting struct {
 	Name     string
 	// Playing says that the sender is in a match, and will hand it over.
 	Playing bool
+	Can     Capabilities
 }
 
 // Kind implements [wire.Message].
@@ -79,6 +80,9 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Rules)
 	textField(c, &m.Name, MaxName)
 	c.Bool(&m.Playing)
+	if c.Optional(m.Can != 0) {
+		wire.Uint(c, &m.Can)
+	}
 }
 
 // Setup starts a match. Only the host sends it.

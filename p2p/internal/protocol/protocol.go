@@ -14,9 +14,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Version changes when two builds could no longer understand each other, and
-// at no other time. Knock and Cookie keep their layout in every version, so
-// that a mismatch can always be named.
+// Version stays 1. Every released build demands that the other side's equals
+// its own, so raising it would cut them all off; add [Capabilities] instead.
+// Knock and Cookie keep their layout in any case, so that a mismatch can be named.
 const Version uint16 = 1
 
 // The first byte of a datagram. STUN's is below 0x40.

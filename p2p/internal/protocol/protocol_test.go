@@ -75,16 +75,43 @@ func TestEveryFieldOfEveryMessageCrossesTheWire(t *testing.T) {
 	}
 }
 
-// Builds that share a Version must understand each other. If this fails, either
-// undo the change, or raise Version. A field added at the end of a message
-// needs neither, provided that its absence is still read.
-func TestTheLayoutsBelongToThisVersion(t *testing.T) {
+// released returns the samples as the first release would have sent them.
+func released() []wire.Message {
+	list := samples()
+	for _, m := range list {
+		switch m := m.(type) {
+		case *Greeting:
+			m.Can = 0
+		case *Enter:
+			m.Can = 0
+		case *Admitted:
+			m.Can, m.Seating = 0, 0
+		}
+	}
+	return list
+}
+
+// If this fails, undo the change. What is new goes in an optional field or a new message.
+func TestTheReleasedLayoutsStand(t *testing.T) {
 	var all []byte
-	for _, m := range samples() {
+	for _, m := range released() {
 		all = wire.Marshal(all, m)
 	}
-	if got, want := xxh3.Hash(all), map[uint16]uint64{1: 0xdffb5d20dd9e6dff}[Version]; got != want {
-		t.Errorf("the layouts of version %d hash to %#x", Version, got)
+	if got := xxh3.Hash(all); got != 0xdffb5d20dd9e6dff {
+		t.Errorf("the released layouts hash to %#x", got)
+	}
+}
+
+func TestOptionalFieldsFollowTheReleasedOnesAndMayBeAbsent(t *testing.T) {
+	whole, got := samples(), blanks()
+	for i, want := range released() {
+		old := wire.Marshal(nil, want)
+		if !bytes.HasPrefix(wire.Marshal(nil, whole[i]), old) {
+			t.Errorf("a released build would misread %T", want)
+		}
+		if !wire.Unmarshal(old, got[i]) || !cmp.Equal(want, got[i], cmpopts.EquateComparable(netip.AddrPort{})) {
+			t.Errorf("a released build's %T reads as %+v", want, got[i])
+		}
 	}
 }
 

@@ -93,6 +93,7 @@ type Enter struct {
 	Rules     uint16
 	HasRoster bool
 	Roster    Roster
+	Can       Capabilities
 }
 
 // Kind implements [wire.Message].
@@ -110,6 +111,9 @@ func (m *Enter) Fields(c *wire.Codec) {
 	if c.Bool(&m.HasRoster); m.HasRoster {
 		m.Roster.Fields(c)
 	}
+	if c.Optional(m.Can != 0) {
+		wire.Uint(c, &m.Can)
+	}
 }
 
 // Admitted grants an Enter.
@@ -118,7 +122,23 @@ type Admitted struct {
 	Embedded bool
 	// Referees says that the relay has the room's game and rules.
 	Referees bool
+	Can      Capabilities
+	Seating  Seating
 }
+
+// Seating is what a relay knew of the guest's seat as it gave a place. It tells
+// a player who comes back after a crash whether there is anyone to wait for.
+type Seating uint8
+
+// The seatings. Their numbers are on the wire.
+const (
+	// SeatOpen means that no guest has played in the room, as far as the relay remembers.
+	SeatOpen Seating = iota
+	// SeatHeld means that one has, and has not left.
+	SeatHeld
+	// SeatGivenUp means that one has, and has left.
+	SeatGivenUp
+)
 
 // Kind implements [wire.Message].
 func (*Admitted) Kind() wire.Kind { return KindAdmitted }
@@ -127,6 +147,10 @@ func (*Admitted) Kind() wire.Kind { return KindAdmitted }
 func (m *Admitted) Fields(c *wire.Codec) {
 	c.Bool(&m.Embedded)
 	c.Bool(&m.Referees)
+	if c.Optional(m.Can != 0) {
+		wire.Uint(c, &m.Can)
+		wire.Uint(c, &m.Seating)
+	}
 }
 
 // Refusal is why a relay said no.

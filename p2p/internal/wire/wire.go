@@ -36,6 +36,16 @@ func (c *Codec) Require(ok bool) {
 	}
 }
 
+// Optional opens the fields that a later build added at the end of a message,
+// and reports whether they are there. A writer says whether it has any to give.
+// A reader of an earlier build's message finds none, and leaves them as they are.
+func (c *Codec) Optional(given bool) bool {
+	if c.reading {
+		return len(c.data) > 0
+	}
+	return given
+}
+
 func (c *Codec) take(n int) []byte {
 	c.Require(n <= len(c.data))
 	if c.failed {

@@ -38,7 +38,7 @@ type Meeting struct {
 
 // New returns a meeting that will greet each peer with ours.
 func New(cfg link.Config, ours protocol.Greeting) *Meeting {
-	ours.Protocol = protocol.Version
+	ours.Protocol, ours.Can = protocol.Version, protocol.Ours
 	return &Meeting{Link: link.New(cfg), cfg: cfg, ours: ours}
 }
 
@@ -47,6 +47,11 @@ func (m *Meeting) Peer() Peer { return m.peer }
 
 // Greeted reports whether the other player's greeting has been accepted.
 func (m *Meeting) Greeted() bool { return !m.peer.Greeted.IsZero() }
+
+// PeerCan reports whether the other player has been greeted, and has these capabilities.
+func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
+	return m.Greeted() && m.peer.Greeting.Can.Has(wanted)
+}
 
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }

@@ -126,3 +126,11 @@ func TestAStrangerReplacesAGuestOnlyUntilTheSeatIsGiven(t *testing.T) {
 		}
 	}
 }
+
+func TestAPeerHasOnlyTheCapabilitiesInItsGreeting(t *testing.T) {
+	released := New(link.Config{}, chess)
+	released.HearGreeting(time.Unix(1, 0), wire.Marshal(nil, &chess))
+	if released.PeerCan(protocol.Ours) || !newPair().host.PeerCan(protocol.Ours) {
+		t.Error("a released build must have none, and this one all")
+	}
+}

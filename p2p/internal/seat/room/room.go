@@ -52,6 +52,7 @@ func New(cfg relayclient.Config, own *relay.Server) *Room {
 
 func (r *Room) hear(now time.Time, message []byte) {
 	if wire.KindOf(message) == protocol.KindAdmitted {
+		r.grant = protocol.Admitted{}
 		wire.Unmarshal(message, &r.grant)
 		r.entered = cmp.Or(r.entered, now)
 	}

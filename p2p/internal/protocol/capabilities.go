@@ -1,0 +1,18 @@
+package protocol
+
+// Capabilities says what a build can do beyond the first release, which has
+// none. A Greeting, an Enter and an Admitted each end in the sender's. A kind
+// of message that a bit stands for may be sent only to a side that has the bit.
+type Capabilities uint64
+
+// The bits. Their places are on the wire, so new ones go last.
+const (
+	// TellsSeating is a relay whose Admitted has a Seating.
+	TellsSeating Capabilities = 1 << iota
+)
+
+// Ours are this build's capabilities.
+const Ours = TellsSeating
+
+// Has reports whether c includes all of wanted.
+func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }

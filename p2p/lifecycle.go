@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// pollEvery is the longest sleep of a seat or spectator. Every timer but
-	// the tick is coarse, so they are all checked at this pace.
-	pollEvery = 25 * time.Millisecond
+	// longestSleep is for a seat or spectator that has no deadline sooner. It
+	// bounds how long a command waits for a driver that does not call Advance after it.
+	longestSleep = 500 * time.Millisecond
 	// maxEvents bounds the queue of a program that never reads it. The oldest go first.
 	maxEvents = 256
 )
@@ -34,6 +34,7 @@ func (l *lifecycle) move(c cause) bool {
 		return false
 	}
 	l.phase, l.since = next, time.Time{}
+	l.turn.WakeBy(l.turn.Now) // the new phase may have duties that this turn has passed
 	return true
 }
 

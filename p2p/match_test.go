@@ -311,3 +311,27 @@ func TestMisuseIsAnError(t *testing.T) {
 		}
 	}
 }
+
+// counted counts the turns of a machine.
+type counted struct {
+	datagram.Machine
+	turns *int
+}
+
+func (c counted) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	*c.turns++
+	return c.Machine.Advance(now)
+}
+
+func TestAWaitingHostSleepsUntilItHasSomethingToDo(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m, turns := newTable(t, relay), 0
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(5 * time.Second)
+		m.host.Node.Replace(counted{m.host.Seat, &turns})
+		// Two pings a second, their answers, and the few that are lost.
+		if m.Net.Run(time.Minute); turns > 8*60 {
+			t.Errorf("%d turns in a minute", turns)
+		}
+	})
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -105,8 +104,6 @@ func (n Network) baseRoute(socket *udp.Socket, code invite.Code) Route {
 
 func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.Code) (route Route, err error) {
 	route = n.baseRoute(socket, code)
-	// Stretching a code leaves 19 MiB of garbage, which the watch code's turn can reuse.
-	runtime.GC()
 	route.WatchKeys = route.Keys.Watch.Keys()
 	route.RelayName, route.RelayKey, route.Internet, route.Resume = shownRelay(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
 	switch {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -161,7 +163,7 @@ func run[R runner](ctx context.Context, socket *udp.Socket, network Network, r R
 	if network.ClockRate != 0 {
 		machine = datagram.Skew(r, network.ClockRate)
 	}
-	err := socket.Run(machine, func() bool {
+	err := socket.Run(stepping{machine}, func() bool {
 		if ctx.Err() != nil {
 			r.Leave()
 		}
@@ -172,6 +174,17 @@ func run[R runner](ctx context.Context, socket *udp.Socket, network Network, r R
 		return failf(CannotListen, "%v", err)
 	}
 	return r.Err()
+}
+
+// stepEvery keeps the promise of at least 40 calls of step a second.
+const stepEvery = 25 * time.Millisecond
+
+// stepping wakes a machine for the sake of step, even if it has nothing due.
+type stepping struct{ datagram.Machine }
+
+func (s stepping) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	send, wake := s.Machine.Advance(now)
+	return send, pace.Earlier(wake, now.Add(stepEvery))
 }
 
 // closeSocket ignores the error, since UDP has nothing left to flush.

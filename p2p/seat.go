@@ -149,18 +149,15 @@ func (s *Seat[S, I]) hearRelay() {
 // post has the room send what the meeting has for the other player.
 func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.meeting.Outgoing()) }
 
-// Advance implements [datagram.Machine].
+// Advance implements [datagram.Machine]. It asks to be called at the seat's next
+// deadline. A command, such as Leave, is carried out by the next call.
 func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	s.turn = pace.Turn{Now: now}
+	s.turn = pace.NewTurn(now, longestSleep)
 	if s.Done() {
 		return nil, now.Add(time.Hour)
 	}
 	s.room.Begin(&s.turn)
 	s.work()
-	s.turn.Wake = now.Add(pollEvery)
-	if s.in(ticking...) {
-		s.turn.WakeBy(s.match.wake)
-	}
 	s.room.Exchange(&s.turn)
 	s.hearRelay()
 	send := s.room.Outgoing()

@@ -53,7 +53,7 @@ func (s *Seat[S, I]) dismissPeer() {
 }
 
 func (s *Seat[S, I]) keepLink() *Failure {
-	s.meeting.Advance(s.turn.Now)
+	s.meeting.Advance(&s.turn)
 	s.post()
 	return nil
 }

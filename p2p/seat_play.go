@@ -19,7 +19,6 @@ type match[S any, I rollback.Input] struct {
 	session  *rollback.Session[S, I]
 	repair   *repair.Repair[I]
 	progress progress
-	wake     time.Time
 }
 
 func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source) {
@@ -56,7 +55,7 @@ func (s *Seat[S, I]) playTicks() *Failure {
 	// A pause of this process is seen before the ticks that end it.
 	s.trackProgress()
 	payload, wake := m.session.Advance(s.turn.Now)
-	m.wake = wake
+	s.turn.WakeBy(wake)
 	if payload != nil {
 		s.meeting.SendPayload(s.turn.Now, payload)
 		s.post()

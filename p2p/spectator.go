@@ -83,11 +83,11 @@ func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 
 // Advance implements [datagram.Machine].
 func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	w.turn = pace.Turn{Now: now}
+	w.turn = pace.NewTurn(now, longestSleep)
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
 		w.endOn(w.route.entryFailure(&w.turn, w.room))
-		if len(w.states) < maxLagTicks && w.follow.Due(now, followEvery) {
+		if len(w.states) < maxLagTicks && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
@@ -100,11 +100,10 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 	w.move(saidGoodbye)
 	w.move(deserted)
 	w.room.Exchange(&w.turn)
-	send, wake := w.room.Outgoing(), now.Add(pollEvery)
 	if w.playing && !w.Done() {
-		wake = pace.Earlier(wake, w.nextBeat)
+		w.turn.WakeBy(w.nextBeat)
 	}
-	return send, wake
+	return w.room.Outgoing(), w.turn.Wake
 }
 
 func (w *Spectator[S, I]) head() rollback.Tick { return w.tick + rollback.Tick(len(w.states)-1) }
@@ -227,7 +226,7 @@ func (w *Spectator[S, I]) advanceOutcome(now time.Time) {
 			w.tell(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
 		}
 	}
-	lost := !w.room.Entered().IsZero() && now.Sub(w.room.Heard()) >= OutageLimit
+	lost := !w.room.Entered().IsZero() && w.turn.Waited(w.room.Heard(), OutageLimit)
 	switch {
 	case len(w.states) > 1 || w.next != nil || !w.closed && !lost:
 	case w.finished:

@@ -75,7 +75,7 @@ func (e *exam) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	if e.done() {
 		return nil, now.Add(pollEvery)
 	}
-	e.prober.Advance(now)
+	e.prober.Advance(&pace.Turn{Now: now})
 	for i := range e.knockers {
 		if k := &e.knockers[i]; k.wantsMore() && k.pace.Due(now, pace.FirstRetry) {
 			knock := protocol.Knock{Version: protocol.Version}

@@ -106,7 +106,7 @@ func (p *Puppet[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	if p.ready && p.report.Due(now, puppetReportEvery) {
 		p.play(now)
 	}
-	p.client.Advance(now)
+	p.client.Advance(&pace.Turn{Now: now})
 	return p.out.Take(), now.Add(puppetReportEvery / 3)
 }
 

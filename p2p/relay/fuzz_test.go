@@ -7,6 +7,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
@@ -81,7 +82,7 @@ func FuzzServer(f *testing.F) {
 				hear(data)
 			case sendMessage:
 				streams[role].Send(raw(data))
-				streams[role].Flush(now, hear)
+				streams[role].Flush(&pace.Turn{Now: now}, hear)
 			case sendDatagram:
 				s.Receive(now, datagram.Datagram{Remote: stranger, Data: data})
 				if answers := s.out.Take(); len(answers) > 1 || len(answers) == 1 && len(answers[0].Data) > len(data) && !binding.IsRequest(data) {

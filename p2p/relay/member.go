@@ -75,7 +75,7 @@ func (s *Server) flush(now time.Time, m *member) {
 	}
 	// Repeating to a silent member is wasted; it says something when it is back.
 	if now.Sub(m.heard) < seatHold {
-		m.stream.Flush(now, func(frame []byte) { s.sendFrame(&m.endpoint, frame) })
+		m.stream.Flush(&pace.Turn{Now: now}, func(frame []byte) { s.sendFrame(&m.endpoint, frame) })
 	}
 }
 

@@ -75,7 +75,7 @@ type client struct {
 func (c *client) Receive(now time.Time, d datagram.Datagram) { c.Client.Receive(now, d) }
 
 func (c *client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	c.Client.Advance(now)
+	c.Client.Advance(&pace.Turn{Now: now})
 	return c.out.Take(), now.Add(pace.FirstRetry / 4)
 }
 

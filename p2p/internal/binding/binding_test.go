@@ -11,6 +11,7 @@ import (
 	"github.com/pion/stun/v4"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 )
 
 var (
@@ -65,21 +66,21 @@ func TestTheProberDoublesItsWaitsAndTakesOnlyItsOwnAnswer(t *testing.T) {
 	var asked []byte
 	times := func(from, to time.Duration) (sent []time.Duration) {
 		for at := from; at < to; at += 50 * time.Millisecond {
-			p.Advance(start.Add(at))
+			p.Advance(&pace.Turn{Now: start.Add(at)})
 			for _, d := range out.Take() {
 				sent, asked = append(sent, at/time.Millisecond), slices.Clone(d.Data)
 			}
 		}
 		return sent
 	}
-	if got := times(0, time.Second); !slices.Equal(got, []time.Duration{0, 100, 300, 700}) || p.Settled(start.Add(time.Second)) {
+	if got := times(0, time.Second); !slices.Equal(got, []time.Duration{0, 100, 300, 700}) || p.Settled(&pace.Turn{Now: start.Add(time.Second)}) {
 		t.Errorf("sent at %d ms", got)
 	}
 	now, answer := start.Add(time.Second), Answer(asked, public)
 	if p.Receive(now, datagram.Datagram{Remote: public, Data: answer}) || p.Receive(now, datagram.Datagram{Remote: server, Data: Answer(request(), public)}) {
 		t.Error("took an answer from elsewhere, or to another request")
 	}
-	if !p.Receive(now, datagram.Datagram{Remote: server, Data: answer}) || p.Results()[0].Public != public || !p.Settled(now) {
+	if !p.Receive(now, datagram.Datagram{Remote: server, Data: answer}) || p.Results()[0].Public != public || !p.Settled(&pace.Turn{Now: now}) {
 		t.Errorf("%+v", p.Results())
 	}
 	if got := times(time.Second, 16050*time.Millisecond); !slices.Equal(got, []time.Duration{16000}) {

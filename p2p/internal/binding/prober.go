@@ -63,13 +63,14 @@ func (p *Prober) Refresh() {
 }
 
 // Advance sends the requests that are due. Waits double up to the keep-alive period.
-func (p *Prober) Advance(now time.Time) {
+func (p *Prober) Advance(turn *pace.Turn) {
+	now := turn.Now
 	if p.started.IsZero() {
 		p.started = now
 	}
 	for i := range p.queries {
 		q := &p.queries[i]
-		if now.Before(q.next) {
+		if !turn.Reached(q.next) {
 			continue
 		}
 		if !q.open {
@@ -77,6 +78,7 @@ func (p *Prober) Advance(now time.Time) {
 			q.open, q.wait = true, pace.FirstRetry
 		}
 		q.sent, q.next, q.wait = now, now.Add(q.wait), min(2*q.wait, keepAliveEvery)
+		turn.WakeBy(q.next)
 		p.out.Add(datagram.Datagram{Remote: q.Server, Data: stun.MustBuild(stun.NewTransactionIDSetter(q.id), stun.BindingRequest).Raw})
 	}
 }
@@ -103,9 +105,11 @@ func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
 }
 
 // Settled reports whether every server has answered, or has had its time.
-func (p *Prober) Settled(now time.Time) bool {
-	return !slices.ContainsFunc(p.queries, func(q query) bool { return !q.Public.IsValid() }) ||
-		!p.started.IsZero() && now.Sub(p.started) >= patience
+func (p *Prober) Settled(turn *pace.Turn) bool {
+	if !slices.ContainsFunc(p.queries, func(q query) bool { return !q.Public.IsValid() }) {
+		return true
+	}
+	return !p.started.IsZero() && turn.Waited(p.started, patience)
 }
 
 // Results returns what each server has seen.

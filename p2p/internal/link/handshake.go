@@ -36,18 +36,18 @@ func (l *Link) newConn(now time.Time, channel *secure.Channel) *conn {
 	return c
 }
 
-func (l *Link) advanceHandshake(now time.Time) {
-	if l.pending != nil && now.Sub(l.pending.opened) > pendingLife {
+func (l *Link) advanceHandshake(turn *pace.Turn) {
+	if l.pending != nil && turn.Waited(l.pending.opened, pendingLife) {
 		l.pending = nil
 		if l.cfg.Dial && l.current == nil {
 			l.dialer = secure.Dial(protocol.PeerSecret(l.cfg.Keys), l.cfg.Rand)
 		}
 	}
-	if l.dialer != nil && l.dialRetry.Due(now) {
+	if l.dialer != nil && turn.Retry(&l.dialRetry) {
 		l.forward(wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerHello, Noise: l.dialer.Hello}))
 	}
 	if c := l.pending; c != nil {
-		c.stream.Flush(now, func(frame []byte) { l.forward(c.channel.Seal(nil, protocol.KindPeer, frame)) })
+		c.stream.Flush(turn, func(frame []byte) { l.forward(c.channel.Seal(nil, protocol.KindPeer, frame)) })
 	}
 }
 

@@ -102,17 +102,19 @@ func (l *Link) Idle() bool { return l.current == nil || l.current.stream.Idle() 
 // Broken reports whether the peer has overrun the stream's bounds.
 func (l *Link) Broken() bool { return l.current != nil && l.current.stream.Broken() }
 
-// Advance sends what is due. Call it several times in each pace.FirstRetry.
-func (l *Link) Advance(now time.Time) {
-	l.advanceHandshake(now)
+// Advance sends what is due.
+func (l *Link) Advance(turn *pace.Turn) {
+	now := turn.Now
+	l.advanceHandshake(turn)
 	if l.current == nil {
 		return
 	}
-	l.advancePaths(now)
-	l.current.stream.Flush(now, func(frame []byte) { l.send(now, frame) })
-	if now.Sub(l.sent) >= heartbeatAfter {
+	l.advancePaths(turn)
+	l.current.stream.Flush(turn, func(frame []byte) { l.send(now, frame) })
+	if turn.Waited(l.sent, heartbeatAfter) {
 		l.frame = append(l.frame[:0], byte(protocol.KindHeartbeat))
 		l.send(now, l.frame)
+		turn.WakeBy(now.Add(heartbeatAfter))
 	}
 }
 

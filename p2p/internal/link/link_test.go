@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -68,7 +69,7 @@ func (p port) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		e.nextTick = now.Add(rollback.TickPeriod)
 		e.SendPayload(now, []byte{1})
 	}
-	e.Advance(now)
+	e.Advance(&pace.Turn{Now: now})
 	send := e.Outgoing()
 	for i, d := range send {
 		send[i].Remote = cmp.Or(d.Remote, addrOf(p.player.Other(), relayPort))

@@ -47,7 +47,7 @@ type paths struct {
 	offered    bool // this side has sent an offer
 	unprimed   int  // how many of its offers the peer has yet to answer
 	owed       int  // how many of the peer's offers this side has yet to answer
-	lastRound  time.Time
+	round      pace.Every
 	eager      int
 
 	best      datagram.Datagram // the direct path in use, without data; no Remote if none
@@ -65,6 +65,13 @@ func (p *paths) healthy(now time.Time) bool {
 }
 
 func (p *paths) probeSoon() { p.eager = eagerRounds }
+
+func (p *paths) roundPeriod() time.Duration {
+	if p.eager > 0 {
+		return pace.FirstRetry
+	}
+	return slowRound
+}
 
 // Direct reports whether a direct path is in use.
 func (l *Link) Direct() bool { return l.paths.best.Remote.IsValid() }
@@ -110,7 +117,7 @@ func (l *Link) hearOffer(now time.Time, message []byte) {
 	// The answer must wait for a round that has gone to these addresses.
 	p.owed++
 	p.probeSoon()
-	l.advancePaths(now)
+	l.advancePaths(&pace.Turn{Now: now})
 }
 
 // Suggest adds an address at which the peer is known to listen: that of a relay inside the host.
@@ -144,20 +151,20 @@ func (l *Link) addCandidate(c candidate) bool {
 	return true
 }
 
-func (l *Link) advancePaths(now time.Time) {
-	p := &l.paths
+func (l *Link) advancePaths(turn *pace.Turn) {
+	p, now := &l.paths, turn.Now
 	healthy := p.healthy(now)
 	if healthy {
 		p.healthyAt = now
-	} else if l.Direct() && now.Sub(p.healthyAt) > abandonAfter {
+	} else if l.Direct() && turn.Waited(p.healthyAt, abandonAfter) {
 		p.best = datagram.Datagram{}
 		p.probeSoon()
 	}
-	since := now.Sub(p.lastRound)
-	if len(p.candidates) == 0 || since < pace.FirstRetry || p.eager == 0 && (healthy || since < slowRound) {
+	content := healthy && p.eager == 0
+	if len(p.candidates) == 0 || content || !turn.Every(&p.round, p.roundPeriod()) {
 		return
 	}
-	p.lastRound, p.eager = now, max(p.eager-1, 0)
+	p.eager = max(p.eager-1, 0)
 	for _, c := range p.candidates {
 		if !c.learnt && (!p.offered || p.unprimed > 0) {
 			c.route.TTL = primingTTL

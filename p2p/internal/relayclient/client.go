@@ -111,26 +111,31 @@ func (c *Client) Addr() netip.AddrPort {
 	return c.conn.addr
 }
 
-// Advance sends what is due. Call it several times in each pace.FirstRetry.
-func (c *Client) Advance(now time.Time) {
-	conn := c.conn
+// Advance sends what is due.
+func (c *Client) Advance(turn *pace.Turn) {
 	if c.left {
 		return
 	}
-	if conn == nil || now.Sub(conn.heard) > redialAfter || c.lookingElsewhere() {
-		c.knock(now)
+	conn := c.conn
+	if conn == nil || turn.Waited(conn.heard, redialAfter) || c.lookingElsewhere() {
+		c.knock(turn)
 	}
-	switch {
-	case conn == nil:
-	case !conn.admitted:
-		if conn.enterRetry.Due(now) {
-			c.sendFrame(now, conn.enter)
-		}
-	default:
-		conn.stream.Flush(now, func(frame []byte) { c.sendFrame(now, frame) })
-		if (now.Sub(conn.heard) >= pingAfter || now.Sub(conn.sent) >= pingAfter) && conn.ping.Due(now) {
-			c.Send(now, protocol.Signal(protocol.KindPing))
-		}
+	if conn == nil {
+		return
+	}
+	if conn.admitted {
+		c.keepAlive(turn)
+	} else if turn.Retry(&conn.enterRetry) {
+		c.sendFrame(turn.Now, conn.enter)
+	}
+}
+
+func (c *Client) keepAlive(turn *pace.Turn) {
+	conn := c.conn
+	conn.stream.Flush(turn, func(frame []byte) { c.sendFrame(turn.Now, frame) })
+	quiet := turn.Waited(conn.heard, pingAfter) || turn.Waited(conn.sent, pingAfter)
+	if quiet && turn.Retry(&conn.ping) {
+		c.Send(turn.Now, protocol.Signal(protocol.KindPing))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
@@ -31,8 +32,9 @@ type member struct {
 func (m *member) Receive(now time.Time, d datagram.Datagram) { m.Client.Receive(now, d) }
 
 func (m *member) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	m.Client.Advance(now)
-	return m.out.Take(), now.Add(25 * time.Millisecond)
+	turn := pace.NewTurn(now, time.Hour)
+	m.Client.Advance(&turn)
+	return m.out.Take(), turn.Wake
 }
 
 type rig struct {

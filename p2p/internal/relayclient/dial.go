@@ -33,18 +33,19 @@ type dial struct {
 	openers         []netip.AddrPort
 }
 
-func (c *Client) knock(now time.Time) {
+func (c *Client) knock(turn *pace.Turn) {
+	now := turn.Now
 	if c.dial == nil {
 		c.dial = &dial{started: now}
 		secure.Fill(c.cfg.Rand, c.dial.nonce[:])
 	}
 	d := c.dial
-	if !d.retry.Due(now) {
+	if !turn.Retry(&d.retry) {
 		return
 	}
 	d.hellos = 0
 	targets := slices.Concat(c.cfg.Hosts, d.openers)
-	asked := c.lookingElsewhere() && !c.conn.stream.Broken() && now.Sub(c.conn.heard) <= redialAfter
+	asked := c.lookingElsewhere() && !c.conn.stream.Broken() && now.Sub(c.conn.heard) < redialAfter
 	if !asked {
 		targets = append(targets, c.cfg.Relay...)
 	}

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -84,11 +83,11 @@ func (s *Stream) Send(m wire.Message) {
 
 // Flush passes to send whatever is due. Every transmission starts from the
 // first unacknowledged byte, so a later one makes up for a lost one.
-func (s *Stream) Flush(now time.Time, send func(frame []byte)) {
+func (s *Stream) Flush(turn *pace.Turn, send func(frame []byte)) {
 	if s.broken {
 		return
 	}
-	if !s.Idle() && s.retry.Due(now) {
+	if !s.Idle() && turn.Retry(&s.retry) {
 		offset := s.acked
 		for data := range slices.Chunk(s.unacked[:min(len(s.unacked), window*segmentSize)], segmentSize) {
 			send(wire.Marshal(nil, &segment{ack: s.received, offset: offset, data: data}))

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
@@ -32,7 +33,7 @@ func TestMessagesArriveOnceAndInOrderOverABadChannel(t *testing.T) {
 					sent[i] = append(sent[i], wire.Marshal(nil, message))
 				}
 				// Each frame is lost, sent or doubled, and then overtakes at random.
-				s.Flush(now, func(frame []byte) { air[i] = append(air[i], slices.Repeat([][]byte{frame}, random.IntN(3))...) })
+				s.Flush(&pace.Turn{Now: now}, func(frame []byte) { air[i] = append(air[i], slices.Repeat([][]byte{frame}, random.IntN(3))...) })
 				random.Shuffle(len(air[i]), func(a, b int) { air[i][a], air[i][b] = air[i][b], air[i][a] })
 				for ; len(air[i]) > 0 && random.IntN(8) > 0; air[i] = air[i][1:] {
 					ends[1-i].Receive(air[i][0])
@@ -54,8 +55,8 @@ func TestAnAcknowledgementLetsTheNextWindowGoAtOnce(t *testing.T) {
 	from, to, now := New(limit, limit), New(limit, limit), time.Unix(0, 0)
 	from.Send(make(blob, limit-1))
 	for range 1 + limit/(window*segmentSize) {
-		from.Flush(now, to.Receive)
-		to.Flush(now, from.Receive)
+		from.Flush(&pace.Turn{Now: now}, to.Receive)
+		to.Flush(&pace.Turn{Now: now}, from.Receive)
 	}
 	if _, ok := to.Next(); !ok || !from.Idle() {
 		t.Error("the message waited for a timer")
@@ -85,7 +86,7 @@ func FuzzReceive(f *testing.F) {
 					t.Errorf("a message of %d bytes", len(message))
 				}
 			}
-			s.Flush(time.Unix(0, 0), func([]byte) {})
+			s.Flush(&pace.Turn{Now: time.Unix(0, 0)}, func([]byte) {})
 		}
 		if len(s.early) > window || !s.Broken() && len(s.inbox) > 16+lengthSize {
 			t.Errorf("holds %d segments and %d bytes", len(s.early), len(s.inbox))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -47,7 +48,7 @@ func (p *pair) run() {
 }
 
 func (p *pair) carry(from, to *Meeting) {
-	from.Advance(p.now)
+	from.Advance(&pace.Turn{Now: p.now})
 	for _, d := range from.Outgoing() {
 		to.Receive(p.now, d)
 		for message, ok := to.Next(p.now); ok; message, ok = to.Next(p.now) {

@@ -15,13 +15,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-const (
-	// surveyEvery is how often the addresses are looked over for a change.
-	surveyEvery = 50 * time.Millisecond
-	// mappingPatience is how long an invite waits for the router. UPnP
-	// discovery alone takes two seconds.
-	mappingPatience = 3 * time.Second
-)
+// mappingPatience is how long an invite waits for the router. UPnP
+// discovery alone takes two seconds.
+const mappingPatience = 3 * time.Second
 
 // Config describes a seat's socket and how its players meet.
 type Config struct {
@@ -81,30 +77,38 @@ type Reach struct {
 	ready  Ready
 
 	prober *binding.Prober
-	survey pace.Every
 	mapped netip.AddrPort
 	found  addresses
+	// stale says that found is behind what STUN or the router has said.
+	stale bool
 
 	invitation Invitation // the last that the host was given
+	invited    bool       // it was made from the present addresses
 	replied    bool       // the guest has been given a reply code
 	opening    opening
 }
 
 // New returns a reach that starts asking at its first Advance.
 func New(cfg Config) *Reach {
-	r := &Reach{cfg: cfg}
+	r := &Reach{cfg: cfg, stale: true}
 	r.prober = binding.NewProber(cfg.STUN, cfg.Rand, &r.out)
 	return r
 }
 
 // Receive reports whether d answered a STUN request.
-func (r *Reach) Receive(now time.Time, d datagram.Datagram) bool { return r.prober.Receive(now, d) }
+func (r *Reach) Receive(now time.Time, d datagram.Datagram) bool {
+	answered := r.prober.Receive(now, d)
+	r.stale = r.stale || answered
+	return answered
+}
 
 // Refresh asks for the public address again, since it may have changed.
 func (r *Reach) Refresh() { r.prober.Refresh() }
 
 // SetMapping takes the router's answer: the address that it has mapped, or the zero address.
-func (r *Reach) SetMapping(public netip.AddrPort) { r.mapped, r.cfg.AwaitMapping = public, false }
+func (r *Reach) SetMapping(public netip.AddrPort) {
+	r.mapped, r.cfg.AwaitMapping, r.stale = public, false, true
+}
 
 // Addrs lists where the seat may be reached, the farthest-reaching first. It is
 // empty until the public address is known or given up on, since probing before
@@ -114,13 +118,16 @@ func (r *Reach) Addrs() []netip.AddrPort { return r.found.list }
 // Advance does what is due. The result is valid until the next call.
 func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	r.opened, r.ready = cmp.Or(r.opened, turn.Now), Ready{}
-	r.prober.Advance(turn.Now)
+	r.prober.Advance(turn)
 	if at.Connected {
 		r.opening = opening{}
 	}
 	r.sendOpeners(turn)
-	if turn.Every(&r.survey, surveyEvery) && r.heardEnough(turn, at.Relay) {
+	if r.stale && r.heardEnough(turn, at.Relay) {
 		r.found = gather(r.prober.Results(), r.mapped, r.cfg.Local)
+		r.stale, r.invited = false, false
+	}
+	if !r.stale {
 		r.passOn(turn, at)
 	}
 	r.ready.Send = r.out.Take()
@@ -134,7 +141,7 @@ func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 			return true
 		}
 	}
-	return r.prober.Settled(turn.Now)
+	return r.prober.Settled(turn)
 }
 
 // passOn tells the player what to give the other.
@@ -143,7 +150,8 @@ func (r *Reach) passOn(turn *pace.Turn, at Situation) {
 	if awaitsRouter {
 		return
 	}
-	if r.cfg.Host && at.Entered {
+	if r.cfg.Host && at.Entered && !r.invited {
+		r.invited = true
 		r.invite(at.Relay)
 	}
 	if !r.cfg.Host && !at.Entered && r.cfg.Internet {

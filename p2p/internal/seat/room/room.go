@@ -117,7 +117,7 @@ func (r *Room) Post(now time.Time, datagrams []datagram.Datagram) {
 
 // Exchange lets the client and any relay in this process do what is due.
 func (r *Room) Exchange(turn *pace.Turn) {
-	r.Advance(turn.Now)
+	r.Advance(turn)
 	r.carry(turn)
 }
 
@@ -133,7 +133,8 @@ func (r *Room) carry(turn *pace.Turn) {
 	if r.server == nil {
 		return
 	}
-	send, _ := r.server.Advance(turn.Now)
+	send, wake := r.server.Advance(turn.Now)
+	turn.WakeBy(wake)
 	for _, d := range send {
 		if d.Remote == inMemory {
 			r.inward.Add(d)

@@ -42,7 +42,7 @@ func (v *visitor) listen(now time.Time) {
 }
 
 func (v *visitor) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	turn := pace.NewTurn(now, 25*time.Millisecond)
+	turn := pace.NewTurn(now, protocol.RelayPatience/4)
 	v.Begin(&turn)
 	v.obstacle = v.Obstacle(&turn)
 	v.Exchange(&turn)

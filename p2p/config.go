@@ -3,6 +3,7 @@ package p2p
 import (
 	"crypto/ed25519"
 	"io"
+	"log/slog"
 	"net/netip"
 	"time"
 
@@ -97,4 +98,8 @@ type Route struct {
 	Rand io.Reader
 	// Stopwatch, if set, times re-simulation for Stats.
 	Stopwatch func() time.Duration
+	// Logger is [Network.Logger].
+	Logger *slog.Logger
+
+	memo *memo // a resumed host's, if it has one
 }

@@ -43,6 +43,8 @@ type Started struct {
 	// snapshot it was taken up from; otherwise it is empty.
 	Tick   rollback.Tick
 	Source Source
+	// Unvouched says that a separate relay should have borne that snapshot out, and had none to compare.
+	Unvouched bool
 }
 
 // Path is how inputs reach the other player.
@@ -76,6 +78,9 @@ type Resync struct {
 	// Confirmed is this side's confirmed tick after the repair. It is what it
 	// was before, unless the repair shows that the match had already ended.
 	Confirmed rollback.Tick
+	// Unvouched says that the snapshot was taken on the host's word alone: this
+	// side could not reproduce it, and there was no other referee to ask.
+	Unvouched bool
 }
 
 // Source is where a snapshot came from.

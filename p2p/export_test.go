@@ -1,6 +1,10 @@
 package p2p
 
-import "github.com/backtrack-game/backtrack/p2p/rollback"
+import (
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
 
 // HearPeer and HearRelay let tests speak to a seat from inside its channels,
 // as a hostile peer or relay could.
@@ -16,3 +20,23 @@ func (w *Spectator[S, I]) HearRelay(message []byte) { w.hear(message) }
 
 // Phase returns the name of the seat's phase.
 func (s *Seat[S, I]) Phase() string { return string(s.phase) }
+
+// Remember gives a route what its host's seat would have saved.
+func (s *Seat[S, I]) Remember(route *Route) { route.memo = new(s.memo) }
+
+// TellPeer and TellRelay let tests make a seat say what an honest one would not.
+func (s *Seat[S, I]) TellPeer(message wire.Message)  { s.meeting.SendReliably(message) }
+func (s *Seat[S, I]) TellRelay(message wire.Message) { s.room.Send(s.turn.Now, message) }
+
+// Session returns the session of the seat's match.
+func (s *Seat[S, I]) Session() *rollback.Session[S, I] { return s.match.session }
+
+// IgnoreRepairs has the seat report as before, but hear of no desync.
+func (s *Seat[S, I]) IgnoreRepairs() {
+	s.match.repair = repair.New(unmoved[S, I]{s.match.session}, s.match.setup.Match, s.player)
+}
+
+type unmoved[S any, I rollback.Input] struct{ *rollback.Session[S, I] }
+
+func (unmoved[S, I]) Mismatch() (rollback.Mismatch, bool)  { return rollback.Mismatch{}, false }
+func (unmoved[S, I]) HearMismatch(rollback.Mismatch) error { return rollback.ErrIgnored }

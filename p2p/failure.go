@@ -31,14 +31,17 @@ const (
 	InputsDiffer     Reason = "inputs_differ"
 	DesyncPersists   Reason = "desync_persists"
 	ProtocolViolated Reason = "protocol_violated"
+	Unvouched        Reason = "unvouched_state"
+	MatchOver        Reason = "match_over"
 )
 
-// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable and VersionMismatch can be too.
+// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable, Unvouched and VersionMismatch can be too.
 const (
 	HostReferees    Reason = "host_referees"
 	RelayBack       Reason = "relay_back"
 	NoPublicAddress Reason = "no_public_address"
 	SeatNotSaved    Reason = "seat_not_saved"
+	MatchLost       Reason = "match_lost"
 )
 
 // Failure is why a seat or spectator ended badly. It is the last Event, and the error of Host, Join and Watch.

@@ -193,6 +193,7 @@ func pruneSeatKeys(dir string) {
 			inuse.RemoveIf(filepath.Join(dir, entry.Name()), isStaleKey)
 		}
 	}
+	pruneMemos(dir)
 }
 
 func isStaleKey(_ *os.File, info fs.FileInfo) bool {

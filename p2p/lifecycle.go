@@ -2,6 +2,7 @@ package p2p
 
 import (
 	"cmp"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -23,6 +24,7 @@ type lifecycle struct {
 	since   time.Time // when the phase's age was first asked for
 	events  []Event
 	failure *Failure
+	log     *slog.Logger // may be nil
 }
 
 func (l *lifecycle) in(phases ...phase) bool { return slices.Contains(phases, l.phase) }
@@ -33,6 +35,7 @@ func (l *lifecycle) move(c cause) bool {
 	if next == l.phase {
 		return false
 	}
+	l.logMove(next, c)
 	l.phase, l.since = next, time.Time{}
 	l.turn.WakeBy(l.turn.Now) // the new phase may have duties that this turn has passed
 	return true
@@ -53,6 +56,7 @@ func (l *lifecycle) endOn(failure *Failure) {
 }
 
 func (l *lifecycle) tell(event Event) {
+	l.logEvent(event)
 	if len(l.events) == maxEvents {
 		l.events = slices.Delete(l.events, 0, 1)
 	}

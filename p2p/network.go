@@ -3,6 +3,7 @@ package p2p
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"net/netip"
 	"strconv"
@@ -58,12 +59,17 @@ type Network struct {
 	// SeatDir is where seat keys are kept during a match, so that a player can
 	// rejoin after a crash. If it is empty they cannot.
 	SeatDir string
-	// Resume is the code or invite of a running match whose host's seat to retake.
+	// Resume is the code or invite of a game whose host's seat to retake, after a
+	// crash. The wish that it was hosted with then replaces Config.Wish.
 	Resume string
 
 	// ClockRate runs this side's clock so many times as fast, from 0.25 to 4,
 	// to try time sync. Zero means 1.
 	ClockRate float64
+
+	// Logger, if set, is told of phase changes, paths and repairs, on the seat's
+	// goroutine, so it must not block. It gets no code, key, address or message text.
+	Logger *slog.Logger
 }
 
 func (n Network) validate() error {
@@ -97,7 +103,7 @@ func (n Network) listen(findable bool) (*udp.Socket, error) {
 func (n Network) baseRoute(socket *udp.Socket, code invite.Code) Route {
 	started := time.Now()
 	return Route{
-		Keys: code.Keys(), RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(),
+		Keys: code.Keys(), RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(), Logger: n.Logger,
 		Stopwatch: func() time.Duration { return time.Since(started) },
 	}
 }

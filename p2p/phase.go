@@ -19,12 +19,14 @@ const (
 	entering phase = "entering"
 	// waiting has a place in the room, and nobody to play with.
 	waiting phase = "waiting"
-	// dealing has greeted a player who is in no match. The host sends the set-up.
+	// dealing has greeted a player who is in no match. The host sends the set-up, or a match that it has recovered.
 	dealing phase = "dealing"
 	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
 	awaitingRecord phase = "awaiting record"
 	// checkingRecord has the record, and waits for the relay's snapshot to bear it out.
 	checkingRecord phase = "checking record"
+	// recovering is a host who has lost the match, and greeted a guest who has too. It asks the relay for it.
+	recovering phase = "recovering"
 	// starting has a match, and counts down to its first tick.
 	starting phase = "starting"
 	// playing plays, through any interruption or repair.
@@ -48,7 +50,7 @@ const (
 // The groups of phases.
 var (
 	// beforeMatch is in the room, with no match yet.
-	beforeMatch = []phase{waiting, dealing, awaitingRecord, checkingRecord}
+	beforeMatch = []phase{waiting, dealing, awaitingRecord, checkingRecord, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
 	// inRoom is in the room, and is not leaving.
@@ -67,17 +69,19 @@ var (
 type cause string
 
 const (
-	admitted    cause = "the relay gave a place"
-	metNewcomer cause = "a player in no match was greeted"
-	metSurvivor cause = "a player in a match was greeted"
-	lostPeer    cause = "the other player went, or began again"
-	gotRecord   cause = "the record came"
-	setUp       cause = "a match was opened"
-	begun       cause = "the first tick was due"
-	decided     cause = "the result was certain"
-	quit        cause = "the player left, or a failure ended it"
-	saidGoodbye cause = "the goodbye arrived, or its time ran out"
-	deserted    cause = "nobody needs this process's relay"
+	admitted      cause = "the relay gave a place"
+	metNewcomer   cause = "a player in no match was greeted"
+	metSurvivor   cause = "a player in a match was greeted"
+	bothLostMatch cause = "a guest who has also lost the match was greeted"
+	gaveUpMatch   cause = "the relay does not have the match"
+	lostPeer      cause = "the other player went, or began again"
+	gotRecord     cause = "the record came"
+	setUp         cause = "a match was opened"
+	begun         cause = "the first tick was due"
+	decided       cause = "the result was certain"
+	quit          cause = "the player left, or a failure ended it"
+	saidGoodbye   cause = "the goodbye arrived, or its time ran out"
+	deserted      cause = "nobody needs this process's relay"
 )
 
 // moves lists every way in which a phase ends. In any other, a cause changes nothing.
@@ -89,9 +93,11 @@ var moves = []struct {
 	{[]phase{entering}, admitted, waiting},
 	{[]phase{waiting}, metNewcomer, dealing},
 	{[]phase{waiting}, metSurvivor, awaitingRecord},
-	{[]phase{dealing, awaitingRecord, checkingRecord}, lostPeer, waiting},
-	{[]phase{awaitingRecord}, gotRecord, checkingRecord},
-	{[]phase{dealing, checkingRecord, finished}, setUp, starting},
+	{[]phase{waiting}, bothLostMatch, recovering},
+	{[]phase{recovering}, gaveUpMatch, dealing},
+	{[]phase{dealing, awaitingRecord, checkingRecord, recovering}, lostPeer, waiting},
+	{[]phase{awaitingRecord, dealing}, gotRecord, checkingRecord},
+	{[]phase{dealing, checkingRecord, recovering, finished}, setUp, starting},
 	{[]phase{starting}, begun, playing},
 	{[]phase{playing}, decided, finished},
 	{[]phase{entering, starting, playing, watching}, quit, leaving},
@@ -119,6 +125,7 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.keepPlace, inRoom...)
 
 	s.duty(s.awaitPeer, waiting, dealing, awaitingRecord)
+	s.duty(s.recoverMatch, recovering)
 	s.duty(s.dealAhead, waiting, dealing)
 	s.duty(s.sendSetup, dealing)
 	s.duty(s.takeUpMatch, checkingRecord)
@@ -163,14 +170,14 @@ var heeded = map[wire.Kind]struct {
 	protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting)},
 	protocol.KindRefused:    {from: theRelay, in: inRoom},
 	protocol.KindDealt:      {from: theRelay, in: []phase{waiting, dealing, awaitingRecord, finished}},
-	protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord}},
+	protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord, recovering}},
 	protocol.KindStatus:     {from: theRelay, in: ticking},
 	protocol.KindRuling:     {from: theRelay, in: inMatch},
 
 	protocol.KindIdentity: {from: thePeer, in: linked},
 	protocol.KindGreeting: {from: thePeer, in: []phase{waiting, starting, playing, finished}},
-	protocol.KindSetup:    {from: thePeer, in: []phase{dealing, finished}, never: []phase{awaitingRecord, checkingRecord, starting, playing}},
-	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord}, never: []phase{dealing, checkingRecord, starting, playing, finished}},
+	protocol.KindSetup:    {from: thePeer, in: []phase{dealing, finished}, never: []phase{awaitingRecord, checkingRecord, recovering, starting, playing}},
+	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord, dealing}, never: []phase{checkingRecord, recovering, starting, playing, finished}},
 	protocol.KindPayload:  {from: thePeer, in: ticking},
 	protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}},
 	protocol.KindDoubt:    {from: thePeer, in: inMatch},
@@ -203,7 +210,7 @@ func (s *Seat[S, I]) dispatch(kind wire.Kind, message []byte) *Failure {
 	case protocol.KindForward:
 		s.hearForward(message[1:])
 	case protocol.KindAdmitted:
-		s.hearAdmitted()
+		return s.hearAdmitted()
 	case protocol.KindRefused:
 		return decodeAndJudge(message, s.hearRefusal)
 	case protocol.KindDealt:

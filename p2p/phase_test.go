@@ -34,8 +34,14 @@ func guestIn(t *testing.T, phase string) *table {
 	return m
 }
 
-// seatIn is guestIn for any phase. Only a host with its own relay stays closing for a while.
+// seatIn is guestIn for any phase, those that only a host has included.
 func seatIn(t *testing.T, phase string) (*table, *player) {
+	if phase == "recovering" {
+		m := playing(t, viaRelay)
+		m.crashBoth()
+		m.within(time.Minute, phase, func() bool { return m.host.Phase() == phase })
+		return m, m.host
+	}
 	if phase != "closing" {
 		m := guestIn(t, phase)
 		return m, m.guest
@@ -72,6 +78,7 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 		"dealing":         greeted,
 		"awaiting record": greeted,
 		"checking record": greeted,
+		"recovering":      greeted,
 		"starting":        inPlay,
 		"playing":         inPlay,
 		"finished":        {setup: "lingering", handover: "lingering"},

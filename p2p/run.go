@@ -115,6 +115,9 @@ func playSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, 
 	player rollback.Player, cfg Config[S, I], step func(*Seat[S, I]), key *seatKey,
 ) error {
 	route.SeatKey, route.AwaitMapping = key.private, wantsMapping(socket.Addr().Addr(), route)
+	if route.Resume {
+		route.memo = key.loadMemo()
+	}
 	newSeat := NewGuest[S, I]
 	if player == rollback.Host {
 		newSeat = NewHost[S, I]
@@ -125,6 +128,9 @@ func playSeat[S any, I rollback.Input](ctx context.Context, socket *udp.Socket, 
 	}
 	if key.unsaved != nil {
 		seat.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + key.unsaved.Error()})
+	}
+	if resumable := player == rollback.Host && len(route.Relay) > 0; resumable && step != nil {
+		step = withMemo(key, step)
 	}
 	if route.AwaitMapping && step != nil {
 		keeper := portmap.Start(socket.Addr())
@@ -142,6 +148,20 @@ func withKey[S any, I rollback.Input](key *seatKey, step func(*Seat[S, I])) func
 	return func(seat *Seat[S, I]) {
 		if seat.State() != nil {
 			key.play()
+		}
+		step(seat)
+	}
+}
+
+// withMemo saves the host's memo at first, and as each match opens.
+func withMemo[S any, I rollback.Input](key *seatKey, step func(*Seat[S, I])) func(*Seat[S, I]) {
+	var saved *memo
+	return func(seat *Seat[S, I]) {
+		if saved == nil || saved.Match != seat.memo.Match {
+			saved = new(seat.memo)
+			if err := key.saveMemo(*saved); err != nil {
+				seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
+			}
 		}
 		step(seat)
 	}

@@ -36,6 +36,7 @@ type Seat[S any, I rollback.Input] struct {
 	dealer  *deal.Dealer[S, I]
 	votes   deal.Votes
 
+	memo    memo
 	rejoin  rejoin[I]
 	match   *match[S, I] // the latest, from the first time that the seat is starting
 	told    told
@@ -60,7 +61,8 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	}
 	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
 	s.room.SetRoster(s.meeting.Roster())
-	if err := s.dealer.SetWish(cfg.Wish); err != nil {
+	s.memo = *cmp.Or(route.memo, &memo{Wish: cfg.Wish})
+	if err := s.dealer.SetWish(s.memo.Wish); err != nil {
 		return nil, err
 	}
 	if !route.Resume {
@@ -92,7 +94,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	greeting := protocol.Greeting{Name: cfg.Name}
 	greeting.Game, greeting.Rules = cfg.Game.ID()
 	return &Seat[S, I]{
-		lifecycle: lifecycle{phase: entering},
+		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
 		room:    place,
 		reach:   route.newReach(player),

@@ -23,16 +23,13 @@ func (r *Route) newMeeting(player rollback.Player, greeting protocol.Greeting) *
 
 // expectsPeer reports whether the other player should be in the room already.
 // A seat that does not is a host, who waits for whoever comes.
-func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.route.Resume }
+func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.hadPlayed() }
 
 // awaitPeer gives up on a player who should be there. A host drops a newcomer
 // who has stalled, and goes on waiting.
 func (s *Seat[S, I]) awaitPeer() *Failure {
 	if s.expectsPeer() {
-		if s.turn.Waited(s.room.Entered(), meetPatience) {
-			return failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code)
-		}
-		return nil
+		return s.missingPeer()
 	}
 	stalled := s.meeting.Broken() || s.turn.Waited(s.meeting.Heard(), meetPatience)
 	if s.meeting.Connected() && stalled {
@@ -45,6 +42,16 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 		s.tellRelayLost(Notice{RelayUnreachable, "the relay has stopped answering; the code will work again when it is back"})
 	}
 	return nil
+}
+
+func (s *Seat[S, I]) missingPeer() *Failure {
+	switch {
+	case !s.turn.Waited(s.room.Entered(), s.peerPatience()):
+		return nil
+	case s.hadPlayed():
+		return failf(NoAnswer, "the match is over: the other player does not answer; start a new game")
+	}
+	return failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code)
 }
 
 func (s *Seat[S, I]) dismissPeer() {
@@ -81,14 +88,14 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	case s.in(inMatch...):
 		return s.handOver()
 	case theirs.Playing:
-		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
+		s.fetchCheckpoint()
 		s.move(metSurvivor)
-		return nil
+	case s.hadPlayed():
+		s.fetchCheckpoint()
+		s.move(bothLostMatch)
+	default:
+		s.move(metNewcomer)
 	}
-	if s.player == rollback.Host {
-		s.dealer.Prepare(1)
-	}
-	s.move(metNewcomer)
 	return nil
 }
 

@@ -19,19 +19,31 @@ type match[S any, I rollback.Input] struct {
 	session  *rollback.Session[S, I]
 	repair   *repair.Repair[I]
 	progress progress
+	// unvouched counts the states that were taken on the other player's word alone.
+	unvouched int
 }
 
-func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source) {
+// origin is where a match that was already running was taken up from. It is zero for a new one.
+type origin struct {
+	source    Source
+	unvouched bool
+}
+
+func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], from origin) {
 	first := session.Confirmed()
 	s.match = &match[S, I]{
 		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player),
 		progress: progress{tick: first, at: s.turn.Now},
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
-			Tick: first, Source: source,
+			Tick: first, Source: from.source, Unvouched: from.unvouched,
 		},
 	}
+	s.memo.Match, s.memo.ID = setup.Match, setup.ID
 	s.move(setUp)
+	if from.unvouched {
+		s.tellUnvouched("the relay could not vouch for the other player's record of the match, so it was taken on trust")
+	}
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Begin(s.match.info, session.StateAt(first))
 	}

@@ -25,32 +25,55 @@ func (s *Seat[S, I]) hearHandover(message []byte) *Failure {
 	if !wire.Unmarshal(message, &s.rejoin.record) || !s.adoptRoster(s.rejoin.record.Setup.Roster) {
 		return failf(ProtocolViolated, "the other player sent a record of the match that makes no sense")
 	}
+	if s.in(dealing) {
+		s.fetchCheckpoint()
+	}
 	s.move(gotRecord)
 	return nil
+}
+
+func (s *Seat[S, I]) fetchCheckpoint() { s.room.SendReliably(protocol.Signal(protocol.KindFetch)) }
+
+// awaitsCheckpoint reports whether the relay's snapshot has not come, and may yet.
+func (s *Seat[S, I]) awaitsCheckpoint() bool {
+	return s.rejoin.checkpoint == nil && s.room.Grant().Referees && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
 }
 
 func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
 	s.rejoin.checkpoint = &checkpoint
 }
 
-// takeUpMatch starts from the relay's snapshot, provided that it comes and
-// agrees with the survivor's record. Otherwise the survivor's serves.
+// takeUpMatch starts from the relay's snapshot if that bears the survivor's
+// record out, and from the record alone if the relay has none to compare.
 func (s *Seat[S, I]) takeUpMatch() *Failure {
-	record, checkpoint, source := s.rejoin.record, s.rejoin.checkpoint, FromHost
-	mayYetCome := s.room.Grant().Referees && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
-	if checkpoint == nil && mayYetCome {
+	if s.awaitsCheckpoint() {
 		return nil
 	}
-	ofThisMatch := checkpoint != nil && checkpoint.Match == record.Setup.Match
-	if ofThisMatch && rollback.Corroborates(s.cfg.Game, record.Handover, checkpoint.Snapshot) {
-		record.Base, source = checkpoint.Snapshot, FromRelay
+	setup, record, checkpoint := s.rejoin.record.Setup, s.rejoin.record.Handover, s.rejoin.checkpoint
+	thirdParty := s.relay().ThirdParty()
+	canCompare := checkpoint != nil && checkpoint.Match == setup.Match && covers(record, checkpoint.Snapshot.Tick)
+	switch {
+	case canCompare && rollback.Corroborates(s.cfg.Game, record, checkpoint.Snapshot):
+		record.Base = checkpoint.Snapshot
+		return s.resumeMatch(setup, record, origin{source: FromRelay})
+	case canCompare && thirdParty:
+		return failf(Unvouched, "the other player's record of the match contradicts the relay's, so it was not taken up")
 	}
+	return s.resumeMatch(setup, record, origin{source: FromHost, unvouched: thirdParty})
+}
+
+// covers reports whether record has the inputs that lead to tick, or from it.
+func covers[I rollback.Input](record rollback.Handover[I], tick rollback.Tick) bool {
+	return tick >= record.Since && int(tick-record.Since) <= min(len(record.Inputs[0]), len(record.Inputs[1]))
+}
+
+func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, record rollback.Handover[I], from origin) *Failure {
 	s.rejoin = rejoin[I]{}
 	s.dealer.Cancel()
-	session, err := rollback.Resume(s.sessionConfig(record.Setup.Match), record.Handover, s.turn.Now)
+	session, err := rollback.Resume(s.sessionConfig(setup.Match), record, s.turn.Now)
 	if err != nil {
 		return failf(ProtocolViolated, "the match cannot be taken up: %v", err)
 	}
-	s.openMatch(record.Setup, session, source)
+	s.openMatch(setup, session, from)
 	return nil
 }

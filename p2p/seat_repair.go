@@ -49,6 +49,8 @@ func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 		return sharedFailure(DesyncPersists)
 	case repair.BadSnapshot:
 		return failf(ProtocolViolated, "the host sent a snapshot that cannot be played")
+	case repair.Unvouched:
+		return failf(Unvouched, "the host went on from a state that neither your game nor the relay bears out, so it was refused; compare both players' recordings")
 	}
 	return nil
 }
@@ -69,7 +71,7 @@ func (s *Seat[S, I]) tellDesync(mismatch rollback.Mismatch) {
 }
 
 func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
-	resync := Resync{Tick: restored.Snapshot.Tick, Source: FromHost, Confirmed: s.Confirmed()}
+	resync := Resync{Tick: restored.Snapshot.Tick, Source: FromHost, Confirmed: s.Confirmed(), Unvouched: restored.Unvouched}
 	if restored.ByRelay {
 		resync.Source = FromRelay
 	}
@@ -79,9 +81,17 @@ func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
 		}
 	}
 	s.tell(resync)
+	if resync.Unvouched {
+		s.tellUnvouched("the match goes on from the host's state, which your game could not check; the two builds differ, or the host's was altered")
+	}
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Resync(resync, s.StateAt(s.Confirmed()))
 	}
+}
+
+func (s *Seat[S, I]) tellUnvouched(message string) {
+	s.match.unvouched++
+	s.tell(Notice{Unvouched, message})
 }
 
 func (s *Seat[S, I]) report() *Failure {

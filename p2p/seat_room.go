@@ -20,14 +20,18 @@ func (s *Seat[S, I]) keepPlace() *Failure {
 }
 
 // hearAdmitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
-func (s *Seat[S, I]) hearAdmitted() {
-	s.move(admitted)
+func (s *Seat[S, I]) hearAdmitted() *Failure {
+	firstTime := s.move(admitted)
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	s.presentRoster()
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
 	}
+	if firstTime && s.route.Resume {
+		return s.recall()
+	}
+	return nil
 }
 
 // presentRoster has a host tell the relay that the guest's seat is taken for good.

@@ -52,6 +52,9 @@ func (s *Seat[S, I]) hearSetup(message []byte) *Failure {
 	if !asked || !s.adoptRoster(setup.Roster) {
 		return failf(ProtocolViolated, "the other player sent a set-up that makes no sense")
 	}
+	if s.in(dealing) && setup.Match > 1 {
+		s.tellMatchLost()
+	}
 	return s.startMatch(setup)
 }
 
@@ -60,7 +63,7 @@ func (s *Seat[S, I]) startMatch(setup protocol.Setup) *Failure {
 	if err != nil {
 		return failf(ProtocolViolated, "the host's set-up cannot be played: %v", err)
 	}
-	s.openMatch(setup, session, "")
+	s.openMatch(setup, session, origin{})
 	return nil
 }
 
@@ -85,6 +88,7 @@ func (s *Seat[S, I]) Rematch(wish []byte) error {
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err
 		}
+		s.memo.Wish = wish
 	}
 	s.votes.Cast(s.match.setup.Match)
 	return nil

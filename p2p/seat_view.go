@@ -69,6 +69,8 @@ type Stats struct {
 	Traffic
 	// Path is empty until the first match starts.
 	Path Path
+	// Unvouched counts the states of this match that were taken on the other player's word alone.
+	Unvouched int
 }
 
 // Traffic counts bytes on the wire, IP and UDP headers included.
@@ -85,7 +87,7 @@ type Traffic struct {
 func (s *Seat[S, I]) Stats() Stats {
 	stats := Stats{Traffic: s.traffic, Path: s.told.path}
 	if s.match != nil {
-		stats.Stats = s.match.session.Stats()
+		stats.Stats, stats.Unvouched = s.match.session.Stats(), s.match.unvouched
 	}
 	for _, n := range s.room.OwnStats().Drops {
 		stats.Dropped += int64(n)

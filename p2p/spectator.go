@@ -65,7 +65,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
 	}
 	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
-	w := &Spectator[S, I]{lifecycle: lifecycle{phase: watching}, game: game, route: route, fetching: true}
+	w := &Spectator[S, I]{lifecycle: lifecycle{phase: watching, log: route.Logger}, game: game, route: route, fetching: true}
 	var err error
 	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {
 		return nil, err

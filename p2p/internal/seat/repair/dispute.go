@@ -13,6 +13,10 @@ import (
 // maxDesyncs within rollback.RepairWindow ticks mean that the cause is still there.
 const maxDesyncs = 5
 
+// rulingPatience is how long a guest who cannot vouch for the host's snapshot
+// waits for the relay's: as long again as the host did.
+const rulingPatience = 2 * protocol.RelayPatience
+
 // dispute is a desync that awaits repair.
 type dispute struct {
 	opened time.Time
@@ -64,12 +68,12 @@ func (r *Repair[I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 	if r.session.Confirmed()-d.mine.Tick >= rollback.RepairWindow {
 		return Persists
 	}
-	if d.ruling != nil && r.takeRuling() {
+	if d.ruling != nil && r.takeRuling(relay) {
 		return PlayOn
 	}
 	relayFailed := d.relayWrong() || r.Absence(relay) != Present || turn.Waited(d.opened, protocol.RelayPatience)
 	if r.player == rollback.Guest {
-		return r.followHost(relayFailed)
+		return r.followHost(turn, relay, relayFailed)
 	}
 	if relayFailed && d.theirs != nil {
 		r.restore(Restored{Repaired: r.ruleHere()})
@@ -78,12 +82,14 @@ func (r *Repair[I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 }
 
 // takeRuling reports whether it restored the relay's ruling.
-func (r *Repair[I]) takeRuling() bool {
+func (r *Repair[I]) takeRuling(relay Relay) bool {
 	d := r.dispute
 	vouched := !d.doubted && r.session.Vouches(d.ruling.Snapshot)
 	peerTookIt := d.peerRepair != nil && d.peerRepair.Snapshot.Equal(d.ruling.Snapshot)
 	credible := vouched || peerTookIt
-	if credible && r.restore(Restored{Repaired: protocol.Repaired{Ruling: *d.ruling}, ByRelay: true}) {
+	// A relay inside the host is the host.
+	onHostsWord := !vouched && relay.Embedded && r.player == rollback.Guest
+	if credible && r.restoreRuling(onHostsWord) {
 		return true
 	}
 	if !d.doubted {
@@ -93,19 +99,38 @@ func (r *Repair[I]) takeRuling() bool {
 	return false
 }
 
+func (r *Repair[I]) restoreRuling(unvouched bool) bool {
+	return r.restore(Restored{Repaired: protocol.Repaired{Ruling: *r.dispute.ruling}, ByRelay: true, Unvouched: unvouched})
+}
+
 // followHost takes what the host has restored. While the relay may yet rule,
 // it takes only the host's own ruling, and only one that it can check.
-func (r *Repair[I]) followHost(relayFailed bool) Verdict {
+func (r *Repair[I]) followHost(turn *pace.Turn, relay Relay, relayFailed bool) Verdict {
 	theirs := r.dispute.peerRepair
 	if theirs == nil {
 		return PlayOn
 	}
-	checked := theirs.StandIn && r.session.Vouches(theirs.Snapshot)
-	if !checked && !relayFailed {
+	vouched := r.session.Vouches(theirs.Snapshot)
+	checkedStandIn := vouched && theirs.StandIn
+	switch {
+	case !relayFailed && !checkedStandIn:
+		return PlayOn
+	case !vouched && relay.ThirdParty():
+		return r.holdOutForRuling(turn)
+	case !r.restore(Restored{Repaired: *theirs, Unvouched: !vouched}):
+		return BadSnapshot
+	}
+	return PlayOn
+}
+
+// holdOutForRuling takes the referee's state in place of the host's. If the
+// host is honest the two are of one history, and the players agree afterwards.
+func (r *Repair[I]) holdOutForRuling(turn *pace.Turn) Verdict {
+	if r.dispute.ruling != nil && r.restoreRuling(false) {
 		return PlayOn
 	}
-	if !r.restore(Restored{Repaired: *theirs}) {
-		return BadSnapshot
+	if turn.Waited(r.dispute.opened, rulingPatience) {
+		return Unvouched
 	}
 	return PlayOn
 }

@@ -6,7 +6,9 @@
 // vouch for it, or once the other player has. If neither can, or no ruling
 // comes, the host rules from a fresh simulation.
 //
-// Outside a dispute it must never take a snapshot, so nobody can alter a healthy match.
+// Outside a dispute it must never take a snapshot, so nobody can alter a healthy
+// match. While a separate relay can be heard, it must never take one on the
+// host's word alone.
 package repair
 
 import (
@@ -37,6 +39,10 @@ type Relay struct {
 	Silent       bool
 }
 
+// ThirdParty reports whether a referee that is neither player can be heard. It
+// may be in no state to rule, but a dishonest host can bring that about at will.
+func (r Relay) ThirdParty() bool { return r.Referees && !r.Embedded && !r.Silent }
+
 // Verdict is why a match cannot go on.
 type Verdict uint8
 
@@ -49,6 +55,8 @@ const (
 	Persists
 	// BadSnapshot means that the host's snapshot cannot be played.
 	BadSnapshot
+	// Unvouched means that the host has gone on from a state that neither this player nor a third party bears out.
+	Unvouched
 )
 
 // Restored describes a snapshot that has ended a dispute.
@@ -56,6 +64,8 @@ type Restored struct {
 	protocol.Repaired
 	// ByRelay says that it is the relay's ruling, as this player heard it from the relay.
 	ByRelay bool
+	// Unvouched says that it was taken on the other player's word alone.
+	Unvouched bool
 }
 
 // Ready is what a step of a repair has for the seat.

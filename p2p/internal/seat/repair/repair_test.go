@@ -17,6 +17,7 @@ import (
 var (
 	sound  = rollback.Snapshot{Tick: 100, Running: 1, State: []byte("sound")}
 	forged = rollback.Snapshot{Tick: 100, Running: 2, State: []byte("forged")}
+	other  = rollback.Snapshot{Tick: 100, Running: 4, State: []byte("other")}
 	broken = rollback.Snapshot{Tick: 100, Running: 3}
 )
 
@@ -78,6 +79,9 @@ func (s *side) note(ready Ready) {
 	}
 	if r := ready.Restored; r != nil {
 		s.story = append(s.story, fmt.Sprintf("takes %s by relay %v", r.Snapshot.State, r.ByRelay))
+		if r.Unvouched {
+			s.story = append(s.story, "unvouched")
+		}
 	}
 	if ready.Verdict != PlayOn {
 		s.story = append(s.story, fmt.Sprint("verdict ", ready.Verdict))
@@ -106,6 +110,7 @@ func peerTakes(snapshot rollback.Snapshot, standIn bool) step {
 }
 
 func peerDoubts(s *side)  { s.HearDoubt(protocol.Doubt{Match: 1}) }
+func relayInHost(s *side) { s.relay.Embedded = true }
 func relaySilent(s *side) { s.relay.Silent = true }
 
 func (s *side) play(steps ...step) string {
@@ -132,6 +137,10 @@ func TestWhoseSnapshotEndsADispute(t *testing.T) {
 		"a silent relay":                    {host, []step{relaySilent, disputed}, "takes sound by relay false"},
 		"a guest never stands in":           {guest, []step{relaySilent, disputed, wait(time.Minute)}, ""},
 		"a stand-in that holds":             {guest, []step{disputed, peerTakes(sound, true)}, "takes sound by relay false"},
+		"a stand-in that does not hold":     {guest, []step{disputed, peerTakes(forged, true), wait(rulingPatience)}, fmt.Sprint("verdict ", Unvouched)},
+		"the same, with a ruling to take":   {guest, []step{disputed, relayRules(other), peerTakes(forged, true)}, "doubts, takes other by relay true"},
+		"the same, with no relay to hear":   {guest, []step{relaySilent, disputed, peerTakes(forged, true)}, "takes forged by relay false, unvouched"},
+		"a ruling from inside the host":     {guest, []step{relayInHost, disputed, relayRules(forged), peerTakes(forged, false)}, "doubts, takes forged by relay true, unvouched"},
 		"a stand-in that is no state":       {guest, []step{relaySilent, disputed, peerTakes(broken, true)}, fmt.Sprint("verdict ", BadSnapshot)},
 	} {
 		if got := newSide(c.player).play(c.steps...); got != c.want {

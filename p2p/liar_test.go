@@ -1,0 +1,99 @@
+package p2p_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// lie has the host claim a desync that there is not, and stand in with a state
+// of its choosing. It stops listening to the guest's part in the repair, and so
+// keeps the dispute out of its reports, and the referee from ruling.
+func (m *table) lie() {
+	tick := min(m.host.Confirmed(), m.guest.Confirmed())
+	m.host.TellPeer(&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Tick: tick, Since: tick}})
+	m.host.TellPeer(&protocol.Repaired{Ruling: falseRuling(tick), StandIn: true})
+	m.host.IgnoreRepairs()
+}
+
+func TestAGuestWhoHearsTheRefereeNeverTakesAHostsInvention(t *testing.T) {
+	for name, prepare := range map[string]func(*table){
+		"a sound referee": func(*table) {},
+		"a referee that the host has led astray": func(m *table) {
+			for !noticed(m.guest, p2p.HostReferees) {
+				m.host.TellRelay(&protocol.Report{Match: 1, Report: referee.Report{Base: referee.Claim{Tick: m.host.Confirmed() - 30, Running: 666}}})
+				m.Net.Run(50 * time.Millisecond)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := playing(t, viaRelay, lasting(0))
+			m.runTo(100)
+			prepare(m)
+			m.lie()
+			m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "neither your game nor the relay")
+			wantEqual(t, count[p2p.Resync](m.guest), 0)
+		})
+	}
+}
+
+func TestWhereTheHostAloneRefereesItsWordIsTakenAndTheGuestIsTold(t *testing.T) {
+	for name, relay := range map[string]option{"inside the host": func(*setup) {}, "lacking the game": relayPlaying(toy.Game{Version: 7})} {
+		t.Run(name, func(t *testing.T) {
+			m := playing(t, relay, lasting(0))
+			m.runTo(100)
+			m.lie()
+			m.within(5*time.Second, "the repair", func() bool { return count[p2p.Resync](m.guest) > 0 })
+			if !last[p2p.Resync](m.guest).Unvouched || !noticed(m.guest, p2p.Unvouched) || m.guest.Stats().Unvouched != 1 {
+				t.Errorf("%+v", events(m.guest))
+			}
+		})
+	}
+}
+
+func TestBuildsThatReallyDifferPlayOnAndOnlyAnUncheckedStateIsMarked(t *testing.T) {
+	for name, c := range map[string]struct {
+		options   []option
+		unvouched int
+	}{
+		"another build":             {[]option{func(s *setup) { s.Players[1].Game = glitch(300, 4) }}, 1},
+		"another build, by a relay": {[]option{viaRelay, func(s *setup) { s.Players[1].Game = glitch(300, 4) }}, 0},
+		"a passing fault":           {[]option{corrupt(rollback.Guest, 300)}, 0},
+	} {
+		m := playing(t, c.options...)
+		m.wantEqualResult()
+		if got := m.guest.Stats().Unvouched; got != c.unvouched || m.host.Stats().Unvouched != 0 {
+			t.Errorf("%s: %d states were marked", name, got)
+		}
+	}
+}
+
+func TestARejoinerRefusesARecordThatTheRefereeContradicts(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0))
+	m.runTo(200)
+	m.Kill(rollback.Guest)
+	m.Net.Run(3 * time.Second)
+	// The host repairs a desync of its own making, with a state of its choosing.
+	session := m.host.Session()
+	m.must(session.HearMismatch(rollback.Mismatch{Tick: session.Confirmed(), Since: session.Confirmed()}))
+	m.must(session.Restore(falseRuling(session.Confirmed()).Snapshot))
+	m.must(m.Start(rollback.Guest))
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "contradicts")
+}
+
+func TestARejoinerIsToldWhenTheRefereeHasNothingToCompare(t *testing.T) {
+	m := playing(t, viaRelay)
+	m.runTo(200)
+	m.Kill(rollback.Guest)
+	m.must(m.StartRelay())
+	m.must(m.Start(rollback.Guest))
+	m.wantSameResult()
+	if !last[p2p.Started](m.guest).Unvouched || !noticed(m.guest, p2p.Unvouched) {
+		t.Errorf("%+v", events(m.guest))
+	}
+}

@@ -1,0 +1,34 @@
+package p2p
+
+import "log/slog"
+
+// The log names kinds, reasons and numbers. It never has a code, a key, an
+// address, a name or the text of a message, so that it can be sent to anyone.
+
+func (l *lifecycle) logMove(to phase, c cause) {
+	if l.log != nil {
+		l.log.Info("phase", "from", string(l.phase), "to", string(to), "because", string(c))
+	}
+}
+
+func (l *lifecycle) logEvent(event Event) {
+	if l.log == nil {
+		return
+	}
+	switch e := event.(type) {
+	case PathChanged:
+		l.log.Info("path", "path", string(e.Path))
+	case Interrupted:
+		l.log.Info("interrupted", "tick", int(e.Tick))
+	case Resumed:
+		l.log.Info("resumed", "tick", int(e.Tick))
+	case Desync:
+		l.log.Warn("desync", "tick", int(e.Tick), "noticed", int(e.Noticed))
+	case Resync:
+		l.log.Info("repair", "tick", int(e.Tick), "source", string(e.Source), slog.Any("wrong", e.Wrong), "unvouched", e.Unvouched)
+	case Notice:
+		l.log.Info("notice", "reason", string(e.Reason))
+	case *Failure:
+		l.log.Error("failure", "reason", string(e.Reason))
+	}
+}

@@ -1,0 +1,119 @@
+package p2p_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// crashBoth kills both players, and starts them again a little later.
+func (m *table) crashBoth() {
+	m.Kill(rollback.Host)
+	m.Kill(rollback.Guest)
+	m.Net.Run(3 * time.Second)
+	m.must(m.Start(rollback.Host))
+	m.must(m.Start(rollback.Guest))
+}
+
+// remembering returns a table whose host keeps its memo through a crash, as one with a SeatDir does.
+func remembering(t *testing.T, options ...option) *table {
+	var m *table
+	m = newTable(t, append(options, func(s *setup) {
+		s.Route = func(_ rollback.Player, route *p2p.Route) {
+			if route.Resume {
+				m.host.Remember(route)
+			}
+		}
+	})...)
+	return m
+}
+
+// wantEqualResult is wantSameResult for a match that went back to the relay's
+// snapshot, so that the last few ticks before a crash were played twice.
+func (m *table) wantEqualResult() {
+	m.t.Helper()
+	m.within(time.Minute, "the result", func() bool { return finished(m.host) && finished(m.guest) })
+	wantEqual(m.t, last[p2p.Finished](m.guest), last[p2p.Finished](m.host))
+}
+
+func TestAHostWhoCrashedWhileWaitingGoesOnWaiting(t *testing.T) {
+	for _, m := range []*table{newTable(t, viaRelay), remembering(t, viaRelay)} {
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(2 * time.Second)
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(5 * time.Minute)
+		m.must(m.Start(rollback.Guest))
+		m.wantSameResult()
+		wantEqual(t, count[p2p.Notice](m.host)+count[p2p.Notice](m.guest), 0)
+	}
+}
+
+func TestTwoPlayersWhoBothCrashedGoOnFromTheRelaysSnapshot(t *testing.T) {
+	for _, away := range [][2]time.Duration{{0, 0}, {0, 30 * time.Second}, {30 * time.Second, 0}} {
+		// A desync on each side of the crash shows that the referee rules again.
+		m := remembering(t, viaRelay, corrupt(rollback.Guest, 100, 500))
+		m.must(m.Meet())
+		m.runTo(300)
+		before := last[p2p.Started](m.host)
+		m.Kill(rollback.Host)
+		m.Kill(rollback.Guest)
+		m.Net.Run(away[rollback.Host])
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(away[rollback.Guest])
+		m.must(m.Start(rollback.Guest))
+		m.within(5*time.Second, "play", func() bool { return count[p2p.Started](m.host)+count[p2p.Started](m.guest) == 4 })
+		m.wantEqualResult()
+		for _, p := range m.Players {
+			again, repair := last[p2p.Started](p), last[p2p.Resync](p)
+			if again.ID != before.ID || again.Tick < 250 || again.Source != p2p.FromRelay || repair.Tick < 500 || repair.Source != p2p.FromRelay || count[p2p.Notice](p) != 0 {
+				t.Errorf("away %v: %+v", away, events(p))
+			}
+		}
+	}
+}
+
+func TestAMatchThatNobodyHasIsPlayedAgainOnItsTermsWithANotice(t *testing.T) {
+	for name, c := range map[string]struct {
+		relay   option
+		restart bool
+	}{"the relay restarted": {viaRelay, true}, "the relay lacks the game": {relayPlaying(toy.Game{Version: 7}), false}} {
+		// The rematch's terms are not in the host's Config, as a resumed program's are not.
+		m := remembering(t, c.relay, lasting(10))
+		m.must(m.Meet())
+		m.wantSameResult()
+		m.must(m.host.Rematch(toy.Lasting(400)))
+		m.must(m.guest.Rematch(nil))
+		m.runTo(200)
+		if c.restart {
+			m.must(m.StartRelay())
+		}
+		m.crashBoth()
+		m.within(10*time.Second, "a new match", func() bool { return count[p2p.Started](m.host)+count[p2p.Started](m.guest) == 6 })
+		m.wantSameResult()
+		if !noticed(m.host, p2p.MatchLost) || !noticed(m.guest, p2p.MatchLost) || last[p2p.Finished](m.host).Tick != 400 {
+			t.Errorf("%s: %+v", name, events(m.guest))
+		}
+	}
+}
+
+func TestAHostWhoseGuestHasLeftIsToldThatTheMatchIsOver(t *testing.T) {
+	for _, away := range []time.Duration{0, time.Minute, 20 * time.Minute} {
+		m := remembering(t, viaRelay)
+		m.must(m.Meet())
+		m.runTo(599)
+		m.Kill(rollback.Host)
+		m.guest.Leave()
+		m.within(5*time.Second, "the guest to go", m.guest.Done)
+		m.Net.Run(away)
+		m.must(m.Start(rollback.Host))
+		if relayRemembers := away < 10*time.Minute; relayRemembers {
+			m.wantFailure(m.host, 3*time.Second, p2p.MatchOver, "match is over")
+			wantEqual(t, count[p2p.Hosting](m.host), 1)
+		} else {
+			m.wantFailure(m.host, 20*time.Second, p2p.NoAnswer, "match is over")
+		}
+	}
+}

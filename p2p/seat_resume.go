@@ -1,0 +1,75 @@
+package p2p
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// A host who comes back after a crash must first learn what it was doing. Its
+// own memo knows, if it has one, and so does a relay that has kept the room.
+
+// hadPlayed reports whether this seat is a host that was in a match before a crash.
+func (s *Seat[S, I]) hadPlayed() bool {
+	return s.route.Resume && s.memo.Match > 0
+}
+
+// recall takes the relay's word about the guest's seat, as a resumed host first enters.
+func (s *Seat[S, I]) recall() *Failure {
+	grant := s.room.Grant()
+	if grant.Seating == protocol.SeatGivenUp {
+		return failf(MatchOver, "the match is over: the other player has left; start a new game")
+	}
+	// With no word from either, a match is the likelier thing to be resumed.
+	nobodyKnows := s.route.memo == nil && !grant.Can.Has(protocol.TellsSeating)
+	if grant.Seating == protocol.SeatHeld || nobodyKnows {
+		s.memo.Match = max(s.memo.Match, 1)
+	}
+	if !s.hadPlayed() {
+		s.dealer.Prepare(1)
+	}
+	return nil
+}
+
+// peerPatience is how long to wait for a player who should be in the room. One
+// whose seat the relay still holds may have crashed too, and gets a match's own limit.
+func (s *Seat[S, I]) peerPatience() time.Duration {
+	if s.room.Grant().Seating == protocol.SeatHeld {
+		return OutageLimit
+	}
+	return meetPatience
+}
+
+// recoverMatch is for a host whose guest has lost the match too. It takes the
+// match up from the relay's snapshot, and hands it over as a survivor would.
+// If no snapshot comes, it deals a new match on the same terms.
+func (s *Seat[S, I]) recoverMatch() *Failure {
+	checkpoint := s.rejoin.checkpoint
+	if s.awaitsCheckpoint() {
+		return nil
+	}
+	if checkpoint == nil {
+		s.tellMatchLost()
+		s.dealer.Prepare(s.memo.Match + 1)
+		s.move(gaveUpMatch)
+		return nil
+	}
+	tick := checkpoint.Snapshot.Tick
+	// The referee rules once in each epoch. No match has had as many epochs as ticks.
+	record := rollback.Handover[I]{Epoch: rollback.Epoch(tick) + 1, Base: checkpoint.Snapshot, Since: tick, Tick: tick}
+	if s.meeting.SeatGuest() {
+		s.presentRoster()
+	}
+	setup := protocol.Setup{Match: checkpoint.Match, ID: cmp.Or(s.memo.ID, secure.Uint64(s.route.Rand)), Roster: s.meeting.Roster()}
+	if failure := s.resumeMatch(setup, record, origin{source: FromRelay}); failure != nil {
+		return failure
+	}
+	return s.handOver()
+}
+
+func (s *Seat[S, I]) tellMatchLost() {
+	s.tell(Notice{MatchLost, "both players lost the match, and the relay does not have it, so a new one starts"})
+}

@@ -133,7 +133,7 @@ func (w *Window) Close() error {
 }
 
 // destroy frees something of SDL's, which cannot fail. What the binding returns as
-// an error is any remark that a driver made on the way, as Wayland's always does.
+// an error is any remark that a driver made on the way, as Wayland's may.
 func destroy(thing interface{ Destroy() error }) { _ = thing.Destroy() }
 
 // Size returns the drawable area in pixels, which on a high-DPI monitor is more

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 )
 
 var (
@@ -50,9 +52,19 @@ func RemoveIf(path string, unwanted func(*os.File, fs.FileInfo) bool) {
 		return
 	}
 	// Until the claim, another process could still change it.
-	if info, err = file.Stat(); err == nil && unwanted(file, info) && names(os.Lstat, path, file) {
+	if info, err = file.Stat(); err != nil || !unwanted(file, info) {
+		return
+	}
+	if names(os.Lstat, path, file) && spelledAs(path) {
 		removeClaimed(file)
 	}
+}
+
+// spelledAs reports whether a folder has this very name. On a disk that ignores
+// case, the old name of a file that was renamed may still open it.
+func spelledAs(path string) bool {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == filepath.Base(path) })
 }
 
 // names reports whether path still leads to file.

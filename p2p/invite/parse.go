@@ -94,7 +94,7 @@ func (f *findings) codesAmongWords(text string) {
 	var mistyped, mistypedAsPrinted, doubt error
 	foundAsPrinted, read := len(f.invites) > 0, 0
 	for _, s := range spots(text) {
-		code, err := ParseCode(s.text)
+		code, err := s.code()
 		switch {
 		case s.start < read: // a part of a relay's name
 			continue

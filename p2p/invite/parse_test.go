@@ -154,6 +154,7 @@ func TestWhatAMessageMeans(t *testing.T) {
 		"K7M4Q-X9P3T, sorry, " + code:                  code,
 		code + " @ann are you in?":                     code,
 		"it is k 7 m 4 q x 9 p 2 t ok":                 code,
+		"it is K7M4Q・X9P2T ok":                         code,
 		"watch with W K7M4Q X9P2T":                     "W-" + code,
 		code + "@localhost see you":                    code + "@localhost",
 		code + "@relay.example.org: 9000":              code + "@relay.example.org:9000",
@@ -180,7 +181,7 @@ func TestTwoReadingsOrNoneAreExplained(t *testing.T) {
 		"K7M4Q-X9P2T@a.example K7M4Q-X9P2T@b.example":     "two different invites",
 		"use K7M4Q-X9P2T@relay. example. org":             `the relay may be "relay"`,
 		"use K7M4Q-X9P2T@example.org:9o00":                "the port",
-		"use K7M4Q-X9P2T-8HW3C":                           "this has 15",
+		"use K7M4Q-X9P2T-8HW3C":                           `this has 15: "K7M4Q-X9P2T-8HW3C"`,
 		"use К7M4Q-X9P2T":                                 "never contains 'К'",
 		"k7m4qx9p2t says 14D2P-F2DBM":                     "14D2P-F2DBM is wrong",
 		"bring your brilliant friends along this evening": "there is no code",
@@ -215,4 +216,11 @@ func FuzzWordsAroundAnInvite(f *testing.F) {
 			t.Errorf("got %v", got)
 		}
 	})
+}
+
+func BenchmarkParseTheMostWords(b *testing.B) {
+	text := strings.Repeat("a 1 ", maxText/4)
+	for b.Loop() {
+		_, _ = Parse(text)
+	}
 }

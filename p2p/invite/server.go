@@ -57,7 +57,7 @@ func asciiName(name string) string {
 }
 
 const (
-	labelPattern = `[\pL\pN][\pL\pN\pM_—-]*`
+	labelPattern = `[\pL\pN_][\pL\pN\pM_—-]*`
 	namePattern  = labelPattern + `(?:\.` + labelPattern + `)*`
 	ipv6Pattern  = `\[[^\]\s]*\]|[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*`
 )

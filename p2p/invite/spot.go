@@ -1,6 +1,7 @@
 package invite
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ var (
 	// word takes in the alphabets that look like ours, so that a stray letter of theirs is named.
 	word = regexp.MustCompile(`[\d\p{Latin}\p{Greek}\p{Cyrillic}]+(?:-+[\d\p{Latin}\p{Greek}\p{Cyrillic}]+)*`)
 	// spacing is what may part the groups of one code.
-	spacing = regexp.MustCompile(`^[\s>—-]+$`)
+	spacing = regexp.MustCompile(`^[\s>_·・—-]+$`)
 
 	afterCommand = regexp.MustCompile(`(?i)backtrack\S* (?:join|watch)\W+$`)
 	dashedGroups = regexp.MustCompile(`[\pL\d]{4}[—-]+[\pL\d]{4}`)
@@ -80,6 +81,15 @@ func codeEnds(text string, words [][]int) (ends []int) {
 		}
 	}
 	return ends
+}
+
+// code reads s. An error says which of a message's words it is about.
+func (s spot) code() (Code, error) {
+	code, err := ParseCode(s.text)
+	if _, length := measure(normalize(s.text)); err != nil && !slices.Contains(codeLengths, length) {
+		err = fmt.Errorf("%w: %q", err, s.text)
+	}
+	return code, err
 }
 
 func (s spot) dashed() bool { return dashedGroups.MatchString(s.text) }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"os"
 	"runtime"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 const headless = " --headless --bot random --json "
@@ -165,4 +167,29 @@ func TestAllThatAHostPrintsJoinsAsUnquotedWords(t *testing.T) {
 	message := fmt.Sprintf("Hosting %s -> To play: backtrack join %s - To watch: backtrack watch %s —json",
 		room["code"], strings.ReplaceAll(room.text("invite"), "-", "\u2011"), room["watch"])
 	wantSameEnd(30, newUser(t).start("join --headless "+message), host)
+}
+
+func TestAReplyCodeThatMailHasWrappedIsTakenFromStdin(t *testing.T) {
+	t.Parallel()
+	silent := listen(t)
+	host := newUser(t).command("host --internet"+headless+"--stun", listen(t).LocalAddr().String())
+	stdin, err := host.StdinPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, err := invite.ParseCode(host.start().next("hosting").text("code"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := invite.Reply{Room: code.Keys().Room, Addrs: []netip.AddrPort{netip.MustParseAddrPort(silent.LocalAddr().String())}}.String()
+	if _, err := fmt.Fprintf(stdin, "> here it is: %s\r\n> %s, thanks\r\n", reply[:18], reply[18:]); err != nil {
+		t.Fatal(err)
+	}
+	// A host that has taken a reply opens its NAT toward the address in it.
+	if err := silent.SetReadDeadline(time.Now().Add(patience)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := silent.Read(make([]byte, 1500)); err != nil {
+		t.Error(err)
+	}
 }

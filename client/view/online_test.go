@@ -92,10 +92,7 @@ func TestOneKeyEachStartsARematchOnAFreshMaze(t *testing.T) {
 func TestATypoIsNamedOnTheJoinScreenAndEscapeCancelsASearch(t *testing.T) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
-	ann.choose(rowHost)
-	ann.choose(0)
-	ann.awaitScreen("Hosting")
-	code := strings.Fields(ann.window.title)[1]
+	code := ann.host()
 	ann.quit()
 	ann.closing.Wait()
 
@@ -120,10 +117,7 @@ func TestATypoIsNamedOnTheJoinScreenAndEscapeCancelsASearch(t *testing.T) {
 func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
-	ann.choose(rowHost)
-	ann.choose(0)
-	ann.awaitScreen("Hosting")
-	code := strings.Fields(ann.window.title)[1]
+	code := ann.host()
 
 	bo.choose(rowJoin)
 	bo.window.clipboard = "my code is\n" + strings.Replace(code, "-", "\u200b\u2011\r\n> ", 1) + " see you"
@@ -133,4 +127,12 @@ func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
 	}
 	bo.tap(device.KeyEnter)
 	bo.awaitScreen("Round 1")
+}
+
+// host opens a game on this network, and returns its code.
+func (p *player) host() string {
+	p.choose(rowHost)
+	p.choose(0)
+	p.awaitScreen("Hosting")
+	return strings.Fields(p.window.title)[1]
 }

@@ -100,10 +100,12 @@ func (f *findings) codesAmongWords(text string) {
 			continue
 		case s.looksLikeCode() && err == nil:
 			rest := f.add(code, text[s.end:], normalize(text[:s.start]) != "")
-			if len(rest) < len(text)-s.end {
+			if hadRelay := rest != text[s.end:]; hadRelay {
 				read = len(text) - len(rest)
 			}
-			foundAsPrinted = foundAsPrinted || s.dashed()
+			if s.dashed() && !code.watch {
+				foundAsPrinted = true
+			}
 		case s.looksLikeCode() && s.dashed():
 			mistypedAsPrinted = cmp.Or(mistypedAsPrinted, err)
 		case s.looksLikeCode():
@@ -112,7 +114,7 @@ func (f *findings) codesAmongWords(text string) {
 			doubt = unclear("%q could be a code, but reads as ordinary words; if it is the code, give it alone", s.text)
 		}
 	}
-	// Someone's nickname that passes the check must not hide a typo in the real code.
+	// Neither a nickname that passes the check nor a watch code may hide a typo in the real code.
 	if len(f.invites) > 0 && !foundAsPrinted {
 		f.fault = cmp.Or(f.fault, mistypedAsPrinted)
 	}

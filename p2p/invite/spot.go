@@ -18,6 +18,8 @@ const (
 	minMistyped, maxMistyped = codeSymbols - 2, 2 * codeSymbols
 	// enoughClues tell a code from ordinary words. Any one of them is common.
 	enoughClues = 2
+	// commandBytes is how far before a code our own command is looked for.
+	commandBytes = 32
 )
 
 // codeLengths are the characters in each form of code, not counting a watch mark.
@@ -44,6 +46,8 @@ type spot struct {
 	start, end int
 	// announced says that it follows our own command.
 	announced bool
+	// claim decides between spots that share words.
+	claim int
 }
 
 // spots returns the stretches of text that may be codes, in order. Of those that
@@ -54,7 +58,10 @@ func spots(text string) []spot {
 	for first := range words {
 		for _, last := range codeEnds(text, words[first:]) {
 			start, end := words[first][0], words[first+last][1]
-			all = append(all, spot{text[start:end], start, end, afterCommand.MatchString(text[:start])})
+			s := spot{text: text[start:end], start: start, end: end}
+			s.announced = afterCommand.MatchString(text[max(0, start-commandBytes):start])
+			s.claim = s.weigh()
+			all = append(all, s)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s spot) bool { return slices.ContainsFunc(all, s.losesTo) })
@@ -112,16 +119,16 @@ func (s spot) losesTo(rival spot) bool {
 	case s.isMarked(rival), rival.isMarked(s):
 		return rival.isMarked(s) // without its mark, a watch code would pass for a join code
 	}
-	return rival.claim() > s.claim()
+	return rival.claim > s.claim
 }
 
 // isMarked reports whether s is other with the watch mark before it.
 func (s spot) isMarked(other spot) bool {
-	return normalize(s.text) == string(watchMark)+normalize(other.text)
+	return s.end == other.end && normalize(s.text) == string(watchMark)+normalize(other.text)
 }
 
-// claim weighs each group by itself, so that a neighbouring word cannot borrow a code's looks.
-func (s spot) claim() int {
+// weigh takes each group by itself, so that a neighbouring word cannot borrow a code's looks.
+func (s spot) weigh() int {
 	groups := symbolGroup.FindAllString(s.text, -1)
 	var mixed, inCapitals int
 	for _, group := range groups {

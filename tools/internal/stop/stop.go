@@ -13,8 +13,13 @@ import (
 	"time"
 )
 
-// exitStuck is the status of a program whose goodbye never finished.
-const exitStuck = 1
+const (
+	// echoTime is how long a signal again is the same request. timeout(1) sends its
+	// signal twice, and a closing terminal and its shell each send a hang-up.
+	echoTime = 100 * time.Millisecond
+	// exitStuck is the status of a program whose goodbye never finished.
+	exitStuck = 1
+)
 
 // Politely returns a context that ends at the first Ctrl-C, SIGTERM or other signal
 // named. The program then has patience to finish, after which it is ended, as it
@@ -24,6 +29,7 @@ func Politely(parent context.Context, patience time.Duration, others ...os.Signa
 	others = slices.DeleteFunc(slices.Clone(others), signal.Ignored)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, append(others, os.Interrupt, syscall.SIGTERM)...)
+	stopCatching := func() { time.AfterFunc(echoTime, func() { signal.Stop(signals) }) }
 
 	ctx, cancel := context.WithCancel(parent)
 	released := make(chan struct{})
@@ -33,8 +39,8 @@ func Politely(parent context.Context, patience time.Duration, others ...os.Signa
 			return
 		case <-signals:
 		}
-		signal.Stop(signals)
 		cancel()
+		stopCatching()
 		select {
 		case <-released:
 		case <-time.After(patience):
@@ -42,7 +48,7 @@ func Politely(parent context.Context, patience time.Duration, others ...os.Signa
 		}
 	}()
 	return ctx, func() {
-		signal.Stop(signals)
+		stopCatching()
 		close(released)
 		cancel()
 	}

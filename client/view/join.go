@@ -24,7 +24,8 @@ func (s *joinScreen) run(a *App) {
 	if u.Width(s.text, field.Style) > column.W-60 {
 		field.Style = theme.Figure.Sized(18).In(theme.Gold)
 	}
-	if u.Input.Action == ui.Paste {
+	pasted := u.Input.Action == ui.Paste
+	if pasted {
 		s.focus = 0
 	}
 
@@ -34,7 +35,10 @@ func (s *joinScreen) run(a *App) {
 	buttons := column.CutLeft(columnWidth)
 	join = u.Button(ui.Row(&buttons), "Join", "") || join
 	if u.Button(ui.Row(&buttons), "Paste and join", "from the clipboard") {
-		s.text, join = ui.Pasted(a.display.Clipboard()), true
+		s.text, pasted, join = ui.Pasted(a.display.Clipboard()), true, true
+	}
+	if pasted {
+		s.keepOnlyTheInvite()
 	}
 	if s.text != before {
 		s.problem = ""
@@ -46,6 +50,13 @@ func (s *joinScreen) run(a *App) {
 	a.menuFooter("back", ui.Press("paste", "Ctrl", "V"))
 	if u.WentBack() {
 		a.pop()
+	}
+}
+
+// keepOnlyTheInvite shows what a pasted message was understood to hold.
+func (s *joinScreen) keepOnlyTheInvite() {
+	if to, err := invite.Parse(s.text); err == nil {
+		s.text = to.String()
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -122,8 +121,8 @@ func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
 	bo.choose(rowJoin)
 	bo.window.clipboard = "my code is\n" + strings.Replace(code, "-", "\u200b\u2011\r\n> ", 1) + " see you"
 	bo.handle(device.PasteEvent{})
-	if to, err := invite.Parse(bo.screens[1].(*joinScreen).text); err != nil || to.String() != code {
-		t.Errorf("the field gives %v, %v", to, err)
+	if shown := bo.screens[1].(*joinScreen).text; shown != code {
+		t.Errorf("the field shows %q", shown)
 	}
 	bo.tap(device.KeyEnter)
 	bo.awaitScreen("Round 1")

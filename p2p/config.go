@@ -45,6 +45,10 @@ type Config[S any, I rollback.Input] struct {
 	Tamper func(tick rollback.Tick, state *S)
 }
 
+func (c Config[S, I]) validate() error {
+	return rollback.Config[S, I]{Options: c.Options, Game: c.Game, Input: c.Input}.Validate()
+}
+
 // Journal receives what is needed to record a match, in order.
 type Journal[S any, I rollback.Input] interface {
 	// Begin opens a match at its first confirmed state: tick 0, or later for a

@@ -1,6 +1,9 @@
 package p2p
 
 import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -40,3 +43,9 @@ type unmoved[S any, I rollback.Input] struct{ *rollback.Session[S, I] }
 
 func (unmoved[S, I]) Mismatch() (rollback.Mismatch, bool)  { return rollback.Mismatch{}, false }
 func (unmoved[S, I]) HearMismatch(rollback.Mismatch) error { return rollback.ErrIgnored }
+
+// ByFrames returns the seat as a Conn runs it.
+func (s *Seat[S, I]) ByFrames() datagram.Machine { return &frames[S, I]{seat: s} }
+
+// Pause makes a Conn find, at its next Update, that so long has passed.
+func (c *Conn[S, I]) Pause(d time.Duration) { c.skipped -= d }

@@ -15,6 +15,8 @@ import (
 type phase string
 
 const (
+	// preparing stands in for the seat of a Conn while its code is stretched and its names are resolved.
+	preparing phase = "preparing"
 	// entering is knocking at the relay, or at the host that runs one.
 	entering phase = "entering"
 	// waiting has a place in the room, and nobody to play with.
@@ -90,6 +92,7 @@ var moves = []struct {
 	cause cause
 	to    phase
 }{
+	{[]phase{preparing}, quit, done},
 	{[]phase{entering}, admitted, waiting},
 	{[]phase{waiting}, metNewcomer, dealing},
 	{[]phase{waiting}, metSurvivor, awaitingRecord},

@@ -28,6 +28,7 @@ type Seat[S any, I rollback.Input] struct {
 	cfg    Config[S, I]
 	route  Route
 	player rollback.Player
+	pacing pacing
 
 	// The parts. Only the seat calls them, and they never call back.
 	room    *room.Room
@@ -77,7 +78,7 @@ func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, 
 }
 
 func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
-	if err := (rollback.Config[S, I]{Options: cfg.Options, Game: cfg.Game, Input: cfg.Input}).Validate(); err != nil {
+	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
 	route.Rand = cmp.Or(route.Rand, rand.Reader)

@@ -66,9 +66,7 @@ func (s *Seat[S, I]) playTicks() *Failure {
 	m := s.match
 	// A pause of this process is seen before the ticks that end it.
 	s.trackProgress()
-	payload, wake := m.session.Advance(s.turn.Now)
-	s.turn.WakeBy(wake)
-	if payload != nil {
+	if payload := s.advanceSession(); payload != nil {
 		s.meeting.SendPayload(s.turn.Now, payload)
 		s.post()
 	}

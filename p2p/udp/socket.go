@@ -144,9 +144,13 @@ func (s *Socket) setDeadline(now, wake time.Time) {
 	_ = s.conn.SetReadDeadline(s.deadline) // it fails only on a closed socket, which the next read reports
 }
 
+// Send is for a program whose machine sends nothing through Run. One other
+// goroutine may then call it while Run reads. It may wait a fifth of a second for a full socket.
+func (s *Socket) Send(datagrams []datagram.Datagram) { s.sendAll(time.Now(), datagrams) }
+
 // sendAll gives up on a socket whose buffer stays full, which would otherwise hold up the loop.
 func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
-	if s.writeDeadline.Sub(now) < maxWait {
+	if len(datagrams) > 0 && s.writeDeadline.Sub(now) < maxWait {
 		s.writeDeadline = now.Add(2 * maxWait)
 		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
 	}

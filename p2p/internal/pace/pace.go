@@ -47,6 +47,14 @@ func (e *Every) Due(now time.Time, period time.Duration) bool {
 	return true
 }
 
+// Later returns whichever time comes last.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
 // Earlier returns whichever time comes first.
 func Earlier(a, b time.Time) time.Time {
 	if b.Before(a) {

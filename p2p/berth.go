@@ -1,0 +1,160 @@
+package p2p
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+// berth is what a seat has of the real world: a socket, a route, a saved key and
+// a port on the router. It is the same whoever owns the loop. In order, it is
+// opened, prepared, given a seat, tended after each turn, and closed.
+type berth struct {
+	network Network
+	socket  *udp.Socket
+	player  rollback.Player
+	to      invite.Invite // for a host, only the code
+
+	route Route
+	key   *seatKey
+	memo  *memo // as last saved
+
+	keeper  *portmap.Keeper
+	mapping *portmap.Status // as last told
+}
+
+// hostBerth opens a socket for a new room, or for one that is resumed. It is quick.
+func hostBerth(network Network) (*berth, error) {
+	code, err := invite.NewCode(rand.Reader)
+	if network.Resume != "" {
+		var resumed invite.Invite
+		resumed, err = parseInvite(network.Resume, false)
+		code, network.Relay = resumed.Code, cmp.Or(resumed.Relay, network.Relay)
+	}
+	if err != nil {
+		return nil, asFailure(err)
+	}
+	if network.Relay != "" && network.Internet {
+		return nil, failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
+	}
+	socket, err := network.listen(network.Relay == "")
+	return &berth{network: network, socket: socket, player: rollback.Host, to: invite.Invite{Code: code}}, err
+}
+
+// visitorBerth is hostBerth for someone else's room.
+func visitorBerth(invitation string, watching bool, network Network) (*berth, error) {
+	to, err := parseInvite(invitation, watching)
+	if err != nil {
+		return nil, err
+	}
+	socket, err := network.listen(false)
+	return &berth{network: network, socket: socket, player: rollback.Guest, to: to}, err
+}
+
+func parseInvite(text string, watching bool) (invite.Invite, error) {
+	to, err := invite.Parse(text)
+	switch {
+	case err != nil:
+		return to, failf(BadInvite, "%v", err)
+	case to.Code.WatchOnly() && !watching:
+		return to, failf(BadInvite, "%s is a watch code, which can only watch; ask for the join code", to.Code)
+	}
+	return to, nil
+}
+
+// findRoute stretches the code and resolves names, which is slow.
+func (b *berth) findRoute(ctx context.Context) (err error) {
+	if b.player == rollback.Host {
+		b.route, err = b.network.hostRoute(ctx, b.socket, b.to.Code)
+	} else {
+		b.route, err = b.network.guestRoute(ctx, b.socket, b.to)
+	}
+	return err
+}
+
+// prepare does all that is slow before a seat can be made. It runs no game code.
+func (b *berth) prepare(ctx context.Context) (err error) {
+	if err := b.findRoute(ctx); err != nil {
+		return err
+	}
+	if b.key, err = openSeatKey(b.network.SeatDir, b.route.Keys.Room, b.player, b.route.Resume); err != nil {
+		return err
+	}
+	b.route.SeatKey, b.route.AwaitMapping = b.key.private, wantsMapping(b.socket.Addr().Addr(), b.route)
+	if b.route.Resume {
+		b.route.memo = b.key.loadMemo()
+	}
+	return nil
+}
+
+// seatAt makes the seat of a berth that has been prepared.
+func seatAt[S any, I rollback.Input](b *berth, cfg Config[S, I]) (*Seat[S, I], error) {
+	newSeat := NewGuest[S, I]
+	if b.player == rollback.Host {
+		newSeat = NewHost[S, I]
+	}
+	seat, err := newSeat(cfg, b.route)
+	if err != nil {
+		return nil, asFailure(err)
+	}
+	if b.key.unsaved != nil {
+		seat.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + b.key.unsaved.Error()})
+	}
+	if b.route.AwaitMapping {
+		b.keeper = portmap.Start(b.socket.Addr())
+	}
+	return seat, nil
+}
+
+// tend passes news between a seat and its berth.
+func tend[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
+	if seat.State() != nil {
+		b.key.play()
+	}
+	if b.keeper != nil {
+		if status := b.keeper.Status(); status != b.mapping {
+			b.mapping = status
+			seat.SetMapping(status.Public)
+		}
+	}
+	// A host that could be resumed saves its memo at first, and as each match opens.
+	resumable := b.player == rollback.Host && len(b.route.Relay) > 0
+	outdated := b.memo == nil || b.memo.Match != seat.memo.Match
+	if resumable && outdated {
+		b.memo = new(seat.memo)
+		if err := b.key.saveMemo(*b.memo); err != nil {
+			seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
+		}
+	}
+}
+
+// clocked returns m on this side's clock.
+func (b *berth) clocked(m datagram.Machine) datagram.Machine {
+	if b.network.ClockRate == 0 {
+		return m
+	}
+	return datagram.Skew(m, b.network.ClockRate)
+}
+
+// retire tells the key how the seat ended. Never defer it: after a panic, the key is the way back in.
+func (b *berth) retire(outcome error) {
+	if b.key != nil {
+		b.key.retire(outcome)
+	}
+}
+
+func (b *berth) close() {
+	if b.keeper != nil {
+		b.keeper.Close()
+	}
+	if b.key != nil {
+		b.key.close()
+	}
+	_ = b.socket.Close() // UDP has nothing left to flush
+}

@@ -1,0 +1,151 @@
+package p2p
+
+import (
+	"context"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/pump"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// maxFrameGap is the longest wait between frames that counts against the
+	// other side's time to answer, before there is a match.
+	maxFrameGap = 500 * time.Millisecond
+	// goodbyeCopies is how often Close sends its last datagrams, since it awaits no answer.
+	goodbyeCopies = 3
+)
+
+// Conn is a seat on a socket, for an engine that owns the loop. It runs the
+// game's code only within Update and Close, on the caller's goroutine, and never
+// waits for the other player. It is not safe for concurrent use.
+type Conn[S any, I rollback.Input] struct {
+	berth *berth
+	seat  *Seat[S, I]
+
+	// While the berth is being prepared, the seat is a stand-in.
+	prepared chan error
+	cancel   context.CancelFunc
+
+	pump    *pump.Pump // nil until there is a real seat
+	machine datagram.Machine
+	last    time.Time     // the latest that the seat has been told
+	skipped time.Duration // how much of the real time it has not
+	closed  bool
+}
+
+// Open is [Host] for an engine that owns the loop. It returns at once. The error
+// is a [*Failure] that needed no wait to find; any other ends the seat.
+func Open[S any, I rollback.Input](cfg Config[S, I], network Network) (*Conn[S, I], error) {
+	return connect(cfg, func() (*berth, error) { return hostBerth(network) })
+}
+
+// Dial is [Join] for an engine that owns the loop, as [Open] is [Host].
+func Dial[S any, I rollback.Input](invite string, cfg Config[S, I], network Network) (*Conn[S, I], error) {
+	return connect(cfg, func() (*berth, error) { return visitorBerth(invite, false, network) })
+}
+
+func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, error)) (*Conn[S, I], error) {
+	if err := cfg.validate(); err != nil {
+		return nil, asFailure(err)
+	}
+	b, err := open()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	prepared := make(chan error, 1)
+	go func() { prepared <- b.prepare(ctx) }()
+	return &Conn[S, I]{berth: b, seat: standIn(cfg, b.player, b.network.Logger), prepared: prepared, cancel: cancel}, nil
+}
+
+// Update takes what has arrived, plays what is due and sends the result. Call it
+// once a frame, at any rate; at the game's own, it plays one tick a frame. If the
+// calls stop in a match, play resumes when they do, within [OutageLimit].
+//
+// The seat is never nil, and is valid until the next call. Read its events and
+// state, and give it commands, but leave its Advance and Receive to Update.
+func (c *Conn[S, I]) Update() *Seat[S, I] {
+	if c.seat.in(preparing) {
+		c.takeSeat()
+	}
+	if c.pump == nil || c.seat.Done() {
+		return c.seat
+	}
+	c.skipPause()
+	c.pump.Deliver(func(at time.Time, d datagram.Datagram) { c.machine.Receive(c.clock(at), d) })
+	send, _ := c.machine.Advance(c.clock(time.Now()))
+	c.pump.Send(send)
+	tend(c.berth, c.seat)
+	return c.seat
+}
+
+// takeSeat replaces the stand-in, if the berth is ready.
+func (c *Conn[S, I]) takeSeat() {
+	var err error
+	select {
+	case err = <-c.prepared:
+		c.prepared = nil
+	default:
+		return
+	}
+	var seat *Seat[S, I]
+	if err == nil {
+		seat, err = seatAt(c.berth, c.seat.cfg)
+	}
+	if err != nil {
+		c.seat.endOn(asFailure(err))
+		return
+	}
+	*c.seat = *seat
+	c.pump, c.machine = pump.Start(c.berth.socket), c.berth.clocked(&frames[S, I]{seat: c.seat})
+}
+
+// skipPause keeps an engine that stopped to load a level from finding that its own patience has run out.
+func (c *Conn[S, I]) skipPause() {
+	if c.seat.match == nil && !c.last.IsZero() {
+		c.skipped += max(time.Since(c.last)-c.skipped-maxFrameGap, 0)
+	}
+}
+
+// clock returns the seat's time for a real one. It never runs backward.
+func (c *Conn[S, I]) clock(actual time.Time) time.Time {
+	c.last = pace.Later(c.last, actual.Add(-c.skipped))
+	return c.last
+}
+
+// Close leaves the seat and releases the socket. It says goodbye, but waits for
+// no answer. To be sure that the other player and any spectators hear, first call
+// [Seat.Leave] and go on with Update until the seat is Done.
+//
+// The error is nil. How the seat ended is in [Seat.Err], which Update still gives.
+func (c *Conn[S, I]) Close() error {
+	if c.closed {
+		return nil
+	}
+	c.closed = true
+	c.cancel()
+	if c.prepared != nil {
+		<-c.prepared
+	}
+	c.seat.Leave()
+	if c.pump != nil {
+		c.hurryOut()
+		c.pump.Close()
+	}
+	c.berth.retire(c.seat.Err())
+	c.berth.close()
+	return nil
+}
+
+// hurryOut runs the seat to its end, as if each wait for an answer had run out.
+func (c *Conn[S, I]) hurryOut() {
+	for now := c.clock(time.Now()); !c.seat.Done(); now = now.Add(resultPatience) {
+		send, _ := c.machine.Advance(now)
+		for range goodbyeCopies {
+			c.pump.Send(send)
+		}
+	}
+}

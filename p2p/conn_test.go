@@ -1,0 +1,179 @@
+package p2p_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"runtime/debug"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+var thisMachine = p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}
+
+// engine is a Conn, and the events that it has had.
+type engine struct {
+	*p2p.Conn[toy.State, toy.Input]
+	seat   *p2p.Seat[toy.State, toy.Input]
+	events []p2p.Event
+}
+
+func startEngine(t *testing.T, invite string, cfg config, network p2p.Network) *engine {
+	t.Helper()
+	var e engine
+	var err error
+	if invite == "" {
+		e.Conn, err = p2p.Open(cfg, network)
+	} else {
+		e.Conn, err = p2p.Dial(invite, cfg, network)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { wantEqual(t, e.Close(), nil) })
+	return &e
+}
+
+// await updates all the engines, on this goroutine, until the first has had an event of type E.
+func await[E p2p.Event](t *testing.T, engines ...*engine) (none E) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(rollback.TickPeriod) {
+		for _, e := range engines {
+			e.seat = e.Update()
+			e.events = append(e.events, e.seat.Events()...)
+		}
+		for _, event := range engines[0].events {
+			if event, ok := event.(E); ok {
+				return event
+			}
+		}
+	}
+	t.Fatalf("no %T came, but %+v", none, engines[0].events)
+	return none
+}
+
+func TestTwoEnginesPlayInOneLoopAndOnlyThereDoesGameCodeRun(t *testing.T) {
+	t.Parallel()
+	onlyInUpdate := func(*toy.State) {
+		if !bytes.Contains(debug.Stack(), []byte("]).Update(")) {
+			t.Errorf("the game was stepped from %s", debug.Stack())
+		}
+	}
+	cfg := config{Game: toy.Game{Bug: onlyInUpdate}, Input: toy.Random(1), Wish: toy.Lasting(60)}
+	host := startEngine(t, "", cfg, thisMachine)
+	cfg.Tamper = func(tick rollback.Tick, s *toy.State) {
+		if tick == 20 {
+			s.Mix++
+		}
+	}
+	guest := startEngine(t, await[p2p.Hosting](t, host).Invite, cfg, thisMachine)
+	wantEqual(t, await[p2p.Finished](t, host, guest), await[p2p.Finished](t, guest, host))
+	wantEqual(t, await[p2p.Resync](t, guest).Wrong, []p2p.Party{p2p.GuestParty})
+
+	wantEqual(t, guest.Close(), nil)
+	await[p2p.PeerLeft](t, host)
+	if seat := guest.Update(); !seat.Done() || seat.Err() != nil {
+		t.Errorf("after Close: %v", seat.Err())
+	}
+}
+
+func TestAnEngineThatStopsToLoadStillGetsIn(t *testing.T) {
+	t.Parallel()
+	cfg := config{Game: toy.Game{}, Input: toy.Random(1)}
+	host := startEngine(t, "", cfg, thisMachine)
+	guest := startEngine(t, await[p2p.Hosting](t, host).Invite, cfg, thisMachine)
+	for guest.Update().Phase() == "preparing" {
+		time.Sleep(time.Millisecond)
+	}
+	guest.Pause(20 * time.Second)
+	await[p2p.Started](t, guest, host)
+
+	wantEqual(t, host.Close(), nil)
+	wantReason(t, await[*p2p.Failure](t, guest), p2p.PeerQuit)
+}
+
+func TestAConnTellsEachMistakeWhenItCan(t *testing.T) {
+	t.Parallel()
+	cfg := config{Game: toy.Game{}, Input: toy.Random(1), Wish: []byte("no toy's")}
+	_, err := p2p.Open(config{}, thisMachine)
+	wantReason(t, err, p2p.BadConfig, "no Game")
+	_, err = p2p.Dial("nonsense", cfg, thisMachine)
+	wantReason(t, err, p2p.BadInvite)
+
+	host := startEngine(t, "", cfg, thisMachine)
+	wantReason(t, await[*p2p.Failure](t, host), p2p.BadConfig, "four bytes")
+	// Nothing may be asked of this seat that it cannot answer.
+	seat := host.Update()
+	seat.SetMapping(netip.AddrPort{})
+	if !seat.Done() || seat.State() != nil || seat.Stats() != (p2p.Stats{}) || seat.AcceptReply("") == nil || seat.Rematch(nil) == nil {
+		t.Error("a seat that never was has something to show")
+	}
+	startEngine(t, "", cfg, thisMachine) // and is closed while it is still preparing
+}
+
+// framed runs a seat on netsim as a Conn does: what arrives waits for the next frame.
+type framed struct {
+	seat        *p2p.Seat[toy.State, toy.Input]
+	machine     datagram.Machine
+	random      *rand.Rand
+	ideal, next time.Time
+	arrivals    []time.Time
+	waiting     datagram.Outbox
+	played      []rollback.Tick // in each frame
+}
+
+func (m *table) byFrames(p *player, phase time.Duration) *framed {
+	first := m.Net.Now().Add(phase)
+	f := &framed{seat: p.Seat, machine: p.ByFrames(), random: rand.New(rand.NewPCG(uint64(p.Player()), 1)), ideal: first, next: first}
+	p.Node.Replace(f)
+	return f
+}
+
+func (f *framed) Receive(now time.Time, d datagram.Datagram) {
+	f.arrivals = append(f.arrivals, now)
+	f.waiting.Add(d)
+}
+
+func (f *framed) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	const jitter = 2 * time.Millisecond
+	if now.Before(f.next) {
+		return nil, f.next
+	}
+	for i, d := range f.waiting.Take() {
+		f.machine.Receive(f.arrivals[i], d)
+	}
+	before := f.seat.Tick()
+	send, _ := f.machine.Advance(now)
+	f.arrivals, f.played = nil, append(f.played, f.seat.Tick()-before)
+	f.ideal = f.ideal.Add(rollback.TickPeriod)
+	f.next = f.ideal.Add(time.Duration(f.random.Int64N(int64(2*jitter))) - jitter)
+	return send, f.next
+}
+
+func TestASeatByFramesPlaysOneTickInEachAndSurvivesAPause(t *testing.T) {
+	for phase := time.Duration(0); phase < rollback.TickPeriod; phase += 4 * time.Millisecond {
+		t.Run(fmt.Sprint(phase), func(t *testing.T) {
+			m := playing(t, viaRelay, lasting(3000), behind(netsim.PortRestricted, netsim.PortRestricted))
+			host, guest := m.byFrames(m.host, 0), m.byFrames(m.guest, phase)
+			m.Net.Run(30 * time.Second)
+			for _, f := range []*framed{host, guest} {
+				frames := len(f.played)
+				if odd := slices.DeleteFunc(f.played, func(ticks rollback.Tick) bool { return ticks == 1 }); len(odd) > frames/100 {
+					t.Errorf("%d of %d frames played %v", len(odd), frames, odd)
+				}
+			}
+			guest.ideal = guest.ideal.Add(20 * time.Second)
+			m.within(time.Minute, "the end", func() bool { return m.host.Phase() == "finished" && m.guest.Phase() == "finished" })
+			m.must(m.Audit())
+			wantEqual(t, m.guest.Stats().Path, p2p.Direct)
+		})
+	}
+}

@@ -16,7 +16,8 @@ const (
 	// ProtocolVersion is the wire protocol's. Builds that share it, and a
 	// game's name and rules version, can play each other.
 	ProtocolVersion = protocol.Version
-	// MaxState is the most bytes in a game's encoded state or set-up.
+	// MaxState is the most bytes in a wish or a set-up, and in the encoded state
+	// of a game that is no [rollback.Sizer].
 	MaxState = protocol.MaxState
 	// OutageLimit is how long a match waits for a silent player. It covers a
 	// router's reboot, or a crash and a second join.
@@ -35,7 +36,7 @@ type Config[S any, I rollback.Input] struct {
 	Input func(state *S) I
 
 	// Wish is the host's request for a set-up. For a game with no Dealer it is
-	// the set-up itself.
+	// the set-up itself. A guest's counts only if the game is a [Negotiator].
 	Wish []byte
 	// Name is shown to the other player, cut to 64 bytes of printable text.
 	Name string
@@ -57,7 +58,8 @@ type Journal[S any, I rollback.Input] interface {
 	// Confirm gives the next tick: the inputs that led to it, its state and its hash.
 	Confirm(tick rollback.Tick, inputs [2]I, state *S, hash uint64)
 	// Desync gives this side's states from the last one that both players
-	// agreed on to the mismatch, or the last 64 of them. It may keep the slice.
+	// agreed on to the mismatch, or the last 64 of them; for a Copier or a large
+	// state, the last 8. It may keep the slice.
 	Desync(desync Desync, states []S)
 	// Resync gives the state at resync.Confirmed, after a repair.
 	Resync(resync Resync, state *S)

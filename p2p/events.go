@@ -5,7 +5,7 @@ import (
 )
 
 // Event is something that a seat or spectator has to tell. It is one of the
-// types in this file, or a [*Failure]. Later versions may add more, so a type
+// types in this file, a [Message] or a [*Failure]. Later versions may add more, so a type
 // switch should ignore those it does not know.
 type Event interface{ event() }
 

@@ -36,7 +36,7 @@ func (s *Seat[S, I]) Session() *rollback.Session[S, I] { return s.match.session 
 
 // IgnoreRepairs has the seat report as before, but hear of no desync.
 func (s *Seat[S, I]) IgnoreRepairs() {
-	s.match.repair = repair.New(unmoved[S, I]{s.match.session}, s.match.setup.Match, s.player)
+	s.match.repair = repair.New(unmoved[S, I]{s.match.session}, s.match.setup.Match, s.player, rollback.TickRate)
 }
 
 type unmoved[S any, I rollback.Input] struct{ *rollback.Session[S, I] }

@@ -33,15 +33,17 @@ const (
 	ProtocolViolated Reason = "protocol_violated"
 	Unvouched        Reason = "unvouched_state"
 	MatchOver        Reason = "match_over"
+	StateTooLarge    Reason = "state_too_large"
 )
 
-// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable, Unvouched and VersionMismatch can be too.
+// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable, StateTooLarge, Unvouched and VersionMismatch can be too.
 const (
 	HostReferees    Reason = "host_referees"
 	RelayBack       Reason = "relay_back"
 	NoPublicAddress Reason = "no_public_address"
 	SeatNotSaved    Reason = "seat_not_saved"
 	MatchLost       Reason = "match_lost"
+	WishIgnored     Reason = "wish_ignored"
 )
 
 // Failure is why a seat or spectator ended badly. It is the last Event, and the error of Host, Join and Watch.
@@ -61,6 +63,7 @@ func failf(reason Reason, format string, args ...any) *Failure {
 var shared = map[Reason]string{
 	Timeout:        fmt.Sprintf("the connection was lost for %.0f seconds", OutageLimit.Seconds()),
 	InputsDiffer:   "the two games disagree about what was pressed, which no snapshot can repair",
+	StateTooLarge:  "the game's state has outgrown its limit, and cannot be sent",
 	DesyncPersists: "the two games keep falling out of step; compare both players' recordings to see why",
 }
 

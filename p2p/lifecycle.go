@@ -13,7 +13,8 @@ const (
 	// longestSleep is for a seat or spectator that has no deadline sooner. It
 	// bounds how long a command waits for a driver that does not call Advance after it.
 	longestSleep = 500 * time.Millisecond
-	// maxEvents bounds the queue of a program that never reads it. The oldest go first.
+	// maxEvents bounds the queue of a program that never reads it. The oldest go
+	// first, but never a Message, of which there can be only half as many.
 	maxEvents = 256
 )
 
@@ -58,7 +59,8 @@ func (l *lifecycle) endOn(failure *Failure) {
 func (l *lifecycle) tell(event Event) {
 	l.logEvent(event)
 	if len(l.events) == maxEvents {
-		l.events = slices.Delete(l.events, 0, 1)
+		oldest := slices.IndexFunc(l.events, func(e Event) bool { _, kept := e.(Message); return !kept })
+		l.events = slices.Delete(l.events, oldest, oldest+1)
 	}
 	l.events = append(l.events, event)
 }

@@ -55,6 +55,8 @@ var (
 	beforeMatch = []phase{waiting, dealing, awaitingRecord, checkingRecord, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
+	// met has greeted the other player, or has a match with them, and is not leaving.
+	met = slices.Concat([]phase{dealing, awaitingRecord, checkingRecord, recovering}, inMatch)
 	// inRoom is in the room, and is not leaving.
 	inRoom = slices.Concat(beforeMatch, inMatch)
 	// staying is not leaving.
@@ -131,17 +133,21 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.recoverMatch, recovering)
 	s.duty(s.dealAhead, waiting, dealing)
 	s.duty(s.sendSetup, dealing)
+	s.duty(s.takeParcel, checkingRecord, starting, playing)
 	s.duty(s.takeUpMatch, checkingRecord)
 	s.duty(s.countVotes, finished)
 
 	s.duty(s.playTicks, ticking...)
 	s.duty(s.tellPath, playing, finished)
+	s.duty(s.watchSize, playing)
 	s.duty(s.repairDesyncs, inMatch...)
 	s.duty(s.report, ticking...)
 	s.duty(s.checkLink, inMatch...)
 	s.duty(s.awaitDeparture, finished)
 	s.duty(s.awaitResult, starting, playing)
 
+	s.duty(s.sendMail, linked...)
+	s.duty(s.sendParcels, met...)
 	s.duty(s.sayGoodbye, parting...)
 	s.duty(s.keepLink, linked...)
 	s.duty(s.leaveRoom, parting...)
@@ -187,6 +193,15 @@ var heeded = map[wire.Kind]struct {
 	protocol.KindRepaired: {from: thePeer, in: inMatch},
 	protocol.KindRematch:  {from: thePeer, in: inRoom},
 	protocol.KindBye:      {from: thePeer, in: linked},
+
+	protocol.KindLetter:        {from: thePeer, in: met},
+	protocol.KindRead:          {from: thePeer, in: met},
+	protocol.KindGuestWish:     {from: thePeer, in: met},
+	protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, never: slices.Concat([]phase{dealing, checkingRecord, recovering}, inMatch)},
+	protocol.KindLargeRepaired: {from: thePeer, in: inMatch},
+	protocol.KindClaim:         {from: thePeer, in: inMatch},
+	protocol.KindPiece:         {from: thePeer, in: met},
+	protocol.KindReceipt:       {from: thePeer, in: inMatch},
 }
 
 // hear takes one message, as the table above says.
@@ -245,6 +260,29 @@ func (s *Seat[S, I]) dispatch(kind wire.Kind, message []byte) *Failure {
 		decode(message, s.hearRematch)
 	case protocol.KindBye:
 		return decodeAndJudge(message, s.hearBye)
+	default:
+		return s.dispatchOptional(kind, message)
+	}
+	return nil
+}
+
+// dispatchOptional is dispatch for the kinds that need a capability.
+func (s *Seat[S, I]) dispatchOptional(kind wire.Kind, message []byte) *Failure {
+	switch kind {
+	case protocol.KindLetter:
+		decode(message, s.hearLetter)
+	case protocol.KindRead:
+		decode(message, s.mail.HearRead)
+	case protocol.KindGuestWish:
+		decode(message, s.hearGuestWish)
+	case protocol.KindLargeHandover:
+		return decodeAndJudge(message, s.hearLargeHandover)
+	case protocol.KindLargeRepaired:
+		decode(message, s.hearLargeRepaired)
+	case protocol.KindClaim:
+		decode(message, s.parcels.HearClaim)
+	case protocol.KindPiece, protocol.KindReceipt:
+		s.parcels.HearFrame(s.turn.Now, message)
 	}
 	return nil
 }

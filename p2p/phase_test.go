@@ -60,6 +60,7 @@ var samples = []wire.Message{
 	&protocol.Identity{}, &protocol.Greeting{Protocol: protocol.Version, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
 	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Doubt{Match: 1}, &protocol.Repaired{},
 	&protocol.Rematch{Match: 1}, &protocol.Bye{Reason: string(p2p.Timeout), Playing: true},
+	&protocol.Letter{}, &protocol.Read{Count: 1}, &protocol.GuestWish{}, &protocol.LargeHandover[toy.Input]{}, &protocol.LargeRepaired{}, &protocol.Claim{},
 }
 
 func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
@@ -67,10 +68,11 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 	const (
 		admitted, refused, identity, greeting = protocol.KindAdmitted, protocol.KindRefused, protocol.KindIdentity, protocol.KindGreeting
 		setup, handover, mismatch, bye        = protocol.KindSetup, protocol.KindHandover, protocol.KindMismatch, protocol.KindBye
+		large                                 = protocol.KindLargeHandover
 		leaving                               = "leaving"
 	)
-	greeted := moves{refused: leaving, identity: "waiting", setup: leaving, handover: leaving, bye: leaving}
-	inPlay := moves{setup: leaving, handover: leaving, mismatch: leaving, bye: leaving}
+	greeted := moves{refused: leaving, identity: "waiting", setup: leaving, handover: leaving, large: leaving, bye: leaving}
+	inPlay := moves{setup: leaving, handover: leaving, large: leaving, mismatch: leaving, bye: leaving}
 	// Any kind that is not listed must leave the phase as it is.
 	for phase, want := range map[string]moves{
 		"entering":        {admitted: "waiting"},
@@ -81,7 +83,7 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 		"recovering":      greeted,
 		"starting":        inPlay,
 		"playing":         inPlay,
-		"finished":        {setup: "lingering", handover: "lingering"},
+		"finished":        {setup: "lingering", handover: "lingering", large: "lingering"},
 		"leaving":         {},
 		"lingering":       {},
 		"closing":         {},

@@ -12,10 +12,13 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -36,6 +39,8 @@ type Seat[S any, I rollback.Input] struct {
 	meeting *meeting.Meeting
 	dealer  *deal.Dealer[S, I]
 	votes   deal.Votes
+	mail    *mail.Box
+	parcels *parcel.Office
 
 	memo    memo
 	rejoin  rejoin[I]
@@ -74,7 +79,14 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 
 // NewGuest returns seat 2, which joins the room, or rejoins it if the route has the seat's key.
 func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	return newSeat(cfg, route, rollback.Guest)
+	s, err := newSeat(cfg, route, rollback.Guest)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.setWish(cfg.Wish); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
@@ -94,6 +106,9 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	}
 	greeting := protocol.Greeting{Name: cfg.Name}
 	greeting.Game, greeting.Rules = cfg.Game.ID()
+	if rate := traits.RateOf(cfg.Game); rate != traits.UsualRate {
+		greeting.Rate = rate
+	}
 	return &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
@@ -101,6 +116,8 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 		reach:   route.newReach(player),
 		meeting: route.newMeeting(player, greeting),
 		dealer:  deal.New(cfg.Game, route.Rand),
+		mail:    mail.New(),
+		parcels: parcel.New(traits.MaxState(cfg.Game)),
 	}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -60,5 +61,8 @@ func (s *Seat[S, I]) advanceSession() (payload []byte) {
 
 // standIn returns a seat with no route yet. It can be read and given commands, but not run.
 func standIn[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
-	return &Seat[S, I]{lifecycle: lifecycle{phase: preparing, log: log}, cfg: cfg, player: player, room: &room.Room{}, reach: &reach.Reach{}}
+	return &Seat[S, I]{
+		lifecycle: lifecycle{phase: preparing, log: log}, cfg: cfg, player: player,
+		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(),
+	}
 }

@@ -73,6 +73,9 @@ func (s *Seat[S, I]) hearBye(bye protocol.Bye) *Failure {
 
 // departure is the failure of a seat whose peer has said Bye too soon.
 func departure(bye protocol.Bye) *Failure {
+	if Reason(bye.Reason) == StateTooLarge {
+		return sharedFailure(StateTooLarge)
+	}
 	if bye.Reason != "" {
 		return failf(PeerQuit, "the other player's game gave up (%s)", bye.Reason)
 	}

@@ -6,6 +6,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -76,15 +78,20 @@ func (s *Seat[S, I]) checkLink() *Failure {
 func (s *Seat[S, I]) hearHandshake() {
 	s.meeting.Greet(s.match != nil)
 	s.votes.ForgetPeer()
+	s.dealer.ForgetGuest()
+	s.mail.Reconnect(s.match != nil)
+	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
 	s.rejoin = rejoin[I]{}
 	s.move(lostPeer)
 }
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	theirs, clash := s.meeting.HearGreeting(s.turn.Now, message)
-	switch {
-	case clash != meeting.NoClash:
+	if clash != meeting.NoClash {
 		return s.turnAway(s.clashFailure(clash, theirs))
+	}
+	s.exchangeWishes()
+	switch {
 	case s.in(inMatch...):
 		return s.handOver()
 	case theirs.Playing:
@@ -118,6 +125,9 @@ func (s *Seat[S, I]) clashFailure(clash meeting.Clash, theirs protocol.Greeting)
 		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, theirs.Game, game)
 	case meeting.OtherRules:
 		return versionMismatch(who, "rules", theirs.Rules, rules)
+	case meeting.OtherRate:
+		return failf(VersionMismatch, "%s plays at %d ticks a second and you play at %d; both need the same build",
+			who, theirs.TicksPerSecond(), traits.RateOf(s.cfg.Game))
 	}
 	return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
 }

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -19,6 +21,11 @@ type match[S any, I rollback.Input] struct {
 	session  *rollback.Session[S, I]
 	repair   *repair.Repair[I]
 	progress progress
+
+	// What watchSize keeps.
+	sized    pace.Every
+	encoded  []byte
+	outgrown bool
 	// unvouched counts the states that were taken on the other player's word alone.
 	unvouched int
 }
@@ -32,7 +39,7 @@ type origin struct {
 func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], from origin) {
 	first := session.Confirmed()
 	s.match = &match[S, I]{
-		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player),
+		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player, traits.RateOf(s.cfg.Game)),
 		progress: progress{tick: first, at: s.turn.Now},
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,

@@ -8,23 +8,38 @@ import (
 
 // rejoin is what brings a seat into a match that the peer is already in.
 type rejoin[I rollback.Input] struct {
-	record     protocol.Handover[I] // the survivor's
-	checkpoint *protocol.Checkpoint // the relay's, if it has come
+	record      protocol.Handover[I] // the survivor's
+	checkpoint  *protocol.Checkpoint // the relay's, if it has come
+	awaitsState bool                 // the record's state follows as a parcel
 }
 
 // handOver is the survivor's half of a rejoin.
 func (s *Seat[S, I]) handOver() *Failure {
 	m := s.match
-	failure := s.carryOut(m.repair.SettleAlone())
-	s.meeting.SendReliably(&protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 	s.dealer.Cancel()
-	return failure
+	if failure := s.carryOut(m.repair.SettleAlone()); failure != nil {
+		return failure
+	}
+	return s.sendHandover(protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 }
 
 func (s *Seat[S, I]) hearHandover(message []byte) *Failure {
-	if !wire.Unmarshal(message, &s.rejoin.record) || !s.adoptRoster(s.rejoin.record.Setup.Roster) {
-		return failf(ProtocolViolated, "the other player sent a record of the match that makes no sense")
+	var record protocol.Handover[I]
+	if !wire.Unmarshal(message, &record) {
+		return senselessRecord()
 	}
+	return s.takeRecord(record)
+}
+
+func senselessRecord() *Failure {
+	return failf(ProtocolViolated, "the other player sent a record of the match that makes no sense")
+}
+
+func (s *Seat[S, I]) takeRecord(record protocol.Handover[I]) *Failure {
+	if !s.adoptRoster(record.Setup.Roster) {
+		return senselessRecord()
+	}
+	s.rejoin.record = record
 	if s.in(dealing) {
 		s.fetchCheckpoint()
 	}
@@ -36,7 +51,7 @@ func (s *Seat[S, I]) fetchCheckpoint() { s.room.SendReliably(protocol.Signal(pro
 
 // awaitsCheckpoint reports whether the relay's snapshot has not come, and may yet.
 func (s *Seat[S, I]) awaitsCheckpoint() bool {
-	return s.rejoin.checkpoint == nil && s.room.Grant().Referees && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
+	return s.rejoin.checkpoint == nil && s.relay().Referees && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
 }
 
 func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
@@ -46,6 +61,9 @@ func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
 // takeUpMatch starts from the relay's snapshot if that bears the survivor's
 // record out, and from the record alone if the relay has none to compare.
 func (s *Seat[S, I]) takeUpMatch() *Failure {
+	if s.rejoin.awaitsState {
+		return s.awaitParcel()
+	}
 	if s.awaitsCheckpoint() {
 		return nil
 	}

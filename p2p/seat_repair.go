@@ -3,14 +3,21 @@ package p2p
 import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// maxEvidence is the most states given to the journal for one desync.
-const maxEvidence = 64
+const (
+	// maxEvidence is the most states given to the journal for one desync.
+	maxEvidence = 64
+	// maxCostlyEvidence still reaches back to the last hash, and the one before it if that was lost.
+	maxCostlyEvidence = 8
+)
 
 func (s *Seat[S, I]) relay() repair.Relay {
-	return repair.Relay{Admitted: s.room.Grant(), InRoom: s.room.Admitted(), Idle: s.room.Idle(), Silent: s.room.Silent()}
+	grant := s.room.Grant()
+	grant.Referees = grant.Referees && !traits.Large(s.cfg.Game)
+	return repair.Relay{Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(), Silent: s.room.Silent()}
 }
 
 // repairDesyncs moves any dispute on, and tells the player who would rule on one.
@@ -20,7 +27,9 @@ func (s *Seat[S, I]) repairDesyncs() *Failure {
 		return failure
 	}
 	// The silence of a relay inside the host is an outage, and is told as one.
-	if relay.Embedded && relay.Silent {
+	// No relay ever referees a large game, so that is no news.
+	inOutage := relay.Embedded && relay.Silent
+	if inOutage || traits.Large(s.cfg.Game) {
 		return nil
 	}
 	if why := s.match.repair.Absence(relay); why == repair.Present {
@@ -34,7 +43,11 @@ func (s *Seat[S, I]) repairDesyncs() *Failure {
 // carryOut does what a step of the repair asks for.
 func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 	for _, message := range ready.Tell {
-		s.meeting.SendReliably(message)
+		if repaired, ok := message.(*protocol.Repaired); !ok {
+			s.meeting.SendReliably(message)
+		} else if failure := s.sendRepaired(*repaired, ready.Restored.Reference); failure != nil {
+			return failure
+		}
 	}
 	if ready.Opened != nil {
 		s.tellDesync(*ready.Opened)
@@ -61,10 +74,14 @@ func (s *Seat[S, I]) tellDesync(mismatch rollback.Mismatch) {
 	if s.cfg.Journal == nil {
 		return
 	}
+	most := rollback.Tick(maxEvidence)
+	if traits.Costly[S](s.cfg.Game) {
+		most = maxCostlyEvidence
+	}
 	var evidence []S
-	for tick := max(mismatch.Since, mismatch.Tick-maxEvidence+1, s.match.info.Tick); tick <= mismatch.Tick; tick++ {
+	for tick := max(mismatch.Since, mismatch.Tick-most+1, s.match.info.Tick); tick <= mismatch.Tick; tick++ {
 		if state := s.StateAt(tick); state != nil {
-			evidence = append(evidence, *state)
+			evidence = append(evidence, *traits.CopyOf[S](s.cfg.Game).Clone(state))
 		}
 	}
 	s.cfg.Journal.Desync(desync, evidence)

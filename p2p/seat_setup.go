@@ -79,16 +79,15 @@ func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 }
 
 // Rematch asks for another match on the same link, which starts once both
-// players have asked. A host's wish, unless nil, replaces Config.Wish.
+// players have asked. A wish, unless nil, replaces Config.Wish.
 func (s *Seat[S, I]) Rematch(wish []byte) error {
 	if !s.in(finished) {
 		return errors.New("a rematch needs a finished match, and the other player still there")
 	}
-	if wish != nil && s.player == rollback.Host {
-		if err := s.dealer.SetWish(wish); err != nil {
+	if wish != nil {
+		if err := s.setWish(wish); err != nil {
 			return err
 		}
-		s.memo.Wish = wish
 	}
 	s.votes.Cast(s.match.setup.Match)
 	return nil
@@ -103,6 +102,7 @@ func (s *Seat[S, I]) countVotes() *Failure {
 	}
 	if m.repair.Reported(s.relay()) || s.turn.Waited(m.progress.at, resultPatience) {
 		if vote, owed := s.votes.Tell(); owed {
+			s.exchangeWishes()
 			s.meeting.SendReliably(&vote)
 		}
 	}

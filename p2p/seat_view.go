@@ -14,8 +14,9 @@ import (
 // seat next runs; copy it to keep it.
 func (s *Seat[S, I]) State() *S { return s.StateAt(s.Tick()) }
 
-// StateAt is like State for one of the last 256 ticks, as now believed. It
-// returns nil for any other.
+// StateAt is like State for a recent tick, as now believed, and nil for any
+// other. It has the last 256 ticks. For a [rollback.Copier], or a
+// [rollback.Sizer] above 16 KiB, count only on those from Confirmed()-1 on.
 func (s *Seat[S, I]) StateAt(tick rollback.Tick) *S {
 	if s.match == nil {
 		return nil

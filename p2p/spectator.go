@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -18,14 +20,14 @@ import (
 const (
 	// followEvery is how often a spectator asks for more.
 	followEvery = 100 * time.Millisecond
-	// lagTicks is how far behind the referee a spectator plays. Inputs come in
-	// lumps of about 15 ticks, and one lost report makes that 30.
-	lagTicks = 36
-	// maxLagTicks bounds the states held ahead of the one shown.
-	maxLagTicks = 4 * lagTicks
-	// lagGain turns each tick of error in the lag into a change of pace of
-	// 0.2%, so that the lumps do not show.
-	lagGain = 500
+	// usualLag is how far behind the referee a spectator plays. Inputs come in
+	// lumps of a quarter of a second, and one lost report makes that a half.
+	usualLag = 600 * time.Millisecond
+	// maxLag bounds the states held ahead of the one shown.
+	maxLag = 4 * usualLag
+	// lagSpan is how long an error in the lag would take to be made up at the
+	// pace that it starts with. It is long, so that the lumps do not show.
+	lagSpan = 8333 * time.Millisecond
 	// maxBadFeeds is how often the spectator's own simulation may differ from the referee's.
 	maxBadFeeds = 3
 )
@@ -39,12 +41,15 @@ const (
 type Spectator[S any, I rollback.Input] struct {
 	lifecycle
 	game  rollback.Game[S, I]
+	rate  traits.Rate
+	copy  traits.Copy[S]
 	route Route
 	room  *room.Room
 
 	match protocol.Match
 	// states has the one shown first, and then those simulated ahead of it.
 	states   []S
+	spare    []S // states that have been shown, whose memory serves again
 	tick     rollback.Tick
 	newest   *rollback.Playhead[S, I] // at the last of states
 	next     *protocol.Checkpoint
@@ -64,8 +69,16 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 	if game == nil || !route.Keys.Code.WatchOnly() {
 		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
 	}
+	if err := traits.Check[S](game); err != nil {
+		return nil, err
+	}
+	if traits.Large(game) {
+		return nil, fmt.Errorf("this game cannot be watched: its state may take %d bytes, and a relay holds at most %d; ask for a recording",
+			traits.MaxState(game), MaxState)
+	}
 	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
 	w := &Spectator[S, I]{lifecycle: lifecycle{phase: watching, log: route.Logger}, game: game, route: route, fetching: true}
+	w.rate, w.copy = traits.RateOf(game), traits.CopyOf[S](game)
 	var err error
 	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {
 		return nil, err
@@ -87,7 +100,7 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
 		w.endOn(w.route.entryFailure(&w.turn, w.room))
-		if len(w.states) < maxLagTicks && w.turn.Every(&w.follow, followEvery) {
+		if !w.full() && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
@@ -107,6 +120,18 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 }
 
 func (w *Spectator[S, I]) head() rollback.Tick { return w.tick + rollback.Tick(len(w.states)-1) }
+
+func (w *Spectator[S, I]) full() bool { return len(w.states) >= w.rate.Ticks(maxLag) }
+
+// hold adds a copy of state to those that are yet to be shown.
+func (w *Spectator[S, I]) hold(state *S) {
+	if last := len(w.spare) - 1; last >= 0 {
+		w.states, w.spare = append(w.states, w.spare[last]), w.spare[:last]
+	} else {
+		w.states = append(w.states, *new(S))
+	}
+	w.copy(&w.states[len(w.states)-1], state)
+}
 
 func (w *Spectator[S, I]) hear(message []byte) {
 	switch wire.KindOf(message) {
@@ -148,7 +173,7 @@ func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
 	case w.next != nil || feed.Match != w.match:
 	case len(feed.Inputs) == 0 && !feed.Lost:
 		w.closed = w.closed || feed.Closed
-	case w.fetching || known < 0 || len(w.states) >= maxLagTicks:
+	case w.fetching || known < 0 || w.full():
 	case feed.Lost:
 		w.fetch()
 	case known < len(feed.Inputs):
@@ -164,7 +189,7 @@ func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
 			break
 		}
 		ahead.Step([2]I{I(pair[0]), I(pair[1])})
-		w.states = append(w.states, ahead.State)
+		w.hold(&ahead.State)
 	}
 	if ahead.Running == want {
 		w.newest = ahead
@@ -182,7 +207,7 @@ func (w *Spectator[S, I]) play(now time.Time) {
 	if w.next != nil && len(w.states) <= 1 {
 		w.load()
 	}
-	lag := len(w.states) - 1
+	lag, lagTicks := len(w.states)-1, w.rate.Ticks(usualLag)
 	if lag <= 0 {
 		w.playing = false
 		return
@@ -197,9 +222,10 @@ func (w *Spectator[S, I]) play(now time.Time) {
 	if ending {
 		lag = max(lag, lagTicks)
 	}
-	w.states, w.tick = w.states[1:], w.tick+1
+	w.spare, w.states, w.tick = append(w.spare, w.states[0]), w.states[1:], w.tick+1
 	w.lastBeat = w.nextBeat
-	w.nextBeat = w.nextBeat.Add(rollback.TickPeriod - rollback.TickPeriod*time.Duration(lag-lagTicks)/lagGain)
+	period := w.rate.Period()
+	w.nextBeat = w.nextBeat.Add(period - period*time.Duration(lag-lagTicks)/time.Duration(w.rate.Ticks(lagSpan)))
 }
 
 // load jumps to the checkpoint that was fetched.
@@ -215,7 +241,8 @@ func (w *Spectator[S, I]) load() {
 		w.finished, w.progress, w.lastBeat = false, progress{}, time.Time{}
 		w.tell(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
-	w.match, w.states, w.tick, w.newest = c.Match, []S{head.State}, head.Tick, head
+	w.match, w.states, w.tick, w.newest = c.Match, w.states[:0], head.Tick, head
+	w.hold(&head.State)
 }
 
 func (w *Spectator[S, I]) advanceOutcome(now time.Time) {

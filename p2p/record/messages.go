@@ -64,6 +64,7 @@ func (m *headerMessage) Fields(c *wire.Codec) {
 	wire.Fixed(c, &started, 8)
 	m.Started = time.UnixMilli(int64(started)).UTC()
 	textField(c, &m.Program)
+	c.Bool(&m.Unvouched)
 }
 
 // tickRecord is the inputs that led to a tick, and the low half of its hash.
@@ -126,6 +127,7 @@ func resyncFields(c *wire.Codec, r *p2p.Resync) {
 		wrong |= 1 << party
 	}
 	wire.Fixed(c, &wrong, 1)
+	c.Bool(&r.Unvouched)
 	r.Wrong = nil
 	for party := p2p.RelayParty; party <= p2p.GuestParty; party++ {
 		if wrong>>party&1 != 0 {

@@ -43,6 +43,8 @@ type Header struct {
 	Names   [2]string       // by player
 	Started time.Time       // kept to the millisecond
 	Program string          // the version of the program that recorded
+	// Unvouched is [p2p.Started.Unvouched], of the state that the recording opens at.
+	Unvouched bool
 }
 
 // Kind is what an [Entry] tells.

@@ -95,7 +95,7 @@ func (s script) play(journal p2p.Journal[toy.Estate, toy.Input]) {
 			journal.Desync(p2p.Desync{Tick: s.noticed}, evidence)
 		case s.noticed > 0 && age == -10:
 			state = truth(tick)
-			journal.Resync(p2p.Resync{Tick: s.noticed, Confirmed: tick, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.GuestParty}}, state)
+			journal.Resync(p2p.Resync{Tick: s.noticed, Confirmed: tick, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.GuestParty}, Unvouched: true}, state)
 		}
 	}
 }
@@ -295,7 +295,10 @@ func TestASavedFileOfFormat1StillOpens(t *testing.T) {
 	if _, err := os.Stat(path); err != nil && *save {
 		must(0, os.WriteFile(path, script{id: 7, last: 400, tamper: corruptAt(95), noticed: 100}.file(), 0o600))
 	}
-	wantEqual(t, must(record.Verify(game, source(must(os.ReadFile(path))))).String(), `a: player 2, ticks 0 to 400, ended "left"
+	report := must(record.Verify(game, source(must(os.ReadFile(path)))))
+	repair := p2p.Resync{Tick: 100, Confirmed: 110, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.GuestParty}, Unvouched: true}
+	wantEqual(t, report.Recordings[0].Repairs, []p2p.Resync{repair})
+	wantEqual(t, report.String(), `a: player 2, ticks 0 to 400, ended "left"
 tick 95: a is wrong; b here is a fresh simulation
   at tick 95, Land[7]  a=0  b=172
 diverged: first at tick 95 of 400`)

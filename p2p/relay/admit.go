@@ -2,6 +2,7 @@ package relay
 
 import (
 	"crypto/hmac"
+	"math"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -173,10 +174,11 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 }
 
 func (s *Server) sendAdmitted(m *member) {
-	s.sendMessage(&m.endpoint, &protocol.Admitted{
-		Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil,
-		Can: protocol.Ours, Seating: m.seating,
-	})
+	admitted := protocol.Admitted{Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil, Can: protocol.Ours, Seating: m.seating}
+	if allowance := s.cfg.Limits.BytesPerSecond; allowance != protocol.UsualAllowance {
+		admitted.Allowance = uint32(min(allowance, math.MaxInt32))
+	}
+	s.sendMessage(&m.endpoint, &admitted)
 }
 
 // pin takes a verified roster from the room's host. Once it names a guest, the

@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 )
@@ -62,7 +63,7 @@ func DefaultLimits() Limits {
 		RoomsPerSource:      64,
 		GuessesPerMinute:    30,
 		Spectators:          16,
-		BytesPerSecond:      48 << 10,
+		BytesPerSecond:      protocol.UsualAllowance,
 		TicksPerSecond:      120,
 		HandshakesPerSecond: 1000,
 		STUNPerSecond:       2000,

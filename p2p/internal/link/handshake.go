@@ -31,7 +31,7 @@ type conn struct {
 }
 
 func (l *Link) newConn(now time.Time, channel *secure.Channel) *conn {
-	c := &conn{channel: channel, stream: stream.New(protocol.MaxPeerMessage, protocol.MaxPeerMessage), opened: now}
+	c := &conn{channel: channel, stream: stream.New(protocol.MaxPeerBacklog, protocol.MaxPeerMessage), opened: now}
 	c.stream.Send(&protocol.Identity{Proof: secure.Sign(l.cfg.SeatKey, protocol.SignSeat, channel.Binding())})
 	return c
 }

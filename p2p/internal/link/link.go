@@ -59,7 +59,7 @@ type Link struct {
 	offer       []netip.AddrPort
 	heard, sent time.Time
 
-	// unread is the payload or Identity that Next has yet to return.
+	// unread is the frame or Identity that Next has yet to return.
 	unread []byte
 	// offerOwed says that the present channel has not been sent the offer.
 	offerOwed bool
@@ -126,6 +126,16 @@ func (l *Link) SendPayload(now time.Time, payload []byte) {
 	}
 }
 
+// SendFrame sends a piece of a parcel, or a receipt for one, once. It may change frame.
+func (l *Link) SendFrame(now time.Time, frame []byte) {
+	if l.current != nil {
+		l.send(now, frame)
+	}
+}
+
+// Forwarding reports whether what is sent now goes through the relay, whether or not directly too.
+func (l *Link) Forwarding(now time.Time) bool { return !l.paths.healthy(now) }
+
 // SendReliably repeats m until this channel has carried it.
 func (l *Link) SendReliably(m wire.Message) {
 	if l.current != nil {
@@ -188,7 +198,7 @@ func (l *Link) hear(now time.Time, from datagram.Datagram, frame []byte) {
 		l.paths.heardRelayed = now
 	}
 	switch wire.KindOf(frame) {
-	case protocol.KindPayload:
+	case protocol.KindPayload, protocol.KindPiece, protocol.KindReceipt:
 		l.unread = frame
 	case protocol.KindProbe, protocol.KindProbeAnswer:
 		l.hearProbe(now, from, frame)

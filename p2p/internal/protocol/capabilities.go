@@ -9,10 +9,16 @@ type Capabilities uint64
 const (
 	// TellsSeating is a relay whose Admitted has a Seating.
 	TellsSeating Capabilities = 1 << iota
+	// TakesLetters is a player who knows Letter and Read.
+	TakesLetters
+	// TakesParcels is a player who knows LargeRepaired, LargeHandover, Claim and a parcel's frames.
+	TakesParcels
+	// Negotiates is a player who knows GuestWish.
+	Negotiates
 )
 
 // Ours are this build's capabilities.
-const Ours = TellsSeating
+const Ours = TellsSeating | TakesLetters | TakesParcels | Negotiates
 
 // Has reports whether c includes all of wanted.
 func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }

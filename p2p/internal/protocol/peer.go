@@ -1,10 +1,12 @@
 package protocol
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -68,6 +70,8 @@ type Greeting struct {
 	// Playing says that the sender is in a match, and will hand it over.
 	Playing bool
 	Can     Capabilities
+	// Rate is the game's ticks a second, or zero for the usual.
+	Rate traits.Rate
 }
 
 // Kind implements [wire.Message].
@@ -83,7 +87,13 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
+	if c.Optional(m.Rate != 0) {
+		wire.Uint(c, &m.Rate)
+	}
 }
+
+// TicksPerSecond returns the rate of the sender's game.
+func (m *Greeting) TicksPerSecond() traits.Rate { return cmp.Or(m.Rate, traits.UsualRate) }
 
 // Setup starts a match. Only the host sends it.
 type Setup struct {

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/internal/bulk"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -74,11 +76,23 @@ const (
 	KindRepaired
 	KindRematch
 	KindBye
+	KindLetter
+	KindRead
+	KindGuestWish
+	KindLargeRepaired
+	KindLargeHandover
+	KindClaim
+)
+
+// The frames of a parcel, which are between players and outside the stream.
+const (
+	KindPiece   = bulk.PieceKind
+	KindReceipt = bulk.ReceiptKind
 )
 
 const (
-	// MaxState is the most bytes in an encoded state, a wish or a set-up.
-	MaxState = 16 << 10
+	// MaxState is the most bytes in a wish, a set-up, or an encoded state within a message.
+	MaxState = traits.SmallState
 	// MessageRoom bounds all of a message in a relay's stream but the state in it.
 	MessageRoom = 512
 	// MaxRelayMessage bounds the whole of one.
@@ -86,6 +100,9 @@ const (
 	// MaxPeerMessage bounds one between players. A handover is the largest: a
 	// set-up, a state and half a minute of inputs.
 	MaxPeerMessage = 64 << 10
+	// MaxPeerBacklog bounds what a player keeps until the other acknowledges it:
+	// a handover, all the letters that may be unread, and as much again.
+	MaxPeerBacklog = 2*MaxPeerMessage + MaxUnread*MaxLetter
 	// MaxTicks is the most ticks of input in a Report or a Feed. So many fit a
 	// datagram even if every input is new and as long as can be.
 	MaxTicks = 90

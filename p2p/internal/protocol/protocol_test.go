@@ -17,12 +17,16 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/referee"
 )
 
+// releasedKinds is how many of the blanks the first release has.
+const releasedKinds = 28
+
 // blanks returns one empty message of every type.
 func blanks() []wire.Message {
 	return []wire.Message{
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &Roster{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
+		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{},
 	}
 }
 
@@ -35,6 +39,8 @@ func fill(v reflect.Value, n *uint64) {
 		v.Set(reflect.ValueOf(netip.MustParseAddrPort("[2001:db8::1]:7")))
 	case v.Type() == reflect.TypeFor[Role]():
 		v.SetUint(uint64(Watcher))
+	case v.Type() == reflect.TypeFor[Need]():
+		v.SetUint(uint64(NeedAll))
 	case v.CanUint():
 		v.SetUint(1 + *n%200)
 	case v.CanInt():
@@ -77,15 +83,15 @@ func TestEveryFieldOfEveryMessageCrossesTheWire(t *testing.T) {
 
 // released returns the samples as the first release would have sent them.
 func released() []wire.Message {
-	list := samples()
+	list := samples()[:releasedKinds]
 	for _, m := range list {
 		switch m := m.(type) {
 		case *Greeting:
-			m.Can = 0
+			m.Can, m.Rate = 0, 0
 		case *Enter:
 			m.Can = 0
 		case *Admitted:
-			m.Can, m.Seating = 0, 0
+			m.Can, m.Seating, m.Allowance = 0, 0, 0
 		}
 	}
 	return list

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"slices"
 
@@ -124,7 +125,20 @@ type Admitted struct {
 	Referees bool
 	Can      Capabilities
 	Seating  Seating
+	// Allowance is the bytes a second that the client may send, or zero for UsualAllowance.
+	Allowance uint32
 }
+
+// UsualAllowance is a stock relay's, and that of any that does not tell its own.
+const UsualAllowance = 48 << 10
+
+// BytesPerSecond returns the client's allowance.
+func (m Admitted) BytesPerSecond() int {
+	return int(min(cmp.Or(m.Allowance, UsualAllowance), maxAllowance))
+}
+
+// maxAllowance is beyond what any transfer reaches.
+const maxAllowance = 64 << 20
 
 // Seating is what a relay knew of the guest's seat as it gave a place. It tells
 // a player who comes back after a crash whether there is anyone to wait for.
@@ -150,6 +164,9 @@ func (m *Admitted) Fields(c *wire.Codec) {
 	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 		wire.Uint(c, &m.Seating)
+	}
+	if c.Optional(m.Allowance != 0) {
+		wire.Uint(c, &m.Allowance)
 	}
 }
 

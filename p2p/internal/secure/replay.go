@@ -1,31 +1,39 @@
 package secure
 
-// windowSize is how far behind the newest a datagram may arrive: a second of
-// play, by when its inputs have long since come in later ones.
-const windowSize = 64
+// windowSize is how far behind the newest a datagram may arrive. That is many
+// seconds of play, but during a transfer only a fifth of a second of jitter.
+const windowSize = 1024
 
 // replayWindow remembers which counters have been opened.
 type replayWindow struct {
-	next uint64 // one more than the highest counter seen
-	seen uint64 // bit i is counter next-1-i
+	next uint64                  // one more than the highest counter seen
+	seen [windowSize / 64]uint64 // a ring of bits, by counter
 }
 
 // expand returns the counter that ends in low. The range looks far ahead and
-// only a window back, so it survives 65,000 lost datagrams in a row.
+// only a window back, so it survives 64,000 lost datagrams in a row.
 func (w *replayWindow) expand(low uint16) uint64 {
 	oldest := w.next - min(w.next, windowSize)
 	return oldest + uint64(low-uint16(oldest))
 }
 
+func (w *replayWindow) bit(counter uint64) (word *uint64, mask uint64) {
+	return &w.seen[counter%windowSize/64], 1 << (counter % 64)
+}
+
 // fresh reports whether counter, which came from expand, is yet to be opened.
 func (w *replayWindow) fresh(counter uint64) bool {
-	return counter >= w.next || w.seen>>(w.next-1-counter)&1 == 0
+	word, mask := w.bit(counter)
+	return counter >= w.next || *word&mask == 0
 }
 
 func (w *replayWindow) record(counter uint64) {
-	if counter >= w.next {
-		w.seen <<= counter + 1 - w.next
-		w.next = counter + 1
+	// The counters that were skipped take over the bits of ones that are now too old.
+	for skipped := w.next; skipped < min(counter, w.next+windowSize); skipped++ {
+		word, mask := w.bit(skipped)
+		*word &^= mask
 	}
-	w.seen |= 1 << (w.next - 1 - counter)
+	w.next = max(w.next, counter+1)
+	word, mask := w.bit(counter)
+	*word |= mask
 }

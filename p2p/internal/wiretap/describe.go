@@ -18,6 +18,7 @@ var bare = map[wire.Kind]string{
 	protocol.KindPing: "Ping", protocol.KindLeave: "Leave", protocol.KindFetch: "Fetch",
 	protocol.KindProbe: "Probe", protocol.KindProbeAnswer: "ProbeAnswer",
 	protocol.KindHeartbeat: "Heartbeat", protocol.KindPrimed: "Primed",
+	protocol.KindPiece: "Piece", protocol.KindReceipt: "Receipt",
 }
 
 // blanks returns an empty message of every other kind.
@@ -29,6 +30,8 @@ func blanks() []wire.Message {
 		&protocol.Checkpoint{}, &protocol.Ruling{},
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Doubt{}, &protocol.Repaired{}, &protocol.Rematch{}, &protocol.Bye{},
+		&protocol.Letter{}, &protocol.Read{}, &protocol.GuestWish{},
+		&protocol.LargeRepaired{}, &protocol.LargeHandover[uint32]{}, &protocol.Claim{},
 	}
 }
 

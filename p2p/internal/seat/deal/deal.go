@@ -1,4 +1,4 @@
-// Package deal turns the host's wish into a match's set-up, by the relay's
+// Package deal turns the players' wishes into a match's set-up, by the relay's
 // hand if it can, and counts the votes for a rematch. It never starts a match.
 package deal
 
@@ -12,6 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -32,6 +33,9 @@ type Dealer[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
 	random io.Reader
 	wish   []byte
+	// guest is the guest's wish, or nil if they have no say.
+	guest      []byte
+	guestHeard bool
 
 	stage stage
 	match protocol.Match
@@ -46,7 +50,7 @@ func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *D
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
 func (d *Dealer[S, I]) SetWish(wish []byte) error {
-	if _, err := d.dealHere(wish); err != nil {
+	if err := d.try(wish, nil); err != nil {
 		return err
 	}
 	d.wish = wish
@@ -73,25 +77,32 @@ func (d *Dealer[S, I]) AskAgain() {
 // Advance returns a wish for the relay when one is due. If the relay cannot
 // deal, or takes too long, the set-up is dealt here.
 func (d *Dealer[S, I]) Advance(turn *pace.Turn, relayCan bool) (ask *protocol.Wish, err error) {
-	if d.stage == unwanted || d.stage == dealt {
+	if d.stage == unwanted || d.stage == dealt || d.awaitsGuest() {
 		return nil, nil
 	}
 	d.since = cmp.Or(d.since, turn.Now)
-	switch {
-	case d.stage == declined || !relayCan || turn.Waited(d.since, protocol.RelayPatience):
-		if d.setup, err = d.dealHere(d.wish); err == nil {
-			d.stage = dealt
-		}
-	case d.stage == wanted:
-		d.stage, ask = asked, &protocol.Wish{Match: d.match, Wish: d.wish}
+	alone := d.stage == declined || !relayCan || turn.Waited(d.since, protocol.RelayPatience)
+	if d.stage == asked && !alone {
+		return nil, nil
 	}
-	return ask, err
+	wish, err := d.agreedWish()
+	if err != nil {
+		return nil, err
+	}
+	if !alone {
+		d.stage = asked
+		return &protocol.Wish{Match: d.match, Wish: wish}, nil
+	}
+	if d.setup, err = d.dealHere(wish); err == nil {
+		d.stage = dealt
+	}
+	return nil, err
 }
 
 // Hear takes the relay's answer, and returns why it is of no use, if it is not.
 func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
 	awaited := d.stage == wanted || d.stage == asked
-	if !awaited || answer.Match != d.match {
+	if !awaited || d.awaitsGuest() || answer.Match != d.match {
 		return nil
 	}
 	err := errors.New(answer.Problem)
@@ -124,8 +135,8 @@ func (d *Dealer[S, I]) dealHere(wish []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the game: %w", err)
 	}
-	if size := max(len(wish), len(setup), len(d.game.Encode(nil, &state))); size > protocol.MaxState {
-		return nil, fmt.Errorf("the game's state or set-up takes %d bytes, and at most %d can be sent", size, protocol.MaxState)
+	if size := max(len(wish), len(setup)); size > protocol.MaxState {
+		return nil, fmt.Errorf("the game's set-up takes %d bytes, and at most %d can be sent", size, protocol.MaxState)
 	}
-	return setup, nil
+	return setup, traits.CheckSize(d.game, len(d.game.Encode(nil, &state)))
 }

@@ -18,6 +18,7 @@ const (
 	Malformed
 	OtherGame
 	OtherRules
+	OtherRate
 )
 
 // HearGreeting accepts the other player's greeting, unless it clashes with ours.
@@ -32,6 +33,8 @@ func (m *Meeting) HearGreeting(now time.Time, message []byte) (theirs protocol.G
 		return theirs, OtherGame
 	case theirs.Rules != m.ours.Rules:
 		return theirs, OtherRules
+	case theirs.TicksPerSecond() != m.ours.TicksPerSecond():
+		return theirs, OtherRate
 	}
 	m.peer.Greeting, m.peer.Greeted = theirs, now
 	return theirs, NoClash

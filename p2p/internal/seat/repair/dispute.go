@@ -10,7 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// maxDesyncs within rollback.RepairWindow ticks mean that the cause is still there.
+// maxDesyncs within rollback.RepairTime of play mean that the cause is still there.
 const maxDesyncs = 5
 
 // rulingPatience is how long a guest who cannot vouch for the host's snapshot
@@ -27,6 +27,7 @@ type dispute struct {
 	doubted    bool             // this side cannot vouch for it
 	peerDoubts bool
 	peerRepair *protocol.Repaired
+	promised   *protocol.Repaired // the same, while its state is on the way
 }
 
 // relayWrong reports whether neither player can vouch for the relay's ruling.
@@ -54,7 +55,7 @@ func (r *Repair[I]) open(now time.Time) {
 	r.tell(&protocol.Mismatch{Match: r.match, Mismatch: r.dispute.mine})
 	r.reporter.report = pace.Every{}
 
-	old := func(tick rollback.Tick) bool { return r.dispute.mine.Tick-tick > rollback.RepairWindow }
+	old := func(tick rollback.Tick) bool { return r.dispute.mine.Tick-tick > r.window }
 	if r.recent = slices.DeleteFunc(append(r.recent, mismatch.Tick), old); len(r.recent) >= maxDesyncs {
 		r.ready.Verdict = Persists
 	}
@@ -65,7 +66,7 @@ func (r *Repair[I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 	if r.reporter.refereeing == protocol.InputsDiffer {
 		return InputsDiffer
 	}
-	if r.session.Confirmed()-d.mine.Tick >= rollback.RepairWindow {
+	if r.session.Confirmed()-d.mine.Tick >= r.window && d.promised == nil {
 		return Persists
 	}
 	if d.ruling != nil && r.takeRuling(relay) {
@@ -169,6 +170,10 @@ func (r *Repair[I]) ruleHere() protocol.Repaired {
 // restore ends the dispute, and reports whether the snapshot could be played.
 func (r *Repair[I]) restore(restored Restored) bool {
 	restored.Match, restored.Epoch = r.match, r.session.Epoch()
+	if d := r.dispute; len(restored.Snapshot.State) > protocol.MaxState && d != nil && d.theirs != nil {
+		// Each side can simulate forward from its base, so both have the later of the two.
+		restored.Reference = r.session.Simulate(max(d.mine.Since, d.theirs.Since))
+	}
 	if r.session.Restore(restored.Snapshot) != nil {
 		return false
 	}
@@ -209,6 +214,22 @@ func (r *Repair[I]) HearRuling(ruling protocol.Ruling) {
 func (r *Repair[I]) HearDoubt(doubt protocol.Doubt) {
 	if r.concerns(doubt.Match, doubt.Epoch) {
 		r.dispute.peerDoubts = true
+	}
+}
+
+// AwaitState is HearRepaired for a snapshot whose state follows. It reports whether that is wanted.
+func (r *Repair[I]) AwaitState(repaired protocol.Repaired) bool {
+	wanted := r.concerns(repaired.Match, repaired.Epoch) && r.player == rollback.Guest && r.dispute.promised == nil
+	if wanted {
+		r.dispute.promised = &repaired
+	}
+	return wanted
+}
+
+// HearState takes the state that was awaited.
+func (r *Repair[I]) HearState(state []byte) {
+	if d := r.dispute; d != nil && d.promised != nil {
+		d.promised.Snapshot.State, d.peerRepair = state, d.promised
 	}
 }
 

@@ -13,6 +13,7 @@ package repair
 
 import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -66,6 +67,8 @@ type Restored struct {
 	ByRelay bool
 	// Unvouched says that it was taken on the other player's word alone.
 	Unvouched bool
+	// Reference is, if the snapshot is too large for a message, the last state that both players agreed on.
+	Reference rollback.Snapshot
 }
 
 // Ready is what a step of a repair has for the seat.
@@ -83,17 +86,18 @@ type Repair[I rollback.Input] struct {
 	session Session[I]
 	match   protocol.Match
 	player  rollback.Player
+	window  rollback.Tick // rollback.RepairTime
 
 	reporter reporter
 	dispute  *dispute        // nil unless a desync awaits repair
-	recent   []rollback.Tick // the desyncs within rollback.RepairWindow of the last
+	recent   []rollback.Tick // the desyncs within a window of the last
 	ready    Ready
 }
 
 // New returns the repair of a match that has just opened.
-func New[I rollback.Input](session Session[I], match protocol.Match, player rollback.Player) *Repair[I] {
+func New[I rollback.Input](session Session[I], match protocol.Match, player rollback.Player, rate traits.Rate) *Repair[I] {
 	base, _, _ := session.Base()
-	return &Repair[I]{session: session, match: match, player: player, reporter: reporter{next: base}}
+	return &Repair[I]{session: session, match: match, player: player, window: rollback.Tick(rate.Ticks(rollback.RepairTime)), reporter: reporter{next: base}}
 }
 
 // Disputed reports whether a desync awaits repair.

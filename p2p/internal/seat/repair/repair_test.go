@@ -67,7 +67,7 @@ type side struct {
 
 func newSide(player rollback.Player) *side {
 	s := &side{session: &session{}, now: time.Unix(1, 0)}
-	s.Repair, s.relay = New(s.session, 1, player), Relay{Admitted: protocol.Admitted{Referees: true}, InRoom: true, Idle: true}
+	s.Repair, s.relay = New(s.session, 1, player, rollback.TickRate), Relay{Admitted: protocol.Admitted{Referees: true}, InRoom: true, Idle: true}
 	return s
 }
 

@@ -116,5 +116,9 @@ func (r *Repair[I]) HearStatus(now time.Time, status protocol.Status, relay Rela
 		return nil
 	}
 	told.next, _, _ = r.session.Base()
-	return &protocol.Checkpoint{Match: r.match, Snapshot: r.session.Simulate(told.next)}
+	snapshot := r.session.Simulate(told.next)
+	if len(snapshot.State) > protocol.MaxState {
+		return nil // it has outgrown every relay, so the host must referee
+	}
+	return &protocol.Checkpoint{Match: r.match, Snapshot: snapshot}
 }

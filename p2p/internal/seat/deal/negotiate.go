@@ -1,0 +1,63 @@
+package deal
+
+import "time"
+
+// negotiator is p2p.Negotiator.
+type negotiator interface {
+	Negotiate(host, guest []byte) ([]byte, error)
+}
+
+// Negotiates reports whether the guest has a say in this game's set-up.
+func (d *Dealer[S, I]) Negotiates() bool {
+	_, ok := d.game.(negotiator)
+	return ok
+}
+
+// HearGuest takes the guest's wish, for which a game that negotiates waits. If
+// it is of no use the guest has no say, and the error tells why.
+func (d *Dealer[S, I]) HearGuest(wish []byte) error {
+	d.guest, d.guestHeard = nil, true
+	if len(wish) == 0 || !d.Negotiates() {
+		return nil
+	}
+	if err := d.try(d.wish, wish); err != nil {
+		return err
+	}
+	d.guest = wish
+	return nil
+}
+
+// ForgetGuest is for a new peer, whom what was dealt for the last does not suit.
+func (d *Dealer[S, I]) ForgetGuest() {
+	d.guest, d.guestHeard = nil, false
+	if d.Negotiates() && d.stage != unwanted {
+		d.stage, d.since = wanted, time.Time{}
+	}
+}
+
+func (d *Dealer[S, I]) awaitsGuest() bool { return d.Negotiates() && !d.guestHeard }
+
+// agreedWish returns what to deal. The guest's wish suited the host's when it
+// came, but the host may have changed theirs since.
+func (d *Dealer[S, I]) agreedWish() ([]byte, error) {
+	if d.guest != nil && d.try(d.wish, d.guest) != nil {
+		d.guest = nil
+	}
+	return d.negotiate(d.wish, d.guest)
+}
+
+func (d *Dealer[S, I]) negotiate(host, guest []byte) ([]byte, error) {
+	if game, ok := d.game.(negotiator); ok {
+		return game.Negotiate(host, guest)
+	}
+	return host, nil
+}
+
+// try reports why these wishes lead to no match.
+func (d *Dealer[S, I]) try(host, guest []byte) error {
+	wish, err := d.negotiate(host, guest)
+	if err == nil {
+		_, err = d.dealHere(wish)
+	}
+	return err
+}

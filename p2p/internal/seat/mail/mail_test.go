@@ -1,0 +1,64 @@
+package mail
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+var noon = time.Unix(1e9, 0)
+
+func wantOutgoing(t *testing.T, b *Box, want ...wire.Message) {
+	t.Helper()
+	if diff := cmp.Diff(want, b.Outgoing()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
+	b := New()
+	if err := errors.Join(b.Post(noon, []byte("a")), b.Post(noon, []byte("b"))); err != nil || len(b.Outgoing()) != 2 {
+		t.Fatal(err)
+	}
+	b.HearRead(protocol.Read{Count: 1})
+	wantOutgoing(t, b)
+	b.Reconnect(true)
+	wantOutgoing(t, b, &protocol.Letter{Data: []byte("b")})
+	b.Reconnect(false)
+	wantOutgoing(t, b)
+}
+
+func TestAPromptReaderStillGetsNoMoreThanTheRate(t *testing.T) {
+	b, posted := New(), 0
+	for now := noon; now.Sub(noon) <= 10*time.Second; now = now.Add(10 * time.Millisecond) {
+		for b.Post(now, make([]byte, protocol.MaxLetter)) == nil {
+			posted += protocol.MaxLetter
+		}
+		b.HearRead(protocol.Read{Count: len(b.Outgoing())})
+	}
+	if want := burst + 10*BytesPerSecond; posted > want || posted < want-protocol.MaxLetter {
+		t.Errorf("%d bytes in ten seconds", posted)
+	}
+}
+
+func TestAPeerCannotOverfillTheBoxEvenByReconnecting(t *testing.T) {
+	b, admitted := New(), 0
+	for range 5 {
+		for b.Admit() {
+			admitted++
+		}
+		b.Reconnect(true)
+	}
+	if admitted != 2*protocol.MaxUnread {
+		t.Errorf("it holds %d letters", admitted)
+	}
+	b.TakeAll()
+	b.Admit()
+	b.TakeAll()
+	wantOutgoing(t, b, &protocol.Read{Count: 1})
+}

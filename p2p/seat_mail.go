@@ -1,0 +1,72 @@
+package p2p
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
+)
+
+// The bounds on [Seat.Send].
+const (
+	// MaxMessage is the most bytes in a message.
+	MaxMessage = protocol.MaxLetter
+	// MaxBacklog is the most messages that the other player's program may have yet to take from Events.
+	MaxBacklog = protocol.MaxUnread
+	// MessageRate is the most bytes a second, after a first backlog's worth.
+	MessageRate = mail.BytesPerSecond
+)
+
+// Why [Seat.Send] did not take a message.
+var (
+	ErrBacklog    = mail.ErrBacklog
+	ErrNoPeer     = errors.New("there is no other player to send a message to")
+	ErrNoMessages = errors.New("the other player's game is too old to take messages")
+)
+
+// Message is what the other player gave to [Seat.Send]. The receiver may keep
+// Data. It is a stranger's bytes, so make it printable before showing it.
+type Message struct{ Data []byte }
+
+func (Message) event() {}
+
+// Send gives the other player a [Message] with a copy of data: before a match,
+// in it or after it, from when the two have met until either leaves. Messages
+// arrive once and in order. Those that a crashed program never took go to the
+// one that rejoins. They are tied to no tick, so they must not affect the game's state.
+func (s *Seat[S, I]) Send(data []byte) error {
+	switch {
+	case len(data) > MaxMessage:
+		return fmt.Errorf("the message takes %d bytes, and at most %d can be sent", len(data), MaxMessage)
+	case !s.in(met...) || s.meeting.PeerLeft():
+		return ErrNoPeer
+	case s.meeting.Greeted() && !s.meeting.PeerCan(protocol.TakesLetters):
+		return ErrNoMessages
+	}
+	return s.mail.Post(s.turn.Now, data)
+}
+
+// Events returns what has happened since it was last called.
+func (s *Seat[S, I]) Events() []Event {
+	s.mail.TakeAll()
+	return s.lifecycle.Events()
+}
+
+func (s *Seat[S, I]) sendMail() *Failure {
+	if s.meeting.PeerCan(protocol.TakesLetters) {
+		for _, message := range s.mail.Outgoing() {
+			s.meeting.SendReliably(message)
+		}
+	}
+	return nil
+}
+
+// hearLetter drops one that is beyond the bound, which no honest player sends.
+func (s *Seat[S, I]) hearLetter(letter protocol.Letter) {
+	if s.mail.Admit() {
+		s.tell(Message(letter))
+	} else {
+		s.traffic.Dropped++
+	}
+}

@@ -1,0 +1,58 @@
+package p2p
+
+import (
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Negotiator is a [rollback.Game] in which the guest has a say in the set-up too,
+// such as a character. Without it the guest's Config.Wish is ignored.
+type Negotiator interface {
+	// Negotiate makes one wish of both players'. It runs on the host, before any
+	// [referee.Dealer]. guest comes from the network. It is nil if the guest has
+	// no wish, or had one that was refused, and nil must be accepted.
+	Negotiate(host, guest []byte) (wish []byte, err error)
+}
+
+// setWish keeps this player's wish for the next match, if it is good.
+func (s *Seat[S, I]) setWish(wish []byte) error {
+	if s.player == rollback.Host {
+		if err := s.dealer.SetWish(wish); err != nil {
+			return err
+		}
+		s.memo.Wish = wish
+		return nil
+	}
+	if s.dealer.Negotiates() && len(wish) > MaxState {
+		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), MaxState)
+	}
+	s.cfg.Wish = wish
+	return nil
+}
+
+// exchangeWishes follows each greeting, and comes before each vote for a rematch.
+func (s *Seat[S, I]) exchangeWishes() {
+	if !s.dealer.Negotiates() {
+		return
+	}
+	switch peerCan := s.meeting.PeerCan(protocol.Negotiates); {
+	case s.player == rollback.Guest && peerCan:
+		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.cfg.Wish})
+	case s.player == rollback.Guest:
+		s.tell(Notice{WishIgnored, "the host's game is too old to take your choices"})
+	case !peerCan:
+		s.hearGuestWish(protocol.GuestWish{})
+	}
+}
+
+func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
+	if s.player != rollback.Host {
+		return
+	}
+	if err := s.dealer.HearGuest(theirs.Wish); err != nil {
+		s.tell(Notice{WishIgnored, "the other player's choices were left out: " + plain.Line(err.Error())})
+	}
+}

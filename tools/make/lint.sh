@@ -25,7 +25,7 @@ golangci() {
 }
 
 echo "gofmt -l"
-unformatted=$("$(go env GOROOT)/bin/gofmt" -l internal sim p2p client tools)
+unformatted=$("$(go env GOROOT)/bin/gofmt" -l internal sim p2p client tools examples)
 if [ -n "$unformatted" ]; then
 	printf 'These files are not formatted; run gofmt -w on them:\n%s\n' "$unformatted" >&2
 	exit 1

@@ -1,5 +1,5 @@
 // Package invite makes and reads what players pass to each other: join codes,
-// watch codes, long invites and reply codes. It also derives a match's keys
+// internet codes, watch codes, long invites and reply codes. It also derives a match's keys
 // from its code. It does no I/O, so a typo is caught before anything is sent.
 package invite
 
@@ -74,17 +74,13 @@ func ParseCode(text string) (Code, error) {
 	if marked, length := measure(symbols); marked && length == codeSymbols {
 		code.watch, symbols = true, symbols[1:]
 	}
-	for _, r := range symbols {
-		if !strings.ContainsRune(alphabet, r) {
-			return Code{}, typo("a code never contains %q", r)
-		}
+	if err := inAlphabet(symbols); err != nil {
+		return Code{}, err
 	}
 	if len(symbols) != codeSymbols {
 		return Code{}, typo("a code has %d characters, like %s; this has %d", codeSymbols, exampleCode, len(symbols))
 	}
-	for _, r := range symbols[:dataSymbols] {
-		code.bits = code.bits<<5 | uint64(strings.IndexRune(alphabet, r))
-	}
+	code.bits = valueOf(symbols[:dataSymbols])
 	if code.symbols() != symbols {
 		return Code{}, typo("a character of %s-%s is wrong; check it with your friend", symbols[:5], symbols[5:])
 	}
@@ -114,25 +110,48 @@ func (c Code) String() string {
 	return s
 }
 
-// symbols returns the data and its check. The check evaluates the data as a
-// polynomial over GF(32), which catches every single wrong character and every
-// swap of two.
-func (c Code) symbols() string {
+// symbols returns the data and its check.
+func (c Code) symbols() string { return withCheck(spell(c.bits, dataSymbols)) }
+
+// withCheck appends the check of data, which it evaluates as a polynomial over
+// GF(32). That catches every single wrong character and every swap of two.
+func withCheck(data string) string {
 	const (
 		reduce = 0b100101 // x^5 + x^2 + 1
 		offset = 13       // so that a row of zeros is not a code
 	)
-	var out [codeSymbols]byte
-	var check uint64
-	for i := range dataSymbols {
-		value := c.bits >> (5 * (dataSymbols - 1 - i)) & 31
-		out[i] = alphabet[value]
-		if check = (check ^ value) << 1; check >= 32 {
+	check := 0
+	for _, r := range data {
+		if check = (check ^ strings.IndexRune(alphabet, r)) << 1; check >= 32 {
 			check ^= reduce
 		}
 	}
-	out[dataSymbols] = alphabet[check^offset]
-	return string(out[:])
+	return data + string(alphabet[check^offset])
+}
+
+// spell writes bits as so many symbols, and valueOf reads them back.
+func spell(bits uint64, symbols int) string {
+	out := make([]byte, symbols)
+	for i := range out {
+		out[i] = alphabet[bits>>(5*(symbols-1-i))&31]
+	}
+	return string(out)
+}
+
+func valueOf(symbols string) (bits uint64) {
+	for _, r := range symbols {
+		bits = bits<<5 | uint64(strings.IndexRune(alphabet, r))
+	}
+	return bits
+}
+
+func inAlphabet(symbols string) error {
+	for _, r := range symbols {
+		if !strings.ContainsRune(alphabet, r) {
+			return typo("a code never contains %q", r)
+		}
+	}
+	return nil
 }
 
 // normalize keeps the letters and digits of text, in the alphabet's spelling.

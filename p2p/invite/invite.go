@@ -16,10 +16,12 @@ const (
 	MaxSTUN = 2
 )
 
-// Invite is a code and how to reach its room. With neither Relay nor Addrs it
+// Invite is a code and how to reach its room. With no Extra, Relay or Addrs it
 // is a bare code, to be looked for on the LAN.
 type Invite struct {
 	Code Code
+	// Extra makes this an internet code.
+	Extra Extra
 	// Relay is the HOST or HOST:PORT after the @.
 	Relay string
 
@@ -39,6 +41,8 @@ func (v Invite) String() string {
 		return pack(inviteMark, (*longInvite)(&v))
 	case v.Relay != "":
 		return v.Code.String() + "@" + v.Relay
+	case v.Extra.given:
+		return v.Code.InternetCode(v.Extra)
 	}
 	return v.Code.String()
 }

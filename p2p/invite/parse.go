@@ -12,8 +12,8 @@ import (
 // message around it, and room to spare.
 const maxText = 2048
 
-// Parse finds the invite in whatever a person pasted: CODE, CODE@RELAY or a long
-// invite, alone or among other words, and however a phone or a chat program has
+// Parse finds the invite in whatever a person pasted: a code, an internet code,
+// CODE@RELAY or a long invite, alone or among other words, and however a phone or a chat program has
 // changed its characters.
 //
 // The text may name one game several times, as all that a host prints does. Parse
@@ -60,17 +60,20 @@ type findings struct {
 // words to be told from, it may be spaced and spelled in any way.
 func (f *findings) openingCode(text string) (rest string, opens bool) {
 	head, _, _ := strings.Cut(text, "@")
-	code, err := ParseCode(head)
-	if err != nil || readsAsWords(head) {
+	code, err := parseAnyCode(head)
+	if err != nil || readsAsWords(head) || endsInWord(head) {
 		return text, false
 	}
 	return f.add(code, text[len(strings.TrimRight(head, " ")):], false), true
 }
 
 // add takes a code with the relay that follows it, and returns the text after both.
-func (f *findings) add(code Code, after string, inMessage bool) (rest string) {
+func (f *findings) add(to Invite, after string, inMessage bool) (rest string) {
 	relay, rest, err := relayAfter(after, inMessage)
-	f.invites, f.fault = append(f.invites, Invite{Code: code, Relay: relay}), cmp.Or(f.fault, err)
+	if relay != "" {
+		to = Invite{Code: to.Code, Relay: relay}
+	}
+	f.invites, f.fault = append(f.invites, to), cmp.Or(f.fault, err)
 	return rest
 }
 
@@ -103,7 +106,7 @@ func (f *findings) codesAmongWords(text string) {
 			if hadRelay := rest != text[s.end:]; hadRelay {
 				read = len(text) - len(rest)
 			}
-			if s.dashed() && !code.watch {
+			if s.dashed() && !code.Code.watch {
 				foundAsPrinted = true
 			}
 		case s.looksLikeCode() && s.dashed():
@@ -124,7 +127,7 @@ func (f *findings) codesAmongWords(text string) {
 // noCodeIn words the error for a text in which nothing looks like a code.
 func noCodeIn(text string) error {
 	head, _, _ := strings.Cut(text, "@")
-	if _, err := ParseCode(head); err != nil && len(strings.Fields(head)) <= 2 {
+	if _, err := parseAnyCode(head); err != nil && len(strings.Fields(head)) <= 2 {
 		return err
 	}
 	return unclear("there is no code in this text; a code has %d characters, like %s", codeSymbols, exampleCode)
@@ -135,6 +138,7 @@ func oneGame(invites []Invite) (Invite, error) {
 	slices.SortStableFunc(invites, func(a, b Invite) int {
 		return cmp.Or(
 			cmp.Compare(count(a.Code.watch), count(b.Code.watch)),
+			cmp.Compare(count(b.Extra.given), count(a.Extra.given)),
 			cmp.Compare(len(b.Addrs), len(a.Addrs)),
 			cmp.Compare(len(b.Relay), len(a.Relay)),
 		)
@@ -155,8 +159,11 @@ func oneGame(invites []Invite) (Invite, error) {
 
 // covers reports whether v says all that other does about where the room is.
 func (v Invite) covers(other Invite) bool {
+	if other.Extra.given {
+		return v.Extra == other.Extra
+	}
 	if other.Relay == "" {
-		return len(other.Addrs) == 0 || slices.Equal(v.Addrs, other.Addrs)
+		return len(other.Addrs) == 0 || v.Extra.given || slices.Equal(v.Addrs, other.Addrs)
 	}
 	// The link that a mail program makes of CODE@RELAY:PORT leaves the port out.
 	return strings.HasPrefix(strings.ToLower(v.Relay)+":", strings.ToLower(other.Relay)+":")

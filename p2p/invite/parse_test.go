@@ -181,7 +181,7 @@ func TestTwoReadingsOrNoneAreExplained(t *testing.T) {
 		"K7M4Q-X9P2T@a.example K7M4Q-X9P2T@b.example":     "two different invites",
 		"use K7M4Q-X9P2T@relay. example. org":             `the relay may be "relay"`,
 		"use K7M4Q-X9P2T@example.org:9o00":                "the port",
-		"use K7M4Q-X9P2T-8HW3C":                           `this has 15: "K7M4Q-X9P2T-8HW3C"`,
+		"use K7M4Q-X9P2T-8HW3":                            `this has 14: "K7M4Q-X9P2T-8HW3"`,
 		"use К7M4Q-X9P2T":                                 "never contains 'К'",
 		"14D2P-F2DBM, or watch W-MJ5C2-KS7FX":             "14D2P-F2DBM is wrong",
 		"k7m4qx9p2t says 14D2P-F2DBM":                     "14D2P-F2DBM is wrong",

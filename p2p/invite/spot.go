@@ -23,7 +23,7 @@ const (
 )
 
 // codeLengths are the characters in each form of code, not counting a watch mark.
-var codeLengths = []int{codeSymbols}
+var codeLengths = []int{codeSymbols, internetSymbols}
 
 var (
 	// word takes in the alphabets that look like ours, so that a stray letter of theirs is named.
@@ -78,7 +78,8 @@ func codeEnds(text string, words [][]int) (ends []int) {
 		symbols += normalize(text[w[0]:w[1]])
 		_, length := measure(symbols)
 		mistyped := i == 0 && length >= minMistyped && length <= maxMistyped
-		if mistyped || slices.Contains(codeLengths, length) {
+		fits := slices.Contains(codeLengths, length) && !endsInWord(text[words[0][0]:w[1]])
+		if mistyped || fits {
 			ends = append(ends, i)
 		}
 		spelledOut := len(symbols) == i+1
@@ -91,8 +92,8 @@ func codeEnds(text string, words [][]int) (ends []int) {
 }
 
 // code reads s. An error says which of a message's words it is about.
-func (s spot) code() (Code, error) {
-	code, err := ParseCode(s.text)
+func (s spot) code() (Invite, error) {
+	code, err := parseAnyCode(s.text)
 	if _, length := measure(normalize(s.text)); err != nil && !slices.Contains(codeLengths, length) {
 		err = fmt.Errorf("%w: %q", err, s.text)
 	}
@@ -118,6 +119,8 @@ func (s spot) losesTo(rival spot) bool {
 		return false
 	case s.isMarked(rival), rival.isMarked(s):
 		return rival.isMarked(s) // without its mark, a watch code would pass for a join code
+	case rival.claim == s.claim:
+		return rival.start == s.start && rival.end > s.end // an internet code starts with a short one
 	}
 	return rival.claim > s.claim
 }

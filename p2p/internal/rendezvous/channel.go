@@ -1,0 +1,58 @@
+package rendezvous
+
+import (
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Channel is one public service: it publishes my record, and tells me theirs.
+// Neither method may block.
+type Channel interface {
+	// Ask replaces the last request.
+	Ask(Request)
+	// News says how that is going. Each box is returned once.
+	News() News
+}
+
+// Request is what a channel should be doing. With the zero value it must fall silent.
+type Request struct {
+	Keys   *Keys
+	Player rollback.Player
+	// Mine is the record to publish, if Number is not zero.
+	Mine   Box
+	Number Number
+}
+
+// News is how far a channel has got since it was last silent.
+type News struct {
+	// Answers says that the service has been heard from.
+	Answers bool
+	// Searched says that it has had its chance to give the other player's record.
+	Searched bool
+	// Stored is the number of the last record of ours that it has taken.
+	Stored Number
+	// Boxes are what it has found, of either player's. They may be forged.
+	Boxes []Box
+}
+
+// maxBoxes bounds News.Boxes. The newest are kept.
+const maxBoxes = 16
+
+// Add notes data that was found, if it is the size of a box.
+func (n *News) Add(data []byte) {
+	if len(data) != len(Box{}) {
+		return
+	}
+	if len(n.Boxes) == maxBoxes {
+		n.Boxes = slices.Delete(n.Boxes, 0, 1)
+	}
+	n.Boxes = append(n.Boxes, Box(data))
+}
+
+// Take returns the news, and forgets its boxes.
+func (n *News) Take() News {
+	news := *n
+	n.Boxes = nil
+	return news
+}

@@ -1,0 +1,122 @@
+// Package rendezvous lets two players who share an internet code tell each
+// other their addresses, through public services that neither of them runs.
+//
+// Each leaves a sealed record where the other looks. A record is a hint: the
+// handshake still decides who gets in, so a false or stale one costs only time.
+// The package is a state machine. What reaches the services is a [Channel].
+package rendezvous
+
+import (
+	"crypto/ed25519"
+	"crypto/hkdf"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"net/netip"
+
+	"golang.org/x/crypto/chacha20poly1305"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Keys is all that comes from a game's [invite.RendezvousKey].
+type Keys struct {
+	// Signing has each player's key on the DHT.
+	Signing [2]ed25519.PrivateKey
+	// Mailbox names the game's mailbox.
+	Mailbox string
+	sealing []byte
+}
+
+// NewKeys derives the keys.
+func NewKeys(secret invite.RendezvousKey) *Keys {
+	const mailboxBytes = 16
+	derive := func(purpose string, size int) []byte {
+		key, err := hkdf.Expand(sha256.New, secret[:], "backtrack rendezvous "+purpose, size)
+		if err != nil {
+			panic("rendezvous: " + err.Error()) // only for a size of thousands
+		}
+		return key
+	}
+	return &Keys{
+		Signing: [2]ed25519.PrivateKey{
+			rollback.Host:  ed25519.NewKeyFromSeed(derive("host", ed25519.SeedSize)),
+			rollback.Guest: ed25519.NewKeyFromSeed(derive("guest", ed25519.SeedSize)),
+		},
+		Mailbox: hex.EncodeToString(derive("mailbox", mailboxBytes)),
+		sealing: derive("seal", chacha20poly1305.KeySize),
+	}
+}
+
+// Number orders one player's records: the highest is the newest. It is the
+// time in milliseconds, so that a restarted program goes on from a higher one.
+type Number int64
+
+// Call is one attempt of a player to be reached, from one public address. It is random, and never zero.
+type Call uint64
+
+// Record is what one player has to tell the other.
+type Record struct {
+	From   rollback.Player
+	Number Number
+	// Call is the sender's, and Answers the other player's that it has read and acted on.
+	Call, Answers Call
+
+	// Addrs and STUN are as in [invite.Invite].
+	Addrs, STUN []netip.AddrPort
+	// Public is the address that STUN saw, if it saw one over IPv4.
+	Public []netip.AddrPort
+	// Strict says that the sender's NAT picks a new port for each destination.
+	Strict bool
+	// Mapped says that the router lets anyone in at the first of Addrs.
+	Mapped bool
+	// Probes says that the sender takes part in port probing.
+	Probes bool
+}
+
+// Kind implements [wire.Message]. It is the version of the layout.
+func (*Record) Kind() wire.Kind { return 1 }
+
+// Fields implements [wire.Message]. The padding is zeros, so a field that is added reads as zero in an older record.
+func (r *Record) Fields(c *wire.Codec) {
+	wire.Uint(c, &r.From)
+	c.Require(r.From <= rollback.Guest)
+	wire.Uint(c, &r.Number)
+	wire.Fixed(c, &r.Call, 8)
+	wire.Fixed(c, &r.Answers, 8)
+	c.Addrs(&r.Addrs, invite.MaxAddrs)
+	c.Addrs(&r.STUN, invite.MaxSTUN)
+	c.Addrs(&r.Public, 1)
+	c.Bool(&r.Strict)
+	c.Bool(&r.Mapped)
+	c.Bool(&r.Probes)
+}
+
+// paddedSize holds the longest record, so that its length tells nothing.
+const paddedSize = 216
+
+// Box is a sealed record.
+//
+//	| nonce (24) | record, padded (216) | tag (16) |
+type Box [chacha20poly1305.NonceSizeX + paddedSize + chacha20poly1305.Overhead]byte
+
+// Seal puts r in a box.
+func (k *Keys) Seal(r Record, random io.Reader) (box Box) {
+	aead, _ := chacha20poly1305.NewX(k.sealing) // the key has the right length
+	nonce, padded := box[:aead.NonceSize()], make([]byte, paddedSize)
+	secure.Fill(random, nonce)
+	copy(padded, wire.Marshal(nil, &r))
+	aead.Seal(nonce, nonce, padded, nil)
+	return box
+}
+
+// Open reports false for a box that was not sealed with these keys.
+func (k *Keys) Open(box Box) (r Record, ok bool) {
+	aead, _ := chacha20poly1305.NewX(k.sealing) // as above
+	padded, err := aead.Open(nil, box[:aead.NonceSize()], box[aead.NonceSize():], nil)
+	ok = err == nil && wire.Unmarshal(padded, &r)
+	return r, ok
+}

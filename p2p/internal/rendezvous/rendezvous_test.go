@@ -1,0 +1,105 @@
+package rendezvous
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+var keys = NewKeys(invite.RendezvousKey{1})
+
+func random() *rand.ChaCha8 { return rand.NewChaCha8([32]byte{}) }
+
+func longest() Record {
+	addr := []netip.AddrPort{netip.MustParseAddrPort("[2001:db8::1]:65535")}
+	return Record{
+		From: rollback.Guest, Number: math.MaxInt64, Call: 1, Answers: 2, Strict: true, Mapped: true, Probes: true,
+		Addrs: slices.Repeat(addr, invite.MaxAddrs), STUN: slices.Repeat(addr, invite.MaxSTUN), Public: addr,
+	}
+}
+
+func TestTheLongestRecordFitsABoxThatOnlyItsKeysOpen(t *testing.T) {
+	box := keys.Seal(longest(), random())
+	if got, ok := keys.Open(box); !ok || !reflect.DeepEqual(got, longest()) {
+		t.Errorf("it opens as %+v", got)
+	}
+	if _, ok := NewKeys(invite.RendezvousKey{2}).Open(box); ok || bytes.Contains(box[:], longest().Addrs[0].Addr().AsSlice()) {
+		t.Error("a stranger can read it")
+	}
+	for i := range box {
+		altered := box
+		altered[i] ^= 1
+		if _, ok := keys.Open(altered); ok {
+			t.Errorf("it opens with byte %d altered", i)
+		}
+	}
+}
+
+// board is a channel that the test writes on.
+type board struct {
+	asked Request
+	news  News
+}
+
+func (b *board) Ask(request Request) { b.asked = request }
+func (b *board) News() News          { return b.news.Take() }
+
+func (b *board) pin(record Record) {
+	box := keys.Seal(record, random())
+	b.news.Add(box[:])
+}
+
+func TestTheNewestRecordWinsWhicheverChannelBringsIt(t *testing.T) {
+	var a, b board
+	desk := NewDesk(keys, rollback.Host, []Channel{&a, &b}, random())
+	desk.Open()
+	a.pin(Record{From: rollback.Guest, Number: 5, Call: 5})
+	b.pin(Record{From: rollback.Guest, Number: 7, Call: 7})
+	b.news.Add(make([]byte, len(Box{})))
+	first := desk.Check(&pace.Turn{})
+	a.pin(Record{From: rollback.Guest, Number: 6, Call: 6})
+	a.pin(Record{From: rollback.Host, Number: 9, Call: 9})
+	if replayed := desk.Check(&pace.Turn{}); !first || replayed || desk.Theirs().Call != 7 {
+		t.Errorf("the desk holds %+v", desk.Theirs())
+	}
+}
+
+func TestARecordOutbidsOneFromAFasterClockButNotForEver(t *testing.T) {
+	var b board
+	desk := NewDesk(keys, rollback.Guest, []Channel{&b}, random())
+	desk.Publish(time.UnixMilli(1000), Record{Call: 1})
+	for _, rival := range []Number{5000, 6000, 7000, 8000} {
+		b.pin(Record{From: rollback.Guest, Number: rival})
+		desk.Check(&pace.Turn{})
+	}
+	if mine, _ := keys.Open(b.asked.Mine); b.asked.Number != 6001 || mine.Number != 6001 || mine.Call != 1 {
+		t.Errorf("the channel was last given %+v", mine)
+	}
+	if desk.Close(); b.asked != (Request{}) {
+		t.Error("the channel was not told to fall silent")
+	}
+}
+
+// FuzzRecord is what a holder of the code could put in a box.
+func FuzzRecord(f *testing.F) {
+	f.Add(wire.Marshal(nil, new(longest())))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var record Record
+		if !wire.Unmarshal(data, &record) {
+			return
+		}
+		if again, ok := keys.Open(keys.Seal(record, random())); !ok || !reflect.DeepEqual(again, record) {
+			t.Errorf("%+v does not survive a box", record)
+		}
+	})
+}

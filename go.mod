@@ -3,6 +3,7 @@ module github.com/backtrack-game/backtrack
 go 1.26.2
 
 require (
+	github.com/coder/websocket v1.8.15
 	github.com/flynn/noise v1.1.0
 	github.com/google/go-cmp v0.7.0
 	github.com/huin/goupnp v1.3.1

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -19,7 +21,7 @@ type berth struct {
 	network Network
 	socket  *udp.Socket
 	player  rollback.Player
-	to      invite.Invite // for a host, only the code
+	to      invite.Invite // for a host, only the code and any extra group
 
 	route Route
 	key   *seatKey
@@ -27,24 +29,39 @@ type berth struct {
 
 	keeper  *portmap.Keeper
 	mapping *portmap.Status // as last told
+
+	channels   channels.Set
+	finder     relayFinder
+	toldDenied bool
 }
 
 // hostBerth opens a socket for a new room, or for one that is resumed. It is quick.
 func hostBerth(network Network) (*berth, error) {
-	code, err := invite.NewCode(rand.Reader)
+	to, err := newRoom(network)
 	if network.Resume != "" {
-		var resumed invite.Invite
-		resumed, err = parseInvite(network.Resume, false)
-		code, network.Relay = resumed.Code, cmp.Or(resumed.Relay, network.Relay)
+		to, err = parseInvite(network.Resume, false)
+		network.Relay = cmp.Or(to.Relay, network.Relay)
 	}
 	if err != nil {
 		return nil, asFailure(err)
+	}
+	if network.Resume != "" && to.Extra.Given() {
+		network.Relay, network.Internet = "", true
 	}
 	if network.Relay != "" && network.Internet {
 		return nil, failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
 	}
 	socket, err := network.listen(network.Relay == "")
-	return &berth{network: network, socket: socket, player: rollback.Host, to: invite.Invite{Code: code}}, err
+	return &berth{network: network, socket: socket, player: rollback.Host, to: invite.Invite{Code: to.Code, Extra: to.Extra}}, err
+}
+
+// newRoom draws a code, and its extra group if it is to be an internet code.
+func newRoom(network Network) (to invite.Invite, err error) {
+	to.Code, err = invite.NewCode(rand.Reader)
+	if err == nil && network.Internet && !network.Services.off() {
+		to.Extra, err = invite.NewExtra(rand.Reader)
+	}
+	return to, err
 }
 
 // visitorBerth is hostBerth for someone else's room.
@@ -52,6 +69,12 @@ func visitorBerth(invitation string, watching bool, network Network) (*berth, er
 	to, err := parseInvite(invitation, watching)
 	if err != nil {
 		return nil, err
+	}
+	if watching {
+		to.Extra = invite.Extra{} // a spectator looks only on the LAN, or where a watch invite says
+	}
+	if to.Extra.Given() && network.Services.off() {
+		return nil, failf(BadConfig, "an internet code needs the DHT or a mailbox server, and both are turned off; ask for the long invite")
 	}
 	socket, err := network.listen(false)
 	return &berth{network: network, socket: socket, player: rollback.Guest, to: to}, err
@@ -90,7 +113,27 @@ func (b *berth) prepare(ctx context.Context) (err error) {
 	if b.route.Resume {
 		b.route.memo = b.key.loadMemo()
 	}
+	b.prepareToPunch()
+	if len(b.route.Relay) > 0 {
+		b.finder.lookUp = func(ctx context.Context) ([]netip.AddrPort, error) {
+			return resolve(ctx, b.socket, b.route.RelayName, invite.DefaultPort)
+		}
+	}
 	return nil
+}
+
+// prepareToPunch gives the route its spare sockets and, for internet play, its channels.
+func (b *berth) prepareToPunch() {
+	if !b.network.NoPortProbing {
+		b.route.Spares = b.socket.Spares()
+	}
+	if b.route.Internet {
+		b.channels = channels.Open(b.network.Services.config(), b.socket)
+		b.route.Channels = b.channels.List()
+	}
+	if b.route.Extra = b.to.Extra; b.to.Extra.Given() {
+		b.route.RendezvousKey = b.to.Code.RendezvousKey(b.to.Extra)
+	}
 }
 
 // seatAt makes the seat of a berth that has been prepared.
@@ -123,8 +166,16 @@ func tend[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 			seat.SetMapping(status.Public)
 		}
 	}
+	if addrs := b.finder.moved(seat.turn.Now, seat.in(inRoom...) && seat.room.Silent(), seat.route.Relay); addrs != nil {
+		seat.setRelay(addrs)
+	}
+	if b.socket.LANDenied() && !b.toldDenied {
+		b.toldDenied = true
+		seat.tell(Notice{LANDenied, "this system keeps the game off the local network; allow it in System Settings, under Privacy & Security, Local Network"})
+	}
 	// A host that could be resumed saves its memo at first, and as each match opens.
-	resumable := b.player == rollback.Host && len(b.route.Relay) > 0
+	canBeFoundAgain := len(b.route.Relay) > 0 || b.route.Extra.Given()
+	resumable := b.player == rollback.Host && canBeFoundAgain
 	outdated := b.memo == nil || b.memo.Match != seat.memo.Match
 	if resumable && outdated {
 		b.memo = new(seat.memo)
@@ -150,6 +201,8 @@ func (b *berth) retire(outcome error) {
 }
 
 func (b *berth) close() {
+	b.finder.close()
+	b.channels.Close()
 	if b.keeper != nil {
 		b.keeper.Close()
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -89,11 +90,21 @@ type Route struct {
 	// Broadcasts if none of those answers at once. Whichever has the room, one
 	// of these or Relay, is used.
 	Hosts, Broadcasts []netip.AddrPort
+	// Neighbours are each asked once if the broadcasts get no answer, which this machine's firewall may be dropping.
+	Neighbours []netip.AddrPort
 	// Internet says that there is no relay and the other player is beyond the
 	// LAN. A host then makes a long invite, and a guest a reply code if need be.
 	Internet bool
 	// HostStrict is [invite.Invite.Strict].
 	HostStrict bool
+	// Extra, with Internet, makes the code an internet code, and RendezvousKey is
+	// stretched from the two. Channels carry its records. [Host], [Join] and
+	// package p2ptest make those; a guest with a long invite may have them too.
+	Extra         invite.Extra
+	RendezvousKey invite.RendezvousKey
+	Channels      []rendezvous.Channel
+	// Spares is how many spare sockets the driver can open for port probing. Zero turns that off.
+	Spares int
 
 	// Local lists this socket's own addresses, and STUN the servers to ask for its public one.
 	Local, STUN []netip.AddrPort

@@ -13,20 +13,20 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/relay"
 )
 
-const noPathAdvice = "swap who hosts, forward the host's UDP port on their router, or use a relay"
-
 // check finds what keeps a route from leading to a room.
 func (r *Route) check(role protocol.Role) error {
-	needsRelay := r.RelayOnly || r.Resume
+	hasInternetCode := r.Extra.Given() && len(r.Channels) > 0
 	switch {
 	case r.Keys.Signing == nil:
 		return errors.New("the route has no Keys; derive them from a code")
 	case r.Keys.Code.WatchOnly() && role != protocol.Watcher:
 		return errors.New("a watch code can only watch")
-	case role != protocol.Host && len(r.Relay)+len(r.Hosts)+len(r.Broadcasts) == 0:
+	case role != protocol.Host && len(r.Relay)+len(r.Hosts)+len(r.Broadcasts) == 0 && !hasInternetCode:
 		return errors.New("the route has neither a Relay nor Hosts to look for")
-	case needsRelay && len(r.Relay) == 0:
-		return errors.New("hiding your address and retaking the host's seat both need a separate relay")
+	case r.RelayOnly && len(r.Relay) == 0:
+		return errors.New("to hide your address you need a separate relay")
+	case r.Resume && len(r.Relay) == 0 && !hasInternetCode:
+		return errors.New("to retake the host's seat you need a separate relay, or the game's internet code")
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func (r *Route) openRoom(role protocol.Role, game referee.Game) (*room.Room, err
 	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand}
 	client.Game, client.Rules = game.ID()
 	if role != protocol.Host {
-		client.Hosts, client.Broadcasts = r.Hosts, r.Broadcasts
+		client.Hosts, client.Broadcasts, client.Neighbours = r.Hosts, r.Broadcasts, r.Neighbours
 	}
 	if role != protocol.Host || len(r.Relay) > 0 {
 		return room.New(client, nil), nil
@@ -85,7 +85,10 @@ func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room) *Failure {
 		return failf(RelayUnreachable, "no answer from the relay at %s; check that it is running, and that UDP port %d is open",
 			r.Relay[0].Addr(), r.Relay[0].Port())
 	case !r.Internet:
-		return failf(UnknownCode, "no game %s on this network; if your friend is elsewhere, ask for their full invite", r.Keys.Code)
+		return failf(UnknownCode, "no game %[1]s on this network; if your friend is elsewhere, ask for their full invite or internet code; "+
+			"if they are here, join with %[1]s@ADDRESS, as their screen shows it", r.Keys.Code)
+	case r.Extra.Given():
+		return nil // the call says why it fails
 	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), reach.ReplyPatience):
 		return failf(NoPath, "could not reach the host; if they are still hosting, %s", noPathAdvice)
 	}

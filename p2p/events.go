@@ -15,7 +15,27 @@ type Hosting struct {
 	// what a spectator gives Watch.
 	Code, Invite, Watch string
 	Reach               Reach
+	// InternetCode is the fifteen characters that a friend anywhere gives Join. It
+	// is empty without Network.Internet, and until a service has taken the record.
+	InternetCode string
+	// ByAddress is CODE@ADDRESS, for a friend on the LAN who cannot find the game by its code. It is empty for any other reach.
+	ByAddress string
 }
+
+// Rendezvous says how the search for the other player by an internet code is going.
+type Rendezvous struct{ Stage Stage }
+
+// Stage is a step of that search.
+type Stage string
+
+// The stages. A host goes through the first two, a guest the third, and both the last.
+// In a match that has lost its path, both look.
+const (
+	Publishing Stage = "publishing"
+	Published  Stage = "ready"
+	Looking    Stage = "looking"
+	Punching   Stage = "punching"
+)
 
 // Reach is how far an invite works.
 type Reach string
@@ -126,6 +146,7 @@ type Notice struct {
 }
 
 func (Hosting) event()        {}
+func (Rendezvous) event()     {}
 func (Reply) event()          {}
 func (Started) event()        {}
 func (PathChanged) event()    {}

@@ -22,6 +22,7 @@ const (
 	UnknownCode      Reason = "unknown_code"
 	RoomFull         Reason = "room_full"
 	RoomExpired      Reason = "room_expired"
+	NoRendezvous     Reason = "no_rendezvous"
 	NoPath           Reason = "no_path"
 	NoAnswer         Reason = "no_answer"
 	VersionMismatch  Reason = "version_mismatch"
@@ -36,13 +37,14 @@ const (
 	StateTooLarge    Reason = "state_too_large"
 )
 
-// The reasons for a Notice. NoPath, RelayRefused, RelayUnreachable, StateTooLarge, Unvouched and VersionMismatch can be too.
+// The reasons for a Notice. NoAnswer, NoPath, NoRendezvous, RelayRefused, RelayUnreachable, StateTooLarge, Unvouched and VersionMismatch can be too.
 const (
 	HostReferees    Reason = "host_referees"
 	RelayBack       Reason = "relay_back"
 	NoPublicAddress Reason = "no_public_address"
 	SeatNotSaved    Reason = "seat_not_saved"
 	MatchLost       Reason = "match_lost"
+	LANDenied       Reason = "lan_denied"
 	WishIgnored     Reason = "wish_ignored"
 )
 

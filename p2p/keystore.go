@@ -157,7 +157,7 @@ func (k *seatKey) play() {
 }
 
 // turnedAway are the failures after which a new key has no seat to come back to.
-var turnedAway = []Reason{BadConfig, RelayUnreachable, RelayRefused, UnknownCode, RoomFull, RoomExpired, VersionMismatch}
+var turnedAway = []Reason{BadConfig, RelayUnreachable, RelayRefused, NoRendezvous, UnknownCode, RoomFull, RoomExpired, VersionMismatch}
 
 // retire lets the key be removed, if this copy holds the seat and outcome is a
 // normal end. A key that was loaded but never got into its match stays, since the

@@ -16,6 +16,8 @@ func (l *lifecycle) logEvent(event Event) {
 		return
 	}
 	switch e := event.(type) {
+	case Rendezvous:
+		l.log.Info("rendezvous", "stage", string(e.Stage))
 	case PathChanged:
 		l.log.Info("path", "path", string(e.Path))
 	case Interrupted:

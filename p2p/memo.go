@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
@@ -29,6 +30,8 @@ type memo struct {
 	Match protocol.Match
 	ID    uint64
 	Wish  []byte
+	// Guest is the seat key of that match's guest. Nobody else may take the seat, though a relay has forgotten it.
+	Guest secure.PublicKey
 }
 
 func (*memo) Kind() wire.Kind { return 1 }
@@ -39,6 +42,7 @@ func (m *memo) Fields(c *wire.Codec) {
 	c.Require(string(magic) == memoMagic)
 	wire.Uint(c, &m.Match)
 	wire.Fixed(c, &m.ID, 8)
+	c.Array(m.Guest[:])
 	c.Bytes(&m.Wish, MaxState)
 }
 

@@ -50,10 +50,15 @@ type Network struct {
 	RelayOnly bool
 
 	// Internet hosts beyond the LAN with no relay: it asks STUN servers and the
-	// router for a public address, and makes a long invite.
+	// router for a public address, and makes an internet code and a long invite.
 	Internet bool
+	// Services are where that code is published, and where a guest looks one up.
+	Services Services
+	// NoPortProbing gives up on a direct path between a symmetric NAT and a
+	// port-restricted one. Probing sends up to 2,000 datagrams over 17 seconds.
+	NoPortProbing bool
 	// STUN lists up to four servers as HOST or HOST:PORT. A host defaults to
-	// DefaultSTUN, and a guest to those in the invite.
+	// DefaultSTUN, and a guest to those that the host names.
 	STUN []string
 
 	// SeatDir is where seat keys are kept during a match, so that a player can
@@ -78,6 +83,9 @@ func (n Network) validate() error {
 		return failf(BadConfig, "the clock rate is %v; it must be from %v to %v", n.ClockRate, minClockRate, maxClockRate)
 	case len(n.STUN) > maxSTUNServers:
 		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
+	}
+	if err := n.Services.config().Check(); err != nil {
+		return asFailure(err)
 	}
 	return nil
 }
@@ -145,7 +153,11 @@ func shownRelay(relay string) string {
 // findable reports whether a guest with a bare code would look at addr.
 func findable(addr netip.AddrPort) bool {
 	ip := addr.Addr()
-	return addr.Port()-invite.DefaultPort < lanPorts && (ip.IsUnspecified() || ip == loopback4 || ip == netip.IPv6Loopback() || ip.Is4() && !ip.IsLoopback())
+	usualPort := addr.Port() >= invite.DefaultPort && addr.Port() < invite.DefaultPort+lanPorts
+	askedOnLoopback := ip == loopback4 || ip == netip.IPv6Loopback()
+	hearsBroadcasts := ip.Is4() && !ip.IsLoopback()
+	asked := ip.IsUnspecified() || askedOnLoopback || hearsBroadcasts
+	return usualPort && asked
 }
 
 var loopback4 = netip.AddrFrom4([4]byte{127, 0, 0, 1})
@@ -155,7 +167,7 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.I
 	switch {
 	case to.Relay != "":
 		route.RelayName = to.Relay
-	case len(to.Addrs) > 0:
+	case len(to.Addrs) > 0 || to.Extra.Given():
 		route.Internet, route.HostStrict, route.Hosts, route.STUN = true, to.Strict, to.Addrs, to.STUN
 		if len(n.STUN) > 0 {
 			route.STUN, err = n.resolveSTUN(ctx, socket)
@@ -169,6 +181,9 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.I
 	if to.Relay == "" && !n.RelayOnly {
 		route.Hosts = append(route.Hosts, atLANPorts(socket, loopback4, netip.IPv6Loopback())...)
 		route.Broadcasts = atLANPorts(socket, socket.Broadcasts()...)
+	}
+	if bareCode := to.Relay == "" && !route.Internet; bareCode && !n.RelayOnly {
+		route.Neighbours = socket.Neighbours(invite.DefaultPort)
 	}
 	// A default relay that cannot be found must not keep two players on one LAN apart.
 	if to.Relay == "" && route.RelayName != "" && !n.RelayOnly && !isBadConfig(err) {

@@ -194,6 +194,8 @@ var heeded = map[wire.Kind]struct {
 	protocol.KindRematch:  {from: thePeer, in: inRoom},
 	protocol.KindBye:      {from: thePeer, in: linked},
 
+	protocol.KindRendezvousKey: {from: thePeer, in: inRoom},
+
 	protocol.KindLetter:        {from: thePeer, in: met},
 	protocol.KindRead:          {from: thePeer, in: met},
 	protocol.KindGuestWish:     {from: thePeer, in: met},
@@ -258,6 +260,8 @@ func (s *Seat[S, I]) dispatch(kind wire.Kind, message []byte) *Failure {
 		decode(message, s.match.repair.HearRepaired)
 	case protocol.KindRematch:
 		decode(message, s.hearRematch)
+	case protocol.KindRendezvousKey:
+		decode(message, s.hearRendezvousKey)
 	case protocol.KindBye:
 		return decodeAndJudge(message, s.hearBye)
 	default:

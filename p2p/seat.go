@@ -71,6 +71,7 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	if err := s.dealer.SetWish(s.memo.Wish); err != nil {
 		return nil, err
 	}
+	s.meeting.Pin(s.memo.Guest)
 	if !route.Resume {
 		s.dealer.Prepare(1)
 	}
@@ -104,7 +105,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if err != nil {
 		return nil, err
 	}
-	greeting := protocol.Greeting{Name: cfg.Name}
+	greeting := protocol.Greeting{Name: cfg.Name, Can: route.capabilities()}
 	greeting.Game, greeting.Rules = cfg.Game.ID()
 	if rate := traits.RateOf(cfg.Game); rate != traits.UsualRate {
 		greeting.Rate = rate
@@ -134,6 +135,11 @@ func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
 func (s *Seat[S, I]) receive(d datagram.Datagram) bool {
 	switch {
 	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
+		return false
+	case wire.KindOf(d.Data) == protocol.KindOpener && s.reach.HearOpener(d):
+		s.room.Receive(s.turn.Now, d) // a guest may also knock there
+		return true
+	case !s.reach.Admits(d):
 		return false
 	case wire.KindOf(d.Data) == protocol.KindPeer:
 		return s.receiveFromPeer(d)
@@ -181,6 +187,7 @@ func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	s.room.Exchange(&s.turn)
 	s.hearRelay()
 	send := s.room.Outgoing()
+	s.reach.Reroute(send)
 	s.traffic.count(send)
 	return send, s.turn.Wake
 }

@@ -91,6 +91,7 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 		return s.turnAway(s.clashFailure(clash, theirs))
 	}
 	s.exchangeWishes()
+	s.shareRendezvousKey()
 	switch {
 	case s.in(inMatch...):
 		return s.handOver()

@@ -46,7 +46,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 			Tick: first, Source: from.source, Unvouched: from.unvouched,
 		},
 	}
-	s.memo.Match, s.memo.ID = setup.Match, setup.ID
+	s.memo.Match, s.memo.ID, s.memo.Guest = setup.Match, setup.ID, setup.Roster.Guest
 	s.move(setUp)
 	if from.unvouched {
 		s.tellUnvouched("the relay could not vouch for the other player's record of the match, so it was taken on trust")

@@ -5,48 +5,99 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// reachNotices word the troubles that do not end a seat.
-var reachNotices = map[reach.Trouble]Notice{
-	reach.NoPublicAddress: {NoPublicAddress, "neither a STUN server nor the router told this machine its public address, so the invite may work only on this network"},
-	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
-	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
-}
-
 func (r *Route) newReach(player rollback.Player) *reach.Reach {
-	cfg := reach.Config{
-		Keys: r.Keys, Host: player == rollback.Host, Local: r.Local, HasRelay: len(r.Relay) > 0, RelayName: r.RelayName,
-		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping, Rand: r.Rand,
+	found := reach.New(reach.Config{
+		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.stunServers(), HasRelay: len(r.Relay) > 0, RelayName: r.RelayName,
+		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
+		Channels: r.Channels, Extra: r.Extra, Spares: r.spares(), Rand: r.Rand,
+	})
+	if r.Extra.Given() {
+		found.SetKey(r.RendezvousKey)
 	}
-	if !r.RelayOnly {
-		cfg.STUN = slices.Concat(r.Relay, r.STUN)
-	}
-	return reach.New(cfg)
+	return found
 }
 
-// findAddresses keeps track of where this seat can be reached, and tells the player what to pass on.
+func (r *Route) stunServers() []netip.AddrPort {
+	if r.RelayOnly {
+		return nil
+	}
+	return slices.Concat(r.Relay, r.STUN)
+}
+
+func (r *Route) spares() int {
+	if r.RelayOnly {
+		return 0
+	}
+	return r.Spares
+}
+
+// capabilities returns those that depend on the route.
+func (r *Route) capabilities() (can protocol.Capabilities) {
+	if r.spares() > 0 {
+		can |= protocol.ProbesPorts
+	}
+	if len(r.Channels) > 0 && !r.Extra.Given() {
+		can |= protocol.WantsRendezvousKey
+	}
+	return can
+}
+
+// findAddresses keeps track of where this seat can be reached, finds the other
+// player if they are out of touch, and tells this one how that is going.
 func (s *Seat[S, I]) findAddresses() *Failure {
-	ready := s.reach.Advance(&s.turn, reach.Situation{
-		Relay: s.room.Addr(), Entered: !s.room.Entered().IsZero(), Connected: s.meeting.Connected(),
-	})
+	ready := s.reach.Advance(&s.turn, s.situation())
 	s.room.Post(s.turn.Now, ready.Send)
+	if ready.Hosts != nil {
+		s.room.SetHosts(ready.Hosts.Open, ready.Hosts.Primed)
+	}
+	if ready.Stage != "" {
+		s.tell(Rendezvous{Stage: Stage(ready.Stage)})
+	}
 	if to := ready.Invitation; to != nil {
-		s.tell(Hosting{Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent)})
+		s.tell(Hosting{Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode, ByAddress: to.ByAddress})
 	}
 	if ready.Reply != "" {
 		s.tell(Reply{Code: ready.Reply})
 	}
 	for _, trouble := range ready.Troubles {
-		if trouble == reach.BothStrict {
-			return failf(NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; "+
-				"forward the host's UDP port on their router, or use a relay")
+		if failure := guestFailures[trouble]; s.player == rollback.Guest && failure.Reason != "" {
+			return &failure
 		}
 		s.tell(reachNotices[trouble])
 	}
 	return nil
+}
+
+func (s *Seat[S, I]) situation() reach.Situation {
+	at := reach.Situation{Relay: s.room.Addr(), Entered: !s.in(entering), Playing: s.in(inMatch...)}
+	peerHeard := s.meeting.Connected() && !s.turn.Waited(s.meeting.Heard(), protocol.RelayPatience)
+	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
+	at.InTouch = peerHeard || hostsRelayHeard
+	if peerHeard && s.meeting.PeerCan(protocol.ProbesPorts) {
+		at.Peer = reach.Peer{Addrs: s.meeting.PeerAddrs(), Handshakes: s.meeting.Handshakes(), Direct: s.meeting.Direct()}
+	}
+	return at
+}
+
+// shareRendezvousKey lets a guest who came by a long invite find the host again, if either's address changes.
+func (s *Seat[S, I]) shareRendezvousKey() {
+	if s.route.Extra.Given() && s.meeting.PeerCan(protocol.WantsRendezvousKey) {
+		s.meeting.SendReliably(&protocol.RendezvousKey{Key: s.route.RendezvousKey})
+	}
+}
+
+func (s *Seat[S, I]) hearRendezvousKey(shared protocol.RendezvousKey) { s.reach.SetKey(shared.Key) }
+
+// setRelay follows a relay whose name has come to mean other addresses.
+func (s *Seat[S, I]) setRelay(addrs []netip.AddrPort) {
+	s.route.Relay = addrs
+	s.room.SetRelay(addrs)
+	s.reach.SetSTUN(s.route.stunServers())
 }
 
 // AcceptReply gives a host the text of its guest's [Reply].

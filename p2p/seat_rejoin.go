@@ -51,7 +51,9 @@ func (s *Seat[S, I]) fetchCheckpoint() { s.room.SendReliably(protocol.Signal(pro
 
 // awaitsCheckpoint reports whether the relay's snapshot has not come, and may yet.
 func (s *Seat[S, I]) awaitsCheckpoint() bool {
-	return s.rejoin.checkpoint == nil && s.relay().Referees && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
+	// A relay in this process crashed with it.
+	mayHaveOne := s.relay().Referees && !s.room.OwnRelay()
+	return s.rejoin.checkpoint == nil && mayHaveOne && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
 }
 
 func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {

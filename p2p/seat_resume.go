@@ -35,9 +35,10 @@ func (s *Seat[S, I]) recall() *Failure {
 }
 
 // peerPatience is how long to wait for a player who should be in the room. One
-// whose seat the relay still holds may have crashed too, and gets a match's own limit.
+// whose seat the relay still holds may have crashed too, and one who must find
+// the host by its internet code takes a while. Both get a match's own limit.
 func (s *Seat[S, I]) peerPatience() time.Duration {
-	if s.room.Grant().Seating == protocol.SeatHeld {
+	if s.room.Grant().Seating == protocol.SeatHeld || s.room.OwnRelay() {
 		return OutageLimit
 	}
 	return meetPatience

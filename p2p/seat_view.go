@@ -98,6 +98,9 @@ func (s *Seat[S, I]) Stats() Stats {
 
 func (t *Traffic) count(sent []datagram.Datagram) {
 	for _, d := range sent {
+		if d.Closes() {
+			continue
+		}
 		if wire.KindOf(d.Data) == protocol.KindPeer {
 			t.SentDirect += wireSize(d)
 		} else {

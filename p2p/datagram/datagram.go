@@ -24,7 +24,20 @@ type Datagram struct {
 	// system's default.
 	TTL  uint8
 	Data []byte
+	// Spare is the socket that it leaves or came by.
+	Spare Spare
 }
+
+// Spare numbers the extra sockets of a machine, from 1. Zero is its main one. A
+// driver opens each, on any port, for the first datagram that is to leave by it.
+// A machine uses only as many as it has been told that its driver has.
+type Spare uint16
+
+// Close returns what a machine sends to have a spare socket closed. It has no Remote.
+func Close(spare Spare) Datagram { return Datagram{Spare: spare} }
+
+// Closes reports whether d came from Close.
+func (d Datagram) Closes() bool { return d.Spare != 0 && !d.Remote.IsValid() }
 
 // Reply returns a datagram that carries data back to d's sender.
 func (d Datagram) Reply(data []byte) Datagram {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
@@ -21,7 +22,7 @@ import (
 func (e *exam) report() Report {
 	r := Report{Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
 	// Only a server on the internet sees the socket from outside the home.
-	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !public(a.Public.Addr()) })
+	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !scope.Public(a.Public.Addr()) })
 	for _, answer := range outside {
 		if !slices.Contains(r.Public, answer.Public) {
 			r.Public = append(r.Public, answer.Public)
@@ -65,7 +66,7 @@ func (e *exam) reaches(counts func(netip.Addr) bool) Outcome {
 
 func (e *exam) ipv6() Outcome {
 	outcome := e.reaches(netip.Addr.Is6)
-	if outcome != Works && !slices.ContainsFunc(e.local, func(a netip.AddrPort) bool { return a.Addr().Is6() && public(a.Addr()) }) {
+	if outcome != Works && !slices.ContainsFunc(e.local, func(a netip.AddrPort) bool { return a.Addr().Is6() && scope.Public(a.Addr()) }) {
 		return Absent
 	}
 	return outcome
@@ -111,7 +112,7 @@ func (r *Report) forwarded() bool {
 
 func (r *Report) outlook() Outlook {
 	switch {
-	case len(r.Public) == 0 && (r.Relay == nil || !public(r.Relay.Addr.Addr())):
+	case len(r.Public) == 0 && (r.Relay == nil || !scope.Public(r.Relay.Addr.Addr())):
 		return LocalOnly
 	case r.NAT == NoNAT, r.forwarded():
 		return Direct

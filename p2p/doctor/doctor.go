@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -91,7 +92,7 @@ type server struct {
 	role role
 	host string
 	port uint16
-	// addrs has at most one address of each family, and err says why there is none.
+	// addrs has a few addresses of each family, and err says why there is none.
 	addrs []netip.AddrPort
 	err   error
 }
@@ -150,15 +151,8 @@ func resolve(ctx context.Context, socket *udp.Socket, servers []server) {
 
 // distant reports whether the server is on the internet.
 func (s server) distant() bool {
-	return slices.ContainsFunc(s.addrs, func(a netip.AddrPort) bool { return public(a.Addr()) })
+	return slices.ContainsFunc(s.addrs, func(a netip.AddrPort) bool { return scope.Public(a.Addr()) })
 }
 
 // nearby reports whether the server is on this machine or a private network.
 func (s server) nearby() bool { return len(s.addrs) > 0 && !s.distant() }
-
-// carrierNAT is the range that providers use behind a NAT of their own (RFC 6598).
-var carrierNAT = netip.MustParsePrefix("100.64.0.0/10")
-
-func public(ip netip.Addr) bool {
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !carrierNAT.Contains(ip)
-}

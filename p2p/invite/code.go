@@ -19,6 +19,8 @@ const (
 	dataSymbols = 9
 	codeSymbols = dataSymbols + 1
 	codeBits    = 5 * dataSymbols
+	// checkOffset is added to the check, so that a row of zeros is not a code.
+	checkOffset = 13
 	// watchMark opens a watch code, so that nobody mistakes it for a seat.
 	watchMark   = 'W'
 	exampleCode = "K7M4Q-X9P2T"
@@ -111,15 +113,12 @@ func (c Code) String() string {
 }
 
 // symbols returns the data and its check.
-func (c Code) symbols() string { return withCheck(spell(c.bits, dataSymbols)) }
+func (c Code) symbols() string { return withCheck(spell(c.bits, dataSymbols), checkOffset) }
 
 // withCheck appends the check of data, which it evaluates as a polynomial over
 // GF(32). That catches every single wrong character and every swap of two.
-func withCheck(data string) string {
-	const (
-		reduce = 0b100101 // x^5 + x^2 + 1
-		offset = 13       // so that a row of zeros is not a code
-	)
+func withCheck(data string, offset int) string {
+	const reduce = 0b100101 // x^5 + x^2 + 1
 	check := 0
 	for _, r := range data {
 		if check = (check ^ strings.IndexRune(alphabet, r)) << 1; check >= 32 {

@@ -10,6 +10,7 @@ const (
 	extraSymbols    = 4
 	extraBits       = 5 * extraSymbols
 	internetSymbols = codeSymbols + extraSymbols + 1
+	internetOffset  = 1
 )
 
 // Extra is the last group of an internet code, such as the 8HW3C of
@@ -36,7 +37,7 @@ func (e Extra) Given() bool { return e.given }
 
 // InternetCode returns the fifteen characters that c and extra make.
 func (c Code) InternetCode(extra Extra) string {
-	return c.String() + "-" + withCheck(c.symbols() + spell(uint64(extra.bits), extraSymbols))[codeSymbols:]
+	return c.String() + "-" + withCheck(c.symbols()+spell(uint64(extra.bits), extraSymbols), internetOffset)[codeSymbols:]
 }
 
 // RendezvousKey is the secret from which a game's public records are found,

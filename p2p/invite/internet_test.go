@@ -77,7 +77,7 @@ func TestTheRendezvousKeyNeedsTheWholeCodeAndStaysAsItIs(t *testing.T) {
 	if key == codes[0].Code.RendezvousKey(codes[1].Extra) || key == codes[1].Code.RendezvousKey(codes[0].Extra) || key == codes[0].Code.Keys().Shared {
 		t.Error("two keys are the same")
 	}
-	if code, start := codes[0].String(), [4]byte(key[:]); code != "MSBM8-CJ884-1E678" || start != [4]byte{0x7a, 0x98, 0x3a, 0xbf} {
+	if code, start := codes[0].String(), [4]byte(key[:]); code != "MSBM8-CJ884-1E674" || start != [4]byte{0x7d, 0x17, 0x77, 0xc9} {
 		t.Errorf("%s gives a key that starts %#v", code, start)
 	}
 }

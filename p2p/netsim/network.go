@@ -136,8 +136,11 @@ func (n *Network) land(f *flight) {
 		}
 	}
 	for _, node := range n.nodes {
-		if node.router == lan && (node.addr == to || to == netip.AddrPortFrom(broadcast, node.addr.Port())) {
-			node.receive(datagram.Datagram{Remote: f.from, Data: f.data})
+		if node.router != lan {
+			continue
+		}
+		if spare, listens := node.socketAt(to); listens {
+			node.receive(datagram.Datagram{Remote: f.from, Spare: spare, Data: f.data})
 		}
 	}
 }

@@ -28,6 +28,9 @@ type Node struct {
 	backlog   []datagram.Datagram
 	// uplinkFree is when the last datagram will have left.
 	uplinkFree time.Duration
+
+	spares       map[datagram.Spare]uint16 // the port of each
+	sparesOpened uint16
 }
 
 // Addr returns the address that the node's socket is bound to.
@@ -40,6 +43,7 @@ func (n *Node) Move(addr netip.AddrPort) { n.addr = addr }
 // it starts nothing.
 func (n *Node) Replace(m datagram.Machine) {
 	n.machine, n.wake, n.suspended, n.backlog = m, n.network.elapsed, false, nil
+	n.spares = nil
 }
 
 // Suspend stops the node's process. Datagrams queue for it, up to a bound.
@@ -72,7 +76,9 @@ func (n *Node) advance() {
 	// A machine that asks for the past must not stop the clock.
 	n.wake = max(wake.Sub(epoch), n.network.elapsed+time.Microsecond)
 	for _, d := range send {
-		if n.network.Filter == nil || n.network.Filter(n, d) {
+		if d.Closes() {
+			delete(n.spares, d.Spare)
+		} else if n.network.Filter == nil || n.network.Filter(n, d) {
 			n.send(d)
 		}
 	}
@@ -83,7 +89,7 @@ func (n *Node) send(d datagram.Datagram) {
 	if !ok {
 		return
 	}
-	from, to := n.addr, d.Remote.Addr()
+	from, to := n.source(d.Spare), d.Remote.Addr()
 	switch {
 	case n.router == nil:
 	case to.IsPrivate() || to == broadcast:
@@ -91,6 +97,8 @@ func (n *Node) send(d datagram.Datagram) {
 		return
 	case to == n.router.public:
 		return // these routers cannot hairpin
+	case n.router.Doubled && d.TTL != 0 && d.TTL <= hopsAcross:
+		return // it dies before the outer NAT
 	default:
 		from = n.router.outbound(from, d.Remote)
 	}

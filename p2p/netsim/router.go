@@ -36,6 +36,11 @@ const mappingLife = 30 * time.Second
 // Router is a home router. Nodes behind it need private addresses, and reach
 // each other only by those.
 type Router struct {
+	// Scatters makes it pick public ports at random, as Linux can, and not count upward.
+	Scatters bool
+	// Doubled makes it the outer of two NATs, which a datagram with a short TTL does not reach.
+	Doubled bool
+
 	network  *Network
 	kind     NAT
 	public   netip.Addr
@@ -67,6 +72,15 @@ func (r *Router) Add(addr netip.AddrPort, m datagram.Machine) *Node {
 // Reboot forgets every mapping, so that the nodes behind get new public ports.
 func (r *Router) Reboot() { r.flows = nil }
 
+// Move gives the router a new public address, and so no mappings.
+func (r *Router) Move(public netip.Addr) { r.public, r.flows = public, nil }
+
+// Sessions returns how many conversations the router tracks.
+func (r *Router) Sessions() int {
+	r.expire()
+	return len(r.flows)
+}
+
 func (r *Router) expire() {
 	live := r.flows[:0]
 	for _, f := range r.flows {
@@ -92,11 +106,23 @@ func (r *Router) outbound(inside, remote netip.AddrPort) netip.AddrPort {
 		}
 	}
 	if port == 0 || r.find(remote, port) != nil {
-		r.nextPort++
-		port = r.nextPort
+		port = r.newPort(remote)
 	}
 	r.flows = append(r.flows, flow{inside: inside, remote: remote, port: port, expires: expires})
 	return netip.AddrPortFrom(r.public, port)
+}
+
+func (r *Router) newPort(remote netip.AddrPort) uint16 {
+	const firstPort = 1024
+	for {
+		r.nextPort = max(r.nextPort+1, firstPort)
+		if r.Scatters {
+			r.nextPort = uint16(firstPort + r.network.random.IntN(1<<16-firstPort))
+		}
+		if r.find(remote, r.nextPort) == nil {
+			return r.nextPort
+		}
+	}
 }
 
 func (r *Router) find(remote netip.AddrPort, port uint16) *flow {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
@@ -33,6 +34,10 @@ type Setup[S any, I rollback.Input] struct {
 	// router if it has one entry, and behind a router each if it has two. With
 	// routers and no relay, the host makes a long invite.
 	NATs []netsim.NAT
+	// Internet, if set, has two players with routers and no relay meet by an internet code.
+	Internet *Internet
+	// ProbePorts turns port probing on, as Host and Join do.
+	ProbePorts bool
 	// Route, if set, may change a player's route before each start.
 	Route func(player rollback.Player, route *p2p.Route)
 }
@@ -45,8 +50,9 @@ type Table[S any, I rollback.Input] struct {
 	Relay     *relay.Server
 	RelayNode *netsim.Node
 
-	setup Setup[S, I]
-	stun  []netip.AddrPort
+	setup    Setup[S, I]
+	stun     []netip.AddrPort
+	services services
 }
 
 // Player is one seat and the machine that it runs on.
@@ -60,6 +66,7 @@ type Player[S any, I rollback.Input] struct {
 
 	network *netsim.Network
 	key     ed25519.PrivateKey
+	beside  [2]*netsim.Node // where its channels run
 	starts  int
 	journal journal[S, I]
 }
@@ -121,6 +128,9 @@ func New[S any, I rollback.Input](setup Setup[S, I]) (*Table[S, I], error) {
 		t.RelayNode = t.Net.Add(at(servers, 1), nil)
 		return t, t.StartRelay()
 	}
+	if setup.Internet != nil {
+		t.startServices(*setup.Internet)
+	}
 	for i := byte(0); i < invite.MaxSTUN && len(setup.NATs) > 0; i++ {
 		server, err := relay.NewServer(relay.Config{Rand: t.Net.Rand()})
 		if err != nil {
@@ -168,6 +178,12 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 	t.Kill(player)
 	route.SeatKey, route.Local = p.key, []netip.AddrPort{p.Node.Addr()}
 	route.Resume = player == rollback.Host && p.starts > 0
+	if t.setup.ProbePorts {
+		route.Spares = reach.MaxSpares
+	}
+	if t.setup.Internet != nil && t.RelayNode == nil {
+		t.useInternetCode(player, &route)
+	}
 	if t.setup.Route != nil {
 		t.setup.Route(player, &route)
 	}
@@ -190,6 +206,7 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 // Kill ends a player's program without a word to anyone.
 func (t *Table[S, I]) Kill(player rollback.Player) {
 	t.Players[player].Node.Replace(nil)
+	killAll(t.Players[player].beside)
 	t.Players[player].journal.abandon(&t.Players[player.Other()].journal)
 }
 
@@ -202,7 +219,7 @@ func (t *Table[S, I]) Meet() error {
 	if err := t.Start(rollback.Host); err != nil {
 		return err
 	}
-	t.Net.RunUntil(meetLimit, func() bool { return len(host.Log) > 0 })
+	t.Net.RunUntil(meetLimit, func() bool { return len(Events[p2p.Hosting](host)) > 0 || host.Err() != nil })
 	if err := errors.Join(host.Err(), t.Start(rollback.Guest)); err != nil {
 		return err
 	}

@@ -26,6 +26,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
+// ProtocolVersion is that of package p2p. It stands here too, so that a relay need not link a player's code.
+const ProtocolVersion = protocol.Version
+
 // sweepEvery is how often rooms, handshakes and sources are checked for expiry.
 const sweepEvery = time.Second
 

@@ -84,3 +84,25 @@ func (s *Socket) broadcastAddrs(all []adapterAddr) (addrs []netip.Addr) {
 	}
 	return addrs
 }
+
+// Neighbours returns a port at each of the other addresses of the socket's
+// first private LAN. Of a LAN that is larger, it takes the nearest 253.
+func (s *Socket) Neighbours(port uint16) []netip.AddrPort { return s.neighbours(adapterAddrs(), port) }
+
+func (s *Socket) neighbours(all []adapterAddr, port uint16) (addrs []netip.AddrPort) {
+	const widest = 24
+	for _, a := range s.usable(all) {
+		own := a.prefix.Addr()
+		if !a.broadcast || !own.Is4() || !own.IsPrivate() {
+			continue
+		}
+		near := netip.PrefixFrom(own, max(a.prefix.Bits(), widest)).Masked()
+		for ip := near.Addr().Next(); near.Contains(ip.Next()); ip = ip.Next() {
+			if ip != own {
+				addrs = append(addrs, netip.AddrPortFrom(ip, port))
+			}
+		}
+		break
+	}
+	return addrs
+}

@@ -13,7 +13,10 @@ import (
 // resolveTimeout leaves a second of the five in which a player is told what is wrong.
 const resolveTimeout = 4 * time.Second
 
-// Resolve returns the addresses of host that the socket can reach: the first
+// maxPerFamily bounds the addresses of one name. All are tried, since any may be dead.
+const maxPerFamily = 4
+
+// Resolve returns the addresses of host that the socket can reach: up to four
 // of each family. For a socket on loopback it asks no name server, because
 // nothing may leave the machine.
 func (s *Socket) Resolve(ctx context.Context, host string, port uint16) ([]netip.AddrPort, error) {
@@ -29,17 +32,24 @@ func (s *Socket) Resolve(ctx context.Context, host string, port uint16) ([]netip
 	if err != nil {
 		return nil, &ResolveError{Host: host, Err: err}
 	}
-	var addrs []netip.AddrPort
-	for _, ip := range ips {
-		ip = ip.Unmap()
-		if s.Reaches(ip) && !slices.ContainsFunc(addrs, func(a netip.AddrPort) bool { return a.Addr().Is4() == ip.Is4() }) {
-			addrs = append(addrs, netip.AddrPortFrom(ip, port))
-		}
-	}
+	addrs := s.reachable(ips, port)
 	if len(addrs) == 0 {
 		return nil, fmt.Errorf("%s cannot be reached from a socket bound to %s", host, s.addr.Addr())
 	}
 	return addrs, nil
+}
+
+func (s *Socket) reachable(ips []netip.Addr, port uint16) (addrs []netip.AddrPort) {
+	inFamily := map[int]int{}
+	for _, ip := range ips {
+		addr := unmap(netip.AddrPortFrom(ip, port))
+		family := addr.Addr().BitLen()
+		if s.Reaches(addr.Addr()) && inFamily[family] < maxPerFamily && !slices.Contains(addrs, addr) {
+			addrs = append(addrs, addr)
+			inFamily[family]++
+		}
+	}
+	return addrs
 }
 
 // ResolveError says that a name has no address.

@@ -1,5 +1,5 @@
-// Package udp runs a [datagram.Machine] on the one real socket that a player
-// or a relay has. It knows nothing of what the datagrams mean. It treats every
+// Package udp runs a [datagram.Machine] on a real socket, and on any spare
+// ones that it asks for. It knows nothing of what the datagrams mean. It treats every
 // error of the network as loss: its loop ends only when told to, or on Close.
 package udp
 
@@ -9,9 +9,9 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
+	"sync/atomic"
 	"time"
-
-	"golang.org/x/net/ipv4"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 )
@@ -29,6 +29,8 @@ const (
 	// receiveBuffer holds a relay's datagrams through a few tens of
 	// milliseconds without the CPU. The system may grant less.
 	receiveBuffer = 4 << 20
+	// sendBuffer holds a knock at every neighbour while the system looks for each on the LAN.
+	sendBuffer = 1 << 20
 )
 
 // conn is the part of [net.UDPConn] that the loop uses, so that tests can make it fail.
@@ -45,11 +47,12 @@ type conn interface {
 // Socket is an unconnected UDP socket.
 type Socket struct {
 	conn conn
-	ttl  *ipv4.PacketConn
+	raw  *net.UDPConn // conn, for its options
 	addr netip.AddrPort
 	// tracksLocal says that datagrams come with the address they were sent to.
 	tracksLocal bool
-	broadcasts  *broadcastListener
+	sides       sides
+	lanDenied   atomic.Bool
 
 	deadline, writeDeadline time.Time
 	buffer                  []byte
@@ -76,8 +79,11 @@ func Listen(ip netip.Addr, port uint16) (*Socket, error) {
 		return nil, fmt.Errorf("cannot listen on UDP %s: %w", local, err)
 	}
 	_ = c.SetReadBuffer(receiveBuffer) // the default works too, with more loss under load
+	_ = c.SetWriteBuffer(sendBuffer)   // likewise
+	allowBroadcast(c)
 	s := &Socket{
-		conn: c, ttl: ipv4.NewPacketConn(c),
+		conn: c, raw: c,
+		sides:  sides{queue: make(chan datagram.Datagram, sideQueue), spares: map[datagram.Spare]*net.UDPConn{}},
 		addr:   unmap(c.LocalAddr().(*net.UDPAddr).AddrPort()),
 		buffer: make([]byte, datagram.MaxSize+1), oobIn: make([]byte, oobSize), oobOut: make([]byte, oobSize),
 	}
@@ -95,9 +101,7 @@ func (s *Socket) Addr() netip.AddrPort { return s.addr }
 
 // Close releases the socket, and makes Run return. It may be called from any goroutine.
 func (s *Socket) Close() error {
-	if s.broadcasts != nil {
-		s.broadcasts.close()
-	}
+	s.sides.close()
 	return s.conn.Close()
 }
 
@@ -128,7 +132,9 @@ func (s *Socket) Run(m datagram.Machine, step func() bool) error {
 			m.Receive(now, d)
 		case errors.Is(err, net.ErrClosed):
 			return net.ErrClosed
-		case !errors.Is(err, os.ErrDeadlineExceeded):
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			s.deadline = time.Time{} // another socket's reader may have brought it forward
+		default:
 			// Windows reports an ICMP error, or an oversized datagram, this way.
 			time.Sleep(errorPause)
 		}
@@ -160,10 +166,8 @@ func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
 }
 
 func (s *Socket) receive() (d datagram.Datagram, err error) {
-	if s.broadcasts != nil {
-		if d, ok := s.broadcasts.next(); ok {
-			return d, nil
-		}
+	if d, ok := s.sides.next(); ok {
+		return d, nil
 	}
 	var n, oobn int
 	if s.tracksLocal {
@@ -179,20 +183,29 @@ func (s *Socket) receive() (d datagram.Datagram, err error) {
 
 // send drops d on any error, as the network might have.
 func (s *Socket) send(d datagram.Datagram) {
+	if d.Spare != 0 {
+		s.sendBySpare(d)
+		return
+	}
 	if !s.Reaches(d.Remote.Addr()) {
 		return
 	}
-	if d.TTL != 0 && d.Remote.Addr().Is4() {
-		if normal, err := s.ttl.TTL(); err == nil && s.ttl.SetTTL(int(d.TTL)) == nil {
-			defer func() { _ = s.ttl.SetTTL(normal) }()
-		}
-	}
+	defer limitHops(s.raw, d)()
+	var err error
 	if s.tracksLocal && d.Local.IsValid() {
-		_, _, _ = s.conn.WriteMsgUDPAddrPort(d.Data, formatLocal(s.oobOut, d.Local), d.Remote)
+		_, _, err = s.conn.WriteMsgUDPAddrPort(d.Data, formatLocal(s.oobOut, d.Local), d.Remote)
 	} else {
-		_, _ = s.conn.WriteToUDPAddrPort(d.Data, d.Remote)
+		_, err = s.conn.WriteToUDPAddrPort(d.Data, d.Remote)
+	}
+	// No router can say that a broadcast address is out of reach, so the system has.
+	if err != nil && deniesLAN(err) && slices.Contains(s.Broadcasts(), d.Remote.Addr()) {
+		s.lanDenied.Store(true)
 	}
 }
+
+// LANDenied reports whether the system has kept the socket off the local
+// network, as macOS does until the user allows it.
+func (s *Socket) LANDenied() bool { return s.lanDenied.Load() }
 
 // Reaches reports whether the socket's own address allows it to send to ip.
 func (s *Socket) Reaches(ip netip.Addr) bool {

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/net/ipv4"
+
 	"go.uber.org/goleak"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -82,7 +84,7 @@ func TestErrorsAreLossAndTheLoopEndsOnlyOnClose(t *testing.T) {
 	if d := p.runUntilHeard(t, s); d.Remote != s.Addr() || faults.sends+faults.reads > 0 {
 		t.Errorf("heard %+v with %+v to go", d, faults)
 	}
-	if ttl, err := s.ttl.TTL(); err == nil && ttl == 2 {
+	if ttl, err := ipv4.NewPacketConn(s.raw).TTL(); err == nil && ttl == 2 {
 		t.Error("the low TTL was left on the socket")
 	}
 	if err := s.Run(p, func() bool { _ = s.Close(); return true }); !errors.Is(err, net.ErrClosed) {

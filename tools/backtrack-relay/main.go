@@ -21,8 +21,9 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
@@ -67,7 +68,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Usage:     "introduce, forward and referee Backtrack matches on one UDP port",
 		UsageText: "backtrack-relay [flags]",
 		Version: fmt.Sprintf("%s (protocol %d, rules %d, replay %d)",
-			release, p2p.ProtocolVersion, sim.RulesVersion, replay.FormatVersion),
+			release, relay.ProtocolVersion, sim.RulesVersion, replay.FormatVersion),
 		Flags: o.flags(), Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
@@ -110,7 +111,7 @@ func (o *options) serve(ctx context.Context, stderr io.Writer) error {
 		defer func() { _ = server.Close() }()
 		logger.Info("serving /metrics and /healthz", "addr", listener.Addr().String())
 	}
-	logger.Info("listening", "udp", d.Addr().String(), "release", release, "protocol", p2p.ProtocolVersion,
+	logger.Info("listening", "udp", d.Addr().String(), "release", release, "protocol", relay.ProtocolVersion,
 		"rules", sim.RulesVersion, "mazes", mazes, "gated", cfg.Key != invite.RelayKey{})
 	logger.LogAttrs(ctx, slog.LevelInfo, "limits", o.limitAttrs()...)
 	logger.Info("give players this line; behind a NAT, put in the public name", "line", hostLine(d.LocalAddrs(), cfg.Key != invite.RelayKey{}))
@@ -124,7 +125,9 @@ func (o *options) serve(ctx context.Context, stderr io.Writer) error {
 func hostLine(addrs []netip.AddrPort, gated bool) string {
 	best := addrs[0]
 	for _, addr := range addrs {
-		if ip := addr.Addr(); !ip.IsPrivate() && (best.Addr().IsPrivate() || ip.Is4() && !best.Addr().Is4()) {
+		moreWidelyReached := addr.Addr().Is4() && !best.Addr().Is4()
+		better := !scope.Public(best.Addr()) || moreWidelyReached
+		if scope.Public(addr.Addr()) && better {
 			best = addr
 		}
 	}

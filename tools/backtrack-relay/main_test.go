@@ -19,6 +19,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
+	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
 func writeFile(t *testing.T, name, content string) string {
@@ -168,5 +169,23 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 		if strings.Contains(log, secret) || !strings.Contains(log, `"max-rooms":4096`) || !strings.Contains(log, `"room opened"`) {
 			t.Errorf("looked for %q in:\n%s", secret, log)
 		}
+	}
+}
+
+func TestTheRelayLinksNeitherRendezvousChannel(t *testing.T) {
+	for linked := range strings.Lines(string(released.Go(t, ".", "list", "-deps", "."))) {
+		if strings.Contains(linked, "/dht") || strings.Contains(linked, "/mailbox") || strings.Contains(linked, "websocket") {
+			t.Errorf("it links %s", linked)
+		}
+	}
+}
+
+func TestTheLineForPlayersPrefersAnAddressThatTheInternetReaches(t *testing.T) {
+	var addrs []netip.AddrPort
+	for _, addr := range []string{"100.64.0.9:7", "10.0.0.1:7", "[2001:db8::1]:7", "203.0.113.1:7", "100.64.0.10:7"} {
+		addrs = append(addrs, netip.MustParseAddrPort(addr))
+	}
+	if line := hostLine(addrs, false); !strings.HasSuffix(line, " 203.0.113.1:7") {
+		t.Error(line)
 	}
 }

@@ -99,9 +99,21 @@ func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
 	if !ok {
 		return false
 	}
-	q.Public, q.RTT = netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port)), now.Sub(q.sent)
+	public := netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port))
+	if moved := q.Public.IsValid() && q.Public != public; moved {
+		p.forget(now)
+	}
+	q.Public, q.RTT = public, now.Sub(q.sent)
 	q.open, q.next = false, now.Add(keepAliveEvery)
 	return true
+}
+
+// forget asks every server afresh. What they saw before a move would make any NAT look strict.
+func (p *Prober) forget(now time.Time) {
+	for i, q := range p.queries {
+		p.queries[i] = query{Result: Result{Server: q.Server}}
+	}
+	p.started = now
 }
 
 // Settled reports whether every server has answered, or has had its time.

@@ -26,6 +26,7 @@ const (
 	checkEvery = 50 * time.Millisecond
 	// MaxGoodNodes bounds the nodes that are remembered for the next start.
 	MaxGoodNodes = 24
+	maxBootstrap = 16
 
 	// A round of the lookups is made every roundEvery, to follow the nodes that come and go.
 	roundEvery = 10 * time.Minute
@@ -82,16 +83,27 @@ type spell struct {
 	introduction transaction // that the bootstrap nodes were sent
 }
 
-// New returns a silent client. Nodes are those that an earlier one found good.
-func New(nodes []Node, random io.Reader) *Client {
-	c := &Client{random: random, good: nodes, sender: newSender()}
+// New returns a silent client.
+func New(random io.Reader) *Client {
+	c := &Client{random: random, sender: newSender()}
 	secure.Fill(random, c.id[:])
 	return c
 }
 
 // AddBootstrap names nodes to start from. They are the user's choice, so they may be anywhere.
 func (c *Client) AddBootstrap(addrs ...netip.AddrPort) {
-	c.bootstrap, c.spell.bootstrapped = append(c.bootstrap, addrs...), false
+	for _, addr := range addrs {
+		if !slices.Contains(c.bootstrap, addr) && len(c.bootstrap) < maxBootstrap {
+			c.bootstrap, c.spell.bootstrapped = append(c.bootstrap, addr), false
+		}
+	}
+}
+
+// AddGoodNodes takes nodes that an earlier client found good. Call it before the Advance that follows an Ask.
+func (c *Client) AddGoodNodes(nodes []Node) {
+	for _, node := range nodes {
+		c.remember(node)
+	}
 }
 
 // GoodNodes returns nodes that have answered lately.

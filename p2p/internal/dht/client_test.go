@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/bencode"
 	"github.com/backtrack-game/backtrack/p2p/internal/dht"
 	"github.com/backtrack-game/backtrack/p2p/internal/dht/dhtsim"
 	"github.com/backtrack-game/backtrack/p2p/internal/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -53,7 +53,8 @@ func newRig(seed uint64, cfg dhtsim.Config) *rig {
 
 // join starts a client that publishes a box full of its player's number.
 func (r *rig) join(player rollback.Player, remembered ...dht.Node) *user {
-	u := &user{Client: dht.New(remembered, r.Rand())}
+	u := &user{Client: dht.New(r.Rand())}
+	u.AddGoodNodes(remembered)
 	u.AddBootstrap(r.swarm.Bootstrap)
 	u.Ask(rendezvous.Request{Keys: keys, Player: player, Mine: boxOf(player), Number: rendezvous.Number(r.Now().UnixMilli())})
 	u.node = r.Add(netip.AddrPortFrom(netip.AddrFrom4([4]byte{203, 0, 113, byte(1 + len(r.users))}), 1), u)
@@ -155,7 +156,7 @@ func TestANewAddressGetsNewTokens(t *testing.T) {
 // converse has a stranger answer every query at once, with what lie returns. It returns where the client sent.
 func converse(d time.Duration, lie func(query bencode.Dict, n int) bencode.Dict) (sent []netip.AddrPort, news rendezvous.News) {
 	network := netsim.New(1, netsim.Clean())
-	client := dht.New(nil, network.Rand())
+	client := dht.New(network.Rand())
 	client.AddBootstrap(netip.MustParseAddrPort("198.18.0.1:1"))
 	client.Ask(rendezvous.Request{Keys: keys, Player: rollback.Host, Number: 1})
 	node := network.Add(netip.MustParseAddrPort("203.0.113.1:1"), client)

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/scope"
+	"github.com/backtrack-game/backtrack/internal/scope"
 )
 
 // ID is the place of a node or an item in the DHT.

@@ -27,11 +27,6 @@ const (
 	slowRound   = time.Second
 	// maxLearnt bounds the addresses that the peer was seen at but did not offer.
 	maxLearnt = 4
-
-	// primingTTL passes this home's router but not the other's. A probe that
-	// reaches a Linux router before that router has sent its own takes the
-	// port, and the punch fails. So both sides prime first, and say so.
-	primingTTL = 2
 )
 
 // candidate is an address at which the peer may be.
@@ -43,6 +38,7 @@ type candidate struct {
 
 // paths chooses how to reach the peer.
 type paths struct {
+	theirOffer []netip.AddrPort
 	candidates []candidate
 	offered    bool // this side has sent an offer
 	unprimed   int  // how many of its offers the peer has yet to answer
@@ -82,6 +78,9 @@ func (l *Link) Relayed(now time.Time) bool {
 	return !l.Direct() && now.Sub(l.paths.heardRelayed) < doubtAfter
 }
 
+// PeerAddrs returns the addresses that the peer has offered on the present channel.
+func (l *Link) PeerAddrs() []netip.AddrPort { return l.paths.theirOffer }
+
 // Offer tells the peer where this side may be reached, if that has changed.
 func (l *Link) Offer(addrs []netip.AddrPort) {
 	addrs = addrs[:min(len(addrs), protocol.MaxOffer)]
@@ -105,6 +104,7 @@ func (l *Link) hearOffer(now time.Time, message []byte) {
 		return
 	}
 	p := &l.paths
+	p.theirOffer = offer.Addrs
 	p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool {
 		return !c.learnt && !slices.Contains(offer.Addrs, c.route.Remote)
 	})
@@ -167,7 +167,7 @@ func (l *Link) advancePaths(turn *pace.Turn) {
 	p.eager = max(p.eager-1, 0)
 	for _, c := range p.candidates {
 		if !c.learnt && (!p.offered || p.unprimed > 0) {
-			c.route.TTL = primingTTL
+			c.route.TTL = protocol.PrimingTTL
 		}
 		l.frame = wire.Marshal(l.frame[:0], &protocol.Probe{Step: protocol.KindProbe, Token: c.token, Sent: uint32(now.UnixMicro())})
 		l.sendDirect(now, c.route, l.frame)

@@ -15,6 +15,10 @@ const (
 	TakesParcels
 	// Negotiates is a player who knows GuestWish.
 	Negotiates
+	// ProbesPorts is a player who takes part in port probing. It depends on the route, as does the next.
+	ProbesPorts
+	// WantsRendezvousKey is a guest who could use the channels of an internet code, and lacks their key.
+	WantsRendezvousKey
 )
 
 // Ours are this build's capabilities.

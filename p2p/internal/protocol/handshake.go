@@ -77,8 +77,13 @@ func (m *Handshake) Kind() wire.Kind { return m.Step }
 // Fields implements [wire.Message].
 func (m *Handshake) Fields(c *wire.Codec) { c.Array(m.Noise[:]) }
 
-// Opener is what a host sends toward a reply code's addresses. It opens the
-// host's NAT, and shows the guest where to knock.
+// PrimingTTL passes this home's router but not the other's. A datagram that
+// reaches a Linux router before that router has sent its own takes the port,
+// and the punch fails. So each side first primes its own, and says so.
+const PrimingTTL = 2
+
+// Opener opens its sender's NAT, and shows the other player a port that leads
+// to it. A host sends them toward its guest, and either side in port probing.
 type Opener struct {
 	Room invite.RoomID
 }

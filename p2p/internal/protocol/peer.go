@@ -8,6 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -221,3 +222,14 @@ func (m *Bye) Fields(c *wire.Codec) {
 	textField(c, &m.Reason, MaxName)
 	c.Bool(&m.Playing)
 }
+
+// RendezvousKey gives a guest who came by a long invite what an internet code would have.
+type RendezvousKey struct {
+	Key invite.RendezvousKey
+}
+
+// Kind implements [wire.Message].
+func (*RendezvousKey) Kind() wire.Kind { return KindRendezvousKey }
+
+// Fields implements [wire.Message].
+func (m *RendezvousKey) Fields(c *wire.Codec) { c.Array(m.Key[:]) }

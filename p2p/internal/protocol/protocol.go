@@ -82,6 +82,7 @@ const (
 	KindLargeRepaired
 	KindLargeHandover
 	KindClaim
+	KindRendezvousKey
 )
 
 // The frames of a parcel, which are between players and outside the stream.

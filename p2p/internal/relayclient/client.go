@@ -45,6 +45,8 @@ type Config struct {
 	// Hosts are where a relay inside the host may be, and Broadcasts are tried
 	// too if none answers at once. Such a relay must prove that it knows the code.
 	Hosts, Broadcasts []netip.AddrPort
+	// Neighbours are each knocked at once, if that does not find the room either.
+	Neighbours []netip.AddrPort
 
 	Rand io.Reader
 	Out  *datagram.Outbox
@@ -63,6 +65,8 @@ type Client struct {
 	conn    *conn
 	heard   time.Time
 	left    bool
+	// named are the host's addresses as SetHosts last gave them. Knocks at primed go no further than this side's router.
+	named, primed []netip.AddrPort
 
 	// Refusal is the relay's last answer to a request for a place, if that was no.
 	Refusal protocol.Refusal
@@ -95,6 +99,18 @@ func New(cfg Config) *Client {
 // SetRoster gives the client the roster with which to open the room, now or
 // after the relay restarts.
 func (c *Client) SetRoster(roster protocol.Roster) { c.roster = &roster }
+
+// SetHosts replaces the addresses that a host has published, and knocks at them at once if the client is knocking.
+func (c *Client) SetHosts(open, primed []netip.AddrPort) {
+	c.named, c.primed = open, primed
+	c.knockSoon()
+}
+
+// SetRelay replaces the relay's addresses, as when its name has come to mean others.
+func (c *Client) SetRelay(addrs []netip.AddrPort) {
+	c.cfg.Relay = addrs
+	c.knockSoon()
+}
 
 // Admitted reports whether the client has its place, as far as it knows.
 func (c *Client) Admitted() bool { return c.conn != nil && c.conn.admitted }

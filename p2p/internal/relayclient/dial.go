@@ -16,6 +16,10 @@ import (
 const (
 	// broadcastAfter gives a host on this machine time to answer before the LAN is asked.
 	broadcastAfter = 50 * time.Millisecond
+	// A firewall lets in answers only from where something was sent, and so none
+	// to a broadcast. After sweepAfter the neighbours are asked, sweepSize to a round.
+	sweepAfter = time.Second
+	sweepSize  = 32
 	// maxHellos bounds the cookies answered for one round of knocks.
 	maxHellos = 8
 	// maxOpeners bounds the addresses learnt from a host's openers.
@@ -44,7 +48,7 @@ func (c *Client) knock(turn *pace.Turn) {
 		return
 	}
 	d.hellos = 0
-	targets := slices.Concat(c.cfg.Hosts, d.openers)
+	targets := slices.Concat(c.cfg.Hosts, c.named, d.openers)
 	asked := c.lookingElsewhere() && !c.conn.stream.Broken() && now.Sub(c.conn.heard) < redialAfter
 	if !asked {
 		targets = append(targets, c.cfg.Relay...)
@@ -55,9 +59,22 @@ func (c *Client) knock(turn *pace.Turn) {
 	if now.Sub(d.started) >= broadcastAfter {
 		targets = append(targets, c.cfg.Broadcasts...)
 	}
+	if neverIn := c.heard.IsZero(); neverIn && now.Sub(d.started) >= sweepAfter {
+		n := min(len(c.cfg.Neighbours), sweepSize)
+		targets, c.cfg.Neighbours = append(targets, c.cfg.Neighbours[:n]...), c.cfg.Neighbours[n:]
+	}
 	knock := wire.Marshal(nil, &protocol.Knock{Version: protocol.Version, Nonce: d.nonce, Room: c.cfg.Keys.Room})
 	for _, target := range targets {
 		c.cfg.Out.Add(datagram.Datagram{Remote: target, Data: knock})
+	}
+	for _, target := range c.primed {
+		c.cfg.Out.Add(datagram.Datagram{Remote: target, TTL: protocol.PrimingTTL, Data: knock})
+	}
+}
+
+func (c *Client) knockSoon() {
+	if c.dial != nil {
+		c.dial.retry = pace.Retry{}
 	}
 }
 
@@ -67,7 +84,7 @@ func (c *Client) dialer(addr netip.AddrPort) (noise *secure.Dialer, public bool)
 	slot, key := &c.dial.private, c.cfg.Keys.Shared
 	if public = slices.Contains(c.cfg.Relay, addr); public {
 		slot, key = &c.dial.public, [32]byte{}
-	} else if len(c.cfg.Hosts)+len(c.cfg.Broadcasts) == 0 {
+	} else if len(c.cfg.Hosts)+len(c.cfg.Broadcasts)+len(c.named)+len(c.primed) == 0 {
 		return nil, false
 	}
 	if *slot == nil {
@@ -96,7 +113,7 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 		return true
 	case wire.Unmarshal(in.Data, &opener) && opener.Room == c.cfg.Keys.Room:
 		// A strict NAT sends the host's opener from a port that no invite could name.
-		if !slices.Contains(d.openers, in.Remote) && !slices.Contains(c.cfg.Hosts, in.Remote) {
+		if !slices.Contains(slices.Concat(d.openers, c.cfg.Hosts, c.named), in.Remote) {
 			d.openers = append(d.openers[max(len(d.openers)+1-maxOpeners, 0):], in.Remote)
 		}
 		return true

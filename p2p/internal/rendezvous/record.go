@@ -68,7 +68,7 @@ type Record struct {
 	// Addrs and STUN are as in [invite.Invite].
 	Addrs, STUN []netip.AddrPort
 	// Public is the address that STUN saw, if it saw one over IPv4.
-	Public []netip.AddrPort
+	Public netip.AddrPort
 	// Strict says that the sender's NAT picks a new port for each destination.
 	Strict bool
 	// Mapped says that the router lets anyone in at the first of Addrs.
@@ -89,7 +89,13 @@ func (r *Record) Fields(c *wire.Codec) {
 	wire.Fixed(c, &r.Answers, 8)
 	c.Addrs(&r.Addrs, invite.MaxAddrs)
 	c.Addrs(&r.STUN, invite.MaxSTUN)
-	c.Addrs(&r.Public, 1)
+	var public []netip.AddrPort
+	if r.Public.IsValid() {
+		public = append(public, r.Public)
+	}
+	if c.Addrs(&public, 1); len(public) > 0 {
+		r.Public = public[0]
+	}
 	c.Bool(&r.Strict)
 	c.Bool(&r.Mapped)
 	c.Bool(&r.Probes)

@@ -24,7 +24,7 @@ func longest() Record {
 	addr := []netip.AddrPort{netip.MustParseAddrPort("[2001:db8::1]:65535")}
 	return Record{
 		From: rollback.Guest, Number: math.MaxInt64, Call: 1, Answers: 2, Strict: true, Mapped: true, Probes: true,
-		Addrs: slices.Repeat(addr, invite.MaxAddrs), STUN: slices.Repeat(addr, invite.MaxSTUN), Public: addr,
+		Addrs: slices.Repeat(addr, invite.MaxAddrs), STUN: slices.Repeat(addr, invite.MaxSTUN), Public: addr[0],
 	}
 }
 

@@ -32,13 +32,14 @@ type Meeting struct {
 	ours   protocol.Greeting
 	roster protocol.Roster
 
-	peer    Peer
-	saidBye bool // on the present channel
+	peer       Peer
+	handshakes int
+	saidBye    bool // on the present channel
 }
 
 // New returns a meeting that will greet each peer with ours.
 func New(cfg link.Config, ours protocol.Greeting) *Meeting {
-	ours.Protocol, ours.Can = protocol.Version, protocol.Ours
+	ours.Protocol, ours.Can = protocol.Version, ours.Can|protocol.Ours
 	return &Meeting{Link: link.New(cfg), cfg: cfg, ours: ours}
 }
 
@@ -70,8 +71,12 @@ func (m *Meeting) Counts(kind wire.Kind) bool {
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 func (m *Meeting) Greet(playing bool) {
 	m.peer, m.saidBye, m.ours.Playing = Peer{}, false, playing
+	m.handshakes++
 	m.SendReliably(&m.ours)
 }
+
+// Handshakes counts the peers that have been greeted, the same one again included.
+func (m *Meeting) Handshakes() int { return m.handshakes }
 
 // Dismiss forgets a peer who will not play, so that another may come.
 func (m *Meeting) Dismiss() { m.peer.Greeted = time.Time{} }

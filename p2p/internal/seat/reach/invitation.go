@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
@@ -20,7 +21,11 @@ const (
 // Invitation is what a host passes on: the short code, and the invites to play and to watch.
 type Invitation struct {
 	Code, Join, Watch string
-	Extent            Extent
+	// InternetCode is empty until a channel has taken the record.
+	InternetCode string
+	// ByAddress names the host, where Join is a bare code for the LAN.
+	ByAddress string
+	Extent    Extent
 }
 
 func (r *Reach) invite(relay netip.AddrPort) {
@@ -31,11 +36,18 @@ func (r *Reach) invite(relay netip.AddrPort) {
 	watch := join
 	watch.Code = r.cfg.Keys.Watch
 	invitation := Invitation{Code: join.Code.String(), Join: join.String(), Watch: watch.String(), Extent: r.extent(relay)}
+	if r.published {
+		invitation.InternetCode = join.Code.InternetCode(r.cfg.Extra)
+	}
+	if invitation.Join == invitation.Code && invitation.Extent == LAN {
+		invitation.ByAddress = invite.Invite{Code: join.Code, Relay: shortName(r.cfg.Local[0])}.String()
+	}
 	if invitation == r.invitation {
 		return
 	}
+	newAddresses := invitation.Join != r.invitation.Join
 	r.invitation, r.ready.Invitation = invitation, &r.invitation
-	if r.cfg.Internet && !r.found.public {
+	if newAddresses && r.cfg.Internet && !r.found.public {
 		r.warn(NoPublicAddress)
 	}
 }
@@ -43,7 +55,7 @@ func (r *Reach) invite(relay netip.AddrPort) {
 func (r *Reach) extent(relay netip.AddrPort) Extent {
 	addrs, public := r.cfg.Local, false
 	if r.cfg.HasRelay {
-		addrs, public = []netip.AddrPort{relay}, !relay.Addr().IsPrivate()
+		addrs, public = []netip.AddrPort{relay}, scope.Public(relay.Addr())
 	} else if r.cfg.Internet {
 		addrs, public = r.found.list, r.found.public
 	}
@@ -55,4 +67,11 @@ func (r *Reach) extent(relay netip.AddrPort) Extent {
 		return Internet
 	}
 	return LAN
+}
+
+func shortName(addr netip.AddrPort) string {
+	if addr.Addr().Is4() && addr.Port() == invite.DefaultPort {
+		return addr.Addr().String()
+	}
+	return addr.String()
 }

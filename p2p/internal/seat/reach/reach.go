@@ -1,6 +1,7 @@
-// Package reach finds the addresses at which a seat may be reached, and works
-// out what to pass to the other player: an invite, or a reply code. It sends
-// only STUN requests and openers, and never decides who gets in.
+// Package reach finds the addresses at which a seat may be reached, passes them
+// to the other player by an invite, a reply code or a published record, and
+// opens the NATs between the two. It sends only STUN requests and openers, and
+// never decides who gets in.
 package reach
 
 import (
@@ -12,7 +13,10 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // mappingPatience is how long an invite waits for the router. UPnP
@@ -21,8 +25,8 @@ const mappingPatience = 3 * time.Second
 
 // Config describes a seat's socket and how its players meet.
 type Config struct {
-	Keys invite.Keys
-	Host bool
+	Keys   invite.Keys
+	Player rollback.Player
 	// Local lists the socket's own addresses, and STUN the servers to ask for its public one.
 	Local, STUN []netip.AddrPort
 	// HasRelay says that a separate relay introduces the players, and RelayName is what follows the @ in an invite.
@@ -34,29 +38,46 @@ type Config struct {
 	HostStrict bool
 	// AwaitMapping holds an invite or a reply back for SetMapping.
 	AwaitMapping bool
-	Rand         io.Reader
+	// Channels carry the records of an internet code, once SetKey has been called. Extra is that code's last group.
+	Channels []rendezvous.Channel
+	Extra    invite.Extra
+	// Spares is how many spare sockets port probing may use. Zero turns it off.
+	Spares int
+	Rand   io.Reader
 }
 
 // Situation is how far the seat has got.
 type Situation struct {
 	// Relay is the address of the relay that has answered, if one has.
 	Relay netip.AddrPort
-	// Entered says that the seat has had its place in the room, and Connected that it has a channel to the other player.
-	Entered, Connected bool
+	// Entered says that the seat has had its place in the room, and Playing that it has a match.
+	Entered, Playing bool
+	// InTouch says that the other player has been heard lately.
+	InTouch bool
+	Peer    Peer
 }
 
 // Trouble is something that may keep the players apart.
 type Trouble uint8
 
 const (
+	noTrouble Trouble = iota
 	// NoPublicAddress means that the invite has only private addresses.
-	NoPublicAddress Trouble = iota
+	NoPublicAddress
 	// OneStrict means that the reply code may not be enough.
 	OneStrict
-	// BothStrict means that no reply code could be, so none is made.
+	// BothStrict means that both NATs are, which neither a reply code nor port probing can mend.
 	BothStrict
 	// ReplyInVain means that the host's openers have not brought the guest in.
 	ReplyInVain
+	// NoChannel means that neither the DHT nor the mailbox server is of use.
+	NoChannel
+	// NoRecord means that they are, and that nobody has published under this code.
+	NoRecord
+	// Unanswered means that a host has, but does not answer.
+	Unanswered
+	// PunchInVain means that the players have read each other's records, and their routers do not meet.
+	PunchInVain
 )
 
 // Ready is what a turn has for the seat.
@@ -67,6 +88,9 @@ type Ready struct {
 	// Reply is a code for the guest to pass to the host.
 	Reply    string
 	Troubles []Trouble
+	// Stage and Hosts are set when they change.
+	Stage Stage
+	Hosts *Hosts
 }
 
 // Reach is one seat's addresses, and what has been said of them.
@@ -86,14 +110,28 @@ type Reach struct {
 	invited    bool       // it was made from the present addresses
 	replied    bool       // the guest has been given a reply code
 	opening    opening
+	probing    probing
+
+	desk      *rendezvous.Desk // nil with no internet code
+	call      call
+	posted    rendezvous.Record // the last that the desk was given
+	published bool              // a channel has taken one
 }
 
 // New returns a reach that starts asking at its first Advance.
 func New(cfg Config) *Reach {
-	r := &Reach{cfg: cfg, stale: true}
-	r.prober = binding.NewProber(cfg.STUN, cfg.Rand, &r.out)
+	r := &Reach{cfg: cfg}
+	r.probing = probing{room: protocol.Opener{Room: cfg.Keys.Room}, spares: min(cfg.Spares, MaxSpares), out: &r.out}
+	r.SetSTUN(cfg.STUN)
 	return r
 }
+
+// SetSTUN replaces the servers that are asked for the public address.
+func (r *Reach) SetSTUN(servers []netip.AddrPort) {
+	r.cfg.STUN, r.prober, r.stale = servers, binding.NewProber(servers, r.cfg.Rand, &r.out), true
+}
+
+func (r *Reach) hosts() bool { return r.cfg.Player == rollback.Host }
 
 // Receive reports whether d answered a STUN request.
 func (r *Reach) Receive(now time.Time, d datagram.Datagram) bool {
@@ -119,16 +157,22 @@ func (r *Reach) Addrs() []netip.AddrPort { return r.found.list }
 func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	r.opened, r.ready = cmp.Or(r.opened, turn.Now), Ready{}
 	r.prober.Advance(turn)
-	if at.Connected {
+	if at.InTouch {
 		r.opening = opening{}
 	}
-	r.sendOpeners(turn)
 	if r.stale && r.heardEnough(turn, at.Relay) {
 		r.found = gather(r.prober.Results(), r.mapped, r.cfg.Local)
 		r.stale, r.invited = false, false
 	}
+	if r.desk != nil {
+		r.advanceCall(turn, at)
+	}
 	if !r.stale {
 		r.passOn(turn, at)
+	}
+	r.sendOpeners(turn)
+	if r.cfg.Spares > 0 {
+		r.advanceProbing(turn, at)
 	}
 	r.ready.Send = r.out.Take()
 	return r.ready
@@ -146,17 +190,23 @@ func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 
 // passOn tells the player what to give the other.
 func (r *Reach) passOn(turn *pace.Turn, at Situation) {
-	awaitsRouter := r.cfg.Internet && r.cfg.AwaitMapping && !turn.Waited(r.opened, mappingPatience)
-	if awaitsRouter {
+	// The first invitation waits a little for its internet code, so that most hosts are shown only one.
+	awaitsChannels := r.desk != nil && !r.published && !turn.Waited(r.opened, mappingPatience)
+	if r.awaitsRouter(turn) || awaitsChannels {
 		return
 	}
-	if r.cfg.Host && at.Entered && !r.invited {
+	if r.hosts() && at.Entered && !r.invited {
 		r.invited = true
 		r.invite(at.Relay)
 	}
-	if !r.cfg.Host && !at.Entered && r.cfg.Internet {
+	byLongInvite := r.cfg.Internet && r.desk == nil
+	if !r.hosts() && !at.Entered && byLongInvite {
 		r.reply(turn)
 	}
+}
+
+func (r *Reach) awaitsRouter(turn *pace.Turn) bool {
+	return r.cfg.Internet && r.cfg.AwaitMapping && !turn.Waited(r.opened, mappingPatience)
 }
 
 func (r *Reach) warn(trouble Trouble) { r.ready.Troubles = append(r.ready.Troubles, trouble) }

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 var (
@@ -35,7 +37,7 @@ type home struct {
 }
 
 func newHome(t *testing.T, nat netsim.NAT, cfg Config) *home {
-	h := &home{net: netsim.New(1, netsim.Profile{RTT: 20 * time.Millisecond}), at: Situation{Entered: cfg.Host}}
+	h := &home{net: netsim.New(1, netsim.Profile{RTT: 20 * time.Millisecond}), at: Situation{Entered: cfg.Player == rollback.Host}}
 	for _, addr := range servers {
 		server, err := relay.NewServer(relay.Config{Rand: h.net.Rand()})
 		if err != nil {
@@ -70,7 +72,7 @@ func (h *home) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 }
 
 func TestAnInvitationComesOnceAndAgainWhenTheAddressChanges(t *testing.T) {
-	h := newHome(t, netsim.PortRestricted, Config{Host: true, Internet: true, STUN: servers})
+	h := newHome(t, netsim.PortRestricted, Config{Internet: true, STUN: servers})
 	h.net.Run(time.Minute)
 	h.router.Reboot()
 	h.net.Run(time.Minute)
@@ -88,13 +90,13 @@ func TestAnInvitationSaysHowFarItWorks(t *testing.T) {
 		extent   Extent
 		troubles []Trouble
 	}{
-		"no relay":           {Config{}, "[100::1]:1", LAN, nil},
-		"a public relay":     {Config{HasRelay: true}, "198.51.100.1:1", Internet, nil},
-		"a relay on the LAN": {Config{HasRelay: true}, "192.168.1.2:1", LAN, nil},
-		"a relay here":       {Config{HasRelay: true}, "127.0.0.1:1", Machine, nil},
-		"no STUN server":     {Config{Internet: true}, "[100::1]:1", LAN, []Trouble{NoPublicAddress}},
+		"no relay":                       {Config{}, "[100::1]:1", LAN, nil},
+		"a public relay":                 {Config{HasRelay: true}, "198.51.100.1:1", Internet, nil},
+		"a relay on the LAN":             {Config{HasRelay: true}, "192.168.1.2:1", LAN, nil},
+		"a relay behind a carrier's NAT": {Config{HasRelay: true}, "100.64.0.9:1", LAN, nil},
+		"a relay here":                   {Config{HasRelay: true}, "127.0.0.1:1", Machine, nil},
+		"no STUN server":                 {Config{Internet: true}, "[100::1]:1", LAN, []Trouble{NoPublicAddress}},
 	} {
-		c.cfg.Host = true
 		h := newHome(t, netsim.FullCone, c.cfg)
 		h.at.Relay = netip.MustParseAddrPort(c.relay)
 		if h.net.Run(time.Minute); len(h.invitations) != 1 || h.invitations[0].Extent != c.extent || !slices.Equal(h.troubles, c.troubles) {
@@ -114,7 +116,7 @@ func TestAGuestWhoIsNotInGetsOneReplyCodeIfThatCanHelp(t *testing.T) {
 		"a strict host":   {netsim.PortRestricted, true, 1, []Trouble{OneStrict}},
 		"two strict NATs": {netsim.Symmetric, true, 0, []Trouble{BothStrict}},
 	} {
-		h := newHome(t, c.nat, Config{Internet: true, HostStrict: c.hostStrict, STUN: servers})
+		h := newHome(t, c.nat, Config{Player: rollback.Guest, Internet: true, HostStrict: c.hostStrict, STUN: servers})
 		if h.net.Run(time.Minute); len(h.replies) != c.replies || !slices.Equal(h.troubles, c.troubles) {
 			t.Errorf("%s: %q with troubles %v", name, h.replies, h.troubles)
 		}
@@ -123,16 +125,32 @@ func TestAGuestWhoIsNotInGetsOneReplyCodeIfThatCanHelp(t *testing.T) {
 
 func TestOpenersStopWhenTheGuestIsInOrTheTimeIsUp(t *testing.T) {
 	for _, guestGetsIn := range []bool{true, false} {
-		h := newHome(t, netsim.PortRestricted, Config{Host: true, Internet: true, STUN: servers})
+		h := newHome(t, netsim.PortRestricted, Config{Internet: true, STUN: servers})
 		if err := h.AcceptReply(invite.Reply{Room: keys.Room, Addrs: []netip.AddrPort{netip.MustParseAddrPort("203.0.113.2:5")}}.String()); err != nil {
 			t.Fatal(err)
 		}
 		h.net.Run(time.Second)
-		h.at.Connected = guestGetsIn
+		h.at.InTouch = guestGetsIn
 		h.net.Run(ReplyPatience)
 		sent := h.openers
 		if h.net.Run(time.Minute); sent == 0 || h.openers != sent || slices.Contains(h.troubles, ReplyInVain) == guestGetsIn {
 			t.Errorf("in %v: %d openers and then %d, with troubles %v", guestGetsIn, sent, h.openers, h.troubles)
 		}
+	}
+}
+
+func TestAnAddressInACarriersRangeIsNotPublic(t *testing.T) {
+	if found := gather(nil, netip.MustParseAddrPort("100.64.0.9:7847"), []netip.AddrPort{private}); found.public {
+		t.Error("a mapping there was taken for public")
+	}
+}
+
+func TestTheGuestIsToldOfTwoIPv4ServersFirst(t *testing.T) {
+	var results []binding.Result
+	for _, server := range []string{"198.51.100.1:1", "[2001:db8::1]:1", "198.51.100.1:2", "198.51.100.2:1", "[2001:db8::2]:1"} {
+		results = append(results, binding.Result{Server: netip.MustParseAddrPort(server), Public: netip.AddrPortFrom(public, 1)})
+	}
+	if got := gather(results, netip.AddrPort{}, nil).servers; !slices.Equal(got[:2], servers) {
+		t.Errorf("the order is %v", got)
 	}
 }

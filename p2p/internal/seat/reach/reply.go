@@ -19,7 +19,7 @@ const (
 	// ReplyPatience is how long both sides go on trying: time for two people
 	// to pass a reply code through a chat.
 	ReplyPatience = 3 * time.Minute
-	// openerEvery paces what a host sends toward a reply code's addresses.
+	// openerEvery paces what a host sends toward its guest.
 	openerEvery = 250 * time.Millisecond
 	// openerPatience is how long after a reply code the host says that it did not work.
 	openerPatience = 10 * time.Second
@@ -27,10 +27,12 @@ const (
 
 // opening is a host's attempt to open its NAT toward the guest, whose knocks can then come in.
 type opening struct {
-	toward []netip.AddrPort
-	began  time.Time
-	pace   pace.Every
-	warned bool
+	toward   []netip.AddrPort
+	began    time.Time
+	pace     pace.Every
+	patience time.Duration
+	// warns says that the host has yet to be told if it does not work.
+	warns bool
 }
 
 // reply gives a guest who has not got in one reply code.
@@ -55,7 +57,7 @@ func (r *Reach) AcceptReply(text string) error {
 	if err != nil {
 		return fmt.Errorf("reading the reply code: %w", err)
 	}
-	r.opening = opening{toward: reply.Addrs}
+	r.opening = opening{toward: reply.Addrs, patience: ReplyPatience, warns: true}
 	return nil
 }
 
@@ -69,10 +71,10 @@ func (r *Reach) sendOpeners(turn *pace.Turn) {
 		r.out.Add(datagram.Datagram{Remote: addr, Data: wire.Marshal(nil, &protocol.Opener{Room: r.cfg.Keys.Room})})
 	}
 	switch {
-	case turn.Waited(o.began, ReplyPatience):
+	case turn.Waited(o.began, o.patience):
 		*o = opening{}
-	case turn.Waited(o.began, openerPatience) && !o.warned:
-		o.warned = true
+	case o.warns && turn.Waited(o.began, openerPatience):
+		o.warns = false
 		r.warn(ReplyInVain)
 	}
 }

@@ -107,7 +107,7 @@ func (r *Room) Receive(now time.Time, d datagram.Datagram) bool {
 // player by way of the relay.
 func (r *Room) Post(now time.Time, datagrams []datagram.Datagram) {
 	for _, d := range datagrams {
-		if d.Remote.IsValid() {
+		if d.Remote.IsValid() || d.Closes() {
 			r.out.Add(d)
 		} else {
 			r.Forward(now, d.Data)

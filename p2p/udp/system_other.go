@@ -1,0 +1,9 @@
+//go:build !unix && !windows
+
+package udp
+
+import "net"
+
+func openFileLimit() int          { return 0 }
+func allowBroadcast(*net.UDPConn) {}
+func deniesLAN(error) bool        { return false }

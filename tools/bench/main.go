@@ -13,7 +13,7 @@ import (
 
 func main() {
 	seeds := flag.Int("seeds", 40, "how many simulated matches make each figure")
-	quick := flag.Bool("quick", false, "skip the rows that take real time: the CPU benchmark and real UDP")
+	quick := flag.Bool("quick", false, "skip the rows that take real time: the CPU benchmarks and real UDP")
 	flag.Parse()
 	if err := run(max(*seeds, 1), *quick); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -22,9 +22,9 @@ func main() {
 }
 
 func run(seeds int, quick bool) error {
-	parts := []func(seeds int) ([]duel.Row, error){steadyRows, meetingRows, repairRows, blackoutRows, allocationRows}
+	parts := []func(seeds int) ([]duel.Row, error){steadyRows, meetingRows, repairRows, blackoutRows, allocationRows, largeRows}
 	if !quick {
-		parts = append(parts, cpuRows, udpRows)
+		parts = append(parts, largeCostRows, cpuRows, udpRows)
 	}
 	var rows []duel.Row
 	for _, part := range parts {

@@ -20,7 +20,7 @@ const (
 )
 
 // meet returns a table whose match has started.
-func meet(setup duel.Setup) (*duel.Table, error) {
+func meet[S any, I rollback.Input](setup p2ptest.Setup[S, I]) (*p2ptest.Table[S, I], error) {
 	table, err := p2ptest.New(setup)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type faultState struct {
 	cuts   []*cut
 	// dead is set from a player's crash until they are back in the match.
 	dead [2]bool
+	// crashed is set from their first crash on.
+	crashed [2]bool
 	// corruptAt lists the ticks at which each player's state is corrupted. From
 	// rotFrom on, if that is not zero, the guest's is on every tick.
 	corruptAt [2][]rollback.Tick
@@ -47,7 +49,7 @@ type cut struct {
 	to   netip.Addr
 }
 
-func (r *run) filter(from *netsim.Node, d datagram.Datagram) bool {
+func (r *run[S, I]) filter(from *netsim.Node, d datagram.Datagram) bool {
 	for _, c := range r.cuts {
 		if (c.from == nil || c.from == from) && (!c.to.IsValid() || c.to == d.Remote.Addr()) {
 			return false
@@ -56,15 +58,21 @@ func (r *run) filter(from *netsim.Node, d datagram.Datagram) bool {
 	return true
 }
 
+func (r *run[S, I]) corrupts(player rollback.Player, tick rollback.Tick) bool {
+	once := tick > r.crashedAt[player] && slices.Contains(r.corruptAt[player], tick)
+	rotten := player == rollback.Guest && r.rotFrom != 0 && tick >= r.rotFrom
+	return once || rotten
+}
+
 // tamper corrupts the two players differently, so that they never agree on a wrong state.
-func (r *run) tamper(player rollback.Player, tick rollback.Tick, s *sim.State) {
-	if tick > r.crashedAt[player] && slices.Contains(r.corruptAt[player], tick) || player == rollback.Guest && r.rotFrom != 0 && tick >= r.rotFrom {
+func (r *run[S, I]) tamper(player rollback.Player, tick rollback.Tick, s *sim.State) {
+	if r.corrupts(player, tick) {
 		s.Seed += 1 + uint64(player)<<32
 	}
 }
 
 // storm starts a fault every few seconds, for a while.
-func (r *run) storm() error {
+func (r *run[S, I]) storm() error {
 	r.calmAt = r.Net.Now()
 	for end := r.Net.Now().Add(r.between(10*time.Second, 2*time.Minute)); r.Net.Now().Before(end) && !r.settled(); {
 		if r.fatal == "" && r.chance(step.Seconds()/5) {
@@ -80,7 +88,7 @@ func (r *run) storm() error {
 }
 
 // weather ends the faults that are due, revives the dead, and lets a step pass.
-func (r *run) weather() (err error) {
+func (r *run[S, I]) weather() (err error) {
 	now := r.Net.Now()
 	r.active = slices.DeleteFunc(r.active, func(f activeFault) bool {
 		if now.Before(f.until) {
@@ -109,16 +117,16 @@ func (r *run) weather() (err error) {
 	return errors.Join(err, r.advance())
 }
 
-func (r *run) say(format string, args ...any) {
+func (r *run[S, I]) say(format string, args ...any) {
 	r.tell(fmt.Sprintf("%8.3f  ", r.Net.Now().Sub(r.began).Seconds()) + fmt.Sprintf(format, args...))
 }
 
-func (r *run) suffers(name string) bool {
+func (r *run[S, I]) suffers(name string) bool {
 	return slices.ContainsFunc(r.active, func(f activeFault) bool { return f.name == name })
 }
 
 // lasting starts a fault of a random length, unless one of its name is active.
-func (r *run) lasting(name string, longest time.Duration, do func() (undo func() error)) {
+func (r *run[S, I]) lasting(name string, longest time.Duration, do func() (undo func() error)) {
 	if !r.suffers(name) {
 		length := r.between(0, pick(r, longest/10, longest/3, longest))
 		r.say("for %v: %s", length.Round(time.Millisecond), name)
@@ -126,7 +134,7 @@ func (r *run) lasting(name string, longest time.Duration, do func() (undo func()
 	}
 }
 
-func (r *run) cutting(name string, longest time.Duration, c *cut) {
+func (r *run[S, I]) cutting(name string, longest time.Duration, c *cut) {
 	r.lasting(name, longest, func() func() error {
 		r.cuts = append(r.cuts, c)
 		return func() error {
@@ -138,7 +146,7 @@ func (r *run) cutting(name string, longest time.Duration, c *cut) {
 
 func crashName(who rollback.Player) string { return fmt.Sprintf("player %d has crashed", who+1) }
 
-func (r *run) startFault() error {
+func (r *run[S, I]) startFault() error {
 	r.faults++
 	who := pick(r, rollback.Host, rollback.Guest)
 	switch roll := r.random.IntN(100); {
@@ -152,7 +160,7 @@ func (r *run) startFault() error {
 	return nil
 }
 
-func (r *run) startNetworkFault(who rollback.Player) {
+func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 	p, other := r.Players[who], r.Players[who.Other()]
 	switch r.random.IntN(7) {
 	case 0, 1:
@@ -190,7 +198,7 @@ func (r *run) startNetworkFault(who rollback.Player) {
 	}
 }
 
-func (r *run) startMachineFault(who rollback.Player) error {
+func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 	p, suspended := r.Players[who], fmt.Sprintf("player %d is suspended", who+1)
 	switch kind := r.random.IntN(7); {
 	case kind < 3:
@@ -209,9 +217,9 @@ func (r *run) startMachineFault(who rollback.Player) error {
 			p.Node.Suspend()
 			return func() error { p.Node.Resume(); return nil }
 		})
-	case kind == 5 && !r.dead[who.Other()] && !r.suffers(suspended) && (r.separate || who == rollback.Guest):
+	case kind == 5 && !r.dead[who.Other()] && !r.suffers(suspended) && r.mayCrash(who):
 		r.lasting(crashName(who), 20*time.Second, func() func() error {
-			r.dead[who], r.crashedAt[who] = true, p.Tick()
+			r.dead[who], r.crashed[who], r.crashedAt[who] = true, true, p.Tick()
 			r.Kill(who)
 			return func() error { return r.Start(who) }
 		})
@@ -223,7 +231,13 @@ func (r *run) startMachineFault(who rollback.Player) error {
 	return nil
 }
 
-func (r *run) startFatalFault(who rollback.Player) {
+// mayCrash reports whether the match could go on afterwards.
+func (r *run[S, I]) mayCrash(who rollback.Player) bool {
+	hostDispensable := r.separate && !r.game.guestDiffers
+	return who == rollback.Guest || hostDispensable
+}
+
+func (r *run[S, I]) startFatalFault(who rollback.Player) {
 	switch r.fatal = pick(r, endQuit, endTimeout, endRot); r.fatal {
 	case endQuit:
 		r.Players[who].Leave()
@@ -236,7 +250,7 @@ func (r *run) startFatalFault(who rollback.Player) {
 }
 
 // result returns how p's latest program finished the match, if it has.
-func (r *run) result(who int) (p2p.Finished, bool) {
+func (r *run[S, I]) result(who int) (p2p.Finished, bool) {
 	results := p2ptest.Events[p2p.Finished](r.Players[who])
 	if len(results) == 0 || r.dead[who] || r.Players[who].Confirmed() != r.ticks {
 		return p2p.Finished{}, false
@@ -245,7 +259,7 @@ func (r *run) result(who int) (p2p.Finished, bool) {
 }
 
 // settled reports whether both players have a result or have given up.
-func (r *run) settled() bool {
+func (r *run[S, I]) settled() bool {
 	for i, p := range r.Players {
 		_, finished := r.result(i)
 		if r.dead[i] && !r.Players[1-i].Done() || !r.dead[i] && !finished && !p.Done() {

@@ -24,6 +24,19 @@ var plants = []plant{
 	{"a silent relay is never dialled again", "p2p/internal/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
 	{"a dead direct path is never doubted", "p2p/internal/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
 	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},
+
+	{"a Copier's states are saved by assignment", "p2p/rollback/session.go", "s.copy(state, from)", "*state = *from"},
+	{"the base's state is reused under it", "p2p/rollback/history.go", "s.hashes.base.tick() < oldest {", "false {"},
+	{"a Copier's states are all kept", "p2p/rollback/session.go", "if s.sparing {", "if s.sparing = false; s.sparing {"},
+	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "input != s.remote.at(tick) &&", "input != s.remote.last &&"},
+	{"lockstep predicts a tick", "p2p/rollback/session.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
+	{"a shorter delay loses a press", "p2p/rollback/sampler.go", "log.push(sample ^ blips)", "log.push(sample)"},
+	{"every game runs at 60 ticks a second", "p2p/rollback/session.go", "beats{period: rate.Period()}", "beats{period: TickPeriod}"},
+	{"a woken referee skips the inputs that came in its rest", "p2p/referee/rest.go", "r.step(*r.inputs.At(r.tick))", "r.step([2]uint32{})"},
+	{"a lost piece is never sent again", "p2p/internal/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
+	{"a difference forgets that its bytes have moved", "p2p/internal/pack/pack.go", "int64(end) + offset", "int64(end) + 0*offset"},
+	{"messages for a crashed player are dropped", "p2p/seat_meet.go", "s.mail.Reconnect(s.match != nil)", "s.mail.Reconnect(false)"},
+	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.

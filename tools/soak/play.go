@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -12,8 +13,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/tools/internal/duel"
 )
 
 // step is how often faults start and stop.
@@ -28,8 +27,9 @@ type outcome struct {
 }
 
 // run is one seed's match, and what has been done to it.
-type run struct {
-	*duel.Table
+type run[S any, I rollback.Input] struct {
+	*p2ptest.Table[S, I]
+	game game[S, I]
 	outcome
 	random *rand.Rand
 	tell   func(string)
@@ -38,22 +38,22 @@ type run struct {
 
 	base      netsim.Profile
 	separate  bool // the relay is not inside the host
-	spectator *p2p.Spectator[sim.State, sim.Input]
+	spectator *p2p.Spectator[S, I]
 
 	faultState
+	said [2]int // how many messages each player has sent
 	told [2]int // how much of each player's log has been told
 }
 
-// play runs one seed, and passes the story to tell.
-func play(seed uint64, tell func(string)) (outcome, error) {
-	r := &run{random: rand.New(rand.NewPCG(seed, 0x50a4)), tell: tell}
+func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame func(*run[S, I], uint64) game[S, I]) (outcome, error) {
+	r := &run[S, I]{random: rand.New(rand.NewPCG(seed, 0x50a4)), tell: tell}
 	var err error
-	if r.Table, err = p2ptest.New(r.draw(seed)); err != nil {
+	if r.Table, err = p2ptest.New(r.draw(seed, drawGame)); err != nil {
 		return outcome{}, err
 	}
 	r.began, r.Net.Filter = r.Net.Now(), r.filter
 	err = r.Meet()
-	if err == nil && r.chance(0.3) {
+	if err == nil && r.game.watchable && r.chance(0.3) {
 		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
 	}
 	if err == nil {
@@ -71,29 +71,32 @@ func play(seed uint64, tell func(string)) (outcome, error) {
 	return r.outcome, nil
 }
 
-func (r *run) chance(p float64) bool { return r.random.Float64() < p }
+func (r *run[S, I]) chance(p float64) bool { return r.random.Float64() < p }
 
-func (r *run) between(low, high time.Duration) time.Duration {
+func (r *run[S, I]) between(low, high time.Duration) time.Duration {
 	return low + time.Duration(r.random.Int64N(int64(high-low)))
 }
 
-func pick[T any](r *run, options ...T) T { return options[r.random.IntN(len(options))] }
+func pick[T, S any, I rollback.Input](r *run[S, I], options ...T) T {
+	return options[r.random.IntN(len(options))]
+}
 
 // draw chooses the match and the network that it starts on.
-func (r *run) draw(seed uint64) duel.Setup {
+func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, I]) p2ptest.Setup[S, I] {
 	r.base, r.ticks = pick(r, netsim.Profiles()...), rollback.Tick(600+r.random.IntN(7000))
 	if r.chance(0.3) {
 		r.base.Drift = pick(r, -0.05, -0.01, -0.001, 0.001, 0.01, 0.05)
 	}
-	setup := duel.Setup{Seed: seed, Profile: r.base, Players: duel.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks))}
+	r.game = drawGame(r, seed)
+	setup := p2ptest.Setup[S, I]{Seed: seed, Profile: r.base, Players: r.game.players}
 	for i := range setup.Players {
 		cfg := &setup.Players[i]
 		cfg.Delay = pick(r, rollback.Delay{}, rollback.Delay{}, rollback.FixedDelay(0), rollback.FixedDelay(2), rollback.FixedDelay(rollback.MaxDelay))
-		cfg.MaxRollback = pick(r, 0, 0, 8, 12, rollback.MaxRollbackLimit)
-		cfg.Tamper = func(tick rollback.Tick, s *sim.State) { r.tamper(rollback.Player(i), tick, s) }
+		cfg.MaxRollback = cmp.Or(cfg.MaxRollback, pick(r, 0, 0, 8, 12, rollback.MaxRollbackLimit))
+		cfg.Tamper = func(tick rollback.Tick, s *S) { r.tamper(rollback.Player(i), tick, r.game.maze(s)) }
 	}
 	if r.separate = r.chance(0.8); r.separate {
-		setup.Relay = pick(r, duel.Relay(), duel.Relay(), duel.Relay(), &relay.Config{})
+		setup.Relay = pick(r, r.game.relay, r.game.relay, r.game.relay, &relay.Config{})
 		for range pick(r, 0, 1, 2, 2, 2) {
 			setup.NATs = append(setup.NATs, netsim.NAT(r.random.IntN(int(netsim.Unfirewalled)+1)))
 		}
@@ -105,7 +108,8 @@ func (r *run) draw(seed uint64) duel.Setup {
 }
 
 // advance lets one step pass, and measures memory now and then.
-func (r *run) advance() error {
+func (r *run[S, I]) advance() error {
+	r.chat()
 	r.Net.Run(step)
 	r.narrate()
 	if r.random.IntN(200) == 0 {
@@ -114,7 +118,7 @@ func (r *run) advance() error {
 	return nil
 }
 
-func (r *run) narrate() {
+func (r *run[S, I]) narrate() {
 	for i, p := range r.Players {
 		for _, logged := range p.Log[r.told[i]:] {
 			r.tell(fmt.Sprintf("%8.3f  player %d: %T%+v", logged.At.Sub(r.began).Seconds(), i+1, logged.Event, logged.Event))

@@ -29,12 +29,14 @@ const (
 	// The most memory that a seat, a relay inside it included, or a relay may hold.
 	maxSeatBytes  = 512 << 10
 	maxRelayBytes = 128 << 10
+	// And the most copies of a larger state. A seat has one for each tick that it may predict, and those of a repair.
+	maxSeatStates  = rollback.MaxRollbackLimit + 24
+	maxRelayStates = 8
 )
 
 // calm lets every fault end, and requires the match to come to a true ending.
-func (r *run) calm() error {
-	// With the smallest prediction limit on the slowest path, play runs at about a third of its speed.
-	deadline := r.Net.Now().Add(2*p2p.OutageLimit + 4*time.Duration(r.ticks)*rollback.TickPeriod)
+func (r *run[S, I]) calm() error {
+	deadline := r.Net.Now().Add(2*p2p.OutageLimit + time.Duration(r.ticks)*r.slowestTick())
 	for !r.settled() {
 		if r.Net.Now().After(deadline) {
 			return fmt.Errorf("the match hangs at ticks %d and %d of %d", r.Players[0].Tick(), r.Players[1].Tick(), r.ticks)
@@ -55,20 +57,32 @@ func (r *run) calm() error {
 			}
 		}
 	}
-	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkMemory())
+	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkSpeed(), r.checkChat(), r.game.check(), r.checkMemory())
+}
+
+// slowestTick bounds how long a tick takes on a calm network.
+func (r *run[S, I]) slowestTick() time.Duration {
+	for _, p := range r.game.players {
+		if p.MaxRollback == rollback.Lockstep {
+			// With no delay, each tick waits for a forwarded input, and for any that were lost.
+			return 2*r.base.RTT + 4*time.Second/time.Duration(r.game.rate)
+		}
+	}
+	// With the smallest prediction limit on the slowest path, play runs at about 20 ticks a second.
+	return max(4*rollback.TickPeriod, 2*time.Second/time.Duration(r.game.rate))
 }
 
 // explains reports whether the faults make a failure's reason true.
-func (r *run) explains(reason ending, timeoutExcused bool) bool {
+func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 	switch reason {
 	case endTimeout:
 		// A player who was never told that the other has given up can only time out.
-		return timeoutExcused || slices.ContainsFunc(r.Players[:], func(p *duel.Player) bool { return isReason(p.Err(), endRot) })
+		return timeoutExcused || slices.ContainsFunc(r.Players[:], func(p *p2ptest.Player[S, I]) bool { return isReason(p.Err(), endRot) })
 	case endRot:
 		ticks := slices.Sorted(slices.Values(slices.Concat(r.corruptAt[:]...)))
 		// Five corruptions close together look like one that keeps coming back.
 		for i := 4; i < len(ticks); i++ {
-			if ticks[i]-ticks[i-4] <= 2*rollback.RepairWindow {
+			if ticks[i]-ticks[i-4] <= 2*rollback.RepairWindow*rollback.Tick(r.game.rate)/rollback.TickRate {
 				return true
 			}
 		}
@@ -81,8 +95,18 @@ func isReason(err error, reason ending) bool {
 	return ok && ending(failure.Reason) == reason
 }
 
+// checkSpeed requires that the match ran no faster than a fast clock and time sync explain.
+func (r *run[S, I]) checkSpeed() error {
+	const fastest = 1.12
+	ticks, seconds := r.Players[0].Tick(), r.Net.Now().Sub(r.began).Seconds()
+	if float64(ticks) > fastest*seconds*float64(r.game.rate) {
+		return fmt.Errorf("%d ticks were played in %.0f s, at %d a second", ticks, seconds, r.game.rate)
+	}
+	return nil
+}
+
 // checkDesyncs requires that nobody was blamed who had not been corrupted.
-func (r *run) checkDesyncs() error {
+func (r *run[S, I]) checkDesyncs() error {
 	corrupted := [...]bool{p2p.HostParty: len(r.corruptAt[0]) > 0, p2p.GuestParty: len(r.corruptAt[1]) > 0 || r.rotFrom != 0}
 	for i, p := range r.Players {
 		if desyncs := p2ptest.Events[p2p.Desync](p); len(desyncs) > 0 && corrupted == [3]bool{} {
@@ -98,7 +122,7 @@ func (r *run) checkDesyncs() error {
 }
 
 // checkResult requires that all who saw the match end saw the same state.
-func (r *run) checkResult() error {
+func (r *run[S, I]) checkResult() error {
 	host, hostFinished := r.result(0)
 	guest, guestFinished := r.result(1)
 	switch {
@@ -118,10 +142,10 @@ func (r *run) checkResult() error {
 	return nil
 }
 
-func (r *run) checkMemory() error {
-	r.seatBytes = max(r.seatBytes, footprint(r.Players[0].Seat), footprint(r.Players[1].Seat))
-	r.relayBytes = max(r.relayBytes, footprint(r.Relay))
-	if r.seatBytes > maxSeatBytes || r.relayBytes > maxRelayBytes {
+func (r *run[S, I]) checkMemory() error {
+	r.seatBytes = max(r.seatBytes, duel.Footprint(r.Players[0].Seat), duel.Footprint(r.Players[1].Seat))
+	r.relayBytes = max(r.relayBytes, duel.Footprint(r.Relay))
+	if r.seatBytes > maxSeatBytes+maxSeatStates*r.game.stateBytes || r.relayBytes > maxRelayBytes+maxRelayStates*r.game.stateBytes {
 		return fmt.Errorf("a seat holds %d bytes and the relay %d", r.seatBytes, r.relayBytes)
 	}
 	return nil

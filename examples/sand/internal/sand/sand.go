@@ -10,8 +10,9 @@ import (
 
 // The pit's size in cells, and the game's rate.
 const (
-	Width, Height = 320, 200
-	Rate          = 30
+	Width  = 320
+	Height = 200
+	Rate   = 30
 )
 
 const (

@@ -1,13 +1,13 @@
-package main
+package duel
 
 import (
 	"reflect"
 	"strings"
 )
 
-// footprint returns the bytes that root reaches, the test harness left out.
+// Footprint returns the bytes that root reaches, the test harness left out.
 // Unlike a heap statistic it is exact, and the same in every run of a seed.
-func footprint[T any](root *T) int {
+func Footprint[T any](root *T) int {
 	w := walker{seen: map[uintptr]bool{}}
 	w.walk(reflect.ValueOf(root))
 	return w.bytes

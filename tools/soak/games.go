@@ -1,0 +1,122 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/tools/internal/duel"
+	"github.com/backtrack-game/backtrack/tools/internal/laden"
+)
+
+// ladenEvery is the share of seeds that play the second game.
+const ladenEvery = 3
+
+// play runs one seed, and passes the story to tell.
+func play(seed uint64, tell func(string)) (outcome, error) {
+	if seed%ladenEvery == 0 {
+		return playGame(seed, tell, drawLaden)
+	}
+	return playGame(seed, tell, drawMaze)
+}
+
+// game is what the soak needs to know of one, and what it asks of that one alone.
+type game[S any, I rollback.Input] struct {
+	players [2]p2p.Config[S, I]
+	relay   *relay.Config
+	maze    func(*S) *sim.State
+	rate    int
+	// stateBytes is about what a copy takes beyond the maze's. Unless it is watchable, no relay can hold one.
+	stateBytes int
+	watchable  bool
+	// guestDiffers says that the guest's build is wrong, so a match cannot go on from its word alone.
+	guestDiffers bool
+	check        func() error
+}
+
+func drawMaze(r *run[sim.State, sim.Input], seed uint64) game[sim.State, sim.Input] {
+	return game[sim.State, sim.Input]{
+		players: duel.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks)), relay: duel.Relay(),
+		maze: func(s *sim.State) *sim.State { return s }, rate: rollback.TickRate, watchable: true, check: func() error { return nil },
+	}
+}
+
+// quietEnd is how many ticks before the end a player stops tapping, so that every tap is played.
+const quietEnd = 100
+
+// ladenRun is a match of the second game, and how often each player has tapped.
+type ladenRun struct {
+	*run[laden.State, laden.Input]
+	taps [2]uint16
+}
+
+func drawLaden(r *run[laden.State, laden.Input], seed uint64) game[laden.State, laden.Input] {
+	const small, large = 4 << 10, 48 << 10
+	rules, l := laden.Game{Size: pick(r, small, large, large), Rate: pick(r, 20, 30, 120, 144)}, &ladenRun{run: r}
+	r.ticks = r.ticks * rollback.Tick(rules.Rate) / rollback.TickRate
+	r.base.Bandwidth = pick(r, 0, 0, 1_000_000, 5_000_000)
+	g := game[laden.State, laden.Input]{
+		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
+		maze: func(s *laden.State) *sim.State { return &s.Maze }, rate: rules.Rate,
+		stateBytes: rules.Size, watchable: rules.Size == small, guestDiffers: rules.Size == large && r.chance(0.5), check: l.check,
+	}
+	for i := range g.players {
+		g.players[i].Input = l.tapping(i, g.players[i].Input, r.chance(0.5))
+		if r.chance(0.2) {
+			g.players[i].MaxRollback = rollback.Lockstep
+		}
+	}
+	if g.guestDiffers {
+		// What corrupts the guest's live state is then in its fresh simulations too.
+		rules.Quirk = func(s *laden.State) {
+			if r.corrupts(rollback.Guest, rollback.Tick(s.Maze.Tick)) {
+				s.Land[0]++
+			}
+		}
+		g.players[rollback.Guest].Game = rules
+	}
+	r.tell(fmt.Sprintf("the laden game: %d bytes, %d ticks a second, the guest's build differs: %v", rules.Size, rules.Rate, g.guestDiffers))
+	return g
+}
+
+// tapping adds a tap of one tick now and then, a grip that outlasts its prediction, and to
+// a restless player a stick that never holds still.
+func (l *ladenRun) tapping(player int, bot func(*laden.State) laden.Input, restless bool) func(*laden.State) laden.Input {
+	return func(s *laden.State) laden.Input {
+		input, tick := bot(s), rollback.Tick(s.Maze.Tick)
+		if restless {
+			input |= laden.Input(tick%64) << 8
+		}
+		if tick%40 < 4 {
+			input |= laden.Grip
+		}
+		if tick%5 == 0 && tick < l.ticks-quietEnd {
+			input |= laden.Tap
+			l.taps[player]++
+		}
+		return input
+	}
+}
+
+// check requires that the guest had its say, that lockstep never rolled back, and that every tap counted once.
+func (l *ladenRun) check() (err error) {
+	for i, p := range l.Players {
+		if _, finished := l.result(i); !finished {
+			continue
+		}
+		state := p.StateAt(p.Confirmed())
+		if state.Mark != laden.GuestsMark {
+			err = errors.Join(err, fmt.Errorf("the guest's wish became %d", state.Mark))
+		}
+		if l.game.players[i].MaxRollback == rollback.Lockstep && p.Stats().Rollbacks > 0 {
+			err = errors.Join(err, fmt.Errorf("player %d rolled back in lockstep", i+1))
+		}
+		if !l.crashed[i] && state.Taps[i] != l.taps[i] {
+			err = errors.Join(err, fmt.Errorf("player %d tapped %d times, and %d were played", i+1, l.taps[i], state.Taps[i]))
+		}
+	}
+	return err
+}

@@ -16,6 +16,7 @@ func (s *Seat[S, I]) dealAhead() *Failure {
 	if err != nil {
 		return failf(BadConfig, "%v", err)
 	}
+	s.tellRefusedWish()
 	if ask != nil {
 		s.room.SendReliably(ask)
 	}

@@ -44,15 +44,14 @@ func (s *Seat[S, I]) exchangeWishes() {
 	case s.player == rollback.Guest:
 		s.tell(Notice{WishIgnored, "the host's game is too old to take your choices"})
 	case !peerCan:
-		s.hearGuestWish(protocol.GuestWish{})
+		s.dealer.HearGuest(nil)
 	}
 }
 
-func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
-	if s.player != rollback.Host {
-		return
-	}
-	if err := s.dealer.HearGuest(theirs.Wish); err != nil {
+func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) { s.dealer.HearGuest(theirs.Wish) }
+
+func (s *Seat[S, I]) tellRefusedWish() {
+	if err := s.dealer.GuestRefused(); err != nil {
 		s.tell(Notice{WishIgnored, "the other player's choices were left out: " + plain.Line(err.Error())})
 	}
 }

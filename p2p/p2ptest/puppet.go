@@ -13,6 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
@@ -113,7 +114,7 @@ func (p *Puppet[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 // play simulates the ticks that are due, and reports all that are not acknowledged.
 func (p *Puppet[S, I]) play(now time.Time) {
 	game := p.cfg.Game
-	for ; !now.Before(p.nextTick); p.nextTick = p.nextTick.Add(rollback.TickPeriod) {
+	for ; !now.Before(p.nextTick); p.nextTick = p.nextTick.Add(traits.RateOf(game).Period()) {
 		if p.refereed && len(p.unacked) < protocol.MaxTicks && !game.Over(&p.state) {
 			inputs := p.cfg.Inputs(&p.state)
 			game.Step(&p.state, inputs)

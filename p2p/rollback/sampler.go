@@ -12,8 +12,8 @@ import (
 // no bit that differs from both of its neighbours, as the shortest press does.
 // Failing that, the blips are moved so that each still lasts exactly one tick.
 const (
-	// steadyWait is how long a change waits for the input to hold still. Fingers
-	// on buttons do so many times in that while.
+	// steadyWait is how long a change waits for the input to hold still, unless it
+	// has already been restless for as long. Fingers on buttons rest many times in that while.
 	steadyWait = 750 * time.Millisecond
 	// blipWait is how long each tick of the change then waits for a sample with
 	// no blip. A change of MaxDelay ticks thus ends within two seconds.
@@ -25,6 +25,7 @@ const (
 type sampler[I Input] struct {
 	steadyWait, blipWait int // in ticks
 
+	restless  int // for how many ticks the input has not held still
 	offTarget int // for how many ticks the delay has been wrong
 	waited    int // how many of them this tick of the change has taken
 	// held is a sample that is kept back until the next shows whether it can be spared.
@@ -45,20 +46,23 @@ func (s *sampler[I]) take(log *inputLog[I], sample I, excess Tick) {
 		s.shorten(log, sample, excess >= 0)
 		return
 	}
+	steady := sample == log.last
+	if s.restless++; steady {
+		s.restless = 0
+	}
 	if excess == 0 {
 		s.offTarget, s.waited = 0, 0
 		log.push(sample)
 		return
 	}
 	s.offTarget++
-	steady := sample == log.last
 	switch {
 	case steady && excess < 0:
 		log.push(sample)
 		log.push(sample)
 	case steady:
 		s.waited = 0 // the sample is the one to spare
-	case s.offTarget < s.steadyWait:
+	case max(s.offTarget, s.restless) < s.steadyWait:
 		log.push(sample)
 	case excess < 0:
 		s.lengthen(log, sample)

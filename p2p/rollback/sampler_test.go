@@ -30,12 +30,13 @@ func TestTheDelayChangesInTimeUnderAStickThatNeverRests(t *testing.T) {
 		"turning": func(tick Tick) uint32 { return uint32(tick) & 0xFFFF },
 		"noise":   func(tick Tick) uint32 { return random.Uint32N(1<<23)<<1 | uint32(tick&1) },
 	} {
-		for tapEvery := Tick(3); tapEvery <= 9; tapEvery++ {
-			sampler, log := newSampler[uint32](traits.UsualRate), newInputLog[uint32](inputHistory)
+		for i, rate := range []traits.Rate{20, 30, 60, 60, 60, 120, 144} {
+			tapEvery := Tick(3 + i)
+			sampler, log := newSampler[uint32](rate), newInputLog[uint32](inputHistory)
 			var sampled []uint32
 			tick := Tick(0)
 			for _, target := range []Tick{MaxDelay, 0, 4, 3, 0} {
-				for range 2 * TickRate {
+				for range 2 * rate {
 					sample := stick(tick)
 					if tick%tapEvery == 1 {
 						sample |= button
@@ -45,7 +46,7 @@ func TestTheDelayChangesInTimeUnderAStickThatNeverRests(t *testing.T) {
 					tick++
 				}
 				if delay := log.next - tick; delay != target || sampler.holding {
-					t.Errorf("%s: after two seconds the delay is %d, want %d", name, delay, target)
+					t.Errorf("%s at %d a second: after two seconds the delay is %d, want %d", name, rate, delay, target)
 				}
 			}
 			if got, want := presses(log.since(nil, 0)), presses(sampled); !slices.Equal(got, want) {

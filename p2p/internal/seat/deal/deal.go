@@ -34,8 +34,9 @@ type Dealer[S any, I rollback.Input] struct {
 	random io.Reader
 	wish   []byte
 	// guest is the guest's wish, or nil if they have no say.
-	guest      []byte
-	guestHeard bool
+	guest        []byte
+	guestHeard   bool
+	guestRefusal error
 
 	stage stage
 	match protocol.Match

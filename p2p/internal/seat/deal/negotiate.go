@@ -13,18 +13,20 @@ func (d *Dealer[S, I]) Negotiates() bool {
 	return ok
 }
 
-// HearGuest takes the guest's wish, for which a game that negotiates waits. If
-// it is of no use the guest has no say, and the error tells why.
-func (d *Dealer[S, I]) HearGuest(wish []byte) error {
+// HearGuest takes the guest's wish, for which a game that negotiates waits. It
+// is tried only when a match is dealt, so a guest cannot make work by repeating it.
+func (d *Dealer[S, I]) HearGuest(wish []byte) {
 	d.guest, d.guestHeard = nil, true
-	if len(wish) == 0 || !d.Negotiates() {
-		return nil
+	if len(wish) > 0 && d.Negotiates() {
+		d.guest = wish
 	}
-	if err := d.try(d.wish, wish); err != nil {
-		return err
-	}
-	d.guest = wish
-	return nil
+}
+
+// GuestRefused returns, once, why the guest's wish was left out of a deal.
+func (d *Dealer[S, I]) GuestRefused() error {
+	err := d.guestRefusal
+	d.guestRefusal = nil
+	return err
 }
 
 // ForgetGuest is for a new peer, whom what was dealt for the last does not suit.
@@ -37,11 +39,12 @@ func (d *Dealer[S, I]) ForgetGuest() {
 
 func (d *Dealer[S, I]) awaitsGuest() bool { return d.Negotiates() && !d.guestHeard }
 
-// agreedWish returns what to deal. The guest's wish suited the host's when it
-// came, but the host may have changed theirs since.
+// agreedWish returns what to deal. A guest whose wish is of no use has no say.
 func (d *Dealer[S, I]) agreedWish() ([]byte, error) {
-	if d.guest != nil && d.try(d.wish, d.guest) != nil {
-		d.guest = nil
+	if d.guest != nil {
+		if d.guestRefusal = d.try(d.wish, d.guest); d.guestRefusal != nil {
+			d.guest = nil
+		}
 	}
 	return d.negotiate(d.wish, d.guest)
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/sim/internal/flat"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -38,14 +39,14 @@ type flatWish struct {
 
 // Encode returns the wish as [Game.Deal] takes it.
 func (w Wish) Encode() []byte {
-	flat := flatWish{Deal: deal{Rules: w.Rules}}
+	asked := flatWish{Deal: deal{Rules: w.Rules}}
 	if w.Seed != nil {
-		flat.Deal.Seed, flat.HasSeed = *w.Seed, true
+		asked.Deal.Seed, asked.HasSeed = *w.Seed, true
 	}
 	if w.Grid != nil {
-		flat.Deal.Grid, flat.HasGrid = *w.Grid, true
+		asked.Deal.Grid, asked.HasGrid = *w.Grid, true
 	}
-	return encodeFlat(&flat)
+	return flat.Encode(asked)
 }
 
 // Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says
@@ -55,17 +56,17 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if len(wish) == 0 {
 		wish = Wish{Rules: DefaultRules(Classic)}.Encode()
 	}
-	flat, err := decodeFlat[flatWish](wish)
+	asked, err := flat.Decode[flatWish](wish)
 	if err != nil {
 		return nil, fmt.Errorf("bad wish for a match: %w", err)
 	}
-	d := flat.Deal
-	if !flat.HasSeed {
+	d := asked.Deal
+	if !asked.HasSeed {
 		d.Seed = seed & seedMask
 	}
 	switch {
-	case flat.HasGrid:
-	case !flat.HasSeed && len(g.Arenas) > 0:
+	case asked.HasGrid:
+	case !asked.HasSeed && len(g.Arenas) > 0:
 		d.Grid = g.Arenas[d.Seed%uint64(len(g.Arenas))]
 	default:
 		if d.Grid, err = maze.Generate(d.Seed, maze.DefaultWidth, maze.DefaultHeight); err != nil {
@@ -75,7 +76,7 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if _, err := d.start(); err != nil {
 		return nil, fmt.Errorf("bad wish for a match: %w", err)
 	}
-	return encodeFlat(&d), nil
+	return flat.Encode(d), nil
 }
 
 // Open deals and starts a match in one go, for play with no relay.

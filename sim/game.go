@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/sim/internal/flat"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -19,7 +20,7 @@ func (Game) ID() (name string, version uint16) { return "backtrack", RulesVersio
 // Start returns tick 0 of the match that [Game.Deal] set up. It refuses
 // anything that Step could not survive.
 func (Game) Start(setup []byte) (State, error) {
-	dealt, err := decodeFlat[deal](setup)
+	dealt, err := flat.Decode[deal](setup)
 	if err != nil {
 		return State{}, fmt.Errorf("bad match set-up: %w", err)
 	}
@@ -40,12 +41,12 @@ func (Game) Over(s *State) bool { return s.Phase == Over }
 func (Game) Hash(s *State) uint64 { return s.Hash() }
 
 // Encode appends the [StateSize] bytes of s to dst.
-func (Game) Encode(dst []byte, s *State) []byte { return append(dst, s.encoded()...) }
+func (Game) Encode(dst []byte, s *State) []byte { return append(dst, flat.View(s)...) }
 
 // Decode overwrites s with what Encode wrote. It refuses anything that Step
 // could not survive, and then leaves s as it was.
 func (Game) Decode(s *State, data []byte) error {
-	decoded, err := decodeFlat[State](data)
+	decoded, err := flat.Decode[State](data)
 	if err == nil {
 		err = decoded.validate()
 	}

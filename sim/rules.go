@@ -1,9 +1,11 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/internal/flat"
 )
 
 // RulesVersion names the logic of [Step] and the layout of [State]. Retuning
@@ -24,7 +26,7 @@ const (
 	Ricochet
 )
 
-func (m Mode) String() string { return nameOf(m, "classic", "ricochet") }
+func (m Mode) String() string { return flat.Name(m, "classic", "ricochet") }
 
 // ParseMode returns the mode that has the given name.
 func ParseMode(name string) (Mode, error) {
@@ -122,28 +124,28 @@ const (
 
 // Validate names the first rule that is outside the range that [Step] can play.
 func (r *Rules) Validate() error {
-	return firstError(
-		within("speed", r.Speed, fixed.One, maxPlayerSpeed),
-		within("friction", r.Friction, fixed.One, TicksPerSecond*fixed.One),
-		within("rest_speed", r.RestSpeed, 0, fixed.One),
-		within("half_width", r.HalfWidth, minHalfWidth, maxHalfWidth),
-		within("corner_slack", r.CornerSlack, 0, fixed.One/2),
-		within("bullet_radius", r.BulletRadius, minBulletRadius, maxBulletRadius),
-		within("bullet_speed", r.BulletSpeed, fixed.One, maxBulletSpeed),
-		within("knockback", r.Knockback, 0, maxPlayerSpeed),
-		within("tick_limit", r.TickLimit, 0, maxTick),
-		within("hp", r.HP, 1, maxHP),
-		within("damage", r.Damage, 1, maxHP),
-		within("bullet_ticks", r.BulletTicks, 1, maxTimer),
-		within("cooldown_ticks", r.CooldownTicks, 1, maxTimer),
-		within("countdown_ticks", r.CountdownTicks, 1, maxTimer),
-		within("ready_ticks", r.ReadyTicks, 1, maxTimer),
-		within("round_ticks", r.RoundTicks, 1, maxTimer),
-		within("pause_ticks", r.PauseTicks, 1, maxTimer),
-		within("rounds_to_win", r.RoundsToWin, 1, maxTimer),
-		within("max_rounds", r.MaxRounds, 1, maxTimer),
-		within("max_bounces", r.MaxBounces, 0, maxBounces),
-		within("mode", r.Mode, Classic, Ricochet),
+	return cmp.Or(
+		flat.Within("speed", r.Speed, fixed.One, maxPlayerSpeed),
+		flat.Within("friction", r.Friction, fixed.One, TicksPerSecond*fixed.One),
+		flat.Within("rest_speed", r.RestSpeed, 0, fixed.One),
+		flat.Within("half_width", r.HalfWidth, minHalfWidth, maxHalfWidth),
+		flat.Within("corner_slack", r.CornerSlack, 0, fixed.One/2),
+		flat.Within("bullet_radius", r.BulletRadius, minBulletRadius, maxBulletRadius),
+		flat.Within("bullet_speed", r.BulletSpeed, fixed.One, maxBulletSpeed),
+		flat.Within("knockback", r.Knockback, 0, maxPlayerSpeed),
+		flat.Within("tick_limit", r.TickLimit, 0, maxTick),
+		flat.Within("hp", r.HP, 1, maxHP),
+		flat.Within("damage", r.Damage, 1, maxHP),
+		flat.Within("bullet_ticks", r.BulletTicks, 1, maxTimer),
+		flat.Within("cooldown_ticks", r.CooldownTicks, 1, maxTimer),
+		flat.Within("countdown_ticks", r.CountdownTicks, 1, maxTimer),
+		flat.Within("ready_ticks", r.ReadyTicks, 1, maxTimer),
+		flat.Within("round_ticks", r.RoundTicks, 1, maxTimer),
+		flat.Within("pause_ticks", r.PauseTicks, 1, maxTimer),
+		flat.Within("rounds_to_win", r.RoundsToWin, 1, maxTimer),
+		flat.Within("max_rounds", r.MaxRounds, 1, maxTimer),
+		flat.Within("max_bounces", r.MaxBounces, 0, maxBounces),
+		flat.Within("mode", r.Mode, Classic, Ricochet),
 	)
 }
 

@@ -11,9 +11,8 @@
 package sim
 
 import (
-	"fmt"
-
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/internal/flat"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -53,7 +52,7 @@ const (
 	Over
 )
 
-func (p Phase) String() string { return nameOf(p, "countdown", "fight", "round_over", "over") }
+func (p Phase) String() string { return flat.Name(p, "countdown", "fight", "round_over", "over") }
 
 // Outcome is how a round or a match ended.
 type Outcome uint16
@@ -66,7 +65,7 @@ const (
 	Draw
 )
 
-func (o Outcome) String() string { return nameOf(o, "undecided", "player1", "player2", "draw") }
+func (o Outcome) String() string { return flat.Name(o, "undecided", "player1", "player2", "draw") }
 
 // Seat returns the winner's index in [State.Players], if there is a winner.
 func (o Outcome) Seat() (seat int, ok bool) {
@@ -99,7 +98,7 @@ const (
 	KnockedOut
 )
 
-func (a Action) String() string { return nameOf(a, "idle", "moving", "stunned", "knocked_out") }
+func (a Action) String() string { return flat.Name(a, "idle", "moving", "stunned", "knocked_out") }
 
 // Bullet is a shot in flight. Owner and Born together identify it within a match.
 type Bullet struct {
@@ -147,11 +146,3 @@ func (s *State) extent() fixed.Vec {
 // desync repair. The state stays valid. The difference outlasts the round,
 // because it is carried into the player's Surplus.
 func Corrupt(s *State) { s.Players[1].HP-- }
-
-// nameOf returns the name of a constant, or its number if it has none.
-func nameOf[T ~uint8 | ~uint16](value T, names ...string) string {
-	if int(value) < len(names) {
-		return names[value]
-	}
-	return fmt.Sprint(uint16(value))
-}

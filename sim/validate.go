@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/internal/flat"
 )
 
 // validate checks what Step relies on. Step keeps all of it true, so every
@@ -45,11 +46,11 @@ func (s *State) validateClock() error {
 	if s.Phase != Over {
 		lastTick, leastTimer = lastTick-1, 1
 	}
-	return firstError(
-		within("phase", s.Phase, Countdown, Over),
-		within("tick", s.Tick, 0, lastTick),
-		within("timer", s.Timer, leastTimer, maxTimer),
-		within("round_winner", s.RoundWinner, Undecided, Draw),
+	return cmp.Or(
+		flat.Within("phase", s.Phase, Countdown, Over),
+		flat.Within("tick", s.Tick, 0, lastTick),
+		flat.Within("timer", s.Timer, leastTimer, maxTimer),
+		flat.Within("round_winner", s.RoundWinner, Undecided, Draw),
 	)
 }
 
@@ -57,12 +58,12 @@ func (s *State) validatePlayer(p *Player) error {
 	if p.Aim == (Direction{}) {
 		return errors.New("it aims nowhere")
 	}
-	return firstError(
+	return cmp.Or(
 		s.validateBody(p.Pos, p.Vel, s.Rules.HalfWidth, maxPlayerSpeed),
-		within("hp", p.HP, -2*maxHP, s.Rules.HP),
-		within("action", p.Action, Idle, KnockedOut),
-		within("aim.x", p.Aim.X, -1, 1),
-		within("aim.y", p.Aim.Y, -1, 1),
+		flat.Within("hp", p.HP, -2*maxHP, s.Rules.HP),
+		flat.Within("action", p.Action, Idle, KnockedOut),
+		flat.Within("aim.x", p.Aim.X, -1, 1),
+		flat.Within("aim.y", p.Aim.Y, -1, 1),
 	)
 }
 
@@ -80,23 +81,14 @@ func (s *State) validateBullet(b *Bullet, owner uint8) error {
 
 func (s *State) validateBody(pos, vel fixed.Vec, half, topSpeed fixed.Num) error {
 	corner := s.extent()
-	err := firstError(
-		within("pos.x", pos.X, half-corner.X, corner.X-half),
-		within("pos.y", pos.Y, half-corner.Y, corner.Y-half),
-		within("vel.x", vel.X, -topSpeed, topSpeed),
-		within("vel.y", vel.Y, -topSpeed, topSpeed),
+	err := cmp.Or(
+		flat.Within("pos.x", pos.X, half-corner.X, corner.X-half),
+		flat.Within("pos.y", pos.Y, half-corner.Y, corner.Y-half),
+		flat.Within("vel.x", vel.X, -topSpeed, topSpeed),
+		flat.Within("vel.y", vel.Y, -topSpeed, topSpeed),
 	)
 	if err == nil && s.InWall(pos, half) {
 		return errors.New("it is inside a wall")
 	}
 	return err
 }
-
-func within[T cmp.Ordered](name string, value, least, most T) error {
-	if value < least || value > most {
-		return fmt.Errorf("%s is %v; it must be from %v to %v", name, value, least, most)
-	}
-	return nil
-}
-
-func firstError(errs ...error) error { return cmp.Or(errs...) }

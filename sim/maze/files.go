@@ -17,7 +17,12 @@ const maxDirMazes = 1000
 type Arena struct {
 	Name string // its file's name, without the extension
 	Grid Grid
+	// Breakable is [Layout.Breakable].
+	Breakable [MaxSide + 1]uint32
 }
+
+// Layout returns the maze with its breakable walls.
+func (a Arena) Layout() Layout { return Layout{a.Grid, a.Breakable} }
 
 //go:embed arenas/*.txt
 var builtIn embed.FS
@@ -33,9 +38,15 @@ func BuiltIn() []Arena {
 
 // ReadFile reads a maze from a file, as [Read] does. Errors name the file.
 func ReadFile(name string) (Grid, error) {
+	layout, err := ReadLayoutFile(name)
+	return layout.Grid, err
+}
+
+// ReadLayoutFile is [ReadFile], and keeps which walls are breakable.
+func ReadLayoutFile(name string) (Layout, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return Grid{}, err
+		return Layout{}, err
 	}
 	return readAndClose(file, name)
 }
@@ -72,11 +83,11 @@ func readDir(files fs.FS, dir string) ([]Arena, error) {
 		if err != nil {
 			return nil, err
 		}
-		grid, err := readAndClose(file, name)
+		layout, err := readAndClose(file, name)
 		if err != nil {
 			return nil, err
 		}
-		arenas = append(arenas, Arena{strings.TrimSuffix(name, path.Ext(name)), grid})
+		arenas = append(arenas, Arena{strings.TrimSuffix(name, path.Ext(name)), layout.Grid, layout.Breakable})
 	}
 	if len(arenas) == 0 {
 		return nil, errors.New("there is no .txt or .maze file")
@@ -89,10 +100,10 @@ func isMazeName(name string) bool {
 	return !strings.HasPrefix(name, ".") && (extension == ".txt" || extension == ".maze")
 }
 
-func readAndClose(file fs.File, name string) (Grid, error) {
-	grid, err := Read(file)
+func readAndClose(file fs.File, name string) (Layout, error) {
+	layout, err := ReadLayout(file)
 	if err := errors.Join(err, file.Close()); err != nil {
-		return Grid{}, fmt.Errorf("%s: %w", name, err)
+		return Layout{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return grid, nil
+	return layout, nil
 }

@@ -19,16 +19,21 @@ const blank = " \t\u00a0\ufeff\x1a"
 
 // String returns the grid as text: # for a wall, a dot for floor, 1 and 2 for
 // the spawns, and a newline after each row.
-func (g Grid) String() string {
+func (g Grid) String() string { return Layout{Grid: g}.String() }
+
+// String is [Grid.String] with + for a breakable wall.
+func (l Layout) String() string {
 	var text []byte
-	for y := range min(int(g.Height), MaxSide) {
-		for x := range min(int(g.Width), MaxSide) {
+	for y := range min(int(l.Height), MaxSide) {
+		for x := range min(int(l.Width), MaxSide) {
 			switch here := (Cell{int8(x), int8(y)}); {
-			case g.Wall(x, y):
+			case l.Breaks(x, y):
+				text = append(text, '+')
+			case l.Wall(x, y):
 				text = append(text, '#')
-			case here == g.Spawns[0]:
+			case here == l.Spawns[0]:
 				text = append(text, '1')
-			case here == g.Spawns[1]:
+			case here == l.Spawns[1]:
 				text = append(text, '2')
 			default:
 				text = append(text, '.')
@@ -43,23 +48,30 @@ func (g Grid) String() string {
 // any line ending. A space is floor too. Blank lines, trailing spaces and an
 // indent that all rows share are ignored. It stops reading after 64 KiB.
 // A fault in the maze is an [*Error] that gives its place in the text.
+// A breakable wall, +, is a wall like any other.
 func Read(r io.Reader) (Grid, error) {
+	layout, err := ReadLayout(r)
+	return layout.Grid, err
+}
+
+// ReadLayout is [Read], and keeps which walls are breakable.
+func ReadLayout(r io.Reader) (Layout, error) {
 	file, err := textfile.Read(r, maxTextBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
-		return Grid{}, fmt.Errorf("%w to be a maze", err)
+		return Layout{}, fmt.Errorf("%w to be a maze", err)
 	}
 	if err != nil {
-		return Grid{}, err
+		return Layout{}, err
 	}
 	d := newDrawing(file.Text)
 	if len(d.rows) == 0 {
-		return Grid{}, errors.New("there is no maze in it: the text is empty")
+		return Layout{}, errors.New("there is no maze in it: the text is empty")
 	}
-	grid, err := d.grid()
+	layout, err := d.layout()
 	if err != nil {
-		return Grid{}, d.locate(err)
+		return Layout{}, d.locate(err)
 	}
-	return grid, nil
+	return layout, nil
 }
 
 // drawing is a maze's text with the blanks around it cut away.
@@ -94,47 +106,50 @@ func (d *drawing) locate(err error) error {
 	return err
 }
 
-func (d *drawing) grid() (Grid, error) {
+func (d *drawing) layout() (Layout, error) {
 	if err := d.checkCharacters(); err != nil {
-		return Grid{}, err
+		return Layout{}, err
 	}
 	if err := d.checkShape(); err != nil {
-		return Grid{}, err
+		return Layout{}, err
 	}
-	g := Grid{Width: int16(len(d.rows[0])), Height: int16(len(d.rows))}
+	l := Layout{Grid: Grid{Width: int16(len(d.rows[0])), Height: int16(len(d.rows))}}
 	var found [2]bool
 	for y, row := range d.rows {
 		for x, char := range row {
 			switch char {
 			case '#':
-				g.Rows[y] |= 1 << x
+				l.Rows[y] |= 1 << x
+			case '+':
+				l.Rows[y] |= 1 << x
+				l.Breakable[y] |= 1 << x
 			case '1', '2':
 				seat := char - '1'
 				if found[seat] {
-					return Grid{}, faultAt(x, y, "a second spawn %c; a maze has one 1 and one 2", char)
+					return Layout{}, faultAt(x, y, "a second spawn %c; a maze has one 1 and one 2", char)
 				}
-				found[seat], g.Spawns[seat] = true, Cell{int8(x), int8(y)}
+				found[seat], l.Spawns[seat] = true, Cell{int8(x), int8(y)}
 			}
 		}
 	}
 	for seat, ok := range found {
 		if !ok {
-			return Grid{}, faultAt(int(g.Width)-1, int(g.Height)-1,
+			return Layout{}, faultAt(int(l.Width)-1, int(l.Height)-1,
 				"the maze ends without spawn %d; put a %[1]d on the floor", seat+1)
 		}
 	}
-	return g, g.Validate()
+	return l, l.Validate()
 }
 
 func (d *drawing) checkCharacters() error {
 	for y, row := range d.rows {
 		for x, char := range row {
 			switch char {
-			case '#', '.', ' ', '\u00a0', '1', '2':
+			case '#', '+', '.', ' ', '\u00a0', '1', '2':
 			case utf8.RuneError, 0:
 				return faultAt(x, y, "this is not text; save the maze as plain UTF-8")
 			default:
-				return faultAt(x, y, "unexpected %q; use # for wall, . or space for floor, 1 and 2 for spawns", char)
+				return faultAt(x, y, "unexpected %q; use # for wall, . or space for floor, 1 and 2 for spawns, + for breakable wall", char)
 			}
 		}
 	}

@@ -61,7 +61,7 @@ linters:
           deny:
             - { pkg: github.com/veandco/go-sdl2, desc: only client/window imports SDL }
         deterministic:
-          files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "!$test"]
+          files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "**/sim/duel/*.go", "**/sim/internal/flat/*.go", "!$test"]
           deny:
             - { pkg: time, desc: the simulation has no clock }
             - { pkg: math$, desc: the simulation has no floats }
@@ -80,7 +80,7 @@ linters:
     rules:
       - linters: [forbidigo]
         text: "simulation: "
-        path-except: '^sim/(fixed/|maze/)?[^/]+\.go$'
+        path-except: '^sim/(fixed/|maze/|internal/flat/|duel/|duel/duelbot/)?[^/]+\.go$'
       - linters: [forbidigo]
         text: "simulation: "
         path: '_test\.go$'

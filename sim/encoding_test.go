@@ -67,7 +67,7 @@ func TestEveryFieldIsEncodedHashedAndNamed(t *testing.T) {
 }
 
 func TestTheSimulationHasNoMapsGoroutinesOrFloats(t *testing.T) {
-	for _, pattern := range []string{"*.go", "fixed/*.go", "maze/*.go"} {
+	for _, pattern := range []string{"*.go", "fixed/*.go", "maze/*.go", "internal/flat/*.go", "duel/*.go", "duel/duelbot/*.go"} {
 		names, err := filepath.Glob(pattern)
 		if err != nil || len(names) == 0 {
 			t.Fatalf("no source matches %s (%v)", pattern, err)

@@ -1,0 +1,133 @@
+package duel
+
+import "github.com/backtrack-game/backtrack/sim/fixed"
+
+// volley gathers what the bullets of one tick do. It is applied once they have
+// all moved, so that their order does not matter.
+type volley struct {
+	struck [2]bool
+	impact [2]fixed.Vec // the sum of the velocities that struck each player
+	broke  bool
+	rubble cells
+}
+
+func (s *State) stepBullets() {
+	var v volley
+	var anyInReach bool
+	for i := range s.Bullets {
+		switch b := &s.Bullets[i]; b.Status {
+		case Flying, Bounced:
+			s.stepBullet(b, &v)
+		case Dropped:
+			anyInReach = anyInReach || s.inReach(0, b.Pos) || s.inReach(1, b.Pos)
+		}
+	}
+	for seat, struck := range v.struck {
+		if struck {
+			s.strike(&s.Players[seat], v.impact[seat])
+		}
+	}
+	if v.broke {
+		for y, walls := range v.rubble {
+			s.demolish(y, walls)
+		}
+	}
+	if anyInReach {
+		s.collect()
+	}
+}
+
+func (s *State) stepBullet(b *Bullet, v *volley) {
+	flying := s.fly(b, v)
+	seat, touches := s.victim(b)
+	switch {
+	case touches && s.Catching(seat):
+		s.catch(&s.Players[seat], b)
+	case touches:
+		v.struck[seat], v.impact[seat] = true, v.impact[seat].Add(b.Vel)
+		s.drop(b)
+	case !flying || countDown(&b.Life):
+		s.drop(b)
+	}
+}
+
+// fly moves a bullet for one tick and reports whether it flies on.
+func (s *State) fly(b *Bullet, v *volley) bool {
+	radius, by := s.Rules.BulletRadius, perTick(b.Vel)
+	midway := b.Pos.Add(fixed.Vec{X: by.X / 2, Y: by.Y / 2})
+	swept := s.cover(midway, radius+span(by)/2+1)
+	if !swept.meets(&s.Maze.Rows) {
+		b.Pos = b.Pos.Add(by)
+		return true
+	}
+	afterX, afterBoth := s.cover(b.Pos.Add(fixed.Vec{X: by.X}), radius), s.cover(b.Pos.Add(by), radius)
+	if s.smash(b, afterX, v) || s.smash(b, afterBoth, v) {
+		return b.Power == Breaker // which goes on once the wall is gone
+	}
+	stoppedX, stoppedY := s.slide(&b.Pos, radius, by)
+	if !stoppedX && !stoppedY {
+		return true
+	}
+	if b.Status == Bounced {
+		return false
+	}
+	b.Status, b.Since, b.Life = Bounced, s.Tick, min(b.Life, s.Rules.BounceTicks)
+	if stoppedX {
+		b.Vel.X = -b.Vel.X
+	}
+	if stoppedY {
+		b.Vel.Y = -b.Vel.Y
+	}
+	return true
+}
+
+// smash marks the walls in a patch that a bullet breaks, and reports whether there are any.
+func (s *State) smash(b *Bullet, at patch, v *volley) (broke bool) {
+	for _, y := range [...]int{at.top, at.bottom} {
+		weak := s.Maze.Breakable[y]
+		if b.Power == Breaker {
+			weak = s.Maze.Rows[y] & s.within(1, y)
+		}
+		if walls := weak & at.columns(); walls != 0 {
+			v.rubble[y] |= walls
+			v.broke, broke = true, true
+		}
+	}
+	return broke
+}
+
+// victim returns the player that a bullet touches: its target or else, once it
+// has bounced, its owner.
+func (s *State) victim(b *Bullet) (seat int, touches bool) {
+	owner, reach := int(b.Owner), s.Rules.HalfWidth+s.Rules.BulletRadius
+	if span(b.Pos.Sub(s.Players[1-owner].Pos)) < reach {
+		return 1 - owner, true
+	}
+	return owner, b.Status == Bounced && span(b.Pos.Sub(s.Players[owner].Pos)) < reach
+}
+
+func (s *State) drop(b *Bullet) {
+	if b.Power == Triple {
+		*b = Bullet{}
+		return
+	}
+	b.Status, b.Since, b.Vel, b.Life, b.Power = Dropped, s.Tick, fixed.Vec{}, 0, NoPower
+}
+
+func (s *State) catch(p *Player, b *Bullet) {
+	p.Ammo, p.Last.Catch = min(p.Ammo+1, s.Rules.MaxAmmo), s.Tick
+	*b = Bullet{}
+}
+
+// strike applies the bullets that reached a player in one tick, as one hit.
+func (s *State) strike(p *Player, impact fixed.Vec) {
+	if !s.canBeHurt(p) {
+		return
+	}
+	p.Blow = p.Aim.Turned(halfTurn) // if the bullets cancel out
+	if impact != (fixed.Vec{}) {
+		p.Blow = Toward(impact)
+	}
+	p.Vel = p.Blow.Times(s.Rules.Knockback)
+	s.hurt(p, &p.Last.Hit, s.Rules.ImmunityTicks)
+}

@@ -1,0 +1,100 @@
+package duelbot
+
+import (
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+// NewFighter returns a bot that plays to win, with every move. Any strength
+// above Hard plays as Hard.
+func NewFighter(strength bot.Strength, seed uint64) Bot {
+	return newFighter(skills[min(strength, bot.Hard)], seed)
+}
+
+func newFighter(k skill, seed uint64) *fighter {
+	return &fighter{skill: k, dice: newDice(seed), eyes: eyes{lateTicks: k.reactionTicks}}
+}
+
+// fighter decides a few times a second where to go (footwork.go) and what to
+// shoot at (gunnery.go), and lets a bullet overrule the first (evasion.go).
+type fighter struct {
+	skill skill
+	dice  dice
+	eyes  eyes
+	route route      // to its goal
+	near  route      // from itself
+	dream duel.State // scratch copy in which it tries out a move or a shot
+
+	wait   int // ticks until the next decision
+	course course
+	dodge  dodge
+	aim    duel.Aim
+	// minded holds, for each slot, whether it will try to avoid the bullet born at that tick.
+	minded [len(duel.State{}.Bullets)]struct {
+		born  int32
+		alert bool
+		trick bool
+	}
+}
+
+// scene is what a fighter knows at one tick.
+type scene struct {
+	*duel.State
+	seat int
+	me   *duel.Player
+	// enemy is as last seen, and guess where they would be by now.
+	enemy *duel.Player
+	guess fixed.Vec
+}
+
+func (f *fighter) Input(s *duel.State, seat int) duel.Input {
+	if s.Phase != sim.Fight {
+		f.wait, f.dodge, f.aim = 0, dodge{}, s.Players[seat].Aim
+		return 0
+	}
+	now := scene{State: s, seat: seat, me: &s.Players[seat], enemy: f.eyes.look(s, seat)}
+	startled := f.noticeBullets(&now)
+	f.wait--
+	var in duel.Input
+	if f.wait <= 0 || startled {
+		in = f.decide(&now)
+	}
+	if f.dodge.ticks > 0 {
+		in |= f.dodge.next()
+	} else {
+		in |= f.follow(&now)
+	}
+	return f.point(&now, in)
+}
+
+// decide plans the next moment, and returns any buttons to press at once.
+func (f *fighter) decide(now *scene) duel.Input {
+	f.wait = f.skill.thinkTicks + f.dice.within(f.skill.thinkTicks/2)
+	now.guess = coast(now.State, now.enemy.Pos, now.enemyPace(), f.skill.reactionTicks)
+	f.course = f.chooseCourse(now)
+	threatened := f.evade(now)
+	return press(duel.Fire, f.chooseShot(now)) | press(duel.Dash, !threatened && f.hurries(now))
+}
+
+// enemyPace is the velocity that the enemy may keep up. A dash is soon over.
+func (now *scene) enemyPace() fixed.Vec {
+	if now.enemy.Action == duel.Dashing {
+		return now.enemy.Heading.Times(now.Rules.Speed)
+	}
+	return now.enemy.Vel
+}
+
+// point adds the aim to an input. With a keyboard, aiming takes a step that way.
+func (f *fighter) point(now *scene, in duel.Input) duel.Input {
+	if !f.skill.keyboard {
+		return in.Aiming(f.aim)
+	}
+	point := nearestPoint(f.aim)
+	shooting := in&duel.Fire != 0 || now.me.Trigger > 0 || now.me.Windup > 0
+	if shooting && nearestPoint(now.me.Aim) != point && in&duel.Dash == 0 {
+		return in&(duel.Fire|duel.Backtrack) | duel.Walk(compass[point])
+	}
+	return in.Locked()
+}

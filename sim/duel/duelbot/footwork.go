@@ -1,0 +1,134 @@
+package duelbot
+
+import (
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+const (
+	// Within sparRange a fighter minds its footing, and beyond it takes the shortest way.
+	sparRange = 7 * fixed.One
+	// At duelRange there is just time to answer a shot, and at pressRange there is none.
+	duelRange  = 9 * fixed.One / 2
+	pressRange = 2 * fixed.One
+	// probeTicks is how far ahead it judges a step.
+	probeTicks = 10
+)
+
+// course is where a fighter is going: along the route to a goal, or else one way.
+type course struct {
+	travels bool
+	goal    fixed.Vec
+	way     sim.Direction
+}
+
+// follow returns the keys that keep to the course.
+func (f *fighter) follow(now *scene) duel.Input {
+	if f.course.travels || doomed(now.State, now.me.Pos) {
+		return duel.Walk(f.route.toward(now.State, now.me.Pos, f.course.goal))
+	}
+	return duel.Walk(f.course.way)
+}
+
+func (f *fighter) chooseCourse(now *scene) course {
+	f.near.lead(now.State, now.me.Pos)
+	if goal, ok := f.errand(now); ok {
+		return course{travels: true, goal: goal}
+	}
+	far := f.stepsTo(now, now.guess) > sparRange.Floor()+1
+	hidden := sightLine(now.State, now.me.Pos, now.guess) != open
+	armed := now.me.Ammo > 0
+	stalks := hidden && now.me.Cooldown < probeTicks && f.dice.percent(50)
+	if hunts := far || stalks; hunts && armed {
+		return course{travels: true, goal: now.guess}
+	}
+	return course{way: f.spar(now)}
+}
+
+func (f *fighter) stepsTo(now *scene, pos fixed.Vec) int { return int(f.near.at(now.CellAt(pos))) }
+
+// errand returns the thing on the floor that is most worth the walk, if any is.
+func (f *fighter) errand(now *scene) (goal fixed.Vec, ok bool) {
+	best := 0
+	consider := func(pos fixed.Vec, worthSteps int) {
+		guarded := now.enemy.Ammo > 0 && distance(pos, now.guess) < pressRange
+		if guarded {
+			worthSteps /= 3
+		}
+		if gain := worthSteps - f.stepsTo(now, pos); gain > best && !doomed(now.State, pos) {
+			best, goal = gain, pos
+		}
+	}
+	if f.wantsPickup(now) {
+		consider(now.Pickup.Pos, 20)
+	}
+	if f.skill.can(collecting) && now.me.Ammo < now.Rules.MaxAmmo {
+		worthSteps := [...]int{16, 7, 5, 3}[min(now.me.Ammo, 3)]
+		for i := range now.Bullets {
+			if b := &now.Bullets[i]; b.Status == duel.Dropped {
+				consider(b.Pos, worthSteps)
+			}
+		}
+	}
+	return goal, best > 0
+}
+
+// wantsPickup reports whether it is time to set out for the pick-up.
+func (f *fighter) wantsPickup(now *scene) bool {
+	p := &now.Pickup
+	if p.Power == duel.NoPower || !f.skill.can(takingShield<<(p.Power-duel.Shield)) {
+		return false
+	}
+	noticed := now.Tick-p.Announced >= f.skill.reactionTicks
+	walkTicks := f.stepsTo(now, p.Pos) * sim.TicksPerSecond / now.Rules.Speed.Floor()
+	return noticed && int(p.Timer) <= walkTicks
+}
+
+// spar returns the step that best keeps its range, its cover and the enemy guessing.
+func (f *fighter) spar(now *scene) (best sim.Direction) {
+	wantRange, wantSight := f.stance(now)
+	bestScore := fixed.Num(-1 << 30)
+	for _, way := range compass {
+		pos := coast(now.State, now.me.Pos, way.Times(now.Rules.Speed), probeTicks)
+		score := distance(pos, now.me.Pos) - (distance(pos, now.guess) - wantRange).Abs()
+		score += fixed.Num(f.dice.below(int(fixed.One)))
+		if inSight := sightLine(now.State, pos, now.guess) == open; inSight == wantSight {
+			score += fixed.One
+		}
+		if doomed(now.State, pos) {
+			score -= 8 * fixed.One
+		}
+		if score > bestScore {
+			best, bestScore = way, score
+		}
+	}
+	return best
+}
+
+// stance says how near the enemy it wants to be, and whether in their sight.
+func (f *fighter) stance(now *scene) (wantRange fixed.Num, wantSight bool) {
+	switch {
+	case now.me.Ammo == 0:
+		return sparRange, false
+	case now.enemy.Ammo == 0:
+		return pressRange, true
+	case now.me.Weapon == duel.Breaker:
+		return duelRange, false
+	}
+	return duelRange, now.me.Cooldown < probeTicks
+}
+
+// hurries reports whether a dash along its course is worth being without one for a while.
+func (f *fighter) hurries(now *scene) bool {
+	if !f.skill.can(dashing) || now.me.DashCooldown > 0 || !f.course.travels {
+		return false
+	}
+	harmless := now.enemy.Ammo == 0 || f.stepsTo(now, now.guess) > 2*sparRange.Floor()
+	if !harmless || f.stepsTo(now, f.course.goal) < 4 || !f.dice.percent(f.skill.trickPercent) {
+		return false
+	}
+	way := f.route.toward(now.State, now.me.Pos, f.course.goal)
+	end := coast(now.State, now.me.Pos, way.Times(now.Rules.DashSpeed), int32(now.Rules.DashTicks))
+	return distance(end, now.me.Pos) > 2*fixed.One && !doomed(now.State, end)
+}

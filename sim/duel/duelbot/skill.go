@@ -1,0 +1,40 @@
+package duelbot
+
+import "github.com/backtrack-game/backtrack/sim/bot"
+
+// skill holds the human limits that tell one strength from another.
+type skill struct {
+	reactionTicks int32 // it sees the enemy, and each new bullet, so late
+	thinkTicks    int   // mean time from one decision to the next
+	aimSlip       int   // its worst error of aim, in 64ths of a turn
+	timingSlip    int   // its worst error in timing a catch, in ticks
+	alertPercent  int   // of bullets, that it tries to avoid at all
+	trickPercent  int   // of those, against which it thinks of a dash or a backtrack
+	bankTries     int   // shots off a wall that it considers in one decision
+
+	// denied and keyboard are for the tournament, which measures what each move is worth.
+	denied   move
+	keyboard bool
+}
+
+var skills = [...]skill{
+	bot.Easy:   {reactionTicks: 21, thinkTicks: 16, aimSlip: 4, timingSlip: 8, alertPercent: 50, trickPercent: 40},
+	bot.Normal: {reactionTicks: 15, thinkTicks: 8, aimSlip: 2, timingSlip: 5, alertPercent: 85, trickPercent: 75, bankTries: 1},
+	bot.Hard:   {reactionTicks: 12, thinkTicks: 5, aimSlip: 1, timingSlip: 3, alertPercent: 97, trickPercent: 100, bankTries: 2},
+}
+
+// move is a set of the things that a fighter can do beyond walking and shooting.
+type move uint8
+
+const (
+	dashing move = 1 << iota
+	catching
+	backtracking
+	collecting
+	banking
+	takingShield
+	takingTriple
+	takingBreaker
+)
+
+func (k *skill) can(m move) bool { return k.denied&m == 0 }

@@ -1,0 +1,91 @@
+package duel
+
+import (
+	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// cells is a set of cells, bit for bit as a maze's Rows are.
+type cells = [maze.MaxSide + 1]uint32
+
+// Centre returns the position of the middle of a cell.
+func (s *State) Centre(cell maze.Cell) fixed.Vec {
+	fromTopLeft := fixed.Vec{X: fixed.FromInt(int(cell.X)) + fixed.One/2, Y: fixed.FromInt(int(cell.Y)) + fixed.One/2}
+	corner := s.extent()
+	return fixed.Vec{X: fromTopLeft.X - corner.X, Y: corner.Y - fromTopLeft.Y}
+}
+
+// CellAt returns the cell that holds a position within the maze. A position on
+// the edge between two is in the one nearer the centre.
+func (s *State) CellAt(pos fixed.Vec) maze.Cell {
+	inward := fixed.Vec{X: pos.X - fixed.Num(pos.X.Sign()), Y: pos.Y - fixed.Num(pos.Y.Sign())}
+	at := s.cover(inward, 0)
+	return maze.Cell{X: int8(at.left), Y: int8(at.top)}
+}
+
+// extent is the position of the maze's top right corner.
+func (s *State) extent() fixed.Vec {
+	return fixed.Vec{X: fixed.Num(s.Maze.Width) * (fixed.One / 2), Y: fixed.Num(s.Maze.Height) * (fixed.One / 2)}
+}
+
+// patch is the one, two or four cells that a square overlaps.
+type patch struct{ left, right, top, bottom int }
+
+// cover returns the cells that a square overlaps; to touch one is not to overlap it.
+func (s *State) cover(centre fixed.Vec, half fixed.Num) patch {
+	corner := s.extent()
+	x, y := corner.X+centre.X, corner.Y-centre.Y
+	return patch{
+		left: (x - half).Floor() & maze.MaxSide, right: (x + half - 1).Floor() & maze.MaxSide,
+		top: (y - half).Floor() & maze.MaxSide, bottom: (y + half - 1).Floor() & maze.MaxSide,
+	}
+}
+
+func (p patch) columns() uint32 { return 1<<p.left | 1<<p.right }
+
+func (p patch) meets(set *cells) bool { return (set[p.top]|set[p.bottom])&p.columns() != 0 }
+
+// InWall reports whether a square overlaps a wall. Its centre must be within
+// the maze, and its half-width above zero and at most half a cell.
+func (s *State) InWall(centre fixed.Vec, half fixed.Num) bool {
+	return s.cover(centre, half).meets(&s.Maze.Rows)
+}
+
+// slide moves a square by less than a cell, on x and then on y, and reports on
+// which of them a wall stopped it. It then ends flush with that wall.
+func (s *State) slide(pos *fixed.Vec, half fixed.Num, by fixed.Vec) (stoppedX, stoppedY bool) {
+	corner := s.extent()
+	pos.X += by.X
+	if stoppedX = s.InWall(*pos, half); stoppedX {
+		pos.X -= intrusion(pos.X+corner.X, half, by.X)
+	}
+	pos.Y += by.Y
+	if stoppedY = s.InWall(*pos, half); stoppedY {
+		pos.Y -= intrusion(pos.Y+corner.Y, half, by.Y)
+	}
+	return stoppedX, stoppedY
+}
+
+// intrusion returns how far the leading edge of a square that has just moved is
+// past a cell's boundary, with the sign of the move. The centre is measured from
+// any such boundary.
+func intrusion(centre, half, moved fixed.Num) fixed.Num {
+	way := fixed.Num(moved.Sign())
+	return way * (half + way*centre).Frac()
+}
+
+// within returns the cells of row y that are in a ring or further in. The outer
+// wall is ring 0.
+func (s *State) within(ring, y int) uint32 {
+	width, height := int(s.Maze.Width), int(s.Maze.Height)
+	if y < ring || y >= height-ring || 2*ring >= width {
+		return 0
+	}
+	return (1<<(width-2*ring) - 1) << ring
+}
+
+// demolish turns walls into floor.
+func (s *State) demolish(y int, walls uint32) {
+	s.Maze.Rows[y] &^= walls
+	s.Maze.Breakable[y] &^= walls
+}

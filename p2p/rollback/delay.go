@@ -50,8 +50,8 @@ func (d Delay) validate() error {
 }
 
 // SetDelay changes the input delay in play. It takes effect a tick at a time,
-// within two seconds, and loses no press. If the input never holds still, one
-// tick's input may mix the bits of two samples in a row.
+// and loses no press. A change of up to half a second is whole within two. If the
+// input never holds still, one tick's input may mix the bits of neighbouring samples.
 func (s *Session[S, I]) SetDelay(d Delay) error {
 	if err := d.validate(); err != nil {
 		return err

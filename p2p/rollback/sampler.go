@@ -11,13 +11,17 @@ import (
 // after a while any three samples in a row serve, if the middle one has no blip:
 // no bit that differs from both of its neighbours, as the shortest press does.
 // Failing that, the blips are moved so that each still lasts exactly one tick.
+// Only a bit that flips on three ticks running, as no finger does, can lose a flip.
 const (
 	// steadyWait is how long a change waits for the input to hold still, unless it
 	// has already been restless for as long. Fingers on buttons rest many times in that while.
 	steadyWait = 750 * time.Millisecond
 	// blipWait is how long each tick of the change then waits for a sample with
-	// no blip. A change of MaxDelay ticks thus ends within two seconds.
+	// no blip. A change of up to half a second thus ends within two seconds.
 	blipWait = 50 * time.Millisecond
+	// leastBlipWait leaves a sample alone after one that took a blip. Moved twice,
+	// a press could run into the next.
+	leastBlipWait = 2
 )
 
 // sampler turns one sample a tick into the local inputs, and moves their delay
@@ -34,7 +38,7 @@ type sampler[I Input] struct {
 }
 
 func newSampler[I Input](rate traits.Rate) sampler[I] {
-	return sampler[I]{steadyWait: rate.Ticks(steadyWait), blipWait: rate.Ticks(blipWait)}
+	return sampler[I]{steadyWait: rate.Ticks(steadyWait), blipWait: max(rate.Ticks(blipWait), leastBlipWait)}
 }
 
 // blips returns the bits in which middle differs from both of its neighbours.

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
@@ -30,12 +31,14 @@ func TestTheDelayChangesInTimeUnderAStickThatNeverRests(t *testing.T) {
 		"turning": func(tick Tick) uint32 { return uint32(tick) & 0xFFFF },
 		"noise":   func(tick Tick) uint32 { return random.Uint32N(1<<23)<<1 | uint32(tick&1) },
 	} {
-		for i, rate := range []traits.Rate{20, 30, 60, 60, 60, 120, 144} {
-			tapEvery := Tick(3 + i)
+		rates := []traits.Rate{20, 30, 60, 120, 144}
+		for i := range 7 * len(rates) {
+			rate, tapEvery := rates[i%len(rates)], Tick(3+i/len(rates))
+			longest := Tick(min(MaxDelay, rate.Ticks(time.Second/2)))
 			sampler, log := newSampler[uint32](rate), newInputLog[uint32](inputHistory)
 			var sampled []uint32
 			tick := Tick(0)
-			for _, target := range []Tick{MaxDelay, 0, 4, 3, 0} {
+			for _, target := range []Tick{longest, 0, 4, 3, 0} {
 				for range 2 * rate {
 					sample := stick(tick)
 					if tick%tapEvery == 1 {

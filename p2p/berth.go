@@ -128,7 +128,7 @@ func (b *berth) prepareToPunch() {
 		b.route.Spares = b.socket.Spares()
 	}
 	if b.route.Internet {
-		b.channels = channels.Open(b.network.Services.config(), b.socket)
+		b.channels = channels.Open(channels.Config(b.network.Services), b.socket)
 		b.route.Channels = b.channels.List()
 	}
 	if b.route.Extra = b.to.Extra; b.to.Extra.Given() {

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/channels"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -84,7 +85,7 @@ func (n Network) validate() error {
 	case len(n.STUN) > maxSTUNServers:
 		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
 	}
-	if err := n.Services.config().Check(); err != nil {
+	if err := channels.Config(n.Services).Check(); err != nil {
 		return asFailure(err)
 	}
 	return nil

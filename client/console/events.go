@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -15,6 +16,9 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 	switch e := event.(type) {
 	case p2p.Hosting:
 		c.hosting(e, status)
+	case p2p.Rendezvous:
+		c.emit(rendezvousEvent{"rendezvous", e.Stage})
+		c.say("%s", status.Progress)
 	case p2p.Reply:
 		c.emit(replyEvent{"reply", e.Code})
 		c.say("The host's router will not let you in yet. Send your friend this reply code, and keep waiting:")
@@ -38,7 +42,7 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 			c.say("  backtrack check %s", shellWord(status.Replay))
 		}
 	case p2p.Resync:
-		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...)})
+		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...), e.Unvouched})
 		c.say("Repaired with the %s's snapshot of tick %d. Wrong: %s.", e.Source, e.Tick, parties(e.Wrong))
 	case p2p.Notice:
 		c.emit(errorEvent{"notice", string(e.Reason), e.Message})
@@ -57,10 +61,17 @@ var reaches = map[p2p.Reach]string{
 }
 
 func (c *Console) hosting(e p2p.Hosting, status *match.OnlineStatus) {
-	c.emit(hostingEvent{"hosting", e.Code, e.Invite, e.Watch, e.Reach})
-	c.say("Hosting %s, %s.", e.Code, reaches[e.Reach])
-	c.say("  To play:   backtrack join %s", shellWord(e.Invite))
+	c.emit(hostingEvent{"hosting", e.Code, e.Invite, e.Watch, e.Reach, e.InternetCode, e.ByAddress})
+	c.say("Hosting %s, %s.", cmp.Or(e.InternetCode, e.Code), reaches[e.Reach])
+	c.say("  To play:   backtrack join %s", shellWord(cmp.Or(e.InternetCode, e.Invite)))
 	c.say("  To watch:  backtrack watch %s", shellWord(e.Watch))
+	if e.InternetCode != "" {
+		c.say("If the code does not work for your friend, or their game is version 0.1, send the long invite:")
+		c.say("  backtrack join %s", shellWord(e.Invite))
+	}
+	if e.ByAddress != "" {
+		c.say("If your friend's game cannot find this one:  backtrack join %s", shellWord(e.ByAddress))
+	}
 	if status.TakesReplies {
 		c.say("If your friend is shown a reply code, paste it here and press Enter.")
 	}

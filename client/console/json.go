@@ -9,11 +9,17 @@ import (
 // may be renamed or removed.
 type (
 	hostingEvent struct {
-		Event  string    `json:"event"`
-		Code   string    `json:"code"`
-		Invite string    `json:"invite"`
-		Watch  string    `json:"watch"`
-		Reach  p2p.Reach `json:"reach"`
+		Event        string    `json:"event"`
+		Code         string    `json:"code"`
+		Invite       string    `json:"invite"`
+		Watch        string    `json:"watch"`
+		Reach        p2p.Reach `json:"reach"`
+		InternetCode string    `json:"internet_code,omitempty"`
+		ByAddress    string    `json:"by_address,omitempty"`
+	}
+	rendezvousEvent struct {
+		Event string    `json:"event"`
+		Stage p2p.Stage `json:"stage"`
 	}
 	replyEvent struct {
 		Event string `json:"event"`
@@ -41,10 +47,11 @@ type (
 		NoticedTick rollback.Tick `json:"noticed_tick"`
 	}
 	resyncEvent struct {
-		Event  string        `json:"event"`
-		Tick   rollback.Tick `json:"tick"`
-		Source p2p.Source    `json:"source"`
-		Wrong  []p2p.Party   `json:"wrong"`
+		Event     string        `json:"event"`
+		Tick      rollback.Tick `json:"tick"`
+		Source    p2p.Source    `json:"source"`
+		Wrong     []p2p.Party   `json:"wrong"`
+		Unvouched bool          `json:"unvouched,omitempty"`
 	}
 	summaryEvent struct {
 		Event        string    `json:"event"`
@@ -68,6 +75,7 @@ type (
 		SentDirect   int64     `json:"sent_direct_bytes"`
 		SentRelay    int64     `json:"sent_relay_bytes"`
 		Received     int64     `json:"received_bytes"`
+		Unvouched    int       `json:"unvouched"`
 	}
 	errorEvent struct { // error and notice
 		Event   string `json:"event"`

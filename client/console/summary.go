@@ -18,7 +18,7 @@ func (c *Console) Summary(summary match.Summary) {
 		Rollbacks: stats.Rollbacks, MeanRollback: rounded(stats.MeanRollback(), 3), MaxRollback: stats.MaxRollback,
 		StalledTicks: stats.StalledTicks, Desyncs: stats.Desyncs, Resyncs: stats.Resyncs, Replay: summary.Replay,
 		Finished: final.Phase == sim.Over, Score: final.Score,
-		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received,
+		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: stats.Unvouched,
 	}
 	outcome := "Unfinished"
 	if winner, ok := final.Winner().Seat(); ok {
@@ -39,6 +39,9 @@ func (c *Console) Summary(summary match.Summary) {
 			event.Rollbacks, event.MeanRollback, event.MaxRollback, event.Desyncs, event.Resyncs)
 	} else if event.Desyncs+event.Resyncs > 0 {
 		c.say("  Desyncs %d, resyncs %d.", event.Desyncs, event.Resyncs)
+	}
+	if event.Unvouched > 0 {
+		c.say("  States taken on the other player's word alone: %d.", event.Unvouched)
 	}
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)

@@ -96,12 +96,16 @@ func (f *follower) hear(events []p2p.Event, leave func()) {
 		switch e := event.(type) {
 		case p2p.Hosting:
 			status.Room = &e
+		case p2p.Rendezvous:
+			status.Stage, status.Progress = e.Stage, stageProgress[e.Stage]
 		case p2p.Reply:
 			status.Reply = e.Code
 		case p2p.Notice:
 			f.notify(e.Message)
 		case p2p.Resync:
-			f.notify("The two games disagreed, and have been put right.")
+			if !e.Unvouched { // that has a notice of its own
+				f.notify("The two games disagreed, and have been put right.")
+			}
 		case p2p.Interrupted:
 			f.recorder.flush()
 		case p2p.RematchOffered:

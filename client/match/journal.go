@@ -24,6 +24,9 @@ func (j journal) Begin(match p2p.Started, state *sim.State) {
 	j.status.Local[j.seat] = true
 	header := replay.Header{MatchID: match.ID, Seat: j.seat, Names: j.status.Names}
 	j.recorder = j.config.Recording.begin(header, state, j.warn)
+	if match.Unvouched {
+		j.recorder.record((*replay.Writer).Unvouched)
+	}
 }
 
 func (j journal) Confirm(_ rollback.Tick, inputs [2]sim.Input, state *sim.State, _ uint64) {
@@ -45,4 +48,7 @@ func (j journal) Resync(resync p2p.Resync, state *sim.State) {
 		repair.Wrong |= 1 << party
 	}
 	j.recorder.record(func(w *replay.Writer) error { return w.Resync(repair) })
+	if resync.Unvouched {
+		j.recorder.record((*replay.Writer).Unvouched)
+	}
 }

@@ -54,6 +54,7 @@ type OnlineStatus struct {
 	Steering bool // a person plays this seat, and not a bot
 
 	Progress     string       // what is being done until there is a room or a match
+	Stage        p2p.Stage    // of the search by internet code, if there has been one
 	Room         *p2p.Hosting // a host's, once it is open
 	TakesReplies bool         // this host may need its guest's reply code
 	Reply        string       // what this guest must send to the host, if anything
@@ -118,6 +119,13 @@ func Watch(invitation string, config OnlineConfig) *Online {
 	})
 }
 
+var stageProgress = map[p2p.Stage]string{
+	p2p.Publishing: "Publishing the internet code.",
+	p2p.Published:  "The internet code is ready.",
+	p2p.Looking:    "Looking for your friend's game by its internet code.",
+	p2p.Punching:   "Found your friend. Punching a way through the two routers.",
+}
+
 const watchProgress = " There is nothing to see until the match starts."
 
 func hostProgress(network p2p.Network) string {
@@ -138,6 +146,8 @@ func guestProgress(invitation string, network p2p.Network) string {
 		return ""
 	case to.Relay != "":
 		return fmt.Sprintf("Looking for %s on the relay %s.", to.Code, to.Relay)
+	case to.Extra.Given():
+		return stageProgress[p2p.Looking]
 	case len(to.Addrs) > 0:
 		return fmt.Sprintf("Calling the host of %s over the internet.", to.Code)
 	case network.Relay != "":

@@ -17,8 +17,8 @@ const (
 
 var reaches = [...]struct{ name, note string }{
 	reachLAN: {"This network", "For a friend on this computer or on the same Wi-Fi. Nothing beyond your network is contacted."},
-	reachInternet: {"Internet", "For a friend anywhere. The game asks your router for a way in, and public STUN servers " +
-		"for your address. The invite holds that address, so send it only to your friend."},
+	reachInternet: {"Internet", "For a friend anywhere, by a code of 15 characters. The game asks your router for a way in, " +
+		"and leaves your address, sealed, on BitTorrent's DHT and a public mailbox server."},
 	reachRelay: {"Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
 		"and carries the match if it must."},
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
@@ -27,20 +28,23 @@ func (l *lobby) run(a *App, m *match.Online, status *match.OnlineStatus) (leave 
 		return false
 	}
 	page := a.page("Your game is ready", "The match starts as soon as your friend joins.")
-	a.wants.title = "Hosting " + room.Code
+	a.wants.title = "Hosting " + shownCode(room)
 	column, card := columns(page)
-	drawInvite(u, card, room)
+	drawInvite(u, card, room, status.Stage)
 
 	what := "Code"
-	if room.Invite != room.Code {
+	if !codeIsEnough(room) {
 		what = "Invite"
 	}
 	u.Controls(&l.focus)
 	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(what), "Ctrl+C") || u.Took(ui.Copy) {
-		a.copyText(what, room.Invite)
+		a.copyText(what, cmp.Or(room.InternetCode, room.Invite))
 	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
 		l.startPractice(a)
+	}
+	if room.InternetCode != "" && u.Button(ui.Row(&column), "Copy the long invite", "if the code fails") {
+		a.copyText("Long invite", room.Invite)
 	}
 	if status.TakesReplies && (u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste)) {
 		m.AcceptReply(ui.Pasted(a.display.Clipboard()))
@@ -58,13 +62,24 @@ var reachNotes = map[p2p.Reach]string{
 	p2p.ReachInternet: "It works over the internet.",
 }
 
-func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
+// shownCode is what a host reads out.
+func shownCode(room *p2p.Hosting) string { return cmp.Or(room.InternetCode, room.Code) }
+
+// codeIsEnough reports whether the friend needs nothing but the shown code.
+func codeIsEnough(room *p2p.Hosting) bool { return room.InternetCode != "" || room.Invite == room.Code }
+
+var waitingFor = map[p2p.Stage]string{
+	p2p.Publishing: "Publishing an internet code",
+	p2p.Punching:   "Found your friend; punching through",
+}
+
+func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	u.Card(card)
 	card = card.Inset(36, 28)
 	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
 
 	waiting := card.CutBottom(36).Center()
-	u.Spinner(waiting.Add(-u.Text("Waiting for your friend", waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
+	u.Spinner(waiting.Add(-u.Text(cmp.Or(waitingFor[stage], "Waiting for your friend"), waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
 	card.CutBottom(14)
 	u.Fill(card.CutBottom(1), theme.Edge)
 	watch := card.CutBottom(56).Center()
@@ -73,19 +88,27 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
 	}
 
 	name := "SHORT CODE"
-	if room.Invite == room.Code {
+	if codeIsEnough(room) {
 		name = "YOUR CODE"
 		card.CutTop(64)
 	}
 	u.Text(name, card.CutTop(30).Center(), caption)
-	u.Text(room.Code, card.CutTop(96).Center(), theme.Code.Sized(72))
-	if room.Invite != room.Code {
+	codeStyle := theme.Code.Sized(72)
+	if room.InternetCode != "" {
+		codeStyle = theme.Code.Sized(48)
+	}
+	u.Text(shownCode(room), card.CutTop(96).Center(), codeStyle)
+	if !codeIsEnough(room) {
 		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(44).Center(), caption.In(theme.Ink))
 		style := theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center)
 		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
 	}
 	card.CutTop(14)
-	u.Paragraph(reachNotes[room.Reach], card, body)
+	note := reachNotes[room.Reach]
+	if room.ByAddress != "" {
+		note += " If your friend cannot find it, they can join " + room.ByAddress
+	}
+	u.Paragraph(note, card, body)
 }
 
 func (l *lobby) startPractice(a *App) {
@@ -99,8 +122,8 @@ func (l *lobby) startPractice(a *App) {
 
 func (l *lobby) practise(a *App, room *p2p.Hosting) {
 	l.arena.draw(a, l.practice.Status(), footerHeight)
-	a.wants.steering, a.wants.title = true, "Hosting "+room.Code+", practising"
-	waiting := ui.Hint{Does: "Waiting for your friend: " + room.Code, Color: theme.Gold}
+	a.wants.steering, a.wants.title = true, "Hosting "+shownCode(room)+", practising"
+	waiting := ui.Hint{Does: "Waiting for your friend: " + shownCode(room), Color: theme.Gold}
 	a.footer(append(a.steeringHints(), a.either("back", "Esc", "Start"), waiting)...)
 	if a.ui.Took(ui.Menu) {
 		l.close(a)

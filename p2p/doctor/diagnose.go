@@ -20,7 +20,7 @@ import (
 
 // report draws the conclusions from what has been heard so far.
 func (e *exam) report() Report {
-	r := Report{Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
+	r := Report{Services: Services{Untested, Untested}, Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
 	// Only a server on the internet sees the socket from outside the home.
 	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !scope.Public(a.Public.Addr()) })
 	for _, answer := range outside {
@@ -38,7 +38,7 @@ func (e *exam) report() Report {
 		}
 	}
 	e.judgeDefaults(&r)
-	r.Expect = r.outlook()
+	r.Expect = r.outlook(e.probing)
 	return r
 }
 
@@ -110,13 +110,14 @@ func (r *Report) forwarded() bool {
 	return slices.ContainsFunc(r.Public, func(seen netip.AddrPort) bool { return seen.Addr() == r.Mapping.Public.Addr() })
 }
 
-func (r *Report) outlook() Outlook {
+// outlook counts port probing, with which a cone meets every kind of NAT, and a symmetric one every kind but its own.
+func (r *Report) outlook(probing bool) Outlook {
 	switch {
 	case len(r.Public) == 0 && (r.Relay == nil || !scope.Public(r.Relay.Addr.Addr())):
 		return LocalOnly
-	case r.NAT == NoNAT, r.forwarded():
+	case r.NAT == NoNAT, r.forwarded(), r.NAT == Cone && probing:
 		return Direct
-	case r.NAT == Cone:
+	case r.NAT == Cone, r.NAT == Symmetric && probing:
 		return MostlyDirect
 	case r.NAT == Symmetric:
 		return OftenRelayed

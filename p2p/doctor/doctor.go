@@ -1,6 +1,6 @@
 // Package doctor finds out what a player's network allows, and says what kind of
 // connection to expect. It asks STUN servers, a relay and the router, from one
-// socket as a match does.
+// socket as a match does, and tries the services behind an internet code.
 //
 // It must never enter a room or leave a port mapped. Bound to a loopback address,
 // it contacts nothing outside the machine.
@@ -16,6 +16,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
@@ -36,13 +37,19 @@ type Config struct {
 	// STUN defaults to [p2p.DefaultSTUN], unless the socket is on loopback or the
 	// relay is on a private network.
 	STUN []string
+	// Services default to the usual ones, with the same exceptions.
+	Services      p2p.Services
+	NoPortProbing bool
 }
 
-// Run examines the network for up to 3 s, once the names have resolved. A
+// Run examines the network for up to 6 s, once the names have resolved. A
 // fault that it finds is part of the report. The error is ctx's, or a
 // [*p2p.Failure] if the examination could not start.
 func Run(ctx context.Context, cfg Config) (Report, error) {
 	servers, err := cfg.servers()
+	if err == nil {
+		err = channels.Config(cfg.Services).Check()
+	}
 	if err != nil {
 		return Report{}, &p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()}
 	}
@@ -53,12 +60,19 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	defer func() { _ = socket.Close() }() // UDP has nothing left to flush
 
 	resolve(ctx, socket, servers)
-	if len(cfg.STUN) == 0 && !socket.Addr().Addr().IsLoopback() && !slices.ContainsFunc(servers, server.nearby) {
+	services, staysLocal := cfg.Services, socket.Addr().Addr().IsLoopback() || slices.ContainsFunc(servers, server.nearby)
+	if staysLocal {
+		services = onlyNamed(services)
+	}
+	tried := make(chan Services, 1)
+	go func() { tried <- tryServices(ctx, services, socket) }()
+	if len(cfg.STUN) == 0 && !staysLocal {
 		defaults := defaultServers()
 		resolve(ctx, socket, defaults)
 		servers = append(servers, defaults...)
 	}
 	e := newExam(socket.LocalAddrs(), servers, rand.Reader)
+	e.probing = !cfg.NoPortProbing
 	finished := e.done
 	if slices.ContainsFunc(servers, server.distant) {
 		keeper := portmap.Start(socket.Addr())
@@ -68,13 +82,17 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 			return e.mapping != nil && e.done()
 		}
 	}
-	if err := socket.Run(e, func() bool { return !finished() && ctx.Err() == nil }); err != nil {
+	err = socket.Run(e, func() bool { return !finished() && ctx.Err() == nil })
+	outcomes := <-tried
+	if err != nil {
 		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: err.Error()}
 	}
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()
 	}
-	return e.report(), nil
+	report := e.report()
+	report.judgeServices(cfg, outcomes)
+	return report, nil
 }
 
 // role is why a server is asked.

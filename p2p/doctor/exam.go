@@ -31,6 +31,8 @@ type exam struct {
 	servers []server
 	// mapping is nil if the router was not asked.
 	mapping *portmap.Status
+	// probing says that a match would try port probing.
+	probing bool
 
 	random       io.Reader
 	out          datagram.Outbox

@@ -17,9 +17,10 @@ type Report struct {
 	Mapping Mapping          `json:"mapping"`
 	IPv6    Outcome          `json:"ipv6"`
 	// Relay is nil if none was named.
-	Relay  *Relay  `json:"relay"`
-	STUN   []STUN  `json:"stun"`
-	Expect Outlook `json:"expect"`
+	Relay    *Relay   `json:"relay"`
+	STUN     []STUN   `json:"stun"`
+	Services Services `json:"services,omitzero"`
+	Expect   Outlook  `json:"expect"`
 	// Problems is empty unless something would stop the player, or a server that
 	// they named is of no use.
 	Problems []Problem `json:"problems"`
@@ -86,6 +87,15 @@ type STUN struct {
 	Saw []netip.AddrPort `json:"saw"`
 }
 
+// Services says where an internet code can be looked up. Either is enough.
+type Services struct {
+	DHT     Outcome `json:"dht"`
+	Mailbox Outcome `json:"mailbox"`
+}
+
+// IsZero leaves them out of the JSON if neither was tried.
+func (s Services) IsZero() bool { return s == Services{Untested, Untested} }
+
 // Problem is one fault.
 type Problem struct {
 	Reason p2p.Reason `json:"reason"`
@@ -93,8 +103,8 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// The reasons for a Problem, beside [p2p.NameUnresolved], [p2p.RelayUnreachable]
-// and [p2p.VersionMismatch].
+// The reasons for a Problem, beside [p2p.NameUnresolved], [p2p.RelayUnreachable],
+// [p2p.NoRendezvous] and [p2p.VersionMismatch].
 const (
 	UDPBlocked      p2p.Reason = "udp_blocked"
 	STUNUnreachable p2p.Reason = "stun_unreachable"

@@ -21,6 +21,11 @@ var (
 		Absent:   "no public address",
 		Untested: "there is an address, but no server with IPv6 to ask",
 	}
+	serviceWords = map[Outcome]string{
+		Works:    "works, for internet codes",
+		Fails:    "did not answer",
+		Untested: "not tested",
+	}
 	natWords = map[NAT]string{
 		NoNAT:      "none: this machine has a public address of its own",
 		Cone:       "cone: the router keeps one public port for every destination",
@@ -53,6 +58,8 @@ func (r Report) WriteText(w io.Writer) error {
 			line("STUN", s.Name+" saw "+list(s.Saw, ""))
 		}
 	}
+	line("DHT", serviceWords[r.Services.DHT])
+	line("Mailbox", serviceWords[r.Services.Mailbox])
 	line("Expect", outlookWords[r.Expect])
 	for _, problem := range r.Problems {
 		line("Problem", problem.Message)

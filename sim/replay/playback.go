@@ -23,10 +23,11 @@ var ErrTooLong = errors.New("the replay is too long to watch to its end")
 // Playback is a recording in memory, with a position that can be moved to any
 // tick. The state at a tick is the same however it was reached.
 type Playback struct {
-	Header  Header
-	Desyncs []int32 // ticks at which one was noticed
-	Resyncs int     // how many snapshots were restored
-	Reason  string  // why the match ended
+	Header    Header
+	Desyncs   []int32 // ticks at which one was noticed
+	Resyncs   int     // how many snapshots were restored
+	Unvouched int     // as in [Reader]
+	Reason    string  // why the match ended
 
 	// Incomplete is nil, or why the recording stops before the match did:
 	// usually [ErrTruncated] or [ErrDamaged]. The part before that plays.
@@ -55,7 +56,7 @@ func Load(in io.Reader) (*Playback, error) {
 			p.Incomplete = p.add(event)
 		}
 	}
-	p.tick, p.state = p.First(), p.anchors[0]
+	p.Unvouched, p.tick, p.state = r.Unvouched, p.First(), p.anchors[0]
 	return p, nil
 }
 

@@ -105,3 +105,15 @@ func ExampleLoad() {
 	fmt.Println(playback.Header.Names, state.Score, "after", state.Tick, "ticks")
 	// Output: [normal bot hard bot] [0 3] after 4450 ticks
 }
+
+func TestAStateThatWasTakenOnTrustIsMarkedAndStillPlays(t *testing.T) {
+	var file bytes.Buffer
+	start := newStudio(t, 0).now()
+	w, err := replay.Begin(&file, replay.Header{}, start)
+	must(t, err)
+	must(t, errors.Join(w.Resync(replay.Resync{State: *start}), w.Unvouched(), w.Resync(replay.Resync{State: *start}), w.End("left")))
+	p, err := replay.Load(&file)
+	if must(t, err); p.Unvouched != 1 || p.Resyncs != 2 || p.Incomplete != nil {
+		t.Errorf("%d of %d resyncs are marked: %v", p.Unvouched, p.Resyncs, p.Incomplete)
+	}
+}

@@ -29,6 +29,8 @@ type Event struct {
 type Reader struct {
 	Header Header
 	Start  sim.State
+	// Unvouched counts the states so far that the recording side took on the other player's word alone.
+	Unvouched int
 
 	records  scanner
 	tick     int32
@@ -77,6 +79,9 @@ func (r *Reader) Next() (Event, error) {
 		if err != nil {
 			r.err = r.explain(err)
 			continue
+		}
+		if kind == kindUnvouched {
+			r.Unvouched++
 		}
 		if kind >= firstOptional {
 			continue

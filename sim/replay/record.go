@@ -44,6 +44,8 @@ const (
 	// firstOptional and above are kept for additions that an older reader can
 	// do without, and so skips.
 	firstOptional Kind = 0x80
+	// kindUnvouched follows a header or a resync whose state was taken on the other player's word alone.
+	kindUnvouched = firstOptional
 )
 
 var le = binary.LittleEndian

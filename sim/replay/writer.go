@@ -91,6 +91,9 @@ func (w *Writer) Resync(r Resync) error {
 	return w.record(KindResync, w.body)
 }
 
+// Unvouched marks the state that was last given, to Begin or Resync, as taken on the other player's word alone.
+func (w *Writer) Unvouched() error { return w.record(kindUnvouched, nil) }
+
 // End completes the recording with why the match ended. It closes nothing.
 func (w *Writer) End(reason string) error {
 	if err := w.record(KindEnd, appendText(w.body[:0], reason)); err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,8 +16,9 @@ func (p *program) doctorCommand() *cli.Command {
 		Name:  "doctor",
 		Usage: "test this network and a relay, and say what kind of connection to expect",
 		Description: "By default this contacts " + strings.Join(p2p.DefaultSTUN(), " and ") + ",\n" +
+			"looks for a game on BitTorrent's DHT and at " + p2p.DefaultMailbox + ",\n" +
 			"and asks your router for a port, which it gives back.",
-		Flags:  append(socketFlags(), stunFlag(), jsonFlag()),
+		Flags:  slices.Concat(socketFlags(), internetFlags(), []cli.Flag{jsonFlag()}),
 		Action: p.doctor,
 	}
 }
@@ -30,7 +32,10 @@ func (p *program) doctor(c *cli.Context) error {
 	}
 	ctx, release := politely(c.Context)
 	defer release()
-	report, err := doctor.Run(ctx, doctor.Config{Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN})
+	report, err := doctor.Run(ctx, doctor.Config{
+		Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN,
+		Services: s.Online.Services, NoPortProbing: s.Online.NoPortProbing,
+	})
 	if failure, ok := errors.AsType[*p2p.Failure](err); ok {
 		return &exit{statusOf(failure), string(failure.Reason), failure}
 	}

@@ -22,12 +22,21 @@ func valueFlag(name, usage string) cli.Flag {
 	return &cli.StringFlag{Name: name, Usage: usage, EnvVars: variable(name)}
 }
 
+// listFlag may be given several times.
+func listFlag(name, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Usage: usage, EnvVars: variable(name)}
+}
+
 func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, EnvVars: variable(name), DisableDefaultText: true}
 }
 
 func jsonFlag() cli.Flag {
 	return switchFlag("json", "print JSON on stdout, and words for people on stderr")
+}
+
+func verboseFlag() cli.Flag {
+	return switchFlag("verbose", "log phases, paths and repairs on stderr")
 }
 
 func nameFlag() cli.Flag { return valueFlag("name", "the `NAME` that the other player sees") }
@@ -62,16 +71,9 @@ func socketFlags() []cli.Flag {
 	}
 }
 
-// hostingFlags matter only to whoever opens the room.
-func hostingFlags() []cli.Flag {
-	return []cli.Flag{
-		valueFlag("relay-key", "the `KEY` of a relay that asks hosts for one"),
-		stunFlag(),
-	}
-}
-
-func stunFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "stun", Usage: "for internet play, ask the STUN server at `HOST:PORT`", EnvVars: variable("stun")}
+// relayKeyFlag matters only to whoever opens the room.
+func relayKeyFlag() cli.Flag {
+	return valueFlag("relay-key", "the `KEY` of a relay that asks hosts for one")
 }
 
 // netcodeFlags tune one seat.
@@ -81,12 +83,13 @@ func netcodeFlags() []cli.Flag {
 		switchFlag("relay-only", "play through the relay, and keep your address from the other player"),
 		valueFlag("delay", fmt.Sprintf("input delay in `TICKS`: auto, or 0 to %d (default: auto)", rollback.MaxDelay)),
 		valueFlag("max-rollback", fmt.Sprintf("predict at most `N` ticks (default: %d)", rollback.DefaultMaxRollback)),
+		verboseFlag(),
 	}
 }
 
 // seatFlags are those of both host and join.
 func seatFlags() []cli.Flag {
-	return slices.Concat(socketFlags(), netcodeFlags(), []cli.Flag{
+	return slices.Concat(socketFlags(), internetFlags(), netcodeFlags(), []cli.Flag{
 		switchFlag("headless", "open no window: a bot plays one match"),
 		valueFlag("bot", "let a `BOT` play: fighter or random (default when headless: fighter)"),
 		strengthFlag(),
@@ -97,4 +100,6 @@ func seatFlags() []cli.Flag {
 	})
 }
 
-func menuFlags() []cli.Flag { return slices.Concat(socketFlags(), hostingFlags(), netcodeFlags()) }
+func menuFlags() []cli.Flag {
+	return slices.Concat(socketFlags(), []cli.Flag{relayKeyFlag()}, internetFlags(), netcodeFlags())
+}

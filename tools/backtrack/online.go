@@ -22,9 +22,10 @@ func (p *program) hostCommand() *cli.Command {
 		Usage: "open a game, and print the code that a friend joins with",
 		Flags: slices.Concat(wishFlags(), []cli.Flag{
 			valueFlag("ticks", "play one match of exactly `N` ticks, then exit"),
-			valueFlag("resume", "retake seat 1 of the running match `CODE`, after a crash"),
-			switchFlag("internet", "host beyond the LAN with no relay: ask the router and STUN servers"),
-		}, hostingFlags(), seatFlags()),
+			valueFlag("resume", "retake seat 1 of the game `CODE`, after a crash"),
+			switchFlag("internet", "host beyond the LAN with no relay, by an internet code"),
+			relayKeyFlag(),
+		}, seatFlags()),
 		Action: p.host,
 	}
 }
@@ -36,7 +37,8 @@ func (p *program) host(c *cli.Context) error {
 	config := s.seatConfig(o)
 	config.Wish, config.Internet = o.wish(), o.Bool("internet")
 	if config.Resume = o.String("resume"); config.Resume != "" {
-		o.checkInvite(config.Resume)
+		resumed := o.checkInvite(config.Resume)
+		config.Internet = config.Internet || resumed.Extra.Given()
 	}
 	// A default relay gives way to --internet. One on the command line is a conflict.
 	if config.Internet && !o.typed("relay") {
@@ -54,9 +56,9 @@ func (p *program) host(c *cli.Context) error {
 func (p *program) joinCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "join",
-		Usage:     "join a friend's game, by its code, CODE@RELAY or a long invite",
+		Usage:     "join a friend's game, by its code, an internet code, CODE@RELAY or a long invite",
 		ArgsUsage: "INVITE",
-		Flags:     append(seatFlags(), stunFlag()),
+		Flags:     seatFlags(),
 		Action: func(c *cli.Context) error {
 			o := &options{Context: c}
 			invitation := o.argument("the code that the host was shown")
@@ -79,7 +81,7 @@ func (o *options) argument(what string) string {
 }
 
 // checkInvite finds a typo in what should give a seat, before a window is opened.
-func (o *options) checkInvite(text string) {
+func (o *options) checkInvite(text string) invite.Invite {
 	to, err := invite.Parse(text)
 	if err == nil && to.Code.WatchOnly() {
 		err = errors.New("that is a watch code: give it to `backtrack watch`, or ask for the join code")
@@ -87,6 +89,7 @@ func (o *options) checkInvite(text string) {
 	if err != nil {
 		o.fail(badInput(string(p2p.BadInvite), err))
 	}
+	return to
 }
 
 // seatConfig returns the match that the command line asks for. Its player has no

@@ -44,7 +44,7 @@ func newUser(tb testing.TB, env ...string) *user {
 	})
 	return &user{tb, home, slices.Concat(inherited, []string{
 		asProgram + "=1", "BACKTRACK_BIND=127.0.0.1", "SDL_AUDIODRIVER=dummy", "SDL_VIDEODRIVER=none",
-		"HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_DATA_HOME=" + home, "AppData=" + home,
+		"HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_DATA_HOME=" + home, "XDG_CACHE_HOME=" + home, "AppData=" + home,
 	}, env)}
 }
 

@@ -35,15 +35,20 @@ func (p *program) setup(o *options) *setup {
 	s.Recording = match.Recording{File: o.String("record"), Dir: replays, Program: release}
 	s.Online = match.OnlineConfig{
 		Network: p2p.Network{
-			Bind:      parsed(o, "bind", netip.Addr{}, parseIP),
-			Port:      uint16(o.whole("port", 0, 0, math.MaxUint16)),
-			RelayKey:  o.String("relay-key"),
-			RelayOnly: o.Bool("relay-only"),
-			STUN:      o.StringSlice("stun"),
-			SeatDir:   seats,
+			Bind:          parsed(o, "bind", netip.Addr{}, parseIP),
+			Port:          uint16(o.whole("port", 0, 0, math.MaxUint16)),
+			RelayKey:      o.String("relay-key"),
+			RelayOnly:     o.Bool("relay-only"),
+			STUN:          o.StringSlice("stun"),
+			SeatDir:       seats,
+			Services:      o.services(),
+			NoPortProbing: o.Bool("no-port-probing"),
 		},
 		Options:  rollback.Options{MaxRollback: o.whole("max-rollback", 0, 1, rollback.MaxRollbackLimit)},
 		Observer: p.console,
+	}
+	if o.Bool("verbose") {
+		s.Online.Logger = p.console.Logger()
 	}
 	for _, warning := range s.warnings {
 		p.console.Warn(warning)

@@ -20,7 +20,7 @@ func (p *program) watchCommand() *cli.Command {
 		Name:      "watch",
 		Usage:     "watch a live match by its watch code, or a replay",
 		ArgsUsage: "CODE|FILE",
-		Flags:     append(socketFlags(), switchFlag("headless", "open no window: print the summary when the match ends"), jsonFlag()),
+		Flags:     append(socketFlags(), switchFlag("headless", "open no window: print the summary when the match ends"), jsonFlag(), verboseFlag()),
 		Action:    p.watch,
 	}
 }
@@ -65,6 +65,7 @@ func (p *program) watchReplay(o *options, s *setup, path string) error {
 	recording.Seek(recording.Last())
 	summary := match.Summary{Final: new(recording.State()), Names: recording.Header.Names, Replay: path}
 	summary.Stats.Desyncs, summary.Stats.Resyncs = len(recording.Desyncs), recording.Resyncs
+	summary.Stats.Unvouched = recording.Unvouched
 	p.console.Summary(summary)
 	return nil
 }

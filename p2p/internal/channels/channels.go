@@ -4,6 +4,7 @@
 package channels
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/mailbox"
@@ -19,14 +20,20 @@ const (
 	dhtPort = 6881
 )
 
-// Config names the services.
+// DefaultMailbox is magic-wormhole's public server.
+const DefaultMailbox = "wss://relay.magic-wormhole.io/v1"
+
+// DefaultDHT returns public bootstrap nodes.
+func DefaultDHT() []string {
+	return []string{"dht.libtorrent.org:25401", "dht.transmissionbt.com:6881", "router.bt.ouinet.work:6881"}
+}
+
+// Config has the fields of p2p.Services, which says what they mean.
 type Config struct {
-	// DHT lists bootstrap nodes as HOST or HOST:PORT. With none, the DHT is not used.
-	DHT []string
-	// Mailbox is the server's URL. If it is empty, none is used.
-	Mailbox string
-	// CacheDir, unless empty, is where good DHT nodes are kept.
-	CacheDir string
+	DHT              []string
+	Mailbox          string
+	NoDHT, NoMailbox bool
+	CacheDir         string
 }
 
 // Check finds a name that cannot be one.
@@ -57,11 +64,14 @@ type Set struct{ DHT, Mailbox Channel }
 // Open returns silent channels. They reach only what the game's own socket
 // could, so with that on loopback nothing leaves the machine.
 func Open(cfg Config, game *udp.Socket) (set Set) {
-	if len(cfg.DHT) > 0 {
+	if len(cfg.DHT) == 0 {
+		cfg.DHT = DefaultDHT()
+	}
+	if !cfg.NoDHT {
 		set.DHT = newDHT(cfg, game.Addr().Addr())
 	}
-	if cfg.Mailbox != "" {
-		set.Mailbox = mailbox.New(cfg.Mailbox, game.Resolve)
+	if !cfg.NoMailbox {
+		set.Mailbox = mailbox.New(cmp.Or(cfg.Mailbox, DefaultMailbox), game.Resolve)
 	}
 	return set
 }

@@ -120,6 +120,9 @@ func (c *Conn[S, I]) clock(actual time.Time) time.Time {
 // no answer. To be sure that the other player and any spectators hear, first call
 // [Seat.Leave] and go on with Update until the seat is Done.
 //
+// It returns when its own goroutines have ended, which takes a moment if the
+// code is still being stretched, or the router has a port to give back.
+//
 // The error is nil. How the seat ended is in [Seat.Err], which Update still gives.
 func (c *Conn[S, I]) Close() error {
 	if c.closed {

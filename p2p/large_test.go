@@ -173,6 +173,22 @@ func TestEitherPlayerRejoinsWithALargeState(t *testing.T) {
 	}
 }
 
+func TestTheLargestStateIsRepairedAndRejoined(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it copies gigabytes")
+	}
+	game := toy.Large{Rate: 20}
+	game.Size = 8<<20 - game.MaxEncodedState()
+	m := playingEstates(t, game, func(s *estateSetup) {
+		spoil(rollback.Guest, 5)(s)
+		s.Players[0].Wish = toy.Lasting(40)
+	})
+	bothHave[p2p.Resync](m)
+	m.must(m.Start(rollback.Guest))
+	m.wantSameResult()
+	wantEqual(t, bothHave[p2p.Started](m)[rollback.Guest].Source, p2p.FromHost)
+}
+
 func TestAStateThatOutgrowsItsLimitIsToldAsThat(t *testing.T) {
 	for name, size := range map[string]int{"small": 16_000, "large": largeSize} {
 		growing := toy.Large{Size: size, Rate: 60, Bug: func(s *toy.Estate) {
@@ -180,7 +196,7 @@ func TestAStateThatOutgrowsItsLimitIsToldAsThat(t *testing.T) {
 				s.Land = append(s.Land, make([]byte, 1000)...)
 			}
 		}}
-		for need, change := range map[string]func(*estateSetup){"repair": spoil(rollback.Guest, 250), "rejoin": nil} {
+		for need, change := range map[string]func(*estateSetup){"repair": spoil(rollback.Guest, 450), "rejoin": nil} {
 			t.Run(name+" "+need, func(t *testing.T) {
 				m := playingEstates(t, growing, change)
 				wantEqual(t, bothHave[p2p.Notice](m)[0].Reason, p2p.StateTooLarge)

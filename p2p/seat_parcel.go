@@ -13,8 +13,8 @@ import (
 // A state that is too large for a message follows it as a parcel.
 
 // sizeEvery is how often the state is encoded to see that it still fits its
-// limit: a sixtieth of the cost of hashing it, at the usual rate.
-const sizeEvery = time.Second
+// limit. That then costs under a hundredth of what saving it each tick does.
+const sizeEvery = 5 * time.Second
 
 // watchSize tells of a state that has outgrown its limit, before a repair or a rejoin needs it.
 func (s *Seat[S, I]) watchSize() *Failure {

@@ -107,6 +107,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	}
 	greeting := protocol.Greeting{Name: cfg.Name, Can: route.capabilities()}
 	greeting.Game, greeting.Rules = cfg.Game.ID()
+	greeting.Newest = protocol.Newest(greeting.Rules, traits.EvolverOf[S](cfg.Game).NewestRules())
 	if rate := traits.RateOf(cfg.Game); rate != traits.UsualRate {
 		greeting.Rate = rate
 	}

@@ -76,7 +76,7 @@ func (s *Seat[S, I]) checkLink() *Failure {
 
 // hearHandshake greets a newcomer, or a player who has lost everything.
 func (s *Seat[S, I]) hearHandshake() {
-	s.meeting.Greet(s.match != nil)
+	s.greet()
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
 	s.mail.Reconnect(s.match != nil)
@@ -87,6 +87,9 @@ func (s *Seat[S, I]) hearHandshake() {
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	theirs, clash := s.meeting.HearGreeting(s.turn.Now, message)
+	if failure := s.suitGuest(theirs, clash); failure != nil {
+		return failure
+	}
 	if clash != meeting.NoClash {
 		return s.turnAway(s.clashFailure(clash, theirs))
 	}
@@ -118,14 +121,14 @@ func (s *Seat[S, I]) turnAway(failure *Failure) *Failure {
 
 func (s *Seat[S, I]) clashFailure(clash meeting.Clash, theirs protocol.Greeting) *Failure {
 	const who = "the other player"
-	game, rules := s.cfg.Game.ID()
+	game, _ := s.cfg.Game.ID()
 	switch clash {
 	case meeting.OtherProtocol:
 		return versionMismatch(who, "protocol", theirs.Protocol, protocol.Version)
 	case meeting.OtherGame:
 		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, theirs.Game, game)
 	case meeting.OtherRules:
-		return versionMismatch(who, "rules", theirs.Rules, rules)
+		return versionMismatch(who, "rules", theirs.NewestRules(), s.evolver().NewestRules())
 	case meeting.OtherRate:
 		return failf(VersionMismatch, "%s plays at %d ticks a second and you play at %d; both need the same build",
 			who, theirs.TicksPerSecond(), traits.RateOf(s.cfg.Game))

@@ -27,6 +27,7 @@ func (s *Seat[S, I]) hearAdmitted() *Failure {
 	s.presentRoster()
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
+		s.dismissReferee()
 	}
 	if firstTime && s.route.Resume {
 		return s.recall()

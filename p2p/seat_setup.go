@@ -12,7 +12,7 @@ import (
 // dealAhead has the host's next set-up dealt. The first is dealt while the
 // host waits, so that it costs the guest no time.
 func (s *Seat[S, I]) dealAhead() *Failure {
-	ask, err := s.dealer.Advance(&s.turn, s.room.Grant().Referees && !s.room.Silent())
+	ask, err := s.dealer.Advance(&s.turn, s.relayKnows(s.dealer.Playing()) && !s.room.Silent())
 	if err != nil {
 		return failf(BadConfig, "%v", err)
 	}

@@ -24,6 +24,7 @@ func (s *Seat[S, I]) setWish(wish []byte) error {
 			return err
 		}
 		s.memo.Wish = wish
+		s.tellFallBack()
 		return nil
 	}
 	if s.dealer.Negotiates() && len(wish) > MaxState {

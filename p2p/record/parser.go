@@ -23,7 +23,7 @@ type parser struct {
 }
 
 // newParser reads as far as the start.
-func newParser(game traits.Game, in io.Reader) (*parser, error) {
+func newParser[S any](game traits.Game, in io.Reader) (*parser, error) {
 	p := &parser{maxState: traits.MaxState(game)}
 	p.frames = frameReader{in: bufio.NewReader(in), longest: pack.Bound(p.maxState) + messageRoom}
 	if err := p.frames.readPreamble(); err != nil {
@@ -34,7 +34,8 @@ func newParser(game traits.Game, in io.Reader) (*parser, error) {
 		return nil, err
 	}
 	p.header = header.Header
-	if name, rules := game.ID(); name != header.Game || rules != header.Rules {
+	name, oldest := game.ID()
+	if rules := traits.EvolverOf[S](game).NewestRules(); name != header.Game || header.Rules < oldest || header.Rules > rules {
 		return nil, fmt.Errorf("%w: it is of %q version %d, and this is %q version %d", ErrOtherGame, header.Game, header.Rules, name, rules)
 	}
 	start := stateMessage{kind: kindStart}

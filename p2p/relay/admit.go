@@ -136,6 +136,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
+		newest: max(e.Rules, e.Newest),
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
@@ -177,6 +178,10 @@ func (s *Server) sendAdmitted(m *member) {
 	admitted := protocol.Admitted{Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil, Can: protocol.Ours, Seating: m.seating}
 	if allowance := s.cfg.Limits.BytesPerSecond; allowance != protocol.UsualAllowance {
 		admitted.Allowance = uint32(min(allowance, math.MaxInt32))
+	}
+	if game := m.room.game; game != nil {
+		_, oldest := game.ID()
+		admitted.Newest = protocol.Newest(oldest, game.NewestRules())
 	}
 	s.sendMessage(&m.endpoint, &admitted)
 }

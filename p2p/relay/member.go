@@ -38,6 +38,7 @@ type member struct {
 	process uint64
 	key     secure.PublicKey
 	seating protocol.Seating // as it was at admission
+	newest  uint16           // the latest rules that it knows
 	heard   time.Time
 	bytes   *rate.Limiter
 	warned  pace.Every

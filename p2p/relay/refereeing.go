@@ -11,9 +11,7 @@ import (
 )
 
 const (
-	// maxStrays is how many referees may go wrong in one match before the
-	// relay leaves it to the host.
-	maxStrays = 3
+	maxStrays = protocol.MaxStrays
 	// setupCost is what dealing or loading a state counts for against
 	// Limits.TicksPerSecond. It is generous, since a game's Deal may be slow.
 	setupCost = 2 * rollback.TickRate

@@ -26,3 +26,11 @@ const Ours = TellsSeating | TakesLetters | TakesParcels | Negotiates
 
 // Has reports whether c includes all of wanted.
 func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }
+
+// Newest returns the field of that name for a game with these versions of its rules.
+func Newest(oldest, newest uint16) uint16 {
+	if newest == oldest {
+		return 0
+	}
+	return newest
+}

@@ -66,13 +66,16 @@ func (m *Offer) Fields(c *wire.Codec) {
 type Greeting struct {
 	Protocol uint16
 	Game     string
-	Rules    uint16
-	Name     string
+	// Rules is the oldest version that the sender would play now. To the first release, it is the only one.
+	Rules uint16
+	Name  string
 	// Playing says that the sender is in a match, and will hand it over.
 	Playing bool
 	Can     Capabilities
 	// Rate is the game's ticks a second, or zero for the usual.
 	Rate traits.Rate
+	// Newest is the latest rules that the sender knows, or zero if its game has only one version.
+	Newest uint16
 }
 
 // Kind implements [wire.Message].
@@ -88,13 +91,19 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
-	if c.Optional(m.Rate != 0) {
+	if c.Optional(m.Rate != 0 || m.Newest != 0) {
 		wire.Uint(c, &m.Rate)
+	}
+	if c.Optional(m.Newest != 0) {
+		wire.Uint(c, &m.Newest)
 	}
 }
 
 // TicksPerSecond returns the rate of the sender's game.
 func (m *Greeting) TicksPerSecond() traits.Rate { return cmp.Or(m.Rate, traits.UsualRate) }
+
+// NewestRules returns the latest rules that the sender knows.
+func (m *Greeting) NewestRules() uint16 { return max(m.Rules, m.Newest) }
 
 // Setup starts a match. Only the host sends it.
 type Setup struct {

@@ -87,11 +87,11 @@ func released() []wire.Message {
 	for _, m := range list {
 		switch m := m.(type) {
 		case *Greeting:
-			m.Can, m.Rate = 0, 0
+			m.Can, m.Rate, m.Newest = 0, 0, 0
 		case *Enter:
-			m.Can = 0
+			m.Can, m.Newest = 0, 0
 		case *Admitted:
-			m.Can, m.Seating, m.Allowance = 0, 0, 0
+			m.Can, m.Seating, m.Allowance, m.Newest = 0, 0, 0, 0
 		}
 	}
 	return list

@@ -6,6 +6,10 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
+// MaxStrays is how many referees may go wrong in one match before a relay
+// leaves it to the host, and refuses its spectators.
+const MaxStrays = 3
+
 // Wish asks the relay to deal a match.
 type Wish struct {
 	Match Match

@@ -95,6 +95,8 @@ type Enter struct {
 	HasRoster bool
 	Roster    Roster
 	Can       Capabilities
+	// Newest is [Greeting.Newest].
+	Newest uint16
 }
 
 // Kind implements [wire.Message].
@@ -115,6 +117,9 @@ func (m *Enter) Fields(c *wire.Codec) {
 	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
+	if c.Optional(m.Newest != 0) {
+		wire.Uint(c, &m.Newest)
+	}
 }
 
 // Admitted grants an Enter.
@@ -127,6 +132,8 @@ type Admitted struct {
 	Seating  Seating
 	// Allowance is the bytes a second that the client may send, or zero for UsualAllowance.
 	Allowance uint32
+	// Newest is [Greeting.Newest], of the relay's copy of the room's game.
+	Newest uint16
 }
 
 // UsualAllowance is a stock relay's, and that of any that does not tell its own.
@@ -165,8 +172,11 @@ func (m *Admitted) Fields(c *wire.Codec) {
 		wire.Uint(c, &m.Can)
 		wire.Uint(c, &m.Seating)
 	}
-	if c.Optional(m.Allowance != 0) {
+	if c.Optional(m.Allowance != 0 || m.Newest != 0) {
 		wire.Uint(c, &m.Allowance)
+	}
+	if c.Optional(m.Newest != 0) {
+		wire.Uint(c, &m.Newest)
 	}
 }
 

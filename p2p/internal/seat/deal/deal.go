@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -32,11 +33,14 @@ const (
 type Dealer[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
 	random io.Reader
-	wish   []byte
+	// wished is the host's wish, and wish the same or what it has fallen back to for this guest.
+	wished, wish []byte
 	// guest is the guest's wish, or nil if they have no say.
 	guest        []byte
 	guestHeard   bool
 	guestRefusal error
+
+	versions versions
 
 	stage stage
 	match protocol.Match
@@ -46,15 +50,16 @@ type Dealer[S any, I rollback.Input] struct {
 
 // New returns a dealer with no wish.
 func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
-	return &Dealer[S, I]{game: game, random: random}
+	return &Dealer[S, I]{game: game, random: random, versions: versions{guest: math.MaxUint16}}
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
 func (d *Dealer[S, I]) SetWish(wish []byte) error {
-	if err := d.try(wish, nil); err != nil {
+	fitted, v, err := d.fit(wish, d.versions.guest)
+	if err != nil {
 		return err
 	}
-	d.wish = wish
+	d.wished, d.wish, d.versions = wish, fitted, v
 	return nil
 }
 
@@ -107,12 +112,16 @@ func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
 		return nil
 	}
 	err := errors.New(answer.Problem)
+	var rules uint16
 	if answer.Problem == "" {
-		_, err = d.game.Start(answer.Setup)
+		rules, err = d.rulesOf(answer.Setup)
 	}
 	if err != nil {
 		d.stage = declined
 		return err
+	}
+	if forAnotherGuest := rules != d.versions.playing; forAnotherGuest {
+		return nil
 	}
 	d.stage, d.setup = dealt, answer.Setup
 	return nil

@@ -1,6 +1,7 @@
 package meeting
 
 import (
+	"strings"
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
@@ -31,11 +32,39 @@ func (m *Meeting) HearGreeting(now time.Time, message []byte) (theirs protocol.G
 		return theirs, Malformed
 	case theirs.Game != plain.Fit(m.ours.Game, protocol.MaxName):
 		return theirs, OtherGame
-	case theirs.Rules != m.ours.Rules:
+	case !shareRules(&m.ours, &theirs):
 		return theirs, OtherRules
 	case theirs.TicksPerSecond() != m.ours.TicksPerSecond():
 		return theirs, OtherRate
 	}
 	m.peer.Greeting, m.peer.Greeted = theirs, now
 	return theirs, NoClash
+}
+
+// shareRules reports whether two players can agree on a version. One whose game
+// has only one demands that very number of the other, as the first release does.
+func shareRules(a, b *protocol.Greeting) bool {
+	if a.Newest == 0 || b.Newest == 0 {
+		return a.Rules == b.Rules
+	}
+	return max(a.Rules, b.Rules) <= min(a.Newest, b.Newest)
+}
+
+// Require sets the oldest rules that later greetings offer to play.
+func (m *Meeting) Require(rules uint16) { m.ours.Rules = rules }
+
+// Answer sends the greeting, if it is owed. A note goes after the player's
+// name, which is the only text of ours that the first release will show.
+func (m *Meeting) Answer(note string) {
+	if !m.owesGreeting {
+		return
+	}
+	m.owesGreeting = false
+	greeting := m.ours
+	if note != "" {
+		note = plain.Fit(note, protocol.MaxName/2)
+		name := plain.Fit(greeting.Name, protocol.MaxName-len(" ()")-len(note))
+		greeting.Name = strings.TrimSpace(name + " (" + note + ")")
+	}
+	m.SendReliably(&greeting)
 }

@@ -32,9 +32,10 @@ type Meeting struct {
 	ours   protocol.Greeting
 	roster protocol.Roster
 
-	peer       Peer
-	handshakes int
-	saidBye    bool // on the present channel
+	peer         Peer
+	handshakes   int
+	owesGreeting bool
+	saidBye      bool // on the present channel
 }
 
 // New returns a meeting that will greet each peer with ours.
@@ -70,9 +71,15 @@ func (m *Meeting) Counts(kind wire.Kind) bool {
 
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 func (m *Meeting) Greet(playing bool) {
+	m.Listen(playing)
+	m.Answer("")
+}
+
+// Listen is Greet that keeps the greeting back until Answer.
+func (m *Meeting) Listen(playing bool) {
 	m.peer, m.saidBye, m.ours.Playing = Peer{}, false, playing
 	m.handshakes++
-	m.SendReliably(&m.ours)
+	m.owesGreeting = true
 }
 
 // Handshakes counts the peers that have been greeted, the same one again included.

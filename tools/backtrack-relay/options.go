@@ -13,12 +13,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/internal/textfile"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -160,11 +160,11 @@ func (o *options) config() (cfg relay.Config, mazes string, err error) {
 			return cfg, "", err
 		}
 	}
-	game, mazes := sim.Game{}, "generated"
+	game, mazes := modes.Game{}, "generated"
 	for _, arena := range arenas {
-		game.Arenas, mazes = append(game.Arenas, arena.Grid), strconv.Itoa(len(arenas))
+		game.Arenas, mazes = append(game.Arenas, arena.Layout()), strconv.Itoa(len(arenas))
 	}
-	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: sim.StateSize, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
+	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: modes.MaxState, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
 }
 
 func (o *options) readKey() (string, error) {

@@ -1,0 +1,132 @@
+// Package modes is the one game that the programs give to the netcode. Its state
+// holds a match of either set of rules, so a room can change between them on one
+// link. A match of rules 1 must have the very bytes and hashes of [sim.Game],
+// which is all that released builds know.
+//
+// A client uses it so:
+//
+//	cfg := p2p.Config[modes.State, modes.Input]{Game: modes.Game{}, Wish: wish.Encode(), ...}
+//
+// The host's [Wish] says what happens if a released build joins:
+//
+//	Wish{Classic: &c}           // rules 1, with anyone
+//	Wish{Duel: &d}              // the duel; that guest is refused with p2p.VersionMismatch, and the host goes on waiting
+//	Wish{Duel: &d, Classic: &c} // the duel, or else rules 1 and a notice, p2p.OlderRules
+//
+// Seat.Rematch takes a wish too, and returns an error if this guest cannot play
+// it. Nobody knows the rules of a match until it has a [State], so look at that
+// in Config.Input, in the Journal and on the screen. A released relay needs
+// nothing of the client: the host deals and referees, with a notice.
+//
+// Record rules 1 from State.Classic with package sim/replay, and the duel with
+// a p2p/record.Recorder of this Game or of [duel.Game], which write the same file.
+package modes
+
+import (
+	"unsafe"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// MaxState is the most bytes in a state, wish or set-up.
+const MaxState = int(unsafe.Sizeof(duel.State{}))
+
+// State is a match of either set of rules. The other's state is zero.
+type State struct {
+	IsDuel  bool
+	Classic sim.State // of classic or ricochet
+	Duel    duel.State
+}
+
+// Input is a [sim.Input] or a [duel.Input], whichever the state is for. Convert between them.
+type Input uint16
+
+// Game is a rollback.Game, a rollback.Evolver and a referee.Dealer. The zero value is ready to use.
+type Game struct {
+	// Arenas, unless it is empty, are the mazes that Deal picks from.
+	Arenas []maze.Layout
+}
+
+// ID is that of rules 1, which released builds demand.
+func (Game) ID() (name string, version uint16) { return sim.Game{}.ID() }
+
+// NewestRules implements rollback.Evolver.
+func (Game) NewestRules() uint16 { return duel.RulesVersion }
+
+// RulesOf implements rollback.Evolver.
+func (Game) RulesOf(s *State) uint16 {
+	if s.IsDuel {
+		return duel.RulesVersion
+	}
+	return sim.RulesVersion
+}
+
+// RulesName implements rollback.Evolver.
+func (Game) RulesName(version uint16) string {
+	if version == duel.RulesVersion {
+		return "the duel"
+	}
+	return "classic"
+}
+
+// Step advances s by one tick.
+func (Game) Step(s *State, inputs [2]Input) {
+	if s.IsDuel {
+		duel.Step(&s.Duel, [2]duel.Input{duel.Input(inputs[0]), duel.Input(inputs[1])})
+		return
+	}
+	sim.Step(&s.Classic, [2]sim.Input{sim.Input(inputs[0]), sim.Input(inputs[1])})
+}
+
+// Over reports whether the match has ended.
+func (Game) Over(s *State) bool { return s.Classic.Phase == sim.Over || s.Duel.Phase == sim.Over }
+
+// Hash is that of the match's own state.
+func (Game) Hash(s *State) uint64 {
+	if s.IsDuel {
+		return s.Duel.Hash()
+	}
+	return s.Classic.Hash()
+}
+
+// Encode is that of the match's own state.
+func (Game) Encode(dst []byte, s *State) []byte {
+	if s.IsDuel {
+		return duel.Game{}.Encode(dst, &s.Duel)
+	}
+	return sim.Game{}.Encode(dst, &s.Classic)
+}
+
+// Decode overwrites s with what Encode wrote, whose length says which rules it
+// is of. It refuses anything that Step could not survive, and then leaves s as it was.
+func (Game) Decode(s *State, data []byte) (err error) {
+	decoded := State{IsDuel: len(data) != sim.StateSize}
+	if decoded.IsDuel {
+		err = duel.Game{}.Decode(&decoded.Duel, data)
+	} else {
+		err = sim.Game{}.Decode(&decoded.Classic, data)
+	}
+	if err == nil {
+		*s = decoded
+	}
+	return err
+}
+
+// Fields lists the match's own state.
+func (s *State) Fields() []sim.Field {
+	if s.IsDuel {
+		return s.Duel.Fields()
+	}
+	return s.Classic.Fields()
+}
+
+// Corrupt changes s as a fault in memory might, to try out desync repair.
+func Corrupt(s *State) {
+	if s.IsDuel {
+		duel.Corrupt(&s.Duel)
+		return
+	}
+	sim.Corrupt(&s.Classic)
+}

@@ -1,0 +1,89 @@
+package modes_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+var _ rollback.Evolver[modes.State] = modes.Game{}
+
+type dealtGame[S any, I rollback.Input] interface {
+	rollback.Game[S, I]
+	referee.Dealer
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// wantSameBytes plays one wish on both games, and compares all that could reach a wire or a file.
+func wantSameBytes[S any, I rollback.Input](t *testing.T, both modes.Game, alone dealtGame[S, I], wish, ownWish []byte) {
+	t.Helper()
+	setup := must(both.Deal(wish, 7))
+	if !bytes.Equal(setup, must(alone.Deal(ownWish, 7))) || max(len(wish), len(setup)) > modes.MaxState {
+		t.Fatal("the set-ups differ, or are too large")
+	}
+	s, want := must(both.Start(setup)), must(alone.Start(setup))
+	for player := duelbot.NewRandom(1); !alone.Over(&want); {
+		a, b := I(player.Input(nil, 0)), I(player.Input(nil, 1))
+		both.Step(&s, [2]modes.Input{modes.Input(a), modes.Input(b)})
+		alone.Step(&want, [2]I{a, b})
+		if both.Hash(&s) != alone.Hash(&want) || both.Over(&s) != alone.Over(&want) {
+			t.Fatal("the matches part")
+		}
+	}
+	encoded, decoded := both.Encode(nil, &s), must(both.Open(modes.Wish{}, 1))
+	if err := both.Decode(&decoded, encoded); err != nil || decoded != s || !bytes.Equal(encoded, alone.Encode(nil, &want)) {
+		t.Errorf("the encodings differ (%v)", err)
+	}
+}
+
+func TestEachSetOfRulesKeepsItsOwnBytesAndHashes(t *testing.T) {
+	classic, dueling := sim.Wish{Rules: sim.DefaultRules(sim.Ricochet)}, duel.Wish{Rules: duel.DefaultRules()}
+	classic.Rules.TickLimit, dueling.Rules.TickLimit = 2000, 2000
+	if !bytes.Equal(modes.Wish{Classic: &classic}.Encode(), classic.Encode()) {
+		t.Error("a wish for rules 1 has changed")
+	}
+	arena := maze.GenerateLayout(3)
+	both := modes.Game{Arenas: []maze.Layout{arena}}
+	wantSameBytes(t, modes.Game{}, sim.Game{}, nil, nil)
+	wantSameBytes(t, both, sim.Game{Arenas: []maze.Grid{arena.Grid}}, classic.Encode(), classic.Encode())
+	wantSameBytes(t, both, duel.Game{Arenas: both.Arenas}, modes.Wish{Duel: &dueling}.Encode(), dueling.Encode())
+	wantSameBytes(t, modes.Game{}, duel.Game{}, modes.Wish{Duel: &dueling, Classic: &classic}.Encode(), dueling.Encode())
+}
+
+func FuzzAnyBytes(f *testing.F) {
+	var game modes.Game
+	for _, wish := range []modes.Wish{{}, {Duel: &duel.Wish{Rules: duel.DefaultRules()}, Classic: &sim.Wish{}}} {
+		s := must(game.Open(wish, 1))
+		f.Add(wish.Encode())
+		f.Add(must(game.Deal(wish.Encode(), 1)))
+		f.Add(game.Encode(nil, &s))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if setup, err := game.Deal(data, 1); err == nil {
+			must(game.Start(setup))
+		}
+		s, err := game.Start(data)
+		if err != nil && game.Decode(&s, data) != nil {
+			return
+		}
+		for player, ticks := duelbot.NewRandom(1), 0; ticks < 300; ticks++ {
+			game.Step(&s, [2]modes.Input{modes.Input(player.Input(nil, 0)), modes.Input(player.Input(nil, 1))})
+		}
+		if err := game.Decode(&s, game.Encode(nil, &s)); err != nil {
+			t.Fatalf("a state that was accepted led to one that is not: %v", err)
+		}
+	})
+}

@@ -7,10 +7,10 @@
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 
-# describe NEED sets the commands and pkg-config modules that show it to be there,
+# describe NEED sets the commands, pkg-config modules and Python imports that show it to be there,
 # and its packages under each manager that has them.
 describe() {
-	commands='' modules='' apt='' dnf='' pacman='' brew=''
+	commands='' modules='' imports='' apt='' dnf='' pacman='' brew=''
 	case $1 in
 	cc) commands=cc apt='gcc libc6-dev' dnf=gcc pacman=gcc ;;
 	sdl)
@@ -32,6 +32,8 @@ describe() {
 	zip) commands='zip unzip' apt='zip unzip' dnf='zip unzip' pacman='zip unzip' brew='zip unzip' ;;
 	miniupnpd) commands=miniupnpd apt=miniupnpd-nftables dnf=miniupnpd pacman=miniupnpd-nft ;; # Debian's service is in another package
 	netns) commands='ip nft' apt='iproute2 nftables' dnf='iproute nftables' pacman='iproute2 nftables' ;;
+	libtorrent) imports=libtorrent apt=python3-libtorrent dnf=rb_libtorrent-python3 pacman=libtorrent-rasterbar ;;
+	wormhole-mailbox) imports=wormhole_mailbox_server apt=python3-magic-wormhole-mailbox-server ;; # it starts no service
 	*) fail "nothing is called '$1'" ;;
 	esac
 }
@@ -45,6 +47,7 @@ present() {
 	describe "$1"
 	for command in $commands; do command -v "$command" >/dev/null || return 1; done
 	for module in $modules; do pkg-config --exists "$module" 2>/dev/null || return 1; done
+	for import in $imports; do /usr/bin/python3 -c "import $import" 2>/dev/null || return 1; done
 }
 
 manager=''

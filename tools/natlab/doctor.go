@@ -15,13 +15,14 @@ func doctorScenarios() []scenario {
 		{name: "doctor/cone", needs: []string{"coturn", "miniupnpd"}, run: examineCone},
 		{name: "doctor/symmetric", needs: []string{"coturn"}, run: examineSymmetric},
 		{name: "doctor/tcp-only", needs: []string{"coturn"}, run: examineTCPOnly},
+		{name: "doctor/services", needs: []string{"coturn", "libtorrent", "wormhole-mailbox"}, run: examineServices},
 	}
 }
 
 // examine runs `backtrack doctor` in a home.
-func examine(home *lan, relay string, status int) (report doctor.Report, p *process) {
+func examine(home *lan, relay string, status int, flags ...string) (report doctor.Report, p *process) {
 	w := home.hub.world
-	p = home.add("the patient").start("backtrack", "doctor", "--json", "--relay", relay, "--stun", w.addCoturn())
+	p = home.add("the patient").start(append([]string{"backtrack", "doctor", "--json", "--relay", relay, "--stun", w.addCoturn()}, flags...)...)
 	if err := json.Unmarshal(p.await("a diagnosis", func(event) bool { return true }).line, &report); err != nil {
 		w.failf("reading the report: %v", err)
 	}
@@ -42,7 +43,7 @@ func examineCone(w *world) string {
 
 func examineSymmetric(w *world) string {
 	r, _ := examine(w.addHome(symmetric), w.addRelay(), 0)
-	if r.NAT != doctor.Symmetric || r.Mapping.Outcome != doctor.Absent || r.Expect != doctor.OftenRelayed {
+	if r.NAT != doctor.Symmetric || r.Mapping.Outcome != doctor.Absent || r.Expect != doctor.MostlyDirect {
 		w.failf("want a symmetric NAT with no port mapping")
 	}
 	return fmt.Sprintf("NAT %s, mapping %s, expect %s", r.NAT, r.Mapping.Outcome, r.Expect)
@@ -58,4 +59,16 @@ func examineTCPOnly(w *world) string {
 		w.failf("want UDP to work, and a problem that names %s", words)
 	}
 	return "exit status 1, naming " + words
+}
+
+func examineServices(w *world) string {
+	home, relay, mailbox := w.addHome(portRestricted), w.addRelay(), w.addMailbox()
+	if r, _ := examine(home, relay, 0, append(w.addDHT(), "--mailbox", mailbox.url())...); r.Services != (doctor.Services{DHT: doctor.Works, Mailbox: doctor.Works}) {
+		w.failf("want both services to work")
+	}
+	mailbox.wantMailboxes(0)
+	if r, _ := examine(home, relay, 1, deadServices...); r.Services != (doctor.Services{DHT: doctor.Fails, Mailbox: doctor.Fails}) {
+		w.failf("want both services to fail")
+	}
+	return "both services are found working, and found dead"
 }

@@ -19,18 +19,20 @@ func inviteScenarios() []scenario {
 		{name: "invite/full-cone", needs: coturn, run: withoutReply},
 		{name: "invite/hopeless", needs: coturn, run: hopeless},
 		{name: "invite/forwarded", needs: coturn, run: forwardedByHand},
+		{name: "invite/new-guest-address", needs: []string{"wormhole-mailbox"}, run: movesAfterALongInvite},
 		{name: "mapping/upnp", needs: both, run: mappedInvite(upnp)},
 		{name: "mapping/nat-pmp", needs: both, run: mappedInvite(natPMP)},
 		{name: "mapping/with-relay", needs: []string{"miniupnpd"}, run: mappedGuest},
 		{name: "mapping/ctrl-c", needs: both, run: interruptedHost},
 		{name: "lan/code", run: onOneBridge(false)},
 		{name: "lan/bound", run: onOneBridge(true)},
+		{name: "lan/firewall", run: guestFirewall},
 	}
 }
 
 // hostLongInvite names two STUN servers, which is enough to recognise a symmetric NAT.
 func hostLongInvite(on *machine) *match {
-	return hostMatch(on, shortMatch, "--internet", "--stun", on.world.addCoturn(), "--stun", on.world.addCoturn())
+	return hostMatch(on, shortMatch, "--internet", "--dht", "", "--mailbox", "", "--stun", on.world.addCoturn(), "--stun", on.world.addCoturn())
 }
 
 // passReply returns once the guest's reply code has been typed in at the host.
@@ -63,6 +65,18 @@ func hopeless(w *world) string {
 	}
 	m.guest.wantExit(1)
 	return "two symmetric NATs: the guest is told that they cannot meet"
+}
+
+// movesAfterALongInvite has a guest who was never given the internet code find the host again.
+func movesAfterALongInvite(w *world) string {
+	c, home := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch, w.addMailbox().flags()), w.addHome(portRestricted)
+	c.joinWith(home.add("the guest"), c.hosting.Invite, c.services...)
+	if _, err := fmt.Fprintln(c.host.stdin, c.guest.next("reply").Reply); err != nil {
+		w.failf("typing the reply code: %v", err)
+	}
+	c.guest.next("started")
+	home.hub.readdress()
+	return c.finish(direct) + ", after the guest's address changed"
 }
 
 // forwardedByHand follows the advice that hopeless ends with.

@@ -22,6 +22,8 @@ const (
 	insideVariable = "NATLAB_INSIDE"
 	// scratch is a tmpfs that only the lab sees. ip keeps its namespaces there too.
 	scratch = "/run"
+	// namespaceFiles is where ip looks for a namespace's own files.
+	namespaceFiles = "/etc/netns"
 )
 
 // isolated runs lab in a second, isolated copy of this program, and returns the exit status.
@@ -69,8 +71,12 @@ func enter() error {
 func settle() error {
 	// Ctrl-C ends the copy outside, and that takes this one with it.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	// A layer over /etc takes the lab's files, so the machine's own stays as it is.
+	layer, work := filepath.Join(scratch, "etc"), filepath.Join(scratch, "etc-work")
 	return errors.Join(
-		syscall.Mount("natlab", scratch, "tmpfs", 0, "size=64m"),
+		syscall.Mount("natlab", scratch, "tmpfs", 0, "size=256m"),
 		syscall.Mount("natlab", "/proc", "proc", 0, ""),
+		os.Mkdir(layer, 0o755), os.Mkdir(work, 0o700),
+		syscall.Mount("natlab", "/etc", "overlay", 0, "lowerdir=/etc,upperdir="+layer+",workdir="+work),
 	)
 }

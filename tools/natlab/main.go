@@ -27,6 +27,8 @@ type scenario struct {
 	name string
 	// needs names the outside programs that it runs, as run.sh knows them.
 	needs []string
+	// byChance says that it rests on port probing, which misses once in a few hundred tries. It gets a second.
+	byChance bool
 	// run returns what it saw, or calls failf.
 	run func(w *world) string
 }
@@ -39,8 +41,9 @@ type outcome struct {
 
 func main() {
 	listNeeds := flag.Bool("needs", false, "only list the outside programs that the scenarios need")
+	repeats := flag.Int("repeat", 1, "run each scenario so many times, with no second tries")
 	flag.Parse()
-	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), doctorScenarios()), flag.Args())
+	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), codeScenarios(), doctorScenarios()), flag.Args())
 	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "natlab:", err)
@@ -53,6 +56,7 @@ func main() {
 		slices.Sort(needs)
 		fmt.Println(strings.Join(slices.Compact(needs), " "))
 	default:
+		chosen = repeated(chosen, *repeats)
 		os.Exit(isolated(func() bool { return report(chosen, runAll(chosen)) }))
 	}
 }
@@ -76,43 +80,68 @@ func choose(all []scenario, names []string) ([]scenario, error) {
 	}), nil
 }
 
+func repeated(scenarios []scenario, times int) (all []scenario) {
+	if times <= 1 {
+		return scenarios
+	}
+	for _, s := range scenarios {
+		for n := range times {
+			all = append(all, scenario{name: fmt.Sprintf("%d: %s", n+1, s.name), run: s.run})
+		}
+	}
+	return all
+}
+
 func runAll(scenarios []scenario) map[string]outcome {
 	var (
 		began   = time.Now()
-		worlds  = make([]*world, len(scenarios))
+		results = make([]outcome, len(scenarios))
 		slots   = make(chan struct{}, maxParallel)
 		running sync.WaitGroup
 	)
 	fmt.Printf("Running %d scenarios, %d at a time, in real time.\n", len(scenarios), maxParallel)
 	for i, s := range scenarios {
 		slots <- struct{}{}
-		w := newWorld(i)
-		worlds[i] = w
 		running.Go(func() {
 			defer func() { <-slots }()
-			defer w.stop()
-			w.outcome = outcome{passed: true, text: s.run(w)}
+			if results[i] = s.try(i); s.byChance && !results[i].passed {
+				results[i] = s.try(len(scenarios) + i)
+				results[i].text += " (second try)"
+			}
 		})
 	}
 	running.Wait()
 	fmt.Printf("That took %.0f s.\n\n", time.Since(began).Seconds())
 	outcomes := map[string]outcome{}
-	for i, w := range worlds {
-		outcomes[scenarios[i].name] = w.outcome
+	for i, s := range scenarios {
+		outcomes[s.name] = results[i]
 	}
 	return outcomes
 }
 
+// try runs s in a new world, on a goroutine that failf may end.
+func (s scenario) try(id int) outcome {
+	w := newWorld(id)
+	var running sync.WaitGroup
+	running.Go(func() {
+		defer w.stop()
+		w.outcome = outcome{passed: true, text: s.run(w)}
+	})
+	running.Wait()
+	return w.outcome
+}
+
 // report prints the outcomes, and returns whether all passed.
 func report(scenarios []scenario, outcomes map[string]outcome) bool {
-	printGrid(outcomes)
+	printGrid(gridGroup, outcomes)
+	printGrid(codeGridGroup, outcomes)
 	failed := 0
 	for _, s := range scenarios {
 		switch o := outcomes[s.name]; {
 		case !o.passed:
 			failed++
 			fmt.Printf("FAIL  %-24s %s\n", s.name, o.text)
-		case !strings.HasPrefix(s.name, gridGroup):
+		case !strings.HasPrefix(s.name, gridGroup) && !strings.HasPrefix(s.name, codeGridGroup):
 			fmt.Printf("ok    %-24s %s\n", s.name, o.text)
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	shortMatch = 300
 	// longMatch leaves time for something to break and mend.
 	longMatch = 900
+	// probingMatch outlasts a whole attempt at port probing.
+	probingMatch = 1200
 )
 
 var botFlags = []string{"--headless", "--bot", "random", "--json"}
@@ -51,8 +53,8 @@ func hostMatch(on *machine, ticks int, flags ...string) *match {
 
 func (m *match) join(on *machine) *match { return m.joinWith(on, m.hosting.Invite) }
 
-func (m *match) joinWith(on *machine, invitation string) *match {
-	m.guest = on.start(slices.Concat([]string{"backtrack", "join", invitation}, botFlags)...)
+func (m *match) joinWith(on *machine, invitation string, flags ...string) *match {
+	m.guest = on.start(slices.Concat([]string{"backtrack", "join", invitation}, botFlags, flags)...)
 	return m
 }
 

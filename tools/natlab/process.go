@@ -62,6 +62,7 @@ type process struct {
 // event has the fields of `backtrack --json` that the lab reads.
 type event struct {
 	Event, Code, Invite, Reply, Path, Hash, Reason string
+	InternetCode                                   string `json:"internet_code"`
 	Ticks                                          int
 	line                                           []byte
 }
@@ -69,7 +70,7 @@ type event struct {
 func (m *machine) start(args ...string) *process {
 	w, line := m.world, m.within(args)
 	p := &process{on: m, args: args, cmd: exec.CommandContext(w.ctx, line[0], line[1:]...), events: make(chan event, maxLines), ended: make(chan struct{})}
-	p.cmd.Env = append(p.cmd.Environ(), "XDG_DATA_HOME="+m.file("data"))
+	p.cmd.Env = append(p.cmd.Environ(), "XDG_DATA_HOME="+m.file("data"), "XDG_CACHE_HOME="+m.file("cache"))
 	output, input := io.Pipe()
 	p.cmd.Stdout, p.cmd.Stderr = input, input
 	var err error

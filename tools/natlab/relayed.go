@@ -21,6 +21,9 @@ func relayScenarios() []scenario {
 		{name: "path/one-router", run: oneRouter},
 		{name: "path/ipv6", run: ipv6Only},
 		{name: "relay/several-addresses", run: severalAddresses},
+		{name: "path/narrow-tunnel", run: narrowTunnel},
+		{name: "relay/first-address-dead", run: firstAddressDead},
+		{name: "relay/moves", run: relayMoves},
 		{name: "relay/stun", needs: []string{"coturn"}, run: outsideSTUNClient},
 	}
 }

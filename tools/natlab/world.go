@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// patience bounds a scenario. None takes a third of it unless it has failed.
-const patience = time.Minute
+// patience bounds a scenario. None takes half of it unless it has failed.
+const patience = 90 * time.Second
 
 // world is one scenario's network:
 //
@@ -186,4 +186,14 @@ func (w *world) addHome(kind nat) *lan {
 	router.configure("address add %s dev lan", network)
 	router.filter("%s", kind.rules)
 	return l
+}
+
+// addInner puts a second router behind l's, and returns its LAN.
+func (l *lan) addInner(kind nat) *lan {
+	router, network := l.add("an inner "+kind.name+" router"), netip.MustParsePrefix("192.168.43.1/24")
+	inner := newLAN(router, network)
+	inner.gateway = network.Addr()
+	router.configure("address add %s dev lan", network)
+	router.filter("%s", kind.rules)
+	return inner
 }

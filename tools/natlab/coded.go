@@ -1,0 +1,205 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+const codeGridGroup = "code-grid/"
+
+// codeScenarios are those in which the players meet by an internet code.
+func codeScenarios() []scenario {
+	dht, mailbox := []string{"libtorrent"}, []string{"wormhole-mailbox"}
+	scenarios := []scenario{
+		{name: "code/dht", needs: dht, run: byDHT},
+		{name: "code/mailbox", needs: mailbox, run: byMailbox},
+		{name: "code/remembered-nodes", needs: dht, run: withoutBootstrap},
+		{name: "code/unfirewalled", needs: mailbox, run: codePair(unfirewalled, unfirewalled)},
+		{name: "code/double-nat", needs: mailbox, byChance: true, run: behindTwoNATs},
+		{name: "code/few-descriptors", needs: mailbox, byChance: true, run: withFewDescriptors},
+		{name: "code/host-crash", needs: mailbox, run: hostCrashes},
+		{name: "code/guest-crash", needs: mailbox, run: guestCrashes},
+		{name: "code/new-host-address", needs: mailbox, run: movesByCode(0)},
+		{name: "code/new-guest-address", needs: mailbox, run: movesByCode(1)},
+		{name: "code/lan", needs: mailbox, run: codeOnOneLAN},
+		{name: "code/no-service", run: noService},
+		{name: "code/no-game", needs: mailbox, run: noGame},
+	}
+	for _, host := range gridKinds {
+		for _, guest := range gridKinds {
+			scenarios = append(scenarios, scenario{
+				name: gridName(codeGridGroup, host, guest), needs: mailbox, byChance: needsProbing(host, guest), run: codePair(host, guest),
+			})
+		}
+	}
+	return scenarios
+}
+
+// coded is a match by internet code. Its relays serve only as STUN servers.
+type coded struct {
+	*match
+	services, hostFlags []string
+	code                string
+}
+
+func hostByCode(on *machine, ticks int, services []string) *coded {
+	w := on.world
+	c := &coded{services: services, hostFlags: slices.Concat([]string{"--internet", "--stun", w.addRelay(), "--stun", w.addRelay()}, services)}
+	c.match = hostMatch(on, ticks, c.hostFlags...)
+	for c.code = c.hosting.InternetCode; c.code == ""; {
+		c.code = c.host.next("hosting").InternetCode
+	}
+	return c
+}
+
+// play joins, and returns how long the guest took to its first tick.
+func (c *coded) play(on *machine) time.Duration {
+	return timed(func() { c.joinWith(on, c.code, c.services...).guest.next("started") })
+}
+
+func twoHomes(w *world) (host, guest *machine) {
+	return w.addHome(portRestricted).add("the host"), w.addHome(portRestricted).add("the guest")
+}
+
+func byDHT(w *world) string {
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch, w.addDHT())
+	took := c.play(guest)
+	return fmt.Sprintf("%s through libtorrent's nodes, playing %v after join", c.finish(direct), took)
+}
+
+func byMailbox(w *world) string {
+	server := w.addMailbox()
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch, server.flags())
+	server.wantMailboxes(1)
+	took := c.play(guest)
+	c.finish(direct)
+	server.wantMailboxes(0)
+	return fmt.Sprintf("direct through magic-wormhole's server, playing %v after join; mailbox closed", took)
+}
+
+// withoutBootstrap plays a second match after the node that the flags name has gone.
+func withoutBootstrap(w *world) string {
+	host, guest := twoHomes(w)
+	services := w.addDHT()
+	for range 2 {
+		c := hostByCode(host, shortMatch/5, services)
+		c.play(guest)
+		c.finish(direct)
+		w.internet().configure("route replace blackhole 198.18.0.1/32")
+	}
+	return "direct with the bootstrap node gone"
+}
+
+func codePair(host, guest nat) func(*world) string {
+	return func(w *world) string {
+		c := hostByCode(w.addHome(host).add("the host"), shortMatch/5, w.addMailbox().flags())
+		on := w.addHome(guest).add("the guest")
+		if host == symmetric && guest == symmetric {
+			return fmt.Sprint("told in ", c.joinWith(on, c.code, c.services...).wantFailure(p2p.NoPath, 5*time.Second))
+		}
+		took := c.play(on)
+		return fmt.Sprint(c.finish(direct), " in ", took)
+	}
+}
+
+// wantFailure returns how long the guest took to fail.
+func (m *match) wantFailure(reason p2p.Reason, limit time.Duration) time.Duration {
+	var failure event
+	took := timed(func() { failure = m.guest.next("error") })
+	if m.guest.wantExit(1); failure.Reason != string(reason) || took > limit {
+		m.guest.on.world.failf("the guest failed with %s after %v, want %s within %v", failure.Reason, took, reason, limit)
+	}
+	return took
+}
+
+// behindTwoNATs is a phone's hotspot: its own NAT, and then its carrier's.
+func behindTwoNATs(w *world) string {
+	c := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch/5, w.addMailbox().flags())
+	took := c.play(w.addHome(symmetric).addInner(portRestricted).add("the guest"))
+	return fmt.Sprint(c.finish(direct), " in ", took)
+}
+
+// withFewDescriptors has macOS's default limit, which is less than probing would like.
+func withFewDescriptors(w *world) string {
+	c := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch, w.addMailbox().flags())
+	on := w.addHome(symmetric).add("the guest")
+	c.guest = on.start(slices.Concat([]string{"prlimit", "--nofile=256:256", "backtrack", "join", c.code}, botFlags, c.services)...)
+	c.guest.next("started")
+	const mainAndOneSpare = 2
+	if sockets := strings.Count(on.run("", "ss", "-Hnau"), "\n"); sockets != mainAndOneSpare {
+		w.failf("the guest has %d UDP sockets in play", sockets)
+	}
+	return c.finish(direct) + " with 256 descriptors; spare sockets closed"
+}
+
+func (p *process) kill() {
+	if err := p.cmd.Process.Signal(os.Kill); err != nil {
+		p.on.world.failf("killing %s: %v", p.on.role, err)
+	}
+	<-p.ended
+}
+
+func hostCrashes(w *world) string {
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch, w.addMailbox().flags())
+	c.play(guest)
+	c.host.kill()
+	// On another port, so that the guest can find it only by the code.
+	c.host = host.start(slices.Concat([]string{"backtrack", "host", "--resume", c.code, "--port", "7000"}, botFlags, c.hostFlags[1:])...)
+	took := timed(func() { c.host.next("started") })
+	return fmt.Sprintf("%s, resumed in %v", c.finish(direct), took)
+}
+
+func guestCrashes(w *world) string {
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch, w.addMailbox().flags())
+	c.play(guest)
+	c.guest.kill()
+	took := c.play(guest)
+	return fmt.Sprintf("%s, rejoined in %v", c.finish(direct), took)
+}
+
+func movesByCode(player int) func(*world) string {
+	return func(w *world) string {
+		homes := [2]*lan{w.addHome(portRestricted), w.addHome(portRestricted)}
+		c := hostByCode(homes[0].add("the host"), shortMatch, w.addMailbox().flags())
+		c.play(homes[1].add("the guest"))
+		homes[player].hub.readdress()
+		took := timed(func() { c.guest.next("resumed") })
+		return fmt.Sprintf("%s, playing again %v after the change", c.finish(direct), took)
+	}
+}
+
+// exampleCode is a sound internet code that nobody hosts.
+const exampleCode = "K7M4Q-X9P2T-8HW3C"
+
+// deadServices are at an address that nothing has.
+var deadServices = []string{"--dht", "203.0.113.250:6881", "--mailbox", "ws://203.0.113.250:4000/v1"}
+
+// codeOnOneLAN gives the host a mailbox server and the guest none, so only the LAN can join them.
+func codeOnOneLAN(w *world) string {
+	home := w.addHome(symmetric)
+	c := hostByCode(home.add("the host"), shortMatch/5, w.addMailbox().flags())
+	c.services = deadServices
+	took := c.play(home.add("the guest"))
+	return fmt.Sprintf("%s in %v, with no service", c.finish(direct), took)
+}
+
+func noService(w *world) string {
+	m := (&match{}).joinWith(w.addHome(portRestricted).add("the guest"), exampleCode, deadServices...)
+	return fmt.Sprint("told in ", m.wantFailure(p2p.NoRendezvous, 20*time.Second))
+}
+
+func noGame(w *world) string {
+	m := (&match{}).joinWith(w.addHome(portRestricted).add("the guest"), exampleCode, w.addMailbox().flags()...)
+	return fmt.Sprint("told in ", m.wantFailure(p2p.UnknownCode, 20*time.Second))
+}

@@ -1,0 +1,82 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const relayName = "relay.test"
+
+// resolve makes relayName mean these addresses on the machine, now and to programs that are running.
+func (m *machine) resolve(addrs ...netip.Addr) {
+	var hosts strings.Builder
+	for _, addr := range addrs {
+		fmt.Fprintln(&hosts, addr, relayName)
+	}
+	// `ip netns exec` shows a namespace these files in place of /etc's.
+	dir := filepath.Join(namespaceFiles, m.namespace)
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, "hosts"), []byte(hosts.String()), 0o600)
+	}
+	if err != nil {
+		m.world.failf("%v", err)
+	}
+}
+
+func firstAddressDead(w *world) string {
+	dead, server := w.addPublic("a dead relay"), w.addPublic("the relay")
+	startRelay(server)
+	host, guest := twoHomes(w)
+	host.resolve(dead.ip(), server.ip())
+	guest.resolve(dead.ip(), server.ip())
+	return hostMatch(host, shortMatch, "--relay", relayName).join(guest).finish(direct) + ", by the name's second address"
+}
+
+func relayMoves(w *world) string {
+	old, next := w.addPublic("the old relay"), w.addPublic("the new relay")
+	startRelay(old)
+	startRelay(next)
+	host, guest := twoHomes(w)
+	host.resolve(old.ip())
+	m := hostMatch(host, shortMatch, "--relay", relayName)
+	old.configure("link set %s down", uplink)
+	host.resolve(next.ip())
+	guest.resolve(next.ip())
+	took := timed(func() { m.host.await("that the relay is back", func(e event) bool { return e.Reason == "relay_back" }) })
+	if took > 30*time.Second {
+		w.failf("the host followed its relay only after %v", took)
+	}
+	return fmt.Sprintf("%s; the code worked again after %v", m.join(guest).finish(direct), took)
+}
+
+// guestFirewall lets in only what answers the guest's own datagrams, which an answer to a broadcast does not.
+func guestFirewall(w *world) string {
+	bridge := newLAN(w.addMachine("a switch"), netip.MustParsePrefix("192.168.1.201/24"))
+	host, guest := bridge.add("the host"), bridge.add("the guest")
+	guest.filter(`table ip firewall {
+		chain input { type filter hook input priority 0; policy drop; iifname lo accept; ct state established,related accept; }
+	}`)
+	m := hostMatch(host, shortMatch)
+	return m.joinWith(guest, m.hosting.Code).finish(direct) + ", by the short code alone"
+}
+
+// narrowTunnel drops large datagrams without a word, and then has the guest rejoin.
+func narrowTunnel(w *world) string {
+	relay := w.addRelay()
+	w.internet().filter(`table ip tunnel {
+		chain forward { type filter hook forward priority 0; meta length > 928 drop; }
+	}`)
+	host, guest := twoHomes(w)
+	m := hostMatch(host, longMatch, "--relay", relay).join(guest)
+	m.awaitPath(direct)
+	time.Sleep(3 * time.Second)
+	m.guest.kill()
+	return m.join(guest).finish(direct) + " after a rejoin, with nothing over 928 bytes"
+}

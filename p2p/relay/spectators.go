@@ -52,11 +52,11 @@ func (s *Server) feed(m *member, frame []byte) {
 	feed, kept := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.closed && r.seats == [2]*member{}}, false
 	switch last := r.last.referee; {
 	case last != nil && follow.Match == r.last.match && follow.Next < last.Tick():
-		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.MaxTicks)
+		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.SentTicks)
 	case !r.sound():
 		kept = true
 	case follow.Match == r.match:
-		feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.MaxTicks)
+		feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.SentTicks)
 	}
 	feed.Lost = !kept
 	s.sendMessage(&m.endpoint, &feed)

@@ -36,11 +36,33 @@ type stamp uint32
 
 func stampOf(t time.Time) stamp { return stamp(t.UnixMicro()) }
 
+// halves says how much of a piece a frame holds, or has arrived. A tunnel may
+// drop whole pieces without a word, and then each goes in two frames.
+type halves uint8
+
+const (
+	firstHalf halves = 1 << iota
+	secondHalf
+	bothHalves = firstHalf | secondHalf
+)
+
+// of returns those bytes of a piece.
+func (h halves) of(whole []byte) []byte {
+	switch h {
+	case firstHalf:
+		return whole[:len(whole)/2]
+	case secondHalf:
+		return whole[len(whole)/2:]
+	}
+	return whole
+}
+
 // piece is pieceSize bytes of a parcel, or the rest of it.
 type piece struct {
 	parcel ID
 	size   int // of the whole parcel
 	index  int
+	halves halves
 	sent   stamp
 	data   []byte
 }
@@ -53,6 +75,12 @@ func (p *piece) Fields(c *wire.Codec) {
 	wire.Uint(c, &p.index)
 	wire.Fixed(c, &p.sent, 4)
 	c.Bytes(&p.data, pieceSize)
+	if !c.Optional(p.halves != bothHalves) {
+		p.halves = bothHalves
+		return
+	}
+	wire.Uint(c, &p.halves)
+	c.Require(p.halves == firstHalf || p.halves == secondHalf)
 }
 
 // receipt tells all that has arrived, so a lost one costs nothing.

@@ -129,7 +129,7 @@ func TestAParcelComesQuicklyAndBuildsLittleQueue(t *testing.T) {
 
 func TestAReceiverTakesOnlyTheParcelThatItExpects(t *testing.T) {
 	r := NewReceiver(7, 3)
-	for _, p := range []piece{{parcel: 6, size: 1, data: []byte{1}}, {parcel: 7, size: 4, data: []byte{1, 2, 3, 4}}} {
+	for _, p := range []piece{{parcel: 6, size: 1, halves: bothHalves, data: []byte{1}}, {parcel: 7, size: 4, halves: bothHalves, data: []byte{1, 2, 3, 4}}} {
 		r.Hear(time.Unix(0, 0), wire.Marshal(nil, &p))
 	}
 	if got, ok := r.Take(); ok || r.parcel != nil {
@@ -138,7 +138,7 @@ func TestAReceiverTakesOnlyTheParcelThatItExpects(t *testing.T) {
 }
 
 func FuzzHear(f *testing.F) {
-	f.Add(wire.Marshal(nil, &piece{parcel: 1, size: 1101, index: 1, data: []byte{9}}), wire.Marshal(nil, &receipt{parcel: 1, missing: 1, beyond: []byte{6}}))
+	f.Add(wire.Marshal(nil, &piece{parcel: 1, size: 1101, index: 1, halves: bothHalves, data: []byte{9}}), wire.Marshal(nil, &receipt{parcel: 1, missing: 1, beyond: []byte{6}}))
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		const limit = 5000
 		sender, receiver, now := NewSender(1, make([]byte, limit)), NewReceiver(1, limit), time.Unix(0, 0)
@@ -152,4 +152,26 @@ func FuzzHear(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPiecesThatKeepBeingLostGoInHalves(t *testing.T) {
+	const narrow = 928 - 48 - 2*20 // less IP, UDP and two layers of sealing
+	parcel := bytes.Repeat([]byte("0123456"), 10_000)
+	sender, receiver := NewSender(1, parcel), NewReceiver(1, len(parcel))
+	for now := time.Unix(0, 0); !sender.Done() && now.Unix() < 20; now = now.Add(10 * time.Millisecond) {
+		receiver.Flush(now, func(frame []byte) { sender.Hear(now, frame) })
+		sender.Flush(now, 0, func(frame []byte) {
+			if len(frame) <= narrow {
+				receiver.Hear(now, frame)
+			}
+		})
+	}
+	if got, ok := receiver.Take(); !ok || !bytes.Equal(got, parcel) {
+		t.Errorf("%d bytes came in 20 s", len(got))
+	}
+	// A repeat that comes after the parcel was taken changes nothing.
+	receiver.Hear(time.Unix(20, 0), wire.Marshal(nil, &piece{parcel: 1, size: len(parcel), index: 3, halves: firstHalf}))
+	if _, again := receiver.Take(); again {
+		t.Error("the parcel was given twice")
+	}
 }

@@ -13,9 +13,9 @@ type Receiver struct {
 
 	parcel  []byte
 	size    int
-	got     []bool // nil until the first piece gives the size
-	missing int    // the first piece that has not come
-	end     int    // after the last that has
+	got     []halves // nil until the first piece gives the size
+	missing int      // the first piece that has not come
+	end     int      // after the last that has
 
 	latest     stamp
 	latestAt   time.Time
@@ -33,18 +33,22 @@ func (r *Receiver) Hear(now time.Time, frame []byte) {
 		return
 	}
 	if r.got == nil {
-		r.parcel, r.size, r.got = make([]byte, p.size), p.size, make([]bool, pieces(p.size))
+		r.parcel, r.size, r.got = make([]byte, p.size), p.size, make([]halves, pieces(p.size))
 	}
 	if p.size != r.size || p.index >= min(len(r.got), r.missing+span) {
 		return
 	}
 	r.latest, r.latestAt, r.receiptDue = p.sent, now, true
-	if r.got[p.index] || len(p.data) != len(part(r.parcel, p.index)) {
+	if repeated := r.got[p.index]&p.halves == p.halves; repeated {
 		return
 	}
-	copy(part(r.parcel, p.index), p.data)
-	r.got[p.index], r.end, r.progressAt = true, max(r.end, p.index+1), now
-	for r.missing < len(r.got) && r.got[r.missing] {
+	place := p.halves.of(part(r.parcel, p.index))
+	if len(p.data) != len(place) {
+		return
+	}
+	copy(place, p.data)
+	r.got[p.index], r.end, r.progressAt = r.got[p.index]|p.halves, max(r.end, p.index+1), now
+	for r.missing < len(r.got) && r.got[r.missing] == bothHalves {
 		r.missing++
 	}
 }
@@ -58,7 +62,7 @@ func (r *Receiver) Flush(now time.Time, send func(frame []byte)) {
 	waited := stamp(now.Sub(r.latestAt).Microseconds())
 	out := receipt{parcel: r.id, echo: r.latest + waited, missing: r.missing, beyond: make([]byte, (r.end-r.missing+7)/8)}
 	for bit, got := range r.got[r.missing:r.end] {
-		if got {
+		if got == bothHalves {
 			out.beyond[bit/8] |= 1 << (bit % 8)
 		}
 	}

@@ -1,15 +1,20 @@
 package bulk
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
 // maxBurst is how much of its pace a sender may make up at once. It covers a
 // caller who comes once a frame, at 30 frames a second.
 const maxBurst = 35 * time.Millisecond
+
+// halveAfter is how long pieces may be sent in vain before the rest of the parcel goes in halves.
+const halveAfter = 3 * time.Second
 
 // Sender sends one parcel.
 type Sender struct {
@@ -18,6 +23,8 @@ type Sender struct {
 	window window
 
 	arrived []bool
+	began   time.Time
+	halved  bool
 	missing int      // the first piece that has not arrived
 	unsent  int      // the first that has never been sent
 	flying  []flight // oldest first
@@ -68,6 +75,7 @@ func (s *Sender) Hear(now time.Time, frame []byte) {
 // Flush passes to send the pieces that are due, each valid only for the call,
 // and returns when to call again. Unless bytesPerSecond is zero, it keeps to that.
 func (s *Sender) Flush(now time.Time, bytesPerSecond int, send func(frame []byte)) (wake time.Time) {
+	s.began = cmp.Or(s.began, now)
 	patience := s.window.patience()
 	for len(s.flying) > 0 && now.Sub(s.flying[0].sent) >= patience {
 		s.lost, s.flying = append(s.lost, s.flying[0].index), s.flying[1:]
@@ -107,10 +115,18 @@ func (s *Sender) sendNext(now time.Time, send func(frame []byte)) {
 	index := s.unsent
 	if len(s.lost) > 0 {
 		index, s.lost = s.lost[0], s.lost[1:]
+		s.halved = s.halved || now.Sub(pace.Later(s.began, s.progressAt)) >= halveAfter
 	} else {
 		s.unsent++
 	}
 	s.flying = append(s.flying, flight{index: index, sent: now})
-	s.frame = wire.Marshal(s.frame[:0], &piece{parcel: s.id, size: len(s.parcel), index: index, sent: stampOf(now), data: part(s.parcel, index)})
-	send(s.frame)
+	frames := []halves{bothHalves}
+	if s.halved {
+		frames = []halves{firstHalf, secondHalf}
+	}
+	for _, h := range frames {
+		data := h.of(part(s.parcel, index))
+		s.frame = wire.Marshal(s.frame[:0], &piece{parcel: s.id, size: len(s.parcel), index: index, halves: h, sent: stampOf(now), data: data})
+		send(s.frame)
+	}
 }

@@ -16,13 +16,15 @@ type pmpService struct {
 	port   int
 }
 
-// findNATPMP cannot be cancelled, but ends within callPatience.
+// findNATPMP cannot be cancelled, but ends within pmpPatience.
 func (r router) findNATPMP(context.Context) service {
-	client := natpmp.NewClientWithLocalAndTimeout(r.ip.AsSlice(), r.socket.Addr().AsSlice(), callPatience)
-	if _, err := client.GetExternalAddress(); err != nil {
+	patientFor := func(patience time.Duration) *natpmp.Client {
+		return natpmp.NewClientWithLocalAndTimeout(r.ip.AsSlice(), r.socket.Addr().AsSlice(), patience)
+	}
+	if _, err := patientFor(pmpPatience).GetExternalAddress(); err != nil {
 		return nil
 	}
-	return pmpService{client: client, port: int(r.socket.Port())}
+	return pmpService{client: patientFor(callPatience), port: int(r.socket.Port())}
 }
 
 func (pmpService) protocol() Protocol { return NATPMP }

@@ -20,12 +20,13 @@ const (
 	lifetime = 10 * time.Minute
 	// minPause bounds the rate of renewals, however short a lease the router grants.
 	minPause = time.Second
-	// findPatience covers a UPnP router, which may hold its answer back for a
-	// second, and still ends before an invite stops waiting for it.
+	// findPatience covers a UPnP router, which may hold its answer to a search
+	// back for a second, and still ends before an invite stops waiting for it.
 	findPatience = 2 * time.Second
-	// callPatience is how long one request may take. A router on the same LAN
-	// needs milliseconds, and NAT-PMP fits three tries in this.
-	callPatience = time.Second
+	// callPatience is how long one request may take. Slow UPnP routers need four seconds.
+	callPatience = 5 * time.Second
+	// pmpPatience is how long NAT-PMP's first answer may take. It fits three tries.
+	pmpPatience = time.Second
 )
 
 // Protocol is how a mapping was asked for.
@@ -64,7 +65,8 @@ type lease struct {
 	life   time.Duration
 }
 
-// finder looks for a service until ctx ends, and returns nil if there is none.
+// finder looks for a service until ctx ends, and returns nil if there is none. A
+// router that has answered in time may take a few calls longer to describe itself.
 type finder func(ctx context.Context) service
 
 // Keeper holds one mapping, on a goroutine of its own.

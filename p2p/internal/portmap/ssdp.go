@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"time"
 )
 
@@ -21,15 +22,21 @@ const (
 	maxAnswer = 2048
 )
 
-// searchRequest names version 1 of the device, which later versions answer to as well.
-var searchRequest = []byte("M-SEARCH * HTTP/1.1\r\n" +
-	"HOST: " + ssdpGroup.String() + "\r\n" +
-	"MAN: \"ssdp:discover\"\r\n" +
-	"MX: 1\r\n" +
-	"ST: urn:schemas-upnp-org:device:InternetGatewayDevice:1\r\n\r\n")
+// searchTargets are asked for together, since some routers answer to only one.
+// Later versions of the device answer to its first.
+var searchTargets = append([]string{"urn:schemas-upnp-org:device:InternetGatewayDevice:1", "upnp:rootdevice"}, connectionKinds[1:]...)
 
-// search returns where the router describes itself, or nil if ctx ends first.
-func (r router) search(ctx context.Context) *url.URL {
+func searchRequest(target string) []byte {
+	return []byte("M-SEARCH * HTTP/1.1\r\n" +
+		"HOST: " + ssdpGroup.String() + "\r\n" +
+		"MAN: \"ssdp:discover\"\r\n" +
+		"MX: 1\r\n" +
+		"ST: " + target + "\r\n\r\n")
+}
+
+// search returns where the router describes itself, or nil if ctx ends first. It
+// passes over the places that have been tried: a router may be several devices.
+func (r router) search(ctx context.Context, tried ...string) *url.URL {
 	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(r.socket.Addr(), 0)))
 	if err != nil {
 		return nil
@@ -42,7 +49,9 @@ func (r router) search(ctx context.Context) *url.URL {
 	answer := make([]byte, maxAnswer)
 	for ctx.Err() == nil {
 		for _, to := range r.searchAt {
-			_, _ = conn.WriteToUDPAddrPort(searchRequest, to)
+			for _, target := range searchTargets {
+				_, _ = conn.WriteToUDPAddrPort(searchRequest(target), to)
+			}
 		}
 		again := time.Now().Add(searchEvery)
 		_ = conn.SetReadDeadline(again)
@@ -51,7 +60,7 @@ func (r router) search(ctx context.Context) *url.URL {
 			if err != nil || from.Addr() != r.ip {
 				continue
 			}
-			if location := parseAnswer(answer[:n]); location != nil {
+			if location := parseAnswer(answer[:n]); location != nil && !slices.Contains(tried, location.String()) {
 				return location
 			}
 		}

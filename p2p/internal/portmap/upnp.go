@@ -23,6 +23,8 @@ const (
 	maxReply = 128 << 10
 	// maxConnections bounds the internet connections of one router that are asked after.
 	maxConnections = 4
+	// maxDevices bounds the devices of one router that are looked at, such as its WPS one.
+	maxDevices = 4
 	// maxTries bounds the requests for one mapping: a few ports, and a change of lease.
 	maxTries = 4
 	// dynamicPorts is the first of the ports that no service is assigned.
@@ -33,6 +35,8 @@ const (
 type refusal int
 
 const (
+	// invalidArgs is how some routers say onlyPermanent.
+	invalidArgs   refusal = 402
 	portTaken     refusal = 718
 	onlyPermanent refusal = 725
 )
@@ -55,12 +59,33 @@ type upnpService struct {
 	socket netip.AddrPort
 }
 
-// findUPnP prefers a connection that is up: a DSL router lists idle ones too.
-func (r router) findUPnP(ctx context.Context) (found service) {
-	location := r.search(ctx)
-	if location == nil {
-		return nil
+// findUPnP takes the first of the router's devices that has an internet connection.
+func (r router) findUPnP(search context.Context) service {
+	// A router that has answered may outlast the search's time, but not a Close.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(search))
+	defer cancel()
+	defer context.AfterFunc(search, func() {
+		if !errors.Is(search.Err(), context.DeadlineExceeded) {
+			cancel()
+		}
+	})()
+	var tried []string
+	for len(tried) < maxDevices {
+		looking, stop := context.WithTimeout(search, findPatience)
+		location := r.search(looking, tried...)
+		if stop(); location == nil {
+			break
+		}
+		if found := r.connectionAt(ctx, location); found != nil {
+			return found
+		}
+		tried = append(tried, location.String())
 	}
+	return nil
+}
+
+// connectionAt prefers a connection that is up: a DSL router lists idle ones too.
+func (r router) connectionAt(ctx context.Context, location *url.URL) (found service) {
 	client := r.httpClient()
 	root, err := describe(ctx, &client, location)
 	if err != nil {
@@ -184,8 +209,11 @@ func (s upnpService) add(suggested uint16) (lease, error) {
 			return lease{public: netip.AddrPortFrom(ip, port), life: lifetime}, nil
 		case errors.Is(err, portTaken):
 			port = dynamicPorts + rand.N[uint16](1<<16-dynamicPorts)
-		case errors.Is(err, onlyPermanent):
+		case errors.Is(err, onlyPermanent), errors.Is(err, invalidArgs) && seconds != 0:
 			seconds = 0
+		case errors.Is(err, errNoReply):
+			_ = s.remove(port) // it may have been granted all the same, and nobody else would give it back
+			return lease{}, err
 		default:
 			return lease{}, err
 		}

@@ -2,6 +2,7 @@ package portmap
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -39,6 +40,13 @@ type upnpRouter struct {
 	refuse func(forward) refusal
 	// lose is how many searches go unanswered.
 	lose int
+	// answersTo is the one search target that it knows, if not the gateway device.
+	answersTo string
+	// wpsFirst has it announce a device with no connection, the first time.
+	wpsFirst bool
+	// slow is how long it takes over each request, and mute has it grant a port without a reply.
+	slow time.Duration
+	mute bool
 
 	mu    sync.Mutex
 	table map[uint16]forward
@@ -55,8 +63,15 @@ func (u *upnpRouter) start(t *testing.T) router {
 		location = strings.Replace(location, loopback.String(), u.host, 1)
 	}
 	addr, err := serveUDP(t, netip.AddrPortFrom(loopback, 0), func(request []byte) []byte {
-		if u.lose--; u.lose >= 0 || !bytes.Contains(request, []byte("InternetGatewayDevice")) {
+		if !bytes.Contains(request, []byte(cmp.Or(u.answersTo, "InternetGatewayDevice"))) {
 			return nil
+		}
+		if u.lose--; u.lose >= 0 {
+			return nil
+		}
+		if u.wpsFirst {
+			u.wpsFirst = false
+			return []byte("HTTP/1.1 200 OK\r\nLOCATION: " + location + "/wps\r\n\r\n")
 		}
 		return []byte("HTTP/1.1 200 OK\r\nLOCATION: " + location + "/description\r\n\r\n")
 	})
@@ -68,7 +83,10 @@ func (u *upnpRouter) start(t *testing.T) router {
 
 func (u *upnpRouter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := u.padding + description
-	if r.URL.Path != "/description" {
+	time.Sleep(u.slow)
+	if r.URL.Path == "/wps" {
+		reply = `<root xmlns="urn:schemas-upnp-org:device-1-0"><device/></root>`
+	} else if r.URL.Path != "/description" {
 		body, code := u.perform(r)
 		if code != 0 {
 			w.WriteHeader(http.StatusInternalServerError)
@@ -80,7 +98,7 @@ func (u *upnpRouter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (u *upnpRouter) perform(r *http.Request) (string, refusal) {
-	const invalidAction, invalidArgs = 401, 402
+	const invalidAction = 401
 	var request struct {
 		Body struct {
 			Action struct {
@@ -104,6 +122,9 @@ func (u *upnpRouter) perform(r *http.Request) (string, refusal) {
 			return "", u.refuse(action.forward)
 		}
 		u.table[action.NewExternalPort] = action.forward
+		if u.mute {
+			panic(http.ErrAbortHandler)
+		}
 	case "/up DeletePortMapping":
 		delete(u.table, action.NewExternalPort)
 	default:
@@ -139,6 +160,9 @@ func TestUPnPMapsAndReleasesAPort(t *testing.T) {
 		"plainly":                     {&upnpRouter{}, false, 600},
 		"after a lost search":         {&upnpRouter{lose: 1}, false, 600},
 		"whatever host it points to":  {&upnpRouter{host: "127.0.0.2"}, false, 600},
+		"behind a WPS device":         {&upnpRouter{wpsFirst: true}, false, 600},
+		"found only as a service":     {&upnpRouter{answersTo: "WANPPPConnection"}, false, 600},
+		"that calls a lease invalid":  {&upnpRouter{refuse: refuseIf(invalidArgs, func(f forward) bool { return f.NewLeaseDuration != 0 })}, false, 0},
 		"with its own port taken":     {&upnpRouter{refuse: refuseIf(portTaken, func(f forward) bool { return f.NewExternalPort == gamePort })}, true, 600},
 		"with permanent leases alone": {&upnpRouter{refuse: refuseIf(onlyPermanent, func(f forward) bool { return f.NewLeaseDuration != 0 })}, false, 0},
 	} {
@@ -201,4 +225,26 @@ func FuzzRouterText(f *testing.F) {
 			t.Errorf("got %v and %v", root, err)
 		}
 	})
+}
+
+func TestASlowRoutersLateMappingIsUsedAndGivenBack(t *testing.T) {
+	t.Parallel()
+	fake := &upnpRouter{slow: pmpPatience + 100*time.Millisecond}
+	k := keeperOf(fake.start(t).findUPnP)
+	for k.Status() == nil {
+		time.Sleep(10 * time.Millisecond)
+	}
+	status := *k.Status()
+	k.Close()
+	if table, _ := fake.state(); status.Err != nil || len(table) != 0 {
+		t.Errorf("the status was %+v, and the router still holds %v", status, table)
+	}
+}
+
+func TestAPortThatWasGrantedWithoutAReplyIsGivenBack(t *testing.T) {
+	fake := &upnpRouter{mute: true}
+	_, err := mustFind(t, fake.start(t).findUPnP).add(gamePort)
+	if table, asked := fake.state(); err == nil || asked == 0 || len(table) != 0 {
+		t.Errorf("after %v the router holds %v", err, table)
+	}
 }

@@ -107,6 +107,9 @@ const (
 	// MaxTicks is the most ticks of input in a Report or a Feed. So many fit a
 	// datagram even if every input is new and as long as can be.
 	MaxTicks = 90
+	// SentTicks is the most that this build puts in one. Those also fit the 928
+	// bytes that the narrowest known tunnels carry.
+	SentTicks = 66
 	// MaxName is the most bytes in the name of a game or a player.
 	MaxName = 64
 	// MaxText is the most bytes in an explanation.

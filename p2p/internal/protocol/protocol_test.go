@@ -162,3 +162,15 @@ func FuzzUnmarshal(f *testing.F) {
 		}
 	})
 }
+
+func TestTheLargestReportThatIsSentFitsANarrowTunnel(t *testing.T) {
+	const tunnel, headers = 928, 48
+	claim := referee.Claim{Tick: math.MaxInt32}
+	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
+	for i := range uint32(SentTicks) {
+		report.Inputs = append(report.Inputs, [2]uint32{math.MaxUint32 - i, math.MaxUint32 - i})
+	}
+	if size := len(wire.Marshal(nil, &report)) + secure.Overhead + headers; size > tunnel {
+		t.Errorf("it takes %d bytes", size)
+	}
+}

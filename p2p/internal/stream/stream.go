@@ -18,6 +18,11 @@ const (
 	// segmentSize leaves room in a datagram for two layers of sealing, as a
 	// segment between players has when the relay forwards it.
 	segmentSize = 1100
+	// A tunnel may drop large datagrams without a word. After shrinkAfter tries
+	// in vain, segments are sent at smallSegment, which fits IPv4's least
+	// datagram of 576 bytes. The next message starts at the full size again.
+	shrinkAfter  = 4
+	smallSegment = 480
 	// window is how many segments are in flight: a snapshot of a few
 	// kilobytes then takes one round trip.
 	window = 8
@@ -51,6 +56,8 @@ type Stream struct {
 	acked   int64 // the offset of unacked[0]
 	sent    int64 // the offset that the last transmission reached
 	retry   pace.Retry
+	inVain  int // tries since the last acknowledgement
+	shrunk  bool
 
 	inbox    []byte
 	received int64
@@ -88,8 +95,8 @@ func (s *Stream) Flush(turn *pace.Turn, send func(frame []byte)) {
 		return
 	}
 	if !s.Idle() && turn.Retry(&s.retry) {
-		offset := s.acked
-		for data := range slices.Chunk(s.unacked[:min(len(s.unacked), window*segmentSize)], segmentSize) {
+		offset, size := s.acked, s.nextSize()
+		for data := range slices.Chunk(s.unacked[:min(len(s.unacked), window*size)], size) {
 			send(wire.Marshal(nil, &segment{ack: s.received, offset: offset, data: data}))
 			offset += int64(len(data))
 		}
@@ -98,6 +105,14 @@ func (s *Stream) Flush(turn *pace.Turn, send func(frame []byte)) {
 		send(wire.Marshal(nil, &segment{ack: s.received}))
 	}
 	s.ackDue = false
+}
+
+func (s *Stream) nextSize() int {
+	s.inVain++
+	if s.shrunk = s.shrunk || s.inVain > shrinkAfter; s.shrunk {
+		return smallSegment
+	}
+	return segmentSize
 }
 
 // Receive takes a frame from the far end's Flush. Call Next until it reports
@@ -109,6 +124,7 @@ func (s *Stream) Receive(frame []byte) {
 	}
 	if n := in.ack - s.acked; n > 0 && n <= int64(len(s.unacked)) {
 		s.unacked, s.acked = consume(s.unacked, int(n)), in.ack
+		s.inVain, s.shrunk = 0, s.shrunk && !s.Idle()
 		if s.acked == s.sent {
 			s.retry = pace.Retry{} // what waited for the window goes at once
 		}

@@ -93,3 +93,24 @@ func FuzzReceive(f *testing.F) {
 		}
 	})
 }
+
+func TestASegmentThatKeepsBeingLostIsSentSmaller(t *testing.T) {
+	const narrowest = 576 - 28 - 2*20 // less IP, UDP and two layers of sealing
+	from, to := New(1<<16, 1<<16), New(1<<16, 1<<16)
+	sent := make(blob, 16<<10)
+	for i := range sent {
+		sent[i] = byte(i * 7 / 3)
+	}
+	from.Send(sent)
+	for now := time.Unix(0, 0); !from.Idle() && now.Unix() < 2; now = now.Add(10 * time.Millisecond) {
+		from.Flush(&pace.Turn{Now: now}, func(frame []byte) {
+			if len(frame) <= narrowest {
+				to.Receive(frame)
+			}
+		})
+		to.Flush(&pace.Turn{Now: now}, from.Receive)
+	}
+	if got, ok := to.Next(); !ok || !slices.Equal(got[1:], sent) || from.shrunk {
+		t.Errorf("%d bytes came in two seconds; still shrunk: %v", len(got), from.shrunk)
+	}
+}

@@ -75,7 +75,7 @@ func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 		report.Disputed, report.Epoch = true, d.mine.Epoch
 		report.Dispute = referee.Claim{Tick: d.mine.Tick, Running: d.mine.Running}
 	}
-	for tick := report.From; len(report.Inputs) < protocol.MaxTicks; tick++ {
+	for tick := report.From; len(report.Inputs) < protocol.SentTicks; tick++ {
 		inputs, ok := r.session.InputsAt(tick)
 		if !ok {
 			break
@@ -91,7 +91,7 @@ func (r *Repair[I]) reportPeriod(relay Relay) time.Duration {
 	}
 	behind := r.session.Confirmed() - r.reporter.next
 	lacksTheEnd := behind > 0 && r.session.Over()
-	catchingUp := behind > protocol.MaxTicks && r.reporter.moving
+	catchingUp := behind > protocol.SentTicks && r.reporter.moving
 	if r.dispute != nil || lacksTheEnd || catchingUp {
 		return urgentEvery
 	}

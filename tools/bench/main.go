@@ -22,7 +22,7 @@ func main() {
 }
 
 func run(seeds int, quick bool) error {
-	parts := []func(seeds int) ([]duel.Row, error){steadyRows, meetingRows, repairRows, blackoutRows, allocationRows, largeRows}
+	parts := []func(seeds int) ([]duel.Row, error){steadyRows, meetingRows, internetRows, repairRows, blackoutRows, allocationRows, largeRows}
 	if !quick {
 		parts = append(parts, largeCostRows, cpuRows, udpRows)
 	}

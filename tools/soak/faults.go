@@ -185,6 +185,11 @@ func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 	case 5:
 		if r.separate {
 			r.cutting(fmt.Sprintf("player %d cannot send to the relay", who+1), 30*time.Second, &cut{from: p.Node, to: r.RelayNode.Addr().Addr()})
+		} else if r.byCode {
+			r.lasting("the services are down", 20*time.Second, func() func() error {
+				r.SetServices(false, false)
+				return func() error { r.SetServices(true, true); return nil }
+			})
 		}
 	default:
 		r.lasting(fmt.Sprintf("player %d has a new address", who+1), time.Second, func() func() error {
@@ -233,7 +238,8 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 
 // mayCrash reports whether the match could go on afterwards.
 func (r *run[S, I]) mayCrash(who rollback.Player) bool {
-	hostDispensable := r.separate && !r.game.guestDiffers
+	canBeFoundAgain := r.separate || r.byCode
+	hostDispensable := canBeFoundAgain && !r.game.guestDiffers
 	return who == rollback.Guest || hostDispensable
 }
 

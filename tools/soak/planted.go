@@ -37,6 +37,12 @@ var plants = []plant{
 	{"a difference forgets that its bytes have moved", "p2p/internal/pack/pack.go", "int64(end) + offset", "int64(end) + 0*offset"},
 	{"messages for a crashed player are dropped", "p2p/seat_meet.go", "s.mail.Reconnect(s.match != nil)", "s.mail.Reconnect(false)"},
 	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
+
+	{"players who lose touch do not call again", "p2p/internal/seat/reach/call.go", "if at.InTouch {", "if at.InTouch || at.Playing {"},
+	{"a new public address is not published", "p2p/internal/seat/reach/call.go", "if !reflect.DeepEqual(&c.mine, &r.posted) {", "if !reflect.DeepEqual(c.mine.Answers, r.posted.Answers) || r.posted.Call == 0 {"},
+	{"the oldest record wins", "p2p/internal/rendezvous/desk.go", "record.Number > d.theirs.Number:", "d.theirs.Number == 0:"},
+	{"a DHT lookup never starts again", "p2p/internal/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
+	{"spare sockets are never closed", "p2p/internal/seat/reach/probe.go", "spare != p.pinned.Spare {", "false {"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.

@@ -38,6 +38,7 @@ type run[S any, I rollback.Input] struct {
 
 	base      netsim.Profile
 	separate  bool // the relay is not inside the host
+	byCode    bool // the players met by an internet code
 	spectator *p2p.Spectator[S, I]
 
 	faultState
@@ -53,7 +54,7 @@ func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame 
 	}
 	r.began, r.Net.Filter = r.Net.Now(), r.filter
 	err = r.Meet()
-	if err == nil && r.game.watchable && r.chance(0.3) {
+	if err == nil && r.game.watchable && !r.byCode && r.chance(0.3) {
 		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
 	}
 	if err == nil {
@@ -102,8 +103,17 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		}
 		hidden := pick(r, -1, -1, -1, -1, 0, 1)
 		setup.Route = func(p rollback.Player, route *p2p.Route) { route.RelayOnly = int(p) == hidden }
+	} else if r.byCode = r.chance(0.5); r.byCode {
+		// Two cones, or a symmetric NAT and one that it can meet with no luck.
+		setup.NATs = []netsim.NAT{pick(r, netsim.FullCone, netsim.AddressRestricted), pick(r, netsim.PortRestricted, netsim.Symmetric)}
+		if r.chance(0.5) {
+			setup.NATs = []netsim.NAT{netsim.PortRestricted, pick(r, netsim.AddressRestricted, netsim.PortRestricted)}
+		}
+		setup.Internet = &p2ptest.Internet{DHTNodes: pick(r, 0, 20, 20), Silent: 0.3}
+		setup.Internet.Mailbox = setup.Internet.DHTNodes == 0 || r.chance(0.5)
 	}
-	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v", r.ticks, r.base, r.separate, setup.NATs))
+	setup.ProbePorts = r.chance(0.5)
+	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v, internet code %+v", r.ticks, r.base, r.separate, setup.NATs, setup.Internet))
 	return setup
 }
 

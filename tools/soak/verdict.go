@@ -57,7 +57,7 @@ func (r *run[S, I]) calm() error {
 			}
 		}
 	}
-	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkSpeed(), r.checkChat(), r.game.check(), r.checkMemory())
+	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkSpeed(), r.checkSpares(), r.checkChat(), r.game.check(), r.checkMemory())
 }
 
 // slowestTick bounds how long a tick takes on a calm network.
@@ -93,6 +93,18 @@ func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 func isReason(err error, reason ending) bool {
 	failure, ok := errors.AsType[*p2p.Failure](err)
 	return ok && ending(failure.Reason) == reason
+}
+
+// checkSpares requires that port probing closed every socket but one, or is still under way.
+func (r *run[S, I]) checkSpares() error {
+	const wholeAttempt = 20 * time.Second
+	for i, p := range r.Players {
+		tidy := func() bool { return p.Node.Spares() <= 1 || p.Done() || r.dead[i] }
+		if !r.Net.RunUntil(wholeAttempt, tidy) {
+			return fmt.Errorf("player %d has %d spare sockets open", i+1, p.Node.Spares())
+		}
+	}
+	return nil
 }
 
 // checkSpeed requires that the match ran no faster than a fast clock and time sync explain.

@@ -27,6 +27,7 @@ type conn struct {
 	channel       *secure.Channel
 	stream        *stream.Stream
 	opened        time.Time
+	dialled       bool
 	hello, answer secure.Message // kept by the side that answered, to repeat it
 }
 
@@ -36,12 +37,24 @@ func (l *Link) newConn(now time.Time, channel *secure.Channel) *conn {
 	return c
 }
 
+func (l *Link) dial() { l.dialer = secure.Dial(protocol.PeerSecret(l.cfg.Keys), l.cfg.Rand) }
+
+// halfOpen reports whether this end dialled and finished a handshake that the peer may not have.
+func (l *Link) halfOpen() bool {
+	return l.current != nil && l.current.dialled && !l.current.stream.Acknowledged()
+}
+
 func (l *Link) advanceHandshake(turn *pace.Turn) {
 	if l.pending != nil && turn.Waited(l.pending.opened, pendingLife) {
 		l.pending = nil
 		if l.cfg.Dial && l.current == nil {
-			l.dialer = secure.Dial(protocol.PeerSecret(l.cfg.Keys), l.cfg.Rand)
+			l.dial()
 		}
+	}
+	// By now the peer has given up waiting for this end's Identity, and cannot read the channel.
+	if l.halfOpen() && turn.Waited(l.current.opened, pendingLife) {
+		l.Disconnect()
+		l.dial()
 	}
 	if l.dialer != nil && turn.Retry(&l.dialRetry) {
 		l.forward(wire.Marshal(nil, &protocol.Handshake{Step: protocol.KindPeerHello, Noise: l.dialer.Hello}))
@@ -63,6 +76,7 @@ func (l *Link) hearHandshake(now time.Time, data []byte) bool {
 	case step.Step == protocol.KindPeerAnswer && l.dialer != nil:
 		if channel := l.dialer.Finish(step.Noise); channel != nil {
 			l.dialer, l.pending = nil, l.newConn(now, channel)
+			l.pending.dialled = true
 			return true
 		}
 	}

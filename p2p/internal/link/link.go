@@ -72,7 +72,7 @@ type Link struct {
 func New(cfg Config) *Link {
 	l := &Link{cfg: cfg, plain: make([]byte, 0, datagram.MaxSize)}
 	if cfg.Dial {
-		l.dialer = secure.Dial(protocol.PeerSecret(cfg.Keys), cfg.Rand)
+		l.dial()
 	}
 	return l
 }

@@ -115,6 +115,25 @@ func TestOnlyThePinnedSeatKeyAndTheCodeMakeANewChannel(t *testing.T) {
 	}
 }
 
+func TestAHandshakeThatOnlyOneEndFinishedIsMadeAgain(t *testing.T) {
+	for _, muted := range []rollback.Player{rollback.Host, rollback.Guest} {
+		r := newRig()
+		r.net.Filter = func(from *netsim.Node, d datagram.Datagram) bool {
+			return from.Addr() != addrOf(muted, 1) || wire.KindOf(d.Data) != protocol.KindPeer
+		}
+		r.start(rollback.Guest, 2, [32]byte{})
+		r.net.Run(pendingLife + time.Second)
+		r.net.Filter = nil
+		r.net.Run(pendingLife)
+		for player, e := range r.ends {
+			e.payloads = 0
+			if r.net.Run(time.Second); e.payloads == 0 {
+				t.Errorf("player %d hears nothing, after player %d's identity was lost", player+1, muted+1)
+			}
+		}
+	}
+}
+
 func TestAReplayedHandshakeDisturbsNothing(t *testing.T) {
 	r := newRig()
 	var old [][]byte

@@ -75,6 +75,9 @@ func (s *Stream) Broken() bool { return s.broken }
 // Idle reports whether the far end has everything that was sent.
 func (s *Stream) Idle() bool { return len(s.unacked) == 0 }
 
+// Acknowledged reports whether the far end has had anything at all.
+func (s *Stream) Acknowledged() bool { return s.acked > 0 }
+
 // Send queues m.
 func (s *Stream) Send(m wire.Message) {
 	message := wire.Marshal(nil, m)

@@ -1,102 +1,96 @@
 package maze
 
-// How many of each change a layout gets, each with its mirror image, and how
-// long it is in cells.
-const (
-	doorways, doorwayLength   = 5, 2
-	breakables, breakLength   = 3, 2
-	squeezes, squeezeLength   = 2, 3
-	triesForEachChange        = 200
-	layoutWidth, layoutHeight = DefaultWidth, DefaultHeight
+// change is one way to alter a straight stretch of cells, and its mirror image.
+type change struct {
+	times, length int
+	// suits draws what must lie across each cell, from one step before it, with # for a solid wall.
+	suits string
+	alter func(l *Layout, y int8, bit uint32)
+}
+
+var (
+	// doorway clears a wall that has floor on both sides.
+	doorway = change{4, 2, ".#.", func(l *Layout, y int8, bit uint32) { l.Rows[y] &^= bit }}
+	// squeeze fills one side of a corridor.
+	squeeze = change{2, 3, "#..#", func(l *Layout, y int8, bit uint32) { l.Rows[y] |= bit }}
+	// weakSpot makes breakable a wall that has floor on both sides.
+	weakSpot = change{3, 2, ".#.", func(l *Layout, y int8, bit uint32) { l.Breakable[y] |= bit }}
 )
+
+// triesForEach bounds the search for a stretch that suits a change.
+const triesForEach = 100
 
 // GenerateLayout returns the layout for a seed: a maze of the default size as
 // [Generate] makes them, with more ways through, some breakable walls, and some
 // corridors that are one cell wide.
 func GenerateLayout(seed uint64) Layout {
-	grid, err := Generate(seed, layoutWidth, layoutHeight)
-	if err != nil {
-		panic("maze: the default size is refused: " + err.Error())
+	// A maze that has no room for one of the changes is passed over. Most have room.
+	for r := (remodeller{random: splitMix(seed)}); ; {
+		grid, err := Generate(uint64(r.random), DefaultWidth, DefaultHeight)
+		if err != nil {
+			panic("maze: the default size is refused: " + err.Error())
+		}
+		r.Layout = Layout{Grid: grid}
+		if r.repeat(doorway) && r.repeat(squeeze) && r.repeat(weakSpot) {
+			return r.Layout
+		}
 	}
-	r := remodeller{layout: Layout{Grid: grid}, random: splitMix(^seed)}
-	r.repeat(squeezes, squeezeLength, squeeze)
-	r.repeat(doorways, doorwayLength, openDoorway)
-	r.repeat(breakables, breakLength, weaken)
-	return r.layout
 }
 
 // remodeller changes a maze a stretch at a time, and keeps it symmetric and playable.
 type remodeller struct {
-	layout Layout
+	Layout
 	random splitMix
 }
 
-// change alters one cell, given a step across its stretch, and reports whether the cell suits it.
-type change func(l *Layout, cell, across Cell) bool
-
-// repeat makes a change to so many stretches, or to as many as it finds.
-func (r *remodeller) repeat(times, length int, apply change) {
-	for tries := times * triesForEachChange; times > 0 && tries > 0; tries-- {
-		if changed, ok := r.try(length, apply); ok {
-			r.layout = changed
-			times--
+// repeat makes a change up to its number of times, and reports whether it could at all.
+func (r *remodeller) repeat(c change) bool {
+	made := 0
+	for tries := c.times * triesForEach; made < c.times && tries > 0; tries-- {
+		if r.try(c) {
+			made++
 		}
 	}
+	return made > 0
 }
 
-// try makes a change to a random stretch and its mirror image, in a copy.
-func (r *remodeller) try(length int, apply change) (Layout, bool) {
-	l := r.layout
-	cell := Cell{int8(1 + r.random.below(int(l.Width)-2)), int8(1 + r.random.below(int(l.Height)-2))}
+// try makes a change at a random place, if it suits that and leaves a fair maze.
+func (r *remodeller) try(c change) bool {
+	first := Cell{int8(1 + r.random.below(int(r.Width)-2)), int8(1 + r.random.below(int(r.Height)-2))}
 	along, across := Cell{X: 1}, Cell{Y: 1}
 	if r.random.below(2) == 0 {
 		along, across = across, along
 	}
-	for range length {
-		mirror := Cell{int8(l.Width) - 1 - cell.X, int8(l.Height) - 1 - cell.Y}
-		if !apply(&l, cell, across) || !apply(&l, mirror, Cell{-across.X, -across.Y}) {
-			return l, false
-		}
-		cell = Cell{cell.X + along.X, cell.Y + along.Y}
+	if !r.reads(c.suits, first, across) {
+		return false // as most tries do, before anything is copied
 	}
-	return l, l.Validate() == nil && !l.spawnsInSight()
+	changed := r.Layout
+	for i := range c.length {
+		cell := first.moved(along, i)
+		if !changed.reads(c.suits, cell, across) {
+			return false
+		}
+		c.alter(&changed, cell.Y, 1<<cell.X)
+		c.alter(&changed, int8(r.Height)-1-cell.Y, 1<<(int8(r.Width)-1-cell.X))
+	}
+	if changed.Validate() != nil || changed.spawnsInSight() {
+		return false
+	}
+	r.Layout = changed
+	return true
 }
 
-// reads reports whether the cells across a stretch are as drawn, with # for a
-// wall. The drawing starts one step before the cell.
 func (l *Layout) reads(drawn string, cell, across Cell) bool {
 	for i := range len(drawn) {
-		x, y := int(cell.X)+(i-1)*int(across.X), int(cell.Y)+(i-1)*int(across.Y)
-		if l.Wall(x, y) != (drawn[i] == '#') {
+		at := cell.moved(across, i-1)
+		x, y := int(at.X), int(at.Y)
+		if l.Wall(x, y) != (drawn[i] == '#') || l.Breaks(x, y) {
 			return false
 		}
 	}
 	return true
 }
 
-// squeeze fills one side of a corridor.
-func squeeze(l *Layout, cell, across Cell) bool {
-	if !l.reads("#..#", cell, across) {
-		return false
-	}
-	l.Rows[cell.Y] |= 1 << cell.X
-	return true
-}
-
-// openDoorway clears a wall that has floor on both sides.
-func openDoorway(l *Layout, cell, across Cell) bool {
-	if !l.reads(".#.", cell, across) {
-		return false
-	}
-	l.Rows[cell.Y] &^= 1 << cell.X
-	return true
-}
-
-// weaken makes breakable a wall that has floor on both sides.
-func weaken(l *Layout, cell, across Cell) bool {
-	if !l.reads(".#.", cell, across) || l.Breaks(int(cell.X), int(cell.Y)) {
-		return false
-	}
-	l.Breakable[cell.Y] |= 1 << cell.X
-	return true
+func (c Cell) moved(step Cell, times int) Cell {
+	return Cell{c.X + step.X*int8(times), c.Y + step.Y*int8(times)}
 }

@@ -2,6 +2,9 @@ package duel
 
 import "github.com/backtrack-game/backtrack/sim/fixed"
 
+// slots is a set of indexes in State.Bullets.
+type slots uint16
+
 // volley gathers what the bullets of one tick do. It is applied once they have
 // all moved, so that their order does not matter.
 type volley struct {
@@ -13,13 +16,13 @@ type volley struct {
 
 func (s *State) stepBullets() {
 	var v volley
-	var anyInReach bool
+	var inReach slots
 	for i := range s.Bullets {
-		switch b := &s.Bullets[i]; b.Status {
-		case Flying, Bounced:
+		b := &s.Bullets[i]
+		if b.InFlight() {
 			s.stepBullet(b, &v)
-		case Dropped:
-			anyInReach = anyInReach || s.inReach(0, b.Pos) || s.inReach(1, b.Pos)
+		} else if b.Status == Dropped && s.anyoneReaches(b.Pos) {
+			inReach |= 1 << i
 		}
 	}
 	for seat, struck := range v.struck {
@@ -32,8 +35,8 @@ func (s *State) stepBullets() {
 			s.demolish(y, walls)
 		}
 	}
-	if anyInReach {
-		s.collect()
+	if inReach != 0 {
+		s.collect(inReach)
 	}
 }
 
@@ -41,7 +44,7 @@ func (s *State) stepBullet(b *Bullet, v *volley) {
 	flying := s.fly(b, v)
 	seat, touches := s.victim(b)
 	switch {
-	case touches && s.Catching(seat):
+	case touches && s.Catching(seat) && b.Power != Breaker:
 		s.catch(&s.Players[seat], b)
 	case touches:
 		v.struck[seat], v.impact[seat] = true, v.impact[seat].Add(b.Vel)
@@ -54,9 +57,7 @@ func (s *State) stepBullet(b *Bullet, v *volley) {
 // fly moves a bullet for one tick and reports whether it flies on.
 func (s *State) fly(b *Bullet, v *volley) bool {
 	radius, by := s.Rules.BulletRadius, perTick(b.Vel)
-	midway := b.Pos.Add(fixed.Vec{X: by.X / 2, Y: by.Y / 2})
-	swept := s.cover(midway, radius+span(by)/2+1)
-	if !swept.meets(&s.Maze.Rows) {
+	if s.allOpen(b.Pos, radius, by) {
 		b.Pos = b.Pos.Add(by)
 		return true
 	}
@@ -88,7 +89,7 @@ func (s *State) smash(b *Bullet, at patch, v *volley) (broke bool) {
 		if b.Power == Breaker {
 			weak = s.Maze.Rows[y] & s.within(1, y)
 		}
-		if walls := weak & at.columns(); walls != 0 {
+		if walls := weak & at.columns; walls != 0 {
 			v.rubble[y] |= walls
 			v.broke, broke = true, true
 		}
@@ -116,6 +117,7 @@ func (s *State) drop(b *Bullet) {
 
 func (s *State) catch(p *Player, b *Bullet) {
 	p.Ammo, p.Last.Catch = min(p.Ammo+1, s.Rules.MaxAmmo), s.Tick
+	p.Cooldown = 0 // so that it can be sent straight back
 	*b = Bullet{}
 }
 
@@ -129,5 +131,5 @@ func (s *State) strike(p *Player, impact fixed.Vec) {
 		p.Blow = Toward(impact)
 	}
 	p.Vel = p.Blow.Times(s.Rules.Knockback)
-	s.hurt(p, &p.Last.Hit, s.Rules.ImmunityTicks)
+	s.hurt(p, &p.Last.Hit)
 }

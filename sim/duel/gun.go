@@ -63,8 +63,12 @@ func (s *State) launch(seat int, aim Aim, power Power) bool {
 	if b == nil {
 		return false
 	}
+	speed := rules.BulletSpeed
+	if power == Breaker {
+		speed = rules.BreakerSpeed
+	}
 	*b = Bullet{
-		Pos: s.Players[seat].Pos, Vel: aim.Times(rules.BulletSpeed),
+		Pos: s.Players[seat].Pos, Vel: aim.Times(speed),
 		Born: s.Tick, Since: s.Tick, Life: rules.BulletTicks,
 		Status: Flying, Owner: uint8(seat), Power: power,
 	}

@@ -10,8 +10,8 @@ import (
 // nobody stands for a seat where there is none.
 const nobody = -1
 
-func (s *State) inReach(seat int, pos fixed.Vec) bool {
-	return span(pos.Sub(s.Players[seat].Pos)) < s.Rules.Reach
+func (s *State) anyoneReaches(pos fixed.Vec) bool {
+	return min(span(pos.Sub(s.Players[0].Pos)), span(pos.Sub(s.Players[1].Pos))) < s.Rules.Reach
 }
 
 // taker returns who gets a thing on the floor: of the players who want it and
@@ -35,11 +35,12 @@ func (s *State) taker(pos fixed.Vec, wants [2]bool) int {
 
 // collect gives each player a dropped bullet that they have reached: one a
 // tick, and their own first.
-func (s *State) collect() {
+func (s *State) collect(inReach slots) {
 	wants := [2]bool{s.Players[0].Ammo < s.Rules.MaxAmmo, s.Players[1].Ammo < s.Rules.MaxAmmo}
 	for seat := range s.Players {
-		for i := range s.Bullets {
-			b := &s.Bullets[(seat*slotsPerSeat+i)%len(s.Bullets)]
+		first := seat * slotsPerSeat
+		for rest := bits.RotateLeft16(uint16(inReach), -first); rest != 0; rest &= rest - 1 {
+			b := &s.Bullets[(first+bits.TrailingZeros16(rest))%len(s.Bullets)]
 			if b.Status == Dropped && s.taker(b.Pos, wants) == seat {
 				p := &s.Players[seat]
 				p.Ammo, p.Last.Collect, *b = p.Ammo+1, s.Tick, Bullet{}
@@ -57,7 +58,7 @@ func (s *State) stepPickup() {
 	case due && pickup.Power == NoPower:
 		s.announce()
 	case due:
-		pickup.Ready = true
+		pickup.Ready, pickup.Appeared = true, s.Tick
 	case pickup.Ready:
 		if seat := s.taker(pickup.Pos, [2]bool{true, true}); seat != nobody {
 			s.empower(&s.Players[seat], pickup.Power)
@@ -102,8 +103,8 @@ func (s *State) fairPlace() (fixed.Vec, bool) {
 	var reached [2]cells
 	for seat := range s.Players {
 		under := s.cover(s.Players[seat].Pos, 1)
-		reached[seat][under.top] = under.columns()
-		reached[seat][under.bottom] = under.columns()
+		reached[seat][under.top] = under.columns
+		reached[seat][under.bottom] = under.columns
 	}
 	for {
 		grew := [2]bool{s.spread(&reached[0]), s.spread(&reached[1])}

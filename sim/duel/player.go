@@ -21,7 +21,7 @@ func (s *State) Catching(seat int) bool {
 // stepPlayer runs the stages in which a player cannot affect the other: aim,
 // action and movement.
 func (s *State) stepPlayer(seat int, in Input) {
-	p, rules := &s.Players[seat], &s.Rules
+	p, rules, move := &s.Players[seat], &s.Rules, in.Move()
 	countDown(&p.Immunity)
 	countDown(&p.DashCooldown)
 	p.turn(rules, in)
@@ -29,30 +29,29 @@ func (s *State) stepPlayer(seat int, in Input) {
 		s.finishAction(seat)
 	}
 	if p.Action == Idle || p.Action == Moving {
-		p.chooseAction(rules, in)
+		p.chooseAction(rules, in, move)
 	}
 
 	if p.Action == Dashing {
 		p.Vel = p.Heading.Times(rules.DashSpeed)
 	} else {
-		target := in.Move().Times(rules.Speed)
+		target := move.Times(rules.Speed)
 		p.Vel = fixed.Vec{X: rules.ease(p.Vel.X, target.X), Y: rules.ease(p.Vel.Y, target.Y)}
 	}
 	if justArrived := p.Last.Backtrack == s.Tick; !justArrived {
-		s.walk(p, in.Move())
+		s.walk(p, move)
 	}
 }
 
 // chooseAction starts what a player who is free to act asks for.
-func (p *Player) chooseAction(rules *Rules, in Input) {
-	move := in.Move()
+func (p *Player) chooseAction(rules *Rules, in Input, move sim.Direction) {
 	moving := move != sim.Direction{}
 	switch {
 	case in&Backtrack != 0 && p.CanBacktrack:
 		p.Action, p.Timer, p.CanBacktrack = BacktrackWindup, rules.BacktrackWindupTicks, false
 	case in&Dash != 0 && p.DashCooldown == 0:
 		p.Action, p.Timer, p.DashCooldown = DashWindup, rules.DashWindupTicks, rules.DashCooldownTicks
-		p.Heading = p.Aim
+		p.Heading, p.Cooldown = p.Aim, min(p.Cooldown, rules.CooldownTicks)+rules.HolsterTicks
 		if moving {
 			p.Heading = compassAim(move)
 		}
@@ -74,8 +73,16 @@ func (s *State) finishAction(seat int) {
 	case BacktrackWindup:
 		p.Action, p.Last.Backtrack = Idle, s.Tick
 		p.Left, p.Pos, p.Vel = p.Pos, s.Trails[seat][s.Tick%GhostTicks], fixed.Vec{}
-		p.Immunity = max(p.Immunity, rules.BacktrackImmunityTicks)
+		if s.canUndo(p) {
+			p.HP, p.Last.Undo = p.HP+1, s.Tick
+		}
 	}
+}
+
+// canUndo reports whether a bullet has hurt a player lately enough for a backtrack to take it back.
+func (s *State) canUndo(p *Player) bool {
+	recent := p.Last.Hit > 0 && s.Tick-p.Last.Hit <= int32(s.Rules.UndoTicks)
+	return recent && p.HP < s.Rules.HP && s.Phase == sim.Fight
 }
 
 // ease returns one axis of a velocity, a tick closer to its target.
@@ -93,8 +100,8 @@ func (s *State) canBeHurt(p *Player) bool {
 }
 
 // hurt takes the shield, or else one HP, and notes the tick in moment if so.
-func (s *State) hurt(p *Player, moment *int32, immunityTicks uint8) {
-	p.Immunity = immunityTicks
+func (s *State) hurt(p *Player, moment *int32) {
+	p.Immunity = s.Rules.ImmunityTicks
 	if p.Shield {
 		p.Shield, p.Last.Block = false, s.Tick
 		return

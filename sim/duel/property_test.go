@@ -38,6 +38,7 @@ func drawRules(t *rapid.T) duel.Rules {
 	r.Knockback, r.CornerSlack = num("knockback", 0, 18*fixed.One), num("slack", 0, fixed.One/2)
 	r.HP, r.ImmunityTicks, r.MaxAmmo = short("hp", 1, 9), short("immunity", 0, 30), short("max ammo", 3, 9)
 	r.CooldownTicks, r.DashCooldownTicks = short("cooldown", r.ShotWindupTicks, 30), short("dash cooldown", 0, 50)
+	r.HolsterTicks = short("holster", 0, r.CooldownTicks)
 	r.TickLimit = int32(long("limit", 0, 3000))
 	return r
 }

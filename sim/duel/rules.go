@@ -25,6 +25,7 @@ type Rules struct {
 	DashSpeed    fixed.Num
 	BulletRadius fixed.Num // half the side of a bullet's square
 	BulletSpeed  fixed.Num
+	BreakerSpeed fixed.Num // of a bullet that is a Breaker
 	Knockback    fixed.Num // the speed that a hit gives its victim
 
 	// TickLimit, unless it is zero, makes the match last exactly this many
@@ -63,10 +64,9 @@ type Rules struct {
 	DashTicks            uint8
 	CatchTicks           uint8 // at the start of a dash, in which it catches bullets
 	DashCooldownTicks    uint8 // from one dash to the next
+	HolsterTicks         uint8 // that a dash adds to the wait for the next shot, unless it catches
 	BacktrackWindupTicks uint8
-
-	BacktrackImmunityTicks uint8 // without damage, on arriving
-	RingImmunityTicks      uint8 // without damage, after a burn from a deadly ring
+	UndoTicks            uint8 // a backtrack takes back a hit that is no older; zero for none
 
 	Endless bool // the rounds keep coming, whatever the score
 }
@@ -82,6 +82,7 @@ func DefaultRules() Rules {
 		DashSpeed:    fixed.One * 15,
 		BulletRadius: fixed.One * 15 / 100,
 		BulletSpeed:  fixed.One * 14,
+		BreakerSpeed: fixed.One * 22,
 		Knockback:    fixed.One * 6,
 
 		CountdownTicks: 3 * second,
@@ -100,14 +101,14 @@ func DefaultRules() Rules {
 		ImmunityTicks: 20,
 		Ammo:          3,
 		MaxAmmo:       6,
-		Charges:       3,
+		Charges:       4,
 		Refill:        2,
 		Spread:        2,
 		Assist:        3,
 		GraceTicks:    4,
 
 		TriggerTicks:    6,
-		ShotWindupTicks: 3,
+		ShotWindupTicks: 4,
 		CooldownTicks:   30,
 		BulletTicks:     90,
 		BounceTicks:     24,
@@ -116,9 +117,9 @@ func DefaultRules() Rules {
 		DashTicks:            10,
 		CatchTicks:           6,
 		DashCooldownTicks:    50,
+		HolsterTicks:         20,
 		BacktrackWindupTicks: 4,
-
-		RingImmunityTicks: 40,
+		UndoTicks:            GhostTicks,
 	}
 }
 
@@ -153,6 +154,7 @@ func (r *Rules) Validate() error {
 		flat.Within("dash_speed", r.DashSpeed, fixed.One, maxPlayerSpeed),
 		flat.Within("bullet_radius", r.BulletRadius, minBulletRadius, maxBulletRadius),
 		flat.Within("bullet_speed", r.BulletSpeed, fixed.One, maxBulletSpeed),
+		flat.Within("breaker_speed", r.BreakerSpeed, fixed.One, maxBulletSpeed),
 		flat.Within("knockback", r.Knockback, 0, maxPlayerSpeed),
 		flat.Within("tick_limit", r.TickLimit, 0, maxTick),
 		flat.Within("countdown_ticks", r.CountdownTicks, 1, maxTimer),
@@ -180,6 +182,7 @@ func (r *Rules) Validate() error {
 		flat.Within("dash_windup_ticks", r.DashWindupTicks, 1, maxShortTimer),
 		flat.Within("dash_ticks", r.DashTicks, 1, maxShortTimer),
 		flat.Within("catch_ticks", r.CatchTicks, 0, r.DashTicks),
+		flat.Within("holster_ticks", r.HolsterTicks, 0, maxShortTimer-r.CooldownTicks),
 		flat.Within("backtrack_windup_ticks", r.BacktrackWindupTicks, 1, maxShortTimer),
 	)
 }

@@ -102,6 +102,7 @@ type Moments struct {
 	Dash      int32 // a dash left its wind-up
 	Catch     int32 // a dash caught a bullet
 	Backtrack int32 // the player went from Left to the ghost
+	Undo      int32 // that backtrack gave back the HP of a recent hit
 	Hit       int32 // a bullet took HP
 	Burn      int32 // the arena took HP
 	Block     int32 // the shield took a hit, and is gone
@@ -165,6 +166,7 @@ func (b *Bullet) InFlight() bool { return b.Status == Flying || b.Status == Boun
 type Pickup struct {
 	Pos       fixed.Vec
 	Announced int32  // the tick at which its place was made known
+	Appeared  int32  // the tick at which it could first be taken, or zero
 	Timer     uint16 // ticks until it appears; with NoPower, until the next is announced
 	Count     uint16 // how many have been announced in this match
 	Power     Power  // NoPower between one being taken and the next announced
@@ -182,7 +184,7 @@ const (
 	Shield
 	// Triple fires a fan of three for the price of one bullet.
 	Triple
-	// Breaker fires through inner walls, and breaks them.
+	// Breaker fires fast bullets that cannot be caught, and that break through inner walls.
 	Breaker
 )
 

@@ -109,7 +109,7 @@ func (s *State) validatePlayer(p *Player) error {
 		flat.Within("heading", p.Heading, 0, Directions-1),
 		flat.Within("blow", p.Blow, 0, Directions-1),
 		flat.Within("windup", p.Windup, 0, rules.ShotWindupTicks),
-		flat.Within("cooldown", p.Cooldown, 0, rules.CooldownTicks),
+		flat.Within("cooldown", p.Cooldown, 0, rules.CooldownTicks+rules.HolsterTicks),
 		flat.Within("dash_cooldown", p.DashCooldown, 0, rules.DashCooldownTicks),
 		flat.Within("weapon", p.Weapon, NoPower, Breaker),
 		flat.Within("charges", p.Charges, 0, rules.Charges),

@@ -18,9 +18,9 @@ func (s *State) Centre(cell maze.Cell) fixed.Vec {
 // CellAt returns the cell that holds a position within the maze. A position on
 // the edge between two is in the one nearer the centre.
 func (s *State) CellAt(pos fixed.Vec) maze.Cell {
-	inward := fixed.Vec{X: pos.X - fixed.Num(pos.X.Sign()), Y: pos.Y - fixed.Num(pos.Y.Sign())}
-	at := s.cover(inward, 0)
-	return maze.Cell{X: int8(at.left), Y: int8(at.top)}
+	corner := s.extent()
+	x, y := corner.X+pos.X-fixed.Num(pos.X.Sign()), corner.Y-pos.Y+fixed.Num(pos.Y.Sign())
+	return maze.Cell{X: int8(x.Floor()), Y: int8(y.Floor())}
 }
 
 // extent is the position of the maze's top right corner.
@@ -29,31 +29,37 @@ func (s *State) extent() fixed.Vec {
 }
 
 // patch is the one, two or four cells that a square overlaps.
-type patch struct{ left, right, top, bottom int }
+type patch struct {
+	columns     uint32 // a bit for each
+	top, bottom int
+}
 
 // cover returns the cells that a square overlaps; to touch one is not to overlap it.
 func (s *State) cover(centre fixed.Vec, half fixed.Num) patch {
 	corner := s.extent()
 	x, y := corner.X+centre.X, corner.Y-centre.Y
-	return patch{
-		left: (x - half).Floor() & maze.MaxSide, right: (x + half - 1).Floor() & maze.MaxSide,
-		top: (y - half).Floor() & maze.MaxSide, bottom: (y + half - 1).Floor() & maze.MaxSide,
-	}
+	return patch{1<<index(x-half) | 1<<index(x+half-1), index(y - half), index(y + half - 1)}
 }
 
-func (p patch) columns() uint32 { return 1<<p.left | 1<<p.right }
-
-func (p patch) meets(set *cells) bool { return (set[p.top]|set[p.bottom])&p.columns() != 0 }
+// index returns the row or column at a distance from the maze's edge. The mask spares a check of bounds.
+func index(distance fixed.Num) int { return distance.Floor() & maze.MaxSide }
 
 // InWall reports whether a square overlaps a wall. Its centre must be within
 // the maze, and its half-width above zero and at most half a cell.
 func (s *State) InWall(centre fixed.Vec, half fixed.Num) bool {
-	return s.cover(centre, half).meets(&s.Maze.Rows)
+	corner := s.extent()
+	x, y := corner.X+centre.X, corner.Y-centre.Y
+	rows := s.Maze.Rows[index(y-half)] | s.Maze.Rows[index(y+half-1)]
+	return (rows>>index(x-half)|rows>>index(x+half-1))&1 != 0
 }
 
 // slide moves a square by less than a cell, on x and then on y, and reports on
 // which of them a wall stopped it. It then ends flush with that wall.
 func (s *State) slide(pos *fixed.Vec, half fixed.Num, by fixed.Vec) (stoppedX, stoppedY bool) {
+	if s.allOpen(*pos, half, by) {
+		*pos = pos.Add(by)
+		return false, false
+	}
 	corner := s.extent()
 	pos.X += by.X
 	if stoppedX = s.InWall(*pos, half); stoppedX {
@@ -64,6 +70,13 @@ func (s *State) slide(pos *fixed.Vec, half fixed.Num, by fixed.Vec) (stoppedX, s
 		pos.Y -= intrusion(pos.Y+corner.Y, half, by.Y)
 	}
 	return stoppedX, stoppedY
+}
+
+// allOpen is a quick look at one square around a whole move. Most moves are in
+// the open, where that saves trying each axis.
+func (s *State) allOpen(pos fixed.Vec, half fixed.Num, by fixed.Vec) bool {
+	around := half + span(by)/2 + 1
+	return around <= fixed.One/2 && !s.InWall(pos.Add(fixed.Vec{X: by.X / 2, Y: by.Y / 2}), around)
 }
 
 // intrusion returns how far the leading edge of a square that has just moved is

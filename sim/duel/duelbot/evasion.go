@@ -168,3 +168,17 @@ func anyInFlight(s *duel.State) bool {
 	}
 	return false
 }
+
+// undoes reports whether to backtrack out of a hit. It waits a while, so as not
+// to land where the enemy expects, and longer if that is near them.
+func (f *fighter) undoes(now *scene) bool {
+	age, limit := now.Tick-now.me.Last.Hit, int32(now.Rules.UndoTicks)-int32(now.Rules.BacktrackWindupTicks)
+	felt := now.me.Last.Hit > 0 && age >= f.skill.reactionTicks && age < limit
+	ghost := now.Ghost(now.seat)
+	if !felt || !now.me.CanBacktrack || !f.skill.can(backtracking) || doomed(now.State, ghost) {
+		return false
+	}
+	lastChance := age+int32(f.wait) >= limit
+	safer := distance(ghost, now.guess) > distance(now.me.Pos, now.guess)
+	return (lastChance || safer) && f.dice.percent(f.skill.trickPercent)
+}

@@ -25,7 +25,7 @@ type fighter struct {
 	eyes  eyes
 	route route      // to its goal
 	near  route      // from itself
-	dream duel.State // scratch copy in which it tries out a move or a shot
+	dream duel.State // scratch copy in which it tries out a dodge
 
 	wait   int // ticks until the next decision
 	course course
@@ -75,7 +75,11 @@ func (f *fighter) decide(now *scene) duel.Input {
 	now.guess = coast(now.State, now.enemy.Pos, now.enemyPace(), f.skill.reactionTicks)
 	f.course = f.chooseCourse(now)
 	threatened := f.evade(now)
-	return press(duel.Fire, f.chooseShot(now)) | press(duel.Dash, !threatened && f.hurries(now))
+	in := press(duel.Fire, f.chooseShot(now)) | press(duel.Backtrack, f.undoes(now))
+	if in == 0 && !threatened {
+		return press(duel.Dash, f.hurries(now) || f.breaksAway(now))
+	}
+	return in
 }
 
 // enemyPace is the velocity that the enemy may keep up. A dash is soon over.

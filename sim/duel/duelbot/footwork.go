@@ -128,7 +128,21 @@ func (f *fighter) hurries(now *scene) bool {
 	if !harmless || f.stepsTo(now, f.course.goal) < 4 || !f.dice.percent(f.skill.trickPercent) {
 		return false
 	}
-	way := f.route.toward(now.State, now.me.Pos, f.course.goal)
-	end := coast(now.State, now.me.Pos, way.Times(now.Rules.DashSpeed), int32(now.Rules.DashTicks))
+	end := now.dashEnd(f.follow(now).Move())
 	return distance(end, now.me.Pos) > 2*fixed.One && !doomed(now.State, end)
+}
+
+// breaksAway reports whether to dash out of a range at which a shot cannot be answered.
+func (f *fighter) breaksAway(now *scene) bool {
+	gap := distance(now.me.Pos, now.guess)
+	outgunned := now.me.Ammo == 0 || int32(now.me.Cooldown) > int32(now.enemy.Cooldown)-f.skill.reactionTicks
+	if !f.skill.can(dashing) || now.me.DashCooldown > 0 || now.enemy.Ammo == 0 || gap > 3*fixed.One || !outgunned {
+		return false
+	}
+	end := now.dashEnd(f.follow(now).Move())
+	return distance(end, now.guess) > gap+3*fixed.One/2 && !doomed(now.State, end) && f.dice.percent(f.skill.trickPercent)
+}
+
+func (now *scene) dashEnd(way sim.Direction) fixed.Vec {
+	return coast(now.State, now.me.Pos, way.Times(now.Rules.DashSpeed), int32(now.Rules.DashTicks))
 }

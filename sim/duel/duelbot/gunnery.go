@@ -6,9 +6,6 @@ import (
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// bankTicks is how far a fighter follows a shot off a wall.
-const bankTicks = 36
-
 // chooseShot takes aim, and reports whether to fire.
 func (f *fighter) chooseShot(now *scene) bool {
 	me := now.me
@@ -25,21 +22,21 @@ func (f *fighter) chooseShot(now *scene) bool {
 		return false
 	}
 	line := sightLine(now.State, muzzle, target)
-	if line == open || me.Weapon == duel.Breaker {
-		return f.canAim(now)
-	}
-	if me.Ammo < 2 {
-		return false
-	}
-	return line == behindBreakable || f.findBankShot(now)
+	worthBreaking := line == behindBreakable && me.Ammo >= 2
+	getsThrough := line == open || me.Weapon == duel.Breaker || worthBreaking
+	return getsThrough && f.canAim(now)
 }
 
 // lead guesses where a bullet would meet the enemy, who may or may not keep going.
 func (f *fighter) lead(now *scene, muzzle fixed.Vec) (target fixed.Vec, flightTicks int32) {
 	target = now.guess
+	speed := now.Rules.BulletSpeed
+	if now.me.Weapon == duel.Breaker {
+		speed = now.Rules.BreakerSpeed
+	}
 	keepsGoing := int32(60 + f.dice.below(41))
 	for range 2 {
-		flight := distance(muzzle, target).Div(now.Rules.BulletSpeed) * sim.TicksPerSecond
+		flight := distance(muzzle, target).Div(speed) * sim.TicksPerSecond
 		flightTicks = int32(flight.Floor()) + int32(now.Rules.ShotWindupTicks)
 		target = coast(now.State, now.enemy.Pos, now.enemyPace(), (f.skill.reactionTicks+flightTicks)*keepsGoing/100)
 	}
@@ -59,34 +56,4 @@ func (f *fighter) canAim(now *scene) bool {
 	const perPoint = duel.Directions / len(compass)
 	off := int(f.aim.Turned(perPoint/2))%perPoint - perPoint/2
 	return max(off, -off) <= int(now.Rules.Assist)
-}
-
-// findBankShot tries a few aims in its head, and keeps one that would hit.
-func (f *fighter) findBankShot(now *scene) bool {
-	if !f.skill.can(banking) || f.skill.keyboard {
-		return false
-	}
-	for range f.skill.bankTries {
-		aim := f.aim.Turned(f.dice.within(duel.Directions / 5))
-		if f.wouldHit(now, aim) {
-			f.aim = aim.Turned(f.dice.slip(f.skill.aimSlip))
-			return true
-		}
-	}
-	return false
-}
-
-func (f *fighter) wouldHit(now *scene, aim duel.Aim) bool {
-	dream := f.imagine(now)
-	clear(dream.Bullets[:])
-	var inputs [2]duel.Input
-	inputs[now.seat] = (f.follow(now) | duel.Fire).Aiming(aim)
-	for range bankTicks {
-		duel.Step(dream, inputs)
-		inputs[now.seat] &^= duel.Fire
-		if struck(dream, 1-now.seat, now.Tick) {
-			return true
-		}
-	}
-	return false
 }

@@ -10,7 +10,6 @@ type skill struct {
 	timingSlip    int   // its worst error in timing a catch, in ticks
 	alertPercent  int   // of bullets, that it tries to avoid at all
 	trickPercent  int   // of those, against which it thinks of a dash or a backtrack
-	bankTries     int   // shots off a wall that it considers in one decision
 
 	// denied and keyboard are for the tournament, which measures what each move is worth.
 	denied   move
@@ -18,9 +17,9 @@ type skill struct {
 }
 
 var skills = [...]skill{
-	bot.Easy:   {reactionTicks: 21, thinkTicks: 16, aimSlip: 4, timingSlip: 8, alertPercent: 50, trickPercent: 40},
-	bot.Normal: {reactionTicks: 15, thinkTicks: 8, aimSlip: 2, timingSlip: 5, alertPercent: 85, trickPercent: 75, bankTries: 1},
-	bot.Hard:   {reactionTicks: 12, thinkTicks: 5, aimSlip: 1, timingSlip: 3, alertPercent: 97, trickPercent: 100, bankTries: 2},
+	bot.Easy:   {reactionTicks: 21, thinkTicks: 16, aimSlip: 5, timingSlip: 8, alertPercent: 60, trickPercent: 50},
+	bot.Normal: {reactionTicks: 14, thinkTicks: 7, aimSlip: 2, timingSlip: 5, alertPercent: 92, trickPercent: 85},
+	bot.Hard:   {reactionTicks: 12, thinkTicks: 4, aimSlip: 1, timingSlip: 3, alertPercent: 98, trickPercent: 100},
 }
 
 // move is a set of the things that a fighter can do beyond walking and shooting.
@@ -31,7 +30,6 @@ const (
 	catching
 	backtracking
 	collecting
-	banking
 	takingShield
 	takingTriple
 	takingBreaker

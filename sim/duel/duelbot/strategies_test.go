@@ -16,6 +16,7 @@ var strategies = []struct {
 	{"circler", circler},
 	{"camper", camper},
 	{"dasher", dasher},
+	{"skirmisher", skirmisher},
 	{"hoarder", hoarder},
 	{"sprayer", sprayer},
 	{"kiter", kiter},
@@ -25,7 +26,7 @@ var strategies = []struct {
 }
 
 // script is a cheap strategy's senses. It sees the enemy 200 ms late, aims without
-// error, and leaves a ring that is about to turn deadly.
+// error, backtracks out of its first hit, and leaves a ring that is about to turn deadly.
 type script struct {
 	scene
 	play   func(*script) duel.Input
@@ -47,15 +48,15 @@ func (c *script) Input(s *duel.State, seat int) duel.Input {
 	}
 	c.scene = scene{State: s, seat: seat, me: &s.Players[seat], enemy: c.eyes.look(s, seat)}
 	c.guess = coast(s, c.enemy.Pos, c.enemyPace(), c.eyes.lateTicks)
-	if c.me.Windup == 0 {
-		c.leads = c.dice.percent(50)
-	}
+	c.leads = c.dice.percent(50)
+	in := c.play(c)
 	target := c.guess
 	if c.leads {
 		flight := c.gap().Div(s.Rules.BulletSpeed) * sim.TicksPerSecond
 		target = coast(s, c.guess, c.enemyPace(), int32(flight.Floor()))
 	}
-	return c.play(c).Aiming(duel.Toward(target.Sub(c.me.Pos)))
+	stung := c.me.Last.Hit > 0 && s.Tick-c.me.Last.Hit == c.eyes.lateTicks
+	return (in | press(duel.Backtrack, stung)).Aiming(duel.Toward(target.Sub(c.me.Pos)))
 }
 
 func (c *script) gap() fixed.Num { return distance(c.me.Pos, c.guess) }
@@ -131,6 +132,11 @@ func camper(c *script) duel.Input {
 
 // dasher rushes with the dash held down.
 func dasher(c *script) duel.Input { return rush(c) | duel.Dash }
+
+// skirmisher rushes, and dashes after each shot, while its gun reloads anyway.
+func skirmisher(c *script) duel.Input {
+	return rush(c) | press(duel.Dash, c.me.Last.Shot == c.Tick)
+}
 
 // hoarder gathers every bullet, and attacks only when it has more than the enemy can answer.
 func hoarder(c *script) duel.Input {

@@ -134,7 +134,7 @@ var moves = []struct {
 	move move
 }{
 	{"dash", dashing}, {"catch", catching}, {"backtrack", backtracking}, {"collecting", collecting},
-	{"bank-shots", banking}, {"shield", takingShield}, {"triple", takingTriple}, {"breaker", takingBreaker},
+	{"shield", takingShield}, {"triple", takingTriple}, {"breaker", takingBreaker},
 }
 
 // BenchmarkTournament gives the figures that the default rules are tuned by.
@@ -171,4 +171,31 @@ func BenchmarkTournament(b *testing.B) {
 		row("denied/"+m.name, without(m.move), strength(bot.Hard), wins)
 	}
 	row("keyboard/hard", onKeyboard, strength(bot.Hard), wins)
+}
+
+// The tests below are a small cut of the tournament, held to the targets that so few matches can show.
+
+func TestFightsBetweenEqualsAreBriskAndDecisive(t *testing.T) {
+	for _, s := range strengths {
+		got := tournament(t, strength(s), strength(s), 20)
+		if median := got.fightSeconds(50); median < 8 || median > 15 || got.draws() >= 3 || got.arenaDecides() >= 20 {
+			t.Errorf("%v: the median is %.1f s, with %.0f%% draws and %.0f%% decided by the arena", s, median, got.draws(), got.arenaDecides())
+		}
+	}
+}
+
+func TestEachStrengthBeatsTheOneBelow(t *testing.T) {
+	for _, s := range strengths[1:] {
+		if got := tournament(t, strength(s), strength(s-1), 15); got.wins() < 80 {
+			t.Errorf("%v wins %.0f%%", s, got.wins())
+		}
+	}
+}
+
+func TestNoCheapStrategyBeatsAHardFighter(t *testing.T) {
+	for _, strategy := range strategies {
+		if got := tournament(t, cheap(strategy.play), strength(bot.Hard), 8); got.wins() > 25 {
+			t.Errorf("%s wins %.0f%%", strategy.name, got.wins())
+		}
+	}
 }

@@ -69,6 +69,7 @@ func allocations() (core, seat int64) {
 
 var (
 	corePackages  = regexp.MustCompile(`backtrack/(sim|sim/\w+|p2p/rollback|p2p/internal/link)\.`)
+	ratioLine     = regexp.MustCompile(`([\d.]+) x-classic`)
 	benchmarkLine = regexp.MustCompile(`BenchmarkRollback8/(\w+)\S*\s+\d+\s+([\d.]+) ns/op`)
 )
 
@@ -88,5 +89,19 @@ func cpuRows(int) (rows []duel.Row, err error) {
 			Target: "at most 3.4 µs", Missed: nanoseconds > 3400, Others: "6.8 µs for a like game in C++",
 		})
 	}
-	return rows, nil
+	ratio, err := duelCostRow()
+	return append(rows, ratio), err
+}
+
+func duelCostRow() (duel.Row, error) {
+	output, err := exec.Command("go", "test", "./sim/duel", "-run", "^$", "-bench", "Rollback8").CombinedOutput()
+	result := ratioLine.FindSubmatch(output)
+	if err != nil || result == nil {
+		return duel.Row{}, fmt.Errorf("the duel's benchmark did not run:\n%s", output)
+	}
+	ratio, err := strconv.ParseFloat(string(result[1]), 64)
+	return duel.Row{
+		Measure: "the same in the duel, over classic in one run", Ours: fmt.Sprintf("%.2f", ratio),
+		Target: "at most 3", Missed: ratio > 3,
+	}, err
 }

@@ -9,8 +9,11 @@ import (
 	"io"
 	"os"
 
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
 // snapshotTicks is how often the state goes through its encoding, so that the
@@ -32,30 +35,38 @@ func run(w io.Writer, ticks int) error {
 		return err
 	}
 	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
-		if err := play(out, mode, ticks); err != nil {
+		rules := sim.DefaultRules(mode)
+		rules.Endless, rules.CooldownTicks, rules.ReadyTicks, rules.PauseTicks = true, 10, 5, 20
+		if err := play(out, mode.String(), modes.Wish{Classic: &sim.Wish{Rules: rules}}, 1+uint64(mode), ticks); err != nil {
 			return fmt.Errorf("%v: %w", mode, err)
 		}
+	}
+	// The arena closes early, so that many rounds see it.
+	rules := duel.DefaultRules()
+	rules.Endless, rules.ReadyTicks, rules.PauseTicks, rules.HP = true, 5, 20, 6
+	rules.PickupTicks, rules.CloseTicks, rules.RoundTicks = 30, 300, 900
+	if err := play(out, "duel", modes.Wish{Duel: &duel.Wish{Rules: rules}}, 3, ticks); err != nil {
+		return fmt.Errorf("duel: %w", err)
 	}
 	return out.Flush()
 }
 
-func play(out io.Writer, mode sim.Mode, ticks int) error {
-	var game sim.Game
-	rules := sim.DefaultRules(mode)
-	rules.Endless, rules.CooldownTicks, rules.ReadyTicks, rules.PauseTicks = true, 10, 5, 20
-	state, err := game.Open(sim.Wish{Rules: rules}, 1+uint64(mode))
+func play(out io.Writer, name string, wish modes.Wish, seed uint64, ticks int) error {
+	var game modes.Game
+	state, err := game.Open(wish, seed)
 	if err != nil {
 		return err
 	}
 	players := [2]*brawler{newBrawler(1), newBrawler(2)}
-	for range ticks {
-		sim.Step(&state, [2]sim.Input{players[0].input(&state, 0), players[1].input(&state, 1)})
-		if _, err := fmt.Fprintf(out, "%v %d %016x\n", mode, state.Tick, state.Hash()); err != nil {
+	for tick := 1; tick <= ticks; tick++ {
+		blind := (tick-1)/sim.TicksPerSecond%3 == 0
+		game.Step(&state, [2]modes.Input{players[0].input(&state, 0, blind), players[1].input(&state, 1, blind)})
+		if _, err := fmt.Fprintf(out, "%v %d %016x\n", name, tick, game.Hash(&state)); err != nil {
 			return err
 		}
-		if state.Tick%snapshotTicks == 0 {
+		if tick%snapshotTicks == 0 {
 			if err := game.Decode(&state, game.Encode(nil, &state)); err != nil {
-				return fmt.Errorf("tick %d: %w", state.Tick, err)
+				return fmt.Errorf("tick %d: %w", tick, err)
 			}
 		}
 	}
@@ -64,15 +75,23 @@ func play(out io.Writer, mode sim.Mode, ticks int) error {
 
 // brawler is a fighter who never lets go of the trigger and who, one second in
 // three, barges about blindly into walls, corners and the other player.
-type brawler struct{ fighter, random bot.Bot }
-
-func newBrawler(seed uint64) *brawler {
-	return &brawler{bot.NewFighter(bot.Easy, seed), bot.NewRandom(seed)}
+type brawler struct {
+	fighter, random         bot.Bot
+	duelFighter, duelRandom duelbot.Bot
 }
 
-func (b *brawler) input(s *sim.State, seat int) sim.Input {
-	if s.Tick/sim.TicksPerSecond%3 == 0 {
-		return b.random.Input(s, seat)
+func newBrawler(seed uint64) *brawler {
+	return &brawler{bot.NewFighter(bot.Easy, seed), bot.NewRandom(seed), duelbot.NewFighter(bot.Easy, seed), duelbot.NewRandom(seed)}
+}
+
+func (b *brawler) input(s *modes.State, seat int, blind bool) modes.Input {
+	switch {
+	case s.IsDuel && blind:
+		return modes.Input(b.duelRandom.Input(&s.Duel, seat))
+	case s.IsDuel:
+		return modes.Input(b.duelFighter.Input(&s.Duel, seat) | duel.Fire)
+	case blind:
+		return modes.Input(b.random.Input(&s.Classic, seat))
 	}
-	return b.fighter.Input(s, seat) | sim.Fire
+	return modes.Input(b.fighter.Input(&s.Classic, seat) | sim.Fire)
 }

@@ -20,7 +20,7 @@ func TestEachTickOfEachModeHasItsOwnRepeatableLine(t *testing.T) {
 	for line := range strings.Lines(first.String()) {
 		hashes[strings.Fields(line)[2]] = true
 	}
-	if len(hashes) != 3*ticks {
-		t.Errorf("%d different hashes, want %d", len(hashes), 3*ticks)
+	if len(hashes) != 4*ticks {
+		t.Errorf("%d different hashes, want %d", len(hashes), 4*ticks)
 	}
 }

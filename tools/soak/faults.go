@@ -12,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // faultState is what is wrong at the moment.
@@ -65,9 +64,9 @@ func (r *run[S, I]) corrupts(player rollback.Player, tick rollback.Tick) bool {
 }
 
 // tamper corrupts the two players differently, so that they never agree on a wrong state.
-func (r *run[S, I]) tamper(player rollback.Player, tick rollback.Tick, s *sim.State) {
+func (r *run[S, I]) tamper(player rollback.Player, tick rollback.Tick, seed *uint64) {
 	if r.corrupts(player, tick) {
-		s.Seed += 1 + uint64(player)<<32
+		*seed += 1 + uint64(player)<<32
 	}
 }
 

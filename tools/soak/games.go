@@ -12,13 +12,16 @@ import (
 	"github.com/backtrack-game/backtrack/tools/internal/laden"
 )
 
-// ladenEvery is the share of seeds that play the second game.
-const ladenEvery = 3
+// One seed in ladenEvery plays the second game, and of the rest one in duelEvery plays the duel.
+const ladenEvery, duelEvery = 3, 2
 
 // play runs one seed, and passes the story to tell.
 func play(seed uint64, tell func(string)) (outcome, error) {
 	if seed%ladenEvery == 0 {
 		return playGame(seed, tell, drawLaden)
+	}
+	if seed%duelEvery == 0 {
+		return playGame(seed, tell, drawDuel)
 	}
 	return playGame(seed, tell, drawMaze)
 }
@@ -27,11 +30,14 @@ func play(seed uint64, tell func(string)) (outcome, error) {
 type game[S any, I rollback.Input] struct {
 	players [2]p2p.Config[S, I]
 	relay   *relay.Config
-	maze    func(*S) *sim.State
-	rate    int
+	// seed is a part of the state that can be corrupted without breaking it.
+	seed func(*S) *uint64
+	rate int
 	// stateBytes is about what a copy takes beyond the maze's. Unless it is watchable, no relay can hold one.
 	stateBytes int
 	watchable  bool
+	// flatBytes is what a flat state takes beyond the maze's. A session keeps each of its recent ticks.
+	flatBytes int
 	// guestDiffers says that the guest's build is wrong, so a match cannot go on from its word alone.
 	guestDiffers bool
 	check        func() error
@@ -40,7 +46,7 @@ type game[S any, I rollback.Input] struct {
 func drawMaze(r *run[sim.State, sim.Input], seed uint64) game[sim.State, sim.Input] {
 	return game[sim.State, sim.Input]{
 		players: duel.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks)), relay: duel.Relay(),
-		maze: func(s *sim.State) *sim.State { return s }, rate: rollback.TickRate, watchable: true, check: func() error { return nil },
+		seed: func(s *sim.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true, check: func() error { return nil },
 	}
 }
 
@@ -60,7 +66,7 @@ func drawLaden(r *run[laden.State, laden.Input], seed uint64) game[laden.State, 
 	r.base.Bandwidth = pick(r, 0, 0, 1_000_000, 5_000_000)
 	g := game[laden.State, laden.Input]{
 		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
-		maze: func(s *laden.State) *sim.State { return &s.Maze }, rate: rules.Rate,
+		seed: func(s *laden.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
 		stateBytes: rules.Size, watchable: rules.Size == small, guestDiffers: rules.Size == large && r.chance(0.5), check: l.check,
 	}
 	for i := range g.players {

@@ -94,7 +94,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		cfg := &setup.Players[i]
 		cfg.Delay = pick(r, rollback.Delay{}, rollback.Delay{}, rollback.FixedDelay(0), rollback.FixedDelay(2), rollback.FixedDelay(rollback.MaxDelay))
 		cfg.MaxRollback = cmp.Or(cfg.MaxRollback, pick(r, 0, 0, 8, 12, rollback.MaxRollbackLimit))
-		cfg.Tamper = func(tick rollback.Tick, s *S) { r.tamper(rollback.Player(i), tick, r.game.maze(s)) }
+		cfg.Tamper = func(tick rollback.Tick, s *S) { r.tamper(rollback.Player(i), tick, r.game.seed(s)) }
 	}
 	if r.separate = r.chance(0.8); r.separate {
 		setup.Relay = pick(r, r.game.relay, r.game.relay, r.game.relay, &relay.Config{})

@@ -32,6 +32,8 @@ const (
 	// And the most copies of a larger state. A seat has one for each tick that it may predict, and those of a repair.
 	maxSeatStates  = rollback.MaxRollbackLimit + 24
 	maxRelayStates = 8
+	// A seat keeps a flat state for each of 256 ticks.
+	maxFlatStates = 256 + maxRelayStates
 )
 
 // calm lets every fault end, and requires the match to come to a true ending.
@@ -157,7 +159,9 @@ func (r *run[S, I]) checkResult() error {
 func (r *run[S, I]) checkMemory() error {
 	r.seatBytes = max(r.seatBytes, duel.Footprint(r.Players[0].Seat), duel.Footprint(r.Players[1].Seat))
 	r.relayBytes = max(r.relayBytes, duel.Footprint(r.Relay))
-	if r.seatBytes > maxSeatBytes+maxSeatStates*r.game.stateBytes || r.relayBytes > maxRelayBytes+maxRelayStates*r.game.stateBytes {
+	seatLimit := maxSeatBytes + maxSeatStates*r.game.stateBytes + maxFlatStates*r.game.flatBytes
+	relayLimit := maxRelayBytes + maxRelayStates*(r.game.stateBytes+r.game.flatBytes)
+	if r.seatBytes > seatLimit || r.relayBytes > relayLimit {
 		return fmt.Errorf("a seat holds %d bytes and the relay %d", r.seatBytes, r.relayBytes)
 	}
 	return nil

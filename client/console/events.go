@@ -78,13 +78,13 @@ func (c *Console) hosting(e p2p.Hosting, status *match.OnlineStatus) {
 }
 
 func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
-	state, player := status.Confirmed, int(e.Player)+1
+	world, player := worldOf(status.ConfirmedWorld, status.Confirmed), int(e.Player)+1
 	role := fmt.Sprintf("You are player %d", player)
 	if status.Watching {
 		player, role = 0, "You are watching"
 	}
-	c.emit(startedEvent{"started", player, state.Seed, state.Rules.Mode.String(), e.Tick, status.Names})
-	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], state.Rules.Mode, state.Seed, role, e.Tick)
+	c.emit(startedEvent{"started", player, world.Seed, world.Rules.Mode, e.Tick, status.Names})
+	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], world.Rules.Mode, world.Seed, role, e.Tick)
 }
 
 func parties(wrong []p2p.Party) string {

@@ -5,13 +5,14 @@ import (
 	"math"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
 // Summary reports how a match went.
 func (c *Console) Summary(summary match.Summary) {
-	final, stats := summary.Final, summary.Stats
+	final, stats := worldOf(summary.FinalWorld, summary.Final), summary.Stats
 	event := summaryEvent{
 		Event: "summary", Ticks: final.Tick, Hash: fmt.Sprintf("%016x", final.Hash()), Path: stats.Path,
 		InputDelay: stats.InputDelay, RTTMillis: millis(stats.RTT), JitterMillis: millis(stats.Jitter), Loss: rounded(stats.Loss, 4),
@@ -21,7 +22,7 @@ func (c *Console) Summary(summary match.Summary) {
 		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: stats.Unvouched,
 	}
 	outcome := "Unfinished"
-	if winner, ok := final.Winner().Seat(); ok {
+	if winner, ok := final.Winner.Seat(); ok {
 		event.Winner, outcome = winner+1, summary.Names[winner]+" wins"
 		if final.Score[0] == final.Score[1] {
 			outcome += " on HP kept"
@@ -46,6 +47,14 @@ func (c *Console) Summary(summary match.Summary) {
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)
 	}
+}
+
+// worldOf also serves a caller who knows only rules 1, and so gave only a state.
+func worldOf(world *model.World, released *sim.State) *model.World {
+	if world == nil {
+		return model.OfClassic(released)
+	}
+	return world
 }
 
 func millis(d time.Duration) float64 { return rounded(d.Seconds()*1000, 2) }

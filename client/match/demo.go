@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -63,25 +64,32 @@ type Demo struct {
 	skew time.Duration
 }
 
-// StartDemo starts an endless match. A bot plays the host until person first
-// gives an input, and another plays the guest.
+// StartDemo is [StartDemoOf] for classic.
 func StartDemo(network DemoNetwork, person Controller) (*Demo, error) {
-	grid, err := maze.Generate(rand.Uint64(), 16, 13) // small, since two must fit one window
-	if err != nil {
-		return nil, err
+	return StartDemoOf(Plan{Mode: Classic}, network, Bots{Classic: person})
+}
+
+// StartDemoOf starts an endless match. A bot plays the host until person first
+// gives an input, and another plays the guest.
+func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
+	if plan.Practice = true; plan.Mode != Duel && plan.Maze == nil {
+		grid, err := maze.Generate(rand.Uint64(), 16, 13) // small, so that slow players meet
+		if err != nil {
+			return nil, err
+		}
+		plan.Maze = &maze.Layout{Grid: grid}
 	}
 	// With no input delay, all of the network's delay shows as rollback.
 	config := OnlineConfig{
 		Options: rollback.Options{Delay: rollback.FixedDelay(0), MaxRollback: demoMaxRollback},
-		Wish:    sim.Wish{Rules: sim.DefaultRules(sim.Classic), Grid: &grid},
+		Terms:   plan.Terms(),
 	}
-	config.Wish.Rules.Endless, config.Wish.Rules.CountdownTicks = true, sim.TicksPerSecond
 
 	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}}
-	for seat, controller := range [...]Controller{
-		&understudy{person: person, bot: bot.NewFighter(bot.Normal, rand.Uint64())}, bot.NewFighter(bot.Normal, rand.Uint64()),
+	for seat, pilot := range [...]Pilot{
+		&understudy{person: person, bot: Fighter(bot.Normal, rand.Uint64())}, Fighter(bot.Normal, rand.Uint64()),
 	} {
-		config.Player = Player{Controller: controller}
+		config.Player = Player{Pilot: pilot}
 		d.followers[seat] = newFollower(config)
 	}
 	d.start(new(d.now), func(ctx context.Context) {
@@ -143,7 +151,7 @@ func (d *Demo) InjectDesync() {
 		if !guest.status.Started() {
 			return
 		}
-		next, last := guest.status.History.Newest().Tick+1, guest.config.InjectDesync
+		next, last := guest.status.Worlds.Newest().Tick+1, guest.config.InjectDesync
 		if len(last) == 0 || next-last[0] >= demoDesyncTicks {
 			guest.config.InjectDesync = []int32{next}
 		}
@@ -165,11 +173,11 @@ func (m demoMachine) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 
 // An understudy is a bot that plays until a person takes over.
 type understudy struct {
-	person, bot Controller
+	person, bot Pilot
 	relieved    bool
 }
 
-func (u *understudy) Input(s *sim.State, seat int) sim.Input {
+func (u *understudy) Input(s *modes.State, seat int) modes.Input {
 	input := u.person.Input(s, seat)
 	if u.relieved = u.relieved || input != 0; u.relieved {
 		return input

@@ -6,9 +6,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // maxNotices is more than a window shows at once.
@@ -42,9 +43,11 @@ func (nobody) Warn(string)                    {}
 func (nobody) Summary(Summary)                {}
 
 func (f *follower) seatConfig() seatConfig {
+	pilot := f.config.Player.pilot()
 	return seatConfig{
-		Options: f.config.Options, Game: sim.Game{}, Wish: f.config.Wish.Encode(), Name: f.config.Player.Name,
-		Input:   func(s *sim.State) sim.Input { return f.config.Player.Controller.Input(s, f.seat) },
+		Options: f.config.Options, Game: f.config.game(), Name: f.config.Player.Name,
+		Wish:    orClassic(f.config.Terms, f.config.Wish).Encode(),
+		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,
 	}
 }
@@ -70,11 +73,13 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 
 func (f *follower) copyHistory(s *seat, now time.Time) {
 	status, newest := &f.status, int32(s.Tick())
-	played := int(newest - status.History.Newest().Tick)
-	status.History = status.History.revised(newest, func(tick int32) *sim.State { return s.StateAt(rollback.Tick(tick)) })
-	if status.Confirmed = status.History.At(int32(s.Confirmed())); status.Confirmed == nil {
-		status.Confirmed = new(*s.StateAt(s.Confirmed()))
+	played := int(newest - status.Worlds.Newest().Tick)
+	worlds := status.Worlds.Revised(newest, func(tick int32) *modes.State { return s.StateAt(rollback.Tick(tick)) })
+	confirmed := worlds.At(int32(s.Confirmed()))
+	if confirmed == nil {
+		confirmed = model.Of(s.StateAt(s.Confirmed()))
 	}
+	status.show(worlds, confirmed)
 	// In a stall the seat's beat goes on, but the picture must hold still.
 	if played != 0 {
 		f.keepTime(now, s.Fraction())
@@ -114,7 +119,7 @@ func (f *follower) hear(events []p2p.Event, leave func()) {
 			status.Stopped = true
 		case p2p.Finished:
 			f.summarise(reasonFinished)
-			if f.config.Once || status.Confirmed.Rules.TickLimit > 0 {
+			if f.config.Once || status.ConfirmedWorld.Rules.TickLimit > 0 {
 				leave()
 			}
 		case *p2p.Failure:
@@ -141,7 +146,8 @@ func (f *follower) summarise(reason string) {
 	if !f.playing {
 		return
 	}
-	summary, recorder := Summary{Final: f.status.Confirmed, Names: f.status.Names, Stats: f.stats}, f.recorder
+	summary, recorder := summaryOf(f.status.ConfirmedWorld, f.status.Names), f.recorder
+	summary.Stats = f.stats
 	f.playing, f.recorder = false, nil
 	recorder.end(reason)
 	f.chores.Go(func() {

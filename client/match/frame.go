@@ -9,6 +9,7 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -18,13 +19,12 @@ const tickPeriod = time.Second / sim.TicksPerSecond
 // A Frame is a match as it stood at one moment. Neither it nor anything it
 // points to changes once it is published.
 type Frame struct {
-	// Serial changes whenever History does not follow from that of earlier
+	// Serial changes whenever Worlds does not follow from that of earlier
 	// frames: in a new match, or after a seek.
 	Serial int
-	// History is empty until the match starts.
-	History History
-	// Confirmed is the newest state that no rollback can undo. It is nil only
-	// while History is empty.
+	// History and Confirmed are Worlds and ConfirmedWorld as states of rules 1.
+	// In a duel they tell only the clock, the score and the seed.
+	History   History
 	Confirmed *sim.State
 
 	// Due is when the newest state's tick began, and Period how long it will
@@ -34,6 +34,11 @@ type Frame struct {
 
 	Names [2]string // safe to draw and print
 	Local [2]bool   // the seats to mark as "you"
+
+	// Worlds is the last second as it is now believed. It is empty until the match starts.
+	Worlds model.History
+	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty.
+	ConfirmedWorld *model.World
 }
 
 // Started reports whether there is anything to draw.
@@ -52,15 +57,29 @@ func (f *Frame) Moment(now time.Time) float64 {
 	return max(float64(f.History[0].Tick), float64(f.History.Newest().Tick)-1+elapsed)
 }
 
-// advance adds the next state of a match that never rolls back.
-func (f *Frame) advance(s *sim.State, due time.Time, period time.Duration) {
-	f.History = f.History.then(s)
-	f.Confirmed, f.Due, f.Period = f.History.Newest(), due, period
+// FrameOf returns a frame that stands still at the end of a history.
+func FrameOf(worlds model.History, confirmed *model.World) *Frame {
+	var f Frame
+	f.show(worlds, confirmed)
+	return &f
 }
 
-// historyTicks is about a second: longer than a deep rollback, and than any
-// effect that a rollback may have to withdraw.
-const historyTicks = 64
+func (f *Frame) show(worlds model.History, confirmed *model.World) {
+	f.Worlds, f.ConfirmedWorld = worlds, confirmed
+	f.History, f.Confirmed = make(History, len(worlds)), confirmed.Released()
+	for i, world := range worlds {
+		f.History[i] = world.Released()
+	}
+}
+
+// advance adds the next world of a match that never rolls back.
+func (f *Frame) advance(world *model.World, due time.Time, period time.Duration) {
+	f.show(f.Worlds.Then(world), world)
+	f.Due, f.Period = due, period
+}
+
+// jump makes the next world the first of a new history.
+func (f *Frame) jump() { f.Serial, f.Worlds = f.Serial+1, nil }
 
 // A History is the states of consecutive ticks, oldest first, all from one
 // version of events: the one believed when the frame was made.
@@ -75,30 +94,4 @@ func (h History) At(tick int32) *sim.State {
 		return nil
 	}
 	return h[tick-h[0].Tick]
-}
-
-// then returns a new history that ends with a copy of s, which must follow h's
-// newest state. It leaves h as it is.
-func (h History) then(s *sim.State) History {
-	kept := h[max(0, len(h)-historyTicks+1):]
-	return append(kept[:len(kept):len(kept)], new(*s))
-}
-
-// revised returns the history up to newest that stateAt now gives, back to
-// where it returns nil. States that have not changed are shared with h, so only
-// those that a rollback rewrote are copied.
-func (h History) revised(newest int32, stateAt func(tick int32) *sim.State) History {
-	states := make(History, historyTicks)
-	first := len(states)
-	for tick := newest; first > 0 && tick >= 0; tick-- {
-		s := stateAt(tick)
-		if s == nil {
-			break
-		}
-		first--
-		if states[first] = h.At(tick); states[first] == nil || *states[first] != *s {
-			states[first] = new(*s)
-		}
-	}
-	return states[first:]
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -42,29 +43,29 @@ func DefaultDirs() (replays, seats string, err error) {
 
 var (
 	// datedName matches what defaultName makes, and some names that people have made of those.
-	datedName = regexp.MustCompile(`^\d{4}-\d\d-\d\d_\d{6}_[\w.-]*_p[12](-\d+)?` + regexp.QuoteMeta(replay.Extension) + `$`)
+	datedName = regexp.MustCompile(`^\d{4}-\d\d-\d\d_\d{6}_[\w.-]*_p[12](-\d+)?\.btr(ec)?$`)
 	// notInNames matches what some file system or shell would trip over.
 	notInNames = regexp.MustCompile(`[^\w.-]`)
 )
 
-// defaultName sorts by date. It holds nothing that a peer chose.
+// defaultName sorts by date. It holds nothing that a peer chose, and lacks the extension.
 func defaultName(h replay.Header) string {
 	version := notInNames.ReplaceAllString(h.Program, "-")
-	return fmt.Sprintf("%s_%s_p%d%s", h.Started.Local().Format("2006-01-02_150405"), version, h.Seat+1, replay.Extension)
+	return fmt.Sprintf("%s_%s_p%d", h.Started.Local().Format("2006-01-02_150405"), version, h.Seat+1)
 }
 
-// create opens a new file for a recording.
-func (c Recording) create(header replay.Header, warn func(string)) (io.WriteCloser, string, error) {
+// create opens a new file for a recording. It takes the name unless File gives one.
+func (c Recording) create(name string, warn func(string)) (io.WriteCloser, string, error) {
 	if c.File == "" {
 		if err := os.MkdirAll(c.Dir, 0o700); err != nil {
 			return nil, "", err
 		}
-		return createUnused(filepath.Join(c.Dir, defaultName(header)))
+		return createUnused(filepath.Join(c.Dir, name))
 	}
 	switch info, err := os.Stat(c.File); {
 	case err != nil:
 	case info.IsDir():
-		return createUnused(filepath.Join(c.File, defaultName(header)))
+		return createUnused(filepath.Join(c.File, name))
 	case !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
 		file, err := os.OpenFile(c.File, os.O_WRONLY, 0)
 		return file, c.File, err
@@ -89,9 +90,15 @@ func createUnused(wanted string) (file io.WriteCloser, path string, err error) {
 	}
 }
 
-// Replays returns the paths of the replays in a folder: those that someone has
-// renamed, then the rest, newest first. A folder that does not exist has none.
+// Replays is [AllReplays] for those of rules 1, which [LoadReplay] reads.
 func Replays(dir string) ([]string, error) {
+	paths, err := AllReplays(dir)
+	return slices.DeleteFunc(paths, func(path string) bool { return !hasExtension(path, replay.Extension) }), err
+}
+
+// AllReplays returns the paths of the replays in a folder: those that someone has
+// renamed, then the rest, newest first. A folder that does not exist has none.
+func AllReplays(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -109,29 +116,25 @@ func Replays(dir string) ([]string, error) {
 		}
 	}
 	slices.SortFunc(dated, func(a, b string) int {
-		return cmp.Compare(strings.TrimSuffix(b, replay.Extension), strings.TrimSuffix(a, replay.Extension))
+		return cmp.Compare(strings.TrimSuffix(b, filepath.Ext(b)), strings.TrimSuffix(a, filepath.Ext(a)))
 	})
 	return append(renamed, dated...), nil
 }
 
 // isReplayFile leaves out a FIFO, which would hang whoever opened it.
 func isReplayFile(path string) bool {
-	if !strings.EqualFold(filepath.Ext(path), replay.Extension) {
+	if !NamesAReplay(path) {
 		return false
 	}
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
 
-// LoadReplay reads a recording. Its errors name the file.
-func LoadReplay(path string) (*replay.Playback, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	recording, err := replay.Load(file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return recording, nil
+// NamesAReplay reports whether a path has the extension of either format.
+func NamesAReplay(path string) bool {
+	return hasExtension(path, replay.Extension) || hasExtension(path, record.Extension)
+}
+
+func hasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
 }

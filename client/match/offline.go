@@ -6,38 +6,23 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
-
-// A Controller steers a player. Every bot is one, and so is a keyboard.
-type Controller interface {
-	// Input is called on the match's goroutine, exactly once for each tick that
-	// takes input. It must not wait, change the state or keep it.
-	Input(newest *sim.State, seat int) sim.Input
-}
-
-// A Player is whoever takes a seat at this machine.
-type Player struct {
-	Name       string
-	Controller Controller
-	Person     bool // and not a bot
-}
-
-// seatName returns a name that is safe to show, whoever chose it.
-func seatName(name string, seat int) string {
-	return plain.Name(name, [2]string{"Player 1", "Player 2"}[seat])
-}
 
 // OfflineConfig describes a match with both players at this machine.
 type OfflineConfig struct {
-	Wish      sim.Wish
+	Wish      sim.Wish // played if there are no Terms
 	Players   [2]Player
 	Recording Recording
 	// Warn, if set, hears of trouble that does not stop the match. It is called
 	// from any goroutine and must not wait.
 	Warn func(message string)
+
+	Terms Terms
 }
 
 // Offline is a running match that needs no network.
@@ -46,7 +31,8 @@ type Offline struct {
 
 	// The rest belongs to the match's goroutine.
 	config   OfflineConfig
-	state    sim.State
+	state    modes.State
+	pilots   [2]Pilot
 	frame    Frame
 	paused   bool
 	recorder *recorder
@@ -61,6 +47,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 	m := &Offline{config: config}
 	for seat, player := range config.Players {
 		m.frame.Names[seat], m.frame.Local[seat] = seatName(player.Name, seat), player.Person
+		m.pilots[seat] = player.pilot()
 	}
 	if err := m.deal(); err != nil {
 		return nil, err
@@ -88,36 +75,35 @@ func (m *Offline) Rematch() {
 }
 
 func (m *Offline) deal() error {
-	opening, err := sim.Game{}.Open(m.config.Wish, rand.Uint64())
+	opening, err := modes.Game{}.Open(orClassic(m.config.Terms, m.config.Wish), rand.Uint64())
 	if err != nil {
 		return err
 	}
 	m.state, m.paused = opening, false
 	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local}
-	m.frame.advance(&m.state, time.Now(), 0)
-	header := replay.Header{MatchID: rand.Uint64(), Names: m.frame.Names}
-	m.recorder = m.config.Recording.begin(header, &m.state, m.config.Warn)
+	m.frame.advance(model.Of(&m.state), time.Now(), 0)
+	m.recorder = m.config.Recording.begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, m.config.Warn)
 	return nil
 }
 
 func (m *Offline) period() time.Duration {
-	if m.paused || m.state.Phase == sim.Over {
+	if m.paused || m.frame.Over() {
 		return 0
 	}
 	return tickPeriod
 }
 
 func (m *Offline) tick(due time.Time) {
-	var inputs [2]sim.Input
-	for seat, player := range m.config.Players {
-		inputs[seat] = player.Controller.Input(&m.state, seat)
+	var inputs [2]modes.Input
+	for seat, pilot := range m.pilots {
+		inputs[seat] = pilot.Input(&m.state, seat)
 	}
-	sim.Step(&m.state, inputs)
-	m.recorder.tick(inputs, &m.state)
-	if m.state.Phase == sim.Over {
+	modes.Game{}.Step(&m.state, inputs)
+	world := model.Of(&m.state)
+	m.recorder.record(func(t tape) error { return t.tick(rollback.Tick(world.Tick), inputs, &m.state, world.Hash()) })
+	if m.frame.advance(world, due, tickPeriod); m.frame.Over() {
 		m.save(reasonFinished)
 	}
-	m.frame.advance(&m.state, due, tickPeriod)
 	m.status.Store(new(m.frame))
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
@@ -86,24 +87,10 @@ func TestAPublishedFrameNeverChanges(t *testing.T) {
 				t.Fatalf("state %d of %d changed", i, len(hashes))
 			}
 		}
-		if len(hashes) != historyTicks || frame.Names != [2]string{"Ann\ufffd", "Player 2"} {
+		if len(hashes) != model.HistoryTicks || frame.Names != [2]string{"Ann\ufffd", "Player 2"} {
 			t.Errorf("%d states, names %q", len(hashes), frame.Names)
 		}
 	})
-}
-
-func TestARevisedHistoryCopiesOnlyWhatChanged(t *testing.T) {
-	truth := make([]sim.State, 100)
-	for tick := range truth {
-		truth[tick].Tick = int32(tick)
-	}
-	stateAt := func(tick int32) *sim.State { return &truth[tick] }
-	before := History(nil).revised(98, stateAt)
-	truth[97].Players[0].HP = 1
-	after := before.revised(99, stateAt)
-	if len(after) != historyTicks || after.At(96) != before.At(96) || after.At(97).Players[0].HP != 1 || before.At(97).Players[0].HP != 0 {
-		t.Errorf("%d states; tick 97 has HP %d, and had %d", len(after), after.At(97).Players[0].HP, before.At(97).Players[0].HP)
-	}
 }
 
 func TestARematchIsANewMatchOnANewMaze(t *testing.T) {

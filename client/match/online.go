@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -15,8 +17,8 @@ import (
 )
 
 type (
-	seat       = p2p.Seat[sim.State, sim.Input]
-	seatConfig = p2p.Config[sim.State, sim.Input]
+	seat       = p2p.Seat[modes.State, modes.Input]
+	seatConfig = p2p.Config[modes.State, modes.Input]
 )
 
 // OnlineConfig describes one end of a match over the network.
@@ -24,7 +26,7 @@ type OnlineConfig struct {
 	p2p.Network
 	rollback.Options
 	Player    Player
-	Wish      sim.Wish // the host's
+	Wish      sim.Wish // the host's, if there are no Terms
 	Recording Recording
 	Observer  Observer // may be nil
 
@@ -33,6 +35,23 @@ type OnlineConfig struct {
 	Once bool
 	// InjectDesync lists ticks at which this side's state is corrupted.
 	InjectDesync []int32
+
+	Terms Terms // the host's
+	// AnyRules lets a guest or a spectator take part in a duel. Without it they
+	// know only rules 1, as the first release does.
+	AnyRules bool
+}
+
+// classicOnly is the game of someone who does not know the duel.
+type classicOnly struct{ modes.Game }
+
+func (classicOnly) NewestRules() uint16 { return sim.RulesVersion }
+
+func (c *OnlineConfig) game() rollback.Game[modes.State, modes.Input] {
+	if c.AnyRules || c.Terms.Duel != nil {
+		return modes.Game{}
+	}
+	return classicOnly{}
 }
 
 // An Observer hears what an online match has to tell. Its methods are called from
@@ -73,10 +92,16 @@ type OnlineStatus struct {
 
 // A Summary is how one match went.
 type Summary struct {
-	Final  *sim.State // the last confirmed state
+	Final  *sim.State // FinalWorld, as [Frame.Confirmed] gives it
 	Names  [2]string
 	Stats  p2p.Stats
 	Replay string // the file, or "" if there is none
+
+	FinalWorld *model.World // the last that was confirmed
+}
+
+func summaryOf(final *model.World, names [2]string) Summary {
+	return Summary{Final: final.Released(), FinalWorld: final, Names: names}
 }
 
 // Online is a match over the network, from its invite through any rematches.
@@ -113,7 +138,7 @@ func Watch(invitation string, config OnlineConfig) *Online {
 	m := &Online{follower: newFollower(config)}
 	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
 	return m.run(func(ctx context.Context) error {
-		return p2p.Watch(ctx, invitation, sim.Game{}, config.Network, func(w *spectator) {
+		return p2p.Watch(ctx, invitation, config.game(), config.Network, func(w *spectator) {
 			m.status.Store(m.follower.watch(w, time.Now()))
 		})
 	})
@@ -209,8 +234,8 @@ const maxReplyLines = 8
 
 // tamper is the hook behind InjectDesync. It is called whenever a tick is
 // simulated, so a rollback over that tick corrupts it again.
-func (c *OnlineConfig) tamper(tick rollback.Tick, state *sim.State) {
+func (c *OnlineConfig) tamper(tick rollback.Tick, state *modes.State) {
 	if slices.Contains(c.InjectDesync, int32(tick)) {
-		sim.Corrupt(state)
+		modes.Corrupt(state)
 	}
 }

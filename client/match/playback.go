@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -28,17 +29,20 @@ type Playback struct {
 	runner[PlaybackStatus]
 
 	// The rest belongs to the playback's goroutine.
-	recording *replay.Playback
+	recording *Replay
 	now       PlaybackStatus
 }
 
-// StartPlayback plays a recording from its start. It takes the recording over.
-func StartPlayback(recording *replay.Playback) *Playback {
-	p := &Playback{recording: recording, now: PlaybackStatus{
-		First: recording.First(), Last: recording.Last(), Speed: 1,
-		Desyncs: recording.Desyncs, Incomplete: recording.Incomplete,
+// StartPlayback is [Replay.Play] for a recording of rules 1.
+func StartPlayback(recording *replay.Playback) *Playback { return ReplayOf(recording).Play() }
+
+// Play plays a recording from its start. It takes the recording over.
+func (r *Replay) Play() *Playback {
+	p := &Playback{recording: r, now: PlaybackStatus{
+		First: r.First(), Last: r.Last(), Speed: 1,
+		Desyncs: r.Desyncs, Incomplete: r.Incomplete,
 	}}
-	for seat, name := range recording.Header.Names {
+	for seat, name := range r.Header.Names {
 		p.now.Names[seat] = seatName(name, seat)
 	}
 	p.seek(p.now.First)
@@ -54,7 +58,7 @@ func StartPlayback(recording *replay.Playback) *Playback {
 // TogglePause stops or starts the replay. From the end, it starts over.
 func (p *Playback) TogglePause() {
 	p.change(func() {
-		if p.now.Paused = !p.now.Paused; !p.now.Paused && p.recording.Tick() == p.now.Last {
+		if p.now.Paused = !p.now.Paused; !p.now.Paused && p.tick() == p.now.Last {
 			p.seek(p.now.First)
 		}
 	})
@@ -67,13 +71,13 @@ func (p *Playback) Step(ticks int32) {
 		if ticks == 1 {
 			p.step(time.Now()) // unlike a seek, this keeps the effects on the screen
 		} else {
-			p.seek(p.recording.Tick() + ticks)
+			p.seek(p.tick() + ticks)
 		}
 	})
 }
 
 // Skip moves by a number of ticks: back if it is negative.
-func (p *Playback) Skip(ticks int32) { p.change(func() { p.seek(p.recording.Tick() + ticks) }) }
+func (p *Playback) Skip(ticks int32) { p.change(func() { p.seek(p.tick() + ticks) }) }
 
 // Seek moves to a tick, or to the nearer end.
 func (p *Playback) Seek(tick int32) { p.change(func() { p.seek(tick) }) }
@@ -98,24 +102,21 @@ func (p *Playback) period() time.Duration {
 	return time.Duration(float64(tickPeriod) / p.now.Speed)
 }
 
+func (p *Playback) tick() int32 { return p.now.ConfirmedWorld.Tick }
+
 func (p *Playback) step(due time.Time) {
-	if !p.recording.Step() {
+	if p.tick() >= p.now.Last {
 		p.now.Paused = true
 		return
 	}
-	p.now.advance(new(p.recording.State()), due, p.period())
+	p.now.advance(p.recording.At(p.tick()+1), due, p.period())
 }
 
 // seek also plays the ticks before the one wanted, so that trails are whole.
 func (p *Playback) seek(tick int32) {
 	tick = max(p.now.First, min(p.now.Last, tick))
-	p.now.Serial++
-	p.now.History = nil
-	p.recording.Seek(tick - historyTicks + 1)
-	for {
-		p.now.advance(new(p.recording.State()), time.Time{}, 0)
-		if p.recording.Tick() >= tick || !p.recording.Step() {
-			return
-		}
+	p.now.jump()
+	for back := min(tick-p.now.First, model.HistoryTicks-1); back >= 0; back-- {
+		p.now.advance(p.recording.At(tick-back), time.Time{}, 0)
 	}
 }

@@ -10,7 +10,7 @@ import (
 func TestAReplayPausesStepsSeeksAndChangesSpeed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "game.btr")
-		played, _ := record(t, 1500, Recording{File: path})
+		played, _ := play(t, 1500, Recording{File: path})
 		recording, err := LoadReplay(path)
 		if err != nil {
 			t.Fatal(err)

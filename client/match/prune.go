@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 const (
@@ -35,12 +33,12 @@ func prune(dir string, keep int, now time.Time) {
 // headers say. It leaves out those from after now: the clock was wrong then or is
 // wrong now, and they must not crowd out the matches played since.
 func pastRecordings(dir string, now time.Time) []string {
-	paths, _ := Replays(dir)
+	paths, _ := AllReplays(dir)
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !datedName.MatchString(filepath.Base(path)) })
 	var past []string
 	started := map[string]time.Time{}
 	for _, path := range paths[:min(len(paths), maxDated)] {
-		if header, err := readHeader(path); err == nil && !header.Started.After(now) {
+		if header, err := readFile(path, readHeader); err == nil && !header.Started.After(now) {
 			past, started[path] = append(past, path), header.Started
 		}
 	}
@@ -48,28 +46,16 @@ func pastRecordings(dir string, now time.Time) []string {
 	return past
 }
 
-func readHeader(path string) (replay.Header, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return replay.Header{}, err
-	}
-	reader, err := replay.NewReader(file)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return replay.Header{}, err
-	}
-	return reader.Header, nil
-}
-
 // unwanted reports whether a recording is uneventful, and still has the very name
 // that its header gives. So any change of name keeps a replay.
 func unwanted(file *os.File, info fs.FileInfo) bool {
-	recording, err := replay.Load(file)
-	return err == nil && info.Name() == defaultName(recording.Header) && uneventful(recording)
+	recording, err := readReplay(file)
+	return err == nil && info.Name() == defaultName(recording.Header)+recording.extension && uneventful(recording)
 }
 
 // uneventful reports whether a recording is evidence of nothing: no desync, no
 // crash and no failure.
-func uneventful(r *replay.Playback) bool {
+func uneventful(r *Replay) bool {
 	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == string(p2p.PeerQuit)
 	return calm && r.Incomplete == nil && len(r.Desyncs) == 0
 }

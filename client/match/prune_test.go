@@ -31,7 +31,7 @@ func recordAt(t *testing.T, dir string, clock time.Time, seat int, reason string
 		t.Fatal(err)
 	}
 	header := replay.Header{Started: clock, Seat: seat, Program: "0.1.0"}
-	file, path, err := Recording{Dir: dir}.create(header, nil)
+	file, path, err := Recording{Dir: dir}.create(defaultName(header)+replay.Extension, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -46,11 +47,10 @@ type Recording struct {
 	open func() (file io.WriteCloser, path string, err error)
 }
 
-// A recorder writes one match to a file. The match's goroutine encodes, which is
-// quick, and the recorder's own does everything that touches the disk. A nil
-// recorder does nothing.
+// A recorder writes one match to a file. Its tape encodes, and its own goroutine
+// does everything that touches the disk. A nil recorder does nothing.
 type recorder struct {
-	writer *replay.Writer
+	tape   tape // nil once it has ended
 	queue  chan []byte
 	done   chan struct{}
 	path   atomic.Pointer[string]
@@ -59,29 +59,35 @@ type recorder struct {
 }
 
 // begin starts a recording. Warn may be called from any goroutine.
-func (c Recording) begin(header replay.Header, start *sim.State, warn func(string)) *recorder {
+func (c Recording) begin(match p2p.Started, names [2]string, start *modes.State, warn func(string)) *recorder {
 	if c.File == "" && c.Dir == "" {
 		return nil
 	}
-	header.Started, header.Program = time.Now(), c.Program
+	header := replay.Header{MatchID: match.ID, Seat: int(match.Player), Names: names, Started: time.Now(), Program: c.Program}
 	r := &recorder{queue: make(chan []byte, maxQueuedRecords), done: make(chan struct{}), warn: warn}
+	open := func(header replay.Header, extension string) io.WriteCloser {
+		go r.keep(c, header, extension)
+		return r
+	}
 	var err error
-	if r.writer, err = replay.Begin(r, header, start); err != nil {
+	if r.tape, err = newTape(open, header, match, start); err != nil {
 		r.check(err)
 		return nil
 	}
-	if c.open == nil {
-		c.open = func() (io.WriteCloser, string, error) { return c.create(header, warn) }
-	}
-	go func() {
-		defer close(r.done)
-		r.check(r.store(c.open))
-		if c.File == "" {
-			// By its own date this match is the newest, whatever the clock has done since.
-			prune(c.Dir, keptReplays, header.Started)
-		}
-	}()
 	return r
+}
+
+// keep is the recorder's goroutine.
+func (r *recorder) keep(c Recording, header replay.Header, extension string) {
+	defer close(r.done)
+	if c.open == nil {
+		c.open = func() (io.WriteCloser, string, error) { return c.create(defaultName(header)+extension, r.warn) }
+	}
+	r.check(r.store(c.open))
+	if c.File == "" {
+		// By its own date this match is the newest, whatever the clock has done since.
+		prune(c.Dir, keptReplays, header.Started)
+	}
 }
 
 // Write queues one record for the disk. It never waits.
@@ -92,6 +98,12 @@ func (r *recorder) Write(record []byte) (int, error) {
 	default:
 		return 0, errSlowDisk
 	}
+}
+
+// Close says that there will be no more records.
+func (r *recorder) Close() error {
+	close(r.queue)
+	return nil
 }
 
 func (r *recorder) store(open func() (io.WriteCloser, string, error)) error {
@@ -120,26 +132,21 @@ func (r *recorder) check(err error) {
 	}
 }
 
-// record does something with the replay's writer.
-func (r *recorder) record(write func(*replay.Writer) error) {
-	if r != nil && r.writer != nil {
-		r.check(write(r.writer))
+// record does something with the tape.
+func (r *recorder) record(write func(tape) error) {
+	if r != nil && r.tape != nil {
+		r.check(write(r.tape))
 	}
 }
 
-func (r *recorder) tick(inputs [2]sim.Input, result *sim.State) {
-	r.record(func(w *replay.Writer) error { return w.Tick(inputs, result) })
-}
-
 // flush is for when the ticks stop coming, so that a crash then costs none.
-func (r *recorder) flush() { r.record((*replay.Writer).Flush) }
+func (r *recorder) flush() { r.record(tape.flush) }
 
 // end completes the recording, unless it is complete already. It never waits.
 func (r *recorder) end(reason string) {
-	r.record(func(w *replay.Writer) error {
-		r.writer = nil
-		defer close(r.queue)
-		return w.End(reason)
+	r.record(func(t tape) error {
+		r.tape = nil
+		return t.end(reason)
 	})
 }
 

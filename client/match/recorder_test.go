@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// record plays a whole match of a number of ticks, and returns its last frame.
-func record(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
+// play plays a whole match of a number of ticks, and returns its last frame.
+func play(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
 	t.Helper()
 	m, warned := startBots(t, ticks, recording)
 	wait(time.Duration(ticks)*tickPeriod + time.Second)
@@ -31,7 +31,7 @@ func wantOneWarning(t *testing.T, said []string, about string) {
 
 func replaysIn(t *testing.T, dir string) []string {
 	t.Helper()
-	paths, err := Replays(dir)
+	paths, err := AllReplays(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,12 +42,12 @@ func TestAMatchRecordsItselfByDateAndVersion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "new")
 		want := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2-..-x_p1.btr")
-		last, said := record(t, 900, Recording{Dir: dir, Program: "1.2/../x"})
+		last, said := play(t, 900, Recording{Dir: dir, Program: "1.2/../x"})
 		recording, err := LoadReplay(want)
 		if err != nil || len(said) > 0 {
 			t.Fatal(err, said)
 		}
-		if recording.Seek(recording.Last()); recording.State() != *last.Confirmed || !uneventful(recording) {
+		if recording.Seek(recording.Last()); recording.State() != *last.Confirmed || !uneventful(ReplayOf(recording)) {
 			t.Errorf("the replay ends at tick %d because %q", recording.Tick(), recording.Reason)
 		}
 	})
@@ -59,7 +59,7 @@ func TestANamedFileIsNeverOverwritten(t *testing.T) {
 		if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, said := record(t, 60, Recording{File: path})
+		_, said := play(t, 60, Recording{File: path})
 		wantOneWarning(t, said, "game-2.btr")
 		if kept, err := os.ReadFile(path); err != nil || string(kept) != "precious" {
 			t.Errorf("the file holds %q, %v", kept, err)
@@ -89,7 +89,7 @@ func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
 			"too slow":    diskFunc(func() error { <-stuck; return nil }).recording(),
 			"no-such-dir": {File: filepath.Join(t.TempDir(), "no-such-dir", "game.btr")},
 		} {
-			_, said := record(t, ticks, recording)
+			_, said := play(t, ticks, recording)
 			wantOneWarning(t, said, cause)
 		}
 	})
@@ -99,7 +99,7 @@ func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		path, full := filepath.Join(dir, "game.btr"), diskFunc(func() error { return errors.New("no space") })
-		_, said := record(t, 60, Recording{File: path, open: func() (io.WriteCloser, string, error) {
+		_, said := play(t, 60, Recording{File: path, open: func() (io.WriteCloser, string, error) {
 			return full, path, os.WriteFile(path, nil, 0o600)
 		}})
 		wantOneWarning(t, said, "no space")
@@ -113,7 +113,7 @@ func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		for range 6 {
-			record(t, 60, Recording{Dir: dir})
+			play(t, 60, Recording{Dir: dir})
 		}
 		newestFirst := replaysIn(t, dir)
 		renamed, crashed := filepath.Join(dir, "our best.btr"), newestFirst[3]

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
-type spectator = p2p.Spectator[sim.State, sim.Input]
+type spectator = p2p.Spectator[modes.State, modes.Input]
 
 // watch is follow for a spectator, who sees only confirmed states, one at a time.
 func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
@@ -17,11 +18,7 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 		f.summarise(reasonLeft)
 		f.begin([2]string{})
 	}
-	if state := w.State(); state != nil && (!status.Started() || state.Tick != status.Confirmed.Tick) {
-		if status.Started() && state.Tick != status.Confirmed.Tick+1 { // a snapshot was taken up
-			status.Serial, status.History = status.Serial+1, nil
-		}
-		status.advance(state, now, tickPeriod)
+	if state := w.State(); state != nil && f.showWatched(model.Of(state)) {
 		f.keepTime(now, w.Fraction())
 		status.Deadline = time.Time{}
 	}
@@ -30,6 +27,22 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	}
 	f.hear(events, w.Leave)
 	return new(*status)
+}
+
+// showWatched adds a spectator's world to the frame, and reports whether it was new.
+func (f *follower) showWatched(world *model.World) bool {
+	status := &f.status
+	if status.Started() {
+		passed := world.Tick - status.ConfirmedWorld.Tick
+		if passed == 0 {
+			return false
+		}
+		if tookSnapshot := passed != 1; tookSnapshot {
+			status.jump()
+		}
+	}
+	status.advance(world, time.Time{}, 0)
+	return true
 }
 
 func is[E p2p.Event](event p2p.Event) bool {

@@ -33,7 +33,11 @@ func decode(text string) (Settings, []unknownKey, error) {
 
 func decodeClean(text string) (Settings, error) {
 	s := Default()
+	for _, key := range s.laterKeys() {
+		*key = unbound
+	}
 	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(s.targets())
+	s.BindMissing()
 	return s, err
 }
 
@@ -44,17 +48,20 @@ type asText struct{ encoding.TextUnmarshaler }
 // targets returns what the decoder fills in: the fields of s, by their names in
 // the file.
 func (s *Settings) targets() any {
-	type keys struct{ Up, Down, Left, Right, Fire, Lock asText }
+	type keys struct{ Up, Down, Left, Right, Fire, Lock, Dash, Backtrack asText }
 	keysOf := func(k *Keys) keys {
-		return keys{asText{&k.Up}, asText{&k.Down}, asText{&k.Left}, asText{&k.Right}, asText{&k.Fire}, asText{&k.Lock}}
+		return keys{
+			asText{&k.Up}, asText{&k.Down}, asText{&k.Left}, asText{&k.Right}, asText{&k.Fire}, asText{&k.Lock},
+			asText{&k.Dash}, asText{&k.Backtrack},
+		}
 	}
 	return &struct {
-		Name                 *string
-		Shake, Fullscreen    *bool
-		Relay, Volume, Delay asText
-		Player1, Player2     keys
+		Name                      *string
+		Shake, Fullscreen, Taught *bool
+		Relay, Volume, Delay      asText
+		Player1, Player2          keys
 	}{
-		&s.Name, &s.Shake, &s.Fullscreen,
+		&s.Name, &s.Shake, &s.Fullscreen, &s.Taught,
 		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
 	}
 }

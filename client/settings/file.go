@@ -83,13 +83,7 @@ func save(path string, before, after Settings) error {
 	if _, _, err := decode(file.Text); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	for _, c := range changes("", reflect.ValueOf(before), reflect.ValueOf(after)) {
-		if file.Text, err = c.apply(file.Text); err != nil {
-			return err
-		}
-	}
-	// A file that Load refused could never be saved again.
-	if _, _, err := decode(file.Text); err != nil {
+	if file.Text, err = edited(file.Text, before, after); err != nil {
 		return err
 	}
 	content, err := file.Bytes()
@@ -100,6 +94,38 @@ func save(path string, before, after Settings) error {
 		return fmt.Errorf("%s would be over %d KiB", path, maxFileBytes>>10)
 	}
 	return replaceFile(path, old, content)
+}
+
+// edited returns a file's text with the changes made.
+func edited(text string, before, after Settings) (string, error) {
+	text, err := applyChanges(text, before, after)
+	if err != nil {
+		return "", err
+	}
+	// A file that Load refused could never be saved again.
+	loaded, _, err := decode(text)
+	if err != nil {
+		return "", err
+	}
+	// A key that the file leaves out is chosen around the others. If those have
+	// moved it, it is written down where the player last saw it.
+	pinned, written := loaded, outline(clean(text)).values
+	for i, key := range pinned.laterKeys() {
+		_, inFile := written[laterNames[i]]
+		if seen := *after.laterKeys()[i]; !inFile && seen != unbound && !pinned.uses(seen) {
+			*key = seen
+		}
+	}
+	return applyChanges(text, loaded, pinned)
+}
+
+func applyChanges(text string, before, after Settings) (_ string, err error) {
+	for _, c := range changes("", reflect.ValueOf(before), reflect.ValueOf(after)) {
+		if text, err = c.apply(text); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
 }
 
 // startingText returns the user's file or, for a first save, the defaults with their comments.

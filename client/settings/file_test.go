@@ -13,7 +13,7 @@ func firstRelease() Settings {
 	s := Default()
 	s.Name, s.Volume, s.Shake, s.Fullscreen = "Zoë", 40, false, true
 	s.Delay, s.Relay = 3, "relay.example.org:7847"
-	s.Player1 = Keys{Up: 12, Down: 14, Left: 13, Right: 15, Fire: 44, Lock: 224}
+	s.Player1 = Keys{Up: 12, Down: 14, Left: 13, Right: 15, Fire: 44, Lock: 224, Dash: s.Player1.Dash, Backtrack: s.Player1.Backtrack}
 	s.Player2.Fire = 98
 	return s
 }

@@ -21,6 +21,7 @@ type Settings struct {
 	Fullscreen bool   `toml:"fullscreen"`
 	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
+	Taught     bool   `toml:"taught" comment:"Whether the lesson has been finished or skipped."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
 }
@@ -33,6 +34,9 @@ type Keys struct {
 	Right device.Key `toml:"right"`
 	Fire  device.Key `toml:"fire"`
 	Lock  device.Key `toml:"lock"`
+
+	Dash      device.Key `toml:"dash"`
+	Backtrack device.Key `toml:"backtrack"`
 }
 
 // Default returns the settings of someone who has changed nothing.
@@ -43,11 +47,11 @@ func Default() Settings {
 		Delay:  AutoDelay,
 		Player1: Keys{
 			Up: device.KeyW, Down: device.KeyS, Left: device.KeyA, Right: device.KeyD,
-			Fire: device.KeySpace, Lock: device.KeyLeftShift,
+			Fire: device.KeySpace, Lock: device.KeyLeftShift, Dash: device.KeyE, Backtrack: device.KeyQ,
 		},
 		Player2: Keys{
 			Up: device.KeyUp, Down: device.KeyDown, Left: device.KeyLeft, Right: device.KeyRight,
-			Fire: device.KeyEnter, Lock: device.KeyRightShift,
+			Fire: device.KeyEnter, Lock: device.KeyRightShift, Dash: device.KeySlash, Backtrack: device.KeyPeriod,
 		},
 	}
 }

@@ -7,6 +7,7 @@ package view
 
 import (
 	"context"
+	"image"
 	"slices"
 	"sync"
 	"time"
@@ -60,10 +61,12 @@ type App struct {
 	presented []draw.Op
 	closing   sync.WaitGroup // matches that are saying goodbye
 
-	showHUD bool
-	usedPad bool // more recently than the keyboard
-	hidden  bool
-	blurred bool
+	pointer   image.Point // where the mouse last was
+	showHUD   bool
+	usedPad   bool // more recently than the keyboard
+	usedMouse bool // it is aiming
+	hidden    bool
+	blurred   bool
 }
 
 // wants is what the screen asked for in its latest pass.
@@ -77,6 +80,7 @@ type wants struct {
 func New(display device.Display, options Options) *App {
 	// Tidied later, a name from a flag would look like a change, and be saved.
 	options.Settings.Name = plain.Name(options.Settings.Name, "")
+	options.Settings.BindMissing()
 	a := &App{display: display, options: options, settings: options.Settings, saved: options.Settings}
 	a.controls.bind(&a.settings)
 	a.screens = []screen{&menuScreen{}}
@@ -89,8 +93,11 @@ func New(display device.Display, options Options) *App {
 	return a
 }
 
-// Controller returns the keyboard and gamepads, for a person who plays alone.
-func (a *App) Controller() match.Controller { return a.controls.alone() }
+// Pilot returns the keyboard, the mouse and the gamepads, for a person who plays alone.
+func (a *App) Pilot() match.Pilot { return a.controls.alone() }
+
+// Controller is [App.Pilot] for rules 1 only.
+func (a *App) Controller() match.Controller { return a.controls.alone().Classic() }
 
 // Notify shows a message for a few seconds. Any goroutine may call it.
 func (a *App) Notify(message string) { a.notices.add(message) }
@@ -164,8 +171,10 @@ func (a *App) handle(event device.Event) {
 		a.hidden = !e.Visible
 	case device.ButtonEvent:
 		a.usedPad = true
-	case device.KeyEvent:
+	case device.KeyEvent, device.MouseEvent:
 		a.usedPad = false
+	case device.PointerEvent:
+		a.pointer = e.At
 	case device.ProblemEvent:
 		a.Notify(sentence(e.Err.Error()))
 	case device.PadEvent:
@@ -175,7 +184,15 @@ func (a *App) handle(event device.Event) {
 			a.Notify("Gamepad disconnected")
 		}
 	}
-	switch input := a.ui.Read(event, a.display.Clipboard); {
+	a.obey(a.ui.Read(event, a.display.Clipboard))
+}
+
+func (a *App) obey(input ui.Input) {
+	// A mouse that aims can report a thousand moves a second, and the next frame sees the last.
+	if onlyAims := a.wants.steering && input.Pointed; onlyAims {
+		return
+	}
+	switch {
 	case input.Key == device.KeyF3:
 		a.showHUD = !a.showHUD
 	case input.Key == device.KeyF11:

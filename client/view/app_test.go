@@ -43,7 +43,7 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 			p := newPlayer(t)
 			p.window.refresh, p.window.present, p.window.drag = time.Second/time.Duration(c.hertz), c.present, c.drag
 			p.showHUD = true
-			if err := p.showOffline(wish, bots()); err != nil {
+			if err := p.showOffline(match.Terms{Classic: &wish}, bots()); err != nil {
 				t.Fatal(err)
 			}
 			m, reached := p.screens[1].(*offlineScreen).match, make(chan *sim.State, 1)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
@@ -28,12 +29,7 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	area.CutBottom(strip)
 	a.wants.motion, a.wants.title = !frame.Over(), scoreline(frame)
 
-	r.scene.NoShake = !a.settings.Shake
-	for _, cue := range r.scene.Update(frame, u.Now) {
-		a.cue(cue)
-	}
-	maze := r.scene.Draw(&u.Canvas, area.Inset(16, 0))
-	a.maze = maze
+	maze := r.drawMaze(a, frame, area.Inset(16, 0))
 	// In a tall window the scoreboard stays with the maze.
 	board.Y = max(0, maze.Y-scoreboardHeight)
 	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))
@@ -48,9 +44,20 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	}
 }
 
+// drawMaze shows and sounds the maze alone, and returns what it covers.
+func (r *arena) drawMaze(a *App, frame *match.Frame, area draw.Rect) draw.Rect {
+	r.scene.NoShake = !a.settings.Shake
+	for _, cue := range r.scene.Update(frame, a.ui.Now) {
+		a.cue(cue)
+	}
+	a.maze = r.scene.Draw(&a.ui.Canvas, area)
+	a.aimIn(&r.scene, frame)
+	return a.maze
+}
+
 // scoreline says how a match stands, for the window's title.
 func scoreline(frame *match.Frame) string {
-	s := frame.Confirmed
+	s := frame.ConfirmedWorld
 	return fmt.Sprintf("Round %d: %s %d-%d %s", s.Round, frame.Names[0], s.Score[0], s.Score[1], frame.Names[1])
 }
 
@@ -75,12 +82,12 @@ type callID struct {
 // state, so that no rollback ever takes one back.
 func callFor(frame *match.Frame) call {
 	const goTicks = 30
-	newest, confirmed := frame.History.Newest(), frame.Confirmed
+	newest, confirmed := frame.Worlds.Newest(), frame.ConfirmedWorld
 	c := call{id: callID{frame.Serial, newest.Round, newest.Phase, 0}, color: theme.Ink, opacity: 1}
-	sinceStart := int32(newest.Rules.RoundTicks) - newest.Timer
+	sinceStart := newest.Rules.RoundTicks - newest.Timer
 	switch {
 	case confirmed.Phase == sim.Over:
-		return verdict(frame, confirmed.Winner(), matchWords)
+		return verdict(frame, confirmed.Winner, matchWords)
 	case newest.Phase == sim.Countdown:
 		c.id.count = (newest.Timer + sim.TicksPerSecond - 1) / sim.TicksPerSecond
 		c.text, c.above, c.sound = strconv.Itoa(int(c.id.count)), roundName(newest), sound.Count
@@ -92,18 +99,18 @@ func callFor(frame *match.Frame) call {
 		c.opacity = 2 * (1 - float64(sinceStart)/goTicks)
 	case confirmed.Phase == sim.RoundOver:
 		c = verdict(frame, confirmed.RoundWinner, roundWords)
-		if c.above = "KNOCK-OUT"; min(confirmed.Players[0].HP, confirmed.Players[1].HP) > 0 {
+		if c.above = "KNOCK-OUT"; min(confirmed.Bodies[0].HP, confirmed.Bodies[1].HP) > 0 {
 			c.above = "TIME IS UP"
 		}
 		// The card waits a moment, so as not to hide the knock-out.
-		c.opacity = float64(int32(confirmed.Rules.PauseTicks)-confirmed.Timer-15) / 8
+		c.opacity = float64(confirmed.Rules.PauseTicks-confirmed.Timer-15) / 8
 	}
 	return c
 }
 
-func roundName(s *sim.State) string {
-	name := fmt.Sprintf("ROUND %d", s.Round)
-	if !s.Rules.Endless && s.Rules.TickLimit == 0 && max(s.Score[0], s.Score[1])+1 == uint32(s.Rules.RoundsToWin) {
+func roundName(w *model.World) string {
+	name := fmt.Sprintf("ROUND %d", w.Round)
+	if w.MatchPoint() {
 		name += "  ·  MATCH POINT"
 	}
 	return name
@@ -122,7 +129,7 @@ var (
 )
 
 func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
-	id := callID{frame.Serial, frame.Confirmed.Round, frame.Confirmed.Phase, 0}
+	id := callID{frame.Serial, frame.ConfirmedWorld.Round, frame.ConfirmedWorld.Phase, 0}
 	winner, ok := outcome.Seat()
 	c := call{id: id, color: theme.Players[winner], sound: words.wonClip, opacity: 1}
 	switch {

@@ -3,6 +3,7 @@ package view
 import (
 	"testing"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -11,12 +12,13 @@ func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
 	fight := &sim.State{Round: 1, Phase: sim.Fight, Timer: 5, Rules: sim.DefaultRules(sim.Classic)}
 	won := new(*fight)
 	won.Phase, won.RoundWinner, won.Score = sim.RoundOver, sim.Player2Won, [2]uint32{0, 1}
-	frame := &match.Frame{History: match.History{won}, Confirmed: fight, Names: [2]string{"Ann", "Bo"}}
+	frame := match.FrameOf(model.History{model.OfClassic(won)}, model.OfClassic(fight))
+	frame.Names = [2]string{"Ann", "Bo"}
 	if text, line := callFor(frame).text, scoreline(frame); text != "" || line != "Round 1: Ann 0-0 Bo" {
 		t.Errorf("a predicted win shows %q and %q", text, line)
 	}
 
-	frame.Confirmed = won
+	frame.ConfirmedWorld = frame.Worlds.Newest()
 	for local, want := range map[[2]bool]string{
 		{false, true}: "YOUR ROUND", {true, false}: "ROUND LOST", {true, true}: "BO SCORES", {}: "BO SCORES",
 	} {

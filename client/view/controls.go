@@ -4,42 +4,52 @@ import (
 	"sync"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
-	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// controls turn keys and pads into inputs. The window's goroutine feeds them
-// events, and the match's reads them once a tick. There are two sets: each has
-// its own keys and every other pad.
+// controls turn keys, pads and the mouse into intents. The window's goroutine
+// feeds them events, and the match's reads them once a tick. There are two sets:
+// each has its own keys and every other pad, and the first has the mouse.
 type controls struct {
 	mu      sync.Mutex
 	enabled bool
 	keys    [2]settings.Keys
 	down    [device.KeyCount]bool
 	pads    [device.MaxPads]device.Buttons
+	sticks  [device.MaxPads]fixed.Vec // the right ones; zero at rest
+	mouse   mouse
 	// tapped keeps each press until a tick has seen it, so that one which is
 	// over between two ticks, or during a stall, still counts, and only once.
-	tapped [2]sim.Input
+	tapped [2]model.Buttons
 }
 
-var padInputs = [device.ButtonCount]sim.Input{
-	device.PadUp: sim.Up, device.PadDown: sim.Down, device.PadLeft: sim.Left, device.PadRight: sim.Right,
-	device.PadSouth: sim.Fire, device.PadRightShoulder: sim.Fire,
-	device.PadWest: sim.Lock, device.PadLeftShoulder: sim.Lock,
+// padButtons gives the left shoulder a job under either rules, since classic has no dash.
+var padButtons = [device.ButtonCount]model.Buttons{
+	device.PadUp: model.Up, device.PadDown: model.Down, device.PadLeft: model.Left, device.PadRight: model.Right,
+	device.PadSouth: model.Fire, device.PadRightShoulder: model.Fire,
+	device.PadWest: model.Lock, device.PadLeftShoulder: model.Lock | model.Dash,
+	device.PadEast: model.Dash, device.PadNorth: model.Backtrack,
 }
+
+// spending are the buttons that use something up.
+const spending = model.Fire | model.Dash | model.Backtrack
 
 // A binding is one of a player's keys.
 type binding struct {
-	name  string
-	key   *device.Key
-	input sim.Input
+	name   string
+	key    *device.Key
+	button model.Buttons
 }
 
-func bindings(k *settings.Keys) [6]binding {
+const bindingCount = 8
+
+func bindings(k *settings.Keys) [bindingCount]binding {
 	return [...]binding{
-		{"Up", &k.Up, sim.Up}, {"Down", &k.Down, sim.Down}, {"Left", &k.Left, sim.Left}, {"Right", &k.Right, sim.Right},
-		{"Fire", &k.Fire, sim.Fire}, {"Hold aim", &k.Lock, sim.Lock},
+		{"Up", &k.Up, model.Up}, {"Down", &k.Down, model.Down}, {"Left", &k.Left, model.Left}, {"Right", &k.Right, model.Right},
+		{"Fire", &k.Fire, model.Fire}, {"Hold aim", &k.Lock, model.Lock},
+		{"Dash", &k.Dash, model.Dash}, {"Backtrack", &k.Backtrack, model.Backtrack},
 	}
 }
 
@@ -50,8 +60,8 @@ func (c *controls) bind(s *settings.Settings) {
 }
 
 // enable turns steering on or off. While it is off, as in a menu, input is neutral,
-// but what is held is remembered: a stick that leans on says so only once. Fire is
-// forgotten, because the same press may be what closes the menu.
+// but what is held is remembered: a stick that leans on says so only once. What
+// spends something is forgotten, because the same press may be what closes the menu.
 func (c *controls) enable(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -59,33 +69,52 @@ func (c *controls) enable(on bool) {
 		return
 	}
 	clear(c.tapped[:])
-	for _, keys := range c.keys {
-		c.down[keys.Fire] = false
+	clear(c.mouse.down[:])
+	for set := range c.keys {
+		for _, b := range bindings(&c.keys[set]) {
+			if b.button&spending != 0 {
+				c.down[*b.key] = false
+			}
+		}
 	}
-	for pad := range c.pads {
-		c.pads[pad] &^= device.Buttons(0).With(device.PadSouth).With(device.PadRightShoulder)
+	for button, means := range padButtons {
+		for pad := range c.pads {
+			if means&^spending == 0 {
+				c.pads[pad] &^= device.Buttons(0).With(device.Button(button))
+			}
+		}
 	}
 }
 
 func (c *controls) handle(event device.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	before := [2]sim.Input{c.held(0), c.held(1)}
+	before := [2]model.Buttons{c.held(0), c.held(1)}
 	switch e := event.(type) {
 	case device.KeyEvent:
 		c.down[e.Key] = e.Down
+		if e.Down && e.Key == c.keys[0].Fire {
+			c.mouse.yield()
+		}
 	case device.ButtonEvent:
 		if c.pads[e.Pad] &^= device.Buttons(0).With(e.Button); e.Down {
 			c.pads[e.Pad] = c.pads[e.Pad].With(e.Button)
+			c.mouse.yield()
 		}
+	case device.AimEvent:
+		c.sticks[e.Pad] = fixed.Vec{X: fixed.Num(e.X * float64(fixed.One)), Y: fixed.Num(-e.Y * float64(fixed.One))}
 	case device.PadEvent:
-		c.pads[e.Pad] = 0
+		c.pads[e.Pad], c.sticks[e.Pad] = 0, fixed.Vec{}
+	case device.PointerEvent, device.MouseEvent:
+		c.mouse.handle(event, c.enabled)
 	case device.FocusEvent:
 		// The release of a key that is held now will go to some other window.
 		if !e.Focused {
 			clear(c.down[:])
 			clear(c.pads[:])
+			clear(c.sticks[:])
 			clear(c.tapped[:])
+			c.mouse = mouse{}
 		}
 	}
 	for set := range c.tapped {
@@ -93,42 +122,60 @@ func (c *controls) handle(event device.Event) {
 	}
 }
 
-func (c *controls) held(set int) (input sim.Input) {
+func (c *controls) held(set int) (held model.Buttons) {
 	if !c.enabled {
 		return 0
 	}
 	for _, b := range bindings(&c.keys[set]) {
 		if c.down[*b.key] {
-			input |= b.input
+			held |= b.button
 		}
 	}
 	for pad := set; pad < len(c.pads); pad += len(c.keys) {
-		for button, means := range padInputs {
+		for button, means := range padButtons {
 			if c.pads[pad].Has(device.Button(button)) {
-				input |= means
+				held |= means
 			}
 		}
 	}
-	return input
+	if set == 0 {
+		held |= c.mouse.held()
+	}
+	return held
 }
 
-// alone returns a controller that every key and pad works.
-func (c *controls) alone() match.Controller { return controller{c, []int{0, 1}} }
-
-// set returns the controller of one of two people at this machine.
-func (c *controls) set(set int) match.Controller { return controller{c, []int{set}} }
-
-type controller struct {
-	*controls
-	sets []int
-}
-
-func (c controller) Input(*sim.State, int) (input sim.Input) {
+// pointAt says where in the world the mouse is, and reports whether it is aiming.
+func (c *controls) pointAt(place fixed.Vec) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, set := range c.sets {
-		input |= c.held(set) | c.tapped[set]
-		c.tapped[set] = 0
+	c.mouse.place = place
+	return c.enabled && c.mouse.aims
+}
+
+// alone returns a pilot that everything works.
+func (c *controls) alone() model.Steering { return func() model.Intent { return c.take(0, 1) } }
+
+// set returns the pilot of one of two people at this machine.
+func (c *controls) set(set int) model.Steering { return func() model.Intent { return c.take(set) } }
+
+// take returns what some sets intend for one tick. A stick that leans outranks the mouse.
+func (c *controls) take(sets ...int) (intent model.Intent) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.enabled {
+		return intent
 	}
-	return input
+	if sets[0] == 0 && c.mouse.aims {
+		intent.Aiming, intent.Target = model.AtPlace, c.mouse.place
+	}
+	for _, set := range sets {
+		intent.Buttons |= c.held(set) | c.tapped[set]
+		c.tapped[set] = 0
+		for pad := set; pad < len(c.pads); pad += len(c.keys) {
+			if c.sticks[pad] != (fixed.Vec{}) {
+				intent.Aiming, intent.Target = model.Along, c.sticks[pad]
+			}
+		}
+	}
+	return intent
 }

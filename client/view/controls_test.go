@@ -34,7 +34,7 @@ func wantTicks(t *testing.T, c match.Controller, inputs ...sim.Input) {
 
 func TestATapBetweenTwoTicksOrDuringAStallIsSeenOnce(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace})
-	wantTicks(t, c.alone(), sim.Fire, 0, 0)
+	wantTicks(t, c.alone().Classic(), sim.Fire, 0, 0)
 }
 
 func TestATapFiresExactlyOneShot(t *testing.T) {
@@ -54,14 +54,14 @@ func TestATapFiresExactlyOneShot(t *testing.T) {
 
 func TestInputGoesNeutralWhenFocusIsLostOrAMenuOpens(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeyD, Down: true})
-	wantTicks(t, c.alone(), sim.Right, sim.Right)
+	wantTicks(t, c.alone().Classic(), sim.Right, sim.Right)
 	c.handle(device.FocusEvent{})
-	wantTicks(t, c.alone(), 0)
+	wantTicks(t, c.alone().Classic(), 0)
 
 	c.handle(device.KeyEvent{Key: device.KeyD, Down: true})
 	c.enable(false)
 	c.handle(device.KeyEvent{Key: device.KeyEnter, Down: true})
-	wantTicks(t, c.alone(), 0)
+	wantTicks(t, c.alone().Classic(), 0)
 }
 
 func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
@@ -82,12 +82,12 @@ func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
 func TestAnUnpluggedPadGoesNeutralAndWorksWhenItReturns(t *testing.T) {
 	lean := device.ButtonEvent{Button: device.PadLeft, Down: true}
 	c := steering(lean)
-	wantTicks(t, c.alone(), sim.Left, sim.Left)
+	wantTicks(t, c.alone().Classic(), sim.Left, sim.Left)
 	c.handle(device.PadEvent{})
-	wantTicks(t, c.alone(), 0)
+	wantTicks(t, c.alone().Classic(), 0)
 	c.handle(device.PadEvent{Plugged: true})
 	c.handle(lean)
-	wantTicks(t, c.alone(), sim.Left)
+	wantTicks(t, c.alone().Classic(), sim.Left)
 }
 
 func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
@@ -95,14 +95,14 @@ func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
 		device.KeyEvent{Key: device.KeyW, Down: true}, device.ButtonEvent{Pad: 0, Button: device.PadWest, Down: true},
 		device.KeyEvent{Key: device.KeyLeft, Down: true}, device.ButtonEvent{Pad: 1, Button: device.PadSouth, Down: true},
 	)
-	wantTicks(t, c.set(0), sim.Up|sim.Lock)
-	wantTicks(t, c.set(1), sim.Left|sim.Fire)
+	wantTicks(t, c.set(0).Classic(), sim.Up|sim.Lock)
+	wantTicks(t, c.set(1).Classic(), sim.Left|sim.Fire)
 }
 
 func TestHintsAreLabelledByLayout(t *testing.T) {
 	p := newPlayer(t)
 	p.window.labels = map[device.Key]string{device.KeyW: "Z", device.KeyA: "Q"}
-	if got := p.steeringHints()[0].Keys; !slices.Equal(got, []string{"Z", "Q", "S", "D"}) {
+	if got := p.steeringHints(true)[0].Keys; !slices.Equal(got, []string{"Z", "Q", "S", "D"}) {
 		t.Errorf("on AZERTY, movement is labelled %q", got)
 	}
 }

@@ -35,15 +35,21 @@ type demoScreen struct {
 	rough    bool // smoothing is off
 	showTrue bool
 	lesson   string
+	moves    bool // it is of the duel
 }
 
-// ShowDemo starts the netcode demo on a simulated network.
+// ShowDemo is [App.ShowDemoOf] for classic.
 func (a *App) ShowDemo(network match.DemoNetwork) error {
-	demo, err := match.StartDemo(network, a.Controller())
+	return a.ShowDemoOf(match.Plan{Mode: match.Classic}, network)
+}
+
+// ShowDemoOf starts the netcode demo on a simulated network.
+func (a *App) ShowDemoOf(plan match.Plan, network match.DemoNetwork) error {
+	demo, err := match.StartDemoOf(plan, network, a.Pilot())
 	if err != nil {
 		return err
 	}
-	a.push(&demoScreen{demo: demo, lesson: lessonOpening})
+	a.push(&demoScreen{demo: demo, lesson: lessonOpening, moves: plan.Mode == match.Duel})
 	return nil
 }
 
@@ -64,7 +70,11 @@ func (s *demoScreen) run(a *App) {
 	legend := []ui.Hint{
 		{Does: "■ confirmed", Color: theme.Good}, {Does: "■ guessed", Color: theme.Muted}, {Does: "■ simulated again", Color: theme.Gold},
 	}
-	a.footer(append(append(legend, a.steeringHints()[:2]...), a.either("back", "Esc", "B"))...)
+	a.footer(append(append(legend, withoutAim(a.steeringHints(s.moves))...), a.either("back", "Esc", "Start"))...)
+	// In the duel, the button that goes back elsewhere is the dash.
+	if s.moves {
+		u.Took(ui.Back)
+	}
 	if u.WentBack() {
 		a.pop()
 	}
@@ -131,10 +141,13 @@ func (s *demoScreen) drawPeer(a *App, seat int, peer *match.OnlineStatus, area d
 		}
 	}
 	view.Draw(&u.Canvas, area)
+	if seat == 0 {
+		a.aimIn(view, &peer.Frame)
+	}
 	drawTicks(u, ticks.Inset(4, 0).Center().Add(0, 4).Around(ticks.W-8, 16), peer)
 
-	net, newest := &peer.Net, peer.History.Newest()
-	u.Text(fmt.Sprintf("tick %d   HP %d : %d", newest.Tick, newest.Players[0].HP, newest.Players[1].HP),
+	net, newest := &peer.Net, peer.Worlds.Newest()
+	u.Text(fmt.Sprintf("tick %d   HP %d : %d", newest.Tick, newest.Bodies[0].HP, newest.Bodies[1].HP),
 		draw.Pt(head.Right()-4, head.Center().Y), theme.Figure.Sized(14).In(theme.Muted).Aligned(draw.Right))
 	style, y := theme.Figure.Sized(14), figures.Center().Y-2
 	u.Text(fmt.Sprintf("guessing %2d   rollbacks %d, mean %.1f ticks", net.ConfirmedAge, net.Rollbacks, net.MeanRollback()),

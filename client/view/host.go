@@ -49,13 +49,15 @@ func (s *hostScreen) run(a *App) {
 	s.choice.run(a, &column, picture)
 	notes := column.Inset(4, 6)
 	notes.CutTop(u.Paragraph(reaches[s.reach].note, notes, theme.Body) + 14)
-	u.Paragraph(modeNotes[s.choice.mode], notes, theme.Body)
+	u.Paragraph(modeChoices[s.choice.mode].note, notes, theme.Body)
 	a.menuFooter("back", changeHint)
 
 	switch {
 	case create:
 		config := a.onlineConfig()
-		config.Wish, config.Internet = s.choice.wish(), s.reach == reachInternet
+		plan := s.choice.plan()
+		plan.OrClassic = true
+		config.Terms, config.Internet = plan.Terms(), s.reach == reachInternet
 		if s.reach != reachRelay {
 			config.Relay, config.RelayOnly = "", false
 		}
@@ -68,7 +70,7 @@ func (s *hostScreen) run(a *App) {
 // onlineConfig returns what every online match from the menu starts from.
 func (a *App) onlineConfig() match.OnlineConfig {
 	config := a.options.Online
-	config.Player = match.Player{Name: a.settings.Name, Controller: a.Controller(), Person: true}
+	config.Player, config.AnyRules = a.person(), true
 	config.Relay, config.Delay, config.Recording = a.settings.Relay, a.settings.Delay.Rollback(), a.options.Recording
 	return config
 }

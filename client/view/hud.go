@@ -54,15 +54,15 @@ func drawHUD(u *ui.UI, frame *match.Frame, net *match.Net) {
 }
 
 func simulationFigures(frame *match.Frame) []figure {
-	s := frame.History.Newest()
+	s := frame.Worlds.Newest()
 	figures := []figure{
 		heading("SIMULATION"),
 		figuref("tick", "%d", s.Tick),
-		figuref("confirmed", "%d", frame.Confirmed.Tick),
+		figuref("confirmed", "%d", frame.ConfirmedWorld.Tick),
 		figuref("seed", "%d", s.Seed),
 		figuref("phase", "%v %d", s.Phase, s.Timer),
 	}
-	for seat, p := range s.Players {
+	for seat, p := range s.Bodies {
 		figures = append(figures,
 			heading(fmt.Sprintf("PLAYER %d", seat+1)),
 			figuref("hp", "%d", p.HP),

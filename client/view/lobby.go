@@ -9,7 +9,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
@@ -112,10 +111,8 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 }
 
 func (l *lobby) startPractice(a *App) {
-	wish := sim.Wish{Rules: sim.DefaultRules(sim.Classic)}
-	wish.Rules.Endless, wish.Rules.CountdownTicks = true, sim.TicksPerSecond
 	var err error
-	l.practice, err = match.StartOffline(match.OfflineConfig{Wish: wish, Players: a.againstBot(bot.Easy)})
+	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: match.Plan{Practice: true}.Terms(), Players: a.againstBot(bot.Easy)})
 	l.arena = arena{}
 	a.report(err)
 }
@@ -124,7 +121,7 @@ func (l *lobby) practise(a *App, room *p2p.Hosting) {
 	l.arena.draw(a, l.practice.Status(), footerHeight)
 	a.wants.steering, a.wants.title = true, "Hosting "+shownCode(room)+", practising"
 	waiting := ui.Hint{Does: "Waiting for your friend: " + shownCode(room), Color: theme.Gold}
-	a.footer(append(a.steeringHints(), a.either("back", "Esc", "Start"), waiting)...)
+	a.footer(append(withoutAim(a.steeringHints(true)), a.either("back", "Esc", "Start"), waiting)...)
 	if a.ui.Took(ui.Menu) {
 		l.close(a)
 	}

@@ -8,9 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
-	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 // menuScreen is the first screen. Two bots duel beside it, to show the game.
@@ -29,7 +27,8 @@ var menuEntries = []struct {
 	{"Host a game", "get a code to send", func(a *App) { a.push(newHostSetup(a)) }},
 	{"Join a game", "enter a friend's code", func(a *App) { a.push(&joinScreen{}) }},
 	{"Replays", "", func(a *App) { a.push(newReplays(a)) }},
-	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemo(match.DefaultDemoNetwork())) }},
+	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork())) }},
+	{"Learn the moves", "in a minute", func(a *App) { a.report(a.showLesson()) }},
 	{"Settings", "", func(a *App) { a.push(&settingsScreen{relay: a.settings.Relay}) }},
 }
 
@@ -40,7 +39,7 @@ func (m *menuScreen) run(a *App) {
 	column := area.CutLeft(400)
 	area.CutLeft(columnGap)
 	m.drawDuel(a, area.Inset(0, 50))
-	drawLogo(u, column.CutTop(186))
+	drawLogo(u, column.CutTop(140))
 
 	u.Controls(&m.focus)
 	for _, entry := range menuEntries {
@@ -57,7 +56,7 @@ func (m *menuScreen) run(a *App) {
 
 // drawLogo draws the name with two echoes behind it: states rolled back from.
 func drawLogo(u *ui.UI, area draw.Rect) {
-	style, at := theme.Title.Sized(60), draw.Pt(area.X+4, area.Y+92)
+	style, at := theme.Title.Sized(60), draw.Pt(area.X+4, area.Y+58)
 	u.Text("BACKTRACK", at.Add(-3.5, 2.5), style.In(theme.Players[0].Fade(0.9)))
 	u.Text("BACKTRACK", at.Add(3.5, -2.5), style.In(theme.Players[1].Fade(0.9)))
 	u.Text("BACKTRACK", at, style)
@@ -80,17 +79,11 @@ func (m *menuScreen) drawDuel(a *App, area draw.Rect) {
 }
 
 func startDuel() (*match.Offline, error) {
-	// A small maze keeps the two in each other's sights.
-	seed := rand.Uint64()
-	grid, err := maze.Generate(seed, 16, 13)
-	if err != nil {
-		return nil, err
-	}
-	rules := sim.DefaultRules(sim.Ricochet)
-	rules.Endless, rules.CountdownTicks, rules.ReadyTicks = true, 1, 1
-	config := match.OfflineConfig{Wish: sim.Wish{Rules: rules, Grid: &grid}}
+	terms := match.Plan{Practice: true}.Terms()
+	terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.ReadyTicks = 1, 1
+	config := match.OfflineConfig{Terms: terms}
 	for seat := range config.Players {
-		config.Players[seat].Controller = bot.NewFighter(bot.Hard, rand.Uint64())
+		config.Players[seat].Pilot = match.Fighter(bot.Hard, rand.Uint64())
 	}
 	return match.StartOffline(config)
 }

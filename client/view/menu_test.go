@@ -19,6 +19,7 @@ const (
 	rowJoin
 	rowReplays
 	rowDemo
+	rowLesson
 	rowSettings
 )
 
@@ -35,7 +36,7 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 		press(device.PadSouth, device.PadDown, device.PadRight, device.PadUp, device.PadSouth)
 		p.wantScreen("Round 1: Player 1 0-0 Hard bot")
 		time.Sleep(10 * time.Minute)
-		p.wantScreen("Result: Player 1 0-3 Hard bot")
+		p.wantScreen("Result: Player 1 0-5 Hard bot")
 		press(device.PadSouth) // still firing
 		p.wantScreen("Result")
 		press(device.PadNorth)
@@ -48,7 +49,7 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 		p.wantScreen("Replay, Round 1")
 		p.tap(device.KeyEnd)
 		synctest.Wait()
-		p.wantScreen("Replay, Round 3: Player 1 0-3 Hard bot")
+		p.wantScreen("Replay, Round 5: Player 1 0-5 Hard bot")
 	})
 }
 

@@ -2,6 +2,7 @@ package view
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -18,28 +19,41 @@ type offlineScreen struct {
 	result resultCard
 }
 
-// ShowBotMatch starts a match against a bot.
+// ShowBotMatch is [App.PlayBot] for rules 1.
 func (a *App) ShowBotMatch(wish sim.Wish, strength bot.Strength) error {
-	return a.showOffline(wish, a.againstBot(strength))
+	return a.PlayBot(match.Terms{Classic: &wish}, strength)
 }
 
-// ShowTwoPlayers starts a match between two people at this machine.
-func (a *App) ShowTwoPlayers(wish sim.Wish) error {
-	return a.showOffline(wish, [2]match.Player{
-		{Name: a.settings.Name, Controller: a.controls.set(0), Person: true},
-		{Controller: a.controls.set(1), Person: true},
+// ShowTwoPlayers is [App.PlayTwo] for rules 1.
+func (a *App) ShowTwoPlayers(wish sim.Wish) error { return a.PlayTwo(match.Terms{Classic: &wish}) }
+
+// PlayBot starts a match against a bot.
+func (a *App) PlayBot(terms match.Terms, strength bot.Strength) error {
+	return a.showOffline(terms, a.againstBot(strength))
+}
+
+// PlayTwo starts a match between two people at this machine.
+func (a *App) PlayTwo(terms match.Terms) error {
+	return a.showOffline(terms, [2]match.Player{
+		{Name: a.settings.Name, Pilot: a.controls.set(0), Person: true},
+		{Pilot: a.controls.set(1), Person: true},
 	})
 }
 
 func (a *App) againstBot(strength bot.Strength) [2]match.Player {
 	return [2]match.Player{
-		{Name: a.settings.Name, Controller: a.controls.alone(), Person: true},
-		{Name: sentence(strength.String()) + " bot", Controller: bot.NewFighter(strength, rand.Uint64())},
+		a.person(),
+		{Name: sentence(strength.String()) + " bot", Pilot: match.Fighter(strength, rand.Uint64())},
 	}
 }
 
-func (a *App) showOffline(wish sim.Wish, players [2]match.Player) error {
-	m, err := match.StartOffline(match.OfflineConfig{Wish: wish, Players: players, Recording: a.options.Recording, Warn: a.Notify})
+// person returns the player of someone who is alone at this machine.
+func (a *App) person() match.Player {
+	return match.Player{Name: a.settings.Name, Pilot: a.Pilot(), Person: true}
+}
+
+func (a *App) showOffline(terms match.Terms, players [2]match.Player) error {
+	m, err := match.StartOffline(match.OfflineConfig{Terms: terms, Players: players, Recording: a.options.Recording, Warn: a.Notify})
 	if err != nil {
 		return err
 	}
@@ -95,12 +109,16 @@ func (s *offlineScreen) play(a *App, frame *match.Frame) (leave bool) {
 func (s *offlineScreen) drawHints(a *App, frame *match.Frame) {
 	pause := a.either("pause", "Esc", "Start")
 	if !frame.Local[1] {
-		a.footer(append(a.steeringHints(), pause)...)
+		a.footer(append(a.steeringHints(hasMoves(frame)), pause)...)
 		return
 	}
-	keys := a.keySets()
-	hints := append(tint(a.keyHints(keys[0]), true, 0), pause)
-	a.footer(append(hints, tint(a.keyHints(keys[1]), true, 1)...)...)
+	var hints [2][]ui.Hint
+	for seat, keys := range a.keySets() {
+		if hints[seat] = tint(a.keyHints(keys, hasMoves(frame)), true, seat); hasMoves(frame) {
+			hints[seat] = withoutAim(hints[seat])
+		}
+	}
+	a.footer(slices.Concat(hints[0], []ui.Hint{pause}, hints[1])...)
 }
 
 func (s *offlineScreen) close(a *App) {

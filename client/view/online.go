@@ -101,7 +101,7 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
 	// Steering goes on through an interruption, so that a key held all the
 	// while is still held when play resumes.
 	a.wants.steering = true
-	hints := a.steeringHints()
+	hints := a.steeringHints(hasMoves(&status.Frame))
 	if status.Watching {
 		hints = []ui.Hint{{Does: "Watching live", Color: theme.Gold}}
 	} else if !status.Steering {

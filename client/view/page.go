@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -65,23 +66,49 @@ func (a *App) menuFooter(back string, more ...ui.Hint) {
 
 var changeHint = ui.Press("change", "Left", "Right")
 
-// keyHints says what one player's keys do.
-func (a *App) keyHints(k *settings.Keys) []ui.Hint {
+// keyHints says what one player's keys do, with or without the duel's moves. The aim comes last.
+func (a *App) keyHints(k *settings.Keys, moves bool) []ui.Hint {
 	label := a.keyLabel
-	return []ui.Hint{
-		ui.Press("move", label(k.Up), label(k.Left), label(k.Down), label(k.Right)),
-		ui.Press("fire", label(k.Fire)),
-		ui.Press("hold aim", label(k.Lock)),
+	hints := []ui.Hint{ui.Press("move", label(k.Up), label(k.Left), label(k.Down), label(k.Right)), ui.Press("fire", label(k.Fire))}
+	if moves {
+		hints = append(hints, ui.Press("dash", label(k.Dash)), ui.Press("backtrack", label(k.Backtrack)))
 	}
+	return append(hints, ui.Press("hold aim", label(k.Lock)))
 }
 
-// steeringHints says how someone who plays alone steers.
-func (a *App) steeringHints() []ui.Hint {
-	if a.usedPad {
+// steeringHints is keyHints for someone who plays alone, on whatever they used last.
+func (a *App) steeringHints(moves bool) []ui.Hint {
+	switch {
+	case a.usedPad && moves:
+		return []ui.Hint{
+			ui.Press("move", "Stick"), ui.Press("fire", "A", "RT"), ui.Press("dash", "B", "LT"), ui.Press("backtrack", "Y"),
+			ui.Press("aim", "Right stick"),
+		}
+	case a.usedPad:
 		return []ui.Hint{ui.Press("move", "Stick"), ui.Press("fire", "A", "RT"), ui.Press("hold aim", "X", "LT")}
 	}
-	return a.keyHints(&a.settings.Player1)
+	hints := a.keyHints(&a.settings.Player1, moves)
+	if moves && a.usedMouse {
+		hints[fireHint].Keys = []string{"Click"}
+		hints[dashHint].Keys = append(hints[dashHint].Keys, "Right click")
+		hints[len(hints)-1] = ui.Press("aim", "Mouse")
+	}
+	return hints
 }
+
+// The places of the duel's hints.
+const (
+	moveHint = iota
+	fireHint
+	dashHint
+	backtrackHint
+)
+
+// withoutAim shortens hints for a line that has little room.
+func withoutAim(hints []ui.Hint) []ui.Hint { return hints[:len(hints)-1] }
+
+// hasMoves reports whether a match that has started has the duel's moves.
+func hasMoves(frame *match.Frame) bool { return frame.ConfirmedWorld.Rules.Moves }
 
 var shortLabels = map[string]string{
 	"LeftShift": "Shift", "RightShift": "R Shift", "LeftCtrl": "Ctrl", "RightCtrl": "R Ctrl",

@@ -23,12 +23,15 @@ type playbackScreen struct {
 	arena    arena
 }
 
-// ShowReplay starts playing a recorded match.
-func (a *App) ShowReplay(recording *replay.Playback) {
+// ShowReplay is [App.ShowRecorded] for a recording of rules 1.
+func (a *App) ShowReplay(recording *replay.Playback) { a.ShowRecorded(match.ReplayOf(recording)) }
+
+// ShowRecorded starts playing a recorded match.
+func (a *App) ShowRecorded(recording *match.Replay) {
 	if recording.Incomplete != nil {
 		a.Notify(sentence(recording.Incomplete.Error()) + ". The part before that plays.")
 	}
-	a.push(&playbackScreen{playback: match.StartPlayback(recording)})
+	a.push(&playbackScreen{playback: recording.Play()})
 }
 
 func (s *playbackScreen) run(a *App) {
@@ -36,7 +39,7 @@ func (s *playbackScreen) run(a *App) {
 	s.arena.draw(a, &status.Frame, footerHeight+timelineHeight)
 	a.wants.motion, a.wants.title = !status.Paused, "Replay, "+a.wants.title
 	if status.Over() {
-		result := verdict(&status.Frame, status.Confirmed.Winner(), matchWords)
+		result := verdict(&status.Frame, status.ConfirmedWorld.Winner, matchWords)
 		result.above = "FINAL RESULT"
 		result.draw(u, u.Bounds().Center())
 	}
@@ -79,7 +82,7 @@ func (s *playbackScreen) obey(a *App, status *match.PlaybackStatus) {
 
 // runTimeline draws the position, with a mark at each desync. A click seeks.
 func (s *playbackScreen) runTimeline(u *ui.UI, status *match.PlaybackStatus, area draw.Rect) {
-	tick, y := status.Confirmed.Tick, area.Center().Y
+	tick, y := status.ConfirmedWorld.Tick, area.Center().Y
 	left, right := area.CutLeft(110), area.CutRight(210)
 	if status.Paused {
 		u.Fill(draw.Pt(left.X+26, y).Around(4, 15), theme.Ink)

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 const replaysPerPage = 8
@@ -26,11 +26,11 @@ type replaysScreen struct {
 
 type replayEntry struct {
 	path, title, date, detail string
-	final                     *sim.State // nil if the file cannot be played
+	final                     *model.World // nil if the file cannot be played
 }
 
 func newReplays(a *App) screen {
-	paths, err := match.Replays(a.options.Recording.Dir)
+	paths, err := match.AllReplays(a.options.Recording.Dir)
 	a.report(err)
 	s := &replaysScreen{paths: paths}
 	s.turnTo(0)
@@ -47,18 +47,17 @@ func (s *replaysScreen) turnTo(page int) {
 }
 
 func describeReplay(path string) replayEntry {
-	recording, err := match.LoadReplay(path)
+	recording, err := match.OpenReplay(path)
 	if err != nil {
 		return replayEntry{path: path, title: plain.Line(filepath.Base(path)), date: "unreadable", detail: plain.Line(err.Error())}
 	}
-	recording.Seek(recording.Last())
-	final, names := recording.State(), recording.Header.Names
+	final, names := recording.At(recording.Last()), recording.Header.Names
 	entry := replayEntry{
 		path:   path,
 		title:  fmt.Sprintf("%s  %d–%d  %s", plain.Name(names[0], "Player 1"), final.Score[0], final.Score[1], plain.Name(names[1], "Player 2")),
 		date:   recording.Header.Started.Local().Format("2 Jan 15:04"),
-		detail: fmt.Sprintf("%s  ·  %s", sentence(final.Rules.Mode.String()), clock(recording.Last()-recording.First())),
-		final:  &final,
+		detail: fmt.Sprintf("%s  ·  %s", sentence(final.Rules.Mode), clock(recording.Last()-recording.First())),
+		final:  final,
 	}
 	if len(recording.Desyncs) > 0 {
 		entry.detail += "  ·  has a desync"
@@ -86,9 +85,9 @@ func (s *replaysScreen) run(a *App) {
 	u.Controls(&s.focus)
 	for _, entry := range s.entries {
 		if u.Button(ui.Row(&column), entry.title, entry.date) {
-			recording, err := match.LoadReplay(entry.path)
+			recording, err := match.OpenReplay(entry.path)
 			if a.report(err); err == nil {
-				a.ShowReplay(recording)
+				a.ShowRecorded(recording)
 			}
 		}
 	}

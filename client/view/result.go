@@ -42,13 +42,13 @@ type offer struct {
 
 // run shows the result of a match that is over, and reports what was chosen.
 func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leave bool) {
-	u, final := &a.ui, frame.Confirmed
+	u, final := &a.ui, frame.ConfirmedWorld
 	if r.serial != frame.Serial {
 		*r = resultCard{serial: frame.Serial}
 	}
 	r.guard.apply(u)
 	card := a.dialog(560, 380)
-	result := verdict(frame, final.Winner(), matchWords)
+	result := verdict(frame, final.Winner, matchWords)
 	a.wants.title = fmt.Sprintf("Result: %s %d-%d %s", frame.Names[0], final.Score[0], final.Score[1], frame.Names[1])
 	style := theme.Banner.In(result.color)
 	if u.Width(result.text, style) > card.W {
@@ -63,7 +63,7 @@ func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leav
 		drawTank(u, seat, middle.Add(side*160, 0), 22)
 		u.Text(u.Fit(frame.Names[seat], 170, name), middle.Add(side*160, 44), name)
 	}
-	if _, decided := final.Winner().Seat(); decided && final.Score[0] == final.Score[1] {
+	if _, decided := final.Winner.Seat(); decided && final.Score[0] == final.Score[1] {
 		u.Text("won on HP kept", middle.Add(0, 44), theme.Small.Aligned(draw.Center))
 	}
 

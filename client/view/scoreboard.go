@@ -18,17 +18,17 @@ const scoreboardHeight = 68
 // state, as the arena does; the score waits until it is confirmed.
 func drawScoreboard(u *ui.UI, frame *match.Frame, area draw.Rect) {
 	const middleWidth = 170
-	middle, confirmed := area.Center(), frame.Confirmed
+	middle, confirmed := area.Center(), frame.ConfirmedWorld
 	for seat, side := range [...]float64{-1, 1} {
 		drawPlayerCard(u, frame, seat, side, middle.Add(side*area.W/2, 0), (area.W-middleWidth)/2)
 		score := theme.Heading.Sized(38).Aligned(draw.Center).In(theme.Players[seat])
 		u.Text(fmt.Sprint(confirmed.Score[seat]), middle.Add(side*56, 0), score)
 	}
 
-	ticks, style := int32(confirmed.Rules.RoundTicks), theme.Heading.Sized(20).Aligned(draw.Center)
+	ticks, style := confirmed.Rules.RoundTicks, theme.Heading.Sized(20).Aligned(draw.Center)
 	switch confirmed.Phase {
 	case sim.Fight:
-		if ticks = confirmed.Timer + sim.TicksPerSecond - 1; confirmed.Timer < 10*sim.TicksPerSecond {
+		if ticks = confirmed.Timer + sim.TicksPerSecond - 1; confirmed.Timer < confirmed.Rules.HurryTicks {
 			style.Color = theme.Bad
 		}
 		u.Text(clock(ticks), middle.Add(0, 8), style)
@@ -57,17 +57,20 @@ func drawPlayerCard(u *ui.UI, frame *match.Frame, seat int, side float64, edge d
 
 	// One block for each hit that can be taken; a block just lost flashes.
 	const maxBlocks, gap, flashTicks = 10, 4, 20
-	newest := frame.History.Newest()
-	earlier := frame.History[max(0, len(frame.History)-flashTicks)]
+	newest := frame.Worlds.Newest()
+	earlier := frame.Worlds[max(0, len(frame.Worlds)-flashTicks)]
+	if confirmed := frame.ConfirmedWorld; newest.Rules.Sudden && confirmed.Tick < earlier.Tick {
+		earlier = confirmed // the last block must not go out on a guess
+	}
 	perBlock := max(float64(newest.Rules.Damage), float64(newest.Rules.HP)/maxBlocks)
 	blocks := math.Ceil(float64(newest.Rules.HP) / perBlock)
 	size := (width + gap) / blocks
 	for block := 0.0; block < blocks; block++ {
 		color := theme.Raised
 		switch {
-		case float64(newest.Players[seat].HP) > block*perBlock:
+		case float64(newest.Bodies[seat].HP) > block*perBlock:
 			color = theme.Players[seat]
-		case float64(earlier.Players[seat].HP) > block*perBlock:
+		case float64(earlier.Bodies[seat].HP) > block*perBlock:
 			color = theme.Ink
 		}
 		u.Round(start.Add(-side*(block*size+(size-gap)/2), 13).Around(size-gap, 11), 4, color)

@@ -124,11 +124,12 @@ func (s *keysScreen) run(a *App) {
 		s.listen(a)
 	}
 	// The two columns are one list, so left and right jump by a column's length.
-	const perColumn = ui.Focus(len([6]binding{}))
+	const perColumn = bindingCount
 	if (u.Took(ui.Left) || u.Took(ui.Right)) && s.focus < 2*perColumn {
 		s.focus = (s.focus + perColumn) % (2 * perColumn)
 	}
-	last := page.CutBottom(ui.RowHeight+30).Inset(0, 15)
+	const rowHeight, rowGap = 42, 6
+	last := page.CutBottom(ui.RowHeight)
 	width := (page.W - columnGap) / 2
 	u.Controls(&s.focus)
 	for seat, keys := range a.keySets() {
@@ -142,7 +143,7 @@ func (s *keysScreen) run(a *App) {
 			if s.waiting == b.key {
 				label = "press a key…"
 			}
-			if u.Button(ui.Row(&column), b.name, label) {
+			if u.Button(column.CutTop(rowHeight+rowGap).Inset(0, rowGap/2), b.name, label) {
 				s.waiting = b.key
 			}
 		}

@@ -4,34 +4,40 @@ import (
 	"math/rand/v2"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 // matchChoice is the mode and the maze, which every kind of match lets you pick.
 type matchChoice struct {
-	mode    sim.Mode
+	mode    int // an index into modeChoices
 	arena   int // 0 for a generated maze, or 1 more than an index into arenas
 	arenas  []maze.Arena
 	preview preview
 }
 
-var modeNotes = [...]string{
-	sim.Classic:  "Shots end at the first wall.",
-	sim.Ricochet: "Shots bounce off walls, and then they can hit you too.",
+var modeChoices = [...]struct {
+	name, note string
+	plan       match.Plan
+}{
+	{"Duel", "Three hits, three bullets, and an arena that closes. First to five rounds.", match.Plan{}},
+	{"One-hit duel", "The duel, but the first hit kills.", match.Plan{OneHit: true}},
+	{"Classic", "Ten hits, and shots end at the first wall. First to three rounds.", match.Plan{Mode: match.Classic}},
+	{"Ricochet", "Shots bounce off walls, and then they can hit you too.", match.Plan{Mode: match.Ricochet}},
 }
 
-func (c *matchChoice) wish() sim.Wish {
-	wish := sim.Wish{Rules: sim.DefaultRules(c.mode)}
+func (c *matchChoice) plan() match.Plan {
+	plan := modeChoices[c.mode].plan
 	if c.arena > 0 {
-		wish.Grid = &c.arenas[c.arena-1].Grid
+		plan.Maze = new(c.arenas[c.arena-1].Layout())
 	}
-	return wish
+	return plan
 }
 
 // run draws the two choices in a column, and the maze beside it.
@@ -41,14 +47,18 @@ func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 		c.arenas = maze.BuiltIn()
 	}
 	name, note := "Random", "A new maze for every match, like this one."
+	if c.plan().Mode == match.Duel {
+		note = "A new maze for every round, like this one."
+	}
 	if c.arena > 0 {
 		name, note = sentence(c.arenas[c.arena-1].Name), ""
 	}
-	c.mode = ui.Cycle(c.mode, u.Choice(ui.Row(column), "Mode", sentence(c.mode.String())), len(modeNotes))
-	step := u.Choice(ui.Row(column), "Maze", name)
-	if c.arena = ui.Cycle(c.arena, step, len(c.arenas)+1); step != 0 || !c.preview.frame.Started() {
-		if opening, err := (sim.Game{}).Open(c.wish(), rand.Uint64()); err == nil {
-			c.preview.show(&opening)
+	modeStep := u.Choice(ui.Row(column), "Mode", modeChoices[c.mode].name)
+	mazeStep := u.Choice(ui.Row(column), "Maze", name)
+	c.mode, c.arena = ui.Cycle(c.mode, modeStep, len(modeChoices)), ui.Cycle(c.arena, mazeStep, len(c.arenas)+1)
+	if modeStep != 0 || mazeStep != 0 || !c.preview.frame.Started() {
+		if opening, err := (modes.Game{}).Open(c.plan().Terms(), rand.Uint64()); err == nil {
+			c.preview.show(model.Of(&opening))
 		}
 	}
 	caption := picture.CutBottom(34)
@@ -56,14 +66,14 @@ func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 	u.Text(note, caption.Center(), theme.Small.Aligned(draw.Center))
 }
 
-// A preview is a still picture of one state.
+// A preview is a still picture of one world.
 type preview struct {
 	frame match.Frame
 	scene scene.Scene
 }
 
-func (p *preview) show(s *sim.State) {
-	*p = preview{frame: match.Frame{History: match.History{s}, Confirmed: s}}
+func (p *preview) show(w *model.World) {
+	*p = preview{frame: *match.FrameOf(model.History{w}, w)}
 }
 
 func (p *preview) draw(u *ui.UI, area draw.Rect) {
@@ -96,7 +106,7 @@ func (s *setupScreen) run(a *App) {
 	if s.opponent == twoLocal {
 		title = "Two at one machine"
 	}
-	column, picture := columns(a.page(title, "Hit the other player until they drop. The first to take three rounds wins."))
+	column, picture := columns(a.page(title, "Hit the other player until they drop."))
 	u.Controls(&s.focus)
 	start := u.Button(ui.Row(&column), "Start", "")
 	if s.opponent == againstBot {
@@ -104,15 +114,15 @@ func (s *setupScreen) run(a *App) {
 		s.strength = ui.Cycle(s.strength, step, int(bot.Hard)+1)
 	}
 	s.choice.run(a, &column, picture)
-	u.Paragraph(modeNotes[s.choice.mode], column.Inset(4, 6), theme.Body)
-	s.drawHowToPlay(a, column.CutBottom(170))
+	u.Paragraph(modeChoices[s.choice.mode].note, column.Inset(4, 6), theme.Body)
+	s.drawHowToPlay(a, column.CutBottom(186))
 	a.menuFooter("back", changeHint)
 
 	switch {
 	case start && s.opponent == twoLocal:
-		a.report(a.ShowTwoPlayers(s.choice.wish()))
+		a.report(a.PlayTwo(s.choice.plan().Terms()))
 	case start:
-		a.report(a.ShowBotMatch(s.choice.wish(), s.strength))
+		a.report(a.PlayBot(s.choice.plan().Terms(), s.strength))
 	case u.WentBack():
 		a.pop()
 	}
@@ -123,11 +133,18 @@ func (s *setupScreen) drawHowToPlay(a *App, card draw.Rect) {
 	u.Card(card)
 	card = card.Inset(20, 14)
 	u.Text("HOW TO PLAY", draw.Pt(card.X, card.CutTop(26).Center().Y), theme.Caption)
-	for seat, keys := range a.keySets() {
-		row := card.CutTop(34)
-		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(a.keyHints(keys), s.opponent == twoLocal, seat)...)
+	moves, advice := s.choice.plan().Mode == match.Duel, "You fire the way you last moved. Hold aim to keep firing one way while you dodge."
+	if moves {
+		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it."
 	}
-	u.Paragraph("You fire the way you last moved. Hold aim to keep firing one way while you dodge.", card.Inset(0, 2), theme.Small)
+	for seat, keys := range a.keySets() {
+		row, hints := card.CutTop(34), a.keyHints(keys, moves)
+		if moves {
+			hints = hints[fireHint : backtrackHint+1]
+		}
+		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(hints, s.opponent == twoLocal, seat)...)
+	}
+	u.Paragraph(advice, card.Inset(0, 2), theme.Small)
 }
 
 // tint colours hints for a seat, if they belong to only that one.

@@ -59,9 +59,7 @@ func (w *Window) translate(event sdl.Event) {
 	case *sdl.MouseMotionEvent:
 		w.emit(device.PointerEvent{At: w.pixel(e.X, e.Y)})
 	case *sdl.MouseButtonEvent:
-		if e.Button == sdl.BUTTON_LEFT && e.State == sdl.PRESSED {
-			w.emit(device.PointerEvent{At: w.pixel(e.X, e.Y), Click: true})
-		}
+		w.translateClick(e)
 	case *sdl.WindowEvent:
 		w.translateWindow(e)
 	case *sdl.RenderEvent:
@@ -69,6 +67,20 @@ func (w *Window) translate(event sdl.Event) {
 		w.emit(device.VisibilityEvent{Visible: true})
 	default:
 		w.pads.translate(event, w.emit)
+	}
+}
+
+func (w *Window) translateClick(e *sdl.MouseButtonEvent) {
+	click := device.MouseEvent{Button: device.MouseMiddle, Down: e.State == sdl.PRESSED}
+	switch e.Button {
+	case sdl.BUTTON_LEFT:
+		click.Button = device.MouseLeft
+	case sdl.BUTTON_RIGHT:
+		click.Button = device.MouseRight
+	}
+	// The button goes first, so that a click which closes a menu does not also fire.
+	if w.emit(click); click.Down && click.Button == device.MouseLeft {
+		w.emit(device.PointerEvent{At: w.pixel(e.X, e.Y), Click: true})
 	}
 }
 

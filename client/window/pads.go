@@ -20,6 +20,7 @@ type pad struct {
 	buttons    [sdl.CONTROLLER_BUTTON_MAX]bool
 	axes       [sdl.CONTROLLER_AXIS_MAX]float64 // -1 to 1
 	reported   device.Buttons
+	aim        device.AimEvent // as last reported
 }
 
 var padButtons = map[int]device.Button{
@@ -96,7 +97,7 @@ func (p *pads) close() {
 	*p = pads{}
 }
 
-// report emits every button that has changed, with sticks and triggers folded in.
+// report emits all that has changed. The left stick and the triggers count as buttons.
 func (p *pad) report(slot device.Pad, emit func(device.Event)) {
 	held := device.Stick(p.axes[sdl.CONTROLLER_AXIS_LEFTX], p.axes[sdl.CONTROLLER_AXIS_LEFTY])
 	for raw, button := range padButtons {
@@ -116,4 +117,8 @@ func (p *pad) report(slot device.Pad, emit func(device.Event)) {
 		}
 	}
 	p.reported = held
+	if aim := device.Aim(slot, p.axes[sdl.CONTROLLER_AXIS_RIGHTX], p.axes[sdl.CONTROLLER_AXIS_RIGHTY]); aim.X != p.aim.X || aim.Y != p.aim.Y {
+		p.aim = aim
+		emit(aim)
+	}
 }

@@ -105,7 +105,7 @@ func (r *Recorder[S, I]) Confirm(tick rollback.Tick, inputs [2]I, state *S, hash
 	r.ticks.ticks = append(r.ticks.ticks, tickRecord{inputs: [2]uint32{uint32(inputs[0]), uint32(inputs[1])}, hash: uint32(hash)})
 	r.over = r.game.Over(state)
 	if r.over || len(r.ticks.ticks) == cap(r.ticks.ticks) {
-		r.flush()
+		r.Flush()
 	}
 	if int(tick)%r.rate.Ticks(keyframeEvery) == 0 {
 		r.addState(&stateMessage{kind: kindKeyframe, tick: tick}, state)
@@ -169,7 +169,9 @@ func (r *Recorder[S, I]) Close() error {
 	return r.Err()
 }
 
-func (r *Recorder[S, I]) flush() {
+// Flush hands the disk the ticks that are waiting for more. Call it when play is
+// interrupted, so that a crash then costs none. It does not wait.
+func (r *Recorder[S, I]) Flush() {
 	if ticks := r.ticks; len(ticks.ticks) > 0 {
 		r.ticks = ticksMessage{}
 		r.spool.add(job{message: &ticks})
@@ -178,7 +180,7 @@ func (r *Recorder[S, I]) flush() {
 
 func (r *Recorder[S, I]) add(m wire.Message) {
 	if r.spool != nil {
-		r.flush()
+		r.Flush()
 		r.spool.add(job{message: m})
 	}
 }
@@ -187,7 +189,7 @@ func (r *Recorder[S, I]) addState(m *stateMessage, state *S) {
 	if r.spool == nil {
 		return
 	}
-	r.flush()
+	r.Flush()
 	dispensable := m.kind == kindKeyframe || m.kind == kindEvidence
 	if dispensable && r.spool.behind() {
 		return

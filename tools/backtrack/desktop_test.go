@@ -91,12 +91,17 @@ func (d *desktop) see(pattern string) string {
 	return found[len(found)-1]
 }
 
-// hostAndJoin takes two players from the menu into a match in the maze Pillars.
+// hostAndJoin takes two players from the menu into a classic match in the maze Pillars.
 func hostAndJoin(tb testing.TB) (host, guest *desktop) {
 	tb.Helper()
 	host, guest = openDesktop(tb, "--name Ann"), openDesktop(tb, "--name Bo")
-	// Host a game; the last row, Maze; two on from Random; Create the game.
-	host.do("key Down Down Return Up Right Right Down Return")
+	for _, d := range []*desktop{host, guest} {
+		d.see("^Lesson")
+		d.do("key Escape")
+		d.see("^Menu")
+	}
+	// Host a game; the last row, Maze, two on from Random; Mode, two on from Duel; Create the game.
+	host.do("key Down Down Return Up Right Right Up Right Right Down Down Return")
 	host.see("^Hosting")
 	guest.do("key Down Down Down Return")
 	guest.see("^Join a game")

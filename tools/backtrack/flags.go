@@ -53,10 +53,11 @@ func recordFlag() cli.Flag {
 	return valueFlag("record", "write the replay to `FILE` (default: your data folder)")
 }
 
-// wishFlags choose the match.
-func wishFlags() []cli.Flag {
+// planFlags choose the match.
+func planFlags() []cli.Flag {
 	return []cli.Flag{
-		valueFlag("mode", "the `MODE`: classic or ricochet (default: classic)"),
+		valueFlag("mode", "the `MODE`: duel, classic or ricochet (default: duel; with --headless or --json, classic)"),
+		switchFlag("one-hit", "play the duel with one-hit kills"),
 		valueFlag("maze", "play on the maze in `FILE`, or on a built-in one by its name"),
 		seedFlag(),
 	}

@@ -25,20 +25,20 @@ func (p *program) mazeCommand() *cli.Command {
 
 func (p *program) maze(c *cli.Context) error {
 	o := &options{Context: c}
-	var grid maze.Grid
+	var layout maze.Layout
 	switch c.NArg() {
 	case 0:
-		grid = p.generateMaze(o)
+		layout.Grid = p.generateMaze(o)
 	case 1:
 		o.onlyFor("generating a maze, with no file", "seed", "size")
-		grid = o.maze(c.Args().First())
+		layout = o.maze(c.Args().First())
 	default:
 		o.fail(badUsage("maze takes one file, but was given %d", c.NArg()))
 	}
 	if o.err != nil {
 		return o.err
 	}
-	if _, err := fmt.Fprint(c.App.Writer, grid); err != nil {
+	if _, err := fmt.Fprint(c.App.Writer, layout); err != nil {
 		return &exit{exitFailed, "output", err}
 	}
 	return nil

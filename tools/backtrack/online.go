@@ -20,7 +20,7 @@ func (p *program) hostCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "host",
 		Usage: "open a game, and print the code that a friend joins with",
-		Flags: slices.Concat(wishFlags(), []cli.Flag{
+		Flags: slices.Concat(planFlags(), []cli.Flag{
 			valueFlag("ticks", "play one match of exactly `N` ticks, then exit"),
 			valueFlag("resume", "retake seat 1 of the game `CODE`, after a crash"),
 			switchFlag("internet", "host beyond the LAN with no relay, by an internet code"),
@@ -35,7 +35,7 @@ func (p *program) host(c *cli.Context) error {
 	o.noArguments()
 	s := p.setup(o)
 	config := s.seatConfig(o)
-	config.Wish, config.Internet = o.wish(), o.Bool("internet")
+	config.Terms, config.Internet = o.plan().Terms(), o.Bool("internet")
 	if config.Resume = o.String("resume"); config.Resume != "" {
 		resumed := o.checkInvite(config.Resume)
 		config.Internet = config.Internet || resumed.Extra.Given()
@@ -93,11 +93,11 @@ func (o *options) checkInvite(text string) invite.Invite {
 }
 
 // seatConfig returns the match that the command line asks for. Its player has no
-// controller if a person is to play.
+// pilot if a person is to play.
 func (s *setup) seatConfig(o *options) match.OnlineConfig {
 	config := s.Online
 	config.Relay, config.Delay, config.Recording = s.Settings.Relay, s.Settings.Delay.Rollback(), s.Recording
-	config.Player = match.Player{Name: s.Settings.Name, Controller: o.bot()}
+	config.Player = match.Player{Name: s.Settings.Name, Pilot: o.bot()}
 	config.Once = o.Bool("headless")
 	config.InjectDesync = parsed(o, "inject-desync", nil, parseTicks)
 	config.ClockRate = parsed(o, "clock-rate", 0, numberFrom(0.25, 4))
@@ -120,8 +120,8 @@ func (p *program) online(o *options, s *setup, config match.OnlineConfig, start 
 	defer quit()
 	var m *match.Online
 	err := p.inWindow(ctx, s, func(app *view.App) error {
-		if config.Player.Controller == nil {
-			config.Player.Controller, config.Player.Person = app.Controller(), true
+		if config.Player.Pilot == nil {
+			config.Player.Pilot, config.Player.Person = app.Pilot(), true
 		}
 		m = start(config)
 		app.ShowOnline(m)
@@ -141,7 +141,7 @@ func (p *program) online(o *options, s *setup, config match.OnlineConfig, start 
 // endsTheProgram reports whether a match that has stopped should close the window
 // too: if it was one of --ticks, or the command line was wrong.
 func endsTheProgram(status *match.OnlineStatus) bool {
-	return status.Started() && status.Confirmed.Rules.TickLimit > 0 || statusOf(status.Failure) == exitBadInput
+	return status.Started() && status.ConfirmedWorld.Rules.TickLimit > 0 || statusOf(status.Failure) == exitBadInput
 }
 
 // outcome waits for a match, which reports its own failure, and returns the exit status.

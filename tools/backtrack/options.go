@@ -15,8 +15,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -96,23 +96,33 @@ func (o *options) seed() *uint64 {
 	})
 }
 
-func (o *options) wish() sim.Wish {
-	wish := sim.Wish{Rules: sim.DefaultRules(parsed(o, "mode", sim.Classic, sim.ParseMode)), Seed: o.seed()}
-	wish.Rules.TickLimit = int32(o.whole("ticks", 0, 1, math.MaxInt32))
-	if name := o.String("maze"); name != "" {
-		wish.Grid = new(o.maze(name))
+// plan returns the match that the flags ask for. Scripts that name no mode get
+// the one that they were written for.
+func (o *options) plan() match.Plan {
+	plan := match.Plan{OneHit: o.Bool("one-hit"), Seed: o.seed(), TickLimit: int32(o.whole("ticks", 0, 1, math.MaxInt32))}
+	scripted := o.Bool("headless") || o.Bool("json")
+	usual := match.Duel
+	if scripted && !plan.OneHit {
+		usual = match.Classic
 	}
-	return wish
+	plan.Mode, plan.OrClassic = parsed(o, "mode", usual, match.ParseMode), o.String("mode") == "" && !plan.OneHit
+	if plan.OneHit && plan.Mode != match.Duel {
+		o.fail(badUsage("--one-hit is only for the duel, and not for %v", plan.Mode))
+	}
+	if name := o.String("maze"); name != "" {
+		plan.Maze = new(o.maze(name))
+	}
+	return plan
 }
 
 // maze reads a file or, if there is none of that name, finds a built-in maze.
-func (o *options) maze(name string) maze.Grid {
-	grid, err := maze.ReadFile(name)
+func (o *options) maze(name string) maze.Layout {
+	layout, err := maze.ReadLayoutFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		var names []string
 		for _, arena := range maze.BuiltIn() {
 			if strings.EqualFold(arena.Name, name) {
-				return arena.Grid
+				return arena.Layout()
 			}
 			names = append(names, arena.Name)
 		}
@@ -121,7 +131,7 @@ func (o *options) maze(name string) maze.Grid {
 	if err != nil {
 		o.fail(badInput("bad_maze", err))
 	}
-	return grid
+	return layout
 }
 
 func (o *options) strength() bot.Strength {
@@ -129,17 +139,17 @@ func (o *options) strength() bot.Strength {
 }
 
 // bot returns nil if a person is to play.
-func (o *options) bot() bot.Bot {
-	var fighter, unasked bot.Bot = bot.NewFighter(o.strength(), rand.Uint64()), nil
+func (o *options) bot() match.Pilot {
+	var fighter, unasked match.Pilot = match.Fighter(o.strength(), rand.Uint64()), nil
 	if o.Bool("headless") {
 		unasked = fighter
 	}
-	return parsed(o, "bot", unasked, func(name string) (bot.Bot, error) {
+	return parsed(o, "bot", unasked, func(name string) (match.Pilot, error) {
 		switch strings.ToLower(name) {
 		case "fighter":
 			return fighter, nil
 		case "random":
-			return bot.NewRandom(rand.Uint64()), nil
+			return match.Random(rand.Uint64()), nil
 		}
 		return nil, fmt.Errorf("no bot is called %q; choose fighter or random", name)
 	})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/view"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 func (p *program) watchCommand() *cli.Command {
@@ -41,7 +39,7 @@ func (p *program) watch(c *cli.Context) error {
 // isFile tells a path from a code. One that is neither is taken for whichever it
 // looks like, so that the error is about the right thing.
 func isFile(text string) bool {
-	if _, err := os.Stat(text); err == nil || strings.EqualFold(filepath.Ext(text), replay.Extension) {
+	if _, err := os.Stat(text); err == nil || match.NamesAReplay(text) {
 		return true
 	}
 	_, err := invite.Parse(text)
@@ -49,23 +47,21 @@ func isFile(text string) bool {
 }
 
 func (p *program) watchReplay(o *options, s *setup, path string) error {
-	recording, err := match.LoadReplay(path)
+	recording, err := match.OpenReplay(path)
 	if err != nil {
 		return badInput("bad_replay", err)
 	}
 	if !o.Bool("headless") {
 		return p.inWindow(o.Context.Context, s, func(app *view.App) error {
-			app.ShowReplay(recording)
+			app.ShowRecorded(recording)
 			return nil
 		})
 	}
 	if recording.Incomplete != nil {
 		p.console.Warn(path + ": " + recording.Incomplete.Error())
 	}
-	recording.Seek(recording.Last())
-	summary := match.Summary{Final: new(recording.State()), Names: recording.Header.Names, Replay: path}
-	summary.Stats.Desyncs, summary.Stats.Resyncs = len(recording.Desyncs), recording.Resyncs
-	summary.Stats.Unvouched = recording.Unvouched
+	summary := recording.Summary()
+	summary.Replay = path
 	p.console.Summary(summary)
 	return nil
 }

@@ -50,7 +50,7 @@ func (p *program) menu(c *cli.Context) error {
 	if o.err != nil {
 		return o.err
 	}
-	return p.inWindow(c.Context, s, func(*view.App) error { return nil })
+	return p.inWindow(c.Context, s, (*view.App).Welcome)
 }
 
 func (p *program) playCommand() *cli.Command {
@@ -59,20 +59,20 @@ func (p *program) playCommand() *cli.Command {
 		Usage: "play offline: against a bot, or two at one machine",
 		Flags: slices.Concat(
 			[]cli.Flag{switchFlag("local", "two people play, at this machine"), strengthFlag()},
-			wishFlags(), []cli.Flag{nameFlag(), recordFlag()},
+			planFlags(), []cli.Flag{nameFlag(), recordFlag()},
 		),
 		Action: func(c *cli.Context) error {
 			o := &options{Context: c}
 			o.noArguments()
-			s, wish, strength := p.setup(o), o.wish(), o.strength()
+			s, terms, strength := p.setup(o), o.plan().Terms(), o.strength()
 			if o.err != nil {
 				return o.err
 			}
 			return p.inWindow(c.Context, s, func(app *view.App) error {
 				if c.Bool("local") {
-					return app.ShowTwoPlayers(wish)
+					return app.PlayTwo(terms)
 				}
-				return app.ShowBotMatch(wish, strength)
+				return app.PlayBot(terms, strength)
 			})
 		},
 	}
@@ -83,15 +83,15 @@ func (p *program) demoCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "demo",
 		Usage: "see rollback at work: two peers side by side on a simulated network",
-		Flags: []cli.Flag{
+		Flags: append(planFlags(),
 			valueFlag("rtt", fmt.Sprintf("the round trip `TIME` (default: %v)", usual.RTT)),
 			valueFlag("jitter", fmt.Sprintf("the most `TIME` by which a datagram is early or late (default: %v)", usual.Jitter)),
 			valueFlag("loss", fmt.Sprintf("the `SHARE` of datagrams lost (default: %g%%)", 100*usual.Loss)),
-		},
+		),
 		Action: func(c *cli.Context) error {
 			o := &options{Context: c}
 			o.noArguments()
-			s, network := p.setup(o), match.DemoNetwork{
+			s, plan, network := p.setup(o), o.plan(), match.DemoNetwork{
 				RTT:    parsed(o, "rtt", usual.RTT, durationUpTo(match.MaxDemoRTT)),
 				Jitter: parsed(o, "jitter", usual.Jitter, durationUpTo(match.MaxDemoRTT/2)),
 				Loss:   parsed(o, "loss", usual.Loss, shareUpTo(match.MaxDemoLoss)),
@@ -99,7 +99,7 @@ func (p *program) demoCommand() *cli.Command {
 			if o.err != nil {
 				return o.err
 			}
-			return p.inWindow(c.Context, s, func(app *view.App) error { return app.ShowDemo(network) })
+			return p.inWindow(c.Context, s, func(app *view.App) error { return app.ShowDemoOf(plan, network) })
 		},
 	}
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Plays one match against a bot in a second process, over UDP on loopback. Where
+# Plays one duel against a bot in a second process, over UDP on loopback. Where
 # no window can be opened, another bot takes the player's seat.
 set -eu
 cd "$(dirname "$0")/../.."
@@ -23,7 +23,7 @@ start_bot() {
 	: >"$work/bot.json"
 	(
 		export XDG_DATA_HOME="$work"
-		backtrack bot host --headless --name Bot "$@" 2>"$work/bot.log"
+		backtrack bot host --headless --mode duel --name Bot "$@" 2>"$work/bot.log"
 	) &
 	bot=$! invite=''
 	while [ -z "$invite" ]; do

@@ -45,6 +45,30 @@ type PointerEvent struct {
 	Click bool
 }
 
+// MouseEvent reports a mouse button going down or up. The left one going down is a [PointerEvent] too.
+type MouseEvent struct {
+	Button MouseButton
+	Down   bool
+}
+
+// A MouseButton is one of a mouse's buttons.
+type MouseButton uint8
+
+// The mouse's buttons. One under the thumb counts as the middle.
+const (
+	MouseLeft MouseButton = iota
+	MouseRight
+	MouseMiddle
+	MouseButtonCount
+)
+
+// AimEvent reports where a gamepad's right stick leans. Each axis runs from -1
+// to 1, y downward, and both are zero while it rests.
+type AimEvent struct {
+	Pad  Pad
+	X, Y float64
+}
+
 // FocusEvent reports the window gaining or losing the keyboard.
 type FocusEvent struct{ Focused bool }
 
@@ -64,6 +88,8 @@ func (CopyEvent) event()       {}
 func (ButtonEvent) event()     {}
 func (PadEvent) event()        {}
 func (PointerEvent) event()    {}
+func (MouseEvent) event()      {}
+func (AimEvent) event()        {}
 func (FocusEvent) event()      {}
 func (VisibilityEvent) event() {}
 func (ProblemEvent) event()    {}

@@ -19,7 +19,9 @@ const (
 	KeyA          Key = 4
 	KeyC          Key = 6
 	KeyD          Key = 7
+	KeyE          Key = 8
 	KeyG          Key = 10
+	KeyQ          Key = 20
 	KeyR          Key = 21
 	KeyS          Key = 22
 	KeyV          Key = 25
@@ -39,6 +41,7 @@ const (
 	KeySpace      Key = 44
 	KeyComma      Key = 54
 	KeyPeriod     Key = 55
+	KeySlash      Key = 56
 	KeyF1         Key = 58
 	KeyF3         Key = 60
 	KeyF11        Key = 68

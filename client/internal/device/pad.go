@@ -57,3 +57,11 @@ func Stick(x, y float64) Buttons {
 	}
 	return held
 }
+
+// Aim returns the event for a right stick at (x, y).
+func Aim(pad Pad, x, y float64) AimEvent {
+	if math.Hypot(x, y) < deadZone {
+		return AimEvent{Pad: pad}
+	}
+	return AimEvent{pad, x, y}
+}

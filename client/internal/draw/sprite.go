@@ -10,16 +10,22 @@ type Shape uint8
 
 // The shapes. Those after Diamond have a front, and turn with their heading.
 const (
-	Disc    Shape = iota
-	Ring          // a thin circle
-	Glow          // a disc that fades to nothing at its edge
-	Square        // with soft corners; fills the sprite
-	Diamond       // a square on its point
-	Barrel        // a gun, from the centre forward
-	Streak        // a comet, with its head at the front
-	Flare         // a four-pointed star, longest along x
-	Arrow         // a solid triangle
-	Chevron       // an open arrowhead
+	Disc      Shape = iota
+	Ring            // a thin circle
+	Glow            // a disc that fades to nothing at its edge
+	Square          // with soft corners; fills the sprite
+	Hoop            // a thick circle
+	Frame           // the edge of a Square
+	Hexagon         // its edge only
+	Hourglass       // two triangles, point to point
+	Crack           // three jagged lines from the centre
+	Diamond         // a square on its point
+	Barrel          // a gun, from the centre forward
+	Streak          // a comet, with its head at the front
+	Flare           // a four-pointed star, longest along x
+	Arrow           // a solid triangle
+	Chevron         // an open arrowhead
+	Fan             // three rays from one point
 )
 
 // A Heading is a direction in 32nds of a turn, anticlockwise from the right.
@@ -103,6 +109,19 @@ func (s Shape) at(x, y float64) (distance, density float64) {
 		return r - 1, (1 - r) * (1 - r)
 	case Square:
 		return RoundBox(x, y, 1, 1, 0.3), 1
+	case Hoop:
+		return math.Abs(r-0.88) - 0.11, 1
+	case Frame:
+		return math.Abs(RoundBox(x, y, 0.88, 0.88, 0.22)) - 0.11, 1
+	case Hexagon:
+		return math.Abs(max(math.Abs(x), math.Abs(x)/2+math.Abs(y)*math.Sqrt(3)/2)-0.76) - 0.09, 1
+	case Hourglass:
+		return max(math.Abs(y)-0.95, (math.Abs(x)-0.8*math.Abs(y)-0.1)*0.78), 1
+	case Crack:
+		return min(stroke(x, y, 0, 0, -0.4, 0.3), stroke(x, y, -0.4, 0.3, -0.5, 0.9), stroke(x, y, 0, 0, 0.5, 0.1),
+			stroke(x, y, 0.5, 0.1, 0.9, 0.5), stroke(x, y, 0, 0, 0.1, -0.5), stroke(x, y, 0.1, -0.5, -0.3, -0.9)) - 0.06, 1
+	case Fan:
+		return min(stroke(x, y, -0.7, 0, 0.8, 0), stroke(x, math.Abs(y), -0.7, 0, 0.4, 0.72)) - 0.15, 1
 	case Diamond:
 		return RoundBox((x+y)/math.Sqrt2, (x-y)/math.Sqrt2, 0.76, 0.76, 0.2), 1
 	case Barrel:
@@ -120,6 +139,13 @@ func (s Shape) at(x, y float64) (distance, density float64) {
 	default:
 		return r - 1, 1
 	}
+}
+
+// stroke returns how far (x, y) is from the line between two points.
+func stroke(x, y, fromX, fromY, toX, toY float64) float64 {
+	x, y, toX, toY = x-fromX, y-fromY, toX-fromX, toY-fromY
+	along := Clamp((x*toX + y*toY) / (toX*toX + toY*toY))
+	return math.Hypot(x-along*toX, y-along*toY)
 }
 
 // RoundBox returns how far (x, y) lies outside a box centred on the origin,

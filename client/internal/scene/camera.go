@@ -30,6 +30,13 @@ func (c camera) pixel(v vec) image.Point {
 	return c.bounds.Min.Add(image.Pt(int(math.Round(x)), int(math.Round(y))))
 }
 
+// place undoes pixel. A pixel beyond the maze gives a place beyond it.
+func (c camera) place(pixel image.Point) vec {
+	pixel = pixel.Sub(c.bounds.Min)
+	fromCentre := vec{float64(pixel.X) - float64(c.bounds.Dx())/2, float64(c.bounds.Dy())/2 - float64(pixel.Y)}
+	return fromCentre.times(1 / float64(max(1, c.cell)))
+}
+
 // pixels returns a length in the world as at least one pixel.
 func (c camera) pixels(length float64) int { return max(1, int(math.Round(length*float64(c.cell)))) }
 

@@ -3,8 +3,8 @@ package scene
 import (
 	"slices"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
-	"github.com/backtrack-game/backtrack/client/match"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 // An effect is an event that has been shown. Its look is a function of its age
 // alone, so withdrawing it is forgetting it.
 type effect struct {
-	event
+	model.Event
 	id      uint64  // tags its sound and seeds its sparks
 	started float64 // the moment at which it was first shown
 	found   bool    // in the history being read
@@ -32,29 +32,30 @@ type effect struct {
 type effects struct {
 	shown  []effect
 	lastID uint64
-	events []event     // scratch
-	cues   []sound.Cue // scratch
+	events []model.Event // scratch
+	cues   []sound.Cue   // scratch
 }
 
 // skip counts everything in a history as shown long ago.
-func (e *effects) skip(history match.History) {
-	for _, ev := range appendEvents(nil, history) {
-		e.shown = append(e.shown, effect{event: ev, started: float64(ev.tick) - longestEffectTicks})
+func (e *effects) skip(history model.History) {
+	for _, ev := range model.AppendEvents(nil, history) {
+		e.shown = append(e.shown, effect{Event: ev, started: float64(ev.Tick) - longestEffectTicks})
 	}
 }
 
 // update brings what is shown into line with a history, and returns the sounds
 // that this starts and withdraws.
-func (e *effects) update(history match.History, moment float64) []sound.Cue {
+func (e *effects) update(history model.History, confirmed int32, moment float64) []sound.Cue {
 	e.cues = e.cues[:0]
 	for i := range e.shown {
 		// What happened before the history begins can no longer be undone.
-		e.shown[i].found = e.shown[i].tick <= history[0].Tick
+		e.shown[i].found = e.shown[i].Tick <= history[0].Tick
 	}
 	// Events that stayed put claim their effects before any that moved.
-	fresh := appendEvents(e.events[:0], history)
+	fresh := model.AppendEvents(e.events[:0], history)
+	fresh = slices.DeleteFunc(fresh, func(ev model.Event) bool { return ev.Final && ev.Tick > confirmed })
 	for _, shift := range [...]int32{0, maxShiftTicks} {
-		fresh = slices.DeleteFunc(fresh, func(ev event) bool { return e.claim(ev, shift) })
+		fresh = slices.DeleteFunc(fresh, func(ev model.Event) bool { return e.claim(ev, shift) })
 	}
 	e.events = fresh
 
@@ -62,34 +63,32 @@ func (e *effects) update(history match.History, moment float64) []sound.Cue {
 		if !old.found {
 			e.cues = append(e.cues, sound.Cue{Clip: sound.Silence, Tag: old.id})
 		}
-		return !old.found || old.tick <= history[0].Tick && moment-old.started > longestEffectTicks
+		return !old.found || old.Tick <= history[0].Tick && moment-old.started > longestEffectTicks
 	})
 	for _, ev := range fresh {
-		if moment-float64(ev.tick) <= maxLateTicks {
-			e.start(ev, moment, float64(history[0].Grid.Width))
+		if ev.Final || moment-float64(ev.Tick) <= maxLateTicks {
+			e.start(ev, moment, float64(history[0].Maze.Width))
 		}
 	}
 	return e.cues
 }
 
 // claim finds the effect that already shows ev, and moves it there.
-func (e *effects) claim(ev event, maxShift int32) bool {
+func (e *effects) claim(ev model.Event, maxShift int32) bool {
 	for i := range e.shown {
 		old := &e.shown[i]
-		if !old.found && old.kind == ev.kind && old.seat == ev.seat && max(old.tick-ev.tick, ev.tick-old.tick) <= maxShift {
-			old.event, old.found = ev, true
+		if !old.found && old.Kind == ev.Kind && old.Seat == ev.Seat && max(old.Tick-ev.Tick, ev.Tick-old.Tick) <= maxShift {
+			old.Event, old.found = ev, true
 			return true
 		}
 	}
 	return false
 }
 
-var clips = [...]sound.Clip{
-	shot: sound.Shot, bounce: sound.Bounce, impact: sound.Impact, hit: sound.Hit, knockout: sound.Knockout,
-}
-
-func (e *effects) start(ev event, moment, mazeWidth float64) {
+func (e *effects) start(ev model.Event, moment, mazeWidth float64) {
 	e.lastID++
-	e.shown = append(e.shown, effect{event: ev, id: e.lastID, started: moment})
-	e.cues = append(e.cues, sound.Cue{Clip: clips[ev.kind], Gain: 1, Pan: ev.at.x / mazeWidth, Tag: e.lastID})
+	e.shown = append(e.shown, effect{Event: ev, id: e.lastID, started: moment})
+	if clip := looks[ev.Kind].clip; clip != sound.Silence {
+		e.cues = append(e.cues, sound.Cue{Clip: clip, Gain: 1, Pan: origin(ev).x / mazeWidth, Tag: e.lastID})
+	}
 }

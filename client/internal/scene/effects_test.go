@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 )
 
 func (s *script) wantShots(t *testing.T, heard, withdrawn, seen int) {
 	t.Helper()
-	got := [...]int{s.heard[sound.Shot], s.heard[sound.Silence], s.seen(shot)}
+	got := [...]int{s.heard[sound.Shot], s.heard[sound.Silence], s.seen(model.Fired)}
 	if want := [...]int{heard, withdrawn, seen}; got != want {
 		t.Errorf("shots heard, withdrawn and seen: %v, want %v", got, want)
 	}

@@ -3,22 +3,21 @@ package scene
 import (
 	"math"
 
-	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/sim/fixed"
 )
-
-const bulletSlots = len(sim.State{}.Bullets)
 
 // A pose is where everything is at one moment of one history.
 type pose struct {
-	moment  float64    // in ticks
-	state   *sim.State // of the tick at or just after the moment; it says what exists
+	moment  float64      // in ticks
+	world   *model.World // of the tick at or just after the moment; it says what exists
 	players [2]vec
-	bullets [bulletSlots]vec
+	ghosts  [2]vec
+	shots   [model.MaxShots]vec
 }
 
 // poseAt interpolates a history. It fails if the moment is outside it.
-func poseAt(history match.History, moment float64) (pose, bool) {
+func poseAt(history model.History, moment float64) (pose, bool) {
 	tick := int32(math.Ceil(moment))
 	to, from := history.At(tick), history.At(tick-1)
 	if to == nil {
@@ -28,34 +27,42 @@ func poseAt(history match.History, moment float64) (pose, bool) {
 	if from == nil || from.Round != to.Round {
 		from = to
 	}
-	back := float64(tick) - moment
-	p := pose{moment: moment, state: to}
+	between := func(from, to fixed.Vec) vec { return vecOf(to).toward(vecOf(from), float64(tick)-moment) }
+	p := pose{moment: moment, world: to}
 	for seat := range p.players {
-		p.players[seat] = vecOf(to.Players[seat].Pos).toward(vecOf(from.Players[seat].Pos), back)
-	}
-	for slot := range p.bullets {
-		p.bullets[slot] = vecOf(to.Bullets[slot].Pos)
-		if sameBullet(&from.Bullets[slot], &to.Bullets[slot]) {
-			p.bullets[slot] = p.bullets[slot].toward(vecOf(from.Bullets[slot].Pos), back)
+		before, now := &from.Bodies[seat], &to.Bodies[seat]
+		if jumped(before, now) {
+			before = now
 		}
+		p.players[seat], p.ghosts[seat] = between(before.Pos, now.Pos), between(before.Ghost, now.Ghost)
+	}
+	for slot := range p.shots {
+		before, now := &from.Shots[slot], &to.Shots[slot]
+		if !now.Is(before) {
+			before = now
+		}
+		p.shots[slot] = between(before.Pos, now.Pos)
 	}
 	return p, true
 }
 
-// sameBullet reports whether two states' copies of a slot hold one live bullet.
-func sameBullet(a, b *sim.Bullet) bool { return a.Live() && b.Live() && a.Born == b.Born }
+// jumped reports whether a backtrack lies between two sights of a body in one
+// round. Nothing is ever drawn along the way from one to the other.
+func jumped(a, b *model.Body) bool {
+	return (a.Backtrack == model.Spent) != (b.Backtrack == model.Spent)
+}
 
 // turnTicks is how long a gun is shown turning. The aim itself changes at once.
 const turnTicks = 4
 
 // aim returns the angle at which a player's gun is drawn: the mean of its last
 // few aims, which needs no memory and so cannot disagree with a rollback.
-func (p *pose) aim(history match.History, seat int) float64 {
-	newest := angleOf(p.state.Players[seat].Aim)
+func (p *pose) aim(history model.History, seat int) float64 {
+	newest := p.world.Bodies[seat].Aim
 	var turn float64
 	for back := range int32(turnTicks) {
-		if s := history.At(p.state.Tick - back); s != nil && s.Round == p.state.Round {
-			turn += math.Remainder(angleOf(s.Players[seat].Aim)-newest, 2*math.Pi)
+		if s := history.At(p.world.Tick - back); s != nil && s.Round == p.world.Round {
+			turn += math.Remainder(s.Bodies[seat].Aim-newest, 2*math.Pi)
 		}
 	}
 	return newest + turn/turnTicks

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
@@ -79,15 +80,26 @@ func (s *script) show(history match.History) { s.showAfter(framePeriod, history)
 
 func (s *script) showAfter(pause time.Duration, history match.History) {
 	s.now = s.now.Add(pause)
-	for _, cue := range s.Update(&match.Frame{Serial: s.serial, History: history, Confirmed: history[0]}, s.now) {
+	frame := frameOf(history)
+	frame.Serial = s.serial
+	for _, cue := range s.Update(frame, s.now) {
 		s.heard[cue.Clip]++
 	}
 }
 
+// frameOf returns a frame in which all but the oldest state are guesses.
+func frameOf(history match.History) *match.Frame {
+	var worlds model.History
+	for _, state := range history {
+		worlds = append(worlds, model.OfClassic(state))
+	}
+	return match.FrameOf(worlds, worlds[0])
+}
+
 // seen counts the effects of one kind that are being shown.
-func (s *script) seen(kind eventKind) (count int) {
+func (s *script) seen(kind model.EventKind) (count int) {
 	for _, e := range s.effects.shown {
-		if e.kind == kind {
+		if e.Kind == kind {
 			count++
 		}
 	}

@@ -3,12 +3,15 @@ package scene
 import (
 	"math"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 )
 
 const (
 	// smoothingRate is per second: an error loses 1 - exp(-12 * seconds) of itself.
 	smoothingRate = 12
+	// dashHaste shortens the smoothing of a dash, whose errors are as large as
+	// its speed. Otherwise a late dash would be drawn as a slow slide.
+	dashHaste = 2.5
 	// maxErrorCells is more than a full rollback can make of a player who turned
 	// round. Anything larger is better shown as the jump that it is.
 	maxErrorCells = 3
@@ -38,10 +41,10 @@ func (e *visualError) carry(correction vec, frameSeconds float64) {
 }
 
 // snapAtWalls drops an error that would be drawn gliding through a wall.
-func (e *visualError) snapAtWalls(s *sim.State, position vec) {
+func (e *visualError) snapAtWalls(w *model.World, position vec) {
 	steps := math.Ceil(e.offset.length() / wallProbeCells)
 	for step := 1.0; step <= steps; step++ {
-		if position.add(e.offset.times(step / steps)).inWall(s) {
+		if position.add(e.offset.times(step / steps)).inWall(w) {
 			*e = visualError{}
 			return
 		}
@@ -50,33 +53,39 @@ func (e *visualError) snapAtWalls(s *sim.State, position vec) {
 
 type visualErrors struct {
 	players [2]visualError
-	bullets [bulletSlots]visualError
+	shots   [model.MaxShots]visualError
 }
 
 // carry brings every error from one frame to the next. Drawn is the last frame's
 // pose, retold is the same moment in the new history, and next is the new pose.
 func (v *visualErrors) carry(drawn, retold, next *pose, frameSeconds float64) {
-	before, after := drawn.state, next.state
-	if before.Round != after.Round || retold.state.Round != after.Round || before.Grid != after.Grid {
+	before, after := drawn.world, next.world
+	if before.Round != after.Round || retold.world.Round != after.Round || before.Dealt != after.Dealt {
 		*v = visualErrors{}
 		return
 	}
 	for seat := range v.players {
-		e := &v.players[seat]
-		if before.Players[seat].HP <= 0 || after.Players[seat].HP <= 0 {
+		e, was, is := &v.players[seat], &before.Bodies[seat], &after.Bodies[seat]
+		// A death that is only a guess may be taken back, so its body glides like any other.
+		dead := min(was.HP, is.HP) <= 0 && !after.Rules.Sudden
+		if dead || jumped(was, is) {
 			*e = visualError{}
 			continue
 		}
-		e.carry(drawn.players[seat].sub(retold.players[seat]), frameSeconds)
+		seconds := frameSeconds
+		if is.Dash == model.UnderWay {
+			seconds *= dashHaste
+		}
+		e.carry(drawn.players[seat].sub(retold.players[seat]), seconds)
 		e.snapAtWalls(after, next.players[seat])
 	}
-	for slot := range v.bullets {
-		e, bullet := &v.bullets[slot], &after.Bullets[slot]
-		if !sameBullet(&before.Bullets[slot], bullet) || !sameBullet(&retold.state.Bullets[slot], bullet) {
+	for slot := range v.shots {
+		e, shot := &v.shots[slot], &after.Shots[slot]
+		if !shot.Is(&before.Shots[slot]) || !shot.Is(&retold.world.Shots[slot]) {
 			*e = visualError{}
 			continue
 		}
-		e.carry(drawn.bullets[slot].sub(retold.bullets[slot]), frameSeconds)
-		e.snapAtWalls(after, next.bullets[slot])
+		e.carry(drawn.shots[slot].sub(retold.shots[slot]), frameSeconds)
+		e.snapAtWalls(after, next.shots[slot])
 	}
 }

@@ -77,15 +77,16 @@ func TestInterpolationMovesBetweenTicksAndLeavesNoError(t *testing.T) {
 	history := s.history(10, 0)
 	const slot = sim.BulletsPerPlayer
 	from, to := vecOf(history[9].Bullets[slot].Pos), vecOf(history[10].Bullets[slot].Pos)
-	frame := &match.Frame{History: history, Confirmed: history[0], Due: s.now, Period: 16 * time.Millisecond}
+	frame := frameOf(history)
+	frame.Due, frame.Period = s.now, 16*time.Millisecond
 	// The last two are late, and must not run ahead of the simulation.
 	for quarter, fraction := range []float64{0, 0.25, 0.5, 0.75, 1, 1, 1} {
 		s.Update(frame, s.now.Add(time.Duration(quarter)*frame.Period/4))
-		if got, want := s.bullet(slot).x, from.toward(to, fraction).x; !near(got, want) {
+		if got, want := s.shot(slot).x, from.toward(to, fraction).x; !near(got, want) {
 			t.Errorf("%d quarters into the tick: %.3f, want %.3f", quarter, got, want)
 		}
 	}
-	if s.errors.bullets[slot].offset != (vec{}) {
-		t.Errorf("plain movement was taken for a correction: %v", s.errors.bullets[slot])
+	if s.errors.shots[slot].offset != (vec{}) {
+		t.Errorf("plain movement was taken for a correction: %v", s.errors.shots[slot])
 	}
 }

@@ -1,63 +1,75 @@
 package scene
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 )
-
-// A look is how one kind of event is shown. Lengths are in cells.
-type look struct {
-	ticks  float64 // how long it lasts
-	sparks int
-	spread float64 // radians to each side of the event's angle
-	reach  float64 // of the fastest spark
-	size   float64 // of the largest
-	flash  float64 // radius of the first light
-	ring   float64 // radius that the shock wave reaches
-	shake  float64
-}
-
-var looks = [...]look{
-	shot:     {ticks: 12, sparks: 4, spread: 0.45, reach: 0.9, size: 0.06, flash: 0.8},
-	bounce:   {ticks: 14, sparks: 4, spread: 0.9, reach: 0.6, size: 0.06, flash: 0.55},
-	impact:   {ticks: 20, sparks: 7, spread: 1.2, reach: 0.85, size: 0.07, flash: 0.7},
-	hit:      {ticks: 30, sparks: 16, spread: 1.5, reach: 2.2, size: 0.085, flash: 1.4, ring: 1.1, shake: 0.09},
-	knockout: {ticks: longestEffectTicks, sparks: 56, spread: math.Pi, reach: 3.8, size: 0.16, flash: 2.4, ring: 2.4, shake: 0.22},
-}
 
 // easeOut starts fast and settles, as anything thrown does.
 func easeOut(t float64) float64 { return 1 - (1-t)*(1-t)*(1-t) }
 
+// origin returns where an event is shown: what a gun does, at its muzzle.
+func origin(ev model.Event) vec {
+	if ev.Kind == model.Fired || ev.Kind == model.DryFired {
+		return vecOf(ev.At).add(polar(ev.Angle, muzzleCells))
+	}
+	return vecOf(ev.At)
+}
+
+// spreadAt returns the share of its reach at which something is, a share of the way through its life.
+func (l *look) spreadAt(t float64) float64 {
+	if l.inward {
+		return 1 - easeOut(t)
+	}
+	return easeOut(t)
+}
+
 func (e *effect) draw(p painter, moment float64) {
-	l := &looks[e.kind]
+	l := &looks[e.Kind]
 	age := max(0, moment-e.started) / l.ticks
 	if age >= 1 {
 		return
 	}
-	color := theme.Players[e.seat]
+	color := cmp.Or(l.color, theme.Players[e.Seat])
 	if early := age / 0.45; early < 1 {
-		p.shine(draw.Glow, e.at, l.flash, 0, color.Mix(draw.White, 0.25).Fade(1-early))
-		if e.kind == shot {
-			p.shine(draw.Flare, e.at, 0.6, e.angle, draw.White.Fade(1-early))
-		}
-		if l.ring > 0 {
-			// The wave has few sizes because each takes room in the atlas.
-			const sizes = 10
-			p.shine(draw.Ring, e.at, l.ring*math.Ceil(easeOut(early)*sizes)/sizes, 0, color.Fade(0.8*(1-early)))
-		}
+		e.drawLight(p, l, color, early)
 	}
 	var dice rand.PCG
 	dice.Seed(e.id, e.id)
 	roll := func() float64 { return float64(dice.Uint64()>>11) / (1 << 53) }
 	for range l.sparks {
-		angle, speed, life := e.angle+(2*roll()-1)*l.spread, 0.25+0.75*roll(), 0.5+0.5*roll()
-		if t := age / life; t < 1 {
-			at := e.at.add(polar(angle, l.reach*speed*easeOut(t)))
-			p.shine(shells[e.seat], at, l.size*(1.3-speed/2)*(1-t*t/2), 0, draw.White.Mix(color, 0.45+3*t).Fade(2*(1-t)))
+		angle, speed, life := e.Angle+(2*roll()-1)*l.spread, 0.25+0.75*roll(), 0.5+0.5*roll()
+		t := age / life
+		if t >= 1 {
+			continue
 		}
+		at, size := origin(e.Event).add(polar(angle, l.reach*speed*l.spreadAt(t))), l.size*(1.3-speed/2)*(1-t*t/2)
+		if l.rubble {
+			p.stamp(draw.Square, at, size, color.Mix(theme.Night, 0.5*t).Fade(2*(1-t)))
+		} else {
+			p.shine(shells[e.Seat], at, size, 0, draw.White.Mix(color, 0.45+3*t).Fade(2*(1-t)))
+		}
+	}
+}
+
+// drawLight draws the flash and the wave, a share of the way through their life.
+func (e *effect) drawLight(p painter, l *look, color draw.Color, t float64) {
+	at := origin(e.Event)
+	if l.flash > 0 {
+		p.shine(draw.Glow, at, l.flash, 0, color.Mix(draw.White, 0.25).Fade(1-t))
+	}
+	if e.Kind == model.Fired {
+		p.shine(draw.Flare, at, 0.6, e.Angle, draw.White.Fade(1-t))
+	}
+	if l.ring > 0 {
+		// The wave has few sizes because each takes room in the atlas.
+		const sizes = 10
+		p.shine(draw.Ring, at, l.ring*math.Ceil(l.spreadAt(t)*sizes)/sizes, 0, color.Fade(0.8*(1-t)))
 	}
 }
 
@@ -67,8 +79,8 @@ func (e *effects) shake(moment float64) (total vec) {
 	for i := range e.shown {
 		shown := &e.shown[i]
 		if age := max(0, moment-shown.started); age < ticks {
-			swing := looks[shown.kind].shake * (1 - age/ticks) * math.Cos(age*radiansPerTick)
-			total = total.add(polar(shown.angle+age/4, swing))
+			swing := looks[shown.Kind].shake * (1 - age/ticks) * math.Cos(age*radiansPerTick)
+			total = total.add(polar(shown.Angle+age/4, swing))
 		}
 	}
 	return total

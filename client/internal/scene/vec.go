@@ -3,7 +3,7 @@ package scene
 import (
 	"math"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
@@ -14,12 +14,14 @@ func cells(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }
 
 func vecOf(v fixed.Vec) vec { return vec{cells(v.X), cells(v.Y)} }
 
+func (v vec) fixed() fixed.Vec {
+	return fixed.Vec{X: fixed.Num(v.x * float64(fixed.One)), Y: fixed.Num(v.y * float64(fixed.One))}
+}
+
 func polar(angle, length float64) vec {
 	sin, cos := math.Sincos(angle)
 	return vec{cos * length, sin * length}
 }
-
-func angleOf(d sim.Direction) float64 { return math.Atan2(float64(d.Y), float64(d.X)) }
 
 func (v vec) add(w vec) vec               { return vec{v.x + w.x, v.y + w.y} }
 func (v vec) sub(w vec) vec               { return vec{v.x - w.x, v.y - w.y} }
@@ -29,7 +31,7 @@ func (v vec) length() float64             { return math.Hypot(v.x, v.y) }
 func (v vec) angle() float64              { return math.Atan2(v.y, v.x) }
 
 // inWall reports whether the point is within a wall, or outside the maze.
-func (v vec) inWall(s *sim.State) bool {
-	column, row := v.x+float64(s.Grid.Width)/2, float64(s.Grid.Height)/2-v.y
-	return s.Grid.Wall(int(math.Floor(column)), int(math.Floor(row)))
+func (v vec) inWall(w *model.World) bool {
+	column, row := v.x+float64(w.Maze.Width)/2, float64(w.Maze.Height)/2-v.y
+	return w.Maze.Wall(int(math.Floor(column)), int(math.Floor(row)))
 }

@@ -30,6 +30,19 @@ const (
 	Defeat
 	MenuMove
 	MenuPick
+	DryFire
+	Dash
+	Catch
+	Backtrack
+	Burn
+	Block
+	Reload
+	Announce
+	Appear
+	Power
+	Warning
+	Closing
+	Smash
 	clipCount
 )
 
@@ -71,6 +84,20 @@ var scores = [clipCount][]note{
 	Defeat:    tune(triangle, 0.18, 0.3, 392, 349, 311, 262),
 	MenuMove:  {{sine, 0, 0.04, 660, 660, 0.14}},
 	MenuPick:  tune(sine, 0.035, 0.2, 660, 990),
+
+	DryFire:   {{nil, 0, 0.015, 7000, 5000, 0.25}, {triangle, 0.03, 0.03, 190, 150, 0.22}},
+	Dash:      {{nil, 0, 0.2, 500, 6000, 0.55}},
+	Catch:     {{sine, 0, 0.08, 700, 1760, 0.3}, {triangle, 0.06, 0.3, 1760, 1760, 0.22}},
+	Backtrack: {{reed, 0, 0.12, 180, 700, 0.16}, {reed, 0.08, 0.12, 260, 1050, 0.16}, {reed, 0.16, 0.2, 390, 1570, 0.16}},
+	Burn:      {{nil, 0, 0.35, 7000, 3000, 0.3}, {reed, 0, 0.25, 110, 80, 0.3}},
+	Block:     {{triangle, 0, 0.3, 1480, 1400, 0.22}, {sine, 0, 0.4, 2217, 2100, 0.16}, {nil, 0, 0.05, 7000, 4000, 0.3}},
+	Reload:    {{triangle, 0, 0.03, 520, 520, 0.22}, {triangle, 0.045, 0.05, 780, 780, 0.22}},
+	Announce:  {{sine, 0, 0.5, 1175, 1175, 0.13}, {sine, 0.18, 0.4, 1175, 1175, 0.06}},
+	Appear:    tune(sine, 0.05, 0.2, 1175, 1568),
+	Power:     tune(reed, 0.045, 0.16, 587, 740, 880, 1175),
+	Warning:   {{reed, 0, 0.22, 330, 440, 0.2}, {reed, 0.26, 0.22, 330, 440, 0.2}, {nil, 0, 0.8, 400, 80, 0.8}},
+	Closing:   {{sine, 0, 0.5, 98, 65, 0.5}, {reed, 0, 0.3, 147, 98, 0.12}},
+	Smash:     {{nil, 0, 0.25, 1500, 150, 0.8}, {triangle, 0, 0.1, 160, 70, 0.35}},
 }
 
 // samples holds every clip, mono, from -1 to 1.

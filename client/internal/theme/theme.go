@@ -16,6 +16,8 @@ var (
 	Gold   = draw.RGB(0xffd866)
 	Good   = draw.RGB(0x6fe39a)
 	Bad    = draw.RGB(0xff6679)
+	Violet = draw.RGB(0xe59bff)
+	Sand   = draw.RGB(0xb9a58c) // what can be broken
 
 	// Players holds each seat's colour. Cyan and orange stay apart under every
 	// common colour blindness.

@@ -1,0 +1,73 @@
+package model
+
+import (
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+)
+
+// Of returns a state as a screen sees it. It is the one way from a state to the screen.
+func Of(s *modes.State) *World {
+	w := &World{source: *s}
+	if s.IsDuel {
+		w.showDuel(&w.source.Duel)
+	} else {
+		w.showClassic(&w.source.Classic)
+	}
+	return w
+}
+
+// OfClassic is [Of] for a state of rules 1.
+func OfClassic(s *sim.State) *World { return Of(&modes.State{Classic: *s}) }
+
+// Numbered gives a world that has just been made the tick of its place in a
+// recording. A state that went wrong, or ended early, may claim another.
+func (w *World) Numbered(tick int32) *World {
+	if w.Tick != tick {
+		w.released = new(*w.released)
+		w.Tick, w.released.Tick = tick, tick
+	}
+	return w
+}
+
+// Hash digests the state that the world was made of.
+func (w *World) Hash() uint64 { return modes.Game{}.Hash(&w.source) }
+
+// Released returns the state for programs that know only rules 1. Of a duel it
+// has the clock, the score and the seed, and no more.
+func (w *World) Released() *sim.State { return w.released }
+
+// appendOwnEvents appends what only the match's own rules can tell of one tick.
+func appendOwnEvents(events []Event, from, to *World) []Event {
+	if to.source.IsDuel {
+		return appendDuelEvents(events, from, to)
+	}
+	return appendClassicEvents(events, from, to)
+}
+
+// Input implements [Pilot].
+func (intend Steering) Input(s *modes.State, seat int) modes.Input {
+	if s.IsDuel {
+		return modes.Input(intend().duelInput(&s.Duel, seat))
+	}
+	return modes.Input(intend().classicInput())
+}
+
+// Specialists are a pilot made of one player for each set of rules. Where there
+// is none, it stands still.
+type Specialists struct {
+	Classic bot.Bot
+	Duel    duelbot.Bot
+}
+
+// Input implements [Pilot].
+func (p Specialists) Input(s *modes.State, seat int) modes.Input {
+	switch {
+	case s.IsDuel && p.Duel != nil:
+		return modes.Input(p.Duel.Input(&s.Duel, seat))
+	case !s.IsDuel && p.Classic != nil:
+		return modes.Input(p.Classic.Input(&s.Classic, seat))
+	}
+	return 0
+}

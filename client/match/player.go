@@ -1,0 +1,53 @@
+package match
+
+import (
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+)
+
+// A Pilot steers a player under any rules. [Fighter] and [Random] are two, and
+// package view has the keyboard's.
+type Pilot = model.Pilot
+
+// Bots is a [Pilot] made of one bot for each set of rules.
+type Bots = model.Specialists
+
+// Fighter returns the bots that play to win.
+func Fighter(strength bot.Strength, seed uint64) Pilot {
+	return Bots{Classic: bot.NewFighter(strength, seed), Duel: duelbot.NewFighter(strength, seed)}
+}
+
+// Random returns the bots that press buttons blindly.
+func Random(seed uint64) Pilot {
+	return Bots{Classic: bot.NewRandom(seed), Duel: duelbot.NewRandom(seed)}
+}
+
+// A Controller steers a player under rules 1 only.
+type Controller interface {
+	// Input is called on the match's goroutine, exactly once for each tick that
+	// takes input. It must not wait, change the state or keep it.
+	Input(newest *sim.State, seat int) sim.Input
+}
+
+// A Player is whoever takes a seat at this machine.
+type Player struct {
+	Name       string
+	Controller Controller // steers if there is no Pilot
+	Person     bool       // and not a bot
+	Pilot      Pilot
+}
+
+func (p *Player) pilot() Pilot {
+	if p.Pilot == nil {
+		return Bots{Classic: p.Controller}
+	}
+	return p.Pilot
+}
+
+// seatName returns a name that is safe to show, whoever chose it.
+func seatName(name string, seat int) string {
+	return plain.Name(name, [2]string{"Player 1", "Player 2"}[seat])
+}

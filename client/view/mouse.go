@@ -1,0 +1,75 @@
+package view
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/scene"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+const (
+	// nudgePixels is how far the mouse must go to take the aim: more than a knock on the desk moves it.
+	nudgePixels = 24
+	// restTime is how long it must lie still before a key or a pad takes the aim back.
+	restTime = time.Second
+)
+
+var mouseButtons = [device.MouseButtonCount]model.Buttons{
+	device.MouseLeft: model.Fire, device.MouseRight: model.Dash, device.MouseMiddle: model.Backtrack,
+}
+
+// A mouse aims from when it is moved or clicked in a match, until it is left
+// alone and the player fires some other way.
+type mouse struct {
+	down  [device.MouseButtonCount]bool
+	aims  bool
+	place fixed.Vec // in the world
+
+	seen bool        // at has been set
+	at   image.Point // where it last counted as moving
+	used time.Time
+}
+
+func (m *mouse) handle(event device.Event, steering bool) {
+	var used bool
+	switch e := event.(type) {
+	case device.MouseEvent:
+		m.down[e.Button], used = e.Down, e.Down
+	case device.PointerEvent:
+		gone := e.At.Sub(m.at)
+		far := m.seen && math.Hypot(float64(gone.X), float64(gone.Y)) >= nudgePixels
+		if used = m.aims || far; used || !m.seen || !steering {
+			m.at, m.seen = e.At, true
+		}
+	}
+	if used && steering {
+		m.aims, m.used = true, time.Now()
+	}
+}
+
+// yield gives up the aim, unless the mouse is in use.
+func (m *mouse) yield() { m.aims = m.aims && time.Since(m.used) < restTime }
+
+func (m *mouse) held() (held model.Buttons) {
+	for button, down := range m.down {
+		if down {
+			held |= mouseButtons[button]
+		}
+	}
+	return held
+}
+
+// aimIn lets the mouse aim in a scene that has just been drawn, and marks where it does.
+func (a *App) aimIn(s *scene.Scene, frame *match.Frame) {
+	aims := a.controls.pointAt(s.Place(a.pointer))
+	if a.usedMouse = aims && hasMoves(frame) && frame.Local != [2]bool{}; a.usedMouse {
+		a.ui.Icon(draw.Hoop, a.ui.Point(a.pointer), 9, draw.East, theme.Ink.Fade(0.8))
+	}
+}

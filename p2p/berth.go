@@ -131,7 +131,8 @@ func (b *berth) prepareToPunch() {
 		b.channels = channels.Open(channels.Config(b.network.Services), b.socket)
 		b.route.Channels = b.channels.List()
 	}
-	if b.route.Extra = b.to.Extra; b.to.Extra.Given() {
+	b.route.Extra = b.to.Extra
+	if b.to.Extra.Given() {
 		b.route.RendezvousKey = b.to.Code.RendezvousKey(b.to.Extra)
 	}
 }

@@ -227,7 +227,7 @@ func TestAHostWaitsTwoHoursAndIsSilentOnceItPlays(t *testing.T) {
 func TestACrashedPlayerRejoinsByTheSameCode(t *testing.T) {
 	for who := range rollback.Player(2) {
 		for _, nats := range [][]netsim.NAT{twoHomes, {netsim.Symmetric, netsim.PortRestricted}, {netsim.PortRestricted, netsim.Symmetric}} {
-			t.Run(fmt.Sprint("player ", who+1, nats), func(t *testing.T) {
+			t.Run(fmt.Sprintf("player %d, %v", who+1, nats), func(t *testing.T) {
 				m := published(t, byCode(bothServices, nats...), lasting(400))
 				m.join(18 * time.Second)
 				m.runTo(200)
@@ -266,4 +266,59 @@ func TestPlayersFindEachOtherAgainWhenAnAddressChanges(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestASeatThatHasEndedUsesNoService(t *testing.T) {
+	m := newTable(t, byCode(dhtAlone, twoHomes...))
+	m.must(m.Start(rollback.Guest))
+	m.within(30*time.Second, "the guest to give up", m.guest.Done)
+	sent := m.elsewhere()
+	m.Net.Run(time.Minute)
+	wantEqual(t, *sent, 0)
+}
+
+func TestAHostWhoLeavesWhileProbingClosesItsSpareSockets(t *testing.T) {
+	m := published(t, byCode(mailboxAlone, netsim.Symmetric, netsim.PortRestricted))
+	m.must(m.Start(rollback.Guest))
+	m.within(9*time.Second, "probing", func() bool { return m.host.Node.Spares() > 1 })
+	m.host.Leave()
+	m.within(9*time.Second, "the host to end", m.host.Done)
+	wantEqual(t, m.host.Node.Spares(), 0)
+}
+
+func TestAMappingBehindACarriersNATRaisesNoHope(t *testing.T) {
+	m := published(t, byCode(bothServices, netsim.Symmetric, netsim.Symmetric))
+	m.host.SetMapping(netip.MustParseAddrPort("100.64.0.9:7847"))
+	m.Net.Run(3 * time.Second)
+	m.must(m.Start(rollback.Guest))
+	m.wantFailure(m.guest, 5*time.Second, p2p.NoPath, "new port for every destination")
+}
+
+func TestAWaitingHostIsToldWhenItsCodeStopsWorkingAndWhenItWorksAgain(t *testing.T) {
+	for _, internet := range []p2ptest.Internet{dhtAlone, mailboxAlone} {
+		m := published(t, byCode(internet, twoHomes...))
+		m.SetServices(false, false)
+		m.within(2*time.Minute, "the notice", func() bool { return noticed(m.host, p2p.NoRendezvous) })
+		m.SetServices(true, true)
+		m.Net.Run(3 * time.Minute)
+		wantEqual(t, stages(m.host), []p2p.Stage{p2p.Publishing, p2p.Published, p2p.Publishing, p2p.Published})
+		m.join(8 * time.Second)
+	}
+}
+
+func TestAHostWhoResumesAMatchLooksForItsGuest(t *testing.T) {
+	var m *table
+	m = published(t, byCode(bothServices, twoHomes...), lasting(0), func(s *setup) {
+		s.Route = func(_ rollback.Player, route *p2p.Route) {
+			if route.Resume {
+				m.host.Remember(route)
+			}
+		}
+	})
+	m.join(8 * time.Second)
+	m.Kill(rollback.Guest)
+	before := len(stages(m.host))
+	m.must(m.Start(rollback.Host))
+	m.wantFailure(m.host, p2p.OutageLimit+time.Second, p2p.NoAnswer, "the match is over")
+	wantEqual(t, stages(m.host)[before:], []p2p.Stage{p2p.Looking})
 }

@@ -61,8 +61,8 @@ func TestBuildsThatReallyDifferPlayOnAndOnlyAnUncheckedStateIsMarked(t *testing.
 		options   []option
 		unvouched int
 	}{
-		"another build":             {[]option{func(s *setup) { s.Players[1].Game = glitch(300, 4) }}, 1},
-		"another build, by a relay": {[]option{viaRelay, func(s *setup) { s.Players[1].Game = glitch(300, 4) }}, 0},
+		"another build":             {[]option{func(s *setup) { s.Players[1].Game = glitch(4) }}, 1},
+		"another build, by a relay": {[]option{viaRelay, func(s *setup) { s.Players[1].Game = glitch(4) }}, 0},
 		"a passing fault":           {[]option{corrupt(rollback.Guest, 300)}, 0},
 	} {
 		m := playing(t, c.options...)

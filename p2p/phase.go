@@ -15,7 +15,8 @@ import (
 type phase string
 
 const (
-	// preparing stands in for the seat of a Conn while its code is stretched and its names are resolved.
+	// preparing stands in for the seat of a Conn while its code is stretched and its names
+	// are resolved. The real seat then replaces it, and begins as every seat does, by entering.
 	preparing phase = "preparing"
 	// entering is knocking at the relay, or at the host that runs one.
 	entering phase = "entering"
@@ -25,7 +26,8 @@ const (
 	dealing phase = "dealing"
 	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
 	awaitingRecord phase = "awaiting record"
-	// checkingRecord has the record, and waits for the relay's snapshot to bear it out.
+	// checkingRecord has the record. It waits for the record's state, if that is too large
+	// to have come with it, and for the relay's snapshot to bear it out.
 	checkingRecord phase = "checking record"
 	// recovering is a host who has lost the match, and greeted a guest who has too. It asks the relay for it.
 	recovering phase = "recovering"
@@ -45,7 +47,7 @@ const (
 	// done has nothing more to do.
 	done phase = "done"
 
-	// watching is all of a spectator's life before it leaves.
+	// watching is where a spectator begins, and stays until it leaves.
 	watching phase = "watching"
 )
 
@@ -125,10 +127,12 @@ func (p phase) after(c cause) phase {
 // work does a turn's duties, in order. Each is for the phases beside it, so
 // one that moves the seat on decides which of the rest still apply.
 func (s *Seat[S, I]) work() {
-	s.duty(s.findAddresses, staying...)
+	// Addresses, invites, the internet code and punching; then the place in the room.
+	s.duty(s.reachPeer, staying...)
 	s.duty(s.awaitEntry, entering)
 	s.duty(s.keepPlace, inRoom...)
 
+	// Getting a match, new or old. A parcel is a state too large for a message.
 	s.duty(s.awaitPeer, waiting, dealing, awaitingRecord)
 	s.duty(s.recoverMatch, recovering)
 	s.duty(s.dealAhead, waiting, dealing)
@@ -137,6 +141,7 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.takeUpMatch, checkingRecord)
 	s.duty(s.countVotes, finished)
 
+	// Playing it.
 	s.duty(s.playTicks, ticking...)
 	s.duty(s.tellPath, playing, finished)
 	s.duty(s.watchSize, playing)
@@ -146,8 +151,10 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.awaitDeparture, finished)
 	s.duty(s.awaitResult, starting, playing)
 
+	// Sending the rest, and leaving.
 	s.duty(s.sendMail, linked...)
 	s.duty(s.sendParcels, met...)
+	s.duty(s.stopReaching, parting...)
 	s.duty(s.sayGoodbye, parting...)
 	s.duty(s.keepLink, linked...)
 	s.duty(s.leaveRoom, parting...)

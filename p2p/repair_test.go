@@ -102,24 +102,24 @@ func TestRepairHappensOnceDespiteLossAndOldHashes(t *testing.T) {
 	}
 }
 
-// glitch is a game that goes wrong at one tick every time, as a platform's bug would.
-func glitch(tick int32, bit uint64) toy.Game {
+// glitch is a game that goes wrong at tick 300 every time, as a platform's bug would.
+func glitch(bit uint64) toy.Game {
 	return toy.Game{Bug: func(s *toy.State) {
-		if s.Tick == tick {
+		if s.Tick == 300 {
 			s.Mix ^= bit
 		}
 	}}
 }
 
 func TestAPlayerWhoCannotCheckTheRulingTakesTheOthersWord(t *testing.T) {
-	m := playing(t, viaRelay, func(s *setup) { s.Players[1].Game = glitch(300, 4) })
+	m := playing(t, viaRelay, func(s *setup) { s.Players[1].Game = glitch(4) })
 	m.within(time.Minute, "the result", func() bool { return finished(m.host) && finished(m.guest) })
 	wantEqual(t, last[p2p.Finished](m.guest), last[p2p.Finished](m.host))
 	m.wantRepairs(p2p.FromRelay, p2p.GuestParty)
 }
 
 func TestAWrongRelayIsNamedAndTheHostStandsIn(t *testing.T) {
-	m := playing(t, relayPlaying(glitch(300, 8)), corrupt(rollback.Guest, 300))
+	m := playing(t, relayPlaying(glitch(8)), corrupt(rollback.Guest, 300))
 	m.wantSameResult()
 	m.wantRepairs(p2p.FromHost, p2p.RelayParty, p2p.GuestParty)
 }

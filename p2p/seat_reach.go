@@ -47,9 +47,9 @@ func (r *Route) capabilities() (can protocol.Capabilities) {
 	return can
 }
 
-// findAddresses keeps track of where this seat can be reached, finds the other
+// reachPeer keeps track of where this seat can be reached, finds the other
 // player if they are out of touch, and tells this one how that is going.
-func (s *Seat[S, I]) findAddresses() *Failure {
+func (s *Seat[S, I]) reachPeer() *Failure {
 	ready := s.reach.Advance(&s.turn, s.situation())
 	s.room.Post(s.turn.Now, ready.Send)
 	if ready.Hosts != nil {
@@ -73,8 +73,13 @@ func (s *Seat[S, I]) findAddresses() *Failure {
 	return nil
 }
 
+func (s *Seat[S, I]) stopReaching() *Failure {
+	s.room.Post(s.turn.Now, s.reach.Stop())
+	return nil
+}
+
 func (s *Seat[S, I]) situation() reach.Situation {
-	at := reach.Situation{Relay: s.room.Addr(), Entered: !s.in(entering), Playing: s.in(inMatch...)}
+	at := reach.Situation{Relay: s.room.Addr(), Entered: !s.in(entering), Playing: s.in(inMatch...), Resuming: s.hadPlayed()}
 	peerHeard := s.meeting.Connected() && !s.turn.Waited(s.meeting.Heard(), protocol.RelayPatience)
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard

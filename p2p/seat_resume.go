@@ -26,7 +26,7 @@ func (s *Seat[S, I]) recall() *Failure {
 	// With no word from either, a match is the likelier thing to be resumed.
 	nobodyKnows := s.route.memo == nil && !grant.Can.Has(protocol.TellsSeating)
 	if grant.Seating == protocol.SeatHeld || nobodyKnows {
-		s.memo.Match = max(s.memo.Match, 1)
+		s.memo.Match = max(s.memo.Match, 1) // a first match, at the least
 	}
 	if !s.hadPlayed() {
 		s.dealer.Prepare(1)

@@ -104,7 +104,7 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
 		w.play(now)
-		w.advanceOutcome(now)
+		w.advanceOutcome()
 	}
 	if w.in(leaving) || w.closed {
 		w.room.Leave(now)
@@ -245,7 +245,7 @@ func (w *Spectator[S, I]) load() {
 	w.hold(&head.State)
 }
 
-func (w *Spectator[S, I]) advanceOutcome(now time.Time) {
+func (w *Spectator[S, I]) advanceOutcome() {
 	if state := w.State(); state != nil && !w.finished {
 		w.progress.track(&w.lifecycle, w.tick, w.playedAny())
 		if w.game.Over(state) {

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -180,7 +181,7 @@ func (s *transcript) add(at time.Time, who, what string) {
 // wantLines shows the first line that differs from the file's, after the few that lead up to it.
 func (s *transcript) wantLines(path string) {
 	const lead, end = 5, "(the end)"
-	got := append(s.lines, end)
+	got := slices.Concat(s.lines, []string{end})
 	if *retake {
 		s.must(os.WriteFile(path, []byte(strings.Join(got, "\n")+"\n"), 0o644))
 	}

@@ -24,7 +24,6 @@ var reachNotices = map[reach.Trouble]Notice{
 	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
 	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
 	reach.BothStrict:      {NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so there is no internet code yet; send your friend the long invite"},
-	reach.Unanswered:      {NoAnswer, "your friend found the game, and then fell silent; ask them to join again"},
-	reach.PunchInVain:     {NoPath, "your friend found the game, but the two routers cannot meet; " + noPathAdvice},
+	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite"},
+	reach.PunchInVain:     {NoPath, "your friend found the game, but has not got in; if they are still trying, the two routers cannot meet; " + noPathAdvice},
 }

@@ -42,7 +42,7 @@ var plants = []plant{
 	{"a new public address is not published", "p2p/internal/seat/reach/call.go", "if !reflect.DeepEqual(&c.mine, &r.posted) {", "if !reflect.DeepEqual(c.mine.Answers, r.posted.Answers) || r.posted.Call == 0 {"},
 	{"the oldest record wins", "p2p/internal/rendezvous/desk.go", "record.Number > d.theirs.Number:", "d.theirs.Number == 0:"},
 	{"a DHT lookup never starts again", "p2p/internal/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
-	{"spare sockets are never closed", "p2p/internal/seat/reach/probe.go", "spare != p.pinned.Spare {", "false {"},
+	{"spare sockets are never closed", "p2p/internal/seat/reach/probe.go", "spare != p.pinned.spare {", "false {"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.

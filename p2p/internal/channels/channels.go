@@ -71,7 +71,7 @@ func Open(cfg Config, game *udp.Socket) (set Set) {
 		set.DHT = newDHT(cfg, game.Addr().Addr())
 	}
 	if !cfg.NoMailbox {
-		set.Mailbox = mailbox.New(cmp.Or(cfg.Mailbox, DefaultMailbox), game.Resolve)
+		set.Mailbox = mailbox.New(cmp.Or(cfg.Mailbox, DefaultMailbox), game.Addr().Addr(), game.Resolve)
 	}
 	return set
 }

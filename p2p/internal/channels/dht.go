@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// resolveAgainAfter is the wait after a bootstrap node's name did not resolve, as when the machine is offline.
-	resolveAgainAfter = 30 * time.Second
+	// tryAgainAfter is the wait after a socket could not be opened or a name did not resolve, as when the machine is offline.
+	tryAgainAfter = 30 * time.Second
+	// addrsPerName leaves room for each bootstrap name, and gets past one dead address.
+	addrsPerName = 2
 	// saveAfter is when good nodes are first saved, in case the program is killed.
 	saveAfter = 5 * time.Second
 	// readPause, after each datagram, keeps nodes that flood from taking a core.
@@ -76,8 +78,10 @@ func (c *dhtChannel) locked(f func()) {
 
 func (c *dhtChannel) run(ctx context.Context) {
 	socket, err := udp.Listen(c.bind, 0)
-	if err != nil {
-		return // the channel then never answers, which is told as that
+	for ; err != nil; socket, err = udp.Listen(c.bind, 0) {
+		if !waitToTryAgain(ctx) {
+			return // meanwhile the channel does not answer, which is told as that
+		}
 	}
 	context.AfterFunc(ctx, func() { _ = socket.Close() }) // UDP has nothing to flush
 	remembered := c.cache.load()
@@ -95,14 +99,22 @@ func (c *dhtChannel) resolve(ctx context.Context, socket *udp.Socket, name strin
 	host, port, _ := invite.SplitServer(name, dhtPort) // Config.Check has passed it
 	for {
 		if addrs, err := socket.Resolve(ctx, host, port); err == nil {
-			c.locked(func() { c.client.AddBootstrap(addrs[0]) })
+			c.locked(func() { c.client.AddBootstrap(addrs[:min(len(addrs), addrsPerName)]...) })
 			return
 		}
-		select {
-		case <-ctx.Done():
+		if !waitToTryAgain(ctx) {
 			return
-		case <-time.After(resolveAgainAfter):
 		}
+	}
+}
+
+// waitToTryAgain reports false if ctx ends first.
+func waitToTryAgain(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(tryAgainAfter):
+		return true
 	}
 }
 

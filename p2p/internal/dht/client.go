@@ -91,9 +91,10 @@ func New(random io.Reader) *Client {
 }
 
 // AddBootstrap names nodes to start from. They are the user's choice, so they may be anywhere.
+// Only those with IPv4 are taken: the DHT over IPv6 is another network.
 func (c *Client) AddBootstrap(addrs ...netip.AddrPort) {
 	for _, addr := range addrs {
-		if !slices.Contains(c.bootstrap, addr) && len(c.bootstrap) < maxBootstrap {
+		if addr.Addr().Is4() && !slices.Contains(c.bootstrap, addr) && len(c.bootstrap) < maxBootstrap {
 			c.bootstrap, c.spell.bootstrapped = append(c.bootstrap, addr), false
 		}
 	}
@@ -205,6 +206,9 @@ func (c *Client) put(turn *pace.Turn) {
 	}
 	if stored > 0 && stored >= min(enoughCopies, len(holders)) {
 		s.news.Stored = c.request.Number
+	}
+	if cutOff := len(s.theirs.holders()) == 0; cutOff {
+		s.news.Stored = 0
 	}
 }
 

@@ -1,6 +1,7 @@
 package dht_test
 
 import (
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"testing"
@@ -210,4 +211,14 @@ func FuzzAnswers(f *testing.F) {
 			t.Errorf("it sent to %v", sent)
 		}
 	})
+}
+
+func TestABootstrapNodeWithOnlyIPv6IsNotAsked(t *testing.T) {
+	client := dht.New(rand.NewChaCha8([32]byte{}))
+	client.AddBootstrap(netip.MustParseAddrPort("[2001:db8::1]:6881"), netip.MustParseAddrPort("198.18.0.1:6881"))
+	client.Ask(rendezvous.Request{Keys: rendezvous.NewKeys(invite.RendezvousKey{1})})
+	send, _ := client.Advance(time.Unix(1, 0))
+	if len(send) == 0 || slices.ContainsFunc(send, func(d datagram.Datagram) bool { return d.Remote.Addr().Is6() }) {
+		t.Errorf("it sent %v", send)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -44,9 +43,6 @@ func CheckURL(text string) error {
 	return fmt.Errorf("the mailbox server %q is no ws:// or wss:// address, such as ws://192.0.2.1:4000/v1", text)
 }
 
-// Resolver returns the addresses at which a host may be contacted.
-type Resolver func(ctx context.Context, host string, port uint16) ([]netip.AddrPort, error)
-
 // Client is a [rendezvous.Channel]. It is connected only while it is asked to do something.
 type Client struct {
 	url  string
@@ -62,33 +58,15 @@ type Client struct {
 	running sync.WaitGroup
 }
 
-// New returns a silent client. It connects only to what resolve returns, through no proxy and no redirect.
-func New(url string, resolve Resolver) *Client {
+// New returns a silent client. It connects from bind, if that names an address,
+// and only to what resolve returns, through no proxy and no redirect.
+func New(url string, bind netip.Addr, resolve Resolver) *Client {
 	return &Client{
 		url: url, asked: make(chan struct{}, 1), hangUp: func() {},
 		http: &http.Client{
-			Transport:     &http.Transport{DialContext: dialer(resolve), DisableKeepAlives: true},
+			Transport:     &http.Transport{DialContext: dialer(bind, resolve), DisableKeepAlives: true},
 			CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("the server redirects") },
 		},
-	}
-}
-
-func dialer(resolve Resolver) func(ctx context.Context, network, address string) (net.Conn, error) {
-	// eachPatience leaves time for a second address, if the first is dead.
-	const eachPatience = 3 * time.Second
-	return func(ctx context.Context, network, address string) (conn net.Conn, err error) {
-		host, portText, _ := net.SplitHostPort(address) // package http made it
-		port, err := net.DefaultResolver.LookupPort(ctx, network, portText)
-		if err != nil {
-			return nil, err
-		}
-		addrs, err := resolve(ctx, host, uint16(port))
-		for _, addr := range addrs {
-			if conn, err = (&net.Dialer{Timeout: eachPatience}).DialContext(ctx, network, addr.String()); err == nil {
-				break
-			}
-		}
-		return conn, err
 	}
 }
 
@@ -129,6 +107,7 @@ func (c *Client) keepConnected(ctx context.Context) {
 	for backOff := firstBackOff; ctx.Err() == nil; backOff = min(2*backOff, lastBackOff) {
 		began := time.Now()
 		c.connect(ctx)
+		c.whileWanted(ctx, func() { c.news.Stored = 0 })
 		if time.Since(began) > lastBackOff {
 			backOff = firstBackOff
 		}
@@ -143,7 +122,7 @@ func (c *Client) keepConnected(ctx context.Context) {
 func (c *Client) connect(ctx context.Context) {
 	dialing, stop := context.WithTimeout(ctx, dialPatience)
 	defer stop()
-	conn, _, err := websocket.Dial(dialing, c.url, &websocket.DialOptions{HTTPClient: c.http})
+	conn, _, err := websocket.Dial(dialing, c.url, &websocket.DialOptions{HTTPClient: c.http, OnPingReceived: pongSlowly})
 	if err != nil {
 		return
 	}
@@ -158,6 +137,11 @@ func (c *Client) connect(ctx context.Context) {
 	for range frames {
 		continue // until the reader has ended
 	}
+}
+
+func pongSlowly(context.Context, []byte) (answer bool) {
+	time.Sleep(framePause)
+	return true
 }
 
 func read(conn *websocket.Conn, frames chan<- []byte) {

@@ -66,7 +66,7 @@ func literal(_ context.Context, host string, port uint16) ([]netip.AddrPort, err
 }
 
 func (s *server) join(t *testing.T, player rollback.Player) *mailbox.Client {
-	c := mailbox.New(s.url, literal)
+	c := mailbox.New(s.url, netip.MustParseAddr("127.0.0.1"), literal)
 	t.Cleanup(c.Close)
 	c.Ask(rendezvous.Request{Keys: keys, Player: player, Mine: rendezvous.Box{1 + byte(player)}, Number: 1})
 	return c
@@ -147,4 +147,14 @@ func FuzzSession(f *testing.F) {
 			t.Errorf("%d boxes are held, and record %d counts as stored", len(news.Boxes), news.Stored)
 		}
 	})
+}
+
+func TestARecordIsNotStoredWhileTheServerIsAway(t *testing.T) {
+	s := newServer(t)
+	host := s.join(t, rollback.Host)
+	await(t, host, "the echo", func(news rendezvous.News) bool { return news.Stored == 1 })
+	s.Lock()
+	defer s.Unlock() // no new connection is served until then
+	_ = s.conns[0].CloseNow()
+	await(t, host, "word of the loss", func(news rendezvous.News) bool { return news.Stored == 0 })
 }

@@ -30,7 +30,7 @@ type News struct {
 	Answers bool
 	// Searched says that it has had its chance to give the other player's record.
 	Searched bool
-	// Stored is the number of the last record of ours that it has taken.
+	// Stored is the number of the last record of ours that it has taken. It is zero while the service is out of reach.
 	Stored Number
 	// Boxes are what it has found, of either player's. They may be forged.
 	Boxes []Box

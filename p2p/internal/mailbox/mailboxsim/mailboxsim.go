@@ -137,6 +137,7 @@ func (c *Channel) disconnect() {
 		c.conn.Drop()
 	}
 	c.conn, c.session, c.up, c.down, c.dialled = nil, mailbox.Session{}, nil, nil, time.Time{}
+	c.news.Stored = 0
 }
 
 // Receive implements [datagram.Machine].

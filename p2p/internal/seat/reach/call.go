@@ -49,6 +49,9 @@ type call struct {
 	mine    rendezvous.Record
 	stage   Stage
 	recheck pace.Every
+	// stored is when a channel last had this side's record, and lapsed says that this was too long ago.
+	stored time.Time
+	lapsed bool
 
 	// engaged is when the other player's present call was first acted on.
 	engaged time.Time
@@ -71,7 +74,7 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 		return
 	}
 	if c.began.IsZero() {
-		c.began = turn.Now
+		c.began, c.stored = turn.Now, turn.Now
 		r.desk.Open()
 	}
 	if at.Playing && turn.Every(&c.recheck, recheckEvery) {
@@ -83,12 +86,27 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 	}
 	r.engage(turn, newer)
 	r.publish(turn.Now)
-	if r.desk.Status().Stored && !r.published {
-		r.published, r.invited = true, false
-	}
+	r.watchStorage(turn, at)
 	r.judgeCall(turn, at)
 	if stage := r.stage(at); stage != c.stage {
 		c.stage, r.ready.Stage = stage, stage
+	}
+}
+
+// watchStorage tells a waiting host when its code has come to work, and when it has ceased to.
+func (r *Reach) watchStorage(turn *pace.Turn, at Situation) {
+	c := &r.call
+	if r.desk.Status().Stored {
+		c.stored, c.lapsed = turn.Now, false
+		if !r.published {
+			r.published, r.invited = true, false
+		}
+		return
+	}
+	waitingHost := r.hosts() && !at.Playing
+	if waitingHost && !c.lapsed && turn.Waited(c.stored, channelPatience) {
+		c.lapsed = true
+		r.warn(NoChannel)
 	}
 }
 
@@ -112,7 +130,8 @@ func (r *Reach) engage(turn *pace.Turn, newer bool) {
 		return
 	}
 	if theirs.Call != c.mine.Answers {
-		c.mine.Answers, c.engaged, c.warned, newer = theirs.Call, turn.Now, false, true
+		c.mine.Answers, c.engaged, c.warned = theirs.Call, turn.Now, false
+		newer = true
 	}
 	if r.hosts() {
 		if newer {
@@ -155,7 +174,7 @@ func (r *Reach) publish(now time.Time) {
 		}
 	}
 	c.mine.Addrs, c.mine.STUN = first(found.list, invite.MaxAddrs), first(found.servers, invite.MaxSTUN)
-	c.mine.Public, c.mine.Strict, c.mine.Mapped, c.mine.Probes = found.seen, found.strict, r.mapped.IsValid(), r.cfg.Spares > 0
+	c.mine.Public, c.mine.Strict, c.mine.Mapped, c.mine.Probes = found.seen, found.strict, r.opensToAll(), r.cfg.Spares > 0
 	if !reflect.DeepEqual(&c.mine, &r.posted) {
 		r.posted = c.mine
 		r.desk.Publish(now, c.mine)
@@ -169,9 +188,9 @@ func (r *Reach) stage(at Situation) Stage {
 	switch {
 	case !c.engaged.IsZero() && !c.warned:
 		return Punching
-	case !r.hosts() || at.Playing:
+	case !r.hosts() || at.Playing || at.Resuming:
 		return Looking
-	case r.published:
+	case r.published && !c.lapsed:
 		return Published
 	}
 	return Publishing

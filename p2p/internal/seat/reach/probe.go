@@ -82,7 +82,13 @@ type probing struct {
 	sessions int
 	lastSent time.Time
 
-	pinned datagram.Datagram // the Spare that reaches Remote; no Spare if there is none
+	pinned pin
+}
+
+// pin is the spare socket that reaches an address. The zero value is none.
+type pin struct {
+	spare  datagram.Spare
+	remote netip.AddrPort
 }
 
 // advance starts an attempt for a new plan, and sends what is due. start picks the first port.
@@ -150,7 +156,7 @@ func (p *probing) hear(d datagram.Datagram) bool {
 	fromSpare := d.Remote != a.meeting.toward
 	switch {
 	case d.Spare != 0 && !fromSpare:
-		p.pinned = datagram.Datagram{Remote: d.Remote, Spare: d.Spare}
+		p.pinned = pin{d.Spare, d.Remote}
 		p.stop()
 	case d.Spare == 0 && fromSpare && a.echoes < maxEchoes:
 		// It got in by a port that was probed before its socket was open.
@@ -172,7 +178,7 @@ func (p *probing) stop() {
 		return
 	}
 	for i := range p.attempt.opened {
-		if spare := datagram.Spare(i + 1); spare != p.pinned.Spare {
+		if spare := datagram.Spare(i + 1); spare != p.pinned.spare {
 			p.out.Add(datagram.Close(spare))
 		}
 	}
@@ -180,18 +186,18 @@ func (p *probing) stop() {
 }
 
 func (p *probing) unpin() {
-	if p.pinned.Spare != 0 {
-		p.out.Add(datagram.Close(p.pinned.Spare))
-		p.pinned = datagram.Datagram{}
+	if p.pinned.spare != 0 {
+		p.out.Add(datagram.Close(p.pinned.spare))
+		p.pinned = pin{}
 	}
 }
 
 // Reroute sends those of the seat's datagrams through the spare socket that are for the address it reaches.
 func (r *Reach) Reroute(send []datagram.Datagram) {
 	pinned := r.probing.pinned
-	for i := 0; pinned.Spare != 0 && i < len(send); i++ {
-		if send[i].Remote == pinned.Remote && send[i].Spare == 0 {
-			send[i].Spare = pinned.Spare
+	for i := 0; pinned.spare != 0 && i < len(send); i++ {
+		if send[i].Remote == pinned.remote && send[i].Spare == 0 {
+			send[i].Spare = pinned.spare
 		}
 	}
 }
@@ -202,6 +208,6 @@ func (r *Reach) HearOpener(d datagram.Datagram) bool { return r.probing.hear(d) 
 // Admits reports whether a datagram came in by the main socket, or by the spare one that is in use.
 func (r *Reach) Admits(d datagram.Datagram) bool {
 	pinned := r.probing.pinned
-	byPinned := d.Spare == pinned.Spare && d.Remote == pinned.Remote
+	byPinned := d.Spare == pinned.spare && d.Remote == pinned.remote
 	return d.Spare == 0 || byPinned
 }

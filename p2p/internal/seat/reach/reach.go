@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -52,6 +53,8 @@ type Situation struct {
 	Relay netip.AddrPort
 	// Entered says that the seat has had its place in the room, and Playing that it has a match.
 	Entered, Playing bool
+	// Resuming says that it is a host who had a match before a crash.
+	Resuming bool
 	// InTouch says that the other player has been heard lately.
 	InTouch bool
 	Peer    Peer
@@ -148,6 +151,9 @@ func (r *Reach) SetMapping(public netip.AddrPort) {
 	r.mapped, r.cfg.AwaitMapping, r.stale = public, false, true
 }
 
+// opensToAll reports whether the router has mapped a port that the internet can reach. One behind a carrier's NAT cannot.
+func (r *Reach) opensToAll() bool { return scope.Public(r.mapped.Addr()) }
+
 // Addrs lists where the seat may be reached, the farthest-reaching first. It is
 // empty until the public address is known or given up on, since probing before
 // the peer knows that one can spoil the punch.
@@ -176,6 +182,13 @@ func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	}
 	r.ready.Send = r.out.Take()
 	return r.ready
+}
+
+// Stop has the channels fall silent, and ends any probing. It returns what to send, as Advance does.
+func (r *Reach) Stop() []datagram.Datagram {
+	r.hangUp()
+	r.probing.stop()
+	return r.out.Take()
 }
 
 // heardEnough reports whether the STUN servers have said what they will. The relay's word alone will do.

@@ -41,7 +41,7 @@ func (r *Reach) reply(turn *pace.Turn) {
 		return
 	}
 	r.replied = true
-	if r.found.strict && r.cfg.HostStrict && !r.mapped.IsValid() {
+	if r.found.strict && r.cfg.HostStrict && !r.opensToAll() {
 		r.warn(BothStrict)
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 )
 
-// Each way in which a call can fail is told within 20 s of its start.
+// Each way in which a call can fail is told within 20 s: of its start, or of finding the other player.
 const (
 	// channelPatience is thrice what a poor DHT takes to answer and store.
 	channelPatience = 10 * time.Second
@@ -16,7 +16,7 @@ const (
 	slowChannelPatience = 14 * time.Second
 	// answerPatience is how long a guest who has read a record waits for its host to answer.
 	answerPatience = 12 * time.Second
-	// punchPatience covers an answer and a whole attempt at port probing.
+	// punchPatience covers an answer, and the 12 s in which an attempt sends all its probes.
 	punchPatience = 16 * time.Second
 	// strictPatience lets a LAN, IPv6 or a forwarded port join two strict NATs before they are told that they cannot meet.
 	strictPatience = 1500 * time.Millisecond
@@ -33,22 +33,13 @@ func (r *Reach) judgeCall(turn *pace.Turn, at Situation) {
 	switch {
 	case !r.call.engaged.IsZero():
 		trouble = r.punchTrouble(turn)
-	case r.hosts():
-		trouble = r.publishingTrouble(turn)
-	default:
+	case !r.hosts():
 		trouble = r.lookingTrouble(turn)
 	}
 	if trouble != noTrouble {
 		r.call.warned = true
 		r.warn(trouble)
 	}
-}
-
-func (r *Reach) publishingTrouble(turn *pace.Turn) Trouble {
-	if !r.published && turn.Waited(r.call.began, channelPatience) {
-		return NoChannel
-	}
-	return noTrouble
 }
 
 func (r *Reach) lookingTrouble(turn *pace.Turn) Trouble {
@@ -74,7 +65,7 @@ func (r *Reach) punchTrouble(turn *pace.Turn) Trouble {
 	switch {
 	case hopeless && hostWillKnow && !r.awaitsRouter(turn) && turn.Waited(c.engaged, strictPatience):
 		return BothStrict
-	case !r.answered() && turn.Waited(c.engaged, answerPatience):
+	case !r.hosts() && !r.answered() && turn.Waited(c.engaged, answerPatience):
 		return Unanswered
 	case turn.Waited(c.engaged, punchPatience):
 		return PunchInVain

@@ -1,16 +1,23 @@
 // Package check is the desync checker. It re-simulates recordings and says at
 // which tick, in which field and on whose machine a match went wrong.
 //
+// It reads the replays of rules 1 and the recordings of the duel. The checking
+// of both is done by package p2p/record.
+//
 // It reads a recording once, in memory that does not grow with the file. It
 // must never call a file that it cannot read a desync.
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
 // ErrDifferentMatches is two recordings that cannot be compared.
@@ -61,30 +68,52 @@ func Verify(a Source) Result { return run(a) }
 func Compare(a, b Source) Result { return run(a, b) }
 
 func run(sources ...Source) Result {
-	var sides []*side
+	format := sniff(&sources[0])
+	if len(sources) == 2 && sniff(&sources[1]) != format {
+		return mixedRules(sources)
+	}
+	return format.check(sources)
+}
+
+// mixedRules explains two files that are not of one format.
+func mixedRules(sources []Source) Result {
 	for _, source := range sources {
-		s, err := openSide(source)
+		if alone := run(source); alone.Verdict == Unreadable {
+			return alone
+		}
+	}
+	return unreadable(fmt.Errorf("%w: only one of %s and %s is of a duel", ErrDifferentMatches, sources[0].Name, sources[1].Name))
+}
+
+func (r *rules[S, I]) check(sources []Source) Result {
+	var files []*namedSource[S, I]
+	for _, source := range sources {
+		file, err := r.open(source)
 		if err != nil {
 			return unreadable(err)
 		}
-		sides = append(sides, s)
+		files = append(files, file)
 	}
-	var split *Divergence
-	if len(sides) == 2 {
-		a, b := sides[0], sides[1]
-		if a.Header.MatchID != b.Header.MatchID {
-			return unreadable(fmt.Errorf("%w: %s and %s", ErrDifferentMatches, a.describeMatch(), b.describeMatch()))
-		}
-		split = firstSplit(a, b)
+	a, b := files[0], files[len(files)-1]
+	if a.Header().MatchID != b.Header().MatchID {
+		return unreadable(fmt.Errorf("%w: %s and %s", ErrDifferentMatches, a.describeMatch(), b.describeMatch()))
 	}
-	for _, s := range sides {
-		for s.advance() {
-		}
-		if s.err != nil {
-			return unreadable(s.err)
-		}
+	report, err := r.compare(a, b)
+	if err != nil {
+		return unreadable(cmp.Or(a.err, b.err, err))
 	}
-	return newResult(sides, divergences(sides, split))
+	return newResult(report, sources)
+}
+
+func (r *rules[S, I]) compare(a, b record.Source[S, I]) (record.Report, error) {
+	if a == b {
+		return record.Verify(r, a)
+	}
+	return record.Compare(r, a, b)
+}
+
+func (s *namedSource[S, I]) describeMatch() string {
+	return fmt.Sprintf("%s (match %016x, %s UTC)", s.name, s.Header().MatchID, s.Header().Started.UTC().Format(time.DateTime))
 }
 
 // named puts a file's name before an error, once.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -23,7 +24,7 @@ const (
 // Result is what a check found.
 type Result struct {
 	Verdict Verdict
-	Err     error // why it is Unreadable: wraps an error of package replay, or ErrDifferentMatches
+	Err     error // why it is Unreadable: wraps an error of package replay or record, or ErrDifferentMatches
 
 	Ticks     int32  // the last tick that was checked
 	Hash      uint64 // of the fresh simulation at that tick
@@ -52,17 +53,23 @@ type Repair struct {
 
 func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err} }
 
-func newResult(sides []*side, found []Divergence) Result {
-	r := Result{Verdict: Same, Ticks: -1, Divergences: found}
-	if _, ok := r.first(); ok {
+func newResult(report record.Report, sources []Source) Result {
+	r := Result{Verdict: Same, Ticks: int32(report.Last), Hash: report.Hash}
+	if _, diverged := report.First(); diverged {
 		r.Verdict = Diverged
 	}
-	for _, s := range sides {
-		r.Recordings = append(r.Recordings, s.Recording)
-		r.Truncated = r.Truncated || s.Truncated
-		if s.Last > r.Ticks {
-			r.Ticks, r.Hash = s.Last, s.fresh.Hash()
+	for _, d := range report.Divergences {
+		r.Divergences = append(r.Divergences, divergenceOf(d))
+	}
+	for i, file := range report.Recordings {
+		recording := Recording{
+			Name: sources[i].Name, Header: headerOf(file.Header),
+			First: int32(file.First), Last: int32(file.Last), Truncated: file.Truncated, Reason: file.Reason,
 		}
+		for _, resync := range file.Repairs {
+			recording.Repairs = append(recording.Repairs, repairOf(resync))
+		}
+		r.Recordings, r.Truncated = append(r.Recordings, recording), r.Truncated || file.Truncated
 	}
 	return r
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
 const (
@@ -29,7 +31,8 @@ type SelfTestResult struct {
 	// Verdict is Same or Diverged. For Diverged, Err says what went wrong.
 	Verdict Verdict
 	Err     error
-	Mode    sim.Mode
+	Mode    sim.Mode // unless it was the Duel
+	Duel    bool
 	Ticks   int32
 	Hash    uint64
 	// Rollbacks is how many the two peers made over the simulated network.
@@ -45,56 +48,103 @@ type SelfTestResult struct {
 // end on the same hash. The hash depends on ticks and seed alone; odd seeds
 // play ricochet. progress, if not nil, is given the share that is done.
 func SelfTest(ticks int32, seed uint64, progress func(done float64)) (SelfTestResult, error) {
-	return selfTest(sim.Game{}, ticks, seed, progress)
+	return SelfTestMode(sim.Mode(seed%2).String(), ticks, seed, progress)
 }
 
-func selfTest(game rollback.Game[sim.State, sim.Input], ticks int32, seed uint64, progress func(float64)) (SelfTestResult, error) {
-	if ticks < 1 || ticks > MaxSelfTestTicks {
-		return SelfTestResult{}, fmt.Errorf("a self-test plays from 1 to %d ticks, not %d", MaxSelfTestTicks, ticks)
+// SelfTestMode is [SelfTest] for the mode of a name: duel, classic or ricochet.
+func SelfTestMode(name string, ticks int32, seed uint64, progress func(done float64)) (SelfTestResult, error) {
+	if name == duelName {
+		return duelTrial(ticks, seed).run(progress)
 	}
-	if progress == nil {
-		progress = func(float64) {}
-	}
-	r := SelfTestResult{Verdict: Diverged, Mode: sim.Mode(seed % 2), Ticks: ticks}
-	wish := sim.Wish{Rules: sim.DefaultRules(r.Mode), Seed: &seed}
-	wish.Rules.Endless, wish.Rules.TickLimit = true, ticks
-	setup, err := sim.Game{}.Deal(wish.Encode(), seed)
+	mode, err := sim.ParseMode(name)
 	if err != nil {
-		return r, err
+		return SelfTestResult{}, fmt.Errorf("no mode is called %q; choose duel, classic or ricochet", name)
 	}
+	return classicTrial(mode, ticks, seed).run(progress)
+}
 
-	var script [][2]sim.Input
-	bots := [2]bot.Bot{bot.NewFighter(bot.Hard, seed), bot.NewFighter(bot.Hard, seed+1)}
-	r.Hash, r.Err = rollback.SyncTest(game, setup, int(ticks), selfTestDepth, func(s *sim.State) [2]sim.Input {
-		if s.Tick%sim.TicksPerSecond == 0 {
-			progress(syncTestShare * float64(s.Tick) / float64(ticks))
+const duelName = "duel"
+
+// trial is one self-test.
+type trial[S comparable, I rollback.Input] struct {
+	SelfTestResult
+	rules[S, I]
+	seed uint64
+	deal func() (setup []byte, err error)
+	play func(*S) [2]I
+	tick func(*S) int32
+
+	setup    []byte
+	script   [][2]I
+	progress func(done float64)
+}
+
+func classicTrial(mode sim.Mode, ticks int32, seed uint64) *trial[sim.State, sim.Input] {
+	wish := sim.Wish{Rules: sim.DefaultRules(mode), Seed: &seed}
+	wish.Rules.Endless, wish.Rules.TickLimit = true, ticks
+	a, b := bot.NewFighter(bot.Hard, seed), bot.NewFighter(bot.Hard, seed+1)
+	return &trial[sim.State, sim.Input]{
+		SelfTestResult: SelfTestResult{Mode: mode, Ticks: ticks}, rules: classicRules, seed: seed,
+		deal: func() ([]byte, error) { return sim.Game{}.Deal(wish.Encode(), seed) },
+		play: func(s *sim.State) [2]sim.Input { return [2]sim.Input{a.Input(s, 0), b.Input(s, 1)} },
+		tick: func(s *sim.State) int32 { return s.Tick },
+	}
+}
+
+func duelTrial(ticks int32, seed uint64) *trial[duel.State, duel.Input] {
+	wish := duel.Wish{Rules: duel.DefaultRules(), Seed: &seed}
+	wish.Rules.TickLimit = ticks
+	a, b := duelbot.NewFighter(bot.Hard, seed), duelbot.NewFighter(bot.Hard, seed+1)
+	return &trial[duel.State, duel.Input]{
+		SelfTestResult: SelfTestResult{Duel: true, Ticks: ticks}, rules: duelRules, seed: seed,
+		deal: func() ([]byte, error) { return duel.Game{}.Deal(wish.Encode(), seed) },
+		play: func(s *duel.State) [2]duel.Input { return [2]duel.Input{a.Input(s, 0), b.Input(s, 1)} },
+		tick: func(s *duel.State) int32 { return s.Tick },
+	}
+}
+
+func (t *trial[S, I]) run(progress func(float64)) (_ SelfTestResult, err error) {
+	if t.Ticks < 1 || t.Ticks > MaxSelfTestTicks {
+		return SelfTestResult{}, fmt.Errorf("a self-test plays from 1 to %d ticks, not %d", MaxSelfTestTicks, t.Ticks)
+	}
+	if t.progress = progress; progress == nil {
+		t.progress = func(float64) {}
+	}
+	if t.setup, err = t.deal(); err != nil {
+		return SelfTestResult{}, err
+	}
+	if t.Err = t.playAlone(); t.Err == nil {
+		t.Err = t.playOnline()
+	}
+	if t.Verdict = Same; t.Err != nil {
+		t.Verdict = Diverged
+	}
+	return t.SelfTestResult, nil
+}
+
+func (t *trial[S, I]) playAlone() (err error) {
+	t.SelfTestResult.Hash, err = rollback.SyncTest(t.Game, t.setup, int(t.Ticks), selfTestDepth, func(s *S) [2]I {
+		if t.tick(s)%sim.TicksPerSecond == 0 {
+			t.progress(syncTestShare * float64(t.tick(s)) / float64(t.Ticks))
 		}
-		script = append(script, [2]sim.Input{bots[0].Input(s, 0), bots[1].Input(s, 1)})
-		return script[len(script)-1]
+		t.script = append(t.script, t.play(s))
+		return t.script[len(t.script)-1]
 	})
-	if wrong, ok := errors.AsType[*rollback.SyncError[sim.State]](r.Err); ok {
-		r.FirstTick, r.Fields = int32(wrong.Tick), diffStates(&wrong.Want, &wrong.Got)
+	if wrong, ok := errors.AsType[*rollback.SyncError[S]](err); ok {
+		t.FirstTick, t.Fields = int32(wrong.Tick), fieldsOf(t.DiffStates(&wrong.Want, &wrong.Got))
 	}
-	if r.Err == nil {
-		r.Err = r.playOnline(game, setup, script, seed, progress)
-	}
-	if r.Err == nil {
-		r.Verdict = Same
-	}
-	return r, nil
+	return err
 }
 
 // undealt hides a game's Deal, so that the host's wish is the set-up itself.
-type undealt struct {
-	rollback.Game[sim.State, sim.Input]
-}
+type undealt[S any, I rollback.Input] struct{ rollback.Game[S, I] }
 
-func (r *SelfTestResult) playOnline(game rollback.Game[sim.State, sim.Input], setup []byte, script [][2]sim.Input, seed uint64, progress func(float64)) error {
-	layout := p2ptest.Setup[sim.State, sim.Input]{Seed: seed, Profile: netsim.Far()}
+func (t *trial[S, I]) playOnline() error {
+	layout := p2ptest.Setup[S, I]{Seed: t.seed, Profile: netsim.Far()}
 	for seat := range layout.Players {
-		layout.Players[seat] = p2p.Config[sim.State, sim.Input]{
-			Game: undealt{game}, Wish: setup, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
-			Input: func(s *sim.State) sim.Input { return script[min(int(s.Tick), len(script)-1)][seat] },
+		layout.Players[seat] = p2p.Config[S, I]{
+			Game: undealt[S, I]{t.Game}, Wish: t.setup, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
+			Input: func(s *S) I { return t.script[min(int(t.tick(s)), len(t.script)-1)][seat] },
 		}
 	}
 	table, err := p2ptest.New(layout)
@@ -107,14 +157,14 @@ func (r *SelfTestResult) playOnline(game rollback.Game[sim.State, sim.Input], se
 	for _, p := range table.Players {
 		for p.Err() == nil && len(p2ptest.Events[p2p.Finished](p)) == 0 {
 			table.Net.Run(time.Second)
-			progress(syncTestShare + (1-syncTestShare)*float64(p.Confirmed())/float64(r.Ticks))
+			t.progress(syncTestShare + (1-syncTestShare)*float64(p.Confirmed())/float64(t.Ticks))
 		}
 		stats := p.Stats()
-		r.Rollbacks += stats.Rollbacks
-		switch hash := game.Hash(p.StateAt(p.Confirmed())); {
+		t.Rollbacks += stats.Rollbacks
+		switch hash := t.Game.Hash(p.StateAt(p.Confirmed())); {
 		case p.Err() != nil:
 			return fmt.Errorf("over the network, player %d failed: %w", p.Player()+1, p.Err())
-		case stats.Desyncs > 0 || hash != r.Hash:
+		case stats.Desyncs > 0 || hash != t.SelfTestResult.Hash:
 			return fmt.Errorf("over the network, player %d saw %d desyncs and ended on hash %016x", p.Player()+1, stats.Desyncs, hash)
 		}
 	}
@@ -123,8 +173,12 @@ func (r *SelfTestResult) playOnline(game rollback.Game[sim.State, sim.Input], se
 
 // WriteText writes the result for people to read. The last line is the verdict.
 func (r SelfTestResult) WriteText(w io.Writer) error {
+	mode := r.Mode.String()
+	if r.Duel {
+		mode = duelName
+	}
 	text := fmt.Sprintf("%d ticks of %v, each rolled back 1 to %d ticks, then played over a lossy network with %d rollbacks\nsame: hash %016x\n",
-		r.Ticks, r.Mode, selfTestDepth, r.Rollbacks, r.Hash)
+		r.Ticks, mode, selfTestDepth, r.Rollbacks, r.Hash)
 	if r.Verdict != Same {
 		text = ""
 		for _, f := range r.Fields {

@@ -34,7 +34,9 @@ func (g leaky) Step(s *sim.State, inputs [2]sim.Input) {
 }
 
 func TestTheSelfTestNamesAHiddenGlobalByTickAndField(t *testing.T) {
-	r, err := selfTest(leaky{steps: new(int16)}, 600, 2, nil)
+	trial := classicTrial(sim.Classic, 600, 2)
+	trial.Game = leaky{steps: new(int16)}
+	r, err := trial.run(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,5 +52,18 @@ func TestTheSelfTestNamesAHiddenGlobalByTickAndField(t *testing.T) {
 func TestASelfTestOfNoTicksIsRefused(t *testing.T) {
 	if _, err := SelfTest(0, 1, nil); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestTheSelfTestPlaysTheModeThatIsNamed(t *testing.T) {
+	for _, mode := range []string{"duel", "classic"} {
+		r, err := SelfTestMode(mode, 600, 1, nil)
+		var text strings.Builder
+		if err != nil || r.Verdict != Same || r.WriteText(&text) != nil || !strings.HasPrefix(text.String(), "600 ticks of "+mode) {
+			t.Errorf("%+v, %v: %s", r, err, &text)
+		}
+	}
+	if _, err := SelfTestMode("chess", 600, 1, nil); err == nil || !strings.Contains(err.Error(), "choose duel, classic or ricochet") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -33,6 +34,7 @@ func Compare[S any, I rollback.Input](game rollback.Game[S, I], a, b Source[S, I
 type rules[S any, I rollback.Input] struct {
 	game rollback.Game[S, I]
 	diff func(a, b *S) []Field
+	copy traits.Copy[S]
 }
 
 // step lets a match that has ended stand still, since a wrong one may have gone on.
@@ -45,7 +47,7 @@ func (r *rules[S, I]) step(head *rollback.Playhead[S, I], inputs [2]I) (hash uin
 }
 
 func check[S any, I rollback.Input](game rollback.Game[S, I], sources ...Source[S, I]) (Report, error) {
-	r := &rules[S, I]{game: game, diff: Diff[S]}
+	r := &rules[S, I]{game: game, diff: Diff[S], copy: traits.CopyOf[S](game)}
 	if differ, ok := game.(Differ[S]); ok {
 		r.diff = differ.DiffStates
 	}

@@ -74,7 +74,7 @@ type Entry[S any, I rollback.Input] struct {
 	Inputs [2]I
 	// Hash is the low half of what Game.Hash gave.
 	Hash uint32
-	// State is the receiver's to keep.
+	// State, from a [Reader], is the receiver's to keep. [Compare] keeps none, so another Source may reuse it.
 	State  *S
 	Resync p2p.Resync
 	Reason string

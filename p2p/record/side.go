@@ -79,8 +79,7 @@ func (s *side[S, I]) restart(from *Entry[S, I], snapshot rollback.Tick) error {
 	if err != nil {
 		return err
 	}
-	mark := fresh.Clone()
-	s.fresh, s.hash, s.marks = fresh, uint32(game.Hash(from.State)), [2]*rollback.Playhead[S, I]{mark, mark}
+	s.fresh, s.hash, s.marks = fresh, uint32(game.Hash(from.State)), [2]*rollback.Playhead[S, I]{fresh.Clone(), fresh.Clone()}
 	s.Last, s.epoch, s.snapshot, s.open, s.alarmed = from.Tick, from.Tick, snapshot, nil, false
 	return nil
 }
@@ -135,7 +134,9 @@ func (s *side[S, I]) step(entry *Entry[S, I]) {
 		s.openFault(s.Last)
 	}
 	if s.Last-s.marks[1].Tick == markEvery {
-		s.marks = [2]*rollback.Playhead[S, I]{s.marks[1], s.fresh.Clone()}
+		reused := s.marks[0]
+		s.rules.copy(&reused.State, &s.fresh.State)
+		reused.Tick, s.marks = s.Last, [2]*rollback.Playhead[S, I]{s.marks[1], reused}
 	}
 }
 
@@ -152,17 +153,18 @@ func (s *side[S, I]) examine(entry *Entry[S, I]) {
 	}
 	s.openFault(entry.Tick)
 	if len(s.faults) <= maxShownCostly || !traits.Large(s.rules.game) {
-		s.open.shownAt, s.open.recorded, s.open.fresh = entry.Tick, entry.State, fresh
+		s.open.shownAt, s.open.recorded, s.open.fresh = entry.Tick, s.rules.copy.Clone(entry.State), s.rules.copy.Clone(fresh)
 	}
 }
 
-// simulate returns a new copy of the fresh simulation's state at a recent tick.
+// simulate returns the fresh simulation's state at a recent tick, which is valid until the next step.
 func (s *side[S, I]) simulate(tick rollback.Tick) *S {
+	if tick == s.fresh.Tick {
+		return &s.fresh.State
+	}
 	from := s.marks[0]
-	for _, later := range [...]*rollback.Playhead[S, I]{s.marks[1], s.fresh} {
-		if later.Tick <= tick {
-			from = later
-		}
+	if s.marks[1].Tick <= tick {
+		from = s.marks[1]
 	}
 	head := from.Clone()
 	for head.Tick < tick {

@@ -6,12 +6,14 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/backtrack-game/backtrack/client/check"
 	"github.com/backtrack-game/backtrack/client/console"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 func (p *program) checkCommand() *cli.Command {
@@ -25,6 +27,7 @@ func (p *program) checkCommand() *cli.Command {
 			valueFlag("to", "end the trace at `TICK`"),
 			valueFlag("ticks", "with no file, test `N` ticks (default: 3600)"),
 			valueFlag("seed", "with no file, play the match that `N` gives (default: 1)"),
+			valueFlag("mode", "with no file, test the `MODE`: duel, classic or ricochet (default: ricochet for an odd seed, else classic)"),
 			jsonFlag(),
 		},
 		Action: p.check,
@@ -37,7 +40,7 @@ func (p *program) check(c *cli.Context) error {
 		o.onlyFor("--trace", "from", "to")
 	}
 	if len(files) > 0 {
-		o.onlyFor("the self-test, with no file", "ticks", "seed")
+		o.onlyFor("the self-test, with no file", "ticks", "seed", "mode")
 	}
 	switch {
 	case o.err != nil:
@@ -62,7 +65,8 @@ func selfTest(o *options) error {
 		return o.err
 	}
 	progress := console.NewProgress(os.Stderr, "Testing")
-	result, err := check.SelfTest(int32(ticks), *seed, progress.Show)
+	mode := cmp.Or(strings.ToLower(o.String("mode")), sim.Mode(*seed%2).String())
+	result, err := check.SelfTestMode(mode, int32(ticks), *seed, progress.Show)
 	progress.Clear()
 	if err != nil {
 		return badUsage("%v", err)

@@ -108,7 +108,7 @@ func TestAWishFallsBackForAnOldGuestAndBothAreTold(t *testing.T) {
 		wantEqual(t, p2ptest.Events[p2p.Notice](m.host), []p2p.Notice{{
 			Reason: p2p.OlderRules, Message: "the other player's game is too old for chess, so you play tag until they update",
 		}})
-		wantEqual(t, last[p2p.Started](m.guest).PeerName, "Ada (update for chess)")
+		wantEqual(t, last[p2p.Started](m.guest).PeerName, "(update to chess) Ada")
 		wantEqual(t, last[p2p.Resync](m.guest).Source, p2p.FromRelay)
 
 		if err := m.host.Rematch(insisting); err == nil || !strings.Contains(err.Error(), "too old for chess") {

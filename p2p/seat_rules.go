@@ -44,7 +44,7 @@ func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting, clash meeting.Clash) *F
 	}
 	note := ""
 	if s.match == nil && s.tellFallBack() {
-		note = "update for " + s.evolver().RulesName(s.dealer.Wished())
+		note = "update to " + s.evolver().RulesName(s.dealer.Wished())
 	}
 	s.meeting.Answer(note)
 	return nil

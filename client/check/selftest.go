@@ -123,7 +123,7 @@ func (t *trial[S, I]) run(progress func(float64)) (_ SelfTestResult, err error) 
 }
 
 func (t *trial[S, I]) playAlone() (err error) {
-	t.SelfTestResult.Hash, err = rollback.SyncTest(t.Game, t.setup, int(t.Ticks), selfTestDepth, func(s *S) [2]I {
+	t.Hash, err = rollback.SyncTest(t.Game, t.setup, int(t.Ticks), selfTestDepth, func(s *S) [2]I {
 		if t.tick(s)%sim.TicksPerSecond == 0 {
 			t.progress(syncTestShare * float64(t.tick(s)) / float64(t.Ticks))
 		}
@@ -164,7 +164,7 @@ func (t *trial[S, I]) playOnline() error {
 		switch hash := t.Game.Hash(p.StateAt(p.Confirmed())); {
 		case p.Err() != nil:
 			return fmt.Errorf("over the network, player %d failed: %w", p.Player()+1, p.Err())
-		case stats.Desyncs > 0 || hash != t.SelfTestResult.Hash:
+		case stats.Desyncs > 0 || hash != t.Hash:
 			return fmt.Errorf("over the network, player %d saw %d desyncs and ended on hash %016x", p.Player()+1, stats.Desyncs, hash)
 		}
 	}

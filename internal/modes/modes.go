@@ -66,7 +66,7 @@ func (Game) RulesOf(s *State) uint16 {
 // RulesName implements rollback.Evolver.
 func (Game) RulesName(version uint16) string {
 	if version == duel.RulesVersion {
-		return "the duel"
+		return "duel"
 	}
 	return "classic"
 }

@@ -98,7 +98,7 @@ type Evolver[S any] interface {
 	NewestRules() uint16
 	// RulesOf returns the version that a match is played by.
 	RulesOf(state *S) uint16
-	// RulesName returns what players call a version, as in "update for the duel".
+	// RulesName returns what players call a version, in a word: "update to duel".
 	RulesName(version uint16) string
 	// FallBack returns what the host would play instead of wish with a guest who
 	// knows no rules after version, or false if it would rather wait for another.

@@ -3,7 +3,6 @@ package duel_test
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
@@ -90,9 +89,9 @@ func classicRollbacks(tb testing.TB) *rollbacks[sim.State, sim.Input] {
 // between the duel and classic, and reports medians. The target is a ratio of 3.
 func BenchmarkRollback8(b *testing.B) {
 	timed := func(run func()) float64 {
-		began := time.Now()
+		began := b.Elapsed()
 		run()
-		return float64(time.Since(began)) / rollbackSamples
+		return float64(b.Elapsed()-began) / rollbackSamples
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	ours, classic := duelRollbacks(b), classicRollbacks(b)

@@ -27,7 +27,8 @@ func (p *program) checkCommand() *cli.Command {
 			valueFlag("to", "end the trace at `TICK`"),
 			valueFlag("ticks", "with no file, test `N` ticks (default: 3600)"),
 			valueFlag("seed", "with no file, play the match that `N` gives (default: 1)"),
-			valueFlag("mode", "with no file, test the `MODE`: duel, classic or ricochet (default: ricochet for an odd seed, else classic)"),
+			// It has no variable: BACKTRACK_MODE is set for playing, and must not change the self-test's hash.
+			&cli.StringFlag{Name: "mode", Usage: "with no file, test the `MODE`: duel, classic or ricochet (default: by the seed)"},
 			jsonFlag(),
 		},
 		Action: p.check,

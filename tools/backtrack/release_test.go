@@ -4,12 +4,17 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
@@ -19,6 +24,12 @@ type mix struct {
 	// crashes is the index of the player who is killed, and comesBack the program that rejoins with its key.
 	crashes   int
 	comesBack string
+}
+
+// A duel's mix has no part for a released player. Its spectator is refused unless both it and the relay are ours.
+type duelMix struct {
+	mix
+	refused bool
 }
 
 func TestTheReleasedProgramsPlayOursInEveryPart(t *testing.T) {
@@ -37,14 +48,25 @@ func TestTheReleasedProgramsPlayOursInEveryPart(t *testing.T) {
 	} {
 		running.Go(func() { t.Run(name, m.play) })
 	}
+	for name, m := range map[string]duelMix{
+		"the duel on our relay":             {mix{our.Game, our.Game, our.Game, our.Relay, host, our.Game}, false},
+		"the duel on a released relay":      {mix{our.Game, our.Game, our.Game, old.Relay, host, our.Game}, true},
+		"the duel and a released spectator": {mix{our.Game, our.Game, old.Game, "", guest, our.Game}, true},
+	} {
+		running.Go(func() { t.Run(name, func(t *testing.T) { m.playMode(t, "--mode duel ", m.refused) }) })
+	}
+	running.Go(func() { t.Run("a released guest is refused the duel", func(t *testing.T) { refuse(t, old.Game) }) })
+	running.Go(func() { t.Run("a released guest is given classic", func(t *testing.T) { fallBack(t, old.Game) }) })
 	running.Wait()
 }
 
-// play takes one match through a repair and a rejoin.
-func (m mix) play(t *testing.T) {
+func (m mix) play(t *testing.T) { m.playMode(t, "", false) }
+
+// playMode takes one match through a repair and a rejoin.
+func (m mix) playMode(t *testing.T, modeFlag string, spectatorRefused bool) {
 	const ticks = 600
 	users := [2]*user{newUser(t), newUser(t)}
-	hostArgs := fmt.Sprint("host --ticks ", ticks, headless)
+	hostArgs := fmt.Sprint("host --ticks ", ticks, headless, modeFlag)
 	if m.relay != "" {
 		hostArgs += "--relay " + startRelay(t, m.relay)
 	}
@@ -66,7 +88,72 @@ func (m mix) play(t *testing.T) {
 	if started := players[m.crashes].next("started"); started["tick"].(float64) < 30 {
 		t.Errorf("the rejoin began with %v", started)
 	}
-	wantSameEnd(ticks, players[0], players[1], spectator)
+	if spectatorRefused {
+		wantError(spectator, "relay_refused", "must all simulate the same rules")
+		wantSameEnd(ticks, players[0], players[1])
+	} else {
+		wantSameEnd(ticks, players[0], players[1], spectator)
+	}
+}
+
+func wantError(p *process, reason, words string) {
+	p.tb.Helper()
+	if failure := p.next("error"); failure["reason"] != reason || !strings.Contains(failure.text("message"), words) {
+		p.tb.Errorf("%q ended with %v, want %s and %q", p.Args[1:], failure, reason, words)
+	}
+	p.wantExit(exitFailed)
+}
+
+// refuse has a host who named the duel turn an old guest away, and then play the next.
+func refuse(t *testing.T, oldGame string) {
+	const ticks = 200
+	host := newUser(t).start(fmt.Sprint("host --mode duel --ticks ", ticks, headless))
+	joinArgs := "join " + host.next("hosting").text("invite") + headless
+	old := newUser(t).startAs(oldGame, joinArgs)
+	wantError(old, "version_mismatch", "you need to update")
+	if notice := host.next("notice"); notice["reason"] != "version_mismatch" || strings.Contains(old.stdout.String(), `"started"`) {
+		t.Errorf("the host was told %v, and the guest said %s", notice, &old.stdout)
+	}
+	wantSameEnd(ticks, host, newUser(t).start(joinArgs))
+}
+
+// fallBack has an old guest join a host who named no mode. Such a host has a window, so this one is made here.
+func fallBack(t *testing.T, oldGame string) {
+	const ticks = 200
+	told := make(observer, 100)
+	host := match.Host(match.OnlineConfig{
+		Network: p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}, Observer: told, Player: match.Player{Name: "Ada"},
+		Terms: match.Plan{Mode: match.Duel, OrClassic: true, TickLimit: ticks}.Terms(),
+	})
+	defer host.Close()
+	old := newUser(t).startAs(oldGame, "join "+await[p2p.Hosting](t, told).Invite+headless)
+	if notice := await[p2p.Notice](t, told); notice.Reason != p2p.OlderRules {
+		t.Errorf("the host was told %+v", notice)
+	}
+	theirs, ours := wantSameEnd(ticks, old), await[p2p.Finished](t, told)
+	if said := old.stderr.String(); !strings.Contains(said, "(update to duel) against Player 2: classic") || theirs["hash"] != fmt.Sprintf("%016x", ours.Hash) {
+		t.Errorf("the host ended on %+v, and the guest said:\n%s", ours, said)
+	}
+}
+
+// observer passes on a match's events.
+type observer chan p2p.Event
+
+func (o observer) Event(event p2p.Event, _ *match.OnlineStatus) { o <- event }
+func (observer) Warn(string)                                    {}
+func (observer) Summary(match.Summary)                          {}
+
+// await waits for an event of one type, and passes over any others.
+func await[E p2p.Event](t *testing.T, events observer) (wanted E) {
+	for ok := false; !ok; {
+		select {
+		case event := <-events:
+			wanted, ok = event.(E)
+		case <-time.After(patience):
+			t.Fatalf("no %T came", wanted)
+		}
+	}
+	return wanted
 }
 
 // startAs is start for another build of the program.

@@ -63,6 +63,9 @@ func (d dice) below(n int) int { return int(d.source.Uint64() % uint64(n)) }
 func (d dice) within(most int) int { return d.below(2*most+1) - most }
 
 // slip returns an error from -most to most, of which small ones are the likeliest.
-func (d dice) slip(most int) int { return d.below(most+1) - d.below(most+1) }
+func (d dice) slip(most int) int {
+	over, under := d.below(most+1), d.below(most+1)
+	return over - under
+}
 
 func (d dice) percent(chance int) bool { return d.below(100) < chance }

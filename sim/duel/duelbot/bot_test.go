@@ -11,9 +11,9 @@ import (
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-func deal(tb testing.TB, wish duel.Wish, seed uint64) duel.State {
+func deal(tb testing.TB, wish duel.Wish) duel.State {
 	tb.Helper()
-	s, err := duel.Game{}.Open(wish, seed)
+	s, err := duel.Game{}.Open(wish, 1)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func TestEachStrengthUsesEveryMove(t *testing.T) {
 	for _, strength := range strengths {
 		endless := rules
 		endless.Endless = true
-		s, bots := deal(t, duel.Wish{Rules: endless}, 1), pair(strength)
+		s, bots := deal(t, duel.Wish{Rules: endless}), pair(strength)
 		unused := map[string]bool{"Shot": true, "Dash": true, "Catch": true, "Backtrack": true, "Undo": true, "Collect": true, "Power": true}
 		for len(unused) > 0 && s.Tick < 5*60*sim.TicksPerSecond {
 			step(&s, bots)
@@ -47,7 +47,7 @@ func TestEachStrengthUsesEveryMove(t *testing.T) {
 }
 
 func TestABotRepeatsItselfAndNeitherWritesNorAllocates(t *testing.T) {
-	first := deal(t, duel.Wish{Rules: rules}, 1)
+	first := deal(t, duel.Wish{Rules: rules})
 	second, bots, again := first, pair(bot.Hard), pair(bot.Hard)
 	allocs := testing.AllocsPerRun(10, func() {
 		for range 300 {
@@ -72,7 +72,7 @@ func TestABotRepeatsItselfAndNeitherWritesNorAllocates(t *testing.T) {
 func TestAFighterCannotAnswerWhatItHasNotSeenYet(t *testing.T) {
 	for _, strength := range strengths {
 		for from := int32(300); from < 600; from += 20 {
-			a := deal(t, duel.Wish{Rules: rules}, 1)
+			a := deal(t, duel.Wish{Rules: rules})
 			bots, twin := pair(strength), NewFighter(strength, 1)
 			for a.Tick < from {
 				twin.Input(&a, 0)
@@ -113,7 +113,7 @@ func TestFightersFinishMatchesOnDrawnMazesAndOtherTunings(t *testing.T) {
 	for _, arena := range maze.BuiltIn() {
 		for _, r := range []duel.Rules{rules, odd} {
 			var got tally
-			s := deal(t, duel.Wish{Rules: r, Maze: new(arena.Layout())}, 1)
+			s := deal(t, duel.Wish{Rules: r, Maze: new(arena.Layout())})
 			if got.play(&s, pair(bot.Normal)); got.byArena > 2 || max(s.Score[0], s.Score[1]) != 5 {
 				t.Errorf("%s: the score is %v, and the arena decided %d rounds", arena.Name, s.Score, got.byArena)
 			}

@@ -53,8 +53,9 @@ func shareRules(a, b *protocol.Greeting) bool {
 // Require sets the oldest rules that later greetings offer to play.
 func (m *Meeting) Require(rules uint16) { m.ours.Rules = rules }
 
-// Answer sends the greeting, if it is owed. A note goes after the player's
-// name, which is the only text of ours that the first release will show.
+// Answer sends the greeting, if it is owed. A note goes into the player's name,
+// which is the only text of ours that the first release will show. It goes
+// first, since that release shows only 16 characters.
 func (m *Meeting) Answer(note string) {
 	if !m.owesGreeting {
 		return
@@ -62,9 +63,7 @@ func (m *Meeting) Answer(note string) {
 	m.owesGreeting = false
 	greeting := m.ours
 	if note != "" {
-		note = plain.Fit(note, protocol.MaxName/2)
-		name := plain.Fit(greeting.Name, protocol.MaxName-len(" ()")-len(note))
-		greeting.Name = strings.TrimSpace(name + " (" + note + ")")
+		greeting.Name = strings.TrimSpace("(" + note + ") " + greeting.Name)
 	}
 	m.SendReliably(&greeting)
 }

@@ -153,6 +153,21 @@ func TestATickLooksTheSameHoweverItIsReached(t *testing.T) {
 	wantEqual(t, record.Diff(stepped.State(), truth(449)), nil)
 }
 
+func TestARepairOfTheFirstTickCountsFromTheStart(t *testing.T) {
+	var file memoryFile
+	recorder := must(record.NewRecorder(game, into(&file)))
+	wrong := truth(50)
+	wrong.Land[7]++
+	recorder.Begin(p2p.Started{Tick: 50}, wrong)
+	recorder.Resync(p2p.Resync{Tick: 50, Confirmed: 50}, truth(50))
+	recorder.Confirm(51, inputsAt(51), truth(51), game.Hash(truth(51)))
+	replay := must(record.Open(game, bytes.NewReader(must(&file, recorder.Close()).Bytes())))
+	for _, tick := range []rollback.Tick{50, 51, 50} {
+		wantEqual(t, replay.Seek(tick), nil)
+		wantEqual(t, record.Diff(replay.State(), truth(tick)), nil)
+	}
+}
+
 func TestAFileThatIsCutOrDamagedAnywherePlaysThePartBefore(t *testing.T) {
 	file := script{last: 400, tamper: corruptAt(95), noticed: 100}.file()
 	last := rollback.Tick(-1)

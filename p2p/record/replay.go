@@ -60,6 +60,10 @@ func Open[S any, I rollback.Input](game rollback.Game[S, I], file io.ReaderAt) (
 	if errors.Is(r.Cut, io.EOF) {
 		r.Cut = nil
 	}
+	// A repair of the very first tick replaces the start. If it cannot be played, the start stands.
+	if opening := r.anchors[r.anchorsUpTo(r.First())-1]; opening.kind != kindStart {
+		_ = r.load(opening)
+	}
 	return r, nil
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSandPlaysOnItsRelayThroughACrashAndItsRecordingsAgree(t *testing.T) {
-	t.Parallel()
+	t.Setenv("RELAY_KEY", "secret")
 	dir := t.TempDir()
 	sand, relayPath := filepath.Join(dir, "sand.exe"), filepath.Join(dir, "relay.exe")
 	goCommand(t, "sand", "build", "-o", sand)

@@ -41,6 +41,7 @@ func main() {
 	flag.StringVar(&network.Relay, "relay", "", "host on the relay at this `address`")
 	flag.StringVar(&network.SeatDir, "seats", "", "keep the key in this `directory`, to rejoin after a crash")
 	flag.Parse()
+	network.RelayKey = os.Getenv("RELAY_KEY") // the same as its relay's, if that has one
 	if err := run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "sand:", err)
 		os.Exit(1)

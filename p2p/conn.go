@@ -34,6 +34,8 @@ type Conn[S any, I rollback.Input] struct {
 	last    time.Time     // the latest that the seat has been told
 	skipped time.Duration // how much of the real time it has not
 	closed  bool
+	// updating is set for the length of an Update, so it stays set after a panic in one.
+	updating bool
 }
 
 // Open is [Host] for an engine that owns the loop. It returns at once. The error
@@ -68,18 +70,23 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, err
 // The seat is never nil, and is valid until the next call. Read its events and
 // state, and give it commands, but leave its Advance and Receive to Update.
 func (c *Conn[S, I]) Update() *Seat[S, I] {
+	c.updating = true
 	if c.seat.in(preparing) {
 		c.takeSeat()
 	}
-	if c.pump == nil || c.seat.Done() {
-		return c.seat
+	if c.pump != nil && !c.seat.Done() {
+		c.runFrame()
 	}
+	c.updating = false
+	return c.seat
+}
+
+func (c *Conn[S, I]) runFrame() {
 	c.skipPause()
 	c.pump.Deliver(func(at time.Time, d datagram.Datagram) { c.machine.Receive(c.clock(at), d) })
 	send, _ := c.machine.Advance(c.clock(time.Now()))
 	c.pump.Send(send)
 	tend(c.berth, c.seat)
-	return c.seat
 }
 
 // takeSeat replaces the stand-in, if the berth is ready.
@@ -120,6 +127,9 @@ func (c *Conn[S, I]) clock(actual time.Time) time.Time {
 // no answer. To be sure that the other player and any spectators hear, first call
 // [Seat.Leave] and go on with Update until the seat is Done.
 //
+// After a panic in Update it says nothing and keeps the seat's key, so that the
+// player can rejoin. It cannot see a panic elsewhere, so it is best not deferred.
+//
 // It returns when its own goroutines have ended, which takes a moment if the
 // code is still being stretched, or the router has a port to give back.
 //
@@ -134,16 +144,27 @@ func (c *Conn[S, I]) Close() error {
 		<-c.prepared
 	}
 	c.seat.Leave()
-	if c.pump != nil {
+	if panicked := c.updating; panicked {
+		c.dropOut()
+	} else {
 		c.hurryOut()
+		c.berth.retire(c.seat.Err())
+	}
+	if c.pump != nil {
 		c.pump.Close()
 	}
-	c.berth.retire(c.seat.Err())
 	c.berth.close()
 	return nil
 }
 
+// dropOut ends a seat that is leaving without running it again, as a crash would.
+func (c *Conn[S, I]) dropOut() {
+	c.seat.move(saidGoodbye)
+	c.seat.move(deserted)
+}
+
 // hurryOut runs the seat to its end, as if each wait for an answer had run out.
+// A stand-in has ended already.
 func (c *Conn[S, I]) hurryOut() {
 	for now := c.clock(time.Now()); !c.seat.Done(); now = now.Add(resultPatience) {
 		send, _ := c.machine.Advance(now)

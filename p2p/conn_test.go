@@ -100,6 +100,35 @@ func TestAnEngineThatStopsToLoadStillGetsIn(t *testing.T) {
 	wantReason(t, await[*p2p.Failure](t, guest), p2p.PeerQuit)
 }
 
+func TestAnEngineWhoseGamePanicsCanRejoinThoughItClosed(t *testing.T) {
+	t.Parallel()
+	cfg := config{Game: toy.Game{}, Input: toy.Random(1), Wish: toy.Lasting(6000)}
+	host := startEngine(t, "", cfg, thisMachine)
+	invite := await[p2p.Hosting](t, host).Invite
+	saving := thisMachine
+	saving.SeatDir = t.TempDir()
+	broken, buggy := false, cfg
+	buggy.Game = toy.Game{Bug: func(*toy.State) {
+		if broken {
+			panic("a bug in Step")
+		}
+	}}
+	guest := startEngine(t, invite, buggy, saving)
+	first := await[p2p.Started](t, guest, host)
+
+	broken = true
+	func() {
+		defer func() { wantEqual(t, recover(), any("a bug in Step")) }()
+		defer func() { wantEqual(t, guest.Close(), nil) }()
+		await[p2p.Finished](t, guest, host)
+	}()
+	if seat := guest.Update(); !seat.Done() {
+		t.Error("the seat went on after Close")
+	}
+	guest = startEngine(t, invite, cfg, saving)
+	wantEqual(t, await[p2p.Started](t, guest, host).ID, first.ID)
+}
+
 func TestAConnTellsEachMistakeWhenItCan(t *testing.T) {
 	t.Parallel()
 	cfg := config{Game: toy.Game{}, Input: toy.Random(1), Wish: []byte("no toy's")}

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes docs/screenshot.png from a real window: two bots play an online match over
+# Makes docs/screenshot.png from a real window: two bots play an online duel over
 # loopback, under a virtual X server, with the HUD on.
 #
 # Usage: tools/screenshot.sh [PROGRAM]   (default: build one)
@@ -40,7 +40,7 @@ DISPLAY=:$(cat "$work/display")
 export DISPLAY HOME="$work" XDG_CONFIG_HOME="$work" XDG_DATA_HOME="$work" BACKTRACK_BIND=127.0.0.1 BACKTRACK_RELAY=
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
 
-"$program" host --name Cyan --bot fighter --strength hard --mode ricochet --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
+"$program" host --name Cyan --bot fighter --strength hard --mode duel --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
 started="$! $started"
 await grep hosting "$work/events"
 invite=$(sed -n 's/.*"invite":"\([^"]*\)".*/\1/p' "$work/events")
@@ -49,7 +49,7 @@ started="$! $started"
 
 await xdotool search --name '^Round 1'
 xdotool search --name '^Round 1' windowfocus --sync key F3
-sleep 8 # the countdown, and the way to the first exchange of fire
+sleep 5 # the countdown, and the way to the first exchange of fire
 
 # Nothing in this maze is as vivid as sparks and bullets, so of many pictures the
 # one with the most vivid pixels there has the most going on.

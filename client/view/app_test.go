@@ -2,7 +2,6 @@ package view
 
 import (
 	"image"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -59,13 +58,16 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 	}
 }
 
-func TestAWholeRoundFitsTheSmallestAtlas(t *testing.T) {
+func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t)
 		p.window.size, p.showHUD = image.Pt(1280, 720), true
-		p.choose(rowBot)
-		p.choose(0)
-		for p.look(); strings.HasPrefix(p.window.title, "Round 1"); p.look() {
+		bots := [2]match.Player{{Pilot: match.Fighter(bot.Hard, 1), Person: true}, {Pilot: match.Fighter(bot.Hard, 2)}}
+		if err := p.showOffline(match.Plan{Seed: new(uint64(3))}.Terms(), bots); err != nil {
+			t.Fatal(err)
+		}
+		for range 60 * 60 {
+			p.look()
 			time.Sleep(time.Second / 60)
 		}
 		for _, op := range p.ui.List().Ops {

@@ -37,6 +37,8 @@ const (
 	stepTicks = 8 * sim.TicksPerSecond
 	// praiseTicks is how long a step that is done stays up.
 	praiseTicks = sim.TicksPerSecond / 2
+	// shotTicks is the time between the target's shots.
+	shotTicks = stepTicks / 5
 	// The pupil has the first seat, and a target the second.
 	pupil, target = 0, 1
 )
@@ -58,7 +60,7 @@ func pupilDid(kind model.EventKind) func(*model.World, *deeds) bool {
 }
 
 var lessonSteps = [...]lessonStep{
-	{title: "Move", text: "The outline that follows you is your ghost: where you were a second ago.", hint: moveHint,
+	{title: "Move", text: "The outline that follows you is your ghost: where you were a second ago. Both players see it.", hint: moveHint,
 		done: func(w *model.World, _ *deeds) bool {
 			gone := w.Bodies[pupil].Pos.Sub(w.Spawns[pupil])
 			return gone.X.Abs()+gone.Y.Abs() > 2*fixed.One
@@ -70,7 +72,7 @@ var lessonSteps = [...]lessonStep{
 	{title: "Dash", text: "The arrow beneath you is lit while a dash is ready.", hint: dashHint, done: pupilDid(model.Dashed)},
 	{title: "Catch a bullet", text: "Dash into it just before it reaches you, and it is yours.", hint: dashHint, underFire: true,
 		done: pupilDid(model.Caught)},
-	{title: "Backtrack", text: "Once a round, snap back to your ghost. The other player can see it too.", hint: backtrackHint,
+	{title: "Backtrack", text: "Once a round, snap back to your ghost, and take back a hit of the last second.", hint: backtrackHint,
 		done: pupilDid(model.Returned)},
 }
 
@@ -106,7 +108,7 @@ func (a *App) showLesson() error {
 	terms := match.Plan{Practice: true, Maze: &room}.Terms()
 	rules := &terms.Duel.Rules
 	rules.CountdownTicks, rules.CloseTicks, rules.RoundTicks, rules.PickupTicks = 1, math.MaxUint16, math.MaxUint16, 0
-	rules.HP = 9
+	rules.HP, rules.MaxAmmo = 9, rules.Ammo // with full hands, the target leaves the pupil's bullets where they drop
 
 	s := &lessonScreen{ends: stepTicks}
 	players := [2]match.Player{pupil: a.person(), target: {Name: "Target", Pilot: model.Steering(s.steerTarget)}}
@@ -158,7 +160,9 @@ func (s *lessonScreen) follow(a *App, frame *match.Frame) {
 	}
 	s.read = world.Tick
 	s.mark.Store(nil)
-	if step.underFire && !s.done {
+	// The target shoots at the end of each wait, so the first gives time to read.
+	due := (world.Tick-s.ends+stepTicks)%shotTicks >= shotTicks*7/8
+	if step.underFire && due && !s.done {
 		s.mark.Store(&world.Bodies[pupil].Pos)
 	}
 	if !s.done && step.done(world, &s.did) {

@@ -89,7 +89,10 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	name := "SHORT CODE"
 	if codeIsEnough(room) {
 		name = "YOUR CODE"
-		card.CutTop(64)
+		if room.ByAddress == "" {
+			card.CutTop(40)
+		}
+		card.CutTop(24)
 	}
 	u.Text(name, card.CutTop(30).Center(), caption)
 	codeStyle := theme.Code.Sized(72)
@@ -103,11 +106,11 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
 	}
 	card.CutTop(14)
-	note := reachNotes[room.Reach]
+	card.CutTop(u.Paragraph(reachNotes[room.Reach], card, body))
 	if room.ByAddress != "" {
-		note += " If your friend cannot find it, they can join " + room.ByAddress
+		u.Text("If your friend cannot find it, they can join", card.CutTop(44).Center().Add(0, 6), body)
+		u.Paragraph(room.ByAddress, card, theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center))
 	}
-	u.Paragraph(note, card, body)
 }
 
 func (l *lobby) startPractice(a *App) {

@@ -53,7 +53,7 @@ func BenchmarkFrame(b *testing.B) {
 		{name: "match+HUD", show: showBotsOnline, press: device.KeyF3},
 		{name: "match+menu", show: showBotsOnline, press: device.KeyEscape},
 		{name: "demo", show: func(b *testing.B, app *view.App) {
-			if err := app.ShowDemo(match.DefaultDemoNetwork()); err != nil {
+			if err := app.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork()); err != nil {
 				b.Fatal(err)
 			}
 		}},
@@ -86,11 +86,12 @@ func (s *stopwatch) report(b *testing.B) {
 	b.ReportMetric(1000*s.frames[len(s.frames)*99/100].Seconds(), "p99-ms")
 }
 
-// showBotsOnline shows two hard bots in a ricochet match over loopback.
+// showBotsOnline shows two hard bots in a duel over loopback, whose arena soon closes.
 func showBotsOnline(b *testing.B, app *view.App) {
-	config := match.OnlineConfig{Wish: sim.Wish{Rules: sim.DefaultRules(sim.Ricochet), Seed: new(uint64(1))}}
-	config.Wish.Rules.CountdownTicks, config.Bind = 1, netip.MustParseAddr("127.0.0.1")
-	config.Player = match.Player{Controller: bot.NewFighter(bot.Hard, 1), Person: true}
+	config := match.OnlineConfig{Terms: match.Plan{Seed: new(uint64(1))}.Terms()}
+	rules := &config.Terms.Duel.Rules
+	rules.CountdownTicks, rules.CloseTicks, config.Bind = 1, 4*sim.TicksPerSecond, netip.MustParseAddr("127.0.0.1")
+	config.Player = match.Player{Pilot: match.Fighter(bot.Hard, 1), Person: true}
 	host := match.Host(config)
 	await := func(ready func(*match.OnlineStatus) bool) {
 		for ; !ready(host.Status()); time.Sleep(time.Millisecond) {
@@ -100,7 +101,7 @@ func showBotsOnline(b *testing.B, app *view.App) {
 		}
 	}
 	await(func(s *match.OnlineStatus) bool { return s.Room != nil })
-	config.Player.Controller = bot.NewFighter(bot.Hard, 2)
+	config.Player.Pilot = match.Fighter(bot.Hard, 2)
 	b.Cleanup(match.Join(host.Status().Room.Invite, config).Close)
 	await((*match.OnlineStatus).Started)
 	app.ShowOnline(host)

@@ -33,10 +33,10 @@ type padModel struct{ vendor, product, version int }
 const (
 	stickAndCross = "leftx:a0,lefty:a1,dpup:h0.1,dpright:h0.2,dpdown:h0.4,dpleft:h0.8,"
 
-	sonyRaw       = "x:b0,a:b1,b:b2,y:b3,leftshoulder:b4,rightshoulder:b5,start:b9,lefttrigger:a3,righttrigger:a4,"
-	sonyOnLinux   = "a:b0,b:b1,y:b2,x:b3,leftshoulder:b4,rightshoulder:b5,start:b9,lefttrigger:a2,righttrigger:a5,"
-	xboxByCable   = "a:b0,b:b1,x:b2,y:b3,leftshoulder:b4,rightshoulder:b5,start:b7,lefttrigger:a2,righttrigger:a5,"
-	xboxBluetooth = "a:b0,b:b1,x:b3,y:b4,leftshoulder:b6,rightshoulder:b7,start:b11,righttrigger:a4,lefttrigger:a5,"
+	sonyRaw       = "x:b0,a:b1,b:b2,y:b3,leftshoulder:b4,rightshoulder:b5,start:b9,lefttrigger:a3,righttrigger:a4,rightx:a2,righty:a5,"
+	sonyOnLinux   = "a:b0,b:b1,y:b2,x:b3,leftshoulder:b4,rightshoulder:b5,start:b9,lefttrigger:a2,righttrigger:a5,rightx:a3,righty:a4,"
+	xboxByCable   = "a:b0,b:b1,x:b2,y:b3,leftshoulder:b4,rightshoulder:b5,start:b7,lefttrigger:a2,righttrigger:a5,rightx:a3,righty:a4,"
+	xboxBluetooth = "a:b0,b:b1,x:b3,y:b4,leftshoulder:b6,rightshoulder:b7,start:b11,righttrigger:a4,lefttrigger:a5,rightx:a2,righty:a3,"
 )
 
 // layout returns that of a common pad which is newer than the SDL in the release

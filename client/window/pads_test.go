@@ -36,6 +36,8 @@ func TestAPadUnpluggedWithItsStickHeldWorksAgainWhenItReturns(t *testing.T) {
 		want(device.PadEvent{Pad: slot, Plugged: true})
 		pad.Lean(math.MaxInt16)
 		want(device.ButtonEvent{Pad: slot, Button: device.PadRight, Down: true})
+		pad.Aim(-math.MaxInt16)
+		want(device.AimEvent{Pad: slot, Y: -1})
 		pad.Unplug()
 		want(device.PadEvent{Pad: slot})
 	}
@@ -88,6 +90,11 @@ func TestNewerPadsHaveEveryControlThatTheGameUses(t *testing.T) {
 		layout, known := c.model.layout(c.system)
 		if !known || !slices.Contains(strings.Split(layout, ","), c.fire) {
 			t.Errorf("%x on %s: %q", c.model, c.system, layout)
+		}
+		for axis := range 6 { // two sticks and two triggers
+			if strings.Count(layout, fmt.Sprintf(":a%d,", axis)) != 1 {
+				t.Errorf("%x on %s does not use axis %d once: %q", c.model, c.system, axis, layout)
+			}
 		}
 		for button := range padButtons {
 			if name := sdl.GameControllerGetStringForButton(sdl.GameControllerButton(button)); !strings.Contains(layout, ","+name+":") {

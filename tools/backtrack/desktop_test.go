@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -129,6 +130,26 @@ func TestTwoWindowsPlayFromTheMenuToAFinishedRound(t *testing.T) {
 		d.game.signal(os.Interrupt)
 		d.game.wantExit(exitOK)
 	}
+}
+
+func TestAWindowPlaysTheDuelAndTheMouseAimsAndFires(t *testing.T) {
+	t.Parallel()
+	room := filepath.Join(t.TempDir(), "room.txt")
+	if err := os.WriteFile(room, []byte(`
+		###########
+		#.1.......#
+		#.........#
+		#.........#
+		#.......2.#
+		#.........#
+		###########`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d := openDesktop(t, "play --local --maze "+room)
+	d.see("^Round 1")
+	// Player 2 is here, on none of the keyboard's eight lines. Classic ignores the mouse's aim.
+	d.do("mousemove --window " + d.window + " 898 458 mousedown 1")
+	d.see("Player 1 1-0")
 }
 
 // BenchmarkResidentMemory reports what a host's window holds during a match, and

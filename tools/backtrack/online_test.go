@@ -59,6 +59,25 @@ func TestTwoPlayersAndASpectatorEndOnOneHashThatTheReplaysHold(t *testing.T) {
 	}
 }
 
+func TestAScriptGetsClassicUnlessItAsksForTheDuel(t *testing.T) {
+	for flags, mode := range map[string]string{"": "classic", "--mode duel": "duel", "--one-hit": "duel"} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			host := u.start("host --ticks 60" + headless + flags)
+			guest := u.start("join --inject-desync 20" + headless + host.next("hosting").text("invite"))
+			if started := guest.next("started"); started["mode"] != mode {
+				t.Errorf("started %v", started)
+			}
+			summary := wantSameEnd(60, guest, host)
+			played := u.start("watch --headless --json", summary.text("replay")).next("summary")
+			if played["hash"] != summary["hash"] || played["desyncs"] != 1.0 || played["resyncs"] != 1.0 {
+				t.Errorf("the match ended on %v, and its replay on %v", summary, played)
+			}
+		})
+	}
+}
+
 func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 	for wrong := range 2 {
 		t.Run(fmt.Sprint("player ", wrong+1), func(t *testing.T) {

@@ -51,6 +51,7 @@ func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
 		{"host --ticks 0", "--ticks", exitBadInput},
 		{"host --seed -1", "--seed", exitBadInput},
 		{"host --mode chess", "classic or ricochet", exitBadInput},
+		{"play --one-hit --mode classic", "only for the duel", exitBadInput},
 		{"host --delay soon", "--delay", exitBadInput},
 		{"host --max-rollback 0", "1 to 60", exitBadInput},
 		{"host --bot cat", "fighter or random", exitBadInput},

@@ -19,13 +19,14 @@ const (
 	Hexagon         // its edge only
 	Hourglass       // two triangles, point to point
 	Crack           // three jagged lines from the centre
+	Cross           // a plus sign
 	Diamond         // a square on its point
 	Barrel          // a gun, from the centre forward
 	Streak          // a comet, with its head at the front
 	Flare           // a four-pointed star, longest along x
 	Arrow           // a solid triangle
 	Chevron         // an open arrowhead
-	Fan             // three rays from one point
+	Fan             // three rays that spread
 )
 
 // A Heading is a direction in 32nds of a turn, anticlockwise from the right.
@@ -120,8 +121,10 @@ func (s Shape) at(x, y float64) (distance, density float64) {
 	case Crack:
 		return min(stroke(x, y, 0, 0, -0.4, 0.3), stroke(x, y, -0.4, 0.3, -0.5, 0.9), stroke(x, y, 0, 0, 0.5, 0.1),
 			stroke(x, y, 0.5, 0.1, 0.9, 0.5), stroke(x, y, 0, 0, 0.1, -0.5), stroke(x, y, 0.1, -0.5, -0.3, -0.9)) - 0.06, 1
+	case Cross:
+		return min(RoundBox(x, y, 1, 0.3, 0.1), RoundBox(x, y, 0.3, 1, 0.1)), 1
 	case Fan:
-		return min(stroke(x, y, -0.7, 0, 0.8, 0), stroke(x, math.Abs(y), -0.7, 0, 0.4, 0.72)) - 0.15, 1
+		return min(stroke(x, y, -0.5, 0, 0.8, 0), stroke(x, math.Abs(y), -0.55, 0.45, 0.35, 0.78)) - 0.14, 1
 	case Diamond:
 		return RoundBox((x+y)/math.Sqrt2, (x-y)/math.Sqrt2, 0.76, 0.76, 0.2), 1
 	case Barrel:

@@ -124,6 +124,7 @@ func appendMoments(events []Event, s *duel.State, seat int) []Event {
 	note(p.Last.Catch, Caught, p.Pos, p.Heading)
 	note(p.Last.Backtrack, Vanished, p.Left, 0)
 	note(p.Last.Backtrack, Returned, p.Pos, 0)
+	note(p.Last.Undo, Healed, p.Pos, duel.Directions/4)
 	note(p.Last.Hit, Hit, p.Pos, p.Blow)
 	note(p.Last.Burn, Burned, p.Pos, duel.Directions/4)
 	note(p.Last.Block, Blocked, p.Pos, p.Blow)

@@ -34,6 +34,7 @@ const (
 	Caught
 	Vanished // a backtrack left this place
 	Returned // and came to this one
+	Healed   // and took a hit back
 	Burned   // by a deadly ring
 	Blocked  // by a shield, which is gone
 	Reloaded // a bullet was picked up, or regained

@@ -86,7 +86,11 @@ func (s *Scene) drawGear(p painter, seat int) {
 // drawBelt is the row beneath a player: the dash, each bullet, and the backtrack.
 // What is missing leaves a dim mark, so that the rest keep their places.
 func drawBelt(p painter, body *model.Body, seat int, middle vec) {
-	const pitch, iconRadius, bulletRadius = 0.27, 0.15, 0.1
+	const iconRadius, bulletRadius = 0.15, 0.1
+	pitch := 0.27
+	if body.Charges > 0 {
+		pitch = 0.38 // a weapon's signs are wider, and must still be counted at a glance
+	}
 	sockets := max(body.Ammo, 1)
 	first := middle.add(vec{-pitch * float64(sockets-1) / 2, 0})
 	socket := func(i float64) vec { return first.add(vec{pitch * i, 0}) }

@@ -149,7 +149,13 @@ func (s *Scene) drawShot(p painter, slot int) {
 		}
 	}
 	at, velocity, color := s.shot(slot), vecOf(shot.Vel), theme.Players[shot.Owner]
-	if half := velocity.times(float64(straight) / sim.TicksPerSecond / 2); straight > 0 {
+	half := velocity.times(float64(straight) / sim.TicksPerSecond / 2)
+	if s.pose.world.Rules.Moves {
+		// Free aim turns a streak every way, and each length of each takes room in the atlas.
+		const stepCells, steps = 0.375, 2
+		half = polar(half.angle(), stepCells*min(steps, math.Floor(half.length()/stepCells)))
+	}
+	if half != (vec{}) {
 		p.shine(draw.Streak, at.sub(half), half.length(), half.angle(), color)
 	}
 	radius := cells(s.pose.world.Rules.ShotRadius)

@@ -49,8 +49,8 @@ func (e *effect) draw(p painter, moment float64) {
 			continue
 		}
 		at, size := origin(e.Event).add(polar(angle, l.reach*speed*l.spreadAt(t))), l.size*(1.3-speed/2)*(1-t*t/2)
-		if l.rubble {
-			p.stamp(draw.Square, at, size, color.Mix(theme.Night, 0.5*t).Fade(2*(1-t)))
+		if l.lump != 0 {
+			p.stamp(l.lump, at, size, color.Mix(theme.Night, 0.5*t).Fade(2*(1-t)))
 		} else {
 			p.shine(shells[e.Seat], at, size, 0, draw.White.Mix(color, 0.45+3*t).Fade(2*(1-t)))
 		}

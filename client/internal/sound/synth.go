@@ -34,6 +34,7 @@ const (
 	Dash
 	Catch
 	Backtrack
+	Heal
 	Burn
 	Block
 	Reload
@@ -89,6 +90,7 @@ var scores = [clipCount][]note{
 	Dash:      {{nil, 0, 0.2, 500, 6000, 0.55}},
 	Catch:     {{sine, 0, 0.08, 700, 1760, 0.3}, {triangle, 0.06, 0.3, 1760, 1760, 0.22}},
 	Backtrack: {{reed, 0, 0.12, 180, 700, 0.16}, {reed, 0.08, 0.12, 260, 1050, 0.16}, {reed, 0.16, 0.2, 390, 1570, 0.16}},
+	Heal:      tune(sine, 0.09, 0.22, 523, 784, 1047),
 	Burn:      {{nil, 0, 0.35, 7000, 3000, 0.3}, {reed, 0, 0.25, 110, 80, 0.3}},
 	Block:     {{triangle, 0, 0.3, 1480, 1400, 0.22}, {sine, 0, 0.4, 2217, 2100, 0.16}, {nil, 0, 0.05, 7000, 4000, 0.3}},
 	Reload:    {{triangle, 0, 0.03, 520, 520, 0.22}, {triangle, 0.045, 0.05, 780, 780, 0.22}},

@@ -14,7 +14,7 @@ static SDL_Joystick *plug(SDL_JoystickType kind) {
 	int index = SDL_JoystickAttachVirtual(kind, SDL_CONTROLLER_AXIS_MAX, 15, 0);
 	return index < 0 ? NULL : SDL_JoystickOpen(index);
 }
-static void lean(SDL_Joystick *pad, Sint16 x) { SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, x); }
+static void lean(SDL_Joystick *pad, int axis, Sint16 x) { SDL_JoystickSetVirtualAxis(pad, axis, x); }
 static void unplug(SDL_Joystick *pad) {
 	for (int index = 0; index < SDL_NumJoysticks(); index++)
 		if (SDL_JoystickGetDeviceInstanceID(index) == SDL_JoystickInstanceID(pad)) SDL_JoystickDetachVirtual(index);
@@ -22,7 +22,7 @@ static void unplug(SDL_Joystick *pad) {
 }
 #else
 static SDL_Joystick *plug(SDL_JoystickType kind) { return NULL; }
-static void lean(SDL_Joystick *pad, Sint16 x) {}
+static void lean(SDL_Joystick *pad, int axis, Sint16 x) {}
 static void unplug(SDL_Joystick *pad) {}
 #endif
 */
@@ -43,7 +43,10 @@ func plug(kind C.SDL_JoystickType) (Pad, bool) {
 }
 
 // Lean pushes the left stick sideways.
-func (p Pad) Lean(x int16) { C.lean(p.joystick, C.Sint16(x)) }
+func (p Pad) Lean(x int16) { C.lean(p.joystick, C.SDL_CONTROLLER_AXIS_LEFTX, C.Sint16(x)) }
+
+// Aim pushes the right stick up or down.
+func (p Pad) Aim(y int16) { C.lean(p.joystick, C.SDL_CONTROLLER_AXIS_RIGHTY, C.Sint16(y)) }
 
 // Unplug pulls the pad out.
 func (p Pad) Unplug() { C.unplug(p.joystick) }

@@ -1,0 +1,167 @@
+package match
+
+import (
+	"bytes"
+	"errors"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim/bot"
+)
+
+// playDuel plays a duel of a number of ticks between two bots, and returns its last frame.
+func playDuel(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
+	t.Helper()
+	var warned warnings
+	m, err := StartOffline(OfflineConfig{
+		Terms:     Plan{TickLimit: ticks}.Terms(),
+		Players:   [2]Player{{Name: "Ann", Pilot: Fighter(bot.Easy, 1)}, {Name: "Bo", Pilot: Random(2)}},
+		Recording: recording, Warn: warned.add,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wait(time.Duration(ticks)*tickPeriod + time.Second)
+	m.Close()
+	wantTick(t, m.Status(), ticks)
+	return m.Status(), warned.said
+}
+
+func TestADuelRecordsItselfAndIsSeekedToTheSameWorlds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		path := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2_p1.btrec")
+		last, said := playDuel(t, 1500, Recording{Dir: dir, Program: "1.2"})
+		recording, err := OpenReplay(path)
+		if err != nil || len(said) > 0 || !uneventful(recording) || recording.Header.Names != [2]string{"Ann", "Bo"} {
+			t.Fatal(recording, err, said)
+		}
+		p := recording.Play()
+		defer p.Close()
+		for _, tick := range []int32{1500, 1460, 1499} {
+			p.Seek(tick)
+			if wait(0); p.Status().ConfirmedWorld.Hash() != last.Worlds.At(tick).Hash() {
+				t.Errorf("tick %d is not as it was played", tick)
+			}
+		}
+		if classic, err := Replays(dir); len(classic) > 0 || err != nil {
+			t.Errorf("a program that knows only rules 1 is offered %q, %v", classic, err)
+		}
+	})
+}
+
+func TestDuelsArePrunedWithTheRestAndOnTheSameProofs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		for range 5 {
+			playDuel(t, 60, Recording{Dir: dir})
+		}
+		play(t, 60, Recording{Dir: dir})
+		playDuel(t, 60, Recording{Dir: dir})
+		paths := replaysIn(t, dir)
+		crashed, numbered, retyped := paths[2], strings.Replace(paths[3], "_p1", "_p1-2", 1), strings.TrimSuffix(paths[4], "ec")
+		info, err := os.Stat(crashed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(os.Truncate(crashed, info.Size()-3), os.Rename(paths[3], numbered), os.Rename(paths[4], retyped)); err != nil {
+			t.Fatal(err)
+		}
+		prune(dir, 1, time.Now())
+		if got, want := replaysIn(t, dir), []string{paths[0], crashed, numbered, retyped}; !slices.Equal(got, want) {
+			t.Errorf("kept %q\nwant %q", got, want)
+		}
+	})
+}
+
+func TestABadDiskWarnsOnceAndTheDuelGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stuck := make(chan struct{})
+		defer close(stuck)
+		for cause, recording := range map[string]Recording{
+			"no space": diskFunc(func() error { return errors.New("no space") }).recording(),
+			"too slow": diskFunc(func() error { <-stuck; return nil }).recording(),
+		} {
+			_, said := playDuel(t, 600, recording)
+			wantOneWarning(t, said, cause)
+		}
+	})
+}
+
+func TestADuelCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "game.btr")
+		playDuel(t, 100, Recording{File: path})
+		whole, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var opened int
+		for size := 0; size < len(whole); size += 7 {
+			if r, err := readReplay(bytes.NewReader(whole[:size])); err == nil {
+				if opened++; r.Incomplete == nil || r.At(r.Last()).Tick != r.Last() {
+					t.Fatalf("%d bytes of %d: %+v", size, len(whole), r)
+				}
+			}
+		}
+		if opened == 0 {
+			t.Error("no part of it opened")
+		}
+	})
+}
+
+func TestTheDuelsDemoRepairsADesync(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d, err := StartDemoOf(Plan{}, DefaultDemoNetwork(), Bots{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer d.Close()
+		wait(4 * time.Second)
+		d.InjectDesync()
+		wait(4 * time.Second)
+		for seat, peer := range d.Status().Peers {
+			if peer.Stopped || peer.ConfirmedWorld.Rules.Mode != "duel" || peer.Net.Rollbacks == 0 || peer.Net.Resyncs != 1 {
+				t.Errorf("seat %d: stopped %v, %+v", seat, peer.Stopped, peer.Net.Stats)
+			}
+		}
+	})
+}
+
+func await(t *testing.T, m *Online, ready func(*OnlineStatus) bool) *OnlineStatus {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !ready(m.Status()); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited in vain: %+v", m.Status().Failure)
+		}
+	}
+	return m.Status()
+}
+
+func TestAProgramThatKnowsOnlyRules1IsNeverHandedADuel(t *testing.T) {
+	for want, plan := range map[string]Plan{"classic": {OrClassic: true}, string(p2p.VersionMismatch): {}} {
+		network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}
+		host := Host(OnlineConfig{Network: network, Terms: plan.Terms(), Player: Player{Pilot: Random(1)}})
+		t.Cleanup(host.Close)
+		room := await(t, host, func(s *OnlineStatus) bool { return s.Room != nil }).Room
+		guest := Join(room.Invite, OnlineConfig{Network: network, Player: Player{Controller: bot.NewRandom(2)}})
+		t.Cleanup(guest.Close)
+
+		var got string
+		if status := await(t, guest, func(s *OnlineStatus) bool { return s.Started() || s.Stopped }); status.Started() {
+			got = status.ConfirmedWorld.Rules.Mode
+		} else {
+			got = string(status.Failure.Reason)
+		}
+		if got != want || host.Status().Stopped {
+			t.Errorf("the guest got %s, want %s; the host stopped: %v", got, want, host.Status().Stopped)
+		}
+	}
+}

@@ -120,3 +120,22 @@ func TestFightersFinishMatchesOnDrawnMazesAndOtherTunings(t *testing.T) {
 		}
 	}
 }
+
+func TestAFighterSurvivesAJumpIntoAFightOnASmallerMaze(t *testing.T) {
+	small, err := maze.Generate(1, maze.MinSide, maze.MinSide)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, after := deal(t, duel.Wish{Rules: rules}), deal(t, duel.Wish{Rules: rules, Maze: &maze.Layout{Grid: small}})
+	bots := pair(bot.Easy)
+	for before.Clock < 5 {
+		step(&before, bots)
+		duel.Step(&after, [2]duel.Input{})
+	}
+	for after.Round++; after.Phase == sim.Fight; {
+		step(&after, bots)
+	}
+	if after.Players[0].Last.Shot+after.Players[1].Last.Shot == 0 {
+		t.Error("nobody fired")
+	}
+}

@@ -28,10 +28,10 @@ func (d *dodge) next() duel.Input {
 // reports whether there was one to worry about.
 func (f *fighter) noticeBullets(now *scene) (startled bool) {
 	for i := range now.Bullets {
-		b, mind := &now.Bullets[i], &f.minded[i]
-		if b.InFlight() && mind.born != b.Born && f.eyes.noticed(now.State, now.seat, b) {
-			mind.born, mind.alert, mind.trick = b.Born, f.dice.percent(f.skill.alertPercent), f.dice.percent(f.skill.trickPercent)
-			startled = startled || mind.alert
+		b, m := &now.Bullets[i], &f.minded[i]
+		if b.InFlight() && m.born != b.Born && f.eyes.noticed(now.State, now.seat, b) {
+			m.born, m.alert, m.trick = b.Born, f.dice.percent(f.skill.alertPercent), f.dice.percent(f.skill.trickPercent)
+			startled = startled || m.alert
 		}
 	}
 	return startled
@@ -51,8 +51,8 @@ func (f *fighter) imagine(now *scene) *duel.State {
 }
 
 func (f *fighter) minds(now *scene, slot int) bool {
-	b, mind := &now.Bullets[slot], &f.minded[slot]
-	return b.InFlight() && mind.born == b.Born && mind.alert
+	b, m := &now.Bullets[slot], &f.minded[slot]
+	return b.InFlight() && m.born == b.Born && m.alert
 }
 
 // nearestThreat returns the slot of the nearest bullet that it minds and that could come to hit it.

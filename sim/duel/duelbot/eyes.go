@@ -13,11 +13,10 @@ type eyes struct {
 	looks     int32           // in this round
 }
 
+func (e *eyes) forget() { e.looks = 0 }
+
 // look must be called on each tick of a fight. It returns the enemy as last seen.
 func (e *eyes) look(s *duel.State, seat int) *duel.Player {
-	if s.Clock == 0 {
-		e.looks = 0
-	}
 	const size = int32(len(e.seen))
 	e.seen[e.looks%size] = s.Players[1-seat]
 	late := max(e.looks-e.lateTicks, 0)

@@ -27,16 +27,19 @@ type fighter struct {
 	near  route      // from itself
 	dream duel.State // scratch copy in which it tries out a dodge
 
+	round  uint32
 	wait   int // ticks until the next decision
 	course course
 	dodge  dodge
 	aim    duel.Aim
-	// minded holds, for each slot, whether it will try to avoid the bullet born at that tick.
-	minded [len(duel.State{}.Bullets)]struct {
-		born  int32
-		alert bool
-		trick bool
-	}
+	minded [len(duel.State{}.Bullets)]mind // by slot
+}
+
+// mind is what a fighter has made of one bullet.
+type mind struct {
+	born  int32
+	alert bool // it will try to avoid it
+	trick bool // with a dash or a backtrack, if need be
 }
 
 // scene is what a fighter knows at one tick.
@@ -50,8 +53,12 @@ type scene struct {
 }
 
 func (f *fighter) Input(s *duel.State, seat int) duel.Input {
+	// A repair can jump a whole countdown, and what it knew of another maze must not outlast that.
+	if s.Phase != sim.Fight || s.Round != f.round {
+		f.round, f.wait, f.dodge, f.aim = s.Round, 0, dodge{}, s.Players[seat].Aim
+		f.eyes.forget()
+	}
 	if s.Phase != sim.Fight {
-		f.wait, f.dodge, f.aim = 0, dodge{}, s.Players[seat].Aim
 		return 0
 	}
 	now := scene{State: s, seat: seat, me: &s.Players[seat], enemy: f.eyes.look(s, seat)}

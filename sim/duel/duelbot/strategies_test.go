@@ -44,6 +44,7 @@ func newScript(play func(*script) duel.Input, seed uint64) Bot {
 
 func (c *script) Input(s *duel.State, seat int) duel.Input {
 	if s.Phase != sim.Fight {
+		c.eyes.forget()
 		return 0
 	}
 	c.scene = scene{State: s, seat: seat, me: &s.Players[seat], enemy: c.eyes.look(s, seat)}

@@ -106,11 +106,7 @@ func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait
 		copies++
 	}
 	for range copies {
-		if len(n.spare) == 0 {
-			n.spare = append(n.spare, &flight{})
-		}
-		f := n.spare[len(n.spare)-1]
-		n.spare = n.spare[:len(n.spare)-1]
+		f := n.newFlight()
 		delay := n.Profile.RTT / 2
 		if jitter := n.Profile.Jitter; jitter > 0 {
 			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
@@ -124,11 +120,24 @@ func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait
 	}
 }
 
+func (n *Network) newFlight() *flight {
+	if len(n.spare) == 0 {
+		return &flight{}
+	}
+	f := n.spare[len(n.spare)-1]
+	n.spare = n.spare[:len(n.spare)-1]
+	return f
+}
+
 func (n *Network) chance(p float64) bool { return p > 0 && n.random.Float64() < p }
 
 var broadcast = netip.AddrFrom4([4]byte{255, 255, 255, 255})
 
 func (n *Network) land(f *flight) {
+	if node := f.heldFor; node != nil {
+		node.take(f, f.to)
+		return
+	}
 	lan, to := f.lan, f.to
 	for _, router := range n.routers {
 		if f.lan == nil && router.public == f.to.Addr() {
@@ -139,9 +148,29 @@ func (n *Network) land(f *flight) {
 		if node.router != lan {
 			continue
 		}
-		if spare, listens := node.socketAt(to); listens {
-			node.receive(datagram.Datagram{Remote: f.from, Spare: spare, Data: f.data})
+		if node.line == nil {
+			node.take(f, to)
+		} else if _, listens := node.socketAt(to); listens {
+			n.hold(node, f, to)
 		}
+	}
+}
+
+// hold sends a flight on down a node's line.
+func (n *Network) hold(node *Node, f *flight, to netip.AddrPort) {
+	held, lost := node.line.Down.carry(n.elapsed)
+	if lost {
+		return
+	}
+	last := n.newFlight()
+	n.sent++
+	*last = flight{arrives: n.elapsed + held, order: n.sent, heldFor: node, from: f.from, to: to, data: append(last.data[:0], f.data...)}
+	heap.Push(&n.flights, last)
+}
+
+func (n *Node) take(f *flight, to netip.AddrPort) {
+	if spare, listens := n.socketAt(to); listens {
+		n.receive(datagram.Datagram{Remote: f.from, Spare: spare, Data: f.data})
 	}
 }
 
@@ -150,6 +179,7 @@ type flight struct {
 	arrives  time.Duration
 	order    uint64
 	lan      *Router
+	heldFor  *Node // set once it is on that node's line
 	from, to netip.AddrPort
 	data     []byte
 }

@@ -28,6 +28,7 @@ type Node struct {
 	backlog   []datagram.Datagram
 	// uplinkFree is when the last datagram will have left.
 	uplinkFree time.Duration
+	line       *Line // nil if it has none
 
 	spares       map[datagram.Spare]uint16 // the port of each
 	sparesOpened uint16
@@ -88,6 +89,13 @@ func (n *Node) send(d datagram.Datagram) {
 	wait, ok := n.enqueue(len(d.Data))
 	if !ok {
 		return
+	}
+	if n.line != nil {
+		held, lost := n.line.Up.carry(n.network.elapsed + wait)
+		if lost {
+			return
+		}
+		wait += held
 	}
 	from, to := n.source(d.Spare), d.Remote.Addr()
 	switch {

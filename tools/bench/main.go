@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
 )
@@ -14,18 +15,31 @@ import (
 func main() {
 	seeds := flag.Int("seeds", 40, "how many simulated matches make each figure")
 	quick := flag.Bool("quick", false, "skip the rows that take real time: the CPU benchmarks and real UDP")
+	onlyLines := flag.Bool("lines", false, "measure only the uneven lines, and any traces")
+	var recorded []part
+	flag.Func("trace", "also play the link recorded in `STEM`.up and STEM.down, which may end in .gz; may be repeated", func(stem string) error {
+		link, err := readRecording(stem)
+		recorded = append(recorded, link.rows)
+		return err
+	})
 	flag.Parse()
-	if err := run(max(*seeds, 1), *quick); err != nil {
+	parts := append([]part{lineRows}, recorded...)
+	if !*onlyLines {
+		parts = slices.Concat([]part{steadyRows}, parts, []part{meetingRows, internetRows, repairRows, blackoutRows, allocationRows, largeRows})
+	}
+	if !*onlyLines && !*quick {
+		parts = append(parts, largeCostRows, cpuRows, udpRows)
+	}
+	if err := run(parts, max(*seeds, 1)); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(seeds int, quick bool) error {
-	parts := []func(seeds int) ([]duel.Row, error){steadyRows, meetingRows, internetRows, repairRows, blackoutRows, allocationRows, largeRows}
-	if !quick {
-		parts = append(parts, largeCostRows, cpuRows, udpRows)
-	}
+// part measures some of the rows.
+type part func(seeds int) ([]duel.Row, error)
+
+func run(parts []part, seeds int) error {
 	var rows []duel.Row
 	for _, part := range parts {
 		more, err := part(seeds)

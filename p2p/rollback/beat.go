@@ -111,6 +111,7 @@ func (s *Session[S, I]) windClock(now time.Time) {
 		s.begin()
 	}
 	if b.paused(now) {
+		s.thaw.stand(now, now.Sub(b.next))
 		b.backlogUntil, b.next = now.Add(b.period), now
 	}
 	if b.next.IsZero() {
@@ -121,7 +122,7 @@ func (s *Session[S, I]) windClock(now time.Time) {
 // begin fills the ticks that the input delay skips, and aligns the beat with the peer's.
 func (s *Session[S, I]) begin() {
 	s.start.begun, s.beats.next = true, s.start.at
-	s.delay.choose(&s.meter)
+	s.delay.choose(s.delay.ideal(&s.meter))
 	for s.local.next < s.tick+s.delay.ticks() {
 		s.local.push(0)
 	}
@@ -133,12 +134,26 @@ func (s *Session[S, I]) beat(now time.Time) {
 	b.last, b.next = b.next, b.next.Add(b.period)
 	switch {
 	case s.start.begun:
-		if s.play() {
-			b.next = b.next.Add(s.sync.stretch())
-		}
+		b.next = b.next.Add(s.playAndPace(now))
 	case s.cfg.Player == Host:
 		s.start.propose(now, &s.meter, b.period)
 	}
+}
+
+// playAndPace plays a tick if it can, and returns how much longer than its period the beat should last.
+func (s *Session[S, I]) playAndPace(now time.Time) time.Duration {
+	if !s.play() {
+		// In lockstep a wait is routine, and leaves nobody ahead.
+		if s.cfg.MaxRollback != Lockstep {
+			s.thaw.stand(now, s.beats.period)
+		}
+		return 0
+	}
+	if gain := s.thaw.gain(&s.beats, now.Sub(s.meter.latestAt)); gain > 0 {
+		s.sync.gained(gain)
+		return -gain
+	}
+	return s.sync.stretch()
 }
 
 // Beat returns when the newest tick was due and when the next will be, for

@@ -105,7 +105,8 @@ func TestPlayResumesAfterTheEngineStopsCalling(t *testing.T) {
 	m.net.Run(20 * time.Second)
 	stoppedAt := m.guest.Tick()
 	m.net.Run(2 * time.Second)
-	if played := m.guest.Tick() - stoppedAt; played < 110 || played > 130 || m.guest.frames.played[4] > 0 {
+	// It also makes up the ticks that the host had predicted.
+	if played := m.guest.Tick() - stoppedAt - DefaultMaxRollback; played < 110 || played > 130 || m.guest.frames.played[4] > 0 {
 		t.Errorf("%d ticks in the two seconds after; frames played %v", played, m.guest.frames.played)
 	}
 	m.wantSameAsOffline()

@@ -62,14 +62,16 @@ func (s *Session[S, I]) SetDelay(d Delay) error {
 
 const (
 	// maxAutoDelay is where the lag gets worse than the corrections it would
-	// spare. The least is one tick, which spares a LAN all rollback and is not felt.
+	// spare. The least is none, up to a round trip of 30 ms: such a short rollback is not seen.
 	maxAutoDelay = 5 * TickPeriod
 	// maxLockstepDelay keeps both players' inputs in flight within a payload, at any rate.
 	maxLockstepDelay = 500 * time.Millisecond
 	// The ideal must be most of a tick away for delayPatience before the delay
-	// moves, so that a link on a boundary does not flap.
+	// moves, so that a link on a boundary does not flap. Lockstep stalls
+	// until it moves, and so has less patience.
 	delayMarginPercent = 80
-	delayPatience      = 2 * time.Second
+	delayPatience      = 4 * time.Second
+	lockstepPatience   = 2 * time.Second
 )
 
 // delayTuner holds the delay to aim for.
@@ -79,6 +81,7 @@ type delayTuner struct {
 	lockstep bool
 	auto     Tick
 	offFor   int
+	steady   time.Duration // the ideal, averaged over about a second
 }
 
 func (d *delayTuner) ticks() Tick {
@@ -94,7 +97,7 @@ func (d *delayTuner) ideal(m *meter) time.Duration {
 	if d.lockstep {
 		return min(m.rtt/2+d.headroom(m), maxLockstepDelay)
 	}
-	return min(max((m.rtt/2+m.jitter)/2, d.rate.Period()), maxAutoDelay)
+	return min((m.rtt/2+m.jitter)/2, maxAutoDelay)
 }
 
 // headroom is how early an input should come in lockstep, so that neither
@@ -110,19 +113,25 @@ func (d *delayTuner) handicap(m *meter) time.Duration {
 	return m.rtt/4 + d.headroom(m)
 }
 
-func (d *delayTuner) choose(m *meter) {
+func (d *delayTuner) choose(ideal time.Duration) {
 	period := d.rate.Period()
-	d.auto, d.offFor = Tick(d.ideal(m).Round(period)/period), 0
+	d.auto, d.offFor, d.steady = Tick(ideal.Round(period)/period), 0, ideal
 }
 
-// tune is called once a tick.
-func (d *delayTuner) tune(m *meter) {
+// tune is called once a tick. It holds still while the meter is shaken by a freeze.
+func (d *delayTuner) tune(m *meter, shaken bool) {
 	period := d.rate.Period()
 	d.offFor++
-	if off := d.ideal(m) - time.Duration(d.auto)*period; off.Abs() <= period*delayMarginPercent/100 {
+	d.steady += (d.ideal(m) - d.steady) / time.Duration(d.rate.Ticks(time.Second))
+	off := d.ideal(m) - time.Duration(d.auto)*period
+	if shaken || off.Abs() <= period*delayMarginPercent/100 {
 		d.offFor = 0
 	}
-	if d.offFor >= d.rate.Ticks(delayPatience) {
-		d.choose(m)
+	patience := delayPatience
+	if d.lockstep {
+		patience = lockstepPatience
+	}
+	if d.offFor >= d.rate.Ticks(patience) {
+		d.choose(d.steady)
 	}
 }

@@ -121,6 +121,7 @@ func (s *Session[S, I]) takeTiming(now time.Time, p *packet[I], end Tick) {
 	default:
 		lateness := time.Duration(s.tick-end)*s.beats.period + s.beats.sinceTick(now)
 		s.sync.observe(lateness + s.delay.handicap(&s.meter))
+		s.thaw.observe(now, lateness, s.sync.level())
 		if p.flags&hasLateness != 0 {
 			s.sync.hear(time.Duration(p.lateness) * timeUnit)
 		}

@@ -36,6 +36,7 @@ type Session[S any, I Input] struct {
 	hashes hashLog[S, I]
 	start  starter
 	sync   timeSync
+	thaw   thaw
 	delay  delayTuner
 	meter  meter
 	costs  costLog
@@ -123,7 +124,7 @@ func (s *Session[S, I]) stalled() bool {
 
 // takeInput samples the local player.
 func (s *Session[S, I]) takeInput() {
-	s.delay.tune(&s.meter)
+	s.delay.tune(&s.meter, s.thaw.shaken(s.beats.last))
 	s.sampler.take(&s.local, s.cfg.Input(s.State()), s.local.next-s.tick-s.delay.ticks())
 	s.sampled = true
 }

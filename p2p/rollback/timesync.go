@@ -64,6 +64,12 @@ func (t *timeSync) ahead() time.Duration {
 	return (t.mine - t.theirs) / 2
 }
 
+// level returns the lateness that both sides would have if neither were ahead.
+func (t *timeSync) level() time.Duration { return t.mine - t.ahead() }
+
+// gained allows for time that this side has made up at once, which the averages would be slow to show.
+func (t *timeSync) gained(by time.Duration) { t.mine += by }
+
 // stretch returns how much longer than its period the next tick should be.
 func (t *timeSync) stretch() time.Duration {
 	stretch := t.ahead()/t.offsetTicks + t.drift

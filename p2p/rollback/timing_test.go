@@ -102,7 +102,7 @@ func TestAutomaticDelayFollowsTheNetwork(t *testing.T) {
 	for _, c := range []struct {
 		profile netsim.Profile
 		want    int
-	}{{netsim.Clean(), 1}, {netsim.Awful(), 5}, {netsim.WiFi(), 2}, {netsim.Far(), 4}, {netsim.Clean(), 1}} {
+	}{{netsim.Clean(), 0}, {netsim.Awful(), 5}, {netsim.WiFi(), 2}, {netsim.Far(), 4}, {netsim.Clean(), 0}} {
 		m.net.Profile = c.profile
 		m.net.Run(10 * time.Second)
 		if got := m.delays(time.Minute); !slices.Equal(got, []int{c.want}) {
@@ -110,6 +110,16 @@ func TestAutomaticDelayFollowsTheNetwork(t *testing.T) {
 		}
 	}
 	m.wantSameAsOffline()
+}
+
+func TestAutomaticDelayIsNoneUpToThirtyMilliseconds(t *testing.T) {
+	for rtt, want := range map[time.Duration]int{5 * time.Millisecond: 0, 30 * time.Millisecond: 0, 45 * time.Millisecond: 1} {
+		m := newPair(t, netsim.Profile{RTT: rtt, Jitter: time.Millisecond}, automatic)
+		m.runTo(1)
+		if got := m.delays(20 * time.Second); !slices.Equal(got, []int{want}) {
+			t.Errorf("at %v the delay went %v, want %d", rtt, got, want)
+		}
+	}
 }
 
 func TestAutomaticDelayDoesNotFlapOnABoundary(t *testing.T) {

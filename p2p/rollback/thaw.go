@@ -1,0 +1,76 @@
+package rollback
+
+import "time"
+
+// A gap in one direction freezes the player who hears nothing first, and the
+// other only when their predictions run out. So the first comes out of it
+// behind, by more than time sync could make up in seconds, and meanwhile the
+// other takes all the rollback. The one who is behind therefore hurries.
+const (
+	// leastFreeze tells a freeze from the odd stalled tick of a jittery link.
+	leastFreeze = 3 * TickPeriod
+	// thawSpan is how long after a freeze a side may hurry.
+	thawSpan = time.Second
+	// hurry is how many times faster its ticks then come. At 2 the other side still re-simulates a third more.
+	hurry = 3
+	// framedHurry takes its place under Update, so that no frame must play more than three ticks.
+	framedHurry = 2
+	// levelSmoothing is how many payloads the level is averaged over: about half a second's.
+	levelSmoothing = 32
+	// shakenSpan is how long after a freeze the measurements still bear its mark.
+	shakenSpan = 3 * time.Second
+)
+
+// thaw levels the two clocks after a freeze.
+type thaw struct {
+	standing time.Duration // how long play has stood still
+	frozeAt  time.Time     // the last moment of the last freeze
+	// level is each side's lateness while neither is ahead.
+	level time.Duration
+	// behind is how much this side has to make up.
+	behind time.Duration
+}
+
+// stand notes that play has stood still for a while longer.
+func (t *thaw) stand(now time.Time, longer time.Duration) {
+	t.standing, t.behind = t.standing+longer, 0
+	if t.standing >= leastFreeze {
+		t.frozeAt = now
+	}
+}
+
+func (t *thaw) within(span time.Duration, now time.Time) bool {
+	return !t.frozeAt.IsZero() && now.Sub(t.frozeAt) < span
+}
+
+// shaken reports whether a freeze is too recent for the measurements to be trusted.
+func (t *thaw) shaken(now time.Time) bool { return t.within(shakenSpan, now) }
+
+// observe takes one payload's lateness. The network can only add to that, so the least is the truest.
+func (t *thaw) observe(now time.Time, lateness, level time.Duration) {
+	if t.within(thawSpan, now) {
+		t.behind = max(t.behind, t.level-lateness)
+	} else {
+		t.level += (level - t.level) / levelSmoothing
+	}
+}
+
+// gain returns how much sooner than its period the next tick should come, after one that
+// was played. silence is the time since the last payload.
+func (t *thaw) gain(b *beats, silence time.Duration) time.Duration {
+	period := b.period
+	t.standing = 0
+	// Time that is made up while the link still falters would only be lost again.
+	if faltering := silence > period+period/4; faltering {
+		t.behind = 0
+	}
+	if t.behind < period {
+		return 0
+	}
+	gain := period - period/hurry
+	if b.framed() {
+		gain = period - period/framedHurry
+	}
+	t.behind -= gain
+	return gain
+}

@@ -179,6 +179,7 @@ func TestTwoReadingsOrNoneAreExplained(t *testing.T) {
 		"K7M4Q-X9P2T W-MJ5C2-KS7FX":                       "two different codes",
 		"K7M4Q-X9P2T " + long.String():                    "two different codes",
 		"K7M4Q-X9P2T@a.example K7M4Q-X9P2T@b.example":     "two different invites",
+		"K7M4Q-X9P2T @bob.smith come":                     "someone in a chat",
 		"use K7M4Q-X9P2T@relay. example. org":             `the relay may be "relay"`,
 		"use K7M4Q-X9P2T@example.org:9o00":                "the port",
 		"use K7M4Q-X9P2T-8HW3":                            `this has 14: "K7M4Q-X9P2T-8HW3"`,

@@ -67,6 +67,8 @@ var (
 	atSign = regexp.MustCompile(`^([^\pL\pN@\n]*)@[^\pL\pN\[:]*(?:https?://)?`)
 	// hostAtStart is the most that could be a host. Other words may have run into its end.
 	hostAtStart = regexp.MustCompile(`^(?:` + ipv6Pattern + `|` + namePattern + `)`)
+	// personsName is a chat's name with a dot in it, such as ann.lee.
+	personsName = regexp.MustCompile(`^\pL+\.\pL+$`)
 	// runOn is a whole name, then words that need no space before them.
 	runOn = regexp.MustCompile(`^([\w—-]+(?:\.[\w—-]+)+)\.?[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]`)
 	// portAtStart may follow the end of a link, or the space that a phone puts after a colon.
@@ -86,8 +88,13 @@ func relayAfter(text string, inMessage bool) (relay, rest string, err error) {
 	host, port, rest := cutServer(text[len(at[0]):])
 	oneWord := port == "" && !strings.ContainsAny(host, ".:") && !strings.EqualFold(host, "localhost")
 	amongWords := inMessage || normalize(rest) != ""
-	if detached := strings.Contains(at[1], " "); detached && oneWord && amongWords {
+	detached := strings.Contains(at[1], " ")
+	if detached && oneWord && amongWords {
 		return "", text, nil // @ann is someone in a chat
+	}
+	likeMention := strings.HasSuffix(at[0], " @") && port == "" && personsName.MatchString(host)
+	if likeMention && amongWords {
+		return "", rest, unclear("the relay may be %q, or that may be someone in a chat; give only CODE or CODE@RELAY", host)
 	}
 
 	next, _ := utf8.DecodeRuneInString(rest)

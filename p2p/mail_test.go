@@ -135,6 +135,27 @@ func TestTheGuestHasASayInEachSetup(t *testing.T) {
 	})
 }
 
+func TestABuildThatNegotiatesPlaysOneThatDoesNot(t *testing.T) {
+	for plain := range rollback.Player(2) {
+		m := playing(t, wishing("2"), func(s *setup) { s.Players[plain].Game, s.Players[plain].Wish = toy.Game{}, nil })
+		wantEqual(t, noticed(m.guest, p2p.WishIgnored), plain == rollback.Host)
+	}
+}
+
+func TestAGuestWaitsForAHostWhoStopsWhileDealing(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m := newTable(t, relay, wishing("2"))
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(2 * time.Second)
+		m.must(m.Start(rollback.Guest))
+		m.within(10*time.Second, "the greeting", func() bool { return m.guest.Phase() == "dealing" })
+		m.host.Node.Suspend()
+		m.Net.Run(20 * time.Second)
+		m.host.Node.Resume()
+		m.wantSameResult()
+	})
+}
+
 func TestAGuestWithNoUsableWishPlaysOnTheHostsTerms(t *testing.T) {
 	for wish, told := range map[string]bool{"": false, "many": true} {
 		m := playing(t, wishing(wish))

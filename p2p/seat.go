@@ -111,13 +111,17 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if rate := traits.RateOf(cfg.Game); rate != traits.UsualRate {
 		greeting.Rate = rate
 	}
+	dealer := deal.New(cfg.Game, route.Rand)
+	if dealer.Negotiates() {
+		greeting.Can |= protocol.Negotiates
+	}
 	return &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
 		room:    place,
 		reach:   route.newReach(player),
 		meeting: route.newMeeting(player, greeting),
-		dealer:  deal.New(cfg.Game, route.Rand),
+		dealer:  dealer,
 		mail:    mail.New(),
 		parcels: parcel.New(traits.MaxState(cfg.Game)),
 	}, nil
@@ -168,9 +172,9 @@ func (s *Seat[S, I]) hearForward(data []byte) {
 }
 
 func (s *Seat[S, I]) hearRelay() {
-	for message := range s.room.Messages(s.turn.Now) {
+	s.room.Messages(s.turn.Now, func(message []byte) {
 		s.hear(theRelay, message)
-	}
+	})
 }
 
 // post has the room send what the meeting has for the other player.

@@ -36,9 +36,10 @@ func (s *Seat[S, I]) recall() *Failure {
 
 // peerPatience is how long to wait for a player who should be in the room. One
 // whose seat the relay still holds may have crashed too, and one who must find
-// the host by its internet code takes a while. Both get a match's own limit.
+// the host by its internet code takes a while. One who has greeted may be in an
+// engine that is loading a level. All get a match's own limit.
 func (s *Seat[S, I]) peerPatience() time.Duration {
-	if s.room.Grant().Seating == protocol.SeatHeld || s.room.OwnRelay() {
+	if s.room.Grant().Seating == protocol.SeatHeld || s.room.OwnRelay() || s.meeting.Greeted() {
 		return OutageLimit
 	}
 	return meetPatience

@@ -89,9 +89,9 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 // Receive implements [datagram.Machine].
 func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	w.room.Receive(now, d)
-	for message := range w.room.Messages(now) {
+	w.room.Messages(now, func(message []byte) {
 		w.hear(message)
-	}
+	})
 }
 
 // Advance implements [datagram.Machine].

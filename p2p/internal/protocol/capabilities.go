@@ -13,7 +13,7 @@ const (
 	TakesLetters
 	// TakesParcels is a player who knows LargeRepaired, LargeHandover, Claim and a parcel's frames.
 	TakesParcels
-	// Negotiates is a player who knows GuestWish.
+	// Negotiates is a player who knows GuestWish, in a game that has a use for it.
 	Negotiates
 	// ProbesPorts is a player who takes part in port probing. It depends on the route, as does the next.
 	ProbesPorts
@@ -22,7 +22,7 @@ const (
 )
 
 // Ours are this build's capabilities.
-const Ours = TellsSeating | TakesLetters | TakesParcels | Negotiates
+const Ours = TellsSeating | TakesLetters | TakesParcels
 
 // Has reports whether c includes all of wanted.
 func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }

@@ -5,7 +5,6 @@ package room
 
 import (
 	"cmp"
-	"iter"
 	"net/netip"
 	"time"
 
@@ -59,21 +58,17 @@ func (r *Room) hear(now time.Time, message []byte) {
 	r.inbox.Add(datagram.Datagram{Data: message})
 }
 
-// Messages yields what the relay has said since it was last called. The caller
+// Messages passes on what the relay has said since it was last called. The caller
 // acts on each datagram's messages before the client reads the next.
-func (r *Room) Messages(now time.Time) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for waiting := r.inward.Take(); ; waiting = waiting[1:] {
-			for _, message := range r.inbox.Take() {
-				if !yield(message.Data) {
-					return
-				}
-			}
-			if len(waiting) == 0 {
-				return
-			}
-			r.Client.Receive(now, waiting[0])
+func (r *Room) Messages(now time.Time, hear func(message []byte)) {
+	for waiting := r.inward.Take(); ; waiting = waiting[1:] {
+		for _, message := range r.inbox.Take() {
+			hear(message.Data)
 		}
+		if len(waiting) == 0 {
+			return
+		}
+		r.Client.Receive(now, waiting[0])
 	}
 }
 

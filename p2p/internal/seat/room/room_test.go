@@ -36,9 +36,9 @@ func (v *visitor) Receive(now time.Time, d datagram.Datagram) {
 }
 
 func (v *visitor) listen(now time.Time) {
-	for message := range v.Messages(now) {
+	v.Messages(now, func(message []byte) {
 		v.heard = append(v.heard, slices.Clone(message))
-	}
+	})
 }
 
 func (v *visitor) Advance(now time.Time) ([]datagram.Datagram, time.Time) {

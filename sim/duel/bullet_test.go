@@ -116,13 +116,14 @@ func TestATripleCostsOneBulletLeavesOneAndHitsOnce(t *testing.T) {
 	want(t, "hand, floor and hp", []int{int(m.me.Ammo), m.count(duel.Dropped), int(m.enemy.HP)}, []int{2, 1, 2})
 }
 
-// With the fastest and smallest of each, at every offset, a dash into a bullet must meet it.
+func fastestAndSmallest(r *duel.Rules) {
+	r.BulletSpeed, r.DashSpeed, r.HalfWidth, r.BulletRadius = 24*fixed.One, 18*fixed.One, fixed.One*5/16, fixed.One/8
+	r.DashTicks, r.CatchTicks = 40, 0
+}
+
 func TestNoBulletPassesThroughAPlayer(t *testing.T) {
 	for offset := range fixed.Num(64) {
-		m := fight(t, func(r *duel.Rules) {
-			r.BulletSpeed, r.DashSpeed, r.HalfWidth, r.BulletRadius = 24*fixed.One, 18*fixed.One, fixed.One/4, fixed.One/8
-			r.DashTicks, r.CatchTicks = 40, 0
-		})
+		m := fight(t, fastestAndSmallest)
 		m.enemy.Pos.X -= offset * fixed.One / 64
 		m.shoot(east)
 		m.hold(30, 0, duel.Left|duel.Dash)

@@ -97,3 +97,12 @@ func TestAPlayerSlidesIntoACorridorOneCellWide(t *testing.T) {
 	m.hold(30, duel.Right, 0)
 	want(t, "it is past the wall", m.me.Pos.X > start+2*fixed.One, true)
 }
+
+func TestNoPlayerDashesThroughTheOther(t *testing.T) {
+	for offset := range fixed.Num(64) {
+		m := fight(t, fastestAndSmallest)
+		m.enemy.Pos.X -= offset * fixed.One / 64
+		m.hold(40, duel.Right|duel.Dash, duel.Left|duel.Dash)
+		want(t, "the gap between them", m.enemy.Pos.X-m.me.Pos.X >= 2*m.Rules.HalfWidth, true)
+	}
+}

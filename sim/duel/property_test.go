@@ -34,7 +34,7 @@ func drawRules(t *rapid.T) duel.Rules {
 	}
 	r.Speed, r.DashSpeed = num("speed", fixed.One, 18*fixed.One), num("dash", fixed.One, 18*fixed.One)
 	r.Friction, r.BulletSpeed = num("friction", fixed.One, 60*fixed.One), num("bullet speed", fixed.One, 24*fixed.One)
-	r.HalfWidth, r.BulletRadius = num("half", fixed.One/4, fixed.One*45/100), num("radius", fixed.One/8, fixed.One/4)
+	r.HalfWidth, r.BulletRadius = num("half", fixed.One*5/16, fixed.One*45/100), num("radius", fixed.One/8, fixed.One/4)
 	r.Knockback, r.CornerSlack = num("knockback", 0, 18*fixed.One), num("slack", 0, fixed.One/2)
 	r.HP, r.ImmunityTicks, r.MaxAmmo = short("hp", 1, 9), short("immunity", 0, 30), short("max ammo", 3, 9)
 	r.CooldownTicks, r.DashCooldownTicks = short("cooldown", r.ShotWindupTicks, 30), short("dash cooldown", 0, 50)

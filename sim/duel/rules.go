@@ -124,15 +124,16 @@ func DefaultRules() Rules {
 }
 
 // These limits are why nothing tunnels. In one tick a bullet and a player close
-// by at most 0.7 cells, less than the 0.75 over which the smallest of each
-// touch, and no single move is as long as a wall is thick.
+// by at most 0.7 cells, less than the 0.875 over which the smallest of each
+// touch. Two players close by at most 0.6, less than their centres are ever
+// apart. No single move is as long as a wall is thick.
 const (
 	maxPlayerSpeed  = 18 * fixed.One
 	maxBulletSpeed  = 24 * fixed.One
-	minHalfWidth    = fixed.One / 4
+	minHalfWidth    = fixed.One * 5 / 16
 	maxHalfWidth    = fixed.One * 45 / 100
 	minBulletRadius = fixed.One / 8
-	maxBulletRadius = minHalfWidth
+	maxBulletRadius = fixed.One / 4
 )
 
 // Limits that keep counters within their types, and on a screen.

@@ -32,10 +32,7 @@ func decode(text string) (Settings, []unknownKey, error) {
 }
 
 func decodeClean(text string) (Settings, error) {
-	s := Default()
-	for _, key := range s.laterKeys() {
-		*key = unbound
-	}
+	s := releasedDefault()
 	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(s.targets())
 	s.BindMissing()
 	return s, err
@@ -56,12 +53,12 @@ func (s *Settings) targets() any {
 		}
 	}
 	return &struct {
-		Name                      *string
-		Shake, Fullscreen, Taught *bool
-		Relay, Volume, Delay      asText
-		Player1, Player2          keys
+		Name                 *string
+		Shake, Fullscreen    *bool
+		Relay, Volume, Delay asText
+		Player1, Player2     keys
 	}{
-		&s.Name, &s.Shake, &s.Fullscreen, &s.Taught,
+		&s.Name, &s.Shake, &s.Fullscreen,
 		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
 	}
 }

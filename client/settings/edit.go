@@ -18,13 +18,18 @@ type change struct {
 
 func dotted(table, key string) string { return strings.TrimPrefix(table+"."+key, ".") }
 
+func nameInFile(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+	return name
+}
+
 // keyNames lists the dotted names of the settings in a table.
 func keyNames(table string, fields reflect.Type) (names []string) {
 	if fields.Kind() != reflect.Struct {
 		return []string{table}
 	}
 	for field := range fields.Fields() {
-		names = append(names, keyNames(dotted(table, field.Tag.Get("toml")), field.Type)...)
+		names = append(names, keyNames(dotted(table, nameInFile(field)), field.Type)...)
 	}
 	return names
 }
@@ -38,7 +43,7 @@ func changes(table string, before, after reflect.Value) (list []change) {
 		return []change{{table, after}}
 	}
 	for i := range after.NumField() {
-		name := dotted(table, after.Type().Field(i).Tag.Get("toml"))
+		name := dotted(table, nameInFile(after.Type().Field(i)))
 		list = append(list, changes(name, before.Field(i), after.Field(i))...)
 	}
 	return list

@@ -133,7 +133,8 @@ func startingText(path string, exists bool) (textfile.File, error) {
 	if exists {
 		return textfile.Load(path, maxFileBytes)
 	}
-	text, err := toml.Marshal(Default())
+	// The first release refuses a file with the later keys, so they are written only once they are changed.
+	text, err := toml.Marshal(releasedDefault())
 	return textfile.File{Text: string(text)}, err
 }
 

@@ -25,6 +25,15 @@ func (s *Settings) laterKeys() [4]*device.Key {
 // laterNames are what the file calls them.
 var laterNames = [4]string{"player1.dash", "player1.backtrack", "player2.dash", "player2.backtrack"}
 
+// releasedDefault is [Default] without the later keys.
+func releasedDefault() Settings {
+	s := Default()
+	for _, key := range s.laterKeys() {
+		*key = unbound
+	}
+	return s
+}
+
 // BindMissing gives a dash or a backtrack that has no key its usual one or, if
 // that has another job, a free one near it. It moves no key that is bound.
 func (s *Settings) BindMissing() {

@@ -2,7 +2,9 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -52,5 +54,16 @@ func TestAKeyThatMadeWayStaysWhereThePlayerLearntIt(t *testing.T) {
 	}
 	if got, err := Load(path); err != nil || got != after {
 		t.Errorf("loaded %+v, %v", got.Player1, err)
+	}
+}
+
+func TestAFirstSaveHoldsNothingThatTheFirstReleaseRefuses(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.toml")
+	if err := Save(path, Default(), firstRelease()); err != nil {
+		t.Fatal(err)
+	}
+	ours := slices.Sorted(maps.Keys(outline(contentOf(t, path)).values))
+	if released := slices.Sorted(maps.Keys(outline(contentOf(t, "testdata/v1.toml")).values)); !slices.Equal(ours, released) {
+		t.Errorf("it sets %q, want %q", ours, released)
 	}
 }

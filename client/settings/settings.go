@@ -21,7 +21,6 @@ type Settings struct {
 	Fullscreen bool   `toml:"fullscreen"`
 	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
-	Taught     bool   `toml:"taught" comment:"Whether the lesson has been finished or skipped."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
 }
@@ -35,8 +34,8 @@ type Keys struct {
 	Fire  device.Key `toml:"fire"`
 	Lock  device.Key `toml:"lock"`
 
-	Dash      device.Key `toml:"dash"`
-	Backtrack device.Key `toml:"backtrack"`
+	Dash      device.Key `toml:"dash,omitempty"`
+	Backtrack device.Key `toml:"backtrack,omitempty"`
 }
 
 // Default returns the settings of someone who has changed nothing.

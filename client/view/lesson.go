@@ -1,8 +1,12 @@
 package view
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -91,9 +95,15 @@ type lessonScreen struct {
 	read int32 // the last tick whose events are in did
 }
 
-// Welcome starts the lesson, unless the player has finished or skipped it before.
-func (a *App) Welcome() error {
-	if a.settings.Taught {
+// Welcome starts the lesson, unless an earlier run has. It remembers that in an
+// empty file at mark, and not in the settings, which older builds must go on reading.
+func (a *App) Welcome(mark string) error {
+	if _, err := os.Lstat(mark); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	// Where it cannot be remembered, the lesson stays in the menu and does not greet every run.
+	if err := errors.Join(os.MkdirAll(filepath.Dir(mark), 0o700), os.WriteFile(mark, nil, 0o600)); err != nil {
+		a.Notify("New here? Choose Learn the moves.")
 		return nil
 	}
 	return a.showLesson()
@@ -192,8 +202,4 @@ func (s *lessonScreen) drawStep(a *App) {
 	u.Text(step.text, middle.Add(0, 42), theme.Body.In(theme.Ink).Aligned(draw.Center))
 }
 
-func (s *lessonScreen) close(a *App) {
-	a.release(s.match)
-	a.settings.Taught = true
-	a.saveSettings()
-}
+func (s *lessonScreen) close(a *App) { a.release(s.match) }

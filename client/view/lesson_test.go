@@ -1,6 +1,7 @@
 package view
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -8,21 +9,17 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// newPupil returns a player at their first launch, and what they have saved.
-func newPupil(t *testing.T) (*player, *settings.Settings) {
-	saved := new(settings.Default())
-	p := newPlayer(t, func(o *Options) {
-		o.Save = func(_, s settings.Settings) error { *saved = s; return nil }
-	})
-	if err := p.Welcome(); err != nil {
+// newPupil returns a player at their first launch, and the file that remembers it.
+func newPupil(t *testing.T) (p *player, mark string) {
+	p, mark = newPlayer(t), filepath.Join(t.TempDir(), "new", "mark")
+	if err := p.Welcome(mark); err != nil {
 		t.Fatal(err)
 	}
 	p.wantScreen("Lesson: Move")
-	return p, saved
+	return p, mark
 }
 
 // watch draws frames until something holds, and returns how long that took.
@@ -36,18 +33,20 @@ func (p *player) watch(until func() bool) time.Duration {
 }
 
 func TestTheLessonIsSkippedByOneKeyAndOfferedOnce(t *testing.T) {
-	p, saved := newPupil(t)
+	p, mark := newPupil(t)
 	p.tap(device.KeyEscape)
-	if err := p.Welcome(); err != nil || !saved.Taught {
-		t.Errorf("saved %+v, %v", saved, err)
+	for _, again := range []string{mark, filepath.Join(mark, "cannot be made"), ""} {
+		if err := p.Welcome(again); err != nil {
+			t.Error(err)
+		}
 	}
 	p.wantScreen("Menu")
 }
 
 func TestTheLessonEndsWithinAMinuteForSomeoneWhoDoesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, saved := newPupil(t)
-		if took := p.watch(func() bool { return saved.Taught }); took >= time.Minute {
+		p, _ := newPupil(t)
+		if took := p.watch(func() bool { return p.window.title == "Menu - Backtrack" }); took >= time.Minute {
 			t.Errorf("it took %v", took)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"net/netip"
+	"path/filepath"
 
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
@@ -16,6 +17,7 @@ import (
 type setup struct {
 	view.Options
 	warnings    []string // of what is broken but does not stop the game
+	lessonMark  string   // the file that says that the lesson has been offered
 	hasHeadless bool     // the command can do without a window
 }
 
@@ -31,6 +33,8 @@ func (p *program) setup(o *options) *setup {
 	replays, seats, err := match.DefaultDirs()
 	if err != nil {
 		s.warnings = append(s.warnings, "There is "+err.Error())
+	} else {
+		s.lessonMark = filepath.Join(filepath.Dir(replays), "lesson-offered")
 	}
 	s.Recording = match.Recording{File: o.String("record"), Dir: replays, Program: release}
 	s.Online = match.OnlineConfig{

@@ -50,7 +50,7 @@ func (p *program) menu(c *cli.Context) error {
 	if o.err != nil {
 		return o.err
 	}
-	return p.inWindow(c.Context, s, (*view.App).Welcome)
+	return p.inWindow(c.Context, s, func(app *view.App) error { return app.Welcome(s.lessonMark) })
 }
 
 func (p *program) playCommand() *cli.Command {

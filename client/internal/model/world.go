@@ -2,8 +2,8 @@
 // by: a [World] for what is on screen, and an [Intent] for what a player wants.
 //
 // classic.go and duel.go adapt each set of rules to those two, and modes.go
-// chooses between them. Nothing else in the client reads a set of rules' state,
-// and this package must never write to one.
+// chooses between them. No screen reads a set of rules' state, and this package
+// must never write to one.
 package model
 
 import (
@@ -38,7 +38,7 @@ type World struct {
 	Shots  [MaxShots]Shot // each keeps its slot for life
 	Pickup Pickup
 
-	source   modes.State
+	source   modes.State // a copy of what it was made of
 	released *sim.State
 }
 

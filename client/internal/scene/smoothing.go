@@ -66,7 +66,7 @@ func (v *visualErrors) carry(drawn, retold, next *pose, frameSeconds float64) {
 	}
 	for seat := range v.players {
 		e, was, is := &v.players[seat], &before.Bodies[seat], &after.Bodies[seat]
-		// A death that is only a guess may be taken back, so its body glides like any other.
+		// A sudden death may be only a guess, so its body glides like any other.
 		dead := min(was.HP, is.HP) <= 0 && !after.Rules.Sudden
 		if dead || jumped(was, is) {
 			*e = visualError{}

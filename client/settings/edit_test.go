@@ -23,7 +23,7 @@ func TestSavingChangesOnlyTheValues(t *testing.T) {
 	}
 	for before, want := range map[string]string{
 		"# mine\nvolume  =  40  # at night\n\n[player1] # me\n# was 'T'\nup = \"W\"\n": "# mine\nvolume  =  10  # at night\n\n[player1] # me\n# was 'T'\nup = 'I'\n",
-		"theme = 'dark'\n[player1]\ngrapple = 'Q'\n[later]\nvolume = [\n1]":               "theme = 'dark'\nvolume = 10\n[player1]\nup = 'I'\ngrapple = 'Q'\n[later]\nvolume = [\n1]",
+		"theme = 'dark'\n[player1]\ngrapple = 'Q'\n[later]\nvolume = [\n1]":            "theme = 'dark'\nvolume = 10\n[player1]\nup = 'I'\ngrapple = 'Q'\n[later]\nvolume = [\n1]",
 
 		"":                                       "volume = 10\n[player1]\nup = 'I'\n",
 		"shake = true # no newline":              "shake = true # no newline\nvolume = 10\n[player1]\nup = 'I'\n",

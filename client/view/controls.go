@@ -78,8 +78,8 @@ func (c *controls) enable(on bool) {
 		}
 	}
 	for button, means := range padButtons {
-		for pad := range c.pads {
-			if means&^spending == 0 {
+		if onlySpends := means&^spending == 0; onlySpends {
+			for pad := range c.pads {
 				c.pads[pad] &^= device.Buttons(0).With(device.Button(button))
 			}
 		}
@@ -105,8 +105,10 @@ func (c *controls) handle(event device.Event) {
 		c.sticks[e.Pad] = fixed.Vec{X: fixed.Num(e.X * float64(fixed.One)), Y: fixed.Num(-e.Y * float64(fixed.One))}
 	case device.PadEvent:
 		c.pads[e.Pad], c.sticks[e.Pad] = 0, fixed.Vec{}
-	case device.PointerEvent, device.MouseEvent:
-		c.mouse.handle(event, c.enabled)
+	case device.PointerEvent:
+		c.mouse.move(e.At, c.enabled)
+	case device.MouseEvent:
+		c.mouse.press(e, c.enabled)
 	case device.FocusEvent:
 		// The release of a key that is held now will go to some other window.
 		if !e.Focused {

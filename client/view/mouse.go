@@ -32,27 +32,29 @@ type mouse struct {
 	aims  bool
 	place fixed.Vec // in the world
 
-	seen bool        // at has been set
-	at   image.Point // where it last counted as moving
-	used time.Time
+	anchor *image.Point // where a nudge is measured from, once the mouse has been seen
+	used   time.Time
 }
 
-func (m *mouse) handle(event device.Event, steering bool) {
-	var used bool
-	switch e := event.(type) {
-	case device.MouseEvent:
-		m.down[e.Button], used = e.Down, e.Down
-	case device.PointerEvent:
-		gone := e.At.Sub(m.at)
-		far := m.seen && math.Hypot(float64(gone.X), float64(gone.Y)) >= nudgePixels
-		if used = m.aims || far; used || !m.seen || !steering {
-			m.at, m.seen = e.At, true
-		}
-	}
-	if used && steering {
-		m.aims, m.used = true, time.Now()
+func (m *mouse) press(e device.MouseEvent, steering bool) {
+	if m.down[e.Button] = e.Down; e.Down && steering {
+		m.use()
 	}
 }
+
+func (m *mouse) move(to image.Point, steering bool) {
+	if m.anchor == nil || !steering {
+		m.anchor = &to
+		return
+	}
+	gone := to.Sub(*m.anchor)
+	if m.aims || math.Hypot(float64(gone.X), float64(gone.Y)) >= nudgePixels {
+		m.anchor = &to
+		m.use()
+	}
+}
+
+func (m *mouse) use() { m.aims, m.used = true, time.Now() }
 
 // yield gives up the aim, unless the mouse is in use.
 func (m *mouse) yield() { m.aims = m.aims && time.Since(m.used) < restTime }

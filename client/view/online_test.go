@@ -8,7 +8,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // newNetPlayer returns a player whose matches use real sockets, on loopback only.
@@ -64,12 +63,23 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 }
 
 func TestOneKeyEachStartsARematchOnAFreshMaze(t *testing.T) {
+	for _, mode := range []match.Mode{match.Duel, match.Classic} {
+		t.Run(mode.String(), func(t *testing.T) { playRematch(t, mode) })
+	}
+}
+
+func playRematch(t *testing.T, mode match.Mode) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
 	config := ann.onlineConfig()
-	config.Wish.Rules = sim.DefaultRules(sim.Classic)
-	rules := &config.Wish.Rules
-	rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
+	if config.Terms = (match.Plan{Mode: mode}).Terms(); mode == match.Duel {
+		rules := &config.Terms.Duel.Rules
+		rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
+		rules.CloseTicks, rules.WarnTicks = 5, 0
+	} else {
+		rules := &config.Terms.Classic.Rules
+		rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
+	}
 	host := match.Host(config)
 	ann.ShowOnline(host)
 	ann.awaitScreen("Hosting")

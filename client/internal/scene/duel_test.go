@@ -160,6 +160,17 @@ func TestALateBacktrackIsOneJumpWithNothingDrawnBetween(t *testing.T) {
 	}
 }
 
+func TestABacktrackThatARollbackPutsOffDoesNotSlideFromWhereItLeft(t *testing.T) {
+	f, walk := newFight(t, 3), presses(func(int32) [2]duel.Input { return [2]duel.Input{duel.Left} })
+	early, late := walk.at(20, 0, duel.Backtrack), walk.at(21, 0, duel.Backtrack)
+	arrived := f.until(t, early, func(w *model.World) bool { return w.Bodies[0].Backtrack == model.Spent })
+	f.show(f.run(arrived, early), 6)
+	f.show(f.run(arrived+1, late), 6)
+	if drawn, simulated := f.player(0), f.pose.players[0]; drawn != simulated {
+		t.Errorf("drawn at %v, simulated at %v", drawn, simulated)
+	}
+}
+
 func TestALateDashNeverGoesBackAndArrivesWithTheDash(t *testing.T) {
 	const pressed = 5
 	truth := presses(idle).at(pressed, 0, duel.Left|duel.Dash)

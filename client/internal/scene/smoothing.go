@@ -68,7 +68,7 @@ func (v *visualErrors) carry(drawn, retold, next *pose, frameSeconds float64) {
 		e, was, is := &v.players[seat], &before.Bodies[seat], &after.Bodies[seat]
 		// A sudden death may be only a guess, so its body glides like any other.
 		dead := min(was.HP, is.HP) <= 0 && !after.Rules.Sudden
-		if dead || jumped(was, is) {
+		if dead || jumped(was, is) || jumped(was, &retold.world.Bodies[seat]) {
 			*e = visualError{}
 			continue
 		}

@@ -18,7 +18,7 @@ const (
 )
 
 // beats is the session's clock. A beat plays a tick unless the match is yet to
-// start, stalled or over, and it always sends a payload.
+// start, stalled or over, and it sends a payload unless there is no news.
 type beats struct {
 	period     time.Duration
 	count      int
@@ -75,7 +75,7 @@ func (s *Session[S, I]) Advance(now time.Time) (payload []byte, wake time.Time) 
 		for s.beats.due(now) {
 			s.beat(now)
 		}
-		payload = s.compose(now)
+		payload = s.payloadIfDue(now)
 	}
 	if !s.start.begun && !s.start.at.IsZero() {
 		return payload, pace.Earlier(s.beats.next, s.start.at)
@@ -101,7 +101,7 @@ func (s *Session[S, I]) Update(now time.Time) (payload []byte) {
 	for b.overdue(now) {
 		s.beat(now)
 	}
-	return s.compose(now)
+	return s.payloadIfDue(now)
 }
 
 // windClock sets the next beat at the start, and after a pause.

@@ -22,8 +22,9 @@ var (
 const timingEvery = 2
 
 // compose writes this beat's payload. It repeats every input that the peer has
-// not acknowledged, so one that is lost costs a tick, not a round trip.
-func (s *Session[S, I]) compose(now time.Time) []byte {
+// not acknowledged, so one that is lost is made up for by the next, not after a
+// round trip. One that ends a quiet spell always has a timing report.
+func (s *Session[S, I]) compose(now time.Time, afterQuiet bool) []byte {
 	p, first := &s.out, s.acked
 	*p = packet[I]{
 		flags:    flags(s.cfg.Match) & matchBits,
@@ -32,10 +33,15 @@ func (s *Session[S, I]) compose(now time.Time) []byte {
 		ack:      int16(s.remote.next - first),
 		inputs:   s.local.since(p.inputs[:0], first),
 	}
-	if !s.start.begun || p.sequence%timingEvery == 0 {
+	if s.atEase(now) {
+		p.flags |= isAtEase
+	}
+	if !s.start.begun || afterQuiet || p.sequence%timingEvery == 0 {
 		s.composeTiming(now, p)
 	}
-	hashDue := s.over || s.beats.count >= s.hashes.nextBeat
+	// In a quiet spell a hash goes a beat early, rather than two late.
+	nearlyDue := afterQuiet && s.beats.count+1 >= s.hashes.nextBeat
+	hashDue := s.over || nearlyDue || s.beats.count >= s.hashes.nextBeat
 	if s.start.begun && hashDue {
 		s.hashes.nextBeat = s.beats.count + s.cfg.HashEvery
 		p.flags |= hasHash
@@ -108,6 +114,7 @@ func (s *Session[S, I]) takeTiming(now time.Time, p *packet[I], end Tick) {
 	if !s.meter.arrived(now, p.sequence) {
 		return
 	}
+	s.news.peerAtEase = p.flags&isAtEase != 0
 	if p.flags&hasEcho != 0 {
 		rtt, ok := s.meter.echoed(now, p.echo)
 		if ok && p.flags&hasStart != 0 && s.cfg.Player == Guest {

@@ -102,6 +102,8 @@ func (m *meter) judge(lost bool) {
 	}
 }
 
+func (m *meter) recentLoss() float64 { return share(m.recentLost, min(m.judged, len(m.recent))) }
+
 // echo answers the latest payload, unless that is too old to express.
 func (m *meter) echo(now time.Time) (echo, bool) {
 	held := units(now.Sub(m.latestAt), 0, math.MaxUint8)

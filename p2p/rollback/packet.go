@@ -37,6 +37,7 @@ const (
 	hasLateness flags = 1 << 4
 	hasStart    flags = 1 << 5
 	hasHash     flags = 1 << 6
+	isAtEase    flags = 1 << 7
 )
 
 // timeUnit is the step of every time on the wire: a 67th of a tick at TickRate.

@@ -37,6 +37,7 @@ type Session[S any, I Input] struct {
 	start  starter
 	sync   timeSync
 	thaw   thaw
+	news   newsDesk
 	delay  delayTuner
 	meter  meter
 	costs  costLog

@@ -75,7 +75,7 @@ func TestPredictionStopsAtItsLimitAndTakesNoInputThere(t *testing.T) {
 }
 
 func TestAtMostOnePayloadATick(t *testing.T) {
-	m := newPair(t, netsim.WiFi(), nil)
+	m := newPair(t, netsim.WiFi(), restless)
 	m.runTo(60)
 	sent := 0
 	m.net.Filter = func(from *netsim.Node, _ datagram.Datagram) bool {

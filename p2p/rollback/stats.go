@@ -12,7 +12,7 @@ type Stats struct {
 	// averages over about half a second.
 	RTT, Jitter time.Duration
 	// Loss is the share of the peer's payloads that never came, from 0 to 1,
-	// and RecentLoss the same over the last ten seconds. One that is overtaken by
+	// and RecentLoss the same over the last ten seconds' worth, sent every tick. One that is overtaken by
 	// fewer than 32 others is not lost, and a silence of over a second is an
 	// outage, not loss.
 	Loss, RecentLoss float64
@@ -50,7 +50,7 @@ func share(part, whole int) float64 { return float64(part) / float64(max(whole, 
 func (s *Session[S, I]) Stats() Stats {
 	stats, m := s.stats, &s.meter
 	stats.RTT, stats.Jitter = m.rtt, m.jitter
-	stats.Loss, stats.RecentLoss = share(m.lost, m.judged), share(m.recentLost, min(m.judged, len(m.recent)))
+	stats.Loss, stats.RecentLoss = share(m.lost, m.judged), s.meter.recentLoss()
 	stats.InputDelay = int(min(s.local.next-s.tick, max(MaxDelay, s.delay.ticks())))
 	stats.InputLead, stats.ConfirmedAge = int(s.remote.next-s.tick), int(s.tick-s.confirmed)
 	stats.Ahead = s.sync.ahead()

@@ -40,6 +40,8 @@ func (u *usage) add(before, after p2p.Stats, runs int) {
 	u.stalls += float64(after.StalledTicks-before.StalledTicks) * perRun
 }
 
+func (u *usage) total() float64 { return u.direct + u.relay }
+
 func (u *usage) meanRollback() float64 { return u.resimulated / max(u.rollbacks, 1) }
 
 func steady(profile netsim.Profile, limit, seeds int) (peers [2]usage, err error) {
@@ -82,6 +84,11 @@ func rollbackRow(prefix string, peers [2]usage, others string) duel.Row {
 	return pairRow(prefix+": mean rollback", "%.2f", peers[0].meanRollback(), peers[1].meanRollback(), "at most 1.7", atMost(1.7), others)
 }
 
+func gapRow(prefix string, peers [2]usage, others string) duel.Row {
+	gap := math.Abs(peers[0].meanRollback() - peers[1].meanRollback())
+	return duel.Row{Measure: prefix + ": gap in mean rollback", Ours: fmt.Sprintf("%.2f", gap), Target: "at most 0.2", Missed: gap > 0.2, Others: others}
+}
+
 func steadyRows(seeds int) ([]duel.Row, error) {
 	var failed error
 	run := func(profile netsim.Profile, limit int) [2]usage {
@@ -91,15 +98,19 @@ func steadyRows(seeds int) ([]duel.Row, error) {
 	}
 	const standard = rollback.DefaultMaxRollback
 	wifi, drift := run(netsim.WiFi(), 8), run(netsim.Drift(), 8)
+	wifiDefault, driftDefault := run(netsim.WiFi(), standard), run(netsim.Drift(), standard)
 	far, farDefault := run(netsim.Far(), 8), run(netsim.Far(), standard)
 	awful, awfulDefault := run(netsim.Awful(), 12), run(netsim.Awful(), standard)
-	gap := math.Abs(drift[0].meanRollback() - drift[1].meanRollback())
 	percent := 100 / (steadyPlay.Seconds() * rollback.TickRate)
 	return []duel.Row{
 		bytesRow("wifi", wifi, "3973, 8104, 9506, 16529"),
 		pairRow("wifi: wire bytes/s to the relay", "%.0f", wifi[0].relay, wifi[1].relay, "at most 600", atMost(600), ""),
+		pairRow("wifi: both together, default limit", "%.0f", wifiDefault[0].total(), wifiDefault[1].total(), "at most 2400", atMost(2400), ""),
+		pairRow("wifi: stalled ticks in 20 s, default limit", "%.2f", wifiDefault[0].stalls, wifiDefault[1].stalls, "0", atMost(0), ""),
+		rollbackRow("wifi, default limit", wifiDefault, ""),
 		rollbackRow("wifi", wifi, "2.0 / 1.7, 1.6 / 1.7, 1.5 / 1.6, 2.1 / 1.3"),
-		{Measure: "drift: gap in mean rollback", Ours: fmt.Sprintf("%.2f", gap), Target: "at most 0.2", Missed: gap > 0.2, Others: "2.4, 0.4, 0.9, 2.7"},
+		gapRow("drift", drift, "2.4, 0.4, 0.9, 2.7"),
+		gapRow("drift, default limit", driftDefault, ""),
 		pairRow("far: stalled ticks in 20 s, limit 8", "%.2f", far[0].stalls, far[1].stalls, "under 0.5", under(0.5), "3.7 / 10.3, 6.3 / 5.7, 0 / 0, 3.7 / 2.7"),
 		pairRow("far: the same, default limit", "%.2f", farDefault[0].stalls, farDefault[1].stalls, "0", atMost(0), ""),
 		pairRow("awful: ticks stalled, limit 12", "%.3f%%", awful[0].stalls*percent, awful[1].stalls*percent, "under 0.2%", under(0.2), ""),

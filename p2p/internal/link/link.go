@@ -25,6 +25,8 @@ import (
 const (
 	// heartbeatAfter keeps a path's health known when no match is sending.
 	heartbeatAfter = 50 * time.Millisecond
+	// payloadGrace is added to that after a payload, since the next may be 50 ms away.
+	payloadGrace = 25 * time.Millisecond
 	// deafBit, in a frame's first byte, says "nothing is reaching me directly".
 	// It lets a path that is dead one way be noticed at no cost in bytes.
 	deafBit = 0x80
@@ -55,9 +57,11 @@ type Link struct {
 	// the peer proves itself, so a replayed one cannot disturb the match.
 	current, pending *conn
 
-	paths       paths
-	offer       []netip.AddrPort
-	heard, sent time.Time
+	paths paths
+	offer []netip.AddrPort
+	heard time.Time
+	// heartbeat is when one is due, if nothing else is sent.
+	heartbeat time.Time
 
 	// unread is the frame or Identity that Next has yet to return.
 	unread []byte
@@ -111,7 +115,7 @@ func (l *Link) Advance(turn *pace.Turn) {
 	}
 	l.advancePaths(turn)
 	l.current.stream.Flush(turn, func(frame []byte) { l.send(now, frame) })
-	if turn.Waited(l.sent, heartbeatAfter) {
+	if turn.Reached(l.heartbeat) {
 		l.frame = append(l.frame[:0], byte(protocol.KindHeartbeat))
 		l.send(now, l.frame)
 		turn.WakeBy(now.Add(heartbeatAfter))
@@ -123,6 +127,7 @@ func (l *Link) SendPayload(now time.Time, payload []byte) {
 	if l.current != nil {
 		l.frame = append(append(l.frame[:0], byte(protocol.KindPayload)), payload...)
 		l.send(now, l.frame)
+		l.heartbeat = l.heartbeat.Add(payloadGrace)
 	}
 }
 
@@ -146,7 +151,7 @@ func (l *Link) SendReliably(m wire.Message) {
 // send uses the direct path if there is one, and the relay unless that path is
 // healthy. While it is in doubt both carry every frame, so falling back loses nothing.
 func (l *Link) send(now time.Time, frame []byte) {
-	l.sent = now
+	l.heartbeat = now.Add(heartbeatAfter)
 	if l.paths.best.Remote.IsValid() {
 		l.sendDirect(now, l.paths.best, frame)
 	}

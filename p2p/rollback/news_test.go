@@ -1,0 +1,58 @@
+package rollback
+
+import (
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+)
+
+func resting(host, guest *toyConfig) { host.Input, guest.Input = idle, idle }
+
+func TestAHostAtRestSendsRarelyOnlyToAGuestWhoCanWait(t *testing.T) {
+	const everyTick, everyThird = 600, 200
+	for name, c := range map[string]struct {
+		profile  netsim.Profile
+		limit    int
+		released bool
+		want     int
+	}{
+		"the usual guest":     {profile: netsim.WiFi(), want: everyThird},
+		"the first release":   {profile: netsim.WiFi(), released: true, want: everyTick},
+		"a low limit":         {profile: netsim.WiFi(), limit: 8, want: everyTick},
+		"lockstep":            {profile: netsim.Clean(), limit: Lockstep, want: everyTick},
+		"a long way":          {profile: netsim.Profile{RTT: 300 * time.Millisecond}, want: everyTick},
+		"a link that is poor": {profile: netsim.Profile{Loss: 0.25}, want: everyTick},
+	} {
+		m := newPair(t, c.profile, func(host, guest *toyConfig) {
+			resting(host, guest)
+			guest.MaxRollback = c.limit
+		})
+		sent := 0
+		m.net.Filter = func(from *netsim.Node, d datagram.Datagram) bool {
+			if from == m.host.node {
+				sent++
+			} else if c.released {
+				d.Data[0] &^= byte(isAtEase)
+			}
+			return true
+		}
+		m.net.Run(10 * time.Second)
+		sent = 0
+		if m.net.Run(10 * time.Second); sent < c.want-3 || sent > c.want+3 {
+			t.Errorf("%s: %d payloads in 600 ticks, want %d", name, sent, c.want)
+		}
+	}
+}
+
+func TestAPressAfterARestIsNoLaterForIt(t *testing.T) {
+	// With a delay of 2 and 4.5 ticks to travel, a press that is sent at once costs a rollback of 3.
+	for at := int32(300); at < 306; at++ {
+		m := newPair(t, oneWay(9*TickPeriod/2), func(host, guest *toyConfig) { host.Input, guest.Input = pressAt(at), idle })
+		m.runTo(400)
+		if stats := m.guest.Stats(); stats.Rollbacks != 1 || stats.MaxRollback != 3 || !m.host.news.peerAtEase {
+			t.Errorf("a press at tick %d: %+v", at, stats)
+		}
+	}
+}

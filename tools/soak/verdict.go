@@ -30,10 +30,11 @@ const (
 	maxSeatBytes  = 512 << 10
 	maxRelayBytes = 128 << 10
 	// And the most copies of a larger state. A seat has one for each tick that it may predict, and those of a repair.
-	maxSeatStates  = rollback.MaxRollbackLimit + 24
+	repairStates   = 24
+	maxSeatStates  = rollback.MaxRollbackLimit + repairStates
 	maxRelayStates = 8
-	// A seat keeps a flat state for each of 256 ticks.
-	maxFlatStates = 256 + maxRelayStates
+	// A seat keeps a flat state for each of 256 ticks instead.
+	maxFlatStates = 256 + repairStates
 )
 
 // calm lets every fault end, and requires the match to come to a true ending.

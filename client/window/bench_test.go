@@ -49,9 +49,11 @@ func BenchmarkFrame(b *testing.B) {
 		press device.Key
 	}{
 		{name: "menu", show: func(*testing.B, *view.App) {}},
-		{name: "match", show: showBotsOnline},
-		{name: "match+HUD", show: showBotsOnline, press: device.KeyF3},
-		{name: "match+menu", show: showBotsOnline, press: device.KeyEscape},
+		{name: "ricochet", show: showRicochet},
+		{name: "ricochet+menu", show: showRicochet, press: device.KeyEscape},
+		{name: "duel", show: showDuel},
+		{name: "duel+HUD", show: showDuel, press: device.KeyF3},
+		{name: "duel+menu", show: showDuel, press: device.KeyEscape},
 		{name: "demo", show: func(b *testing.B, app *view.App) {
 			if err := app.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork()); err != nil {
 				b.Fatal(err)
@@ -86,11 +88,23 @@ func (s *stopwatch) report(b *testing.B) {
 	b.ReportMetric(1000*s.frames[len(s.frames)*99/100].Seconds(), "p99-ms")
 }
 
-// showBotsOnline shows two hard bots in a duel over loopback, whose arena soon closes.
-func showBotsOnline(b *testing.B, app *view.App) {
-	config := match.OnlineConfig{Terms: match.Plan{Seed: new(uint64(1))}.Terms()}
-	rules := &config.Terms.Duel.Rules
-	rules.CountdownTicks, rules.CloseTicks, config.Bind = 1, 4*sim.TicksPerSecond, netip.MustParseAddr("127.0.0.1")
+func showRicochet(b *testing.B, app *view.App) {
+	terms := match.Plan{Mode: match.Ricochet, Seed: new(uint64(1))}.Terms()
+	terms.Classic.Rules.CountdownTicks = 1
+	showBotsOnline(b, app, terms)
+}
+
+// showDuel closes the arena early, so that the frames include it.
+func showDuel(b *testing.B, app *view.App) {
+	terms := match.Plan{Seed: new(uint64(1))}.Terms()
+	terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.CloseTicks = 1, 4*sim.TicksPerSecond
+	showBotsOnline(b, app, terms)
+}
+
+// showBotsOnline shows two hard bots in a match over loopback.
+func showBotsOnline(b *testing.B, app *view.App, terms match.Terms) {
+	config := match.OnlineConfig{Terms: terms}
+	config.Bind = netip.MustParseAddr("127.0.0.1")
 	config.Player = match.Player{Pilot: match.Fighter(bot.Hard, 1), Person: true}
 	host := match.Host(config)
 	await := func(ready func(*match.OnlineStatus) bool) {

@@ -1,6 +1,8 @@
 package sim_test
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
@@ -61,18 +63,45 @@ func (r *rollbacks) next() {
 	}
 }
 
-// BenchmarkRollback8 is restore, then 8 × (step, save, hash). The target is 3.4 µs.
+// BenchmarkRollback8 is restore, then 8 × (step, save, hash). It takes turns with
+// a yardstick, so that a busy or slow machine does not change their ratio.
 func BenchmarkRollback8(b *testing.B) {
+	// Turns are so short that the scheduler spoils few of them.
+	const turn = 32
 	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
 		b.Run(mode.String(), func(b *testing.B) {
-			r := newRollbacks(b, mode)
-			b.ReportAllocs()
-			for b.Loop() {
-				r.next()
+			r, sortNumbers := newRollbacks(b, mode), newYardstick()
+			timed := func(run func()) float64 {
+				began := b.Elapsed()
+				for range turn {
+					run()
+				}
+				return float64(b.Elapsed()-began) / turn
 			}
+			var times, ratios []float64
+			for b.Loop() {
+				took := timed(r.next)
+				times, ratios = append(times, took), append(ratios, took/timed(sortNumbers))
+			}
+			b.ReportMetric(median(times), "ns/op")
+			b.ReportMetric(median(ratios), "x-yardstick")
 		})
 	}
 }
+
+// newYardstick returns work that is as full of branches as a step: sorting 100 random numbers.
+func newYardstick() func() {
+	var random rand.PCG
+	var numbers [100]uint64
+	return func() {
+		for i := range numbers {
+			numbers[i] = random.Uint64()
+		}
+		slices.Sort(numbers[:])
+	}
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func TestARollbackDoesNotAllocate(t *testing.T) {
 	if allocs := testing.AllocsPerRun(500, newRollbacks(t, sim.Ricochet).next); allocs != 0 {

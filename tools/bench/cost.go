@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"regexp"
@@ -70,7 +71,7 @@ func allocations() (core, seat int64) {
 var (
 	corePackages  = regexp.MustCompile(`backtrack/(sim|sim/\w+|p2p/rollback|p2p/internal/link)\.`)
 	ratioLine     = regexp.MustCompile(`([\d.]+) x-classic`)
-	benchmarkLine = regexp.MustCompile(`BenchmarkRollback8/(\w+)\S*\s+\d+\s+([\d.]+) ns/op`)
+	benchmarkLine = regexp.MustCompile(`BenchmarkRollback8/(\w+)\S*\s+\d+\s+([\d.]+) ns/op\s+([\d.]+) x-yardstick`)
 )
 
 func cpuRows(int) (rows []duel.Row, err error) {
@@ -80,13 +81,14 @@ func cpuRows(int) (rows []duel.Row, err error) {
 		return nil, fmt.Errorf("the simulation's benchmark did not run:\n%s", output)
 	}
 	for _, result := range results {
-		nanoseconds, err := strconv.ParseFloat(result[2], 64)
-		if err != nil {
+		nanoseconds, timeErr := strconv.ParseFloat(result[2], 64)
+		yardsticks, ratioErr := strconv.ParseFloat(result[3], 64)
+		if err := errors.Join(timeErr, ratioErr); err != nil {
 			return nil, err
 		}
 		rows = append(rows, duel.Row{
-			Measure: "restore, 8 x (step, save, hash), " + result[1], Ours: fmt.Sprintf("%.2f µs", nanoseconds/1000),
-			Target: "at most 3.4 µs", Missed: nanoseconds > 3400, Others: "6.8 µs for a like game in C++",
+			Measure: "restore, 8 x (step, save, hash), " + result[1], Ours: fmt.Sprintf("%.2f yardsticks, %.2f µs", yardsticks, nanoseconds/1000),
+			Target: "at most 1", Missed: yardsticks > 1, Others: "6.8 µs for a like game in C++",
 		})
 	}
 	ratio, err := duelCostRow()

@@ -14,6 +14,8 @@ const (
 	// A side is at ease if it could lose three of those in a row without a stall, and is unlikely to.
 	easeSlack   = 4 * quietGap
 	easeMaxLoss = 0.12
+	// easeAfter is how much of a match it takes to know that.
+	easeAfter = 2 * time.Second
 )
 
 // newsDesk decides which beats send a payload.
@@ -30,7 +32,8 @@ func (s *Session[S, I]) atEase(now time.Time) bool {
 	hasSlack := s.thaw.level+s.meter.jitter+easeSlack <= limit
 	// A game's own prediction may be wrong about an input that has not changed.
 	predictsNoChange := s.remote.predictor == nil
-	steady := s.sync.heard && !s.thaw.shaken(now) && s.meter.recentLoss() <= easeMaxLoss
+	measured := s.sync.heard && s.tick >= Tick(s.rate.Ticks(easeAfter))
+	steady := measured && !s.thaw.shaken(now) && s.meter.recentLoss() <= easeMaxLoss
 	return hasSlack && predictsNoChange && steady && s.cfg.MaxRollback != Lockstep
 }
 

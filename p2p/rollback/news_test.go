@@ -56,3 +56,10 @@ func TestAPressAfterARestIsNoLaterForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestNobodyIsAtEaseOnALinkThatIsYetToBeMeasured(t *testing.T) {
+	m := newPair(t, netsim.Profile{RTT: 300 * time.Millisecond}, resting)
+	if m.net.RunUntil(5*time.Second, func() bool { return m.host.news.peerAtEase }) {
+		t.Errorf("the guest was at ease at tick %d", m.guest.Tick())
+	}
+}

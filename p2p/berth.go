@@ -18,6 +18,9 @@ import (
 // a port on the router. It is the same whoever owns the loop. In order, it is
 // opened, prepared, given a seat, tended after each turn, and closed.
 type berth struct {
+	// saving gives the outcome of the write to the disk that is under way. It is nil if none is.
+	saving chan error
+
 	network Network
 	socket  *udp.Socket
 	player  rollback.Player
@@ -158,9 +161,6 @@ func seatAt[S any, I rollback.Input](b *berth, cfg Config[S, I]) (*Seat[S, I], e
 
 // tend passes news between a seat and its berth.
 func tend[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
-	if seat.State() != nil {
-		b.key.play()
-	}
 	if b.keeper != nil {
 		if status := b.keeper.Status(); status != b.mapping {
 			b.mapping = status
@@ -174,16 +174,7 @@ func tend[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 		b.toldDenied = true
 		seat.tell(Notice{LANDenied, "this system keeps the game off the local network; allow it in System Settings, under Privacy & Security, Local Network"})
 	}
-	// A host that could be resumed saves its memo at first, and as each match opens.
-	canBeFoundAgain := len(b.route.Relay) > 0 || b.route.Extra.Given()
-	resumable := b.player == rollback.Host && canBeFoundAgain
-	outdated := b.memo == nil || b.memo.Match != seat.memo.Match
-	if resumable && outdated {
-		b.memo = new(seat.memo)
-		if err := b.key.saveMemo(*b.memo); err != nil {
-			seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
-		}
-	}
+	keepFiles(b, seat)
 }
 
 // clocked returns m on this side's clock.
@@ -196,12 +187,14 @@ func (b *berth) clocked(m datagram.Machine) datagram.Machine {
 
 // retire tells the key how the seat ended. Never defer it: after a panic, the key is the way back in.
 func (b *berth) retire(outcome error) {
+	_ = b.awaitSaving() // nobody is left to tell
 	if b.key != nil {
 		b.key.retire(outcome)
 	}
 }
 
 func (b *berth) close() {
+	_ = b.awaitSaving() // nobody is left to tell
 	b.finder.close()
 	b.channels.Close()
 	if b.keeper != nil {

@@ -1,0 +1,52 @@
+package p2p
+
+import "github.com/backtrack-game/backtrack/p2p/rollback"
+
+// keepFiles brings the seat's key and memo up to date. It writes on another
+// goroutine, one job at a time, so that a slow disk costs an engine no frame.
+func keepFiles[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
+	if busy := b.saving != nil && len(b.saving) == 0; busy {
+		return
+	}
+	finishSaving(b, seat)
+
+	key, gotIn := b.key, seat.State() != nil && !b.key.played
+	// A host that could be resumed saves its memo at first, and as each match opens.
+	canBeFoundAgain := len(b.route.Relay) > 0 || b.route.Extra.Given()
+	resumable := b.player == rollback.Host && canBeFoundAgain
+	outdated := b.memo == nil || b.memo.Match != seat.memo.Match
+	var due *memo
+	if resumable && outdated {
+		due = new(seat.memo)
+		b.memo = due
+	}
+	if gotIn || due != nil {
+		b.saving = make(chan error, 1)
+		go func(outcome chan<- error) { outcome <- key.update(gotIn, due) }(b.saving)
+	}
+}
+
+// update marks the key if its player has just got into a match, and saves any memo.
+func (k *seatKey) update(gotIn bool, m *memo) error {
+	if gotIn {
+		k.play()
+	}
+	if m == nil {
+		return nil
+	}
+	return k.saveMemo(*m)
+}
+
+// finishSaving waits for any write, and tells the player if it failed.
+func finishSaving[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
+	if err := b.awaitSaving(); err != nil {
+		seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
+	}
+}
+
+func (b *berth) awaitSaving() (err error) {
+	if b.saving != nil {
+		err, b.saving = <-b.saving, nil
+	}
+	return err
+}

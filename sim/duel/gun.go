@@ -22,6 +22,7 @@ func (s *State) stepGun(seat int, in Input) {
 	ready := p.Cooldown == 0 && p.Windup == 0 && p.Ammo > 0
 	if p.Trigger > 0 && ready {
 		p.Windup, p.Cooldown = rules.ShotWindupTicks, rules.CooldownTicks
+		p.Trigger = 0 // one press is one shot, even if a catch ends the wait
 	}
 }
 

@@ -38,6 +38,7 @@ func newEstates(t *testing.T, game toy.Large, change func(*estateSetup)) *estate
 	if change != nil {
 		change(&s)
 	}
+	skipIfShort(t)
 	inner, err := p2ptest.New(s)
 	if err != nil {
 		t.Fatal(err)
@@ -174,9 +175,6 @@ func TestEitherPlayerRejoinsWithALargeState(t *testing.T) {
 }
 
 func TestTheLargestStateIsRepairedAndRejoined(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it copies gigabytes")
-	}
 	game := toy.Large{Rate: 20}
 	game.Size = 8<<20 - game.MaxEncodedState()
 	m := playingEstates(t, game, func(s *estateSetup) {

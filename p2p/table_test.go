@@ -39,6 +39,7 @@ type table struct {
 
 func newTable(t *testing.T, options ...option) *table {
 	t.Helper()
+	skipIfShort(t)
 	s := setup{Seed: 1, Profile: netsim.WiFi()}
 	for i := range s.Players {
 		s.Players[i] = config{Game: toy.Game{}, Input: toy.Random(uint64(i)), Wish: toy.Lasting(600)}
@@ -187,4 +188,12 @@ func last[E p2p.Event](p *player) (event E) {
 
 func noticed(p *player, reason p2p.Reason) bool {
 	return slices.ContainsFunc(p2ptest.Events[p2p.Notice](p), func(n p2p.Notice) bool { return n.Reason == reason })
+}
+
+// skipIfShort spares the race detector, which runs with -short, minutes of tests in which it can find nothing.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a simulated match runs on one goroutine")
+	}
 }

@@ -61,7 +61,10 @@ func (s *State) fly(b *Bullet, v *volley) bool {
 		b.Pos = b.Pos.Add(by)
 		return true
 	}
-	afterX, afterBoth := s.cover(b.Pos.Add(fixed.Vec{X: by.X}), radius), s.cover(b.Pos.Add(by), radius)
+	// A wall that stops the move across shelters whatever is beyond it.
+	across := b.Pos
+	s.slide(&across, radius, fixed.Vec{X: by.X})
+	afterX, afterBoth := s.cover(b.Pos.Add(fixed.Vec{X: by.X}), radius), s.cover(across.Add(fixed.Vec{Y: by.Y}), radius)
 	if s.smash(b, afterX, v) || s.smash(b, afterBoth, v) {
 		return b.Power == Breaker // which goes on once the wall is gone
 	}

@@ -1,9 +1,11 @@
 package duel_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 func TestOneTapIsOneShotWheneverACatchFollows(t *testing.T) {
@@ -30,5 +32,20 @@ func TestOneTapIsOneShotWheneverACatchFollows(t *testing.T) {
 	}
 	if catches == 0 {
 		t.Error("no dash caught the bullet")
+	}
+}
+
+func TestASolidCornerSheltersTheBreakableWallBehindIt(t *testing.T) {
+	const northEast = 8
+	layout, err := maze.ReadLayout(strings.NewReader("#########\n#.......#\n#..#+...#\n#..1#...#\n#.......#\n#......2#\n#########\n"))
+	must(t, err)
+	m := fight(t)
+	m.State, err = duel.Game{}.Open(duel.Wish{Rules: duel.DefaultRules(), Maze: &layout}, 0)
+	must(t, err)
+	m.wait(180)
+	before := m.Maze
+	m.hold(1, duel.Fire.Aiming(northEast), 0)
+	if m.wait(20); m.Maze != before || m.me.Last.Shot == 0 {
+		t.Errorf("after a shot at tick %d, the maze is\n%s", m.me.Last.Shot, m.Maze.String())
 	}
 }

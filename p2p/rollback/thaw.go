@@ -17,6 +17,8 @@ const (
 	framedHurry = 2
 	// levelSmoothing is how many payloads the level is averaged over: about half a second's.
 	levelSmoothing = 32
+	// maxLevelPull keeps the level from following the lateness that mounts as a freeze sets in.
+	maxLevelPull = 3 * TickPeriod
 	// shakenSpan is how long after a freeze the measurements still bear its mark.
 	shakenSpan = 3 * time.Second
 )
@@ -46,12 +48,12 @@ func (t *thaw) within(span time.Duration, now time.Time) bool {
 // shaken reports whether a freeze is too recent for the measurements to be trusted.
 func (t *thaw) shaken(now time.Time) bool { return t.within(shakenSpan, now) }
 
-// observe takes one payload's lateness. The network can only add to that, so the least is the truest.
+// observe takes one payload's lateness. The latest counts, since the peer may have stood still since the last.
 func (t *thaw) observe(now time.Time, lateness, level time.Duration) {
 	if t.within(thawSpan, now) {
-		t.behind = max(t.behind, t.level-lateness)
+		t.behind = t.level - lateness
 	} else {
-		t.level += (level - t.level) / levelSmoothing
+		t.level += min(level-t.level, maxLevelPull) / levelSmoothing
 	}
 }
 

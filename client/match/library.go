@@ -18,9 +18,6 @@ import (
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
-// maxNamesakes bounds the search for a free name.
-const maxNamesakes = 1000
-
 // DefaultDirs returns the folders for replays and for seat keys, within the
 // user's data folder.
 func DefaultDirs() (replays, seats string, err error) {
@@ -60,34 +57,21 @@ func (c Recording) create(name string, warn func(string)) (io.WriteCloser, strin
 		if err := os.MkdirAll(c.Dir, 0o700); err != nil {
 			return nil, "", err
 		}
-		return createUnused(filepath.Join(c.Dir, name))
+		return inuse.CreateUnused(filepath.Join(c.Dir, name))
 	}
 	switch info, err := os.Stat(c.File); {
 	case err != nil:
 	case info.IsDir():
-		return createUnused(filepath.Join(c.File, name))
+		return inuse.CreateUnused(filepath.Join(c.File, name))
 	case !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
 		file, err := os.OpenFile(c.File, os.O_WRONLY, 0)
 		return file, c.File, err
 	}
-	file, path, err := createUnused(c.File)
+	file, path, err := inuse.CreateUnused(c.File)
 	if err == nil && path != c.File {
 		warn(fmt.Sprintf("%s exists already, so this match is recorded to %s", c.File, path))
 	}
 	return file, path, err
-}
-
-// createUnused creates the file wanted, or failing that wanted-2, wanted-3 and so on.
-func createUnused(wanted string) (file io.WriteCloser, path string, err error) {
-	extension := filepath.Ext(wanted)
-	path = wanted
-	for n := 2; ; n++ {
-		file, err = inuse.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
-			return file, path, err
-		}
-		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
-	}
 }
 
 // Replays is [AllReplays] for those of rules 1, which [LoadReplay] reads.

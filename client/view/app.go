@@ -32,6 +32,9 @@ type Options struct {
 	// Online is what the online matches started from the menu have in common.
 	// The menu and the settings fill in the rest.
 	Online match.OnlineConfig
+	// MazeDir is the folder of the player's own mazes, and ClipDir is where clips
+	// are saved. With none, the game says that it cannot keep them.
+	MazeDir, ClipDir string
 }
 
 // A screen is one page of the game.
@@ -59,7 +62,8 @@ type App struct {
 	maze      draw.Rect // where this pass has drawn one, if it has
 	title     string
 	presented []draw.Op
-	closing   sync.WaitGroup // matches that are saying goodbye
+	closing   sync.WaitGroup // matches that are saying goodbye, and files that are being saved
+	keeping   sync.Mutex     // held while a maze is kept, so that two presses make one file
 
 	pointer   image.Point // where the mouse last was
 	showHUD   bool
@@ -218,6 +222,7 @@ func (a *App) pass(input ui.Input) {
 	})
 	a.play(a.ui.Sound)
 	a.controls.enable(a.wants.steering)
+	a.ui.Aiming = a.wants.steering
 	a.display.SetTyping(a.ui.Typing)
 	if a.wants.title != a.title {
 		a.title = a.wants.title

@@ -97,6 +97,20 @@ func (p *player) tap(keys ...device.Key) {
 	}
 }
 
+func (p *player) press(buttons ...device.Button) {
+	for _, button := range buttons {
+		p.handle(device.ButtonEvent{Button: button, Down: true})
+		p.handle(device.ButtonEvent{Button: button})
+	}
+}
+
+// click works the left button as a window reports it.
+func (p *player) click(area draw.Rect) {
+	p.handle(device.MouseEvent{Down: true})
+	p.handle(device.PointerEvent{At: p.ui.Pixel(area.Center()), Click: true})
+	p.handle(device.MouseEvent{})
+}
+
 // choose moves down a number of controls, and accepts.
 func (p *player) choose(down int) {
 	for range down {

@@ -27,10 +27,7 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t, func(o *Options) { o.Recording.Dir = t.TempDir() })
 		press := func(buttons ...device.Button) {
-			for _, button := range buttons {
-				p.handle(device.ButtonEvent{Button: button, Down: true})
-				p.handle(device.ButtonEvent{Button: button})
-			}
+			p.press(buttons...)
 			synctest.Wait()
 		}
 		press(device.PadSouth, device.PadDown, device.PadRight, device.PadUp, device.PadSouth)

@@ -29,9 +29,20 @@ func (a *App) page(title, subtitle string) draw.Rect {
 	a.wants.title = title
 	head := area.CutTop(156)
 	area.CutBottom(footerHeight + 24)
+	drawBackLink(u, draw.Box(head.X-12, head.Y+4, 100, 38))
 	u.Text(title, draw.Pt(head.X, head.Y+70), theme.Title)
 	u.Text(u.Fit(subtitle, head.W, theme.Body), draw.Pt(head.X, head.Y+114), theme.Body)
 	return area
+}
+
+// drawBackLink is the way off a page for a mouse.
+func drawBackLink(u *ui.UI, area draw.Rect) {
+	style, y := theme.Heading.Sized(16).In(theme.Muted), area.Center().Y
+	if u.Link(area, ui.Input{Action: ui.Back}) {
+		style.Color = theme.Accent
+	}
+	u.Icon(draw.Chevron, draw.Pt(area.X+18, y), 7, draw.West, style.Color)
+	u.Text("Back", draw.Pt(area.X+32, y), style)
 }
 
 // columns splits a page into controls on the left and a picture on the right.
@@ -47,12 +58,27 @@ func (a *App) footer(hints ...ui.Hint) {
 	a.ui.Hints(draw.Pt(bounds.W/2, bounds.H-footerHeight/2), draw.Center, hints...)
 }
 
-// either names the control of whichever device was used last.
+// buttonActions are what the pad's buttons do, by the names that hints give them.
+var buttonActions = map[string]ui.Action{
+	"A": ui.Accept, "B": ui.Back, "X": ui.Extra, "Y": ui.Again, "Start": ui.Menu, "LB": ui.Previous, "RB": ui.Next,
+}
+
+// either names the control of whichever device was used last. A click on the hint does
+// what the pad's button does, so a screen that shows its hints works with a mouse.
 func (a *App) either(does, key, button string) ui.Hint {
 	if a.usedPad {
-		return ui.Press(does, button)
+		key = button
 	}
-	return ui.Press(does, key)
+	return ui.Press(does, key).Clicked(buttonActions[button])
+}
+
+// previousNext is either for [ui.Previous] and [ui.Next].
+func (a *App) previousNext(does string) ui.Hint {
+	keys := []string{a.keyLabel(device.KeyLeftBracket), a.keyLabel(device.KeyRightBracket)}
+	if a.usedPad {
+		keys = []string{"LB", "RB"}
+	}
+	return ui.Press(does, keys...).Clicked(ui.Previous, ui.Next)
 }
 
 // menuFooter says how a menu is worked.

@@ -161,7 +161,7 @@ func (s *keysScreen) run(a *App) {
 // the old one, so that no key has two jobs and no job is left without a key.
 func (s *keysScreen) listen(a *App) {
 	pressed := a.ui.Input.Key
-	if a.ui.WentBack() {
+	if a.ui.WentBack() || a.ui.Input.Click {
 		s.waiting = nil
 	}
 	a.ui.Input = ui.Input{}

@@ -1,25 +1,18 @@
 package view
 
 import (
-	"math/rand/v2"
-
 	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim/bot"
-	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 // matchChoice is the mode and the maze, which every kind of match lets you pick.
 type matchChoice struct {
 	mode    int // an index into modeChoices
-	arena   int // 0 for a generated maze, or 1 more than an index into arenas
-	arenas  []maze.Arena
-	preview preview
+	maze    mazeChoice
+	preview mazePreview
 }
 
 var modeChoices = [...]struct {
@@ -34,53 +27,31 @@ var modeChoices = [...]struct {
 
 func (c *matchChoice) plan() match.Plan {
 	plan := modeChoices[c.mode].plan
-	if c.arena > 0 {
-		plan.Maze = new(c.arenas[c.arena-1].Layout())
-	}
+	plan.Maze = c.maze.layout
 	return plan
 }
 
 // run draws the two choices in a column, and the maze beside it.
 func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 	u := &a.ui
-	if c.arenas == nil {
-		c.arenas = maze.BuiltIn()
-	}
-	name, note := "Random", "A new maze for every match, like this one."
-	if c.plan().Mode == match.Duel {
-		note = "A new maze for every round, like this one."
-	}
-	if c.arena > 0 {
-		name, note = sentence(c.arenas[c.arena-1].Name), ""
-	}
-	modeStep := u.Choice(ui.Row(column), "Mode", modeChoices[c.mode].name)
-	mazeStep := u.Choice(ui.Row(column), "Maze", name)
-	c.mode, c.arena = ui.Cycle(c.mode, modeStep, len(modeChoices)), ui.Cycle(c.arena, mazeStep, len(c.arenas)+1)
-	if modeStep != 0 || mazeStep != 0 || !c.preview.frame.Started() {
-		if opening, err := (modes.Game{}).Open(c.plan().Terms(), rand.Uint64()); err == nil {
-			c.preview.show(model.Of(&opening))
-		}
+	c.mode = ui.Cycle(c.mode, u.Choice(ui.Row(column), "Mode", modeChoices[c.mode].name), len(modeChoices))
+	if u.Opener(ui.Row(column), "Maze", c.maze.label()) {
+		a.pickMaze(c.plan(), func(picked mazeChoice) { c.maze = picked })
 	}
 	caption := picture.CutBottom(34)
-	c.preview.draw(u, picture)
-	u.Text(note, caption.Center(), theme.Small.Aligned(draw.Center))
+	c.preview.draw(u, c.plan(), picture)
+	u.Text(mazeNote(c.plan()), caption.Center(), theme.Small.Aligned(draw.Center))
 }
 
-// A preview is a still picture of one world.
-type preview struct {
-	frame match.Frame
-	scene scene.Scene
-}
-
-func (p *preview) show(w *model.World) {
-	*p = preview{frame: *match.FrameOf(model.History{w}, w)}
-}
-
-func (p *preview) draw(u *ui.UI, area draw.Rect) {
-	if p.frame.Started() {
-		p.scene.Update(&p.frame, u.Now)
-		p.scene.Draw(&u.Canvas, area)
+// mazeNote says when a preview is only an example.
+func mazeNote(plan match.Plan) string {
+	switch {
+	case plan.Maze != nil:
+		return ""
+	case plan.Mode == match.Duel:
+		return "A new maze for every round, like this one."
 	}
+	return "A new maze for every match, like this one."
 }
 
 // opponent is who the second player of an offline match is.

@@ -34,7 +34,9 @@ func (p *program) setup(o *options) *setup {
 	if err != nil {
 		s.warnings = append(s.warnings, "There is "+err.Error())
 	} else {
-		s.lessonMark = filepath.Join(filepath.Dir(replays), "lesson-offered")
+		data := filepath.Dir(replays)
+		s.lessonMark = filepath.Join(data, "lesson-offered")
+		s.MazeDir, s.ClipDir = filepath.Join(data, "mazes"), filepath.Join(data, "clips")
 	}
 	s.Recording = match.Recording{File: o.String("record"), Dir: replays, Program: release}
 	s.Online = match.OnlineConfig{

@@ -69,20 +69,18 @@ func (u *UI) Button(area draw.Rect, text, note string) bool {
 	return u.pressed(focused, clicked)
 }
 
+// Tile draws an empty button for its caller to draw on, and reports a press.
+func (u *UI) Tile(area draw.Rect) bool {
+	focused, clicked := u.control(area)
+	u.plate(area, focused)
+	return u.pressed(focused, clicked)
+}
+
 // Choice draws a value between two arrows, and returns -1 or 1 if one was used.
 func (u *UI) Choice(area draw.Rect, text, value string) (step int) {
 	focused, clicked := u.control(area)
-	inside, y := u.plate(area, focused), area.Center().Y
-	u.Text(text, draw.Pt(inside.X, y), label)
-
-	slot := inside.CutRight(min(230, inside.W*0.58))
-	arrows, style := theme.Faint, theme.Body.In(theme.Ink).Aligned(draw.Center)
-	if focused {
-		arrows = theme.Accent
-	}
-	u.Icon(draw.Chevron, draw.Pt(slot.X+6, y), 9, draw.West, arrows)
-	u.Icon(draw.Chevron, draw.Pt(slot.Right()-6, y), 9, draw.East, arrows)
-	u.Text(u.Fit(value, slot.W-40, style), slot.Center(), style)
+	slot, arrows := u.setting(area, focused, text, value)
+	u.Icon(draw.Chevron, draw.Pt(slot.X+6, slot.Center().Y), 9, draw.West, arrows)
 
 	switch {
 	case focused && u.Took(Left), clicked && u.Pointing(draw.Box(slot.X-padding, area.Y, slot.W/2, area.H)):
@@ -94,6 +92,31 @@ func (u *UI) Choice(area draw.Rect, text, value string) (step int) {
 	}
 	u.Sound = sound.MenuMove
 	return step
+}
+
+// Opener draws a value that is chosen on another screen, and reports a wish to go there.
+func (u *UI) Opener(area draw.Rect, text, value string) bool {
+	focused, clicked := u.control(area)
+	u.setting(area, focused, text, value)
+	if focused && u.Moved(Right) {
+		return true
+	}
+	return u.pressed(focused, clicked)
+}
+
+// setting draws a name, its value and an arrow onward. It returns the value's place and the arrow's colour.
+func (u *UI) setting(area draw.Rect, focused bool, text, value string) (slot draw.Rect, arrows draw.Color) {
+	inside, y := u.plate(area, focused), area.Center().Y
+	u.Text(text, draw.Pt(inside.X, y), label)
+
+	slot, arrows = inside.CutRight(min(230, inside.W*0.58)), theme.Faint
+	if focused {
+		arrows = theme.Accent
+	}
+	style := theme.Body.In(theme.Ink).Aligned(draw.Center)
+	u.Icon(draw.Chevron, draw.Pt(slot.Right()-6, y), 9, draw.East, arrows)
+	u.Text(u.Fit(value, slot.W-40, style), slot.Center(), style)
+	return slot, arrows
 }
 
 // Cycle steps through the values from 0 to count-1, and round again.

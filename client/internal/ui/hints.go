@@ -12,6 +12,16 @@ type Hint struct {
 	Keys  []string
 	Does  string
 	Color draw.Color // of Does, if not the usual
+	// Clicks, if there are any, are what a click on each of Keys stands for. The words go with the last.
+	Clicks []Input
+}
+
+// Clicked returns the hint with an action for a click on each of its keys.
+func (h Hint) Clicked(actions ...Action) Hint {
+	for _, action := range actions {
+		h.Clicks = append(h.Clicks, Input{Action: action})
+	}
+	return h
 }
 
 // Press returns the hint that these keys do something.
@@ -22,6 +32,8 @@ const (
 	capGap    = 3
 	wordGap   = 5
 	hintGap   = 22
+	// linkHeight is more than a cap's, so that a hint is easy to hit.
+	linkHeight = 36
 )
 
 var capStyle = draw.Style{Font: draw.Bold, Size: 13, Color: theme.Ink.Mix(theme.Muted, 0.4), Align: draw.Center}
@@ -40,15 +52,29 @@ func (u *UI) Hints(at draw.Point, align draw.Align, hints ...Hint) {
 	}
 	at.X -= width * float64(align) / 2
 	for _, hint := range hints {
-		for _, key := range hint.Keys {
-			at.X += u.keyCap(at, key) + capGap
-		}
-		style := theme.Small
-		if hint.Color.A > 0 {
-			style.Color = hint.Color
-		}
-		at.X += wordGap + u.Text(hint.Does, at.Add(wordGap, 0), style) + hintGap
+		at.X += u.hint(at, hint) + hintGap
 	}
+}
+
+func (u *UI) hint(left draw.Point, hint Hint) (width float64) {
+	style := theme.Small
+	if hint.Color.A > 0 {
+		style.Color = hint.Color
+	}
+	for i, key := range hint.Keys {
+		at := left.Add(width, 0)
+		area := draw.Box(at.X, at.Y-linkHeight/2, u.capWidth(key)+capGap, linkHeight)
+		width += area.W
+		if i == len(hint.Keys)-1 {
+			area.W += wordGap + u.Width(hint.Does, style)
+		}
+		edge := theme.Edge
+		if i < len(hint.Clicks) && u.Link(area, hint.Clicks[i]) {
+			edge, style.Color = theme.Accent, theme.Accent
+		}
+		u.keyCap(at, key, edge)
+	}
+	return width + wordGap + u.Text(hint.Does, left.Add(width+wordGap, 0), style)
 }
 
 func (u *UI) capWidth(key string) float64 {
@@ -58,16 +84,15 @@ func (u *UI) capWidth(key string) float64 {
 	return max(capHeight, u.Width(key, capStyle)+12)
 }
 
-func (u *UI) keyCap(left draw.Point, key string) (width float64) {
-	width = u.capWidth(key)
+func (u *UI) keyCap(left draw.Point, key string, edge draw.Color) {
+	width := u.capWidth(key)
 	middle := left.Add(width/2, 0)
-	u.Panel(middle.Around(width, capHeight), 5, 1, theme.Raised, theme.Edge)
+	u.Panel(middle.Around(width, capHeight), 5, 1, theme.Raised, edge)
 	if heading, ok := arrowKeys[key]; ok {
 		u.Icon(draw.Arrow, middle, 5.5, heading, capStyle.Color)
 	} else {
 		u.Text(key, middle, capStyle)
 	}
-	return width
 }
 
 // Spinner draws three pulsing dots, to show that something is under way.

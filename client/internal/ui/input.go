@@ -17,9 +17,12 @@ const (
 	Left
 	Right
 	Accept
-	Back  // a gamepad's B
-	Menu  // Escape, or a gamepad's Start; where there is no menu to open, it goes back
-	Again // a gamepad's Y
+	Back     // a gamepad's B
+	Menu     // Escape, or a gamepad's Start; where there is no menu to open, it goes back
+	Again    // a gamepad's Y
+	Extra    // a gamepad's X
+	Previous // Page Up, [ or a gamepad's left shoulder
+	Next     // Page Down, ] or its right shoulder
 	Copy
 	Paste // Text holds the clipboard
 )
@@ -38,16 +41,19 @@ type Input struct {
 var keyActions = map[device.Key]Action{
 	device.KeyUp: Up, device.KeyDown: Down, device.KeyLeft: Left, device.KeyRight: Right,
 	device.KeyTab: Down, device.KeyEnter: Accept, device.KeyPadEnter: Accept, device.KeyEscape: Menu,
+	device.KeyPageUp: Previous, device.KeyPageDown: Next,
 }
 
 // letterActions let a hand stay on the left of the keyboard, except while typing.
 var letterActions = map[device.Key]Action{
 	device.KeyW: Up, device.KeyS: Down, device.KeyA: Left, device.KeyD: Right, device.KeySpace: Accept,
+	device.KeyLeftBracket: Previous, device.KeyRightBracket: Next,
 }
 
 var buttonActions = [device.ButtonCount]Action{
 	device.PadUp: Up, device.PadDown: Down, device.PadLeft: Left, device.PadRight: Right,
 	device.PadSouth: Accept, device.PadEast: Back, device.PadStart: Menu, device.PadNorth: Again,
+	device.PadWest: Extra, device.PadLeftShoulder: Previous, device.PadRightShoulder: Next,
 }
 
 // Read returns what an event means to a screen, which may be nothing.
@@ -66,6 +72,9 @@ func (u *UI) Read(event device.Event, clipboard func() string) Input {
 	case device.CopyEvent:
 		return Input{Action: Copy}
 	case device.PointerEvent:
+		if means := u.point(e.At); e.Click && means != (Input{}) {
+			return means
+		}
 		return Input{Pointed: true, Pointer: e.At, Click: e.Click}
 	}
 	return Input{}

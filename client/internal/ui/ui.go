@@ -26,8 +26,14 @@ type UI struct {
 	// Sound is what this pass should sound like.
 	Sound sound.Clip
 
+	// Aiming says that a click may be meant as a shot. A link then takes one only
+	// from a mouse that has dwelt on it.
+	Aiming bool
+
 	focus    *Focus
-	controls int // drawn so far in this pass
+	controls []draw.Rect // drawn so far in this pass
+	links    []link      // likewise
+	hover    hover
 }
 
 // Focus remembers which of a screen's controls is chosen, counted in the order
@@ -38,9 +44,11 @@ type Focus int
 func (u *UI) Pass(size image.Point, now time.Time, input Input, screen func()) {
 	u.Begin(size, theme.Night)
 	u.Input, u.Now = input, now
-	u.Typing, u.Sound, u.focus, u.controls = false, sound.Silence, nil, 0
+	u.Typing, u.Sound, u.focus = false, sound.Silence, nil
+	u.controls, u.links = u.controls[:0], u.links[:0]
 	screen()
-	if u.controls == 0 {
+	count := len(u.controls)
+	if count == 0 {
 		return
 	}
 	step := 0
@@ -53,11 +61,11 @@ func (u *UI) Pass(size image.Point, now time.Time, input Input, screen func()) {
 	if step != 0 {
 		u.Sound = sound.MenuMove
 	}
-	*u.focus = Focus((min(int(*u.focus), u.controls-1) + step + u.controls) % u.controls)
+	*u.focus = Cycle(min(*u.focus, Focus(count-1)), step, count)
 }
 
 // Controls must come before a pass's first control.
-func (u *UI) Controls(focus *Focus) { u.focus, u.controls = focus, 0 }
+func (u *UI) Controls(focus *Focus) { u.focus, u.controls = focus, u.controls[:0] }
 
 // Took reports whether the input is the given action, and if so uses it up.
 func (u *UI) Took(action Action) bool {
@@ -66,6 +74,15 @@ func (u *UI) Took(action Action) bool {
 	}
 	u.Input = Input{}
 	return true
+}
+
+// Moved is [UI.Took] for an action that moves the focus, and sounds like it.
+func (u *UI) Moved(action Action) bool {
+	moved := u.Took(action)
+	if moved {
+		u.Sound = sound.MenuMove
+	}
+	return moved
 }
 
 // TookKey reports whether the input is the given key, and if so uses it up.
@@ -79,8 +96,8 @@ func (u *UI) TookKey(key device.Key) bool {
 
 // control enters an area in the order of focus, which the mouse can also move.
 func (u *UI) control(area draw.Rect) (focused, clicked bool) {
-	index := Focus(u.controls)
-	u.controls++
+	index := Focus(len(u.controls))
+	u.controls = append(u.controls, area)
 	if u.Pointing(area) {
 		*u.focus, clicked = index, u.Input.Click
 	}

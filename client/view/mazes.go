@@ -1,0 +1,152 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/shelf"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// A mazeChoice is a maze to play on. Its zero value has the game generate them.
+type mazeChoice struct {
+	name   string
+	layout *maze.Layout // as [match.Plan] takes it
+}
+
+func (c mazeChoice) label() string { return sentence(cmp.Or(c.name, "random")) }
+
+func sameMaze(a, b *maze.Layout) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
+}
+
+// The picker's grid.
+const (
+	mazeColumns  = 4
+	mazesPerPage = 2 * mazeColumns
+)
+
+// mazePicker shows the mazes that there are to choose from, a page at a time.
+type mazePicker struct {
+	plan    match.Plan
+	picked  func(mazeChoice)
+	choices []mazeChoice
+	current int // the choice that the picker was opened with, or -1 if that is not among them
+	skipped []error
+
+	chosen   int // the choice that has the focus, which decides the page
+	focus    ui.Focus
+	previews [mazesPerPage]mazePreview
+}
+
+// pickMaze opens the picker on a plan's maze, and shows every maze as that plan would
+// play it. The picker calls picked as it closes, unless the player just goes back.
+func (a *App) pickMaze(plan match.Plan, picked func(mazeChoice)) {
+	mazes, skipped := shelf.Load(a.options.MazeDir)
+	s := &mazePicker{plan: plan, picked: picked, choices: []mazeChoice{{}}, skipped: skipped}
+	for _, m := range mazes {
+		s.choices = append(s.choices, mazeChoice{m.Name, &m.Layout})
+	}
+	s.current = slices.IndexFunc(s.choices, func(c mazeChoice) bool { return sameMaze(c.layout, plan.Maze) })
+	s.chosen = max(0, s.current)
+	a.push(s)
+}
+
+func (s *mazePicker) run(a *App) {
+	u, subtitle := &a.ui, "There is no data folder, so there are only the built-in ones."
+	if dir := a.options.MazeDir; dir != "" {
+		subtitle = "Your own go in " + plain.Line(dir)
+	}
+	page := a.page("Choose a maze", subtitle)
+	s.drawSkipped(u, page.CutBottom(44).Inset(4, 0))
+
+	pages := pager{perPage: mazesPerPage, count: len(s.choices)}
+	s.chosen = pages.turn(u, s.move(u))
+	first, end := pages.span(s.chosen)
+	s.focus = ui.Focus(s.chosen - first)
+	u.Controls(&s.focus)
+	for slot := range end - first {
+		if s.runTile(u, first+slot, gridCell(page, slot)) {
+			a.pop()
+			s.picked(s.choices[first+slot])
+		}
+	}
+	s.chosen = first + int(s.focus)
+
+	hints := slices.Concat([]ui.Hint{ui.Press("choose", "Left", "Up", "Down", "Right")}, pages.hints(a, s.chosen))
+	a.footer(append(hints, a.either("select", "Enter", "A"), a.either("back", "Esc", "B"))...)
+	if u.WentBack() {
+		a.pop()
+	}
+}
+
+// move returns the choice that an arrow leads to. The pages are one long grid.
+func (s *mazePicker) move(u *ui.UI) int {
+	for arrow, step := range map[ui.Action]int{ui.Left: -1, ui.Right: 1, ui.Up: -mazeColumns, ui.Down: mazeColumns} {
+		if u.Moved(arrow) {
+			return max(0, min(len(s.choices)-1, s.chosen+step))
+		}
+	}
+	return s.chosen
+}
+
+func gridCell(page draw.Rect, slot int) draw.Rect {
+	const gap = 16
+	width, height := (page.W+gap)/mazeColumns, page.H/(mazesPerPage/mazeColumns)
+	column, row := float64(slot%mazeColumns), float64(slot/mazeColumns)
+	return draw.Box(page.X+column*width, page.Y+row*height, width-gap, height-gap/2)
+}
+
+// runTile draws one choice, and reports whether it was picked.
+func (s *mazePicker) runTile(u *ui.UI, index int, tile draw.Rect) bool {
+	pressed := u.Tile(tile)
+	choice, plan := s.choices[index], s.plan
+	plan.Maze = choice.layout
+	inside := tile.Inset(12, 10)
+	caption, style := inside.CutBottom(30), theme.Heading.Sized(18).Aligned(draw.Center)
+	if index == s.current {
+		style.Color = theme.Gold
+	}
+	s.previews[index%mazesPerPage].draw(u, plan, inside)
+	u.Text(u.Fit(choice.label(), caption.W, style), caption.Center().Add(0, 3), style)
+	return pressed
+}
+
+// drawSkipped names the bad files. With several, they take turns.
+func (s *mazePicker) drawSkipped(u *ui.UI, area draw.Rect) {
+	const secondsEach = 4
+	if len(s.skipped) == 0 {
+		return
+	}
+	turn, text := int(u.Now.Unix()/secondsEach%int64(len(s.skipped))), "Skipped "
+	if len(s.skipped) > 1 {
+		text = fmt.Sprintf("Skipped (%d of %d) ", turn+1, len(s.skipped))
+	}
+	u.Paragraph(text+plain.Line(s.skipped[turn].Error()), area, theme.Small.In(theme.Bad))
+}
+
+// keepMaze puts a maze among the player's own, and says where. The disk is left to another goroutine.
+func (a *App) keepMaze(layout maze.Layout) {
+	now := a.ui.Now
+	a.closing.Go(func() {
+		a.keeping.Lock()
+		defer a.keeping.Unlock()
+		switch kept, isNew, err := shelf.Keep(a.options.MazeDir, layout, now); {
+		case err != nil:
+			a.Notify("The maze was not kept: " + err.Error())
+		case isNew:
+			a.Notify("Maze kept as " + kept.Path)
+		default:
+			a.Notify("You have this maze already: " + cmp.Or(kept.Path, sentence(kept.Name)))
+		}
+	})
+}

@@ -1,0 +1,54 @@
+package inuse
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// maxNamesakes bounds the search for a free name.
+const maxNamesakes = 1000
+
+// Create opens a file that did not exist. It fails with [fs.ErrExist] if the name is taken.
+func Create(path string) (*os.File, error) {
+	return Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// CreateUnused creates the file wanted, or failing that wanted-2, wanted-3 and so on.
+func CreateUnused(wanted string) (file *os.File, path string, err error) {
+	extension := filepath.Ext(wanted)
+	path = wanted
+	for n := 2; ; n++ {
+		file, err = Create(path)
+		if !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
+			return file, path, err
+		}
+		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
+	}
+}
+
+// Save writes content under a name that [CreateUnused] finds, in a folder that it makes if need be.
+func Save(wanted string, content []byte) (path string, err error) {
+	if err := os.MkdirAll(filepath.Dir(wanted), 0o700); err != nil {
+		return "", err
+	}
+	file, path, err := CreateUnused(wanted)
+	if err != nil {
+		return "", err
+	}
+	return path, Fill(file, content)
+}
+
+// Fill writes the whole of a file that has just been created, and closes it. If
+// the disk does not take it all, no part of it is left.
+func Fill(file *os.File, content []byte) error {
+	made, _ := file.Stat() // with nothing to compare, nothing is removed
+	_, err := file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		RemoveIf(file.Name(), func(_ *os.File, info fs.FileInfo) bool { return os.SameFile(info, made) })
+	}
+	return err
+}

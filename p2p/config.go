@@ -45,6 +45,14 @@ type Config[S any, I rollback.Input] struct {
 	Journal Journal[S, I]
 	// Tamper, if set, may corrupt each state as it is simulated, to try desync repair.
 	Tamper func(tick rollback.Tick, state *S)
+
+	// Lobby, if both players set it, keeps their first match waiting after they
+	// have met, until the host calls [Seat.Start]. They can send messages meanwhile.
+	Lobby bool
+	// Stay keeps a host's room open when its guest has gone for good. In place of
+	// a failure it is told [Vacated], and anyone with the code can take the seat.
+	// A relay of the first release cannot do that: there, [RoomExpired] follows.
+	Stay bool
 }
 
 func (c Config[S, I]) validate() error {

@@ -51,6 +51,35 @@ const (
 // be given Code, for [Seat.AcceptReply]; the guest keeps trying meanwhile.
 type Reply struct{ Code string }
 
+// Met says that the other player has been greeted. It comes again if they rejoin.
+type Met struct {
+	// PeerName is printable text, and may be empty.
+	PeerName string
+	// Lobby says that the match waits for the host's [Seat.Start].
+	Lobby bool
+	// Messages says that their game takes those of [Seat.Send].
+	Messages bool
+	// NewestRules is the latest version of the game's rules that they know.
+	NewestRules uint16
+}
+
+// Vacated tells a host that the guest whom it had met has gone for good, and why.
+// The seat is open again. State is nil until the next match.
+type Vacated struct {
+	Reason Reason
+	// Message is one line of plain words.
+	Message string
+}
+
+// Players tells a spectator who is in the room. It comes again at each change,
+// and never if the host or the relay is of the first release.
+type Players struct {
+	// Names are printable text, and may be empty.
+	Names [2]string
+	// SeatOpen says that a host who stays is waiting for a guest.
+	SeatOpen bool
+}
+
 // Started says that play has begun.
 type Started struct {
 	Player rollback.Player
@@ -148,6 +177,9 @@ type Notice struct {
 func (Hosting) event()        {}
 func (Rendezvous) event()     {}
 func (Reply) event()          {}
+func (Met) event()            {}
+func (Vacated) event()        {}
+func (Players) event()        {}
 func (Started) event()        {}
 func (PathChanged) event()    {}
 func (Interrupted) event()    {}

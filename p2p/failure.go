@@ -33,6 +33,7 @@ const (
 	DesyncPersists   Reason = "desync_persists"
 	ProtocolViolated Reason = "protocol_violated"
 	Unvouched        Reason = "unvouched_state"
+	SentAway         Reason = "sent_away"
 	MatchOver        Reason = "match_over"
 	StateTooLarge    Reason = "state_too_large"
 )

@@ -28,6 +28,8 @@ func (l *lifecycle) logEvent(event Event) {
 		l.log.Warn("desync", "tick", int(e.Tick), "noticed", int(e.Noticed))
 	case Resync:
 		l.log.Info("repair", "tick", int(e.Tick), "source", string(e.Source), slog.Any("wrong", e.Wrong), "unvouched", e.Unvouched)
+	case Vacated:
+		l.log.Info("vacated", "reason", string(e.Reason))
 	case Notice:
 		l.log.Info("notice", "reason", string(e.Reason))
 	case *Failure:

@@ -29,8 +29,10 @@ type memo struct {
 	// Match and ID are those of the latest match. Match is zero before the first.
 	Match protocol.Match
 	ID    uint64
-	Wish  []byte
-	// Guest is the seat key of that match's guest. Nobody else may take the seat, though a relay has forgotten it.
+	// Before is how many of the matches were with earlier guests.
+	Before protocol.Match
+	Wish   []byte
+	// Guest is the present guest's seat key. Nobody else may take the seat, though a relay has forgotten it.
 	Guest secure.PublicKey
 }
 
@@ -41,10 +43,19 @@ func (m *memo) Fields(c *wire.Codec) {
 	c.Array(magic)
 	c.Require(string(magic) == memoMagic)
 	wire.Uint(c, &m.Match)
+	wire.Uint(c, &m.Before)
 	wire.Fixed(c, &m.ID, 8)
 	c.Array(m.Guest[:])
 	c.Bytes(&m.Wish, MaxState)
 }
+
+// played reports whether there has been a match with the present guest.
+func (m *memo) played() bool { return m.Match > m.Before }
+
+// seated reports whether the seat is kept for one guest.
+func (m *memo) seated() bool { return m.Guest != secure.PublicKey{} }
+
+func (m *memo) forgetGuest() { *m = memo{Match: m.Match, Before: m.Match, Wish: m.Wish} }
 
 // readMemo returns nil unless file holds a whole memo.
 func readMemo(file io.Reader) *memo {

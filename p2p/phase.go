@@ -22,6 +22,8 @@ const (
 	entering phase = "entering"
 	// waiting has a place in the room, and nobody to play with.
 	waiting phase = "waiting"
+	// gathering has greeted a player in a lobby, and waits for the host to start the first match.
+	gathering phase = "gathering"
 	// dealing has greeted a player who is in no match. The host sends the set-up, or a match that it has recovered.
 	dealing phase = "dealing"
 	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
@@ -37,6 +39,10 @@ const (
 	playing phase = "playing"
 	// finished has a result, and stays for a rematch.
 	finished phase = "finished"
+	// dismissing is a host who stays. It says goodbye to its guest, and then waits for another.
+	dismissing phase = "dismissing"
+	// seeingOff is dismissing after a result, and lingers in the same way.
+	seeingOff phase = "seeing off"
 	// leaving says goodbye to the other player.
 	leaving phase = "leaving"
 	// lingering is leaving after a result. The other player, the referee and
@@ -54,17 +60,19 @@ const (
 // The groups of phases.
 var (
 	// beforeMatch is in the room, with no match yet.
-	beforeMatch = []phase{waiting, dealing, awaitingRecord, checkingRecord, recovering}
+	beforeMatch = []phase{waiting, gathering, dealing, awaitingRecord, checkingRecord, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
 	// met has greeted the other player, or has a match with them, and is not leaving.
-	met = slices.Concat([]phase{dealing, awaitingRecord, checkingRecord, recovering}, inMatch)
+	met = slices.Concat([]phase{gathering, dealing, awaitingRecord, checkingRecord, recovering}, inMatch)
+	// reopening is between one guest and the next.
+	reopening = []phase{dismissing, seeingOff}
 	// inRoom is in the room, and is not leaving.
-	inRoom = slices.Concat(beforeMatch, inMatch)
+	inRoom = slices.Concat(beforeMatch, inMatch, reopening)
 	// staying is not leaving.
 	staying = append([]phase{entering}, inRoom...)
 	// ticking has a match whose inputs still matter.
-	ticking = []phase{starting, playing, finished, lingering}
+	ticking = []phase{starting, playing, finished, seeingOff, lingering}
 	// parting says goodbye.
 	parting = []phase{leaving, lingering}
 	// linked may have a channel to the other player.
@@ -77,6 +85,8 @@ type cause string
 const (
 	admitted      cause = "the relay gave a place"
 	metNewcomer   cause = "a player in no match was greeted"
+	metInLobby    cause = "a player in no match was greeted, and both have a lobby"
+	hostStarted   cause = "the host ended the lobby"
 	metSurvivor   cause = "a player in a match was greeted"
 	bothLostMatch cause = "a guest who has also lost the match was greeted"
 	gaveUpMatch   cause = "the relay does not have the match"
@@ -85,6 +95,7 @@ const (
 	setUp         cause = "a match was opened"
 	begun         cause = "the first tick was due"
 	decided       cause = "the result was certain"
+	lostGuest     cause = "a host who stays lost its guest, or sent them away"
 	quit          cause = "the player left, or a failure ended it"
 	saidGoodbye   cause = "the goodbye arrived, or its time ran out"
 	deserted      cause = "nobody needs this process's relay"
@@ -99,17 +110,23 @@ var moves = []struct {
 	{[]phase{preparing}, quit, done},
 	{[]phase{entering}, admitted, waiting},
 	{[]phase{waiting}, metNewcomer, dealing},
+	{[]phase{waiting}, metInLobby, gathering},
+	{[]phase{gathering}, hostStarted, dealing},
 	{[]phase{waiting}, metSurvivor, awaitingRecord},
 	{[]phase{waiting}, bothLostMatch, recovering},
 	{[]phase{recovering}, gaveUpMatch, dealing},
-	{[]phase{dealing, awaitingRecord, checkingRecord, recovering}, lostPeer, waiting},
-	{[]phase{awaitingRecord, dealing}, gotRecord, checkingRecord},
-	{[]phase{dealing, checkingRecord, recovering, finished}, setUp, starting},
+	{[]phase{gathering, dealing, awaitingRecord, checkingRecord, recovering}, lostPeer, waiting},
+	{[]phase{awaitingRecord, gathering, dealing}, gotRecord, checkingRecord},
+	{[]phase{gathering, dealing, checkingRecord, recovering, finished}, setUp, starting},
 	{[]phase{starting}, begun, playing},
 	{[]phase{playing}, decided, finished},
-	{[]phase{entering, starting, playing, watching}, quit, leaving},
+	{beforeMatch, lostGuest, dismissing},
+	{[]phase{starting, playing}, lostGuest, dismissing},
+	{[]phase{finished}, lostGuest, seeingOff},
+	{reopening, saidGoodbye, waiting},
+	{[]phase{entering, starting, playing, dismissing, watching}, quit, leaving},
 	{beforeMatch, quit, leaving},
-	{[]phase{finished}, quit, lingering},
+	{[]phase{finished, seeingOff}, quit, lingering},
 	{parting, saidGoodbye, closing},
 	{[]phase{closing}, deserted, done},
 }
@@ -131,11 +148,13 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.reachPeer, staying...)
 	s.duty(s.awaitEntry, entering)
 	s.duty(s.keepPlace, inRoom...)
+	s.duty(s.postPlacard, inRoom...)
 
 	// Getting a match, new or old. A parcel is a state too large for a message.
 	s.duty(s.awaitPeer, waiting, dealing, awaitingRecord)
+	s.duty(s.keepLobby, gathering)
 	s.duty(s.recoverMatch, recovering)
-	s.duty(s.dealAhead, waiting, dealing)
+	s.duty(s.dealAhead, waiting, gathering, dealing)
 	s.duty(s.sendSetup, dealing)
 	s.duty(s.takeParcel, checkingRecord, starting, playing)
 	s.duty(s.takeUpMatch, checkingRecord)
@@ -143,11 +162,11 @@ func (s *Seat[S, I]) work() {
 
 	// Playing it.
 	s.duty(s.playTicks, ticking...)
-	s.duty(s.tellPath, playing, finished)
+	s.duty(s.tellPath, gathering, playing, finished)
 	s.duty(s.watchSize, playing)
 	s.duty(s.repairDesyncs, inMatch...)
 	s.duty(s.report, ticking...)
-	s.duty(s.checkLink, inMatch...)
+	s.duty(s.checkLink, gathering, starting, playing, finished)
 	s.duty(s.awaitDeparture, finished)
 	s.duty(s.awaitResult, starting, playing)
 
@@ -155,8 +174,9 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.sendMail, linked...)
 	s.duty(s.sendParcels, met...)
 	s.duty(s.stopReaching, parting...)
-	s.duty(s.sayGoodbye, parting...)
+	s.duty(s.sayGoodbye, dismissing, seeingOff, leaving, lingering)
 	s.duty(s.keepLink, linked...)
+	s.duty(s.reopenSeat, reopening...)
 	s.duty(s.leaveRoom, parting...)
 	s.duty(s.awaitDesertion, closing)
 }
@@ -185,15 +205,15 @@ var heeded = map[wire.Kind]struct {
 	protocol.KindForward:    {from: theRelay, in: linked},
 	protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting)},
 	protocol.KindRefused:    {from: theRelay, in: inRoom},
-	protocol.KindDealt:      {from: theRelay, in: []phase{waiting, dealing, awaitingRecord, finished}},
+	protocol.KindDealt:      {from: theRelay, in: inRoom},
 	protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord, recovering}},
 	protocol.KindStatus:     {from: theRelay, in: ticking},
 	protocol.KindRuling:     {from: theRelay, in: inMatch},
 
 	protocol.KindIdentity: {from: thePeer, in: linked},
 	protocol.KindGreeting: {from: thePeer, in: []phase{waiting, starting, playing, finished}},
-	protocol.KindSetup:    {from: thePeer, in: []phase{dealing, finished}, never: []phase{awaitingRecord, checkingRecord, recovering, starting, playing}},
-	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord, dealing}, never: []phase{checkingRecord, recovering, starting, playing, finished}},
+	protocol.KindSetup:    {from: thePeer, in: []phase{gathering, dealing, finished}, never: []phase{awaitingRecord, checkingRecord, recovering, starting, playing}},
+	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, never: []phase{checkingRecord, recovering, starting, playing, finished}},
 	protocol.KindPayload:  {from: thePeer, in: ticking},
 	protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}},
 	protocol.KindDoubt:    {from: thePeer, in: inMatch},
@@ -206,7 +226,7 @@ var heeded = map[wire.Kind]struct {
 	protocol.KindLetter:        {from: thePeer, in: met},
 	protocol.KindRead:          {from: thePeer, in: met},
 	protocol.KindGuestWish:     {from: thePeer, in: met},
-	protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, never: slices.Concat([]phase{dealing, checkingRecord, recovering}, inMatch)},
+	protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, never: slices.Concat([]phase{gathering, dealing, checkingRecord, recovering}, inMatch)},
 	protocol.KindLargeRepaired: {from: thePeer, in: inMatch},
 	protocol.KindClaim:         {from: thePeer, in: inMatch},
 	protocol.KindPiece:         {from: thePeer, in: met},

@@ -42,6 +42,18 @@ func seatIn(t *testing.T, phase string) (*table, *player) {
 		m.within(time.Minute, phase, func() bool { return m.host.Phase() == phase })
 		return m, m.host
 	}
+	if phase == "gathering" {
+		m := gathered(t, viaRelay)
+		return m, m.guest
+	}
+	if phase == "dismissing" || phase == "seeing off" {
+		m := playing(t, staying, lasting(30))
+		if phase == "seeing off" {
+			m.wantSameResult()
+		}
+		m.must(m.host.SendAway())
+		return m, m.host
+	}
 	if phase != "closing" {
 		m := guestIn(t, phase)
 		return m, m.guest
@@ -77,6 +89,9 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 	for phase, want := range map[string]moves{
 		"entering":        {admitted: "waiting"},
 		"waiting":         {refused: leaving, greeting: "dealing", bye: leaving},
+		"gathering":       greeted,
+		"dismissing":      {},
+		"seeing off":      {},
 		"dealing":         greeted,
 		"awaiting record": greeted,
 		"checking record": greeted,

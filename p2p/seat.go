@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
@@ -42,11 +43,14 @@ type Seat[S any, I rollback.Input] struct {
 	mail    *mail.Box
 	parcels *parcel.Office
 
-	memo    memo
-	rejoin  rejoin[I]
-	match   *match[S, I] // the latest, from the first time that the seat is starting
-	told    told
-	traffic Traffic
+	memo   memo
+	rejoin rejoin[I]
+	match  *match[S, I] // the latest, from the first time that the seat is starting
+	parted *Failure     // why a host is parting from its guest
+	// lobbyEnded is the last turn in a lobby, from which a wait for the other player starts afresh.
+	lobbyEnded time.Time
+	told       told
+	traffic    Traffic
 }
 
 // told is what the player was last told, so that each change is told once.
@@ -54,6 +58,7 @@ type told struct {
 	path      Path
 	relayLost bool
 	refusal   protocol.Refusal
+	placard   placard.Placard // what spectators were
 }
 
 // NewHost returns seat 1, which opens the room.
@@ -71,7 +76,7 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	if err := s.dealer.SetWish(s.memo.Wish); err != nil {
 		return nil, err
 	}
-	s.meeting.Pin(s.memo.Guest)
+	s.meeting.Recall(s.memo.Guest, s.memo.Before)
 	if !route.Resume {
 		s.dealer.Prepare(1)
 	}
@@ -84,7 +89,7 @@ func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.setWish(cfg.Wish); err != nil {
+	if err := s.SetWish(cfg.Wish); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -114,6 +119,9 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	dealer := deal.New(cfg.Game, route.Rand)
 	if dealer.Negotiates() {
 		greeting.Can |= protocol.Negotiates
+	}
+	if cfg.Lobby {
+		greeting.Can |= protocol.Gathers
 	}
 	return &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},

@@ -1,9 +1,11 @@
 package p2p
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 const (
@@ -20,18 +22,23 @@ func (s *Seat[S, I]) Leave() { s.move(quit) }
 
 func (s *Seat[S, I]) sayGoodbye() *Failure {
 	bye := protocol.Bye{Playing: s.match != nil}
-	if s.failure != nil {
-		bye.Reason = string(s.failure.Reason)
+	if why := cmp.Or(s.parted, s.failure); why != nil {
+		bye.Reason = string(why.Reason)
 	}
 	s.meeting.SayBye(bye)
 	return nil
 }
 
-// leaveRoom waits until the goodbye has arrived, and after a result until the referee has that too.
+// allTold reports whether the goodbye has arrived, and after a result whether
+// the referee has that too; or whether there is no more time for either.
+func (s *Seat[S, I]) allTold() bool {
+	refereeHasAll := !s.in(ticking...) || s.match.repair.Reported(s.relay())
+	arrived := s.meeting.ByeArrived() && refereeHasAll
+	return s.phaseLasted(s.patience()) || arrived
+}
+
 func (s *Seat[S, I]) leaveRoom() *Failure {
-	refereeHasAll := s.in(leaving) || s.match.repair.Reported(s.relay())
-	allTold := s.meeting.ByeArrived() && refereeHasAll
-	if s.phaseLasted(s.patience()) || allTold {
+	if s.allTold() {
 		s.meeting.Disconnect()
 		s.room.Leave(s.turn.Now)
 		s.move(saidGoodbye)
@@ -56,15 +63,17 @@ func (s *Seat[S, I]) patience() time.Duration {
 
 func (s *Seat[S, I]) hearBye(bye protocol.Bye) *Failure {
 	// An attempt to rejoin that fails does not end the match: the next may succeed.
-	if !bye.Playing && s.in(playing, finished, lingering) {
+	if !bye.Playing && s.in(playing, finished, lingering, seeingOff) {
 		return nil
 	}
 	s.meeting.HearBye(s.turn.Now, bye)
 	switch reason := Reason(bye.Reason); {
+	case reason == SentAway && s.player == rollback.Guest:
+		return failf(SentAway, "the host sent you away")
 	case s.in(beforeMatch...) && s.expectsPeer():
 		return departure(bye)
 	case s.in(beforeMatch...):
-		s.dismissPeer()
+		s.dismissPeer(departure(bye))
 	case s.in(starting, playing) && shared[reason] != "":
 		return sharedFailure(reason)
 	}
@@ -79,14 +88,25 @@ func departure(bye protocol.Bye) *Failure {
 	if bye.Reason != "" {
 		return failf(PeerQuit, "the other player's game gave up (%s)", bye.Reason)
 	}
+	if !bye.Playing {
+		return failf(PeerQuit, "the other player left")
+	}
 	return failf(PeerQuit, "the other player left the match")
 }
 
-// awaitDeparture leaves once the other player has, or has been lost, after a result.
+// awaitDeparture notices, after a result, that the other player has left or has been lost.
 func (s *Seat[S, I]) awaitDeparture() *Failure {
-	if s.meeting.PeerLeft() || s.turn.Waited(s.meeting.Heard(), OutageLimit) {
+	lost := s.turn.Waited(s.meeting.Heard(), OutageLimit)
+	if !lost && !s.meeting.PeerLeft() {
+		return nil
+	}
+	if !s.stays() {
 		s.tell(PeerLeft{})
 		s.move(quit)
+		return nil
 	}
-	return nil
+	if lost {
+		return sharedFailure(Timeout)
+	}
+	return failf(PeerQuit, "the other player left")
 }

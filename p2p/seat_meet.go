@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
@@ -25,7 +26,9 @@ func (r *Route) newMeeting(player rollback.Player, greeting protocol.Greeting) *
 
 // expectsPeer reports whether the other player should be in the room already.
 // A seat that does not is a host, who waits for whoever comes.
-func (s *Seat[S, I]) expectsPeer() bool { return s.player == rollback.Guest || s.hadPlayed() }
+func (s *Seat[S, I]) expectsPeer() bool {
+	return s.player == rollback.Guest || s.hadPlayed() || s.memo.seated()
+}
 
 // awaitPeer gives up on a player who should be there. A host drops a newcomer
 // who has stalled, and goes on waiting.
@@ -36,7 +39,7 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 	stalled := s.meeting.Broken() || s.turn.Waited(s.meeting.Heard(), meetPatience)
 	if s.meeting.Connected() && stalled {
 		s.meeting.Disconnect()
-		s.dismissPeer()
+		s.dismissPeer(failf(NoAnswer, "the other player stopped answering"))
 	}
 	if !s.room.Silent() {
 		s.tellRelayBack()
@@ -47,16 +50,20 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 }
 
 func (s *Seat[S, I]) missingPeer() *Failure {
-	switch {
-	case !s.turn.Waited(s.room.Entered(), s.peerPatience()):
+	if !s.turn.Waited(pace.Later(s.room.Entered(), s.lobbyEnded), s.peerPatience()) {
 		return nil
-	case s.hadPlayed():
+	}
+	if s.hadPlayed() {
 		return failf(NoAnswer, "the match is over: the other player does not answer; start a new game")
 	}
 	return failf(NoAnswer, "game %s is open, but the other player does not answer; try again, or start a new game", s.route.Keys.Code)
 }
 
-func (s *Seat[S, I]) dismissPeer() {
+// dismissPeer has a host forget someone for whom it had not kept the seat.
+func (s *Seat[S, I]) dismissPeer(why *Failure) {
+	if s.meeting.Greeted() {
+		s.tellVacated(why)
+	}
 	s.meeting.Dismiss()
 	s.move(lostPeer)
 }
@@ -95,6 +102,11 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	}
 	s.exchangeWishes()
 	s.shareRendezvousKey()
+	fresh := s.in(waiting) && !theirs.Playing && !s.hadPlayed()
+	s.tell(Met{
+		PeerName: theirs.Name, NewestRules: theirs.NewestRules(),
+		Lobby: fresh && s.gathers(), Messages: s.meeting.PeerCan(protocol.TakesLetters),
+	})
 	switch {
 	case s.in(inMatch...):
 		return s.handOver()
@@ -104,6 +116,8 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	case s.hadPlayed():
 		s.fetchCheckpoint()
 		s.move(bothLostMatch)
+	case s.gathers():
+		s.gather()
 	default:
 		s.move(metNewcomer)
 	}

@@ -40,7 +40,7 @@ func (s *Seat[S, I]) takeRecord(record protocol.Handover[I]) *Failure {
 		return senselessRecord()
 	}
 	s.rejoin.record = record
-	if s.in(dealing) {
+	if unforeseen := !s.in(awaitingRecord); unforeseen {
 		s.fetchCheckpoint()
 	}
 	s.move(gotRecord)

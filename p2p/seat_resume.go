@@ -14,7 +14,7 @@ import (
 
 // hadPlayed reports whether this seat is a host that was in a match before a crash.
 func (s *Seat[S, I]) hadPlayed() bool {
-	return s.route.Resume && s.memo.Match > 0
+	return s.route.Resume && s.memo.played()
 }
 
 // recall takes the relay's word about the guest's seat, as a resumed host first enters.
@@ -25,11 +25,13 @@ func (s *Seat[S, I]) recall() *Failure {
 	}
 	// With no word from either, a match is the likelier thing to be resumed.
 	nobodyKnows := s.route.memo == nil && !grant.Can.Has(protocol.TellsSeating)
-	if grant.Seating == protocol.SeatHeld || nobodyKnows {
-		s.memo.Match = max(s.memo.Match, 1) // a first match, at the least
+	// A memo that knows the guest also knows whether they had only met.
+	unknownGuest := grant.Seating == protocol.SeatHeld && !s.memo.seated()
+	if unknownGuest || nobodyKnows {
+		s.memo.Match = max(s.memo.Match, s.memo.Before+1) // a first match, at the least
 	}
 	if !s.hadPlayed() {
-		s.dealer.Prepare(1)
+		s.dealer.Prepare(s.memo.Match + 1)
 	}
 	return nil
 }
@@ -39,7 +41,9 @@ func (s *Seat[S, I]) recall() *Failure {
 // the host by its internet code takes a while. One who has greeted may be in an
 // engine that is loading a level. All get a match's own limit.
 func (s *Seat[S, I]) peerPatience() time.Duration {
-	if s.room.Grant().Seating == protocol.SeatHeld || s.room.OwnRelay() || s.meeting.Greeted() {
+	wasInLobby := s.memo.seated() && !s.memo.played()
+	seatHeld := s.room.Grant().Seating == protocol.SeatHeld || wasInLobby
+	if seatHeld || s.room.OwnRelay() || s.meeting.Greeted() {
 		return OutageLimit
 	}
 	return meetPatience
@@ -55,16 +59,13 @@ func (s *Seat[S, I]) recoverMatch() *Failure {
 	}
 	if checkpoint == nil {
 		s.tellMatchLost()
-		s.dealer.Prepare(s.memo.Match + 1)
 		s.move(gaveUpMatch)
 		return nil
 	}
 	tick := checkpoint.Snapshot.Tick
 	// The referee rules once in each epoch. No match has had as many epochs as ticks.
 	record := rollback.Handover[I]{Epoch: rollback.Epoch(tick) + 1, Base: checkpoint.Snapshot, Since: tick, Tick: tick}
-	if s.meeting.SeatGuest() {
-		s.presentRoster()
-	}
+	s.seatGuest()
 	setup := protocol.Setup{Match: checkpoint.Match, ID: cmp.Or(s.memo.ID, secure.Uint64(s.route.Rand)), Roster: s.meeting.Roster()}
 	if failure := s.resumeMatch(setup, record, origin{source: FromRelay}); failure != nil {
 		return failure

@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -25,6 +26,7 @@ func (s *Seat[S, I]) hearAdmitted() *Failure {
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	s.presentRoster()
+	s.told.placard = placard.Placard{}
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
 		s.dismissReferee()
@@ -35,10 +37,25 @@ func (s *Seat[S, I]) hearAdmitted() *Failure {
 	return nil
 }
 
-// presentRoster has a host tell the relay that the guest's seat is taken for good.
+// seatGuest has a host keep the seat for the peer.
+func (s *Seat[S, I]) seatGuest() {
+	if s.meeting.SeatGuest() {
+		s.memo.Guest = s.meeting.PeerKey()
+		s.presentRoster()
+	}
+}
+
+// presentRoster has a host tell the relay who has the guest's seat.
 func (s *Seat[S, I]) presentRoster() {
-	if roster := s.meeting.Roster(); s.player == rollback.Host && roster.Full() {
-		s.room.SetRoster(roster)
+	if s.player != rollback.Host {
+		return
+	}
+	roster := s.meeting.Roster()
+	s.room.SetRoster(roster)
+	switch {
+	case s.meeting.Reopened() && s.reopens():
+		s.room.SendReliably(&protocol.Reseat{Guest: roster.Guest})
+	case roster.Full():
 		s.room.SendReliably(&roster)
 	}
 }
@@ -49,6 +66,9 @@ func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 	case protocol.UnknownRoom:
 		return nil // the next handshake opens the room again
 	case protocol.RoomTooOld:
+		if s.reopens() {
+			return nil // likewise
+		}
 		s.room.Leave(s.turn.Now)
 		if s.in(beforeMatch...) {
 			return failf(RoomExpired, "%s; host again", refusalText(refused.Why))

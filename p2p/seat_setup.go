@@ -12,6 +12,9 @@ import (
 // dealAhead has the host's next set-up dealt. The first is dealt while the
 // host waits, so that it costs the guest no time.
 func (s *Seat[S, I]) dealAhead() *Failure {
+	if s.in(dealing) && s.player == rollback.Host {
+		s.dealer.Prepare(s.memo.Match + 1)
+	}
 	ask, err := s.dealer.Advance(&s.turn, s.relayKnows(s.dealer.Playing()) && !s.room.Silent())
 	if err != nil {
 		return failf(BadConfig, "%v", err)
@@ -29,15 +32,13 @@ func (s *Seat[S, I]) hearDealt(answer protocol.Dealt) {
 	}
 }
 
-// sendSetup gives the guest the seat for good and starts a match, once one has been dealt.
+// sendSetup gives the guest the seat and starts a match, once one has been dealt.
 func (s *Seat[S, I]) sendSetup() *Failure {
 	setup, ok := s.dealer.Take()
 	if !ok {
 		return nil
 	}
-	if s.meeting.SeatGuest() {
-		s.presentRoster()
-	}
+	s.seatGuest()
 	setup.Roster = s.meeting.Roster()
 	s.meeting.SendReliably(&setup)
 	return s.startMatch(setup)
@@ -53,7 +54,8 @@ func (s *Seat[S, I]) hearSetup(message []byte) *Failure {
 	if !asked || !s.adoptRoster(setup.Roster) {
 		return failf(ProtocolViolated, "the other player sent a set-up that makes no sense")
 	}
-	if s.in(dealing) && setup.Match > 1 {
+	firstTogether := s.meeting.Peer().Greeting.Before + 1
+	if !s.in(finished) && setup.Match > firstTogether {
 		s.tellMatchLost()
 	}
 	return s.startMatch(setup)
@@ -86,7 +88,7 @@ func (s *Seat[S, I]) Rematch(wish []byte) error {
 		return errors.New("a rematch needs a finished match, and the other player still there")
 	}
 	if wish != nil {
-		if err := s.setWish(wish); err != nil {
+		if err := s.SetWish(wish); err != nil {
 			return err
 		}
 	}

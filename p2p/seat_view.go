@@ -68,7 +68,7 @@ func (s *Seat[S, I]) OutageLeft() time.Duration {
 type Stats struct {
 	rollback.Stats
 	Traffic
-	// Path is empty until the first match starts.
+	// Path is empty until the first match starts, or the players are in a lobby. There, RTT and Jitter are set too.
 	Path Path
 	// Unvouched counts the states of this match that were taken on the other player's word alone.
 	Unvouched int
@@ -89,6 +89,8 @@ func (s *Seat[S, I]) Stats() Stats {
 	stats := Stats{Traffic: s.traffic, Path: s.told.path}
 	if s.match != nil {
 		stats.Stats, stats.Unvouched = s.match.session.Stats(), s.match.unvouched
+	} else if s.in(gathering) {
+		stats.RTT, stats.Jitter = s.meeting.Sounded()
 	}
 	for _, n := range s.room.OwnStats().Drops {
 		stats.Dropped += int64(n)

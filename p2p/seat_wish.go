@@ -17,8 +17,12 @@ type Negotiator interface {
 	Negotiate(host, guest []byte) (wish []byte, err error)
 }
 
-// setWish keeps this player's wish for the next match, if it is good.
-func (s *Seat[S, I]) setWish(wish []byte) error {
+// SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
+func (s *Seat[S, I]) SetWish(wish []byte) error {
+	if s.in(preparing) {
+		s.cfg.Wish = wish // it is tried when the seat is made
+		return nil
+	}
 	if s.player == rollback.Host {
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -37,7 +38,7 @@ const (
 // [datagram.Machine], and is not safe for concurrent use.
 //
 // Its events are Started (with only Match, Tick and Source), Interrupted,
-// Resumed, Finished, PeerLeft and *Failure.
+// Resumed, Finished, Players, PeerLeft and *Failure.
 type Spectator[S any, I rollback.Input] struct {
 	lifecycle
 	game  rollback.Game[S, I]
@@ -145,6 +146,14 @@ func (w *Spectator[S, I]) hear(message []byte) {
 		decode(message, w.hearFeed)
 	case protocol.KindRefused:
 		decode(message, w.hearRefusal)
+	case protocol.KindPlacard:
+		decode(message, w.hearPlacard)
+	}
+}
+
+func (w *Spectator[S, I]) hearPlacard(sealed protocol.Placard) {
+	if players, ok := placard.Open(sealed, w.route.Keys); ok {
+		w.tell(Players(players))
 	}
 }
 

@@ -203,6 +203,12 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 	return nil
 }
 
+// StartNewGuest runs another person's program on the guest's machine, with a seat key of its own.
+func (t *Table[S, I]) StartNewGuest() error {
+	t.Players[rollback.Guest].key = secure.NewKey(t.Net.Rand())
+	return t.Start(rollback.Guest)
+}
+
 // Kill ends a player's program without a word to anyone.
 func (t *Table[S, I]) Kill(player rollback.Player) {
 	t.Players[player].Node.Replace(nil)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -52,44 +53,70 @@ func (s *Server) hearApplicant(now time.Time, a *applicant, frame []byte) {
 // verifyEnter returns the request, or nil unless every signature in it holds.
 func verifyEnter(a *applicant, frame []byte) *protocol.Enter {
 	var e protocol.Enter
-	ok := wire.Unmarshal(frame, &e) &&
-		invite.RoomOf(e.Room.Key[:]) == a.room && e.Room.Verify(protocol.SignRoom, a.channel.Binding())
-	switch {
-	case !ok:
-	case e.Role == protocol.Watcher:
-		ok = !e.HasRoster
-	case e.HasRoster:
-		ok = e.Seat.Verify(protocol.SignSeat, a.channel.Binding()) && e.Roster.Verify(a.room) && e.Roster.Keys()[e.Role] == e.Seat.Key
-	default:
-		ok = e.Role == protocol.Guest && e.Seat.Verify(protocol.SignSeat, a.channel.Binding())
-	}
-	if !ok {
+	if !wire.Unmarshal(frame, &e) || !provesCode(a, &e) || !provesRole(a, &e) {
 		return nil
 	}
 	return &e
 }
 
+func provesCode(a *applicant, e *protocol.Enter) bool {
+	return invite.RoomOf(e.Room.Key[:]) == a.room && e.Room.Verify(protocol.SignRoom, a.channel.Binding())
+}
+
+// provesRole holds a player to its seat key, and to any roster that it brings. A host must bring one.
+func provesRole(a *applicant, e *protocol.Enter) bool {
+	if e.Role == protocol.Watcher {
+		return !e.HasRoster
+	}
+	if !e.Seat.Verify(protocol.SignSeat, a.channel.Binding()) {
+		return false
+	}
+	if !e.HasRoster {
+		return e.Role == protocol.Guest
+	}
+	return e.Roster.Verify(a.room) && e.Roster.Keys()[e.Role] == e.Seat.Key
+}
+
 // findRoom returns the room that a asks for, which a roster opens if need be.
 func (s *Server) findRoom(now time.Time, a *applicant) (*room, protocol.Refusal) {
 	r, src := s.rooms[a.room], s.sources.of(now, a.addr)
-	switch {
-	case src == nil:
+	if src == nil {
 		return nil, protocol.TooManyRooms
-	case a.enter.HasRoster && r == nil:
+	}
+	if r == nil && a.enter.HasRoster {
 		return s.openRoom(now, a, src)
+	}
+	found := r != nil && r.namedBy(a)
 	// A guest who comes back with the seat's key is not guessing, whatever the neighbours have tried.
-	case r != nil && r.id == a.room && a.enter.Role == protocol.Guest && r.roster.Guest == a.enter.Seat.Key && r.roster.Full():
+	if found && r.awaitsGuest(a.enter) {
 		return r, granted
-	// A source that is out of guesses must not learn whether this one was
-	// right. One handshake names one room, so asking again is no new guess.
-	case !a.enter.HasRoster && a.refused != protocol.UnknownRoom && src.guesses.TokensAt(now) < 1:
+	}
+	// One handshake names one room, so asking again is no new guess.
+	newGuess := a.refused != protocol.UnknownRoom
+	// A source that is out of guesses must not learn whether this one was right.
+	if newGuess && !a.enter.HasRoster && src.guesses.TokensAt(now) < 1 {
 		return nil, protocol.TooManyGuesses
-	case r != nil && (r.id == a.room) == (a.enter.Role != protocol.Watcher):
+	}
+	if found {
 		return r, granted
-	case a.refused != protocol.UnknownRoom:
+	}
+	if newGuess {
 		src.guesses.AllowN(now, 1)
 	}
 	return nil, protocol.UnknownRoom
+}
+
+// namedBy reports whether a has the right one of the room's two codes for its role.
+func (r *room) namedBy(a *applicant) bool {
+	if a.enter.Role == protocol.Watcher {
+		return a.room != r.id
+	}
+	return a.room == r.id
+}
+
+// awaitsGuest reports whether e is from the guest whose seat the room holds.
+func (r *room) awaitsGuest(e *protocol.Enter) bool {
+	return e.Role == protocol.Guest && r.roster.Full() && r.roster.Guest == e.Seat.Key
 }
 
 func (s *Server) mayOpen(a *applicant, src *source) protocol.Refusal {
@@ -109,26 +136,49 @@ func (s *Server) mayOpen(a *applicant, src *source) protocol.Refusal {
 
 // vacancy says whether a may have the place it asks for.
 func (r *room) vacancy(now time.Time, a *applicant, limits Limits) protocol.Refusal {
-	e := a.enter
-	if e.Role == protocol.Watcher {
-		switch {
-		case !r.refereed() || !plays(r.game, e):
-			return protocol.NoReferee
-		case len(r.watchers) >= limits.Spectators && r.watcher(e.Process) == nil:
-			return protocol.TooManyWatchers
-		}
-		return granted
+	if a.enter.Role == protocol.Watcher {
+		return r.watcherVacancy(a.enter, limits)
 	}
-	pinned := e.Role == protocol.Host || r.roster.Full()
-	if pinned && r.roster.Keys()[e.Role] != e.Seat.Key || e.HasRoster && e.Roster.Host.Key != r.roster.Host.Key {
-		return protocol.SeatTaken
-	}
-	// A guest with a roster outranks one who took the open seat of a restarted relay.
-	outranks := !pinned && e.HasRoster
-	if held := r.seats[e.Role]; held != nil && held.process != e.Process && now.Sub(held.heard) < seatHold && !outranks {
+	if !r.seatIsFor(a.enter) || r.seatIsInUse(now, a.enter) {
 		return protocol.SeatTaken
 	}
 	return granted
+}
+
+func (r *room) watcherVacancy(e *protocol.Enter, limits Limits) protocol.Refusal {
+	if !r.refereed() || !plays(r.game, e) {
+		return protocol.NoReferee
+	}
+	newcomer := r.watcher(e.Process) == nil
+	if newcomer && len(r.watchers) >= limits.Spectators {
+		return protocol.TooManyWatchers
+	}
+	return granted
+}
+
+// pinned reports whether a seat belongs to one key.
+func (r *room) pinned(seat protocol.Role) bool { return seat == protocol.Host || r.roster.Full() }
+
+// seatIsFor reports whether the player who sent e has a right to the seat.
+func (r *room) seatIsFor(e *protocol.Enter) bool {
+	if anotherHost := e.HasRoster && e.Roster.Host.Key != r.roster.Host.Key; anotherHost {
+		return false
+	}
+	if r.pinned(e.Role) {
+		return r.roster.Keys()[e.Role] == e.Seat.Key
+	}
+	formerGuest := r.reseated && e.HasRoster
+	return !formerGuest
+}
+
+// seatIsInUse reports whether another program has the seat, and is still heard.
+func (r *room) seatIsInUse(now time.Time, e *protocol.Enter) bool {
+	// A guest with a roster outranks one who took the open seat of a restarted relay.
+	if outranks := !r.pinned(e.Role) && e.HasRoster; outranks {
+		return false
+	}
+	held := r.seats[e.Role]
+	return held != nil && held.process != e.Process && now.Sub(held.heard) < seatHold
 }
 
 func (s *Server) admit(now time.Time, a *applicant, r *room) {
@@ -136,7 +186,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
-		newest: max(e.Rules, e.Newest),
+		newest: max(e.Rules, e.Newest), can: e.Can,
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
@@ -187,13 +237,17 @@ func (s *Server) sendAdmitted(m *member) {
 }
 
 // pin takes a verified roster from the room's host. Once it names a guest, the
-// seat is theirs for the life of the room.
+// seat is theirs until the host reseats it.
 func (s *Server) pin(r *room, roster protocol.Roster) {
-	if r.roster.Full() || !roster.Full() {
-		return
+	if !r.roster.Full() && !r.reseated {
+		s.seatGuest(r, roster.Guest)
 	}
-	r.roster = roster
-	if guest := r.seats[protocol.Guest]; guest != nil && guest.key != roster.Guest {
+}
+
+// seatGuest keeps the guest's seat for one key, or for none if that is zero.
+func (s *Server) seatGuest(r *room, key secure.PublicKey) {
+	r.roster.Guest = key
+	if guest := r.seats[protocol.Guest]; r.roster.Full() && guest != nil && guest.key != key {
 		s.remove(guest)
 	}
 }

@@ -39,6 +39,7 @@ type member struct {
 	key     secure.PublicKey
 	seating protocol.Seating // as it was at admission
 	newest  uint16           // the latest rules that it knows
+	can     protocol.Capabilities
 	heard   time.Time
 	bytes   *rate.Limiter
 	warned  pace.Every
@@ -46,7 +47,8 @@ type member struct {
 	stream  *stream.Stream
 	sending bool // listed in Server.sending
 
-	ruled    *referee.Ruling // the last one sent
+	ruled    *referee.Ruling   // the last one sent
+	shown    *protocol.Placard // likewise
 	fetching bool
 	fetched  pace.Every
 }
@@ -106,6 +108,7 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 		s.hearReport(now, m, frame)
 	case kind == protocol.KindFollow && !player:
 		s.feed(m, frame)
+		s.showPlacard(now, m)
 	case kind == protocol.KindSegment:
 		s.hearSegment(now, m, frame)
 	case kind == protocol.KindPing:
@@ -154,6 +157,10 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			s.deal(now, m, message)
 		case kind == protocol.KindRoster && m.role == protocol.Host:
 			s.hearRoster(m, message)
+		case kind == protocol.KindReseat && m.role == protocol.Host:
+			s.hearReseat(now, m.room, message)
+		case kind == protocol.KindPlacard && m.role == protocol.Host:
+			s.hearPlacard(m.room, message)
 		default:
 			s.drop(dropNotAllowed)
 		}
@@ -172,7 +179,7 @@ func (s *Server) hearRoster(m *member, message []byte) {
 		s.remove(m)
 		return
 	}
-	s.pin(m.room, roster)
+	s.seatGuest(m.room, roster.Guest)
 }
 
 // leave frees m's place. A guest who never got to play leaves the room open for another.

@@ -34,6 +34,8 @@ type room struct {
 	source        *source
 	opened, heard time.Time
 	closed        bool // a player has left for good
+	reseated      bool // a guest has been replaced, so only the host's word on that seat counts
+	placard       *protocol.Placard
 
 	seats    [2]*member
 	left     [2]bool // that player has left, and has not come back

@@ -19,10 +19,16 @@ const (
 	ProbesPorts
 	// WantsRendezvousKey is a guest who could use the channels of an internet code, and lacks their key.
 	WantsRendezvousKey
+	// Reseats is a relay that knows Reseat.
+	Reseats
+	// Placards is a relay or a spectator who knows Placard.
+	Placards
+	// Gathers is a player whose first match can wait in a lobby. It depends on the program.
+	Gathers
 )
 
 // Ours are this build's capabilities.
-const Ours = TellsSeating | TakesLetters | TakesParcels
+const Ours = TellsSeating | TakesLetters | TakesParcels | Reseats | Placards
 
 // Has reports whether c includes all of wanted.
 func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }

@@ -76,6 +76,8 @@ type Greeting struct {
 	Rate traits.Rate
 	// Newest is the latest rules that the sender knows, or zero if its game has only one version.
 	Newest uint16
+	// Before is how many of the room's matches a host has played with earlier guests.
+	Before Match
 }
 
 // Kind implements [wire.Message].
@@ -91,11 +93,14 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
-	if c.Optional(m.Rate != 0 || m.Newest != 0) {
+	if c.Optional(m.Rate != 0 || m.Newest != 0 || m.Before != 0) {
 		wire.Uint(c, &m.Rate)
 	}
-	if c.Optional(m.Newest != 0) {
+	if c.Optional(m.Newest != 0 || m.Before != 0) {
 		wire.Uint(c, &m.Newest)
+	}
+	if c.Optional(m.Before != 0) {
+		wire.Uint(c, &m.Before)
 	}
 }
 

@@ -55,6 +55,8 @@ const (
 	KindCheckpoint
 	KindFetch
 	KindRuling
+	KindReseat
+	KindPlacard
 )
 
 // The first byte inside a channel between players, after KindSegment. The top

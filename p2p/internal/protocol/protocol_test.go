@@ -26,7 +26,7 @@ func blanks() []wire.Message {
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &Roster{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
-		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{},
+		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{}, &Reseat{}, &Placard{},
 	}
 }
 
@@ -87,7 +87,7 @@ func released() []wire.Message {
 	for _, m := range list {
 		switch m := m.(type) {
 		case *Greeting:
-			m.Can, m.Rate, m.Newest = 0, 0, 0
+			m.Can, m.Rate, m.Newest, m.Before = 0, 0, 0, 0
 		case *Enter:
 			m.Can, m.Newest = 0, 0
 		case *Admitted:

@@ -14,8 +14,6 @@ import (
 	"io"
 	"net/netip"
 
-	"golang.org/x/crypto/chacha20poly1305"
-
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -28,7 +26,7 @@ type Keys struct {
 	Signing [2]ed25519.PrivateKey
 	// Mailbox names the game's mailbox.
 	Mailbox string
-	sealing []byte
+	sealing secure.BoxKey
 }
 
 // NewKeys derives the keys.
@@ -47,7 +45,7 @@ func NewKeys(secret invite.RendezvousKey) *Keys {
 			rollback.Guest: ed25519.NewKeyFromSeed(derive("guest", ed25519.SeedSize)),
 		},
 		Mailbox: hex.EncodeToString(derive("mailbox", mailboxBytes)),
-		sealing: derive("seal", chacha20poly1305.KeySize),
+		sealing: secure.BoxKey(derive("seal", len(secure.BoxKey{}))),
 	}
 }
 
@@ -104,25 +102,19 @@ func (r *Record) Fields(c *wire.Codec) {
 // paddedSize holds the longest record, so that its length tells nothing.
 const paddedSize = 216
 
-// Box is a sealed record.
-//
-//	| nonce (24) | record, padded (216) | tag (16) |
-type Box [chacha20poly1305.NonceSizeX + paddedSize + chacha20poly1305.Overhead]byte
+// Box is a record, padded and sealed.
+type Box [paddedSize + secure.BoxOverhead]byte
 
 // Seal puts r in a box.
-func (k *Keys) Seal(r Record, random io.Reader) (box Box) {
-	aead, _ := chacha20poly1305.NewX(k.sealing) // the key has the right length
-	nonce, padded := box[:aead.NonceSize()], make([]byte, paddedSize)
-	secure.Fill(random, nonce)
+func (k *Keys) Seal(r Record, random io.Reader) Box {
+	padded := make([]byte, paddedSize)
 	copy(padded, wire.Marshal(nil, &r))
-	aead.Seal(nonce, nonce, padded, nil)
-	return box
+	return Box(k.sealing.Seal(padded, random))
 }
 
 // Open reports false for a box that was not sealed with these keys.
 func (k *Keys) Open(box Box) (r Record, ok bool) {
-	aead, _ := chacha20poly1305.NewX(k.sealing) // as above
-	padded, err := aead.Open(nil, box[:aead.NonceSize()], box[aead.NonceSize():], nil)
-	ok = err == nil && wire.Unmarshal(padded, &r)
+	padded, genuine := k.sealing.Open(box[:])
+	ok = genuine && wire.Unmarshal(padded, &r)
 	return r, ok
 }

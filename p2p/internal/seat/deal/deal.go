@@ -3,6 +3,7 @@
 package deal
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -46,6 +47,8 @@ type Dealer[S any, I rollback.Input] struct {
 	match protocol.Match
 	since time.Time // the first turn of this deal
 	setup []byte
+	// outdated counts the answers that are on their way to wishes that have since changed.
+	outdated int
 }
 
 // New returns a dealer with no wish.
@@ -59,6 +62,10 @@ func (d *Dealer[S, I]) SetWish(wish []byte) error {
 	if err != nil {
 		return err
 	}
+	// A host may try many wishes in a row, so the relay is not asked until a match is needed.
+	if !bytes.Equal(fitted, d.wish) {
+		d.Cancel()
+	}
 	d.wished, d.wish, d.versions = wish, fitted, v
 	return nil
 }
@@ -70,11 +77,33 @@ func (d *Dealer[S, I]) Prepare(match protocol.Match) {
 	}
 }
 
+// redeal starts again on any set-up that is under way.
+func (d *Dealer[S, I]) redeal() {
+	if d.stage != unwanted {
+		d.Cancel()
+		d.Prepare(d.match)
+	}
+}
+
+// Reopen starts on the first set-up for a new guest, who may know any rules.
+func (d *Dealer[S, I]) Reopen(match protocol.Match) error {
+	d.Cancel()
+	d.ForgetGuest()
+	d.Prepare(match)
+	return d.Suit(math.MaxUint16)
+}
+
 // Cancel drops the set-up that is under way.
-func (d *Dealer[S, I]) Cancel() { d.stage = unwanted }
+func (d *Dealer[S, I]) Cancel() {
+	if d.stage == asked {
+		d.outdated++
+	}
+	d.stage = unwanted
+}
 
 // AskAgain is for a new channel to the relay, which has not had the wish.
 func (d *Dealer[S, I]) AskAgain() {
+	d.outdated = 0
 	if d.stage == asked {
 		d.stage = wanted
 	}
@@ -107,6 +136,10 @@ func (d *Dealer[S, I]) Advance(turn *pace.Turn, relayCan bool) (ask *protocol.Wi
 
 // Hear takes the relay's answer, and returns why it is of no use, if it is not.
 func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
+	if d.outdated > 0 {
+		d.outdated--
+		return nil
+	}
 	awaited := d.stage == wanted || d.stage == asked
 	if !awaited || d.awaitsGuest() || answer.Match != d.match {
 		return nil

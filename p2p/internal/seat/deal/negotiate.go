@@ -1,7 +1,5 @@
 package deal
 
-import "time"
-
 // negotiator is p2p.Negotiator.
 type negotiator interface {
 	Negotiate(host, guest []byte) ([]byte, error)
@@ -32,8 +30,8 @@ func (d *Dealer[S, I]) GuestRefused() error {
 // ForgetGuest is for a new peer, whom what was dealt for the last does not suit.
 func (d *Dealer[S, I]) ForgetGuest() {
 	d.guest, d.guestHeard = nil, false
-	if d.Negotiates() && d.stage != unwanted {
-		d.stage, d.since = wanted, time.Time{}
+	if d.Negotiates() {
+		d.redeal()
 	}
 }
 

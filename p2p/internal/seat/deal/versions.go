@@ -2,7 +2,6 @@ package deal
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
@@ -35,8 +34,8 @@ func (d *Dealer[S, I]) Suit(newest uint16) error {
 	if err != nil {
 		return err
 	}
-	if v.playing != d.versions.playing && d.stage != unwanted {
-		d.stage, d.since = wanted, time.Time{}
+	if v.playing != d.versions.playing {
+		d.redeal()
 	}
 	d.wish, d.versions = fitted, v
 	return nil

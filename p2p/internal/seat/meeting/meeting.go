@@ -28,14 +28,16 @@ type Peer struct {
 // Meeting is one player's end of the link, and who is at the other.
 type Meeting struct {
 	*link.Link
-	cfg    link.Config
-	ours   protocol.Greeting
-	roster protocol.Roster
+	cfg      link.Config
+	ours     protocol.Greeting
+	roster   protocol.Roster
+	reopened bool
 
 	peer         Peer
 	handshakes   int
 	owesGreeting bool
 	saidBye      bool // on the present channel
+	sounding     sounding
 }
 
 // New returns a meeting that will greet each peer with ours.
@@ -77,7 +79,7 @@ func (m *Meeting) Greet(playing bool) {
 
 // Listen is Greet that keeps the greeting back until Answer.
 func (m *Meeting) Listen(playing bool) {
-	m.peer, m.saidBye, m.ours.Playing = Peer{}, false, playing
+	m.peer, m.saidBye, m.sounding, m.ours.Playing = Peer{}, false, sounding{}, playing
 	m.handshakes++
 	m.owesGreeting = true
 }
@@ -86,7 +88,23 @@ func (m *Meeting) Listen(playing bool) {
 func (m *Meeting) Handshakes() int { return m.handshakes }
 
 // Dismiss forgets a peer who will not play, so that another may come.
-func (m *Meeting) Dismiss() { m.peer.Greeted = time.Time{} }
+func (m *Meeting) Dismiss() { m.peer.Greeting, m.peer.Greeted = protocol.Greeting{}, time.Time{} }
+
+// Recall is for a host who has resumed, and knows its guest, if it has one, and the matches before them.
+func (m *Meeting) Recall(guest secure.PublicKey, before protocol.Match) {
+	m.Pin(guest)
+	m.ours.Before = before
+}
+
+// Reopen is for a host whose guest has gone for good, after so many matches. Anyone may then make a handshake.
+func (m *Meeting) Reopen(before protocol.Match) {
+	m.cfg.Dial, m.reopened = false, true
+	m.Link, m.peer, m.ours.Before = link.New(m.cfg), Peer{}, before
+	m.roster = m.roster.Seat(m.cfg.Keys.Room, m.cfg.SeatKey, secure.PublicKey{})
+}
+
+// Reopened reports whether the guest's seat has been opened again.
+func (m *Meeting) Reopened() bool { return m.reopened }
 
 // SayBye sends bye, unless the present channel has had it.
 func (m *Meeting) SayBye(bye protocol.Bye) {
@@ -110,7 +128,7 @@ func (m *Meeting) OpenRoster(watch ed25519.PrivateKey, ticket invite.Ticket) {
 	m.roster = protocol.NewRoster(m.cfg.Keys.Room, m.cfg.SeatKey, watch, ticket)
 }
 
-// SeatGuest is for a host, and gives the peer the seat for good. It reports whether the seat was free.
+// SeatGuest is for a host, and gives the peer the seat. It reports whether the seat was free.
 func (m *Meeting) SeatGuest() bool {
 	return !m.roster.Full() && m.AdoptRoster(m.roster.Seat(m.cfg.Keys.Room, m.cfg.SeatKey, m.PeerKey()))
 }

@@ -1,0 +1,58 @@
+// Package placard tells spectators who is playing, by way of a relay that must
+// not learn it. A placard is sealed with a key that only the watch code gives,
+// and padded, so that its length says nothing of the names.
+package placard
+
+import (
+	"crypto/hkdf"
+	"crypto/sha256"
+	"io"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+)
+
+// paddedSize holds the longest placard, with a little to spare for later fields.
+const paddedSize = 2*protocol.MaxName + 16
+
+// Placard is what a spectator is told.
+type Placard struct {
+	Names    [2]string
+	SeatOpen bool
+}
+
+// Kind implements [wire.Message]. It is the version of the layout.
+func (*Placard) Kind() wire.Kind { return 1 }
+
+// Fields implements [wire.Message].
+func (p *Placard) Fields(c *wire.Codec) {
+	for i := range p.Names {
+		p.Names[i] = plain.Fit(p.Names[i], protocol.MaxName)
+		c.String(&p.Names[i], protocol.MaxName)
+		p.Names[i] = plain.Fit(p.Names[i], protocol.MaxName)
+	}
+	c.Bool(&p.SeatOpen)
+}
+
+// Seal returns p as a message, given the keys of the watch code.
+func Seal(p Placard, watch invite.Keys, random io.Reader) *protocol.Placard {
+	padded := make([]byte, paddedSize)
+	copy(padded, wire.Marshal(nil, &p))
+	return &protocol.Placard{Sealed: keyOf(watch).Seal(padded, random)}
+}
+
+// Open reports false for a message that was not sealed with these keys.
+func Open(message protocol.Placard, watch invite.Keys) (p Placard, ok bool) {
+	padded, genuine := keyOf(watch).Open(message.Sealed)
+	ok = genuine && wire.Unmarshal(padded, &p)
+	return p, ok
+}
+
+func keyOf(watch invite.Keys) secure.BoxKey {
+	var key secure.BoxKey
+	derived, _ := hkdf.Expand(sha256.New, watch.Shared[:], "backtrack placard", len(key)) // it fails only for a size of thousands
+	return secure.BoxKey(derived)
+}

@@ -1,0 +1,34 @@
+package protocol
+
+import (
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+// Reseat tells a relay that has [Reseats] who now holds the guest's seat. It
+// overrules every roster, since a guest who has gone still has a signed one.
+type Reseat struct {
+	// Guest is the seat key, or zero to open the seat.
+	Guest secure.PublicKey
+}
+
+// Kind implements [wire.Message].
+func (*Reseat) Kind() wire.Kind { return KindReseat }
+
+// Fields implements [wire.Message].
+func (m *Reseat) Fields(c *wire.Codec) { c.Array(m.Guest[:]) }
+
+// maxPlacard leaves a placard room to grow.
+const maxPlacard = 256
+
+// Placard says who is playing, sealed for those who have the watch code. The host
+// gives it to the relay, which passes it to spectators unread. All three need [Placards].
+type Placard struct {
+	Sealed []byte
+}
+
+// Kind implements [wire.Message].
+func (*Placard) Kind() wire.Kind { return KindPlacard }
+
+// Fields implements [wire.Message].
+func (m *Placard) Fields(c *wire.Codec) { c.Bytes(&m.Sealed, maxPlacard) }

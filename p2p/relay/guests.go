@@ -1,0 +1,54 @@
+package relay
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+)
+
+// A room can outlast its guests. The host then says who has the seat, and leaves
+// a placard that tells spectators.
+
+// hearReseat takes the host's word on the guest's seat. Hearing it twice changes nothing.
+func (s *Server) hearReseat(now time.Time, r *room, message []byte) {
+	var reseat protocol.Reseat
+	if !wire.Unmarshal(message, &reseat) {
+		s.drop(dropMalformed)
+		return
+	}
+	r.reseated = true
+	delete(s.ended, r.id)
+	if r.roster.Full() && r.roster.Guest != reseat.Guest {
+		s.unseatGuest(now, r)
+	}
+	s.seatGuest(r, reseat.Guest)
+}
+
+// unseatGuest forgets the guest and their match, which must not be handed to the next.
+func (s *Server) unseatGuest(now time.Time, r *room) {
+	s.remove(r.seats[protocol.Guest])
+	r.roster.Guest = secure.PublicKey{}
+	r.closed, r.left[protocol.Guest] = false, false
+	r.startMatch(now, r.match+1)
+}
+
+func (s *Server) hearPlacard(r *room, message []byte) {
+	var placard protocol.Placard
+	if !wire.Unmarshal(message, &placard) {
+		s.drop(dropMalformed)
+		return
+	}
+	r.placard = &placard
+}
+
+// showPlacard sends a spectator the room's placard, if that is new to them. It
+// waits for their stream to be idle, so that a host cannot make it overflow.
+func (s *Server) showPlacard(now time.Time, m *member) {
+	isNew := m.shown != m.room.placard
+	if isNew && m.can.Has(protocol.Placards) && m.stream.Idle() {
+		m.shown = m.room.placard
+		s.sendReliably(now, m, m.shown)
+	}
+}

@@ -1,0 +1,104 @@
+package p2p
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/placard"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// With Config.Stay, a host outlasts its guests. What would have ended the seat
+// only parts it from this guest, and it then waits for the next on the same code.
+
+// guestsEnds are the reasons that concern one guest, and not the host or its room.
+var guestsEnds = []Reason{
+	PeerQuit, SentAway, Timeout, NoAnswer, MatchOver, VersionMismatch,
+	InputsDiffer, DesyncPersists, ProtocolViolated, Unvouched, StateTooLarge,
+}
+
+func (s *Seat[S, I]) stays() bool { return s.cfg.Stay && s.player == rollback.Host }
+
+// reopens reports whether this is a host that can give the guest's seat to another.
+func (s *Seat[S, I]) reopens() bool { return s.stays() && s.room.Grant().Can.Has(protocol.Reseats) }
+
+// endOn starts to leave if there is a failure, or only to part from the guest.
+func (s *Seat[S, I]) endOn(failure *Failure) {
+	if failure == nil || s.in(reopening...) {
+		return
+	}
+	if s.stays() && s.in(inRoom...) && slices.Contains(guestsEnds, failure.Reason) {
+		s.partFromGuest(failure)
+		return
+	}
+	s.lifecycle.endOn(failure)
+}
+
+func (s *Seat[S, I]) partFromGuest(why *Failure) {
+	s.parted = why
+	switch {
+	case s.reopens():
+		s.move(lostGuest)
+	case s.stays():
+		s.tellVacated(why)
+		s.lifecycle.endOn(failf(RoomExpired, "the relay is too old to open this game's seat again; host again"))
+	default:
+		s.Leave()
+	}
+}
+
+func (s *Seat[S, I]) tellVacated(why *Failure) {
+	s.tell(Vacated{Reason: why.Reason, Message: why.Message})
+}
+
+// SendAway parts a host from its guest, who fails with [SentAway]. With
+// Config.Stay the seat then opens again, and otherwise the host leaves too. The
+// guest can come back by the same code.
+func (s *Seat[S, I]) SendAway() error {
+	if s.player != rollback.Host || !s.in(met...) {
+		return errors.New("only a host can send a player away, and only when it has a guest")
+	}
+	s.partFromGuest(failf(SentAway, "you sent the other player away"))
+	return nil
+}
+
+// reopenSeat forgets the guest, once all have been told, and waits for another.
+func (s *Seat[S, I]) reopenSeat() *Failure {
+	if !s.allTold() {
+		return nil
+	}
+	s.tellVacated(s.parted)
+	s.memo.forgetGuest()
+	s.meeting.Reopen(s.memo.Before)
+	s.presentRoster()
+
+	s.match, s.parted, s.rejoin, s.votes, s.told.path = nil, nil, rejoin[I]{}, deal.Votes{}, ""
+	s.mail.Reconnect(false)
+	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
+	s.move(saidGoodbye)
+	if err := s.dealer.Reopen(s.memo.Match + 1); err != nil {
+		return failf(BadConfig, "%v", err)
+	}
+	return nil
+}
+
+// postPlacard keeps the relay's placard for spectators up to date. A host with nothing to say posts none.
+func (s *Seat[S, I]) postPlacard() *Failure {
+	if s.player != rollback.Host || !s.room.Grant().Can.Has(protocol.Placards) {
+		return nil
+	}
+	if rejoining := s.in(inMatch...) && !s.meeting.Greeted(); rejoining {
+		return nil
+	}
+	present := placard.Placard{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}
+	present.SeatOpen = s.reopens() && s.in(waiting) && !s.expectsPeer()
+	if present != s.told.placard && s.room.Idle() {
+		s.told.placard = present
+		s.room.SendReliably(placard.Seal(present, s.route.WatchKeys, s.route.Rand))
+	}
+	return nil
+}

@@ -39,6 +39,8 @@ type Frame struct {
 	Worlds model.History
 	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty.
 	ConfirmedWorld *model.World
+	// Highlights are of the confirmed worlds so far.
+	Highlights model.Highlights
 }
 
 // Started reports whether there is anything to draw.
@@ -75,7 +77,7 @@ func (f *Frame) show(worlds model.History, confirmed *model.World) {
 // advance adds the next world of a match that never rolls back.
 func (f *Frame) advance(world *model.World, due time.Time, period time.Duration) {
 	f.show(f.Worlds.Then(world), world)
-	f.Due, f.Period = due, period
+	f.Due, f.Period, f.Highlights = due, period, f.Highlights.Then(world)
 }
 
 // jump makes the next world the first of a new history.

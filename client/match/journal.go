@@ -9,7 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// A journal hands a seat's confirmed history to its follower's recorder.
+// A journal hands a seat's confirmed history to its follower's highlights and recorder.
 type journal struct{ *follower }
 
 var _ p2p.Journal[modes.State, modes.Input] = journal{}
@@ -26,6 +26,7 @@ func (j journal) Begin(match p2p.Started, state *modes.State) {
 }
 
 func (j journal) Confirm(tick rollback.Tick, inputs [2]modes.Input, state *modes.State, hash uint64) {
+	j.status.Highlights = j.status.Highlights.Then(j.status.Worlds.WorldOf(int32(tick), state))
 	j.recorder.record(func(t tape) error { return t.tick(tick, inputs, state, hash) })
 }
 
@@ -34,5 +35,6 @@ func (j journal) Desync(desync p2p.Desync, states []modes.State) {
 }
 
 func (j journal) Resync(resync p2p.Resync, state *modes.State) {
+	j.status.Highlights = j.status.Highlights.Then(model.Of(state))
 	j.recorder.record(func(t tape) error { return t.resync(resync, state) })
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
@@ -22,6 +23,8 @@ type PlaybackStatus struct {
 	Speed       float64 // a multiple of real time
 	Desyncs     []int32 // the ticks at which one was noticed
 	Incomplete  error   // why the recording stops before its match did, if it does
+
+	Marks []model.Mark // each round's start and each kill, in order
 }
 
 // Playback is a replay being watched.
@@ -40,11 +43,8 @@ func StartPlayback(recording *replay.Playback) *Playback { return ReplayOf(recor
 func (r *Replay) Play() *Playback {
 	p := &Playback{recording: r, now: PlaybackStatus{
 		First: r.First(), Last: r.Last(), Speed: 1,
-		Desyncs: r.Desyncs, Incomplete: r.Incomplete,
+		Desyncs: r.Desyncs, Incomplete: r.Incomplete, Marks: model.FindMarks(r.First(), r.Last(), r.At),
 	}}
-	for seat, name := range r.Header.Names {
-		p.now.Names[seat] = seatName(name, seat)
-	}
 	p.seek(p.now.First)
 	p.start(new(p.now), func(ctx context.Context) {
 		p.beat(ctx, p.period, func(due time.Time) {
@@ -82,6 +82,36 @@ func (p *Playback) Skip(ticks int32) { p.change(func() { p.seek(p.tick() + ticks
 // Seek moves to a tick, or to the nearer end.
 func (p *Playback) Seek(tick int32) { p.change(func() { p.seek(tick) }) }
 
+// NextMark moves to the next round or kill, or to the end if there is none.
+func (p *Playback) NextMark() {
+	p.change(func() {
+		next := p.now.Last
+		for _, mark := range p.now.Marks {
+			if mark.Cue() > p.tick() {
+				next = min(next, mark.Cue())
+			}
+		}
+		p.seek(next)
+	})
+}
+
+// PreviousMark moves back to a round or a kill, or to the start if there is none. While
+// playing it passes over one that has only just gone by, or a second press could never.
+func (p *Playback) PreviousMark() {
+	p.change(func() {
+		previous, before := p.now.First, p.tick()
+		if !p.now.Paused {
+			before -= int32(p.now.Speed * sim.TicksPerSecond)
+		}
+		for _, mark := range p.now.Marks {
+			if mark.Cue() < before {
+				previous = max(previous, mark.Cue())
+			}
+		}
+		p.seek(previous)
+	})
+}
+
 // ScaleSpeed multiplies the speed, which stays between an eighth of real time
 // and eight times it.
 func (p *Playback) ScaleSpeed(factor float64) {
@@ -112,11 +142,10 @@ func (p *Playback) step(due time.Time) {
 	p.now.advance(p.recording.At(p.tick()+1), due, p.period())
 }
 
-// seek also plays the ticks before the one wanted, so that trails are whole.
+// seek also plays the ticks before the one wanted, so that trails are whole and a clip can be saved.
 func (p *Playback) seek(tick int32) {
 	tick = max(p.now.First, min(p.now.Last, tick))
-	p.now.jump()
-	for back := min(tick-p.now.First, model.HistoryTicks-1); back >= 0; back-- {
-		p.now.advance(p.recording.At(tick-back), time.Time{}, 0)
-	}
+	frame := p.recording.Excerpt(tick-model.ClipTicks, tick)
+	frame.Serial = p.now.Serial + 1
+	p.now.Frame = *frame
 }

@@ -50,6 +50,24 @@ func (r *Replay) Last() int32 { return r.last }
 // tick after the last one asked for, and is not safe for concurrent use.
 func (r *Replay) At(tick int32) *model.World { return r.at(tick) }
 
+// Names returns who played, safe to draw and print.
+func (r *Replay) Names() [2]string {
+	return [2]string{seatName(r.Header.Names[0], 0), seatName(r.Header.Names[1], 1)}
+}
+
+// Excerpt returns the frame at one tick, with a reel that reaches back to show another.
+// Both are kept within the recording. The reel takes about 7 KB a tick.
+func (r *Replay) Excerpt(from, to int32) *Frame {
+	to = max(r.first, min(r.last, to))
+	var reel model.History
+	for back := to - max(r.first, min(from, to)-model.HistoryTicks+1); back >= 0; back-- {
+		reel = append(reel, r.At(to-back))
+	}
+	frame := FrameOf(reel[max(0, len(reel)-model.HistoryTicks):], reel.Newest())
+	frame.Names, frame.Highlights = r.Names(), model.Highlights{Reel: reel, Partial: true}
+	return frame
+}
+
 // Summary returns how the recorded match went, as far as a recording tells.
 func (r *Replay) Summary() Summary {
 	summary := summaryOf(r.At(r.last), r.Header.Names)

@@ -10,6 +10,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
@@ -54,6 +55,7 @@ type App struct {
 	settings settings.Settings
 	saved    settings.Settings
 	controls controls
+	guard    fightGuard
 	ui       ui.UI
 	notices  notices
 
@@ -64,6 +66,7 @@ type App struct {
 	presented []draw.Op
 	closing   sync.WaitGroup // matches that are saying goodbye, and files that are being saved
 	keeping   sync.Mutex     // held while a maze is kept, so that two presses make one file
+	clipping  atomic.Bool    // a clip is being saved
 
 	pointer   image.Point // where the mouse last was
 	showHUD   bool
@@ -78,6 +81,8 @@ type wants struct {
 	title    string
 	motion   bool // every frame that the monitor can show
 	steering bool // keys and pads move a player
+
+	showing *match.Frame // the match that a clip would be of, if any
 }
 
 // New returns the game, ready to run on a display such as package window opens.
@@ -188,7 +193,7 @@ func (a *App) handle(event device.Event) {
 			a.Notify("Gamepad disconnected")
 		}
 	}
-	a.obey(a.ui.Read(event, a.display.Clipboard))
+	a.obey(a.read(event))
 }
 
 func (a *App) obey(input ui.Input) {
@@ -218,11 +223,12 @@ func (a *App) pass(input ui.Input) {
 	a.wants, a.maze = wants{}, draw.Rect{}
 	a.ui.Pass(a.display.Size(), time.Now(), input, func() {
 		a.screens[len(a.screens)-1].run(a)
+		a.obeyClipKey()
 		a.notices.draw(&a.ui)
 	})
 	a.play(a.ui.Sound)
 	a.controls.enable(a.wants.steering)
-	a.ui.Aiming = a.wants.steering
+	a.guardAfter(input)
 	a.display.SetTyping(a.ui.Typing)
 	if a.wants.title != a.title {
 		a.title = a.wants.title

@@ -34,6 +34,9 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	board.Y = max(0, maze.Y-scoreboardHeight)
 	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))
 
+	if isRerun(frame) {
+		return // its calls have been made
+	}
 	call := callFor(frame)
 	if call.id != r.called && call.text != "" {
 		r.called = call.id
@@ -52,6 +55,7 @@ func (r *arena) drawMaze(a *App, frame *match.Frame, area draw.Rect) draw.Rect {
 	}
 	a.maze = r.scene.Draw(&a.ui.Canvas, area)
 	a.aimIn(&r.scene, frame)
+	a.wants.showing = frame
 	return a.maze
 }
 
@@ -99,7 +103,7 @@ func callFor(frame *match.Frame) call {
 		c.opacity = 2 * (1 - float64(sinceStart)/goTicks)
 	case confirmed.Phase == sim.RoundOver:
 		c = verdict(frame, confirmed.RoundWinner, roundWords)
-		if c.above = "KNOCK-OUT"; min(confirmed.Bodies[0].HP, confirmed.Bodies[1].HP) > 0 {
+		if c.above = "KNOCK-OUT"; !confirmed.SomeoneFell() {
 			c.above = "TIME IS UP"
 		}
 		// The card waits a moment, so as not to hide the knock-out.

@@ -36,6 +36,7 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 		p.wantScreen("Result: Player 1 0-5 Hard bot")
 		press(device.PadSouth) // still firing
 		p.wantScreen("Result")
+		time.Sleep(guardTime)
 		press(device.PadNorth)
 		p.wantScreen("Round 1")
 

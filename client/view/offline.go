@@ -63,7 +63,7 @@ func (a *App) showOffline(terms match.Terms, players [2]match.Player) error {
 
 func (s *offlineScreen) run(a *App) {
 	frame := s.match.Status()
-	s.arena.draw(a, frame, footerHeight)
+	s.arena.draw(a, s.result.behind(a, frame), footerHeight)
 	if a.showHUD {
 		drawHUD(&a.ui, frame, nil)
 	}

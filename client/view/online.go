@@ -14,7 +14,6 @@ import (
 type onlineScreen struct {
 	match  *match.Online
 	focus  ui.Focus // while connecting, or once stopped
-	guard  guard
 	lobby  lobby
 	arena  arena
 	pause  pauseCard
@@ -74,7 +73,7 @@ func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) (leave bool) 
 }
 
 func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
-	s.arena.draw(a, &status.Frame, footerHeight)
+	s.arena.draw(a, s.result.behind(a, &status.Frame), footerHeight)
 	if a.showHUD {
 		net := &status.Net
 		if status.Watching {
@@ -168,7 +167,6 @@ func (s *onlineScreen) explainStop(a *App, title string, status *match.OnlineSta
 	u.Text(title, card.CutTop(76).Center().Add(0, -8), theme.Title.Aligned(draw.Center).In(theme.Bad))
 	u.Paragraph(why, card.CutTop(height), body)
 	a.footer(a.either("back", "Esc", "B"))
-	s.guard.apply(u)
 	u.Controls(&s.focus)
 	return u.Button(card.CutBottom(ui.RowHeight), "Back", "") || u.WentBack()
 }

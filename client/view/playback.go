@@ -1,21 +1,15 @@
 package view
 
 import (
-	"fmt"
-
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
-const (
-	timelineHeight = 40
-	skipTicks      = 5 * sim.TicksPerSecond
-)
+const skipTicks = 5 * sim.TicksPerSecond
 
 // playbackScreen plays a replay.
 type playbackScreen struct {
@@ -47,12 +41,24 @@ func (s *playbackScreen) run(a *App) {
 		drawHUD(u, &status.Frame, nil)
 	}
 	strip := draw.Pt(u.Bounds().W/2, u.Bounds().H-footerHeight-timelineHeight/2+6)
-	s.runTimeline(u, status, strip.Around(1040, timelineHeight))
-	a.footer(
-		a.either("pause", "Space", "A"), ui.Press("skip 5 s", "Left", "Right"), ui.Press("speed", "Up", "Down"),
-		ui.Press("one tick", a.keyLabel(device.KeyComma), a.keyLabel(device.KeyPeriod)), a.either("back", "Esc", "B"),
-	)
+	runTimeline(u, s.playback, status, strip.Around(1040, timelineHeight))
+	a.footer(playbackHints(a)...)
 	s.obey(a, status)
+}
+
+func playbackHints(a *App) []ui.Hint {
+	hints := []ui.Hint{
+		a.either("pause", "Space", "A"),
+		ui.Press("skip 5 s", "Left", "Right").Clicked(ui.Left, ui.Right),
+		ui.Press("speed", "Down", "Up").Clicked(ui.Down, ui.Up),
+		a.previousNext("round or kill"),
+	}
+	step := ui.Press("one tick", a.keyLabel(device.KeyComma), a.keyLabel(device.KeyPeriod))
+	step.Clicks = []ui.Input{{Key: device.KeyComma}, {Key: device.KeyPeriod}}
+	if a.usedPad {
+		step = a.either("one tick", "", "Y")
+	}
+	return append(hints, step, a.clipHint(), a.either("back", "Esc", "B"))
 }
 
 func (s *playbackScreen) obey(a *App, status *match.PlaybackStatus) {
@@ -69,40 +75,18 @@ func (s *playbackScreen) obey(a *App, status *match.PlaybackStatus) {
 		p.ScaleSpeed(0.5)
 	case u.TookKey(device.KeyComma):
 		p.Step(-1)
-	case u.TookKey(device.KeyPeriod):
+	case u.TookKey(device.KeyPeriod), u.Took(ui.Again):
 		p.Step(1)
+	case u.Took(ui.Previous):
+		p.PreviousMark()
+	case u.Took(ui.Next):
+		p.NextMark()
 	case u.TookKey(device.KeyHome):
 		p.Seek(status.First)
 	case u.TookKey(device.KeyEnd):
 		p.Seek(status.Last)
 	case u.WentBack():
 		a.pop()
-	}
-}
-
-// runTimeline draws the position, with a mark at each desync. A click seeks.
-func (s *playbackScreen) runTimeline(u *ui.UI, status *match.PlaybackStatus, area draw.Rect) {
-	tick, y := status.ConfirmedWorld.Tick, area.Center().Y
-	left, right := area.CutLeft(110), area.CutRight(210)
-	if status.Paused {
-		u.Fill(draw.Pt(left.X+26, y).Around(4, 15), theme.Ink)
-		u.Fill(draw.Pt(left.X+34, y).Around(4, 15), theme.Ink)
-	} else {
-		u.Icon(draw.Arrow, draw.Pt(left.X+28, y), 10, draw.East, theme.Ink)
-	}
-	u.Text(fmt.Sprintf("%g×", status.Speed), draw.Pt(left.X+50, y), theme.Small.In(theme.Ink))
-	u.Text(fmt.Sprintf("%s / %s  tick %d", clock(tick), clock(status.Last), tick), draw.Pt(right.X+18, y), theme.Figure.In(theme.Muted))
-
-	length := float64(max(1, status.Last-status.First))
-	along := func(tick int32) float64 { return area.W * draw.Clamp(float64(tick-status.First)/length) }
-	u.Round(draw.Box(area.X, y-3, area.W, 6), 3, theme.Edge)
-	u.Round(draw.Box(area.X, y-3, along(tick), 6), 3, theme.Accent)
-	for _, desync := range status.Desyncs {
-		u.Icon(draw.Diamond, draw.Pt(area.X+along(desync), y), 8, draw.East, theme.Bad)
-	}
-	u.Icon(draw.Disc, draw.Pt(area.X+along(tick), y), 8, draw.East, theme.Ink)
-	if u.Pointing(area) && u.Input.Click {
-		s.playback.Seek(status.First + int32(length*(u.Point(u.Input.Pointer).X-area.X)/area.W))
 	}
 }
 

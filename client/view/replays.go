@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
@@ -17,16 +18,17 @@ const replaysPerPage = 8
 // replaysScreen lists the recorded matches. Only those on the page are read.
 type replaysScreen struct {
 	paths   []string
-	page    int
+	first   int // the index in paths of the page's first entry
 	entries []replayEntry
 	focus   ui.Focus
-	shown   string // the path that the preview is of
+	shown   *model.World // what the preview is of
 	preview preview
 }
 
 type replayEntry struct {
-	path, title, date, detail string
-	final                     *model.World // nil if the file cannot be played
+	names        [2]string
+	date, detail string
+	final        *model.World // nil if the file cannot be played
 }
 
 func newReplays(a *App) screen {
@@ -37,11 +39,12 @@ func newReplays(a *App) screen {
 	return s
 }
 
-func (s *replaysScreen) pages() int { return max(1, (len(s.paths)+replaysPerPage-1)/replaysPerPage) }
+func (s *replaysScreen) pager() pager { return pager{perPage: replaysPerPage, count: len(s.paths)} }
 
-func (s *replaysScreen) turnTo(page int) {
-	s.page, s.entries, s.focus = page, nil, 0
-	for _, path := range s.paths[page*replaysPerPage : min(len(s.paths), (page+1)*replaysPerPage)] {
+func (s *replaysScreen) turnTo(index int) {
+	first, end := s.pager().span(index)
+	s.first, s.entries, s.focus = first, nil, 0
+	for _, path := range s.paths[first:end] {
 		s.entries = append(s.entries, describeReplay(path))
 	}
 }
@@ -49,12 +52,11 @@ func (s *replaysScreen) turnTo(page int) {
 func describeReplay(path string) replayEntry {
 	recording, err := match.OpenReplay(path)
 	if err != nil {
-		return replayEntry{path: path, title: plain.Line(filepath.Base(path)), date: "unreadable", detail: plain.Line(err.Error())}
+		return replayEntry{date: "unreadable", detail: plain.Line(err.Error())}
 	}
-	final, names := recording.At(recording.Last()), recording.Header.Names
+	final := recording.At(recording.Last())
 	entry := replayEntry{
-		path:   path,
-		title:  fmt.Sprintf("%s  %d–%d  %s", plain.Name(names[0], "Player 1"), final.Score[0], final.Score[1], plain.Name(names[1], "Player 2")),
+		names:  recording.Names(),
 		date:   recording.Header.Started.Local().Format("2 Jan 15:04"),
 		detail: fmt.Sprintf("%s  ·  %s", sentence(final.Rules.Mode), clock(recording.Last()-recording.First())),
 		final:  final,
@@ -80,28 +82,76 @@ func (s *replaysScreen) run(a *App) {
 		a.footer(a.either("back", "Esc", "B"))
 		return
 	}
-	column := page.CutLeft(520)
+	s.turnPage(u)
+	column := page.CutLeft(600)
 	page.CutLeft(columnGap)
 	u.Controls(&s.focus)
-	for _, entry := range s.entries {
-		if u.Button(ui.Row(&column), entry.title, entry.date) {
-			recording, err := match.OpenReplay(entry.path)
-			if a.report(err); err == nil {
-				a.ShowRecorded(recording)
-			}
-		}
+	for i := range s.entries {
+		s.runRow(a, i, ui.Row(&column))
+	}
+	if u.TookKey(device.KeyF) || u.Took(ui.Again) {
+		s.toggleStar(a, int(s.focus))
 	}
 	s.drawChosen(u, page)
-	if s.pages() == 1 {
-		a.menuFooter("back")
-		return
-	}
-	a.menuFooter("back", ui.Press(fmt.Sprintf("page %d of %d", s.page+1, s.pages()), "Left", "Right"))
+	a.menuFooter("back", append(s.pager().hints(a, s.first), a.either("star, to keep it", a.keyLabel(device.KeyF), "Y"))...)
+}
+
+// turnPage also takes left and right, which have no other job here.
+func (s *replaysScreen) turnPage(u *ui.UI) {
+	pages := s.pager()
+	first := pages.turn(u, s.first)
 	switch {
 	case u.Took(ui.Left):
-		s.turnTo(ui.Cycle(s.page, -1, s.pages()))
+		first = pages.step(first, -1)
 	case u.Took(ui.Right):
-		s.turnTo(ui.Cycle(s.page, 1, s.pages()))
+		first = pages.step(first, 1)
+	}
+	if first != s.first {
+		s.turnTo(first)
+	}
+}
+
+func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
+	u, path, inside := &a.ui, s.paths[s.first+index], row
+	star := inside.CutLeft(ui.RowHeight)
+	onStar := u.Pointing(star)
+	switch pressed := u.Tile(row); {
+	case pressed && onStar:
+		s.toggleStar(a, index)
+	case pressed:
+		recording, err := match.OpenReplay(path)
+		if a.report(err); err == nil {
+			a.ShowRecorded(recording)
+		}
+	}
+	color := theme.Edge
+	if match.Starred(path) {
+		color = theme.Gold
+	}
+	u.Icon(draw.Star, star.Center(), 13, draw.North, color)
+	s.entries[index].draw(u, path, inside)
+}
+
+// draw keeps the score in one place, so that no name can crowd it out.
+func (e *replayEntry) draw(u *ui.UI, path string, area draw.Rect) {
+	const dateWidth, scoreWidth = 124, 76
+	style, y := theme.Heading.Sized(19), area.Center().Y
+	u.Text(e.date, draw.Pt(area.CutRight(dateWidth).Right()-16, y), theme.Small.Aligned(draw.Right))
+	if e.final == nil {
+		u.Text(u.Fit(plain.Line(filepath.Base(path)), area.W, style), draw.Pt(area.X, y), style)
+		return
+	}
+	middle, nameWidth := area.Center(), (area.W-scoreWidth)/2
+	u.Text(fmt.Sprintf("%d–%d", e.final.Score[0], e.final.Score[1]), middle, style.Aligned(draw.Center))
+	u.Text(u.Fit(e.names[0], nameWidth, style), middle.Add(-scoreWidth/2, 0), style.In(theme.Players[0]).Aligned(draw.Right))
+	u.Text(u.Fit(e.names[1], nameWidth, style), middle.Add(scoreWidth/2, 0), style.In(theme.Players[1]))
+}
+
+// toggleStar leaves the entry where it is. Starred replays come first when the list is next opened.
+func (s *replaysScreen) toggleStar(a *App, index int) {
+	path, err := match.ToggleStar(s.paths[s.first+index])
+	if s.paths[s.first+index] = path; err != nil {
+		a.Notify("The star was not changed: " + err.Error())
 	}
 }
 
@@ -111,10 +161,13 @@ func (s *replaysScreen) drawChosen(u *ui.UI, area draw.Rect) {
 		u.Paragraph(entry.detail, area, theme.Body.In(theme.Bad))
 		return
 	}
-	if s.shown != entry.path {
-		s.shown = entry.path
+	if s.shown != entry.final {
+		s.shown = entry.final
 		s.preview.show(entry.final)
 	}
-	s.preview.draw(u, area.CutTop(400))
+	s.preview.draw(u, area.CutTop(360))
 	u.Text(entry.detail, area.CutTop(50).Center(), theme.Body.Aligned(draw.Center))
+	if match.Starred(s.paths[s.first+int(s.focus)]) {
+		u.Text("Starred, so it is never removed.", area.CutTop(20).Center(), theme.Body.In(theme.Gold).Aligned(draw.Center))
+	}
 }

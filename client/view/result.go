@@ -2,36 +2,66 @@ package view
 
 import (
 	"fmt"
-	"time"
+	"strconv"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 )
 
-// guardTime is how long a card that interrupts play ignores its buttons, because
-// the key that presses them may be the one that was firing a moment ago.
-const guardTime = 700 * time.Millisecond
-
-// A guard swallows presses for guardTime from when it is first used.
-type guard struct{ since time.Time }
-
-func (g *guard) apply(u *ui.UI) {
-	if g.since.IsZero() {
-		g.since = u.Now
-	}
-	if u.Now.Sub(g.since) < guardTime {
-		u.Took(ui.Accept)
-	}
+// A resultCard is the end of a match: its last kill once more, and then who won and how.
+type resultCard struct {
+	serial   int // of the match that it is about
+	slow     slowMotion
+	appeared bool
+	focus    ui.Focus
 }
 
-// A resultCard shows who won, and offers a rematch.
-type resultCard struct {
-	focus  ui.Focus
-	serial int // of the match that it last showed
-	guard  guard
+// behind returns the frame for the arena to show: the match's own, except while its last kill is replayed.
+func (r *resultCard) behind(a *App, frame *match.Frame) *match.Frame {
+	if !frame.Over() {
+		return frame
+	}
+	if r.serial != frame.Serial {
+		*r = resultCard{serial: frame.Serial}
+		r.slow.start(frame, a.ui.Now)
+	}
+	return r.slow.frame(frame, a.ui.Now)
+}
+
+// show draws the end of a match, over an arena that has been given [resultCard.behind].
+// Once the card is up, it calls buttons to draw the footer and up to four rows of a
+// column. They say what can be done next, and the first has the focus.
+func (r *resultCard) show(a *App, frame *match.Frame, buttons func(column *draw.Rect)) {
+	u, final := &a.ui, frame.ConfirmedWorld
+	if r.slow.playing && !r.slow.skipped(u) {
+		r.slow.label(a)
+		return
+	}
+	if !r.appeared {
+		r.appeared = true
+		a.guard.raise(u.Now)
+	}
+	a.wants.title = fmt.Sprintf("Result: %s %d-%d %s", frame.Names[0], final.Score[0], final.Score[1], frame.Names[1])
+	card := a.dialog(960, 490)
+	drawVerdict(u, frame, card.CutTop(84))
+	column := card.CutRight(390)
+	card.CutRight(36)
+	drawScore(u, frame, card.CutTop(140))
+	drawTallies(u, frame, card)
+
+	u.Controls(&r.focus)
+	keepsakes := column.CutBottom(2*ui.RowHeight + ui.RowGap)
+	buttons(&column)
+	if u.Button(ui.Row(&keepsakes), "Keep this maze", "") {
+		a.keepMaze(final.DealtLayout())
+	}
+	if u.Button(ui.Row(&keepsakes), "Save a clip", "the last 6 seconds") {
+		a.saveClip(frame)
+	}
 }
 
 // An offer is what the result card can say about playing again.
@@ -40,70 +70,88 @@ type offer struct {
 	note     string
 }
 
-// run shows the result of a match that is over, and reports what was chosen.
+// run is show with a rematch and a way out, and reports which was chosen.
 func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leave bool) {
-	u, final := &a.ui, frame.ConfirmedWorld
-	if r.serial != frame.Serial {
-		*r = resultCard{serial: frame.Serial}
-	}
-	r.guard.apply(u)
-	card := a.dialog(560, 380)
-	result := verdict(frame, final.Winner, matchWords)
-	a.wants.title = fmt.Sprintf("Result: %s %d-%d %s", frame.Names[0], final.Score[0], final.Score[1], frame.Names[1])
+	u := &a.ui
+	r.show(a, frame, func(column *draw.Rect) {
+		if again.possible {
+			rematch = u.Button(ui.Row(column), "Rematch", again.note) || u.TookKey(device.KeyR) || u.Took(ui.Again)
+			a.menuFooter("leave", a.either("rematch", a.keyLabel(device.KeyR), "Y"))
+		} else {
+			u.Text(again.note, ui.Row(column).Center(), theme.Body.Aligned(draw.Center))
+			a.menuFooter("leave")
+		}
+		leave = u.Button(ui.Row(column), "Leave", "") || u.WentBack()
+	})
+	return rematch, leave
+}
+
+func drawVerdict(u *ui.UI, frame *match.Frame, area draw.Rect) {
+	result := verdict(frame, frame.ConfirmedWorld.Winner, matchWords)
 	style := theme.Banner.In(result.color)
-	if u.Width(result.text, style) > card.W {
+	if u.Width(result.text, style) > area.W {
 		style = style.Sized(36)
 	}
-	u.Text(u.Fit(result.text, card.W, style), card.CutTop(84).Center(), style)
+	u.Text(u.Fit(result.text, area.W, style), area.Center().Add(0, -8), style)
+}
 
-	middle := card.CutTop(130).Center().Add(0, -14)
+// seatOffset is how far each player's part of the result is from its middle.
+const seatOffset = 155
+
+func drawScore(u *ui.UI, frame *match.Frame, area draw.Rect) {
+	final, middle := frame.ConfirmedWorld, area.Center().Add(0, -24)
 	u.Text(fmt.Sprintf("%d – %d", final.Score[0], final.Score[1]), middle, theme.Heading.Sized(46).Aligned(draw.Center))
-	for seat, side := range [...]float64{-1, 1} {
+	for seat, side := range [...]float64{-seatOffset, seatOffset} {
 		name := theme.Body.In(theme.Ink).Aligned(draw.Center)
-		drawTank(u, seat, middle.Add(side*160, 0), 22)
-		u.Text(u.Fit(frame.Names[seat], 170, name), middle.Add(side*160, 44), name)
+		drawTank(u, seat, middle.Add(side, 0), 22)
+		u.Text(u.Fit(frame.Names[seat], 170, name), middle.Add(side, 48), name)
 	}
 	if _, decided := final.Winner.Seat(); decided && final.Score[0] == final.Score[1] {
-		u.Text("won on HP kept", middle.Add(0, 44), theme.Small.Aligned(draw.Center))
-	}
-
-	u.Controls(&r.focus)
-	if again.possible {
-		rematch = u.Button(ui.Row(&card), "Rematch", again.note) || u.TookKey(device.KeyR) || u.Took(ui.Again)
-		a.menuFooter("leave", a.either("rematch", a.keyLabel(device.KeyR), "Y"))
-	} else {
-		u.Text(again.note, ui.Row(&card).Center(), theme.Body.Aligned(draw.Center))
-		a.menuFooter("leave")
-	}
-	return rematch, u.Button(ui.Row(&card), "Leave", "") || u.WentBack()
-}
-
-// A pauseCard is the menu within a match.
-type pauseCard struct {
-	open  bool
-	focus ui.Focus
-}
-
-// toggle opens or closes the card if the input asks.
-func (p *pauseCard) toggle(u *ui.UI) {
-	if u.Took(ui.Menu) || p.open && u.Took(ui.Back) {
-		*p = pauseCard{open: !p.open}
+		u.Text("won on HP kept", middle.Add(0, 48), theme.Small.Aligned(draw.Center))
 	}
 }
 
-// run shows the open card. More draws that many further controls into a column.
-// It reports whether the player chose to leave.
-func (p *pauseCard) run(a *App, title, note string, rows int, more func(column *draw.Rect)) (leave bool) {
-	u := &a.ui
-	card := a.dialog(500, 150+float64(rows+3)*(ui.RowHeight+ui.RowGap))
-	u.Text(title, card.CutTop(50).Center(), theme.Title.Aligned(draw.Center))
-	u.Text(note, card.CutTop(54).Center().Add(0, -6), theme.Body.Aligned(draw.Center))
-	u.Controls(&p.focus)
-	if u.Button(ui.Row(&card), "Resume", "") {
-		p.open = false
+// A statistic is one row of the result.
+type statistic struct {
+	name       string
+	needsMoves bool
+	value      func(model.Tally) string
+}
+
+// noValue stands for a statistic that cannot be worked out, such as the accuracy of no shots.
+const noValue = "–"
+
+var statistics = [...]statistic{
+	{name: "Hits", value: func(t model.Tally) string { return fmt.Sprintf("%d of %d", t.Hits, t.Shots) }},
+	{name: "Accuracy", value: func(t model.Tally) string {
+		if t.Shots == 0 {
+			return noValue
+		}
+		return fmt.Sprintf("%.0f%%", 100*t.Accuracy())
+	}},
+	{name: "Catches", needsMoves: true, value: func(t model.Tally) string { return strconv.Itoa(t.Catches) }},
+	{name: "Longest shot", value: func(t model.Tally) string {
+		if t.Hits == 0 {
+			return noValue
+		}
+		return fmt.Sprintf("%.1f cells", t.Longest)
+	}},
+}
+
+func drawTallies(u *ui.UI, frame *match.Frame, area draw.Rect) {
+	for _, s := range statistics {
+		if s.needsMoves && !hasMoves(frame) {
+			continue
+		}
+		u.Fill(area.CutTop(1), theme.Edge)
+		middle := area.CutTop(45).Center()
+		u.Text(s.name, middle, theme.Body.Aligned(draw.Center))
+		for seat, side := range [...]float64{-seatOffset, seatOffset} {
+			style := theme.Heading.Sized(20).In(theme.Players[seat]).Aligned(draw.Center)
+			u.Text(s.value(frame.Highlights.Tallies[seat]), middle.Add(side, 0), style)
+		}
 	}
-	more(&card)
-	a.volumeChoice(ui.Row(&card))
-	a.menuFooter("resume", changeHint)
-	return u.Button(ui.Row(&card), "Leave the match", "")
+	if frame.Highlights.Partial {
+		u.Text("Counted only while you were here.", area.CutTop(26).Center(), theme.Small.Aligned(draw.Center))
+	}
 }

@@ -66,7 +66,7 @@ func (p *program) app() *cli.App {
 		Action: p.menu,
 		Commands: []*cli.Command{
 			p.playCommand(), p.hostCommand(), p.joinCommand(), p.watchCommand(),
-			p.demoCommand(), p.checkCommand(), p.mazeCommand(), p.doctorCommand(),
+			p.demoCommand(), p.checkCommand(), p.clipCommand(), p.mazeCommand(), p.doctorCommand(),
 		},
 		// Errors are reported once, as one line, by exitStatus.
 		OnUsageError:   usageError,

@@ -27,6 +27,7 @@ const (
 	Arrow           // a solid triangle
 	Chevron         // an open arrowhead
 	Fan             // three rays that spread
+	Star            // with five points
 )
 
 // A Heading is a direction in 32nds of a turn, anticlockwise from the right.
@@ -139,6 +140,11 @@ func (s Shape) at(x, y float64) (distance, density float64) {
 	case Chevron:
 		across, along := (x-0.35+math.Abs(y))/math.Sqrt2, (math.Abs(y)-x+0.35)/math.Sqrt2
 		return math.Hypot(across, along-Clamp(along)) - 0.16, 1
+	case Star:
+		// Folded onto half of one point, its outline is a line from the tip to the notch.
+		const fifth, edgeX, edgeY = 2 * math.Pi / 5, 0.384, 0.923 // the last two are that line's normal
+		sin, cos := math.Sincos(math.Abs(math.Remainder(math.Atan2(y, x), fifth)))
+		return (r*cos-1)*edgeX + r*sin*edgeY, 1
 	default:
 		return r - 1, 1
 	}

@@ -28,7 +28,7 @@ func (w *World) showDuel(s *duel.State) {
 		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: int32(rules.RoundTicks - rules.CloseTicks),
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),
 	}
-	w.Dealt, w.Maze, w.Rings = s.Mazes[(s.Round-1)%uint32(len(s.Mazes))].Grid, s.Maze, duelRings(s)
+	w.Dealt, w.Maze, w.Rings = dealtLayout(s).Grid, s.Maze, duelRings(s)
 	for seat := range s.Players {
 		w.Spawns[seat], w.Bodies[seat] = s.Centre(s.Maze.Spawns[seat]), duelBody(s, seat)
 	}
@@ -41,6 +41,8 @@ func (w *World) showDuel(s *duel.State) {
 		Rules: sim.Rules{TickLimit: rules.TickLimit}, Grid: s.Maze.Grid,
 	}
 }
+
+func dealtLayout(s *duel.State) maze.Layout { return s.Mazes[(s.Round-1)%uint32(len(s.Mazes))] }
 
 func duelRings(s *duel.State) (rings Rings) {
 	for ring := 1; 2*ring < int(min(s.Maze.Width, s.Maze.Height)); ring++ {

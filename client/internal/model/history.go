@@ -40,9 +40,15 @@ func (h History) Revised(newest int32, stateAt func(tick int32) *modes.State) Hi
 			break
 		}
 		first--
-		if worlds[first] = h.At(tick); worlds[first] == nil || worlds[first].source != *s {
-			worlds[first] = Of(s)
-		}
+		worlds[first] = h.WorldOf(tick, s)
 	}
 	return worlds[first:]
+}
+
+// WorldOf is [Of] for the state of a tick, but returns h's own world if that was made of the same.
+func (h History) WorldOf(tick int32, s *modes.State) *World {
+	if w := h.At(tick); w != nil && w.source == *s {
+		return w
+	}
+	return Of(s)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 // Of returns a state as a screen sees it. It is the one way from a state to the screen.
@@ -33,6 +34,14 @@ func (w *World) Numbered(tick int32) *World {
 
 // Hash digests the state that the world was made of.
 func (w *World) Hash() uint64 { return modes.Game{}.Hash(&w.source) }
+
+// DealtLayout is [World.Dealt] with its breakable walls.
+func (w *World) DealtLayout() maze.Layout {
+	if w.source.IsDuel {
+		return dealtLayout(&w.source.Duel)
+	}
+	return maze.Layout{Grid: w.Dealt}
+}
 
 // Released returns the state for programs that know only rules 1. Of a duel it
 // has the clock, the score and the seed, and no more.

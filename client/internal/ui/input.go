@@ -36,6 +36,9 @@ type Input struct {
 	Pointed bool // the mouse moved to, or clicked at, Pointer
 	Pointer image.Point
 	Click   bool
+
+	// FromFight says that it came from a control that was steering a player. It never works a menu.
+	FromFight bool
 }
 
 var keyActions = map[device.Key]Action{

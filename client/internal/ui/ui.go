@@ -65,7 +65,12 @@ func (u *UI) Pass(size image.Point, now time.Time, input Input, screen func()) {
 }
 
 // Controls must come before a pass's first control.
-func (u *UI) Controls(focus *Focus) { u.focus, u.controls = focus, u.controls[:0] }
+func (u *UI) Controls(focus *Focus) {
+	u.focus, u.controls = focus, u.controls[:0]
+	if u.Input.FromFight {
+		u.Input = Input{}
+	}
+}
 
 // Took reports whether the input is the given action, and if so uses it up.
 func (u *UI) Took(action Action) bool {

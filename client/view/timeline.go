@@ -1,0 +1,91 @@
+package view
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+)
+
+const timelineHeight = 40
+
+// runTimeline draws how a replay stands, and works its mouse: a click seeks, and one on a mark goes to that.
+func runTimeline(u *ui.UI, playback *match.Playback, status *match.PlaybackStatus, area draw.Rect) {
+	tick, y := status.ConfirmedWorld.Tick, area.Center().Y
+	drawPace(u, status, area.CutLeft(110))
+	position := fmt.Sprintf("%s / %s  tick %d", clock(tick), clock(status.Last), tick)
+	u.Text(position, draw.Pt(area.CutRight(210).X+18, y), theme.Figure.In(theme.Muted))
+
+	line := timeline{area, status}
+	u.Round(draw.Box(area.X, y-3, area.W, 6), 3, theme.Edge)
+	u.Round(draw.Box(area.X, y-3, line.at(tick).X-area.X, 6), 3, theme.Muted)
+	for _, mark := range status.Marks {
+		drawMark(u, mark, line.at(mark.Tick))
+	}
+	for _, desync := range status.Desyncs {
+		u.Icon(draw.Diamond, line.at(desync), 8, draw.East, theme.Bad)
+	}
+	u.Icon(draw.Disc, line.at(tick), 6, draw.East, theme.Ink)
+	if u.Pointing(area) && u.Input.Click {
+		playback.Seek(line.clicked(u.Point(u.Input.Pointer)))
+	}
+}
+
+func drawPace(u *ui.UI, status *match.PlaybackStatus, area draw.Rect) {
+	at := draw.Pt(area.X+28, area.Center().Y)
+	u.Link(at.Around(area.H, area.H), ui.Input{Action: ui.Accept})
+	if status.Paused {
+		u.Fill(at.Add(-2, 0).Around(4, 15), theme.Ink)
+		u.Fill(at.Add(6, 0).Around(4, 15), theme.Ink)
+	} else {
+		u.Icon(draw.Arrow, at, 10, draw.East, theme.Ink)
+	}
+	u.Text(fmt.Sprintf("%g×", status.Speed), at.Add(22, 0), theme.Small.In(theme.Ink))
+}
+
+// killShapes are the players' own, so that a kill's mark does not rest on colour alone.
+var killShapes = [2]draw.Shape{draw.Disc, draw.Square}
+
+// drawMark puts a round's start below the line, and a kill above it.
+func drawMark(u *ui.UI, mark model.Mark, at draw.Point) {
+	const rise = 12
+	switch winner, won := mark.Winner.Seat(); {
+	case mark.Kind == model.RoundStart:
+		u.Fill(draw.Box(at.X-1, at.Y-3, 2, rise+4), theme.Ink)
+	case won:
+		u.Icon(killShapes[winner], at.Add(0, -rise), 6, draw.East, theme.Players[winner])
+	default:
+		u.Icon(draw.Cross, at.Add(0, -rise), 6, draw.East, theme.Ink)
+	}
+}
+
+// A timeline lays a replay's ticks along an area.
+type timeline struct {
+	area   draw.Rect
+	status *match.PlaybackStatus
+}
+
+func (t timeline) ticks() float64 { return float64(max(1, t.status.Last-t.status.First)) }
+
+func (t timeline) at(tick int32) draw.Point {
+	return draw.Pt(t.area.X+t.area.W*draw.Clamp(float64(tick-t.status.First)/t.ticks()), t.area.Center().Y)
+}
+
+// clicked returns the tick that a click asks for.
+func (t timeline) clicked(at draw.Point) int32 {
+	const snap = 8 // units, a little more than a mark's radius
+	kind := model.RoundStart
+	if above := at.Y < t.area.Center().Y; above {
+		kind = model.Kill
+	}
+	for _, mark := range t.status.Marks {
+		if mark.Kind == kind && math.Abs(t.at(mark.Tick).X-at.X) <= snap {
+			return mark.Cue()
+		}
+	}
+	return t.status.First + int32(t.ticks()*(at.X-t.area.X)/t.area.W)
+}

@@ -101,8 +101,8 @@ func hostAndJoin(tb testing.TB) (host, guest *desktop) {
 		d.do("key Escape")
 		d.see("^Menu")
 	}
-	// Host a game; the last row, Maze, two on from Random; Mode, two on from Duel; Create the game.
-	host.do("key Down Down Return Up Right Right Up Right Right Down Down Return")
+	// Host a game; the last row, Maze, and in its picker two on from Random; Mode, two on from Duel; Create the game.
+	host.do("key Down Down Return Up Return Right Right Return Up Right Right Down Down Return")
 	host.see("^Hosting")
 	guest.do("key Down Down Down Return")
 	guest.see("^Join a game")

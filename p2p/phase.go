@@ -162,6 +162,7 @@ func (s *Seat[S, I]) work() {
 
 	// Playing it.
 	s.duty(s.playTicks, ticking...)
+	s.duty(s.weighPaths, met...)
 	s.duty(s.tellPath, gathering, playing, finished)
 	s.duty(s.watchSize, playing)
 	s.duty(s.repairDesyncs, inMatch...)

@@ -121,7 +121,7 @@ func (s *Seat[S, I]) awaitParcel() *Failure {
 // sendParcels comes after the tick's inputs, so that they go first.
 func (s *Seat[S, I]) sendParcels() *Failure {
 	bytesPerSecond := 0
-	if s.meeting.Forwarding(s.turn.Now) {
+	if s.meeting.ForwardsFrames(s.turn.Now) {
 		// A relay drops what is beyond its allowance, inputs included.
 		bytesPerSecond = s.room.Grant().BytesPerSecond() * 2 / 3
 	}

@@ -22,6 +22,8 @@ type match[S any, I rollback.Input] struct {
 	session  *rollback.Session[S, I]
 	repair   *repair.Repair[I]
 	progress progress
+	// considered paces weighPaths.
+	considered pace.Every
 
 	// What watchSize keeps.
 	sized    pace.Every
@@ -90,21 +92,6 @@ func (s *Seat[S, I]) playTicks() *Failure {
 
 func (s *Seat[S, I]) trackProgress() {
 	s.match.progress.track(&s.lifecycle, s.Confirmed(), s.in(playing))
-}
-
-func (s *Seat[S, I]) tellPath() *Failure {
-	path := s.told.path
-	switch {
-	case s.meeting.Direct() || s.room.Grant().Embedded:
-		path = Direct
-	case s.meeting.Relayed(s.turn.Now) || path == "":
-		path = Relayed
-	}
-	if path != s.told.path {
-		s.told.path = path
-		s.tell(PathChanged{Path: path})
-	}
-	return nil
 }
 
 // awaitResult finishes the match, or gives it up.

@@ -84,7 +84,7 @@ func (s *Seat[S, I]) situation() reach.Situation {
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard
 	if peerHeard && s.meeting.PeerCan(protocol.ProbesPorts) {
-		at.Peer = reach.Peer{Addrs: s.meeting.PeerAddrs(), Handshakes: s.meeting.Handshakes(), Direct: s.meeting.Direct()}
+		at.Peer = reach.Peer{Addrs: s.meeting.PeerAddrs(), Handshakes: s.meeting.Handshakes(), Direct: s.meeting.HasDirect()}
 	}
 	return at
 }

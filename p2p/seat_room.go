@@ -65,6 +65,8 @@ func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 	switch refused.Why {
 	case protocol.UnknownRoom:
 		return nil // the next handshake opens the room again
+	case protocol.TooManyBytes:
+		s.meeting.RelayOverrun()
 	case protocol.RoomTooOld:
 		if s.reopens() {
 			return nil // likewise

@@ -29,6 +29,7 @@ type Network struct {
 	elapsed time.Duration
 	nodes   []*Node
 	routers []*Router
+	paths   map[[2]netip.Addr]Profile
 	flights flights
 	spare   []*flight
 	sent    uint64
@@ -36,7 +37,7 @@ type Network struct {
 
 // New returns an empty network.
 func New(seed uint64, profile Profile) *Network {
-	return &Network{Profile: profile, seed: seed, random: rand.New(rand.NewPCG(seed, 0))}
+	return &Network{Profile: profile, seed: seed, paths: map[[2]netip.Addr]Profile{}, random: rand.New(rand.NewPCG(seed, 0))}
 }
 
 var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -59,6 +60,16 @@ func (n *Network) Add(addr netip.AddrPort, m datagram.Machine) *Node {
 	node := &Node{network: n, addr: addr, machine: m, wake: n.elapsed}
 	n.nodes = append(n.nodes, node)
 	return node
+}
+
+// SetPath gives datagrams from one public address to another a profile of their
+// own, all but its Bandwidth. With nil they have the network's again.
+func (n *Network) SetPath(from, to netip.Addr, profile *Profile) {
+	if profile == nil {
+		delete(n.paths, [2]netip.Addr{from, to})
+	} else {
+		n.paths[[2]netip.Addr{from, to}] = *profile
+	}
 }
 
 // Run lets d pass.
@@ -98,22 +109,26 @@ func (n *Network) Inject(from, to netip.AddrPort, data []byte) { n.launch(nil, f
 
 // launch applies the profile to one datagram, which leaves after wait. A lan datagram stays behind that router.
 func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait time.Duration) {
-	if n.chance(n.Profile.Loss) {
+	profile, ownProfile := n.paths[[2]netip.Addr{from.Addr(), to.Addr()}]
+	if !ownProfile {
+		profile = n.Profile
+	}
+	if n.chance(profile.Loss) {
 		return
 	}
 	copies := 1
-	if n.chance(n.Profile.Duplicate) {
+	if n.chance(profile.Duplicate) {
 		copies++
 	}
 	for range copies {
 		f := n.newFlight()
-		delay := n.Profile.RTT / 2
-		if jitter := n.Profile.Jitter; jitter > 0 {
+		delay := profile.RTT / 2
+		if jitter := profile.Jitter; jitter > 0 {
 			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
 		}
 		n.sent++
 		*f = flight{arrives: n.elapsed + wait + max(delay, 0), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
-		if len(data) > 0 && n.chance(n.Profile.Corrupt) {
+		if len(data) > 0 && n.chance(profile.Corrupt) {
 			f.data[n.random.Uint32N(uint32(len(data)))] ^= 1 << n.random.Uint32N(8)
 		}
 		heap.Push(&n.flights, f)

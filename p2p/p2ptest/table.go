@@ -154,6 +154,14 @@ func (t *Table[S, I]) StartRelay() (err error) {
 	return err
 }
 
+// SetDirectPath gives the way between the two players' homes a profile of its own,
+// while the ways to a separate relay keep the network's. With nil it has that too.
+func (t *Table[S, I]) SetDirectPath(profile *netsim.Profile) {
+	host, guest := at(homes, 1).Addr(), at(homes, 2).Addr()
+	t.Net.SetPath(host, guest, profile)
+	t.Net.SetPath(guest, host, profile)
+}
+
 // Route returns how one who has the invite would reach the room from the open network.
 func (t *Table[S, I]) Route() p2p.Route {
 	route := p2p.Route{Rand: t.Net.Rand(), STUN: t.stun, Internet: len(t.stun) > 0}

@@ -1,6 +1,7 @@
 // Package link is an encrypted channel to the other player, over whichever
 // path works. It starts through the relay, punches a direct path when it can,
-// and falls back when that dies; the channel's keys stay the same throughout.
+// and falls back when that dies, or when the relay proves to be the better way.
+// The channel's keys stay the same throughout.
 //
 // It is a state machine. It must never send more than probes to an address
 // that has not answered one, nor probe an address that the authenticated peer
@@ -27,8 +28,8 @@ const (
 	heartbeatAfter = 50 * time.Millisecond
 	// payloadGrace is added to that after a payload, since the next may be 50 ms away.
 	payloadGrace = 25 * time.Millisecond
-	// deafBit, in a frame's first byte, says "nothing is reaching me directly".
-	// It lets a path that is dead one way be noticed at no cost in bytes.
+	// deafBit, in a frame's first byte, says "nothing is reaching me directly", or
+	// during a detour "by the relay". It lets a path that is dead one way be noticed at no cost in bytes.
 	deafBit = 0x80
 )
 
@@ -58,6 +59,9 @@ type Link struct {
 	current, pending *conn
 
 	paths paths
+	// relayOverrun outlasts the channel, since the relay does.
+	relayOverrun bool
+
 	offer []netip.AddrPort
 	heard time.Time
 	// heartbeat is when one is due, if nothing else is sent.
@@ -113,6 +117,8 @@ func (l *Link) Advance(turn *pace.Turn) {
 	if l.current == nil {
 		return
 	}
+	l.advanceRace(turn)
+	l.advanceDetour(turn)
 	l.advancePaths(turn)
 	l.current.stream.Flush(turn, func(frame []byte) { l.send(now, frame) })
 	if turn.Reached(l.heartbeat) {
@@ -133,13 +139,19 @@ func (l *Link) SendPayload(now time.Time, payload []byte) {
 
 // SendFrame sends a piece of a parcel, or a receipt for one, once. It may change frame.
 func (l *Link) SendFrame(now time.Time, frame []byte) {
-	if l.current != nil {
+	if l.current == nil {
+		return
+	}
+	// A parcel needs room more than speed, and the relay's is rationed. So it takes no detour.
+	if l.paths.detour.taken() && l.paths.bestWorks(now) {
+		l.sendDirect(now, l.paths.best, frame)
+	} else {
 		l.send(now, frame)
 	}
 }
 
-// Forwarding reports whether what is sent now goes through the relay, whether or not directly too.
-func (l *Link) Forwarding(now time.Time) bool { return !l.paths.healthy(now) }
+// ForwardsFrames reports whether SendFrame now sends through the relay, whether or not directly too.
+func (l *Link) ForwardsFrames(now time.Time) bool { return !l.paths.bestWorks(now) }
 
 // SendReliably repeats m until this channel has carried it.
 func (l *Link) SendReliably(m wire.Message) {
@@ -148,14 +160,16 @@ func (l *Link) SendReliably(m wire.Message) {
 	}
 }
 
-// send uses the direct path if there is one, and the relay unless that path is
-// healthy. While it is in doubt both carry every frame, so falling back loses nothing.
+// send uses the chosen path. While that is in doubt both carry every frame, so
+// falling back loses nothing.
 func (l *Link) send(now time.Time, frame []byte) {
 	l.heartbeat = now.Add(heartbeatAfter)
-	if l.paths.best.Remote.IsValid() {
+	inDoubt, detour := !l.paths.healthy(now), l.paths.detour.taken()
+	wantsDirect := inDoubt || !detour
+	if wantsDirect && l.HasDirect() {
 		l.sendDirect(now, l.paths.best, frame)
 	}
-	if !l.paths.healthy(now) {
+	if inDoubt || detour {
 		l.forward(l.seal(now, frame))
 	}
 }
@@ -242,6 +256,9 @@ func (l *Link) useUp(now time.Time, message []byte) bool {
 	switch wire.KindOf(message) {
 	case protocol.KindOffer:
 		l.hearOffer(now, message)
+		return true
+	case protocol.KindSwitch:
+		l.hearSwitch(now, message)
 		return true
 	case protocol.KindPrimed:
 		l.paths.unprimed = max(l.paths.unprimed-1, 0)

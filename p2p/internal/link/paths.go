@@ -46,18 +46,38 @@ type paths struct {
 	round      pace.Every
 	eager      int
 
-	best      datagram.Datagram // the direct path in use, without data; no Remote if none
-	bestRTT   time.Duration
-	healthyAt time.Time
+	best       datagram.Datagram // the direct path, without data; no Remote if none
+	bestRTT    time.Duration
+	answeredAt time.Time // when it last answered a probe
+	healthyAt  time.Time
+
+	detour detour
+	race   race
+	scout  scout
 
 	heard, heardRelayed time.Time
 	peerDeaf            bool
 }
 
-func (p *paths) deaf(now time.Time) bool { return now.Sub(p.heard) >= doubtAfter }
+// deaf reports whether the chosen path has fallen silent.
+func (p *paths) deaf(now time.Time) bool {
+	if p.detour.taken() {
+		return now.Sub(p.heardRelayed) >= doubtAfter
+	}
+	return now.Sub(p.heard) >= doubtAfter
+}
 
+// healthy reports whether there are two paths to choose from, and the chosen one works both ways.
 func (p *paths) healthy(now time.Time) bool {
 	return p.best.Remote.IsValid() && !p.deaf(now) && !p.peerDeaf
+}
+
+// bestWorks reports whether the direct path does, chosen or not.
+func (p *paths) bestWorks(now time.Time) bool {
+	if p.detour.taken() {
+		return p.best.Remote.IsValid() && now.Sub(p.answeredAt) < spareLife
+	}
+	return p.healthy(now)
 }
 
 func (p *paths) probeSoon() { p.eager = eagerRounds }
@@ -69,10 +89,13 @@ func (p *paths) roundPeriod() time.Duration {
 	return slowRound
 }
 
-// Direct reports whether a direct path is in use.
-func (l *Link) Direct() bool { return l.paths.best.Remote.IsValid() }
+// HasDirect reports whether a direct path has been found, and not given up.
+func (l *Link) HasDirect() bool { return l.paths.best.Remote.IsValid() }
 
-// Relayed reports whether the peer is being heard through the relay alone.
+// Direct reports whether that path is in use.
+func (l *Link) Direct() bool { return l.HasDirect() && !l.paths.detour.taken() }
+
+// Relayed reports whether the relay is in use instead, and the peer is being heard by it.
 // During an outage neither this nor Direct holds.
 func (l *Link) Relayed(now time.Time) bool {
 	return !l.Direct() && now.Sub(l.paths.heardRelayed) < doubtAfter
@@ -160,7 +183,7 @@ func (l *Link) advancePaths(turn *pace.Turn) {
 		p.best = datagram.Datagram{}
 		p.probeSoon()
 	}
-	content := healthy && p.eager == 0
+	content := healthy && p.eager == 0 && l.Direct()
 	if len(p.candidates) == 0 || content || !turn.Every(&p.round, p.roundPeriod()) {
 		return
 	}
@@ -169,33 +192,61 @@ func (l *Link) advancePaths(turn *pace.Turn) {
 		if !c.learnt && (!p.offered || p.unprimed > 0) {
 			c.route.TTL = protocol.PrimingTTL
 		}
-		l.frame = wire.Marshal(l.frame[:0], &protocol.Probe{Step: protocol.KindProbe, Token: c.token, Sent: uint32(now.UnixMicro())})
-		l.sendDirect(now, c.route, l.frame)
+		l.sendDirect(now, c.route, l.probe(now, c.token))
 	}
 	for ; p.owed > 0; p.owed-- {
 		l.SendReliably(protocol.Signal(protocol.KindPrimed))
 	}
 }
 
+// probe returns a frame that is valid until the next is made.
+func (l *Link) probe(now time.Time, token uint64) []byte {
+	return l.frameOf(protocol.Probe{Step: protocol.KindProbe, Token: token, Sent: uint32(now.UnixMicro())})
+}
+
+// frameOf is wire.Marshal less its allocations, since probes are part of steady play.
+func (l *Link) frameOf(probe protocol.Probe) []byte {
+	c := wire.Writer(append(l.frame[:0], byte(probe.Step)))
+	probe.Fields(&c)
+	l.frame = c.Data()
+	return l.frame
+}
+
 func (l *Link) hearProbe(now time.Time, from datagram.Datagram, frame []byte) {
-	probe := protocol.Probe{Step: wire.KindOf(frame)}
-	if !from.Remote.IsValid() || !wire.Unmarshal(frame, &probe) {
+	p, direct := &l.paths, from.Remote.IsValid()
+	probe, c := protocol.Probe{Step: wire.KindOf(frame)}, wire.Reader(frame[1:])
+	if probe.Fields(&c); !c.OK() {
 		return
 	}
 	if probe.Step == protocol.KindProbe {
-		probe.Step = protocol.KindProbeAnswer
-		l.frame = wire.Marshal(l.frame[:0], &probe)
-		l.sendDirect(now, from.Reply(nil), l.frame)
+		l.answerProbe(now, from, probe)
 		return
 	}
-	p := &l.paths
+	rtt := time.Duration(uint32(now.UnixMicro())-probe.Sent) * time.Microsecond
 	i := slices.IndexFunc(p.candidates, func(c candidate) bool { return c.token == probe.Token })
 	if i < 0 {
-		return
+		p.hearTiming(probe.Token, direct, rtt)
+	} else if direct {
+		p.answered(now, p.candidates[i].route, rtt)
 	}
-	route, rtt := p.candidates[i].route, time.Duration(uint32(now.UnixMicro())-probe.Sent)*time.Microsecond
-	// A path must be clearly quicker to replace a healthy one, or jitter would decide.
-	if !p.healthy(now) || route.Remote == p.best.Remote || rtt+time.Millisecond < p.bestRTT*2/3 {
-		p.best, p.bestRTT, p.healthyAt = route, rtt, now
+}
+
+// answerProbe answers by the path that the probe came by. An end that cannot take
+// a detour is silent to one through the relay, which then wins no race.
+func (l *Link) answerProbe(now time.Time, from datagram.Datagram, probe protocol.Probe) {
+	probe.Step = protocol.KindProbeAnswer
+	if from.Remote.IsValid() {
+		l.sendDirect(now, from.Reply(nil), l.frameOf(probe))
+	} else if l.paths.detour.allowed {
+		l.forward(l.seal(now, l.frameOf(probe)))
+	}
+}
+
+// answered may make the direct path of a candidate that has returned its token.
+func (p *paths) answered(now time.Time, route datagram.Datagram, rtt time.Duration) {
+	// A path must be clearly quicker to replace one that works, or jitter would decide.
+	clearlyQuicker := rtt+time.Millisecond < p.bestRTT*2/3
+	if !p.bestWorks(now) || route.Remote == p.best.Remote || clearlyQuicker {
+		p.best, p.bestRTT, p.answeredAt, p.healthyAt = route, rtt, now, now
 	}
 }

@@ -25,10 +25,12 @@ const (
 	Placards
 	// Gathers is a player whose first match can wait in a lobby. It depends on the program.
 	Gathers
+	// Detours is a player who answers a Probe that comes through the relay, and knows Switch.
+	Detours
 )
 
 // Ours are this build's capabilities.
-const Ours = TellsSeating | TakesLetters | TakesParcels | Reseats | Placards
+const Ours = TellsSeating | TakesLetters | TakesParcels | Reseats | Placards | Detours
 
 // Has reports whether c includes all of wanted.
 func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }

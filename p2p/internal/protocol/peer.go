@@ -61,6 +61,21 @@ func (m *Offer) Fields(c *wire.Codec) {
 	c.Addrs(&m.Addrs, MaxOffer)
 }
 
+// Switch moves both players from the direct path to the relay, or back.
+type Switch struct {
+	// Count is how many switches this channel has had, so an odd one is to the
+	// relay. Two players who switch at once send the same number.
+	Count uint32
+}
+
+// Kind implements [wire.Message].
+func (*Switch) Kind() wire.Kind { return KindSwitch }
+
+// Fields implements [wire.Message].
+func (m *Switch) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Count)
+}
+
 // Greeting is each player's first word after a handshake. Protocol stays its
 // first field in every version.
 type Greeting struct {

@@ -85,6 +85,7 @@ const (
 	KindLargeHandover
 	KindClaim
 	KindRendezvousKey
+	KindSwitch
 )
 
 // The frames of a parcel, which are between players and outside the stream.

@@ -26,7 +26,7 @@ func blanks() []wire.Message {
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &Roster{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
-		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{}, &Reseat{}, &Placard{},
+		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{}, &Reseat{}, &Placard{}, &Switch{},
 	}
 }
 

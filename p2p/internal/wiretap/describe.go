@@ -31,7 +31,7 @@ func blanks() []wire.Message {
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Doubt{}, &protocol.Repaired{}, &protocol.Rematch{}, &protocol.Bye{},
 		&protocol.Letter{}, &protocol.Read{}, &protocol.GuestWish{},
-		&protocol.LargeRepaired{}, &protocol.LargeHandover[uint32]{}, &protocol.Claim{},
+		&protocol.LargeRepaired{}, &protocol.LargeHandover[uint32]{}, &protocol.Claim{}, &protocol.Switch{},
 	}
 }
 

@@ -15,6 +15,7 @@ const skipTicks = 5 * sim.TicksPerSecond
 type playbackScreen struct {
 	playback *match.Playback
 	arena    arena
+	timeline timeline
 }
 
 // ShowReplay is [App.ShowRecorded] for a recording of rules 1.
@@ -41,7 +42,7 @@ func (s *playbackScreen) run(a *App) {
 		drawHUD(u, &status.Frame, nil)
 	}
 	strip := draw.Pt(u.Bounds().W/2, u.Bounds().H-footerHeight-timelineHeight/2+6)
-	runTimeline(u, s.playback, status, strip.Around(1040, timelineHeight))
+	s.timeline.run(u, s.playback, status, strip.Around(1040, timelineHeight))
 	a.footer(playbackHints(a)...)
 	s.obey(a, status)
 }

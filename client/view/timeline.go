@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/model"
@@ -13,25 +12,31 @@ import (
 
 const timelineHeight = 40
 
-// runTimeline draws how a replay stands, and works its mouse: a click seeks, and one on a mark goes to that.
-func runTimeline(u *ui.UI, playback *match.Playback, status *match.PlaybackStatus, area draw.Rect) {
+// A timeline lays a replay's ticks along a line. Its fields are as it was last drawn.
+type timeline struct {
+	area   draw.Rect
+	status *match.PlaybackStatus
+}
+
+// run draws how a replay stands, and works its mouse: a click seeks, and one on a mark goes to that.
+func (t *timeline) run(u *ui.UI, playback *match.Playback, status *match.PlaybackStatus, area draw.Rect) {
 	tick, y := status.ConfirmedWorld.Tick, area.Center().Y
 	drawPace(u, status, area.CutLeft(110))
 	position := fmt.Sprintf("%s / %s  tick %d", clock(tick), clock(status.Last), tick)
 	u.Text(position, draw.Pt(area.CutRight(210).X+18, y), theme.Figure.In(theme.Muted))
 
-	line := timeline{area, status}
+	t.area, t.status = area, status
 	u.Round(draw.Box(area.X, y-3, area.W, 6), 3, theme.Edge)
-	u.Round(draw.Box(area.X, y-3, line.at(tick).X-area.X, 6), 3, theme.Muted)
+	u.Round(draw.Box(area.X, y-3, t.at(tick).X-area.X, 6), 3, theme.Muted)
 	for _, mark := range status.Marks {
-		drawMark(u, mark, line.at(mark.Tick))
+		drawMark(u, mark, t.markAt(mark))
 	}
 	for _, desync := range status.Desyncs {
-		u.Icon(draw.Diamond, line.at(desync), 8, draw.East, theme.Bad)
+		u.Icon(draw.Diamond, t.at(desync), 8, draw.East, theme.Bad)
 	}
-	u.Icon(draw.Disc, line.at(tick), 6, draw.East, theme.Ink)
+	u.Icon(draw.Disc, t.at(tick), 6, draw.East, theme.Ink)
 	if u.Pointing(area) && u.Input.Click {
-		playback.Seek(line.clicked(u.Point(u.Input.Pointer)))
+		playback.Seek(t.clicked(u.Point(u.Input.Pointer)))
 	}
 }
 
@@ -50,40 +55,36 @@ func drawPace(u *ui.UI, status *match.PlaybackStatus, area draw.Rect) {
 // killShapes are the players' own, so that a kill's mark does not rest on colour alone.
 var killShapes = [2]draw.Shape{draw.Disc, draw.Square}
 
-// drawMark puts a round's start below the line, and a kill above it.
 func drawMark(u *ui.UI, mark model.Mark, at draw.Point) {
-	const rise = 12
 	switch winner, won := mark.Winner.Seat(); {
 	case mark.Kind == model.RoundStart:
-		u.Fill(draw.Box(at.X-1, at.Y-3, 2, rise+4), theme.Ink)
+		u.Fill(at.Around(2, 16), theme.Ink)
 	case won:
-		u.Icon(killShapes[winner], at.Add(0, -rise), 6, draw.East, theme.Players[winner])
+		u.Icon(killShapes[winner], at, 6, draw.East, theme.Players[winner])
 	default:
-		u.Icon(draw.Cross, at.Add(0, -rise), 6, draw.East, theme.Ink)
+		u.Icon(draw.Cross, at, 6, draw.East, theme.Ink)
 	}
 }
 
-// A timeline lays a replay's ticks along an area.
-type timeline struct {
-	area   draw.Rect
-	status *match.PlaybackStatus
-}
+func (t *timeline) ticks() float64 { return float64(max(1, t.status.Last-t.status.First)) }
 
-func (t timeline) ticks() float64 { return float64(max(1, t.status.Last-t.status.First)) }
-
-func (t timeline) at(tick int32) draw.Point {
+func (t *timeline) at(tick int32) draw.Point {
 	return draw.Pt(t.area.X+t.area.W*draw.Clamp(float64(tick-t.status.First)/t.ticks()), t.area.Center().Y)
 }
 
-// clicked returns the tick that a click asks for.
-func (t timeline) clicked(at draw.Point) int32 {
-	const snap = 8 // units, a little more than a mark's radius
-	kind := model.RoundStart
-	if above := at.Y < t.area.Center().Y; above {
-		kind = model.Kill
+// markAt puts a kill above the line, and hangs a round's start below it.
+func (t *timeline) markAt(mark model.Mark) draw.Point {
+	if mark.Kind == model.Kill {
+		return t.at(mark.Tick).Add(0, -12)
 	}
+	return t.at(mark.Tick).Add(0, 5)
+}
+
+// clicked returns the tick that a click asks for.
+func (t *timeline) clicked(at draw.Point) int32 {
+	const reach = 16 // units, a little more than a mark's size
 	for _, mark := range t.status.Marks {
-		if mark.Kind == kind && math.Abs(t.at(mark.Tick).X-at.X) <= snap {
+		if t.markAt(mark).Around(reach, reach).Contains(at) {
 			return mark.Cue()
 		}
 	}

@@ -13,7 +13,7 @@ type Tally struct {
 	// Hits are the shots that took the other player's HP or shield.
 	Hits    int
 	Catches int
-	// Longest is how many cells the longest of those hits flew, bounces included.
+	// Longest is how many cells the longest of those hits flew, from centre to centre and by way of any bounce.
 	Longest float64
 }
 
@@ -62,8 +62,8 @@ func flightInto(from, to *World, seat int) (flew float64, found bool) {
 		}
 		step := length(before.Vel) / sim.TicksPerSecond
 		if span(before.Pos, to.Bodies[1-seat].Pos) <= to.Rules.reach()+step {
-			// A shot starts at the muzzle, and moves in the tick of its birth.
-			flew, found = max(flew, to.Rules.reach()+step*float64(to.Tick-before.Born+1)), true
+			// A shot starts and ends at a body's edge, and moves in the tick of its birth.
+			flew, found = max(flew, 2*to.Rules.reach()+step*float64(to.Tick-before.Born+1)), true
 		}
 	}
 	return flew, found

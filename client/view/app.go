@@ -58,6 +58,7 @@ type App struct {
 	guard    fightGuard
 	ui       ui.UI
 	notices  notices
+	keyboard screenKeyboard
 
 	screens   []screen // the last is showing; with none, the game is over
 	wants     wants
@@ -208,7 +209,7 @@ func (a *App) obey(input ui.Input) {
 		a.setFullscreen(!a.settings.Fullscreen)
 		a.saveSettings()
 	case input != ui.Input{}:
-		a.pass(input)
+		a.pass(a.keyboard.translate(input, a.ui.Typing, a.usedPad))
 		// The input may have moved the focus or changed the screen, and the next
 		// one must be read in that light.
 		a.pass(ui.Input{})
@@ -224,6 +225,7 @@ func (a *App) pass(input ui.Input) {
 	a.ui.Pass(a.display.Size(), time.Now(), input, func() {
 		a.screens[len(a.screens)-1].run(a)
 		a.obeyClipKey()
+		a.keyboard.draw(a)
 		a.notices.draw(&a.ui)
 	})
 	a.play(a.ui.Sound)

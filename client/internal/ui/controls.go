@@ -136,10 +136,13 @@ type Field struct {
 func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
 	focused, _ := u.control(area)
 	if focused {
-		u.Typing = true
 		*text = plain.Cut(u.edit(*text), f.Limit)
+		u.Typing, u.Typed = true, plain.Line(*text)
 	}
 	inside, y := u.plate(area, focused), area.Center().Y
+	if corner := inside.CutRight(spellWidth); focused {
+		u.spellLink(corner)
+	}
 	if f.Label != "" {
 		u.Text(f.Label, draw.Pt(inside.CutLeft(110).X, y), label)
 	}
@@ -153,6 +156,21 @@ func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
 		u.Fill(draw.Pt(inside.X+width+2, y).Around(2, f.Style.Size*1.1), theme.Accent)
 	}
 	return u.pressed(focused, false)
+}
+
+const spellWidth = 34
+
+// spellLink is a little keyboard, by which a mouse asks for one on the screen.
+func (u *UI) spellLink(area draw.Rect) {
+	color, middle := theme.Muted, area.Center().Add(4, 0)
+	if u.Link(area, Input{Action: Spell}) {
+		color = theme.Accent
+	}
+	u.Round(middle.Around(28, 20), 4, color)
+	for _, x := range [...]float64{-9, -3, 3, 9} {
+		u.Fill(middle.Add(x, -4).Around(4, 4), theme.Night)
+	}
+	u.Fill(middle.Add(0, 4).Around(16, 4), theme.Night)
 }
 
 func (u *UI) edit(text string) string {

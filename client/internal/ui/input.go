@@ -23,6 +23,7 @@ const (
 	Extra    // a gamepad's X
 	Previous // Page Up, [ or a gamepad's left shoulder
 	Next     // Page Down, ] or its right shoulder
+	Spell    // a click on a field's little keyboard
 	Copy
 	Paste // Text holds the clipboard
 )

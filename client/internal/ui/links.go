@@ -32,6 +32,9 @@ func (u *UI) Link(area draw.Rect, means Input) (hovered bool) {
 	return u.hover.at != nil && area.Contains(u.Point(*u.hover.at))
 }
 
+// Cover puts all the controls and links so far out of reach, for something that is drawn over them.
+func (u *UI) Cover() { u.controls, u.links = u.controls[:0], u.links[:0] }
+
 // point notes where the mouse has gone, and returns what a click there stands for, if anything.
 func (u *UI) point(at image.Point) (means Input) {
 	var over link

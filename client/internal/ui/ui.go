@@ -21,8 +21,9 @@ type UI struct {
 	Input Input
 	Now   time.Time
 
-	// Typing says that a text field had the focus in this pass.
+	// Typing says that a text field had the focus in this pass, and Typed is what it holds.
 	Typing bool
+	Typed  string
 	// Sound is what this pass should sound like.
 	Sound sound.Clip
 

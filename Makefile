@@ -8,7 +8,7 @@ VERSION   =
 export VERSION
 
 .PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \
-	promises transcripts screenshot install uninstall dist try-dist clean help
+	promises transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
@@ -58,6 +58,10 @@ transcripts: ## Record the wire's transcripts again, after a change that is mean
 screenshot: build ## Retake the pictures in the docs
 	@tools/make/need.sh xvfb imagemagick
 	tools/screenshot.sh
+
+clip: ## Make the README's animation again, from a recorded duel between two bots
+	rm -f docs/duel.gif
+	CGO_ENABLED=0 go run ./tools/backtrack clip client/check/testdata/v2-duel.btrec --from 1289 --to 1589 --out docs/duel.gif
 
 install: build ## Copy both programs to PREFIX/bin
 	install -d '$(DESTDIR)$(PREFIX)/bin'

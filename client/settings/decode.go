@@ -57,9 +57,11 @@ func (s *Settings) targets() any {
 		Shake, Fullscreen    *bool
 		Relay, Volume, Delay asText
 		Player1, Player2     keys
+		LowLatency           *bool `toml:"low_latency"`
 	}{
 		&s.Name, &s.Shake, &s.Fullscreen,
 		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
+		&s.LowLatency,
 	}
 }
 

@@ -134,7 +134,9 @@ func startingText(path string, exists bool) (textfile.File, error) {
 		return textfile.Load(path, maxFileBytes)
 	}
 	// The first release refuses a file with the later keys, so they are written only once they are changed.
-	text, err := toml.Marshal(releasedDefault())
+	released := releasedDefault()
+	released.LowLatency = false // which leaves it out
+	text, err := toml.Marshal(released)
 	return textfile.File{Text: string(text)}, err
 }
 

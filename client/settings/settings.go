@@ -23,6 +23,9 @@ type Settings struct {
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
+
+	// LowLatency draws each frame just before the monitor shows it.
+	LowLatency bool `toml:"low_latency,omitempty"`
 }
 
 // Keys are the keys that steer one player.
@@ -44,6 +47,9 @@ func Default() Settings {
 		Volume: 70,
 		Shake:  true,
 		Delay:  AutoDelay,
+
+		LowLatency: true,
+
 		Player1: Keys{
 			Up: device.KeyW, Down: device.KeyS, Left: device.KeyA, Right: device.KeyD,
 			Fire: device.KeySpace, Lock: device.KeyLeftShift, Dash: device.KeyE, Backtrack: device.KeyQ,

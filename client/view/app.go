@@ -6,13 +6,13 @@
 package view
 
 import (
-	"context"
 	"image"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/cadence"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
@@ -59,6 +59,7 @@ type App struct {
 	ui       ui.UI
 	notices  notices
 	keyboard screenKeyboard
+	pacer    cadence.Pacer
 
 	screens   []screen // the last is showing; with none, the game is over
 	wants     wants
@@ -81,6 +82,7 @@ type App struct {
 type wants struct {
 	title    string
 	motion   bool // every frame that the monitor can show
+	lull     bool // but nothing is at stake in them, as in a countdown
 	steering bool // keys and pads move a player
 
 	showing *match.Frame // the match that a clip would be of, if any
@@ -111,63 +113,6 @@ func (a *App) Controller() match.Controller { return a.controls.alone().Classic(
 
 // Notify shows a message for a few seconds. Any goroutine may call it.
 func (a *App) Notify(message string) { a.notices.add(message) }
-
-// How often a screen that wants no motion is drawn.
-const (
-	menuPeriod    = time.Second / 30
-	blurredPeriod = time.Second / 10
-	// hiddenPeriod draws nothing. It only notices what the match has done.
-	hiddenPeriod = time.Second / 4
-)
-
-// Run shows the game until the player quits or ctx ends, and then leaves any
-// match politely. It fails only if the display does.
-func (a *App) Run(ctx context.Context) error {
-	defer a.closing.Wait()
-	defer a.quit()
-	var due time.Time
-	for len(a.screens) > 0 && ctx.Err() == nil {
-		for _, event := range a.display.Events(time.Until(due)) {
-			a.handle(event)
-		}
-		now := time.Now()
-		if now.Before(due) {
-			continue
-		}
-		a.pass(ui.Input{})
-		if err := a.present(); err != nil {
-			return err
-		}
-		// Frames keep to a beat, unless one was so late that it would only be chased.
-		if due = due.Add(a.period()); due.Before(now) {
-			due = now.Add(a.period())
-		}
-	}
-	return nil
-}
-
-// present shows the latest pass, unless the window is hidden or shows it already.
-func (a *App) present() error {
-	frame := a.ui.List()
-	if a.hidden || !a.wants.motion && slices.Equal(frame.Ops, a.presented) {
-		return nil
-	}
-	a.presented = append(a.presented[:0], frame.Ops...)
-	return a.display.Present(frame)
-}
-
-func (a *App) period() time.Duration {
-	switch {
-	case a.hidden:
-		return hiddenPeriod
-	case a.wants.motion:
-		// A little fast, so that where the monitor paces frames, none is missed.
-		return a.display.FramePeriod() * 49 / 50
-	case a.blurred:
-		return blurredPeriod
-	}
-	return menuPeriod
-}
 
 func (a *App) handle(event device.Event) {
 	a.controls.handle(event)
@@ -217,12 +162,14 @@ func (a *App) obey(input ui.Input) {
 }
 
 // pass runs the screen once, and does what it asked for.
-func (a *App) pass(input ui.Input) {
+func (a *App) pass(input ui.Input) { a.passAt(time.Now(), input) }
+
+func (a *App) passAt(now time.Time, input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
 	a.wants, a.maze = wants{}, draw.Rect{}
-	a.ui.Pass(a.display.Size(), time.Now(), input, func() {
+	a.ui.Pass(a.display.Size(), now, input, func() {
 		a.screens[len(a.screens)-1].run(a)
 		a.obeyClipKey()
 		a.keyboard.draw(a)

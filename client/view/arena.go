@@ -28,6 +28,7 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	board := area.CutTop(scoreboardHeight)
 	area.CutBottom(strip)
 	a.wants.motion, a.wants.title = !frame.Over(), scoreline(frame)
+	a.wants.lull = inLull(frame)
 
 	maze := r.drawMaze(a, frame, area.Inset(16, 0))
 	// In a tall window the scoreboard stays with the maze.
@@ -57,6 +58,13 @@ func (r *arena) drawMaze(a *App, frame *match.Frame, area draw.Rect) draw.Rect {
 	a.aimIn(&r.scene, frame)
 	a.wants.showing = frame
 	return a.maze
+}
+
+// inLull reports whether nothing will move for a while yet.
+func inLull(frame *match.Frame) bool {
+	const noticeTicks = 12 // for the window to get ready
+	newest := frame.Worlds.Newest()
+	return newest.Phase == sim.Countdown && newest.Timer > noticeTicks
 }
 
 // scoreline says how a match stands, for the window's title.

@@ -31,7 +31,8 @@ var settingsHelp = [...]struct{ title, text string }{
 		"More delay means fewer corrections; less feels quicker. Auto follows the connection."},
 	{"Relay", "A server that introduces players and carries the match when their routers will not. " +
 		"If you and your friend name the same one, a short code works anywhere. There is no public relay: anyone can run backtrack-relay."},
-	{"Keys", "Choose the keys for each player. Gamepads need no set-up: plug one in at any time."},
+	{"Keys", "Choose the keys for each player. Gamepads need no set-up: plug one in at any time. " +
+		"Low latency is here too: turn it off if the picture stutters."},
 }
 
 func (s *settingsScreen) run(a *App) {
@@ -150,6 +151,9 @@ func (s *keysScreen) run(a *App) {
 	}
 	if u.Button(last.CutLeft(width), "Restore the usual keys", "") {
 		a.settings.Player1, a.settings.Player2 = settings.Default().Player1, settings.Default().Player2
+	}
+	if u.Button(last.CutRight(width), "Low latency, from key to screen", onOff(a.settings.LowLatency)) {
+		a.settings.LowLatency = !a.settings.LowLatency
 	}
 	a.menuFooter("back")
 	if u.WentBack() {

@@ -27,7 +27,9 @@ func (w *Window) Events(wait time.Duration) []device.Event {
 	}
 	event := sdl.PollEvent()
 	if event == nil && wait > 0 {
-		event = await(wait)
+		// SDL's own wait would wake a thousand times a second, even in a menu, to poll for gamepads.
+		time.Sleep(device.Nap(wait))
+		event = sdl.PollEvent()
 	}
 	for ; event != nil; event = sdl.PollEvent() {
 		if w.translate(event); len(w.events) >= maxEvents {
@@ -35,15 +37,6 @@ func (w *Window) Events(wait time.Duration) []device.Event {
 		}
 	}
 	return w.events
-}
-
-// await sleeps for part of a wait, and then looks for an event: often between the
-// frames of a match, and seldom otherwise. SDL's own wait would wake a thousand
-// times a second to poll for gamepads.
-func await(wait time.Duration) sdl.Event {
-	const shortestNap = 3 * time.Millisecond
-	time.Sleep(min(wait, max(shortestNap, wait/3)))
-	return sdl.PollEvent()
 }
 
 func (w *Window) emit(event device.Event) { w.events = append(w.events, event) }

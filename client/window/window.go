@@ -158,9 +158,11 @@ func (w *Window) FramePeriod() time.Duration {
 
 // Present shows a frame. It may wait for the monitor.
 func (w *Window) Present(frame *draw.List) error {
-	if err := w.painter.paint(frame); err != nil {
+	// SDL keeps its work for Present unless it is flushed, where it could not be told from waiting.
+	if err := errors.Join(w.painter.paint(frame), w.painter.renderer.Flush()); err != nil {
 		return fmt.Errorf("cannot draw in the window: %w", err)
 	}
+	frame.Painted = time.Now()
 	w.painter.renderer.Present()
 	return nil
 }

@@ -40,3 +40,10 @@ type Display interface {
 	// SetFullscreen fills the monitor, or goes back to a window.
 	SetFullscreen(on bool) error
 }
+
+// Nap returns how much of a wait a display sleeps before it looks for events:
+// little between the frames of a match, and more otherwise.
+func Nap(wait time.Duration) time.Duration {
+	const shortest = 3 * time.Millisecond
+	return min(wait, max(shortest, wait/3))
+}

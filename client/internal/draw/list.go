@@ -4,12 +4,17 @@
 // about the game.
 package draw
 
-import "image"
+import (
+	"image"
+	"time"
+)
 
 // A List is one frame: clear to Background, then do each Op in order.
 type List struct {
 	Background Color
 	Ops        []Op
+	// Painted is set by the renderer, when all that is left is to wait for the monitor.
+	Painted time.Time
 }
 
 // An Op covers Dst, in pixels. Nothing is ever scaled or rotated, so a frame

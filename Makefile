@@ -7,7 +7,7 @@ FUZZTIME ?= 10s
 VERSION   =
 export VERSION
 
-.PHONY: build run test race lint fuzz determinism natlab bench soak relay-load \
+.PHONY: build run test race lint fuzz determinism natlab bench latency soak relay-load \
 	promises transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
@@ -42,6 +42,9 @@ natlab: ## Play through real Linux NATs: every scenario, or those in ARGS
 
 bench: ## Measure the netcode on each network profile
 	go run ./tools/bench $(ARGS)
+
+latency: ## Measure key to screen on simulated monitors
+	go test ./client/match -run KeyToScreen -v -every-machine
 
 soak: ## Play many matches through random faults
 	go run ./tools/soak $(ARGS)

@@ -89,7 +89,7 @@ func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 	for seat, pilot := range [...]Pilot{
 		&understudy{person: person, bot: Fighter(bot.Normal, rand.Uint64())}, Fighter(bot.Normal, rand.Uint64()),
 	} {
-		config.Player = Player{Pilot: pilot}
+		config.Player = Player{Pilot: pilot, Person: seat == 0}
 		d.followers[seat] = newFollower(config)
 	}
 	d.start(new(d.now), func(ctx context.Context) {

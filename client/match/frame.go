@@ -34,6 +34,8 @@ type Frame struct {
 
 	Names [2]string // safe to draw and print
 	Local [2]bool   // the seats to mark as "you"
+	// Steered are the seats that a person at this machine plays.
+	Steered [2]bool
 
 	// Worlds is the last second as it is now believed. It is empty until the match starts.
 	Worlds model.History

@@ -21,7 +21,7 @@ func (j journal) Begin(match p2p.Started, state *modes.State) {
 	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
 	j.begin(names)
 	j.status.advance(model.Of(state), time.Time{}, 0)
-	j.status.Local[j.seat] = true
+	j.status.Local[j.seat], j.status.Steered[j.seat] = true, j.config.Player.Person
 	j.recorder = j.config.Recording.begin(match, j.status.Names, state, j.warn)
 }
 

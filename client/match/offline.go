@@ -47,7 +47,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 	m := &Offline{config: config}
 	for seat, player := range config.Players {
 		m.frame.Names[seat], m.frame.Local[seat] = seatName(player.Name, seat), player.Person
-		m.pilots[seat] = player.pilot()
+		m.frame.Steered[seat], m.pilots[seat] = player.Person, player.pilot()
 	}
 	if err := m.deal(); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (m *Offline) deal() error {
 		return err
 	}
 	m.state, m.paused = opening, false
-	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local}
+	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local, Steered: m.frame.Steered}
 	m.frame.advance(model.Of(&m.state), time.Now(), 0)
 	m.recorder = m.config.Recording.begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, m.config.Warn)
 	return nil

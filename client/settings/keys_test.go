@@ -67,3 +67,19 @@ func TestAFirstSaveHoldsNothingThatTheFirstReleaseRefuses(t *testing.T) {
 		t.Errorf("it sets %q, want %q", ours, released)
 	}
 }
+
+func TestLowLatencyIsOnUntilItIsSavedOff(t *testing.T) {
+	path := fileWith(t, "name = 'Ann'\n[player1]\nup = 'I'\n")
+	before, err := Load(path)
+	if err != nil || !before.LowLatency {
+		t.Fatalf("loaded %+v, %v", before, err)
+	}
+	after := before
+	after.LowLatency = false
+	if err := Save(path, before, after); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Load(path); err != nil || got != after {
+		t.Errorf("loaded %+v, %v", got, err)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/cadence"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
@@ -63,7 +64,8 @@ type App struct {
 
 	screens   []screen // the last is showing; with none, the game is over
 	wants     wants
-	maze      draw.Rect // where this pass has drawn one, if it has
+	maze      draw.Rect    // where this pass has drawn one, if it has
+	aimedIn   *scene.Scene // and what, if the mouse may aim in it
 	title     string
 	presented []draw.Op
 	closing   sync.WaitGroup // matches that are saying goodbye, and files that are being saved
@@ -129,7 +131,7 @@ func (a *App) handle(event device.Event) {
 	case device.KeyEvent, device.MouseEvent:
 		a.usedPad = false
 	case device.PointerEvent:
-		a.pointer = e.At
+		a.point(e.At)
 	case device.ProblemEvent:
 		a.Notify(sentence(e.Err.Error()))
 	case device.PadEvent:
@@ -168,7 +170,7 @@ func (a *App) passAt(now time.Time, input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
-	a.wants, a.maze = wants{}, draw.Rect{}
+	a.wants, a.maze, a.aimedIn = wants{}, draw.Rect{}, nil
 	a.ui.Pass(a.display.Size(), now, input, func() {
 		a.screens[len(a.screens)-1].run(a)
 		a.obeyClipKey()

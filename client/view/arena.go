@@ -30,7 +30,7 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	a.wants.motion, a.wants.title = !frame.Over(), scoreline(frame)
 	a.wants.lull = inLull(frame)
 
-	maze := r.drawMaze(a, frame, area.Inset(16, 0))
+	maze := r.drawMaze(a, frame, area.Inset(a.mazeMargin(), 0))
 	// In a tall window the scoreboard stays with the maze.
 	board.Y = max(0, maze.Y-scoreboardHeight)
 	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))
@@ -54,8 +54,7 @@ func (r *arena) drawMaze(a *App, frame *match.Frame, area draw.Rect) draw.Rect {
 	for _, cue := range r.scene.Update(frame, a.ui.Now) {
 		a.cue(cue)
 	}
-	a.maze = r.scene.Draw(&a.ui.Canvas, area)
-	a.aimIn(&r.scene, frame)
+	a.maze = a.drawAimed(&r.scene, frame, area)
 	a.wants.showing = frame
 	return a.maze
 }

@@ -22,7 +22,8 @@ type controls struct {
 	mouse   mouse
 	// tapped keeps each press until a tick has seen it, so that one which is
 	// over between two ticks, or during a stall, still counts, and only once.
-	tapped [2]model.Buttons
+	tapped    [2]model.Buttons
+	diagonals [2]model.Diagonal
 }
 
 // padButtons gives the left shoulder a job under either rules, since classic has no dash.
@@ -160,10 +161,35 @@ func (c *controls) alone() model.Steering { return func() model.Intent { return 
 // set returns the pilot of one of two people at this machine.
 func (c *controls) set(set int) model.Steering { return func() model.Intent { return c.take(set) } }
 
-// take returns what some sets intend for one tick. A stick that leans outranks the mouse.
-func (c *controls) take(sets ...int) (intent model.Intent) {
+// take returns what some sets intend for one tick.
+func (c *controls) take(sets ...int) model.Intent {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	intent := c.intent(sets)
+	for _, set := range sets {
+		c.tapped[set] = 0
+	}
+	intent.Unsettled = c.diagonals[sets[0]].Follow(intent.Buttons)
+	return intent
+}
+
+// peek returns what the people who steer each seat intend now, and uses nothing up.
+func (c *controls) peek(steered [2]bool) (intents [2]model.Intent) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for seat := range steered {
+		switch {
+		case steered[0] && steered[1]:
+			intents[seat] = c.intent([]int{seat})
+		case steered[seat]:
+			intents[seat] = c.intent([]int{0, 1})
+		}
+	}
+	return intents
+}
+
+// intent joins some sets. A stick that leans outranks the mouse.
+func (c *controls) intent(sets []int) (intent model.Intent) {
 	if !c.enabled {
 		return intent
 	}
@@ -172,7 +198,6 @@ func (c *controls) take(sets ...int) (intent model.Intent) {
 	}
 	for _, set := range sets {
 		intent.Buttons |= c.held(set) | c.tapped[set]
-		c.tapped[set] = 0
 		for pad := set; pad < len(c.pads); pad += len(c.keys) {
 			if c.sticks[pad] != (fixed.Vec{}) {
 				intent.Aiming, intent.Target = model.Along, c.sticks[pad]

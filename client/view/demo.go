@@ -140,9 +140,10 @@ func (s *demoScreen) drawPeer(a *App, seat int, peer *match.OnlineStatus, area d
 			a.cue(cue)
 		}
 	}
-	view.Draw(&u.Canvas, area)
 	if seat == 0 {
-		a.aimIn(view, &peer.Frame)
+		a.drawAimed(view, &peer.Frame, area)
+	} else {
+		view.Draw(&u.Canvas, area)
 	}
 	drawTicks(u, ticks.Inset(4, 0).Center().Add(0, 4).Around(ticks.W-8, 16), peer)
 

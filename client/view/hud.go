@@ -11,8 +11,9 @@ import (
 	"github.com/backtrack-game/backtrack/client/match"
 )
 
-// The HUD fits beside a default maze in a 16:9 window.
+// The HUD is a panel on each side of the maze.
 const (
+	hudGap       = 8
 	hudWidth     = 204
 	hudRowHeight = 18
 	hudPadding   = 11
@@ -33,10 +34,22 @@ func figuref(name, format string, args ...any) figure {
 
 func (f figure) alarming(alarm bool) figure { f.alarm = alarm; return f }
 
+// mazeMargin returns how much of each side of the window a maze must leave free.
+func (a *App) mazeMargin() float64 {
+	if a.showHUD {
+		return hudWidth + 2*hudGap
+	}
+	return 2 * hudGap
+}
+
 // drawHUD shows the figures that docs/playing.md defines. Net is nil offline.
-func drawHUD(u *ui.UI, frame *match.Frame, net *match.Net) {
-	drawFigures(u, draw.Pt(8, scoreboardHeight), simulationFigures(frame), 0)
-	right := draw.Pt(u.Bounds().W-hudWidth-8, scoreboardHeight)
+func (a *App) drawHUD(frame *match.Frame, net *match.Net) {
+	u, figures := &a.ui, simulationFigures(frame)
+	if frame.Steered != [2]bool{} {
+		figures = append(figures, a.windowFigures(net)...)
+	}
+	drawFigures(u, draw.Pt(hudGap, scoreboardHeight), figures, 0)
+	right := draw.Pt(u.Bounds().W-hudWidth-hudGap, scoreboardHeight)
 	if net == nil {
 		drawFigures(u, right, []figure{heading("NETWORK"), figuref("path", "none")}, 0)
 		return
@@ -72,6 +85,19 @@ func simulationFigures(frame *match.Frame) []figure {
 		)
 	}
 	return figures
+}
+
+func (a *App) windowFigures(net *match.Net) []figure {
+	var delay int
+	if net != nil {
+		delay = net.InputDelay
+	}
+	estimate, complete := a.keyToScreen(delay)
+	if !complete {
+		return []figure{heading("WINDOW"), figuref("key to screen", ">%.0f ms", millis(estimate)), figuref("drawn early", "unknown")}
+	}
+	lead, _ := a.lead()
+	return []figure{heading("WINDOW"), figuref("key to screen", "%.0f ms", millis(estimate)), figuref("drawn early", "%.1f ms", millis(lead))}
 }
 
 func networkFigures(n *match.Net) []figure {

@@ -68,10 +68,22 @@ func (m *mouse) held() (held model.Buttons) {
 	return held
 }
 
-// aimIn lets the mouse aim in a scene that has just been drawn, and marks where it does.
-func (a *App) aimIn(s *scene.Scene, frame *match.Frame) {
-	aims := a.controls.pointAt(s.Place(a.pointer))
-	if a.usedMouse = aims && hasMoves(frame) && frame.Local != [2]bool{}; a.usedMouse {
+// drawAimed draws a scene that the people at this machine aim in, and marks
+// where the mouse does. It returns what the maze covers.
+func (a *App) drawAimed(s *scene.Scene, frame *match.Frame, area draw.Rect) draw.Rect {
+	s.Intents = a.controls.peek(frame.Steered)
+	maze := s.Draw(&a.ui.Canvas, area)
+	a.aimedIn = s
+	aims := a.point(a.pointer)
+	if a.usedMouse = aims && hasMoves(frame) && frame.Steered != [2]bool{}; a.usedMouse {
 		a.ui.Icon(draw.Hoop, a.ui.Point(a.pointer), 9, draw.East, theme.Ink.Fade(0.8))
 	}
+	return maze
+}
+
+// point notes where the mouse is, and reports whether it is aiming. The next
+// tick has its place in the world, whether or not a frame comes first.
+func (a *App) point(at image.Point) (aims bool) {
+	a.pointer = at
+	return a.aimedIn != nil && a.controls.pointAt(a.aimedIn.Place(at))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
 )
 
 func TestTheGunPointsAtTheMouseInAnyWindow(t *testing.T) {
@@ -77,4 +78,55 @@ func TestEveryDeviceDashesAndBacktracksButNotByClosingAMenu(t *testing.T) {
 			t.Errorf("%#v holds %08b, and %08b after a menu", event, held, after)
 		}
 	}
+}
+
+// sight returns the way from the first player to the first dot of their sight, as drawn.
+func (p *player) sight() image.Point {
+	var body image.Point
+	for _, op := range p.ui.List().Ops {
+		middle := op.Dst.Min.Add(op.Dst.Max).Div(2)
+		if op.Additive && op.Color == theme.Players[0].Fade(0.5) {
+			body = middle
+		}
+		if op.Color == theme.Players[0].Fade(0.6) && body != (image.Point{}) {
+			return middle.Sub(body)
+		}
+	}
+	p.t.Fatal("no sight is drawn")
+	return image.Point{}
+}
+
+func TestTheAimIsDrawnWhereItPointsBeforeAnyTickHasIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		if err := p.showLesson(); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Second + time.Millisecond) // and from here the clock stands still
+		p.look()
+		p.handle(device.PointerEvent{At: image.Pt(300, 0)})
+		p.handle(device.PointerEvent{At: image.Pt(0, 200)})
+		if p.look(); p.sight().X >= 0 {
+			t.Errorf("with the mouse on the left, the sight is at %v", p.sight())
+		}
+		p.handle(device.AimEvent{Y: 1})
+		if p.look(); p.sight().X != 0 || p.sight().Y <= 0 {
+			t.Errorf("with the stick down, the sight is at %v", p.sight())
+		}
+	})
+}
+
+func TestATickHasTheMousesPlaceWithNoFrameBetween(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPlayer(t)
+		if err := p.showLesson(); err != nil {
+			t.Fatal(err)
+		}
+		p.look()
+		p.handle(device.PointerEvent{At: image.Pt(300, 0)})
+		p.handle(device.PointerEvent{At: image.Pt(0, 200)})
+		if intent := p.controls.take(0); intent.Target.X >= 0 {
+			t.Errorf("the mouse is on the left, and the tick aims at %v", intent.Target)
+		}
+	})
 }

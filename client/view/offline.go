@@ -65,7 +65,7 @@ func (s *offlineScreen) run(a *App) {
 	frame := s.match.Status()
 	s.arena.draw(a, s.result.behind(a, frame), footerHeight)
 	if a.showHUD {
-		drawHUD(&a.ui, frame, nil)
+		a.drawHUD(frame, nil)
 	}
 	var leave bool
 	if frame.Over() {

@@ -79,7 +79,7 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
 		if status.Watching {
 			net = nil
 		}
-		drawHUD(&a.ui, &status.Frame, net)
+		a.drawHUD(&status.Frame, net)
 	}
 	switch {
 	case status.Over():

@@ -39,7 +39,7 @@ func (s *playbackScreen) run(a *App) {
 		result.draw(u, u.Bounds().Center())
 	}
 	if a.showHUD {
-		drawHUD(u, &status.Frame, nil)
+		a.drawHUD(&status.Frame, nil)
 	}
 	strip := draw.Pt(u.Bounds().W/2, u.Bounds().H-footerHeight-timelineHeight/2+6)
 	s.timeline.run(u, s.playback, status, strip.Around(1040, timelineHeight))

@@ -79,5 +79,10 @@ func (intend classicSteering) Input(*sim.State, int) sim.Input { return intend()
 
 // classicInput returns the intent as rules 1 take it.
 func (i Intent) classicInput() sim.Input {
-	return i.Buttons.walk() | pressed(i.Buttons, Fire, sim.Fire) | pressed(i.Buttons, Lock, sim.Lock)
+	held := i.Buttons
+	// The duel waits for a diagonal's second key by itself. These rules must be told to.
+	if i.Unsettled {
+		held |= Lock
+	}
+	return held.walk() | pressed(held, Fire, sim.Fire) | pressed(held, Lock, sim.Lock)
 }

@@ -182,3 +182,14 @@ func (i Intent) duelInput(s *duel.State, seat int) duel.Input {
 	}
 	return input
 }
+
+// Aim returns the angle to which an intent will turn a seat's player, if it aims
+// freely and the player can be turned.
+func (i Intent) Aim(w *World, seat int) (angle float64, ok bool) {
+	inPlay := w.Phase == sim.Countdown || w.Phase == sim.Fight
+	if !w.source.IsDuel || !inPlay || w.Bodies[seat].HP <= 0 {
+		return 0, false
+	}
+	aim, ok := i.duelInput(&w.source.Duel, seat).Aim()
+	return radians(aim), ok
+}

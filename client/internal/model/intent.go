@@ -12,6 +12,8 @@ type Intent struct {
 	Buttons Buttons
 	Aiming  Aiming
 	Target  fixed.Vec
+	// Unsettled says that one key of a diagonal has just been let go, and the other may follow.
+	Unsettled bool
 }
 
 // Buttons is a set of the things that a player can hold down.

@@ -46,9 +46,10 @@ func TestEachSetOfRulesTakesWhatItCanOfAnIntent(t *testing.T) {
 		{Intent{}, 0, 0},
 		{Intent{Buttons: Left | Up | Fire | Lock}, sim.Left | sim.Up | sim.Fire | sim.Lock, (duel.Left | duel.Up | duel.Fire).Locked()},
 		{Intent{Buttons: Right | Down | Dash | Backtrack}, sim.Right | sim.Down, duel.Right | duel.Down | duel.Dash | duel.Backtrack},
-		{Intent{Lock, Along, up}, sim.Lock, duel.Input(0).Aiming(16)},
-		{Intent{Fire, AtPlace, own.Sub(up)}, sim.Fire, duel.Fire.Aiming(48)},
-		{Intent{Left, AtPlace, own}, sim.Left, duel.Left.Locked()},
+		{Intent{Buttons: Lock, Aiming: Along, Target: up}, sim.Lock, duel.Input(0).Aiming(16)},
+		{Intent{Buttons: Fire, Aiming: AtPlace, Target: own.Sub(up)}, sim.Fire, duel.Fire.Aiming(48)},
+		{Intent{Buttons: Left, Aiming: AtPlace, Target: own}, sim.Left, duel.Left.Locked()},
+		{Intent{Buttons: Left, Unsettled: true}, sim.Left | sim.Lock, duel.Left},
 	} {
 		pilot := Steering(func() Intent { return c.intent })
 		if classic, inDuel := sim.Input(pilot.Input(&inClassic, 1)), duel.Input(pilot.Input(&inDuel, 1)); classic != c.classic || inDuel != c.duel {

@@ -55,9 +55,9 @@ func (s *Scene) drawDash(p painter, seat int) {
 // drawSight dots the line of a person's aim, as far as the first wall.
 func (s *Scene) drawSight(p painter, seat int) {
 	const dots, firstCells, apartCells = 5, 1.1, 0.45
-	world := s.pose.world
+	world, aim := s.pose.world, s.sightAim(seat)
 	for dot := 0.0; dot < dots; dot++ {
-		at := s.player(seat).add(polar(world.Bodies[seat].Aim, firstCells+dot*apartCells))
+		at := s.player(seat).add(polar(aim, firstCells+dot*apartCells))
 		if at.inWall(world) {
 			return
 		}
@@ -78,7 +78,8 @@ func (s *Scene) drawGear(p painter, seat int) {
 		p.shine(draw.Hoop, at, 0.58, 0, draw.White)
 	}
 	if body.Drawing {
-		p.shine(draw.Flare, at.add(polar(body.Aim, muzzleCells)), 0.3, body.Aim, draw.White)
+		aim := s.sightAim(seat)
+		p.shine(draw.Flare, at.add(polar(aim, muzzleCells)), 0.3, aim, draw.White)
 	}
 	drawBelt(p, body, seat, at.add(vec{0, -0.74}))
 }

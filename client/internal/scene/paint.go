@@ -123,7 +123,7 @@ func (s *Scene) drawPlayer(p painter, seat int) {
 		return
 	}
 	const blinkTicks, reeling = 5, 0.8
-	tank := Tank{Seat: seat, Radius: p.pixels(radius), Aim: s.pose.aim(s.frame.Worlds, seat), Recoil: body.Recoil, Flash: body.Flash}
+	tank := Tank{Seat: seat, Radius: p.pixels(radius), Aim: s.gunAim(seat), Recoil: body.Recoil, Flash: body.Flash}
 	blinks := body.Flash == 0 && body.Immunity/blinkTicks%2 == 1
 	if body.HP <= 0 {
 		tank.Flash = reeling

@@ -23,6 +23,8 @@ type Scene struct {
 	NoShake     bool
 	NoSmoothing bool
 	ShowTrue    bool // outline where the simulation has each player
+	// Intents are what the people at this machine want now. Their aim is drawn at once.
+	Intents [2]model.Intent
 
 	timeline
 	backdrop backdrop

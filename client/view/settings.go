@@ -155,6 +155,11 @@ func (s *keysScreen) run(a *App) {
 	if u.Button(last.CutRight(width), "Low latency, from key to screen", onOff(a.settings.LowLatency)) {
 		a.settings.LowLatency = !a.settings.LowLatency
 	}
+	if s.waiting != nil {
+		u.Cover()
+		a.footer(ui.Hint{Does: "Press the new key", Color: theme.Gold}, a.either("keep the old one", "Esc", "B"))
+		return
+	}
 	a.menuFooter("back")
 	if u.WentBack() {
 		a.pop()

@@ -8,9 +8,9 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 )
 
-// dwell is longer than a mouse that is aiming takes to cross a link, and about what
+// Dwell is longer than a mouse that is aiming takes to cross a link, and about what
 // one that is making for it takes to click.
-const dwell = 250 * time.Millisecond
+const Dwell = 250 * time.Millisecond
 
 // A link is an area where a click stands for a key or a button. It takes no focus.
 // Links are how a mouse does all that a screen has no control for.
@@ -46,7 +46,7 @@ func (u *UI) point(at image.Point) (means Input) {
 	if u.hover.at = &at; over.area != u.hover.over {
 		u.hover.over, u.hover.since = over.area, u.Now
 	}
-	if u.Aiming && u.Now.Sub(u.hover.since) < dwell {
+	if u.Aiming && u.Now.Sub(u.hover.since) < Dwell {
 		return Input{}
 	}
 	return over.means

@@ -73,6 +73,9 @@ func (u *UI) Controls(focus *Focus) {
 	}
 }
 
+// Focused returns which control has the focus. The latest pass must have had controls.
+func (u *UI) Focused() Focus { return *u.focus }
+
 // Took reports whether the input is the given action, and if so uses it up.
 func (u *UI) Took(action Action) bool {
 	if u.Input.Action != action {

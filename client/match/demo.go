@@ -1,11 +1,13 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/modes"
@@ -38,6 +40,8 @@ const (
 type DemoNetwork struct {
 	RTT, Jitter time.Duration
 	Loss        float64 // from 0 to 1, each way
+	// Line, unless it is nil, gives the guest's own connection good and bad moments.
+	Line *netsim.Line
 }
 
 // DefaultDemoNetwork is poor enough for rollbacks to be seen.
@@ -57,6 +61,8 @@ type Demo struct {
 
 	// The rest belongs to the demo's goroutine.
 	network   *netsim.Network
+	guest     *netsim.Node
+	lines     []*netsim.Line // that there are to choose from
 	followers [2]*follower
 	now       DemoStatus
 	changed   bool
@@ -85,7 +91,7 @@ func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 		Terms:   plan.Terms(),
 	}
 
-	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}}
+	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}, lines: demoLines(network.Line)}
 	for seat, pilot := range [...]Pilot{
 		&understudy{person: person, bot: Fighter(bot.Normal, rand.Uint64())}, Fighter(bot.Normal, rand.Uint64()),
 	} {
@@ -118,7 +124,7 @@ func (d *Demo) connect() error {
 		return err
 	}
 	d.network.Add(addrs[0], demoMachine{host, d})
-	d.network.Add(addrs[1], demoMachine{guest, d})
+	d.guest = d.network.Add(addrs[1], demoMachine{guest, d})
 	return nil
 }
 
@@ -126,6 +132,7 @@ func (d *Demo) runSlice(due time.Time) {
 	// The two meet on a perfect network, so that the lesson starts at once.
 	if n := d.now.Network; d.now.Peers[0].Started() && d.now.Peers[1].Started() {
 		d.network.Profile = netsim.Profile{RTT: n.RTT, Jitter: min(n.Jitter, n.RTT/2), Loss: n.Loss}
+		d.guest.SetLine(*cmp.Or(n.Line, &netsim.Line{}))
 	}
 	d.skew = due.Sub(d.network.Now())
 	if d.network.Run(demoSlice); d.changed {
@@ -141,6 +148,32 @@ func (d *Demo) Adjust(rtt time.Duration, loss float64) {
 		n.RTT = max(0, min(MaxDemoRTT, n.RTT+rtt))
 		n.Loss = max(0, min(MaxDemoLoss, math.Round((n.Loss+loss)*1000)/1000))
 		d.changed = true
+	})
+}
+
+// demoLines returns no line, the standard ones, and the one that was asked for, each name once.
+func demoLines(asked *netsim.Line) []*netsim.Line {
+	lines := []*netsim.Line{nil}
+	for _, line := range netsim.Lines(rand.Uint64()) {
+		if asked != nil && asked.Name == line.Name {
+			lines, asked = append(lines, asked), nil
+		} else {
+			lines = append(lines, &line)
+		}
+	}
+	if asked != nil {
+		lines = append(lines, asked)
+	}
+	return lines
+}
+
+// ChangeLine puts the guest behind the line that is some steps on, or back, among
+// none, the standard ones and any that the demo began with.
+func (d *Demo) ChangeLine(steps int) {
+	d.send(func() {
+		count := len(d.lines)
+		next := slices.Index(d.lines, d.now.Network.Line) + steps%count + count
+		d.now.Network.Line, d.changed = d.lines[next%count], true
 	})
 }
 

@@ -66,3 +66,26 @@ func TestTheMomentShownNeverGoesBackEvenInAStall(t *testing.T) {
 		}
 	})
 }
+
+func TestTheDemoGoesRoundItsLines(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := startDemo(t, holding(0))
+		wait(time.Second)
+		for _, want := range []string{"scans", "bursts", "bloat", "gaps"} {
+			before := d.Status().Peers[0].Net.StalledTicks
+			d.ChangeLine(1)
+			wait(5 * time.Second)
+			status := d.Status()
+			if got := status.Network.Line.Name; got != want {
+				t.Errorf("the line is %s, want %s", got, want)
+			}
+			if stalled := status.Peers[0].Net.StalledTicks > before; want == "gaps" && !stalled {
+				t.Error("a gap of a second stalls nothing")
+			}
+		}
+		d.ChangeLine(1)
+		if wait(time.Second); d.Status().Network.Line != nil {
+			t.Error("the last line does not lead back to none")
+		}
+	})
+}

@@ -2,30 +2,13 @@ package view
 
 import (
 	"fmt"
-	"time"
+	"slices"
 
-	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-)
-
-// What the demo says, at first and after each of its keys.
-const (
-	lessonOpening = "One match, as two machines see it. Neither waits for the other's input: it guesses that nothing " +
-		"changed. When a guess proves wrong, it goes back and simulates those ticks again."
-	lessonRoundTrip = "A longer round trip means more guessed ticks and deeper rollbacks. Each machine's own player " +
-		"still answers at once; only the other one is corrected."
-	lessonLoss = "Loss hardly shows. Every datagram repeats all the inputs that are not yet acknowledged, " +
-		"so the next one fills the gap."
-	lessonSmoothing = "A rollback moves the other player in the simulation at once. Smoothing only draws them gliding " +
-		"there. Switch it off, and watch them jump."
-	lessonTrue = "The white ring is where the simulation has each player. After a rollback the ring jumps, " +
-		"and the picture catches up in a fraction of a second."
-	lessonDesync = "The right machine's state was corrupted. The hashes of a confirmed tick differed, so both took " +
-		"the referee's snapshot, replayed the inputs since, and played on."
 )
 
 // demoScreen shows both ends of a simulated connection.
@@ -34,7 +17,8 @@ type demoScreen struct {
 	scenes   [2]scene.Scene
 	rough    bool // smoothing is off
 	showTrue bool
-	lesson   string
+	chosen   int  // the switch that was used last
+	tuning   bool // a pad works the switches, and does not steer
 	moves    bool // it is of the duel
 }
 
@@ -49,17 +33,21 @@ func (a *App) ShowDemoOf(plan match.Plan, network match.DemoNetwork) error {
 	if err != nil {
 		return err
 	}
-	a.push(&demoScreen{demo: demo, lesson: lessonOpening, moves: plan.Mode == match.Duel})
+	s := &demoScreen{demo: demo, chosen: noSwitch, moves: plan.Mode == match.Duel}
+	if network.Line != nil {
+		s.chosen = lineSwitch
+	}
+	a.push(s)
 	return nil
 }
 
 func (s *demoScreen) run(a *App) {
 	u, status := &a.ui, s.demo.Status()
-	a.wants = wants{title: "Netcode demo", motion: true, steering: true}
+	a.wants = wants{title: "Netcode demo", motion: true}
 	area := u.Bounds().Center().Around(u.Bounds().W, min(u.Bounds().H, u.Bounds().W*draw.MinHeight/draw.MinWidth)).Inset(24, 0)
 	area.CutBottom(footerHeight - 6)
-	s.runKeys(a, status, area.CutBottom(40))
-	u.Paragraph(s.lesson, area.CutTop(70).Inset(100, 0).Inset(0, 9), theme.Body.In(theme.Ink).Aligned(draw.Center))
+	lesson := s.runSwitches(a, status.Network, area.CutBottom(40))
+	u.Paragraph(lesson, area.CutTop(70).Inset(100, 0).Inset(0, 9), theme.Body.In(theme.Ink).Aligned(draw.Center))
 
 	const gap = 32
 	width := (area.W - gap) / 2
@@ -67,56 +55,34 @@ func (s *demoScreen) run(a *App) {
 		s.drawPeer(a, seat, &status.Peers[seat], area.CutLeft(width))
 		area.CutLeft(gap)
 	}
+	if leave := s.runFooter(a); leave {
+		a.pop()
+	}
+	a.wants.steering = !s.tuning
+}
+
+// runFooter shows the other controls, and obeys them.
+func (s *demoScreen) runFooter(a *App) (leave bool) {
+	u := &a.ui
+	if s.tuning {
+		a.footer(ui.Press("choose", "Left", "Right"), ui.Press("change", "Up", "Down"), a.either("play", "Enter", "A"), a.either("back", "Esc", "B"))
+		s.tuning = !u.Took(ui.Accept)
+		return u.WentBack()
+	}
 	legend := []ui.Hint{
 		{Does: "■ confirmed", Color: theme.Good}, {Does: "■ guessed", Color: theme.Muted}, {Does: "■ simulated again", Color: theme.Gold},
 	}
-	a.footer(append(append(legend, withoutAim(a.steeringHints(s.moves))...), a.either("back", "Esc", "Start"))...)
+	menu := a.either("back", "Esc", "Start")
+	if a.usedPad {
+		menu.Does = "switches, or back"
+		s.tuning = u.Took(ui.Menu)
+	}
+	a.footer(slices.Concat(legend, withoutAim(a.steeringHints(s.moves)), []ui.Hint{menu})...)
 	// In the duel, the button that goes back elsewhere is the dash.
 	if s.moves {
 		u.Took(ui.Back)
 	}
-	if u.WentBack() {
-		a.pop()
-	}
-}
-
-// runKeys shows the demo's switches and works them.
-func (s *demoScreen) runKeys(a *App, status *match.DemoStatus, row draw.Rect) {
-	const rttStep, lossStep = 50 * time.Millisecond, 0.05
-	u, network, key := &a.ui, status.Network, a.keyLabel
-	hints := []ui.Hint{
-		ui.Press(fmt.Sprintf("round trip %.0f ms", millis(network.RTT)), key(device.Key1), key(device.Key2)),
-		ui.Press(fmt.Sprintf("loss %.0f%%", 100*network.Loss), key(device.Key3), key(device.Key4)),
-		ui.Press("smoothing: "+onOff(!s.rough), key(device.Key5)),
-		ui.Press("true position: "+onOff(s.showTrue), key(device.Key6)),
-		ui.Press("cause a desync", key(device.Key7)),
-	}
-	for i := range hints {
-		hints[i].Color = theme.Ink
-	}
-	u.Hints(row.Center(), draw.Center, hints...)
-
-	switch u.Input.Key {
-	case device.Key1:
-		s.demo.Adjust(-rttStep, 0)
-		s.lesson = lessonRoundTrip
-	case device.Key2:
-		s.demo.Adjust(rttStep, 0)
-		s.lesson = lessonRoundTrip
-	case device.Key3:
-		s.demo.Adjust(0, -lossStep)
-		s.lesson = lessonLoss
-	case device.Key4:
-		s.demo.Adjust(0, lossStep)
-		s.lesson = lessonLoss
-	case device.Key5:
-		s.rough, s.lesson = !s.rough, lessonSmoothing
-	case device.Key6:
-		s.showTrue, s.lesson = !s.showTrue, lessonTrue
-	case device.Key7:
-		s.demo.InjectDesync()
-		s.lesson = lessonDesync
-	}
+	return u.WentBack()
 }
 
 func (s *demoScreen) drawPeer(a *App, seat int, peer *match.OnlineStatus, area draw.Rect) {

@@ -87,6 +87,7 @@ func (p *program) demoCommand() *cli.Command {
 			valueFlag("rtt", fmt.Sprintf("the round trip `TIME` (default: %v)", usual.RTT)),
 			valueFlag("jitter", fmt.Sprintf("the most `TIME` by which a datagram is early or late (default: %v)", usual.Jitter)),
 			valueFlag("loss", fmt.Sprintf("the `SHARE` of datagrams lost (default: %g%%)", 100*usual.Loss)),
+			valueFlag("line", fmt.Sprintf("put the right machine on an uneven `LINE`: %s, or a trace file", lineNames())),
 		),
 		Action: func(c *cli.Context) error {
 			o := &options{Context: c}
@@ -95,6 +96,7 @@ func (p *program) demoCommand() *cli.Command {
 				RTT:    parsed(o, "rtt", usual.RTT, durationUpTo(match.MaxDemoRTT)),
 				Jitter: parsed(o, "jitter", usual.Jitter, durationUpTo(match.MaxDemoRTT/2)),
 				Loss:   parsed(o, "loss", usual.Loss, shareUpTo(match.MaxDemoLoss)),
+				Line:   parsed(o, "line", nil, parseLine),
 			}
 			if o.err != nil {
 				return o.err

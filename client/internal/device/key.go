@@ -35,6 +35,7 @@ const (
 	Key5            Key = 34
 	Key6            Key = 35
 	Key7            Key = 36
+	Key8            Key = 37
 	KeyEnter        Key = 40
 	KeyEscape       Key = 41
 	KeyBackspace    Key = 42

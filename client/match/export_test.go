@@ -68,3 +68,6 @@ func (s stepped) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	s.match.step(s.seat)
 	return send, wake
 }
+
+// SetGuestLine puts the guest behind a line.
+func (h SimulatedHost) SetGuestLine(line netsim.Line) { h.send(func() { h.guest.SetLine(line) }) }

@@ -1,9 +1,6 @@
 package view
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -92,7 +89,7 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
 	case status.Stopped:
 		return s.explainStop(a, "Match stopped", status)
 	case !status.Deadline.IsZero() && !s.pause.open:
-		s.countDown(a, status)
+		a.drawOutage(status)
 	}
 	if s.pause.toggle(&a.ui); s.pause.open {
 		return s.runMenu(a, status)
@@ -142,19 +139,6 @@ func (s *onlineScreen) runMenu(a *App, status *match.OnlineStatus) (leave bool) 
 			a.copyText("Watch code", status.Room.Watch)
 		}
 	})
-}
-
-func (s *onlineScreen) countDown(a *App, status *match.OnlineStatus) {
-	u, card := &a.ui, a.dialog(620, 270)
-	a.wants.motion, a.wants.title = false, "Reconnecting"
-	left := math.Ceil(max(0, status.Deadline.Sub(u.Now).Seconds()))
-	u.Text("Reconnecting", card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
-	u.Text(fmt.Sprintf("%.0f", left), card.CutTop(84).Center(), theme.Heading.Sized(56).In(theme.Gold).Aligned(draw.Center))
-	advice := "The connection has gone quiet. If it comes back in time, play resumes where it stopped."
-	if status.Room != nil {
-		advice += " If your friend's game crashed, they can join again as they did before."
-	}
-	u.Paragraph(advice, card.Inset(0, -2), theme.Body.Aligned(draw.Center))
 }
 
 // explainStop says why a match ended without a result, until the player has read it.

@@ -1,0 +1,29 @@
+package view
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/match"
+)
+
+// drawOutage says that an online match is standing still, and how long it will wait.
+// It takes the scoreboard's place and leaves the maze as it is, since play may
+// resume at any moment and the player must see what is coming.
+func (a *App) drawOutage(status *match.OnlineStatus) {
+	u := &a.ui
+	a.wants.title = "Reconnecting"
+	band := draw.Box(0, max(0, a.maze.Y-scoreboardHeight), u.Bounds().W, scoreboardHeight)
+	u.Fill(band, theme.Panel)
+
+	left := math.Ceil(max(0, status.Deadline.Sub(u.Now).Seconds()))
+	headline := fmt.Sprintf("Reconnecting: waiting %.0f s more", left)
+	u.Text(headline, band.Center().Add(0, -13), theme.Heading.In(theme.Gold).Aligned(draw.Center))
+	advice := "The connection has gone quiet. If it comes back, play resumes where it stopped."
+	if status.Room != nil {
+		advice += " If your friend's game crashed, they can join again as they did before."
+	}
+	u.Text(advice, band.Center().Add(0, 16), theme.Small.In(theme.Ink).Aligned(draw.Center))
+}

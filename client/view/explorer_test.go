@@ -115,7 +115,7 @@ func (e *explorer) explore() {
 		}
 		here := e.place()
 		byHand := e.hand(e.player, here)
-		moves := append(byHand, e.events(e.player, here)...)
+		moves := slices.Concat(byHand, e.events(e.player, here))
 		e.moves[here] = max(e.moves[here], len(moves))
 		next, ok := e.nextMove(here)
 		if !ok {

@@ -30,7 +30,8 @@ func (h Highlights) Then(w *World) Highlights {
 	if follows := before != nil && before == h.Reel.Newest(); !follows {
 		atTheStart := w.Round == 1 && w.Phase == sim.Countdown
 		onlyRepaired := len(h.Reel) > 0 && h.Reel.Newest().Tick == w.Tick
-		h.Partial = h.Partial || !(atTheStart || onlyRepaired)
+		missedSome := !atTheStart && !onlyRepaired
+		h.Partial = h.Partial || missedSome
 		h.Reel = History{w}
 		return h
 	}

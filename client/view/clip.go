@@ -49,6 +49,7 @@ func clipFrames(of *match.Frame, from int32) iter.Seq[*draw.List] {
 	const ticksApart = float64(clip.FramePeriod) * sim.TicksPerSecond / float64(time.Second)
 	last := float64(of.Highlights.Reel.Newest().Tick)
 	var u ui.UI
+	u.Typesetter.Patient = true
 	return func(yield func(*draw.List) bool) {
 		still := scene.Scene{NoShake: true} // a shake changes every pixel, and a GIF pays for each
 		for index := 0; float64(from)+float64(index)*ticksApart < last; index++ {

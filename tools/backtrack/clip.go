@@ -46,6 +46,7 @@ func (p *program) clip(c *cli.Context) error {
 		return badInput("bad_replay", err)
 	}
 	from, to = clipRange(recording, from, to)
+	useSystemFonts()
 	content, err := view.Clip(recording, from, to)
 	if err != nil {
 		return badUsage("%w", err)

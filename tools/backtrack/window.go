@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -28,6 +29,7 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 	if err := display.SoundError(); err != nil {
 		p.console.Warn(err.Error())
 	}
+	useSystemFonts()
 	app := view.New(display, s.Options)
 	for _, warning := range s.warnings {
 		app.Notify(warning)
@@ -39,6 +41,13 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 		return &exit{exitFailed, "no_window", err}
 	}
 	return nil
+}
+
+// useSystemFonts needs the data folder, for their index. Without it, what our own fonts lack is boxes.
+func useSystemFonts() {
+	if replays, _, err := match.DefaultDirs(); err == nil {
+		view.UseSystemFonts(filepath.Join(filepath.Dir(replays), "fonts"))
+	}
 }
 
 func (p *program) menu(c *cli.Context) error {

@@ -24,6 +24,7 @@ type atlas struct {
 	picture *Picture
 	shelves []shelf
 	glyphs  map[glyphKey]glyph
+	foreign map[foreignKey]patch
 	sprites map[Sprite]patch
 	full    bool
 	frames  int // since it was last emptied
@@ -49,7 +50,7 @@ func (a *atlas) beginFrame() {
 }
 
 func (a *atlas) empty() {
-	*a = atlas{picture: a.picture, glyphs: map[glyphKey]glyph{}, sprites: map[Sprite]patch{}}
+	*a = atlas{picture: a.picture, glyphs: map[glyphKey]glyph{}, foreign: map[foreignKey]patch{}, sprites: map[Sprite]patch{}}
 }
 
 // add stores a mask whose coverage at each point of bounds is given. If there

@@ -3,6 +3,8 @@ package draw
 import (
 	"image"
 	"math"
+
+	"github.com/backtrack-game/backtrack/client/internal/typeset"
 )
 
 // Screens are laid out in units. A canvas is at least this many wide and high,
@@ -14,6 +16,9 @@ const (
 
 // A Canvas builds one List after another. Its zero value is ready to use.
 type Canvas struct {
+	// Typesetter sets what the embedded fonts lack.
+	Typesetter typeset.Desk
+
 	list  List
 	atlas atlas
 	faces faces

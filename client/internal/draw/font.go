@@ -15,8 +15,8 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// A Font is one of the embedded Go fonts. They cover Latin, Greek and Cyrillic;
-// any other character is drawn as a box.
+// A Font is one of the embedded Go fonts. They cover Latin, Greek and Cyrillic.
+// Words with any other character are left to the system's fonts.
 type Font uint8
 
 // The fonts.

@@ -48,10 +48,19 @@ const (
 // Text draws one line with the middle of its capitals at the height of at, and
 // returns its width.
 func (c *Canvas) Text(text string, at Point, style Style) float64 {
-	face := c.face(style)
 	width := c.Width(text, style)
 	x := math.Round((at.X - width*float64(style.Align)/2) * c.scale)
 	baseline := c.pixels(at.Y + style.Size*capHeight/2)
+	line := c.split(text)
+	x = c.drawOwn(line.before, x, baseline, style)
+	x = c.drawForeign(line.set, x, baseline, style)
+	c.drawOwn(line.after, x, baseline, style)
+	return width
+}
+
+// drawOwn draws in an embedded font from a pen in pixels, and returns where the pen ends.
+func (c *Canvas) drawOwn(text string, x float64, baseline int, style Style) float64 {
+	face := c.face(style)
 	for _, char := range text {
 		whole, part := math.Modf(max(x, 0))
 		key := glyphKey{face: face, char: char}
@@ -62,7 +71,7 @@ func (c *Canvas) Text(text string, at Point, style Style) float64 {
 		c.copyPatch(g.patch, image.Pt(int(whole), baseline), style.Color, false)
 		x += g.advance + style.Tracking*c.scale
 	}
-	return width
+	return x
 }
 
 func (c *Canvas) face(style Style) faceKey { return faceKey{style.Font, max(1, c.pixels(style.Size))} }
@@ -70,8 +79,8 @@ func (c *Canvas) face(style Style) faceKey { return faceKey{style.Font, max(1, c
 // Width returns how wide a line would be.
 func (c *Canvas) Width(text string, style Style) float64 {
 	var width float64
-	for _, char := range text {
-		width += c.advance(char, style)
+	for _, advance := range c.advances(text, style) {
+		width += advance
 	}
 	return max(0, width-style.Tracking)
 }
@@ -96,22 +105,23 @@ func (c *Canvas) Tail(text string, width float64, style Style) string {
 	if c.fitting(text, width, style) == len(text) {
 		return text
 	}
-	width -= c.advance('…', style)
-	start := len(text)
-	for start > 0 {
-		char, size := utf8.DecodeLastRuneInString(text[:start])
-		if width -= c.advance(char, style); width < 0 {
-			break
-		}
-		start -= size
+	excess := c.advance('…', style) - width
+	for _, advance := range c.advances(text, style) {
+		excess += advance
 	}
-	return "…" + text[start:]
+	for start, advance := range c.advances(text, style) {
+		if excess <= 0 {
+			return "…" + text[start:]
+		}
+		excess -= advance
+	}
+	return "…"
 }
 
 // fitting returns the length in bytes of the longest start of text that fits.
 func (c *Canvas) fitting(text string, width float64, style Style) int {
-	for i, char := range text {
-		if width -= c.advance(char, style); width < 0 {
+	for i, advance := range c.advances(text, style) {
+		if width -= advance; width < 0 {
 			return i
 		}
 	}

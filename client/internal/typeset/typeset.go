@@ -1,0 +1,150 @@
+// Package typeset sets the text that the game's own fonts lack, in the system's:
+// it finds a font for each character, joins and orders letters as their script
+// does, and gives back outlines. It must never draw, or keep a frame waiting.
+package typeset
+
+import (
+	"cmp"
+	"io"
+	"log"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/fontscan"
+	"github.com/go-text/typesetting/language"
+	"github.com/go-text/typesetting/shaping"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/bidi"
+)
+
+// A Line is text that has been set. Its lengths are in ems, and y points down.
+type Line struct {
+	Glyphs []Glyph // from left to right
+	// Advances is the width of each character of the text. A ligature's goes to its first.
+	Advances []float64
+}
+
+// A Glyph is an outline at its place in a line.
+type Glyph struct {
+	*Outline
+	X, Y float64 // from the left end of the baseline
+}
+
+const (
+	// em is the size in pixels at which text is set, so that rounding is lost in it.
+	em = 1000
+	// maxRise, in ems, keeps a tower of accents out of the lines above and below.
+	maxRise = 0.8
+	// maxFonts bounds the memory that a stranger's text can take up, since a font stays loaded.
+	maxFonts = 8
+)
+
+// indexDir is nil until the system's fonts may be used.
+var indexDir atomic.Pointer[string]
+
+// Enable lets the system's fonts be used. They are first looked at when a text needs
+// them, and an index of them is then kept in a folder.
+func Enable(dir string) { indexDir.Store(&dir) }
+
+// system is nil if its fonts cannot be listed.
+var system = sync.OnceValue(func() *setter {
+	fonts := fontscan.NewFontMap(log.New(io.Discard, "", 0))
+	if err := fonts.UseSystemFonts(*indexDir.Load()); err != nil {
+		return nil
+	}
+	fonts.SetQuery(fontscan.Query{Families: []string{fontscan.SansSerif}})
+	return &setter{fonts: fonts}
+})
+
+// setInSystem returns nil if text cannot be set. It may take seconds the first time.
+func setInSystem(text string) *Line {
+	// A damaged font file must cost a name its letters, and not the player their match.
+	defer func() { _ = recover() }()
+	if s := system(); s != nil {
+		return s.set(text)
+	}
+	return nil
+}
+
+// A setter sets text in a collection of fonts.
+type setter struct {
+	mu     sync.Mutex
+	fonts  *fontscan.FontMap
+	loaded []*font.Face
+	shaper shaping.HarfbuzzShaper
+}
+
+// SetScript and ResolveFace are how the segmenter asks for a character's font.
+func (s *setter) SetScript(script language.Script) { s.fonts.SetScript(script) }
+
+// ResolveFace prefers a font that is loaded, since one for East Asia takes up 20 MiB.
+func (s *setter) ResolveFace(char rune) *font.Face {
+	for _, face := range s.loaded {
+		if _, has := face.NominalGlyph(char); has {
+			return face
+		}
+	}
+	if len(s.loaded) == maxFonts {
+		return s.loaded[0]
+	}
+	face := s.fonts.ResolveFace(char)
+	if !slices.Contains(s.loaded, face) {
+		s.loaded = append(s.loaded, face)
+	}
+	return face
+}
+
+func (s *setter) set(text string) *Line {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	chars := []rune(text)
+	line := &Line{Advances: make([]float64, len(chars))}
+	var pen float64
+	for _, run := range s.runs(chars) {
+		for _, g := range run.Glyphs {
+			placed := Glyph{outlineOf(run.Face, g.GlyphID), pen + ems(g.XOffset), -ems(g.YOffset)}
+			if math.Abs(placed.Y) <= maxRise {
+				line.Glyphs = append(line.Glyphs, placed)
+			}
+			line.Advances[g.ClusterIndex] += ems(g.Advance)
+			pen += ems(g.Advance)
+		}
+	}
+	return line
+}
+
+// runs shapes each stretch of one font, script and direction, and returns them from left to right.
+func (s *setter) runs(chars []rune) []shaping.Output {
+	whole := shaping.Input{
+		Text: chars, RunEnd: len(chars), Direction: directionOf(chars), Size: fixed.I(em), Language: language.DefaultLanguage(),
+	}
+	var runs []shaping.Output
+	for _, part := range new(shaping.Segmenter).Split(whole, s) {
+		runs = append(runs, s.shaper.Shape(part))
+	}
+	// The wrapper is what orders runs. With no limit to the width it makes one line.
+	config := shaping.WrapConfig{Direction: whole.Direction, DisableTrailingWhitespaceTrim: true}
+	lines, _ := new(shaping.LineWrapper).WrapParagraphF(config, math.MaxInt32, chars, shaping.NewSliceIterator(runs))
+	runs = slices.Concat(lines...)
+	slices.SortStableFunc(runs, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
+	return runs
+}
+
+// directionOf is that of the first letter.
+func directionOf(chars []rune) di.Direction {
+	for _, char := range chars {
+		switch properties, _ := bidi.LookupRune(char); properties.Class() {
+		case bidi.L:
+			return di.DirectionLTR
+		case bidi.R, bidi.AL:
+			return di.DirectionRTL
+		}
+	}
+	return di.DirectionLTR
+}
+
+func ems(length fixed.Int26_6) float64 { return float64(length) / float64(fixed.I(em)) }

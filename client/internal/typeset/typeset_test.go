@@ -1,0 +1,61 @@
+package typeset
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// set skips the test on a machine that has no font for the first character.
+func set(t *testing.T, text string) *Line {
+	t.Helper()
+	Enable(t.TempDir())
+	desk := Desk{Patient: true}
+	if first := desk.Line(string([]rune(text)[:1])); first == nil || first.Glyphs[0].ID.index == 0 {
+		t.Skipf("this machine has no font for %q", text)
+	}
+	return desk.Line(text)
+}
+
+func ids(line *Line) (ids []GlyphID) {
+	for _, g := range line.Glyphs {
+		ids = append(ids, g.ID)
+	}
+	return ids
+}
+
+func TestEveryLetterOfANameHasInk(t *testing.T) {
+	for language, name := range map[string]string{"Japanese": "さくら田中", "Korean": "김민준", "Arabic": "محمد", "Vietnamese": "ễNguy"} {
+		t.Run(language, func(t *testing.T) {
+			line := set(t, name)
+			if len(line.Glyphs) < len([]rune(name)) {
+				t.Fatalf("%q has %d glyphs", name, len(line.Glyphs))
+			}
+			for i, g := range line.Glyphs {
+				if g.ID.index == 0 || slices.Max(g.Mask(20, false).Pix) < 0x80 {
+					t.Errorf("glyph %d of %q is a box, or blank", i, name)
+				}
+			}
+		})
+	}
+}
+
+func TestArabicIsJoinedAndRunsFromTheRight(t *testing.T) {
+	alone, joined := ids(set(t, "م"))[0], ids(set(t, "ممم"))
+	if slices.Contains(joined, alone) {
+		t.Error("a letter between others has the form that it has alone")
+	}
+	// Digits are a run of their own, which goes to the left but reads from the left.
+	got, digits := ids(set(t, "م 12")), ids(set(t, "12"))
+	if got[len(got)-1] != alone || !slices.Equal(got[:2], digits) {
+		t.Errorf("the glyphs are %v, want %v first and %v last", got, digits, alone)
+	}
+}
+
+func TestATowerOfAccentsStaysInItsLine(t *testing.T) {
+	for _, g := range set(t, "ễ"+strings.Repeat("\u0301", 15)).Glyphs {
+		if top := g.Y + float64(g.Mask(100, true).Rect.Min.Y)/100; top < -2 {
+			t.Errorf("a glyph reaches %.1f ems above the baseline", -top)
+		}
+	}
+}

@@ -87,3 +87,15 @@ func FuzzAnyBytes(f *testing.F) {
 		}
 	})
 }
+
+func TestAPlanIsReadBackFromItsTerms(t *testing.T) {
+	layout := maze.GenerateLayout(1)
+	for _, plan := range []modes.Plan{
+		{}, {Mode: modes.Classic}, {Mode: modes.Ricochet, FirstTo: 5, TickLimit: 60, Seed: new(uint64(4))},
+		{OneHit: true, NoPickups: true, FirstTo: 1, OrClassic: true, Maze: &layout},
+	} {
+		if got := plan.Terms().Plan(); got != plan {
+			t.Errorf("%+v came back as %+v", plan, got)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package modes
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// A Mode is a way to play.
+type Mode uint8
+
+// The modes.
+const (
+	Duel Mode = iota
+	Classic
+	Ricochet
+)
+
+var modeNames = [...]string{Duel: "duel", Classic: "classic", Ricochet: "ricochet"}
+
+func (m Mode) String() string {
+	if int(m) >= len(modeNames) {
+		return fmt.Sprintf("mode %d", m)
+	}
+	return modeNames[m]
+}
+
+// ParseMode returns the mode that has the given name.
+func ParseMode(name string) (Mode, error) {
+	mode := slices.Index(modeNames[:], name)
+	if mode < 0 {
+		return Duel, fmt.Errorf("no mode is called %q; choose duel, classic or ricochet", name)
+	}
+	return Mode(mode), nil
+}
+
+// A Plan is what a player chooses of a match. Its zero value is the usual duel.
+type Plan struct {
+	Mode      Mode
+	FirstTo   uint16 // the rounds that win the match; zero for the mode's usual number
+	OneHit    bool   // in the duel, the first hit kills
+	NoPickups bool   // in the duel, none appear
+	// OrClassic has a host of the duel play classic with a guest who is too old
+	// for it. Otherwise that guest is refused.
+	OrClassic bool
+
+	Seed     *uint64      // if not nil, generate the mazes from this
+	Maze     *maze.Layout // if not nil, play on this
+	MazeName string       // what a screen calls Maze
+
+	TickLimit int32 // unless it is zero, the match lasts exactly this long
+	Practice  bool  // it starts after a second, and never ends
+}
+
+// Terms returns the plan's terms, with the tuned rules.
+func (p Plan) Terms() (terms Wish) {
+	if p.Mode == Duel {
+		terms.Duel = p.duelWish()
+	}
+	if p.Mode != Duel || p.OrClassic {
+		terms.Classic = p.classicWish()
+	}
+	return terms
+}
+
+// roundsPerWin bounds a match of draws, in the proportion that the tuned rules do.
+const roundsPerWin = 3
+
+func (p Plan) duelWish() *duel.Wish {
+	rules := duel.DefaultRules()
+	rules.TickLimit = p.TickLimit
+	if p.FirstTo > 0 {
+		rules.RoundsToWin, rules.MaxRounds = p.FirstTo, roundsPerWin*p.FirstTo
+	}
+	if p.OneHit {
+		rules.HP = 1
+	}
+	if p.NoPickups {
+		rules.PickupTicks = 0
+	}
+	if p.Practice {
+		rules.Endless, rules.CountdownTicks = true, sim.TicksPerSecond
+	}
+	return &duel.Wish{Rules: rules, Seed: p.Seed, Maze: p.Maze}
+}
+
+func (p Plan) classicWish() *sim.Wish {
+	wish := sim.Wish{Rules: sim.DefaultRules(sim.Classic), Seed: p.Seed}
+	if p.Mode == Ricochet {
+		wish.Rules = sim.DefaultRules(sim.Ricochet)
+	}
+	wish.Rules.TickLimit = p.TickLimit
+	if p.FirstTo > 0 {
+		wish.Rules.RoundsToWin, wish.Rules.MaxRounds = p.FirstTo, roundsPerWin*p.FirstTo
+	}
+	if p.Practice {
+		wish.Rules.Endless, wish.Rules.CountdownTicks = true, sim.TicksPerSecond
+	}
+	if p.Maze != nil {
+		wish.Grid = &p.Maze.Grid
+	}
+	return &wish
+}
+
+// RoundsToWin returns FirstTo, or the mode's usual number.
+func (p Plan) RoundsToWin() uint16 {
+	switch {
+	case p.FirstTo > 0:
+		return p.FirstTo
+	case p.Mode == Duel:
+		return duel.DefaultRules().RoundsToWin
+	}
+	return sim.DefaultRules(sim.Classic).RoundsToWin
+}
+
+// Plan undoes [Plan.Terms], as far as a plan can describe the wish's rules.
+func (w Wish) Plan() Plan {
+	plan, rounds := Plan{Mode: Classic}, uint16(0)
+	switch {
+	case w.Duel != nil:
+		rules := w.Duel.Rules
+		plan = Plan{Mode: Duel, OrClassic: w.Classic != nil, Seed: w.Duel.Seed, Maze: w.Duel.Maze}
+		plan.OneHit, plan.NoPickups = rules.HP == 1, rules.PickupTicks == 0
+		plan.TickLimit, rounds = rules.TickLimit, rules.RoundsToWin
+	case w.Classic != nil:
+		rules := w.Classic.Rules
+		plan.Seed, plan.TickLimit, rounds = w.Classic.Seed, rules.TickLimit, rules.RoundsToWin
+		if rules.Mode == sim.Ricochet {
+			plan.Mode = Ricochet
+		}
+		if grid := w.Classic.Grid; grid != nil {
+			plan.Maze = &maze.Layout{Grid: *grid}
+		}
+	}
+	if rounds != plan.RoundsToWin() {
+		plan.FirstTo = rounds
+	}
+	return plan
+}

@@ -1,0 +1,81 @@
+package evening
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// MaxLine is the most characters that can be said at once.
+	MaxLine = 120
+	// maxChat is how many lines are remembered.
+	maxChat = 50
+	// A player may say sayBurst lines at once, and then one every sayEvery.
+	sayBurst = 4
+	sayEvery = time.Second
+	// hearBurst is larger, since a gap in the network bunches lines that were said slowly.
+	hearBurst = 2 * sayBurst
+)
+
+// A Line is one thing that a player said.
+type Line struct {
+	From rollback.Player
+	Text string // safe to draw
+	At   time.Time
+}
+
+// limits bound how often this player speaks, and how often the other is heeded.
+type limits struct{ say, hear, pick *rate.Limiter }
+
+func newLimits() limits {
+	every := rate.Every(sayEvery)
+	return limits{say: rate.NewLimiter(every, sayBurst), hear: rate.NewLimiter(every, hearBurst), pick: rate.NewLimiter(every, hearBurst)}
+}
+
+// Say sends a line of chat. A blank one is ignored.
+func (e *Evening) Say(now time.Time, text string) error {
+	text = tidy(text)
+	switch {
+	case text == "":
+		return nil
+	case !e.Talks:
+		return errors.New("the other player's game has no chat")
+	case !e.limits.say.AllowN(now, 1):
+		return errors.New("that was not sent: say at most a line a second")
+	}
+	if err := e.post(note{Say: text}); err != nil {
+		return err
+	}
+	e.remember(Line{e.Me, text, now})
+	return nil
+}
+
+func (e *Evening) hearLine(now time.Time, text string) {
+	if text = tidy(text); text == "" || e.Muted {
+		return
+	}
+	if e.limits.hear.AllowN(now, 1) {
+		e.remember(Line{e.Other(), text, now})
+	}
+}
+
+// Mute hides all that the other player has said, and drops what they say from now on. They are not told.
+func (e *Evening) Mute(muted bool) {
+	if e.Muted = muted; muted {
+		e.Chat = slices.DeleteFunc(slices.Clone(e.Chat), func(line Line) bool { return line.From != e.Me })
+	}
+}
+
+func (e *Evening) remember(line Line) {
+	kept := e.Chat[max(0, len(e.Chat)+1-maxChat):]
+	e.Chat = slices.Concat(kept, []Line{line})
+}
+
+func tidy(text string) string { return strings.TrimSpace(plain.Line(plain.Cut(text, MaxLine))) }

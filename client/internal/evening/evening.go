@@ -1,0 +1,192 @@
+// Package evening is what two players agree and say between matches: the next
+// match's plan, who is ready, the tally and the chat. Each side has an [Evening],
+// and the two keep each other up to date with notes, which travel as a seat's messages.
+//
+// It owns no socket or clock, and must never touch a match: it only says when both
+// want the next one. Nothing here is recorded.
+package evening
+
+import (
+	"errors"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// A View is an evening as it stands. Nothing that it points to ever changes.
+type View struct {
+	Me    rollback.Player
+	Names [2]string // safe to draw
+
+	// Together says that the two have met, and neither has left.
+	Together bool
+	// Gathered says that they met in a lobby, so that even their first match waits until both are ready.
+	Gathered bool
+	// Talks says that the other player's game keeps an evening too. With one that
+	// does not, such as the first release, all that can be done is to ask for a rematch.
+	Talks bool
+	// ClassicOnly says that the guest's game does not know the duel.
+	ClassicOnly bool
+
+	// Plan is the next match. It is nil for a guest who has not been told.
+	Plan *modes.Plan
+	// Changed says that Plan is not what the last match was played by.
+	Changed bool
+	// GuestPicks says that the guest lost the last match, and so may pick the maze.
+	GuestPicks bool
+	Ready      [2]bool
+	Tally      Tally
+
+	Chat  []Line // oldest first
+	Muted bool
+}
+
+// Other returns the other player's seat.
+func (v *View) Other() rollback.Player { return 1 - v.Me }
+
+// Hosting reports whether this side sets the terms.
+func (v *View) Hosting() bool { return v.Me == rollback.Host }
+
+// A Tally counts the matches that these two have finished.
+type Tally struct {
+	Wins  [2]uint16 `json:"wins"`
+	Draws uint16    `json:"draws"`
+	// Last is the ID of the latest match that was counted.
+	Last uint64 `json:"last"`
+}
+
+// An Evening is one player's side. The host's is the authority, and the guest's follows it.
+type Evening struct {
+	View
+	// revision names what there is to be ready for. It moves on with each change of
+	// plan and each match, so that a late "ready" is never taken for the next thing.
+	revision uint32
+	// chosen is the host's own plan, to go back to when a guest who picked a maze leaves.
+	chosen *modes.Plan
+
+	stale  bool   // the other side lacks this side's latest offer or answer
+	outbox []note // the other notes that wait to be sent
+	limits limits
+}
+
+// Host returns a host's evening.
+func Host(name string, plan modes.Plan) *Evening {
+	return &Evening{View: View{Me: rollback.Host, Names: [2]string{name, ""}, Plan: &plan}, chosen: &plan, limits: newLimits()}
+}
+
+// Guest returns a guest's evening.
+func Guest(name string) *Evening {
+	return &Evening{View: View{Me: rollback.Guest, Names: [2]string{"", name}}, limits: newLimits()}
+}
+
+// Meet is for when the other player arrives, or comes back after a crash. Their name must be safe to draw.
+func (e *Evening) Meet(peer p2p.Met) {
+	e.Names[e.Other()] = peer.PeerName
+	e.Together, e.Gathered, e.Talks = true, peer.Lobby, false
+	e.ClassicOnly = e.Hosting() && peer.NewestRules < duel.RulesVersion
+	e.revise()
+}
+
+// Part is for a host whose guest has gone for good. The next guest inherits nothing.
+func (e *Evening) Part() {
+	name, chosen, revision := e.Names[e.Me], e.chosen, e.revision
+	*e = *Host(name, *chosen)
+	e.Plan, e.chosen, e.revision = chosen, chosen, revision
+}
+
+// Begin is for when a match starts.
+func (e *Evening) Begin() {
+	e.Changed, e.GuestPicks = false, false
+	e.revise()
+}
+
+// Finish counts a match, unless the host's offer has done so already.
+func (e *Evening) Finish(id uint64, outcome sim.Outcome) {
+	if id == e.Tally.Last {
+		return
+	}
+	e.Tally.Last, e.stale = id, true
+	winner, decided := outcome.Seat()
+	if !decided {
+		e.Tally.Draws++
+		return
+	}
+	e.Tally.Wins[winner]++
+	e.GuestPicks = e.Talks && rollback.Player(winner) == rollback.Host
+}
+
+// revise makes both players say again that they are ready.
+func (e *Evening) revise() {
+	e.Ready, e.stale = [2]bool{}, true
+	if e.Hosting() {
+		e.revision++
+	}
+}
+
+// SetReady says whether this player wants the next match as it is planned. A game
+// that does not talk hears that as a vote for a rematch, which cannot be taken back.
+func (e *Evening) SetReady(ready bool) {
+	hasVoted := e.Ready[e.Me] && !e.Talks
+	if e.Together && !hasVoted && ready != e.Ready[e.Me] {
+		e.Ready[e.Me], e.stale = ready, true
+	}
+}
+
+// HearVote takes the other player's vote for a rematch. One who talks says it better in a note.
+func (e *Evening) HearVote() {
+	if !e.Talks {
+		e.Ready[e.Other()] = true
+	}
+}
+
+// BothReady reports whether the next match can start.
+func (e *Evening) BothReady() bool { return e.Ready == [2]bool{true, true} }
+
+// Votes reports whether this side should now vote for a rematch. A vote is final,
+// so the host keeps its own back until both are ready, if it has another way to know.
+func (e *Evening) Votes() bool {
+	if e.Hosting() && e.Talks {
+		return e.BothReady()
+	}
+	return e.Ready[e.Me]
+}
+
+// SetPlan changes the next match.
+func (e *Evening) SetPlan(plan modes.Plan) error {
+	if !e.Hosting() {
+		return errors.New("only the host sets the terms")
+	}
+	if err := check(plan); err != nil {
+		return err
+	}
+	e.adopt(plan)
+	e.chosen = e.Plan
+	return nil
+}
+
+func (e *Evening) adopt(plan modes.Plan) {
+	e.Plan, e.Changed = &plan, true
+	if e.Talks {
+		e.revise()
+	}
+	e.stale = true
+}
+
+// PickMaze chooses the next maze, or with a nil layout has one generated.
+func (e *Evening) PickMaze(name string, layout *maze.Layout) error {
+	switch {
+	case e.Hosting():
+		plan := *e.Plan
+		plan.Maze, plan.MazeName = layout, name
+		return e.SetPlan(plan)
+	case !e.GuestPicks:
+		return errors.New("the maze is the host's to pick, unless you lost the last match")
+	}
+	// The host's next offer ends any readiness too, but the match must not start before it.
+	e.SetReady(false)
+	return e.post(note{Pick: new(writeMaze(name, layout))})
+}

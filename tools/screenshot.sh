@@ -1,6 +1,6 @@
 #!/bin/sh
-# Makes docs/screenshot.png from a real window: two bots play an online duel over
-# loopback, under a virtual X server, with the HUD on.
+# Makes the docs' pictures from real windows, under a virtual X server and over loopback:
+# screenshot.png, of two bots in an online duel with the HUD on, and room.png.
 #
 # Usage: tools/screenshot.sh [PROGRAM]   (default: build one)
 # Needs Xvfb, xdotool and ImageMagick.
@@ -62,3 +62,35 @@ done | sed '$d' | sort -rn | head -n 1 >"$work/best"
 read -r _ best <"$work/best"
 convert "$work/$best.ppm" -strip -define png:compression-level=9 docs/screenshot.png
 echo "wrote docs/screenshot.png"
+
+# press types into the window whose title matches a pattern, once there is one.
+press() {
+	title=$1
+	shift
+	await xdotool search --name "$title"
+	window=$(xdotool search --name "$title" | head -n 1)
+	xdotool windowraise "$window" windowfocus --sync "$window" "$@"
+}
+
+# shellcheck disable=SC2086 # all but the last, which is the X server
+kill ${started% *}
+touch "$work/backtrack/lesson-offered"
+"$program" --name Cyan >/dev/null 2>&1 &
+started="$! $started"
+press '^Menu' key Down Down Return Return
+await xdotool search --name '^Hosting'
+code=$(xdotool search --name '^Hosting' getwindowname | cut -d ' ' -f 2)
+host=$(xdotool search --name '^Hosting')
+"$program" --name Amber >/dev/null 2>&1 &
+started="$! $started"
+press '^Menu' key Down Down Down Return type "$code
+"
+await xdotool search --name '^Room'
+sleep 1
+xdotool key r t sleep 0.5 type 'best of five, then dinner?
+'
+xdotool windowraise "$host" windowfocus --sync "$host" key t sleep 0.5 type 'you are on
+'
+sleep 1
+import -silent -window root -strip -define png:compression-level=9 docs/room.png
+echo "wrote docs/room.png"

@@ -49,6 +49,9 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 		c.Warn("Note: " + e.Message)
 	case p2p.RematchOffered:
 		c.say("The other player wants a rematch.")
+	case p2p.Vacated:
+		c.emit(errorEvent{"vacated", string(e.Reason), e.Message})
+		c.say("The seat is open: %s.", e.Message)
 	case *p2p.Failure:
 		c.Error(string(e.Reason), e.Message)
 	}

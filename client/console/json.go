@@ -77,7 +77,7 @@ type (
 		Received     int64     `json:"received_bytes"`
 		Unvouched    int       `json:"unvouched"`
 	}
-	errorEvent struct { // error and notice
+	errorEvent struct { // error, notice and vacated
 		Event   string `json:"event"`
 		Reason  string `json:"reason"`
 		Message string `json:"message"`

@@ -96,7 +96,7 @@ func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 		&understudy{person: person, bot: Fighter(bot.Normal, rand.Uint64())}, Fighter(bot.Normal, rand.Uint64()),
 	} {
 		config.Player = Player{Pilot: pilot, Person: seat == 0}
-		d.followers[seat] = newFollower(config)
+		d.followers[seat] = newFollower(config, rollback.Player(seat))
 	}
 	d.start(new(d.now), func(ctx context.Context) {
 		// Stretching the code takes a moment, so it is done here and not by the caller.

@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // simulatedKeys are stretched once, since that takes longer than a match.
@@ -34,13 +35,13 @@ type SimulatedHost struct {
 // HostSimulated starts a SimulatedHost.
 func HostSimulated(t *testing.T, profile netsim.Profile, host, guest OnlineConfig) SimulatedHost {
 	const slice = 250 * time.Microsecond
-	m, network, keys := &Online{follower: newFollower(host)}, netsim.New(1, profile), simulatedKeys()
+	m, network, keys := &Online{follower: newFollower(host, rollback.Host)}, netsim.New(1, profile), simulatedKeys()
 	addrs := []netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
 	hostSeat, err := p2p.NewHost(m.follower.seatConfig(), p2p.Route{Keys: keys[0], WatchKeys: keys[1], Local: addrs[:1]})
 	if err != nil {
 		t.Fatal(err)
 	}
-	other := &Online{follower: newFollower(guest)}
+	other := &Online{follower: newFollower(guest, rollback.Guest)}
 	guestSeat, err := p2p.NewGuest(other.follower.seatConfig(), p2p.Route{Keys: keys[0], Local: addrs[1:], Hosts: addrs[:1]})
 	if err != nil {
 		t.Fatal(err)

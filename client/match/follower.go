@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -22,18 +23,30 @@ type follower struct {
 	status  OnlineStatus
 	notices chan string
 
+	evening *evening.Evening
+	wished  *Plan // the evening's plan that the seat was last given
+	moving  bool  // the host is closing its room, to open another
+
 	seat     int
+	matchID  uint64
 	stats    p2p.Stats
 	playing  bool // a match has begun, and has not had its summary
 	recorder *recorder
 	chores   sync.WaitGroup
 }
 
-func newFollower(config OnlineConfig) *follower {
+func newFollower(config OnlineConfig, player rollback.Player) *follower {
 	if config.Observer == nil {
 		config.Observer = nobody{}
 	}
-	return &follower{config: config, status: OnlineStatus{Steering: config.Player.Person}, notices: make(chan string, maxNotices)}
+	f := &follower{config: config, notices: make(chan string, maxNotices)}
+	if name := seatName(config.Player.Name, int(player)); player == rollback.Host {
+		f.evening = evening.Host(name, orClassic(config.Terms, config.Wish).Plan())
+	} else {
+		f.evening, f.config.Stay = evening.Guest(name), false
+	}
+	f.wished, f.status = f.evening.Plan, OnlineStatus{Steering: config.Player.Person, Evening: f.evening.View}
+	return f
 }
 
 type nobody struct{}
@@ -49,25 +62,24 @@ func (f *follower) seatConfig() seatConfig {
 		Wish:    orClassic(f.config.Terms, f.config.Wish).Encode(),
 		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,
+		Lobby: f.config.Lobby, Stay: f.config.Stay,
 	}
 }
 
 // follow takes in what the seat has just done, and returns the status to publish.
 func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 	status := &f.status
-	if status.Started() {
+	if s.State() == nil {
+		status.Net.Stats = s.Stats()
+	} else if status.Started() {
 		f.copyHistory(s, now)
 	}
 	status.Replay, status.Deadline = cmp.Or(f.recorder.file(), status.Replay), time.Time{}
 	if left := s.OutageLeft(); left > 0 {
 		status.Deadline = now.Add(left)
 	}
-	f.hear(s.Events(), s.Leave)
-	// The result shows a moment before the seat is sure of it, so a rematch that
-	// was asked for may have had to wait.
-	if status.RematchAsked && !f.playing && s.Rematch(nil) != nil {
-		status.RematchAsked = false
-	}
+	f.hear(now, s.Events(), s.Leave)
+	f.keepRoom(s)
 	return new(*status)
 }
 
@@ -92,42 +104,6 @@ func (f *follower) copyHistory(s *seat, now time.Time) {
 func (f *follower) keepTime(now time.Time, fraction float64) {
 	period := float64(tickPeriod) / cmp.Or(f.config.ClockRate, 1)
 	f.status.Due, f.status.Period = now.Add(-time.Duration(fraction*period)), time.Duration(period)
-}
-
-// hear acts on events, and then passes them on.
-func (f *follower) hear(events []p2p.Event, leave func()) {
-	status := &f.status
-	for _, event := range events {
-		switch e := event.(type) {
-		case p2p.Hosting:
-			status.Room = &e
-		case p2p.Rendezvous:
-			status.Stage, status.Progress = e.Stage, stageProgress[e.Stage]
-		case p2p.Reply:
-			status.Reply = e.Code
-		case p2p.Notice:
-			f.notify(e.Message)
-		case p2p.Resync:
-			if !e.Unvouched { // that has a notice of its own
-				f.notify("The two games disagreed, and have been put right.")
-			}
-		case p2p.Interrupted:
-			f.recorder.flush()
-		case p2p.RematchOffered:
-			status.RematchOffered = true
-		case p2p.PeerLeft:
-			status.Stopped = true
-		case p2p.Finished:
-			f.summarise(reasonFinished)
-			if f.config.Once || status.ConfirmedWorld.Rules.TickLimit > 0 {
-				leave()
-			}
-		case *p2p.Failure:
-			f.stop(e)
-			continue // close tells of it, after the summary
-		}
-		f.config.Observer.Event(event, new(*status))
-	}
 }
 
 // stop ends whatever is being played, and returns the status to publish.
@@ -188,6 +164,7 @@ func (f *follower) begin(names [2]string) {
 	}
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
 	status.Net, status.Reply, status.Replay = Net{}, "", ""
-	status.RematchAsked, status.RematchOffered = false, false
+	status.RematchAsked, status.RematchOffered, status.Vacant = false, false, false
+	f.evening.Begin()
 	f.playing = true
 }

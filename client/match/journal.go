@@ -16,7 +16,7 @@ var _ p2p.Journal[modes.State, modes.Input] = journal{}
 
 func (j journal) Begin(match p2p.Started, state *modes.State) {
 	j.summarise(reasonLeft)
-	j.seat = int(match.Player)
+	j.seat, j.matchID = int(match.Player), match.ID
 	var names [2]string
 	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
 	j.begin(names)

@@ -31,7 +31,7 @@ type OnlineConfig struct {
 	Observer  Observer // may be nil
 
 	// Once leaves after one match, where otherwise a rematch is waited for. A
-	// match with a tick limit is always played once.
+	// match with a tick limit is played once with each guest.
 	Once bool
 	// InjectDesync lists ticks at which this side's state is corrupted.
 	InjectDesync []int32
@@ -40,6 +40,12 @@ type OnlineConfig struct {
 	// AnyRules lets a guest or a spectator take part in a duel. Without it they
 	// know only rules 1, as the first release does.
 	AnyRules bool
+
+	// Lobby has the first match wait until both players are ready, if both set it.
+	Lobby bool
+	// Stay keeps a host's room open when its guest has gone, for anyone with the
+	// code. A bot that hosts so is always ready for another match.
+	Stay bool
 }
 
 // classicOnly is the game of someone who does not know the duel.
@@ -85,6 +91,15 @@ type OnlineStatus struct {
 	RematchAsked   bool // by this player
 	RematchOffered bool // by the other
 
+	// Evening is the room between matches. A spectator knows only who is there.
+	Evening Evening
+	// Silence is how long the other player has not been heard.
+	Silence time.Duration
+	// Vacant says that the guest of the last match, or of the room, has gone for good.
+	Vacant bool
+	// SeatOpen tells a spectator that anyone with the join code can take the guest's seat.
+	SeatOpen bool
+
 	// Stopped says that no more will be played. Failure, unless it is nil, says why.
 	Stopped bool
 	Failure *p2p.Failure
@@ -107,6 +122,7 @@ func summaryOf(final *model.World, names [2]string) Summary {
 // Online is a match over the network, from its invite through any rematches.
 type Online struct {
 	runner[OnlineStatus]
+	invitation string
 
 	// The rest belongs to the match's goroutine.
 	follower   *follower
@@ -117,16 +133,27 @@ type Online struct {
 // Host opens a room, or with config.Resume retakes its seat, and returns at once.
 // Whatever then goes wrong shows in the status.
 func Host(config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config)}
+	m := &Online{follower: newFollower(config, rollback.Host)}
 	m.follower.status.TakesReplies, m.follower.status.Progress = config.Internet, hostProgress(config.Network)
-	return m.run(func(ctx context.Context) error {
-		return p2p.Host(ctx, m.follower.seatConfig(), config.Network, m.step)
-	})
+	return m.run(m.host)
+}
+
+// host keeps a room open, and another after it each time the code changes.
+func (m *Online) host(ctx context.Context) error {
+	f := m.follower
+	for {
+		err := p2p.Host(ctx, f.seatConfig(), f.config.Network, m.step)
+		if !f.moving || ctx.Err() != nil {
+			return err
+		}
+		f.move()
+		m.status.Store(new(f.status))
+	}
 }
 
 // Join is like [Host] for a guest, given any form of invite.
 func Join(invitation string, config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config)}
+	m := &Online{follower: newFollower(config, rollback.Guest), invitation: invitation}
 	m.follower.status.Progress = guestProgress(invitation, config.Network)
 	return m.run(func(ctx context.Context) error {
 		return p2p.Join(ctx, invitation, m.follower.seatConfig(), config.Network, m.step)
@@ -135,7 +162,8 @@ func Join(invitation string, config OnlineConfig) *Online {
 
 // Watch is like [Join] for a spectator. It records nothing.
 func Watch(invitation string, config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config)}
+	m := &Online{follower: newFollower(config, rollback.Guest), invitation: invitation}
+	m.follower.status.Evening = Evening{}
 	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
 	return m.run(func(ctx context.Context) error {
 		return p2p.Watch(ctx, invitation, config.game(), config.Network, func(w *spectator) {
@@ -200,17 +228,17 @@ func (m *Online) step(s *seat) {
 // Notices delivers lines for a window to show. Those that nobody takes are dropped.
 func (m *Online) Notices() <-chan string { return m.follower.notices }
 
-// Rematch asks for another match, which starts once both players have.
-func (m *Online) Rematch() {
-	m.send(func() { m.follower.status.RematchAsked = m.follower.status.Over() })
-}
+// Invitation returns what a guest or a spectator came by. It is empty for a host.
+func (m *Online) Invitation() string { return m.invitation }
 
 // SetDelay changes the input delay.
 func (m *Online) SetDelay(delay rollback.Delay) {
-	m.send(func() {
-		if err := m.seat.SetDelay(delay); err != nil {
-			m.follower.warn(err.Error())
+	m.try(func() error {
+		err := m.seat.SetDelay(delay)
+		if err == nil {
+			m.follower.config.Delay = delay // for the next room too
 		}
+		return err
 	})
 }
 

@@ -16,7 +16,7 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	status, events := &f.status, w.Events()
 	if slices.ContainsFunc(events, is[p2p.Started]) {
 		f.summarise(reasonLeft)
-		f.begin([2]string{})
+		f.begin(status.Evening.Names)
 	}
 	if state := w.State(); state != nil && f.showWatched(model.Of(state)) {
 		f.keepTime(now, w.Fraction())
@@ -25,8 +25,21 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	if slices.ContainsFunc(events, is[p2p.Interrupted]) {
 		status.Deadline = status.Due.Add(p2p.OutageLimit)
 	}
-	f.hear(events, w.Leave)
+	f.hear(now, events, w.Leave)
 	return new(*status)
+}
+
+// showPlayers takes a spectator's news of who is in the room.
+func (f *follower) showPlayers(room p2p.Players) {
+	status := &f.status
+	status.Evening.Names = [2]string{seatName(room.Names[0], 0), seatName(room.Names[1], 1)}
+	status.Evening.Together = room.Names[1] != ""
+	if status.SeatOpen = room.SeatOpen; room.SeatOpen {
+		status.Vacant = true
+	}
+	if stillTheirMatch := status.Started() && !status.Vacant; stillTheirMatch {
+		status.Names = status.Evening.Names
+	}
 }
 
 // showWatched adds a spectator's world to the frame, and reports whether it was new.

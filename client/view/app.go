@@ -156,10 +156,14 @@ func (a *App) obey(input ui.Input) {
 		a.setFullscreen(!a.settings.Fullscreen)
 		a.saveSettings()
 	case input != ui.Input{}:
+		leavesFight := a.wants.steering && input.Action == ui.Menu
 		a.pass(a.keyboard.translate(input, a.ui.Typing, a.usedPad))
 		// The input may have moved the focus or changed the screen, and the next
 		// one must be read in that light.
 		a.pass(ui.Input{})
+		if leavesFight { // on purpose, so the hands know
+			a.guard.lower()
+		}
 	}
 }
 
@@ -179,7 +183,7 @@ func (a *App) passAt(now time.Time, input ui.Input) {
 	})
 	a.play(a.ui.Sound)
 	a.controls.enable(a.wants.steering)
-	a.guardAfter(input)
+	a.guardAfter()
 	a.display.SetTyping(a.ui.Typing)
 	if a.wants.title != a.title {
 		a.title = a.wants.title

@@ -160,7 +160,7 @@ func isOnline(at place) bool { return strings.Contains(at.screens, "onlineScreen
 
 // deadEnds returns the places from which the hand has tried everything, and found no way to the menu.
 func (e *explorer) deadEnds() (dead []place) {
-	for start := range e.ways {
+	for start := range e.moves {
 		if !e.mayReachMenu(start) {
 			dead = append(dead, start)
 		}

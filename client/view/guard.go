@@ -107,15 +107,14 @@ func (a *App) read(event device.Event) ui.Input {
 	return input
 }
 
-// guardAfter raises the guard if the latest pass ended a fight, and its input was not a wish for that.
-func (a *App) guardAfter(input ui.Input) {
+// guardAfter raises the guard if the latest pass ended a fight.
+func (a *App) guardAfter() {
 	wasSteering := a.ui.Aiming
 	a.ui.Aiming = a.wants.steering
-	asked := input != ui.Input{} && !input.FromFight
 	switch {
 	case a.ui.Typing, a.wants.steering:
 		a.guard.lower()
-	case wasSteering && !asked:
+	case wasSteering:
 		a.guard.raise(a.ui.Now)
 	}
 }

@@ -49,13 +49,13 @@ func (s *hostScreen) run(a *App) {
 	s.choice.run(a, &column, picture)
 	notes := column.Inset(4, 6)
 	notes.CutTop(u.Paragraph(reaches[s.reach].note, notes, theme.Body) + 14)
-	u.Paragraph(modeChoices[s.choice.mode].note, notes, theme.Body)
+	u.Paragraph(modeOf(s.choice.plan).note, notes, theme.Body)
 	a.menuFooter("back", changeHint)
 
 	switch {
 	case create:
 		config := a.onlineConfig()
-		plan := s.choice.plan()
+		plan := s.choice.plan
 		plan.OrClassic = true
 		config.Terms, config.Internet = plan.Terms(), s.reach == reachInternet
 		if s.reach != reachRelay {
@@ -71,6 +71,7 @@ func (s *hostScreen) run(a *App) {
 func (a *App) onlineConfig() match.OnlineConfig {
 	config := a.options.Online
 	config.Player, config.AnyRules = a.person(), true
+	config.Lobby, config.Stay = true, true
 	config.Relay, config.Delay, config.Recording = a.settings.Relay, a.settings.Delay.Rollback(), a.options.Recording
 	return config
 }

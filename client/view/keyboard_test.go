@@ -20,7 +20,7 @@ func TestAPadAloneTypesAName(t *testing.T) {
 }
 
 func TestAMouseAloneTypesACodeAndSendsIt(t *testing.T) {
-	p := newPlayer(t)
+	p := newPlayer(t, func(o *Options) { o.Settings.Name = "Ann" })
 	p.choose(rowJoin)
 	const showKeys = 1 // after the way back
 	_, links := p.ui.Targets()

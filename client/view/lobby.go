@@ -14,19 +14,27 @@ import (
 
 // A lobby is where a host waits for a guest, with a bot to pass the time.
 type lobby struct {
-	focus    ui.Focus
-	practice *match.Offline // nil unless it is being played
-	arena    arena
+	focus      ui.Focus
+	planning   bool // the next match is being chosen
+	termsFocus ui.Focus
+	practice   *match.Offline // nil unless it is being played
+	arena      arena
 }
 
-// run shows the lobby, and reports whether the host gave up waiting.
-func (l *lobby) run(a *App, m *match.Online, status *match.OnlineStatus) (leave bool) {
-	u, room := &a.ui, status.Room
-	if l.practice != nil {
-		l.practise(a, room)
-		return false
+func (s *onlineScreen) runLobby(a *App, status *match.OnlineStatus) {
+	switch {
+	case s.lobby.practice != nil:
+		s.lobby.practise(a, status.Room)
+	case s.lobby.planning:
+		s.planAhead(a, &status.Evening)
+	default:
+		s.awaitGuest(a, status)
 	}
-	page := a.page("Your game is ready", "The match starts as soon as your friend joins.")
+}
+
+func (s *onlineScreen) awaitGuest(a *App, status *match.OnlineStatus) {
+	u, room, plan := &a.ui, status.Room, s.terms.plan(a.ui.Now, &status.Evening)
+	page := a.page("Your game is ready", describe(plan))
 	a.wants.title = "Hosting " + shownCode(room)
 	column, card := columns(page)
 	drawInvite(u, card, room, status.Stage)
@@ -35,24 +43,48 @@ func (l *lobby) run(a *App, m *match.Online, status *match.OnlineStatus) (leave 
 	if !codeIsEnough(room) {
 		what = "Invite"
 	}
-	u.Controls(&l.focus)
+	u.Controls(&s.lobby.focus)
 	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(what), "Ctrl+C") || u.Took(ui.Copy) {
 		a.copyText(what, cmp.Or(room.InternetCode, room.Invite))
 	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
-		l.startPractice(a)
+		s.lobby.startPractice(a, plan)
 	}
 	if room.InternetCode != "" && u.Button(ui.Row(&column), "Copy the long invite", "if the code fails") {
 		a.copyText("Long invite", room.Invite)
 	}
 	if status.TakesReplies && (u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste)) {
-		m.AcceptReply(ui.Pasted(a.display.Clipboard()))
+		s.match.AcceptReply(ui.Pasted(a.display.Clipboard()))
 	}
 	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
 		a.copyText("Watch code", room.Watch)
 	}
+	if u.Button(ui.Row(&column), "Change the match", "mode, options, maze") {
+		s.lobby.planning = true
+	}
+	if u.Button(ui.Row(&column), "Change the code", "") {
+		s.question = &question{title: "Change the code?", text: "The code and the watch code that you have given out will stop working."}
+		s.question.answers = []answer{{"Change the code", s.match.ChangeCode}}
+	}
 	a.menuFooter("stop hosting")
-	return u.Button(ui.Row(&column), "Stop hosting", "") || u.WentBack()
+	if u.Button(ui.Row(&column), "Stop hosting", "") || u.WentBack() {
+		s.askToLeave(a, status)
+	}
+}
+
+func (s *onlineScreen) planAhead(a *App, evening *match.Evening) {
+	u := &a.ui
+	column, picture := columns(a.page("The next match", "Your code stays the same."))
+	u.Controls(&s.lobby.termsFocus)
+	s.terms.run(a, s.match, evening, &column)
+	done := u.Button(ui.Row(&column), "Done", "")
+	plan := s.terms.plan(u.Now, evening)
+	u.Paragraph(modeOf(plan).note, column.Inset(4, 6), theme.Body)
+	s.terms.preview.drawCaptioned(u, plan, picture)
+	a.menuFooter("back", changeHint)
+	if done || u.WentBack() {
+		s.lobby.planning = false
+	}
 }
 
 var reachNotes = map[p2p.Reach]string{
@@ -113,25 +145,28 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	}
 }
 
-func (l *lobby) startPractice(a *App) {
+func (l *lobby) startPractice(a *App, plan match.Plan) {
 	var err error
-	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: match.Plan{Practice: true}.Terms(), Players: a.againstBot(bot.Easy)})
+	plan.Practice, plan.TickLimit = true, 0
+	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: plan.Terms(), Players: a.againstBot(bot.Easy)})
 	l.arena = arena{}
 	a.report(err)
 }
 
 func (l *lobby) practise(a *App, room *p2p.Hosting) {
-	l.arena.draw(a, l.practice.Status(), footerHeight)
+	frame := l.practice.Status()
+	l.arena.draw(a, frame, footerHeight)
 	a.wants.steering, a.wants.title = true, "Hosting "+shownCode(room)+", practising"
 	waiting := ui.Hint{Does: "Waiting for your friend: " + shownCode(room), Color: theme.Gold}
-	a.footer(append(withoutAim(a.steeringHints(true)), a.either("back", "Esc", "Start"), waiting)...)
+	a.footer(append(withoutAim(a.steeringHints(hasMoves(frame))), a.either("back", "Esc", "Start"), waiting)...)
 	if a.ui.Took(ui.Menu) {
 		l.close(a)
 	}
 }
 
-// close ends any practice.
+// close ends any practice or planning.
 func (l *lobby) close(a *App) {
+	l.planning = false
 	if l.practice != nil {
 		a.release(l.practice)
 		l.practice = nil

@@ -42,6 +42,8 @@ type mazePicker struct {
 	choices []mazeChoice
 	current int // the choice that the picker was opened with, or -1 if that is not among them
 	skipped []error
+	// overtaken, if set, reports that the screen beneath has something more pressing to show.
+	overtaken func() bool
 
 	chosen   int // the choice that has the focus, which decides the page
 	focus    ui.Focus
@@ -50,7 +52,7 @@ type mazePicker struct {
 
 // pickMaze opens the picker on a plan's maze, and shows every maze as that plan would
 // play it. The picker calls picked as it closes, unless the player just goes back.
-func (a *App) pickMaze(plan match.Plan, picked func(mazeChoice)) {
+func (a *App) pickMaze(plan match.Plan, picked func(mazeChoice)) *mazePicker {
 	mazes, skipped := shelf.Load(a.options.MazeDir)
 	s := &mazePicker{plan: plan, picked: picked, choices: []mazeChoice{{}}, skipped: skipped}
 	for _, m := range mazes {
@@ -59,9 +61,15 @@ func (a *App) pickMaze(plan match.Plan, picked func(mazeChoice)) {
 	s.current = slices.IndexFunc(s.choices, func(c mazeChoice) bool { return sameMaze(c.layout, plan.Maze) })
 	s.chosen = max(0, s.current)
 	a.push(s)
+	return s
 }
 
 func (s *mazePicker) run(a *App) {
+	if s.overtaken != nil && s.overtaken() {
+		a.pop()
+		a.guard.raise(a.ui.Now)
+		return
+	}
 	u, subtitle := &a.ui, "There is no data folder, so there are only the built-in ones."
 	if dir := a.options.MazeDir; dir != "" {
 		subtitle = "Your own go in " + plain.Line(dir)

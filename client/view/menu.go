@@ -24,8 +24,8 @@ var menuEntries = []struct {
 }{
 	{"Play a bot", "three strengths", func(a *App) { a.push(newSetup(againstBot)) }},
 	{"Two at one machine", "keys or gamepads", func(a *App) { a.push(newSetup(twoLocal)) }},
-	{"Host a game", "get a code to send", func(a *App) { a.push(newHostSetup(a)) }},
-	{"Join a game", "enter a friend's code", func(a *App) { a.push(&joinScreen{}) }},
+	{"Host a game", "get a code to send", func(a *App) { a.goOnline(newHostSetup(a)) }},
+	{"Join a game", "enter a friend's code", func(a *App) { a.goOnline(&joinScreen{}) }},
 	{"Replays", "", func(a *App) { a.push(newReplays(a)) }},
 	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork())) }},
 	{"Learn the moves", "in a minute", func(a *App) { a.report(a.showLesson()) }},

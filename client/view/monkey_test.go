@@ -70,6 +70,7 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 			t.Parallel()
 			replays := replayFolder(t)
 			e := explorer{hand: hand, events: eventsAt, player: newPlayer(t, func(o *Options) {
+				o.Settings.Name = "Ann"
 				o.Recording.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
 			})}
 			e.window.size = image.Pt(320, 180) // quick to paint
@@ -114,7 +115,7 @@ func eventsAt(p *player, at place) []func() {
 	if at.screens != "menuScreen" {
 		return nil
 	}
-	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline}
+	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline, p.forgetName, p.hostRoom, p.visitRoom}
 }
 
 // briefDuel is over in a tenth of a second, when the arena kills both players.
@@ -142,6 +143,25 @@ func (p *player) searchInVain() {
 
 func (p *player) awaitFriend() { p.hostOn(match.Plan{}.Terms()) }
 
+func (p *player) forgetName() {
+	p.settings.Name = ""
+	p.goOnline(&joinScreen{})
+}
+
+func (p *player) hostRoom() {
+	p.awaitFriend()
+	friend := p.friend()
+	friend.Lobby = true
+	p.t.Cleanup(match.Join(p.online().Room.Invite, friend).Close)
+	p.awaitRoom()
+}
+
+func (p *player) visitRoom() {
+	friend := newNetPlayer(p.t, "Bo")
+	p.ShowOnline(match.Join(friend.host(), p.onlineConfig()))
+	p.awaitRoom()
+}
+
 func (p *player) playOnline() {
 	p.awaitFriend()
 	p.friendJoins()
@@ -161,9 +181,11 @@ func (p *player) hostOn(terms match.Terms) {
 	p.awaitScreen("Hosting")
 }
 
-func (p *player) friendJoins() {
+// friend is someone who comes by the command line, and does nothing.
+func (p *player) friend() match.OnlineConfig {
 	config := p.options.Online
 	config.Player, config.AnyRules = match.Player{Name: "Bo", Pilot: match.Bots{}}, true
-	room := p.screens[len(p.screens)-1].(*onlineScreen).match.Status().Room
-	p.t.Cleanup(match.Join(room.Invite, config).Close)
+	return config
 }
+
+func (p *player) friendJoins() { p.t.Cleanup(match.Join(p.online().Room.Invite, p.friend()).Close) }

@@ -5,16 +5,37 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-// onlineScreen follows an online match from its invite to its result.
+// onlineScreen follows an evening online: from the invite to the room, through each match, and back.
 type onlineScreen struct {
-	match  *match.Online
-	focus  ui.Focus // while connecting, or once stopped
-	lobby  lobby
-	arena  arena
-	pause  pauseCard
-	result resultCard
+	match *match.Online
+	// situation is as the last pass found it.
+	situation situation
+	// dismissed is the serial of the match whose result the player has left for the room.
+	dismissed int
+
+	focus     ui.Focus // of whichever card is showing
+	roomFocus ui.Focus
+	lobby     lobby
+	terms     roomTerms
+	arena     arena
+	pause     pauseCard
+	result    resultCard
+	talk      talkBar
+	question  *question // nil unless one is open
+}
+
+// A situation is what must stay the same for an open question to make sense.
+type situation struct {
+	serial                      int
+	together, seatOpen, stopped bool
+}
+
+func situationOf(status *match.OnlineStatus) situation {
+	return situation{status.Serial, status.Evening.Together, status.SeatOpen, status.Stopped}
 }
 
 // ShowOnline shows a match that is being hosted, joined or watched, and closes
@@ -22,28 +43,61 @@ type onlineScreen struct {
 func (a *App) ShowOnline(m *match.Online) { a.push(&onlineScreen{match: m}) }
 
 func (s *onlineScreen) run(a *App) {
-	for range len(s.match.Notices()) {
-		a.Notify(sentence(<-s.match.Notices()))
-	}
-	var leave bool
-	switch status := s.match.Status(); {
-	case status.Started():
-		s.lobby.close(a)
-		leave = s.play(a, status)
-	case status.Stopped:
-		s.lobby.close(a)
-		leave = s.explainStop(a, "No match", status)
-	case status.Room != nil:
-		leave = s.lobby.run(a, s.match, status)
+	status := s.match.Status()
+	s.catchUp(a, status)
+	switch {
+	case s.question != nil:
+		if status.Started() && !status.Over() {
+			s.arena.draw(a, &status.Frame, footerHeight)
+		}
+		if s.question.run(a) {
+			s.question = nil
+		}
+	case s.talk.open:
+		s.talk.over(a, s.match, &status.Evening, func() { s.show(a, status) })
 	default:
-		leave = s.connect(a, status)
-	}
-	if leave {
-		a.pop()
+		s.show(a, status)
 	}
 }
 
-func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) (leave bool) {
+// catchUp tells the player what has happened, and closes whatever that has overtaken.
+func (s *onlineScreen) catchUp(a *App, status *match.OnlineStatus) {
+	for range len(s.match.Notices()) {
+		a.Notify(sentence(<-s.match.Notices()))
+	}
+	s.talk.chime(a, &status.Evening)
+	if status.Stopped || !status.Evening.Talks || fighting(&status.Frame) {
+		s.talk.open = false
+	}
+	if now := situationOf(status); now != s.situation {
+		s.situation, s.question = now, nil
+		s.focus, s.roomFocus, s.pause = 0, 0, pauseCard{}
+		s.lobby.close(a)
+	}
+}
+
+func (s *onlineScreen) show(a *App, status *match.OnlineStatus) {
+	showsMatch := status.Started() && status.Serial != s.dismissed
+	waitsForBoth := status.Started() || status.Evening.Gathered // and does not start its first match at once
+	switch {
+	case watchesRoom(status):
+		s.offerSeat(a, status)
+	case showsMatch:
+		s.play(a, status)
+	case status.Stopped && status.Evening.Together:
+		s.explainStop(a, "The room has closed", status)
+	case status.Stopped:
+		s.explainStop(a, "No match", status)
+	case status.Evening.Together && waitsForBoth:
+		s.runRoom(a, status)
+	case status.Room != nil:
+		s.runLobby(a, status)
+	default:
+		s.connect(a, status)
+	}
+}
+
+func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) {
 	u, body := &a.ui, theme.Body.Aligned(draw.Center)
 	a.wants.title = "Connecting"
 	u.Controls(&s.focus)
@@ -66,100 +120,88 @@ func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) (leave bool) 
 		}
 	}
 	a.footer(a.either("cancel", "Esc", "B"))
-	return u.Button(ui.Row(&card), "Cancel", "") || u.WentBack()
+	if u.Button(ui.Row(&card), "Cancel", "") || u.WentBack() {
+		a.pop()
+	}
 }
 
-func (s *onlineScreen) play(a *App, status *match.OnlineStatus) (leave bool) {
-	s.arena.draw(a, s.result.behind(a, &status.Frame), footerHeight)
-	if a.showHUD {
-		net := &status.Net
-		if status.Watching {
-			net = nil
-		}
-		a.drawHUD(&status.Frame, net)
+// watchesRoom reports whether a spectator knows who is in the room, but has no match of theirs to see.
+func watchesRoom(status *match.OnlineStatus) bool {
+	if !status.Watching || status.Stopped {
+		return false
 	}
-	switch {
-	case status.Over():
-		s.pause = pauseCard{}
-		rematch, leave := s.result.run(a, &status.Frame, rematchOffer(status))
-		if rematch {
-			s.match.Rematch()
-		}
-		return leave
-	case status.Stopped:
-		return s.explainStop(a, "Match stopped", status)
-	case !status.Deadline.IsZero() && !s.pause.open:
-		a.drawOutage(status)
-	}
-	if s.pause.toggle(&a.ui); s.pause.open {
-		return s.runMenu(a, status)
-	}
-	// Steering goes on through an interruption, so that a key held all the
-	// while is still held when play resumes.
-	a.wants.steering = true
-	hints := a.steeringHints(hasMoves(&status.Frame))
-	if status.Watching {
-		hints = []ui.Hint{{Does: "Watching live", Color: theme.Gold}}
-	} else if !status.Steering {
-		hints = []ui.Hint{{Does: "A bot is playing for you"}}
-	}
-	a.footer(append(hints, ui.Press("network", "F3"), a.either("menu", "Esc", "Start"))...)
-	return false
+	beforeTheirFirst := status.Evening.Together && !status.Started()
+	return status.SeatOpen || status.Vacant || beforeTheirFirst
 }
 
-func rematchOffer(status *match.OnlineStatus) offer {
-	switch {
-	case status.Watching && status.Stopped:
-		return offer{note: "The match is over."}
-	case status.Watching:
-		return offer{note: "If they play again, you will see it here."}
-	case status.Stopped:
-		return offer{note: "The other player has gone."}
-	case status.RematchAsked:
-		return offer{possible: true, note: "waiting for the other player…"}
-	case status.RematchOffered:
-		return offer{possible: true, note: "the other player is ready!"}
+// offerSeat is what a spectator sees until there is a match.
+func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
+	to, err := invite.Parse(s.match.Invitation())
+	mayTake := status.SeatOpen && err == nil && !to.Code.WatchOnly()
+	names := status.Evening.Names
+	title, text := "In the room", names[0]+" and "+names[1]+" are here. You will see their match as soon as there is one."
+	if status.SeatOpen {
+		title, text = "The seat is open", names[0]+" is waiting for someone to play."
 	}
-	return offer{possible: true}
+	if status.SeatOpen && !mayTake {
+		text += " To take the seat, ask them for the join code."
+	}
+
+	u, card := &a.ui, a.dialog(620, 330)
+	a.wants.title = title
+	u.Text(title, card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
+	u.Paragraph(text, card.CutTop(100).Inset(0, 14), theme.Body.Aligned(draw.Center))
+	a.menuFooter("leave")
+	u.Controls(&s.focus)
+	if row := ui.Row(&card); mayTake && u.Button(row, "Take the seat", "") {
+		s.comeBack(a, match.Join)
+	}
+	if u.Button(ui.Row(&card), "Leave", "") || u.WentBack() {
+		a.pop()
+	}
 }
 
-func (s *onlineScreen) runMenu(a *App, status *match.OnlineStatus) (leave bool) {
-	rows := 0
-	if !status.Watching {
-		rows++
-	}
-	if status.Room != nil {
-		rows++
-	}
-	return s.pause.run(a, "Menu", "The match goes on behind this.", rows, func(column *draw.Rect) {
-		if !status.Watching && a.delayChoice(ui.Row(column)) {
-			s.match.SetDelay(a.settings.Delay.Rollback())
-		}
-		if status.Room != nil && a.ui.Button(ui.Row(column), "Copy the watch code", "for spectators") {
-			a.copyText("Watch code", status.Room.Watch)
-		}
-	})
+// comeBack enters the same room again, in another role.
+func (s *onlineScreen) comeBack(a *App, enter func(string, match.OnlineConfig) *match.Online) {
+	a.release(s.match)
+	*s = onlineScreen{match: enter(s.match.Invitation(), a.onlineConfig())}
 }
 
-// explainStop says why a match ended without a result, until the player has read it.
-func (s *onlineScreen) explainStop(a *App, title string, status *match.OnlineStatus) (leave bool) {
+// explainStop says why there will be no more play, until the player has read it.
+func (s *onlineScreen) explainStop(a *App, title string, status *match.OnlineStatus) {
 	const width, frame = 680, 210
 	u, body, why := &a.ui, theme.Body.In(theme.Ink).Aligned(draw.Center), whyStopped(status)
 	a.wants.motion, a.wants.title = false, title
 	height := min(8, float64(len(u.Wrap(why, width-64, body))))*body.LineHeight() + 1
+	seatTaken := !status.Watching && status.Failure != nil && status.Failure.Reason == p2p.RoomFull
+	mayWatch := seatTaken && s.match.Invitation() != ""
+	if mayWatch {
+		height += ui.RowHeight + ui.RowGap
+	}
 	card := a.dialog(width, frame+height)
 	u.Text(title, card.CutTop(76).Center().Add(0, -8), theme.Title.Aligned(draw.Center).In(theme.Bad))
 	u.Paragraph(why, card.CutTop(height), body)
 	a.footer(a.either("back", "Esc", "B"))
+
 	u.Controls(&s.focus)
-	return u.Button(card.CutBottom(ui.RowHeight), "Back", "") || u.WentBack()
+	back := card.CutBottom(ui.RowHeight)
+	above := draw.Box(back.X, back.Y-ui.RowHeight-ui.RowGap, back.W, back.H)
+	if mayWatch && u.Button(above, "Watch until the seat is free", "") {
+		s.comeBack(a, match.Watch)
+	}
+	if u.Button(back, "Back", "") || u.WentBack() {
+		a.pop()
+	}
 }
 
 func whyStopped(status *match.OnlineStatus) string {
-	if status.Failure == nil {
-		return "The connection was closed."
+	switch {
+	case status.Failure != nil:
+		return sentence(status.Failure.Message)
+	case status.Evening.Together && !status.Watching:
+		return "The other player has gone."
 	}
-	return sentence(status.Failure.Message)
+	return "The connection was closed."
 }
 
 func (s *onlineScreen) close(a *App) {

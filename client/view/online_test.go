@@ -51,15 +51,55 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	}
 
 	bo.pasteAndJoin("  " + invite + "\r\n")
-	bo.awaitScreen("Round 1: Ann 0-0 Bo")
-	ann.awaitScreen("Round 1: Ann 0-0 Bo")
 	cy.pasteAndJoin(watch)
-	cy.awaitScreen("Round 1")
+	getReady(ann, bo)
+	for _, p := range []*player{ann, bo, cy} {
+		p.awaitScreen("Round 1: Ann 0-0 Bo")
+	}
 
 	bo.quit()
-	ann.awaitScreen("Match stopped")
-	ann.tap(device.KeyEscape)
-	ann.wantScreen("Host a game")
+	ann.awaitScreen("Hosting " + invite)
+	cy.awaitScreen("The seat is open")
+	cy.guard.lower()
+	cy.tap(device.KeyEnter) // a watch code cannot take it, so all there is to do is leave
+	cy.wantScreen("Join a game")
+}
+
+// getReady has players who are on their way to a room start its match.
+func getReady(players ...*player) {
+	for _, p := range players {
+		p.awaitRoom()
+	}
+	for _, p := range players {
+		p.tap(device.KeyR)
+	}
+}
+
+func (p *player) awaitRoom() {
+	p.t.Helper()
+	p.awaitScreen("Room: ")
+	p.await("the other's first note", func(status *match.OnlineStatus) bool { return status.Evening.Talks })
+}
+
+// online returns the status of the match that the player is in.
+func (p *player) online() *match.OnlineStatus {
+	for _, s := range p.screens {
+		if online, ok := s.(*onlineScreen); ok {
+			return online.match.Status()
+		}
+	}
+	p.t.Fatalf("the screen is %q, and not online", p.window.title)
+	return nil
+}
+
+func (p *player) await(what string, done func(*match.OnlineStatus) bool) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(p.online()); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("waited in vain for %s; the screen is %q", what, p.window.title)
+		}
+	}
+	p.look()
 }
 
 func TestOneKeyEachStartsARematchOnAFreshMaze(t *testing.T) {
@@ -84,6 +124,7 @@ func playRematch(t *testing.T, mode match.Mode) {
 	ann.ShowOnline(host)
 	ann.awaitScreen("Hosting")
 	bo.pasteAndJoin(host.Status().Room.Invite)
+	getReady(ann, bo)
 	ann.awaitScreen("Result")
 	bo.awaitScreen("Result")
 
@@ -135,7 +176,7 @@ func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
 		t.Errorf("the field shows %q", shown)
 	}
 	bo.tap(device.KeyEnter)
-	bo.awaitScreen("Round 1")
+	bo.awaitScreen("Room: Ann 0-0 Bo")
 }
 
 // host opens a game on this network, and returns its code.

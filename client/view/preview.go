@@ -37,7 +37,7 @@ type mazePreview struct {
 // draw shows a plan's maze as large as fits in area. Of mazes that are to be generated
 // it shows an example, which stays until the mode or the maze changes.
 func (p *mazePreview) draw(u *ui.UI, plan match.Plan, area draw.Rect) {
-	if current := p.of != nil && p.of.Mode == plan.Mode && sameMaze(p.of.Maze, plan.Maze); !current {
+	if p.of == nil || !samePicture(*p.of, plan) {
 		*p = mazePreview{of: new(plan)}
 		if opening, err := (modes.Game{}).Open(plan.Terms(), rand.Uint64()); err == nil {
 			p.picture.show(model.Of(&opening))
@@ -45,3 +45,5 @@ func (p *mazePreview) draw(u *ui.UI, plan match.Plan, area draw.Rect) {
 	}
 	p.picture.draw(u, area)
 }
+
+func samePicture(a, b match.Plan) bool { return a.Mode == b.Mode && sameMaze(a.Maze, b.Maze) }

@@ -75,7 +75,7 @@ func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leav
 	u := &a.ui
 	r.show(a, frame, func(column *draw.Rect) {
 		if again.possible {
-			rematch = u.Button(ui.Row(column), "Rematch", again.note) || u.TookKey(device.KeyR) || u.Took(ui.Again)
+			rematch = u.Button(ui.Row(column), "Rematch", again.note) || tookAgain(u)
 			a.menuFooter("leave", a.either("rematch", a.keyLabel(device.KeyR), "Y"))
 		} else {
 			u.Text(again.note, ui.Row(column).Center(), theme.Body.Aligned(draw.Center))
@@ -85,6 +85,9 @@ func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leav
 	})
 	return rematch, leave
 }
+
+// tookAgain reports whether the input is the one key that asks for the next match.
+func tookAgain(u *ui.UI) bool { return u.TookKey(device.KeyR) || u.Took(ui.Again) }
 
 func drawVerdict(u *ui.UI, frame *match.Frame, area draw.Rect) {
 	result := verdict(frame, frame.ConfirmedWorld.Winner, matchWords)

@@ -8,52 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
-// matchChoice is the mode and the maze, which every kind of match lets you pick.
-type matchChoice struct {
-	mode    int // an index into modeChoices
-	maze    mazeChoice
-	preview mazePreview
-}
-
-var modeChoices = [...]struct {
-	name, note string
-	plan       match.Plan
-}{
-	{"Duel", "Three hits, three bullets, and an arena that closes. First to five rounds.", match.Plan{}},
-	{"One-hit duel", "The duel, but the first hit kills.", match.Plan{OneHit: true}},
-	{"Classic", "Ten hits, and shots end at the first wall. First to three rounds.", match.Plan{Mode: match.Classic}},
-	{"Ricochet", "Shots bounce off walls, and then they can hit you too.", match.Plan{Mode: match.Ricochet}},
-}
-
-func (c *matchChoice) plan() match.Plan {
-	plan := modeChoices[c.mode].plan
-	plan.Maze = c.maze.layout
-	return plan
-}
-
-// run draws the two choices in a column, and the maze beside it.
-func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
-	u := &a.ui
-	c.mode = ui.Cycle(c.mode, u.Choice(ui.Row(column), "Mode", modeChoices[c.mode].name), len(modeChoices))
-	if u.Opener(ui.Row(column), "Maze", c.maze.label()) {
-		a.pickMaze(c.plan(), func(picked mazeChoice) { c.maze = picked })
-	}
-	caption := picture.CutBottom(34)
-	c.preview.draw(u, c.plan(), picture)
-	u.Text(mazeNote(c.plan()), caption.Center(), theme.Small.Aligned(draw.Center))
-}
-
-// mazeNote says when a preview is only an example.
-func mazeNote(plan match.Plan) string {
-	switch {
-	case plan.Maze != nil:
-		return ""
-	case plan.Mode == match.Duel:
-		return "A new maze for every round, like this one."
-	}
-	return "A new maze for every match, like this one."
-}
-
 // opponent is who the second player of an offline match is.
 type opponent uint8
 
@@ -85,15 +39,15 @@ func (s *setupScreen) run(a *App) {
 		s.strength = ui.Cycle(s.strength, step, int(bot.Hard)+1)
 	}
 	s.choice.run(a, &column, picture)
-	u.Paragraph(modeChoices[s.choice.mode].note, column.Inset(4, 6), theme.Body)
+	u.Paragraph(modeOf(s.choice.plan).note, column.Inset(4, 6), theme.Body)
 	s.drawHowToPlay(a, column.CutBottom(186))
 	a.menuFooter("back", changeHint)
 
 	switch {
 	case start && s.opponent == twoLocal:
-		a.report(a.PlayTwo(s.choice.plan().Terms()))
+		a.report(a.PlayTwo(s.choice.plan.Terms()))
 	case start:
-		a.report(a.PlayBot(s.choice.plan().Terms(), s.strength))
+		a.report(a.PlayBot(s.choice.plan.Terms(), s.strength))
 	case u.WentBack():
 		a.pop()
 	}
@@ -104,7 +58,7 @@ func (s *setupScreen) drawHowToPlay(a *App, card draw.Rect) {
 	u.Card(card)
 	card = card.Inset(20, 14)
 	u.Text("HOW TO PLAY", draw.Pt(card.X, card.CutTop(26).Center().Y), theme.Caption)
-	moves, advice := s.choice.plan().Mode == match.Duel, "You fire the way you last moved. Hold aim to keep firing one way while you dodge."
+	moves, advice := s.choice.plan.Mode == match.Duel, "You fire the way you last moved. Hold aim to keep firing one way while you dodge."
 	if moves {
 		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it."
 	}

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -92,42 +91,114 @@ func (d *desktop) see(pattern string) string {
 	return found[len(found)-1]
 }
 
-// hostAndJoin takes two players from the menu into a classic match in the maze Pillars.
-func hostAndJoin(tb testing.TB) (host, guest *desktop) {
+// openMenu starts the game for someone who skips the lesson.
+func openMenu(tb testing.TB, name string) *desktop {
 	tb.Helper()
-	host, guest = openDesktop(tb, "--name Ann"), openDesktop(tb, "--name Bo")
-	for _, d := range []*desktop{host, guest} {
-		d.see("^Lesson")
-		d.do("key Escape")
-		d.see("^Menu")
-	}
-	// Host a game; the last row, Maze, and in its picker two on from Random; Mode, two on from Duel; Create the game.
-	host.do("key Down Down Return Up Return Right Right Return Up Right Right Down Down Return")
-	host.see("^Hosting")
-	guest.do("key Down Down Down Return")
-	guest.see("^Join a game")
-	guest.do("type " + strings.ToLower(host.see(`^Hosting (\S+)`)))
-	guest.do("key Return")
-	host.see("^Round 1: Ann 0-0 Bo")
-	guest.see("^Round 1: Ann 0-0 Bo")
-	return host, guest
+	d := openDesktop(tb, "--name "+name)
+	d.see("^Lesson")
+	d.do("key Escape")
+	d.see("^Menu")
+	return d
 }
 
-func TestTwoWindowsPlayFromTheMenuToAFinishedRound(t *testing.T) {
-	t.Parallel()
-	host, guest := hostAndJoin(t)
-	// Walls stop both in one corner, so it does not matter when the keys land:
-	// Ann goes down the left side, and Bo along the bottom, firing at her.
-	host.do("keydown s")
-	guest.do("keydown Left keydown space")
-	host.see("Ann 0-1 Bo")
-	guest.see("Ann 0-1 Bo")
+// host opens a room from the menu, and returns its code.
+func (d *desktop) host() string {
+	d.tb.Helper()
+	d.do("key Down Down Return Return")
+	return d.see(`^Hosting (\S+)`)
+}
 
-	guest.do("keyup Left keyup space key Escape Up Return")
-	guest.see("^Join a game")
-	host.see("^Match stopped")
+func (d *desktop) join(code string) {
+	d.tb.Helper()
+	d.do("key Down Down Down Return")
+	d.see("^Join a game")
+	d.do("type " + strings.ToLower(code))
+	d.do("key Return")
+	d.see("^Room: ")
+}
+
+// start has two players who are in a room begin its match.
+func start(host, guest *desktop) {
+	host.tb.Helper()
 	for _, d := range []*desktop{host, guest} {
-		d.game.signal(os.Interrupt)
+		d.do("key r")
+	}
+	for _, d := range []*desktop{host, guest} {
+		d.see("^Round 1")
+	}
+}
+
+// gallery is a maze in which the players start face to face, so that whoever holds fire wins.
+const gallery = `
+	#########
+	#.......#
+	#.......#
+	#.1...2.#
+	#.......#
+	#.......#
+	#########`
+
+func TestAnEveningInRealWindows(t *testing.T) {
+	t.Parallel()
+	ann, bo := openMenu(t, "Ann"), openMenu(t, "Bo")
+	ann.file("backtrack/mazes/gallery.txt", gallery)
+	code := ann.host()
+	bo.join(code)
+	ann.see("^Room: Ann 0-0 Bo")
+	both := func(pattern string) {
+		t.Helper()
+		ann.see(pattern)
+		bo.see(pattern)
+	}
+
+	bo.do("key t")
+	bo.see("^Talking")
+	bo.do("type hello")
+	bo.do("key Return")
+	ann.see(`^Room: .*\(Bo: hello\)`)
+
+	// Mode, one on; First to, three back; and the last maze in the picker, which is Ann's own.
+	ann.do("key Down Right Down Left Left Left Down Down Return")
+	ann.see("^Choose a maze")
+	ann.do("key Down Down Down Return")
+	both("^Room: Ann 0-0 Bo. One-hit duel, first to 1. Maze: Gallery")
+	start(ann, bo)
+	bo.do("keydown space")
+	both("^Result: Ann 0-1 Bo")
+	bo.do("keyup space key F9 key Escape")
+	bo.await("a clip", func() bool {
+		clips, _ := filepath.Glob(filepath.Join(bo.home, "backtrack", "clips", "*.gif"))
+		return len(clips) == 1
+	})
+
+	ann.do("key Escape")
+	both("^Room: Ann 0-1 Bo")
+	ann.do("sleep 1 key Down Right") // the keys of the fight are ignored for a moment
+	both("^Room: Ann 0-1 Bo. Classic")
+	start(ann, bo)
+	ann.do("keydown space keydown d")
+	both("^Result: Ann 1-0 Bo")
+	ann.do("keyup space keyup d key Escape")
+	ann.see("^Room: Ann 1-1 Bo")
+
+	bo.do("key Escape")
+	bo.see("^Room: Ann 1-1 Bo")
+	bo.do("key Escape")
+	bo.see("^Leave the room")
+	bo.do("sleep 1 key Down Return")
+	bo.see("^Join a game")
+	bo.game.signal(os.Interrupt)
+	ann.see("^Hosting " + code)
+
+	cy := openMenu(t, "Cy")
+	cy.join(code)
+	ann.see("^Room: Ann 0-0 Cy")
+	cy.see("^Room: Ann 0-0 Cy. Classic")
+	start(ann, cy)
+	ann.game.signal(os.Interrupt)
+	cy.see("^Match stopped")
+	cy.game.signal(os.Interrupt)
+	for _, d := range []*desktop{ann, bo, cy} {
 		d.game.wantExit(exitOK)
 	}
 }
@@ -155,28 +226,20 @@ func TestAWindowPlaysTheDuelAndTheMouseAimsAndFires(t *testing.T) {
 // BenchmarkResidentMemory reports what a host's window holds during a match, and
 // the most it ever held. The target is under 80 MiB in a match.
 func BenchmarkResidentMemory(b *testing.B) {
-	host, guest := hostAndJoin(b)
+	host, guest := openMenu(b, "Ann"), openMenu(b, "Bo")
+	guest.join(host.host())
+	host.see("^Room: ")
+	start(host, guest)
 	host.do("key F3 keydown s keydown space")
 	guest.do("keydown Left keydown space")
-	mebibytes := func(field string) float64 {
-		status, err := os.ReadFile("/proc/" + strconv.Itoa(host.game.Process.Pid) + "/status")
-		if err != nil {
-			b.Fatal(err)
-		}
-		kibibytes, err := strconv.Atoi(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(string(status))[1])
-		if err != nil {
-			b.Fatal(err)
-		}
-		return float64(kibibytes) / 1024
-	}
 	var most float64
 	for b.Loop() {
 		for range 25 {
 			time.Sleep(time.Second)
-			most = max(most, mebibytes("VmRSS"))
+			most = max(most, host.game.mebibytes("VmRSS"))
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(most, "MiB-in-match")
-	b.ReportMetric(mebibytes("VmHWM"), "MiB-peak")
+	b.ReportMetric(host.game.mebibytes("VmHWM"), "MiB-peak")
 }

@@ -22,6 +22,7 @@ func (p *program) hostCommand() *cli.Command {
 		Usage: "open a game, and print the code that a friend joins with",
 		Flags: slices.Concat(planFlags(), []cli.Flag{
 			valueFlag("ticks", "play one match of exactly `N` ticks, then exit"),
+			switchFlag("stay", "keep the code open for guest after guest, until you quit"),
 			valueFlag("resume", "retake seat 1 of the game `CODE`, after a crash"),
 			switchFlag("internet", "host beyond the LAN with no relay, by an internet code"),
 			relayKeyFlag(),
@@ -36,6 +37,10 @@ func (p *program) host(c *cli.Context) error {
 	s := p.setup(o)
 	config := s.seatConfig(o)
 	config.Terms, config.Internet = o.plan().Terms(), o.Bool("internet")
+	// A script that asks for JSON or a number of ticks expects one guest, and then an exit.
+	scripted := o.Bool("headless") || o.Bool("json") || o.String("ticks") != ""
+	config.Stay = o.Bool("stay") || !scripted
+	config.Once = config.Once && !config.Stay
 	if config.Resume = o.String("resume"); config.Resume != "" {
 		resumed := o.checkInvite(config.Resume)
 		config.Internet = config.Internet || resumed.Extra.Given()

@@ -35,6 +35,8 @@ type user struct {
 	tb   testing.TB
 	home string
 	env  []string
+	// patience is how long any of their processes may run.
+	patience time.Duration
 }
 
 func newUser(tb testing.TB, env ...string) *user {
@@ -45,7 +47,7 @@ func newUser(tb testing.TB, env ...string) *user {
 	return &user{tb, home, slices.Concat(inherited, []string{
 		asProgram + "=1", "BACKTRACK_BIND=127.0.0.1", "SDL_AUDIODRIVER=dummy", "SDL_VIDEODRIVER=none",
 		"HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_DATA_HOME=" + home, "XDG_CACHE_HOME=" + home, "AppData=" + home,
-	}, env)}
+	}, env), patience}
 }
 
 // file writes a file in the user's home, and returns its path.
@@ -83,7 +85,7 @@ func (u *user) command(args string, more ...string) *process {
 	if err != nil {
 		u.tb.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(u.tb.Context(), patience)
+	ctx, cancel := context.WithTimeout(u.tb.Context(), u.patience)
 	u.tb.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, self, append(strings.Fields(args), more...)...), tb: u.tb, events: make(chan event, 1000)}
 	p.Env, p.Dir, p.Stderr = u.env, u.home, &p.stderr

@@ -25,6 +25,7 @@ const (
 	KeyQ            Key = 20
 	KeyR            Key = 21
 	KeyS            Key = 22
+	KeyT            Key = 23
 	KeyV            Key = 25
 	KeyW            Key = 26
 	KeyX            Key = 27

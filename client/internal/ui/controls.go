@@ -104,12 +104,23 @@ func (u *UI) Opener(area draw.Rect, text, value string) bool {
 	return u.pressed(focused, clicked)
 }
 
+// Fact draws a value that is not the player's to change, in line with those that are.
+func (u *UI) Fact(area draw.Rect, text, value string) {
+	u.Round(area, corner, theme.Panel)
+	inside, style := area.Inset(padding, 0), theme.Body.In(theme.Ink).Aligned(draw.Center)
+	u.Text(text, draw.Pt(inside.X, area.Center().Y), label.In(theme.Muted))
+	slot := valueSlot(inside)
+	u.Text(u.Fit(value, slot.W, style), slot.Center(), style)
+}
+
+func valueSlot(inside draw.Rect) draw.Rect { return inside.CutRight(min(230, inside.W*0.58)) }
+
 // setting draws a name, its value and an arrow onward. It returns the value's place and the arrow's colour.
 func (u *UI) setting(area draw.Rect, focused bool, text, value string) (slot draw.Rect, arrows draw.Color) {
 	inside, y := u.plate(area, focused), area.Center().Y
 	u.Text(text, draw.Pt(inside.X, y), label)
 
-	slot, arrows = inside.CutRight(min(230, inside.W*0.58)), theme.Faint
+	slot, arrows = valueSlot(inside), theme.Faint
 	if focused {
 		arrows = theme.Accent
 	}

@@ -1,0 +1,77 @@
+package match
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// hear acts on a seat's or a spectator's events, and passes them on to the observer.
+func (f *follower) hear(now time.Time, events []p2p.Event, leave func()) {
+	for _, event := range events {
+		switch e := event.(type) {
+		case p2p.Message: // chat is for the players' screens alone
+			f.evening.Hear(now, e.Data)
+		case p2p.RematchOffered: // keepRoom tells of it, however the other player asked
+			f.evening.HearVote()
+		case *p2p.Failure: // close tells of it, after the summary
+			f.fail(e)
+		default:
+			f.show(event, leave)
+			f.config.Observer.Event(event, new(f.status))
+		}
+	}
+}
+
+// show makes the status tell of an event.
+func (f *follower) show(event p2p.Event, leave func()) {
+	status := &f.status
+	switch e := event.(type) {
+	case p2p.Hosting:
+		status.Room = &e
+	case p2p.Rendezvous:
+		status.Stage, status.Progress = e.Stage, stageProgress[e.Stage]
+	case p2p.Reply:
+		status.Reply = e.Code
+	case p2p.Met:
+		f.meet(e)
+	case p2p.Vacated:
+		f.vacate(string(e.Reason))
+		f.notify(e.Message)
+	case p2p.Players:
+		f.showPlayers(e)
+	case p2p.Notice:
+		f.notify(e.Message)
+	case p2p.Resync:
+		if !e.Unvouched { // that has a notice of its own
+			f.notify("The two games disagreed, and have been put right.")
+		}
+	case p2p.Interrupted:
+		f.recorder.flush()
+	case p2p.PeerLeft:
+		status.Stopped = !f.moving
+	case p2p.Finished:
+		f.summarise(reasonFinished)
+		f.evening.Finish(f.matchID, status.ConfirmedWorld.Winner)
+		if f.playsOnce() {
+			leave()
+		}
+	}
+}
+
+func (f *follower) playsOnce() bool {
+	if f.config.Stay {
+		return false
+	}
+	return f.config.Once || f.status.ConfirmedWorld.Rules.TickLimit > 0
+}
+
+// fail stops, unless all that has failed is a relay too old to open the seat again.
+func (f *follower) fail(failure *p2p.Failure) {
+	if outlasted := f.config.Stay && f.status.Vacant; outlasted && failure.Reason == p2p.RoomExpired {
+		f.warn("This relay is too old to keep a code for another guest, so there is a new one.")
+		f.moving = true
+		return
+	}
+	f.stop(failure)
+}

@@ -1,0 +1,195 @@
+package match
+
+import (
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/maze"
+)
+
+// A party is one host and whoever comes by its code, on a simulated network.
+type party struct {
+	t       *testing.T
+	network *netsim.Network
+	keys    invite.Keys
+	host    *goer
+	comers  byte
+}
+
+// A goer is one program at a party.
+type goer struct {
+	*seat
+	follower *follower
+	status   *OnlineStatus
+}
+
+func (g *goer) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	send, wake := g.seat.Advance(now)
+	g.status = g.follower.follow(g.seat, now)
+	return send, wake
+}
+
+var partyHost = []netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847")}
+
+func throwParty(t *testing.T, config OnlineConfig) *party {
+	p := &party{t: t, network: netsim.New(1, netsim.Profile{RTT: 60 * time.Millisecond, Loss: 0.02})}
+	code, err := invite.NewCode(p.network.Rand())
+	p.must(err)
+	p.keys, config.Stay = code.Keys(), true
+	p.host = p.add(config, rollback.Host, p2p.NewHost, p2p.Route{Local: partyHost})
+	return p
+}
+
+func (p *party) join(config OnlineConfig) *goer {
+	p.comers++
+	addr := netip.AddrPortFrom(netip.AddrFrom4([4]byte{198, 51, 100, p.comers}), 7847)
+	return p.add(config, rollback.Guest, p2p.NewGuest, p2p.Route{Local: []netip.AddrPort{addr}, Hosts: partyHost})
+}
+
+func (p *party) add(config OnlineConfig, player rollback.Player, open func(seatConfig, p2p.Route) (*seat, error), route p2p.Route) *goer {
+	config.AnyRules, route.Keys, route.Rand = true, p.keys, p.network.Rand()
+	f := newFollower(config, player)
+	s, err := open(f.seatConfig(), route)
+	p.must(err)
+	g := &goer{s, f, &f.status}
+	p.network.Add(route.Local[0], g)
+	p.t.Cleanup(func() { g.finish() })
+	return g
+}
+
+func (g *goer) finish() {
+	g.follower.stop(nil)
+	g.follower.close()
+}
+
+func (p *party) must(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *party) await(what string, done func() bool) {
+	p.t.Helper()
+	for deadline := p.network.Now().Add(3 * time.Minute); !done(); p.network.Run(50 * time.Millisecond) {
+		if p.network.Now().After(deadline) {
+			p.t.Fatalf("waited in vain for %s; the host's evening is %+v", what, p.host.status.Evening)
+		}
+	}
+}
+
+// play has both say that they are ready, and runs until each has counted the match.
+func (p *party) play(guest *goer, mode string) {
+	p.t.Helper()
+	before := p.host.status.Evening.Tally
+	p.host.follower.setReady(true)
+	guest.follower.setReady(true)
+	p.await("a result", func() bool { return p.host.status.Evening.Tally != before && guest.status.Over() })
+	p.network.Run(time.Second)
+	if world := guest.status.ConfirmedWorld; world.Rules.Mode != mode || world.Hash() != p.host.status.ConfirmedWorld.Hash() {
+		p.t.Fatalf("they played %s, want %s; or they disagree on the result", world.Rules.Mode, mode)
+	}
+}
+
+// idle is a pilot who loses.
+type idle struct{}
+
+func (idle) Input(*modes.State, int) modes.Input { return 0 }
+
+func person(name string, pilot Pilot) OnlineConfig {
+	return OnlineConfig{Player: Player{Name: name, Pilot: pilot, Person: true}, Lobby: true}
+}
+
+func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
+	t.Parallel()
+	config, dir := person("Ann", Fighter(bot.Hard, 1)), t.TempDir()
+	config.Terms, config.Recording = Plan{FirstTo: 1}.Terms(), Recording{Dir: dir}
+	p := throwParty(t, config)
+	ann, bo := p.host, p.join(person("Bo", idle{}))
+	p.await("the room", func() bool { return ann.status.Evening.Talks && bo.status.Evening.Talks })
+
+	const secret = "this is off the record"
+	p.must(bo.follower.evening.Say(p.network.Now(), secret))
+	ann.follower.setReady(true)
+	p.network.Run(time.Minute)
+	if chat := ann.status.Evening.Chat; ann.status.Started() || len(chat) != 1 || chat[0].Text != secret {
+		t.Fatalf("the match did not wait for Bo, or the chat is %v", chat)
+	}
+	p.play(bo, "duel")
+
+	p.must(ann.follower.evening.SetPlan(Plan{Mode: Ricochet, FirstTo: 1}))
+	pillars := maze.BuiltIn()[1].Layout()
+	p.must(bo.follower.evening.PickMaze("pillars", &pillars))
+	p.network.Run(time.Minute)
+	for _, g := range []*goer{ann, bo} {
+		if net := g.status.Net; g.status.Silence > 2*time.Second || (net.RTT-60*time.Millisecond).Abs() > 20*time.Millisecond {
+			t.Errorf("after a minute in the room: %v of silence, and a round trip of %v", g.status.Silence, net.RTT)
+		}
+	}
+	p.play(bo, "ricochet")
+	if evening := bo.status.Evening; bo.status.ConfirmedWorld.Dealt != pillars.Grid || evening.Tally.Wins != [2]uint16{2, 0} {
+		t.Errorf("it was not played on the loser's maze, or the tally is %v", evening.Tally)
+	}
+
+	bo.Leave()
+	p.await("the seat to open", func() bool { return ann.status.Vacant })
+	cy := p.join(person("Cy", idle{}))
+	p.await("the room", func() bool { return cy.status.Evening.Talks })
+	if evening := cy.status.Evening; ann.status.Started() || evening.Plan.Maze != nil || evening.Tally.Wins != [2]uint16{} {
+		t.Errorf("Cy found what Bo left: %+v", evening)
+	}
+	p.play(cy, "ricochet")
+
+	ann.finish()
+	replays := replaysIn(t, dir)
+	for _, path := range replays {
+		if data, err := os.ReadFile(path); err != nil || strings.Contains(string(data), secret) {
+			t.Errorf("%s holds the chat, or cannot be read: %v", path, err)
+		}
+	}
+	if len(replays) != 3 {
+		t.Errorf("the replays are %q", replays)
+	}
+}
+
+// heard is an observer that keeps the events.
+type heard struct {
+	nobody
+	events []p2p.Event
+}
+
+func (h *heard) Event(event p2p.Event, _ *OnlineStatus) { h.events = append(h.events, event) }
+
+func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
+	t.Parallel()
+	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(bot.Hard, 1)}, Terms: Plan{FirstTo: 1}.Terms()})
+	var told heard
+	config := person("Bo", idle{})
+	config.Observer = &told
+	bo := p.join(config)
+	p.await("the first match, with no lobby, and an offer", func() bool { return bo.status.RematchOffered })
+	if !slices.Contains(told.events, p2p.Event(p2p.RematchOffered{})) {
+		t.Errorf("the guest's observer was told only %v", told.events)
+	}
+	bo.follower.setReady(true)
+	p.await("the rematch", func() bool { return bo.status.Serial == 2 })
+
+	bo.Leave()
+	p.await("the seat to open", func() bool { return p.host.status.Vacant })
+	if p.host.status.Started() || p.host.status.Stopped {
+		t.Error("the host stopped, or still shows the match that was left")
+	}
+	once := p.join(OnlineConfig{Player: Player{Pilot: idle{}}, Once: true})
+	p.await("one match and a goodbye", func() bool { return once.status.Over() && p.host.status.Vacant })
+}

@@ -1,0 +1,170 @@
+package view
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// The rows of a host's room, and of its lobby on this network.
+const (
+	rowRoomMode     = 1
+	rowRoomSendAway = 6
+	rowChangeMatch  = 3
+)
+
+// gather puts two players in a room, and returns its code.
+func gather(host, guest *player) string {
+	code := host.host()
+	guest.pasteAndJoin(code)
+	host.awaitRoom()
+	guest.awaitRoom()
+	return code
+}
+
+func (p *player) awaitLine(text string) {
+	p.t.Helper()
+	p.await(text, func(status *match.OnlineStatus) bool {
+		line, _ := latestLine(&status.Evening)
+		return line.Text == text
+	})
+}
+
+func TestTheRoomShowsTheHostsTermsAndCarriesTalkFromEachDevice(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	gather(ann, bo)
+	bo.tap(device.KeyR)
+	ann.await("Bo", func(status *match.OnlineStatus) bool { return status.Evening.Ready[1] })
+	ann.choose(rowRoomMode)
+	ann.tap(device.KeyRight, device.KeyRight) // sooner than the match can take the first
+	bo.awaitScreen("Room: Ann 0-0 Bo. Ricochet")
+	if bo.online().Evening.Ready[1] {
+		t.Error("Bo is still ready, for a mode that he never saw")
+	}
+
+	bo.tap(device.KeyT, device.KeyR) // a letter, now
+	bo.handle(device.TextEvent{Text: "really?"})
+	bo.tap(device.KeyEnter)
+	ann.awaitLine("really?")
+	ann.press(device.PadWest, device.PadRight, device.PadSouth)
+	bo.awaitLine(phrases[1])
+	if bo.wantScreen("Room: "); bo.online().Evening.Ready[1] {
+		t.Error("typing an R made Bo ready")
+	}
+
+	bo.tap(device.KeyR, device.KeyT)
+	bo.wantScreen("Talking")
+	ann.tap(device.KeyR)
+	if bo.awaitScreen("Round 1"); !bo.wants.steering {
+		t.Error("the fight has closed the bar, but Bo cannot steer")
+	}
+}
+
+func TestThereIsTalkBeforeARound(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	config := ann.onlineConfig()
+	config.Terms = match.Plan{}.Terms()
+	config.Terms.Duel.Rules.CountdownTicks = 3600
+	ann.ShowOnline(match.Host(config))
+	ann.awaitScreen("Hosting")
+	bo.pasteAndJoin(ann.online().Room.Code)
+	getReady(ann, bo)
+	bo.awaitScreen("Round 1")
+	bo.tap(device.KeyT)
+	bo.handle(device.TextEvent{Text: "good luck"})
+	bo.tap(device.KeyEnter)
+	ann.awaitLine("good luck")
+}
+
+func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	cy.pasteAndJoin(code)
+	cy.awaitScreen("No match")
+	cy.choose(0) // Watch until the seat is free
+	cy.awaitScreen("In the room")
+
+	ann.choose(rowRoomSendAway)
+	ann.wantScreen("Send Bo away?")
+	ann.choose(1)
+	bo.awaitScreen("The room has closed")
+	if failure := bo.online().Failure; failure.Reason != p2p.SentAway {
+		t.Errorf("Bo is told %+v", failure)
+	}
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+
+	ann.choose(rowRoomSendAway)
+	ann.choose(2) // and change the code
+	ann.await("a new code", func(status *match.OnlineStatus) bool { return status.Room != nil && status.Room.Code != code })
+	cy.awaitScreen("The room has closed")
+	cy.tap(device.KeyEscape, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyUp)
+	cy.pasteAndJoin(ann.online().Room.Code)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
+func TestClosingARoomAsksFirstAndPracticeIsOnItsOwnTerms(t *testing.T) {
+	t.Parallel()
+	ann := newNetPlayer(t, "Ann")
+	ann.host()
+	ann.choose(rowChangeMatch)
+	ann.tap(device.KeyLeft, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyEnter)
+	if mode := ann.screens[2].(*onlineScreen).lobby.practice.Status().ConfirmedWorld.Rules.Mode; mode != "ricochet" {
+		t.Errorf("the practice is of %s", mode)
+	}
+
+	ann.tap(device.KeyEscape, device.KeyEscape)
+	ann.wantScreen("Close the room?")
+	ann.tap(device.KeyEnter)
+	ann.wantScreen("Hosting")
+	ann.tap(device.KeyEscape)
+	ann.choose(1)
+	ann.wantScreen("Host a game")
+}
+
+func TestANameIsAskedForOnceAndKept(t *testing.T) {
+	for _, typed := range []string{"", "Ann"} {
+		var saved string
+		p := newPlayer(t, func(o *Options) {
+			o.Save = func(_, after settings.Settings) error {
+				saved = after.Name
+				return nil
+			}
+		})
+		p.choose(rowJoin)
+		p.wantScreen("Your name")
+		p.handle(device.TextEvent{Text: typed})
+		p.tap(device.KeyEnter)
+		p.wantScreen("Join a game")
+		p.tap(device.KeyEscape, device.KeyUp, device.KeyEnter)
+		if p.wantScreen("Host a game"); saved == "" || !strings.HasPrefix(saved, typed) {
+			t.Errorf("after typing %q, the name is %q", typed, saved)
+		}
+	}
+}
+
+func TestAConnectionIsPutIntoPlainWords(t *testing.T) {
+	const ms = time.Millisecond
+	for words, c := range map[string]struct {
+		rtt, jitter, silence time.Duration
+		loss                 float64
+	}{
+		"Measuring": {}, "excellent (about 20 ms": {rtt: 21 * ms}, "good": {rtt: 40 * ms, jitter: 15 * ms},
+		"fair": {rtt: 20 * ms, loss: 0.1}, "poor": {rtt: 250 * ms}, "not answering": {rtt: 20 * ms, silence: 5 * time.Second},
+	} {
+		status := match.OnlineStatus{Silence: c.silence}
+		status.Net.RTT, status.Net.Jitter, status.Net.RecentLoss = c.rtt, c.jitter, c.loss
+		if got := connectionWords(&status); !strings.Contains(got, words) {
+			t.Errorf("%+v is %q, want %q", c, got, words)
+		}
+	}
+}

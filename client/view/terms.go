@@ -1,0 +1,182 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
+	"github.com/backtrack-game/backtrack/client/match"
+)
+
+// This file is the controls that choose a match: its mode, options and maze.
+
+// A modeChoice is a mode as the menus offer it.
+type modeChoice struct {
+	name, note string
+	mode       match.Mode
+	oneHit     bool
+}
+
+var (
+	modeChoices = []modeChoice{
+		{"Duel", "Three hits, three bullets, and an arena that closes.", match.Duel, false},
+		{"One-hit duel", "The duel, but the first hit kills.", match.Duel, true},
+		{"Classic", "Ten hits, and shots end at the first wall.", match.Classic, false},
+		{"Ricochet", "Shots bounce off walls, and then they can hit you too.", match.Ricochet, false},
+	}
+	// classicChoices are those that the first release can play.
+	classicChoices = modeChoices[2:]
+
+	firstToChoices = []uint16{1, 2, 3, 5, 7, 10}
+)
+
+func modeOf(plan match.Plan) modeChoice {
+	for _, choice := range modeChoices {
+		if choice.mode == plan.Mode && choice.oneHit == plan.OneHit {
+			return choice
+		}
+	}
+	return modeChoice{name: sentence(plan.Mode.String())}
+}
+
+// chooseMode draws the control for a plan's mode.
+func chooseMode(u *ui.UI, area draw.Rect, plan *match.Plan, offered []modeChoice) {
+	current := modeOf(*plan)
+	if step := u.Choice(area, "Mode", current.name); step != 0 {
+		next := offered[ui.Cycle(slices.Index(offered, current), step, len(offered))]
+		plan.Mode, plan.OneHit = next.mode, next.oneHit
+	}
+}
+
+// chooseOptions draws the controls for a plan's options.
+func chooseOptions(u *ui.UI, column *draw.Rect, plan *match.Plan) {
+	if step := u.Choice(ui.Row(column), "First to", firstTo(*plan)); step != 0 {
+		current := slices.Index(firstToChoices, plan.RoundsToWin())
+		plan.FirstTo = firstToChoices[ui.Cycle(current, step, len(firstToChoices))]
+	}
+	if plan.Mode != match.Duel {
+		u.Fact(ui.Row(column), "Pick-ups", pickups(*plan))
+	} else if u.Choice(ui.Row(column), "Pick-ups", pickups(*plan)) != 0 {
+		plan.NoPickups = !plan.NoPickups
+	}
+}
+
+func firstTo(plan match.Plan) string { return strconv.Itoa(int(plan.RoundsToWin())) }
+
+func pickups(plan match.Plan) string {
+	if plan.Mode != match.Duel {
+		return "Only in the duel"
+	}
+	return onOff(!plan.NoPickups)
+}
+
+func mazeLabel(plan match.Plan) string {
+	if plan.Maze == nil {
+		return "Random"
+	}
+	return sentence(cmp.Or(plan.MazeName, "the host's own"))
+}
+
+// describe puts a plan in a few words.
+func describe(plan match.Plan) string {
+	return fmt.Sprintf("%s, first to %d. Maze: %s.", modeOf(plan).name, plan.RoundsToWin(), mazeLabel(plan))
+}
+
+// drawCaptioned shows a plan's maze, and says when that is only an example.
+func (p *mazePreview) drawCaptioned(u *ui.UI, plan match.Plan, area draw.Rect) {
+	caption, note := area.CutBottom(34), "A new maze for every match, like this one."
+	if plan.Mode == match.Duel {
+		note = "A new maze for every round, like this one."
+	}
+	p.draw(u, plan, area)
+	if onlyAnExample := plan.Maze == nil && plan.Seed == nil; onlyAnExample {
+		u.Text(note, caption.Center(), theme.Small.Aligned(draw.Center))
+	}
+}
+
+// matchChoice is the mode and the maze, which every kind of match lets you pick before it opens.
+type matchChoice struct {
+	plan    match.Plan
+	preview mazePreview
+}
+
+// run draws the two choices in a column, and the maze beside it.
+func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
+	u := &a.ui
+	chooseMode(u, ui.Row(column), &c.plan, modeChoices)
+	if u.Opener(ui.Row(column), "Maze", mazeLabel(c.plan)) {
+		a.pickMaze(c.plan, func(picked mazeChoice) { c.plan.Maze, c.plan.MazeName = picked.layout, picked.name })
+	}
+	c.preview.drawCaptioned(u, c.plan, picture)
+}
+
+// editPatience is how long an edit is shown without the match having taken it.
+const editPatience = 2 * time.Second
+
+// roomTerms is the next match of a room that is open.
+type roomTerms struct {
+	// The match takes an edit a moment after it is made, and the next key may come sooner.
+	draft   match.Plan
+	drafted time.Time
+	preview mazePreview
+}
+
+// plan returns the next match as it will be played. The evening must have a plan.
+func (t *roomTerms) plan(now time.Time, evening *match.Evening) match.Plan {
+	plan := *evening.Plan
+	if plan == t.draft {
+		t.drafted = time.Time{}
+	}
+	if now.Sub(t.drafted) < editPatience {
+		plan = t.draft
+	}
+	if evening.ClassicOnly && plan.Mode == match.Duel {
+		plan.Mode, plan.OneHit = match.Classic, false
+	}
+	return plan
+}
+
+// run draws four rows of a column: controls for what this player may change, and facts for the rest.
+func (t *roomTerms) run(a *App, m *match.Online, evening *match.Evening, column *draw.Rect) {
+	u, plan := &a.ui, t.plan(a.ui.Now, evening)
+	if evening.Hosting() {
+		t.edit(u, m, evening, column)
+	} else {
+		u.Fact(ui.Row(column), "Mode", modeOf(plan).name)
+		u.Fact(ui.Row(column), "First to", firstTo(plan))
+		u.Fact(ui.Row(column), "Pick-ups", pickups(plan))
+	}
+	if mayPick := evening.Hosting() || evening.GuestPicks; !mayPick {
+		u.Fact(ui.Row(column), "Maze", mazeLabel(plan))
+	} else if u.Opener(ui.Row(column), "Maze", mazeLabel(plan)) {
+		pickMazeOnline(a, m, plan)
+	}
+}
+
+func (t *roomTerms) edit(u *ui.UI, m *match.Online, evening *match.Evening, column *draw.Rect) {
+	before, offered := t.plan(u.Now, evening), modeChoices
+	if evening.ClassicOnly {
+		offered = classicChoices
+	}
+	plan := before
+	chooseMode(u, ui.Row(column), &plan, offered)
+	chooseOptions(u, column, &plan)
+	if plan != before {
+		plan.OrClassic = true
+		t.draft, t.drafted = plan, u.Now
+		m.SetPlan(plan)
+	}
+}
+
+// pickMazeOnline opens a picker that gives way to whatever happens in the room.
+func pickMazeOnline(a *App, m *match.Online, plan match.Plan) {
+	m.SetReady(false)
+	opened := situationOf(m.Status())
+	picker := a.pickMaze(plan, func(picked mazeChoice) { m.PickMaze(picked.name, picked.layout) })
+	picker.overtaken = func() bool { return situationOf(m.Status()) != opened }
+}

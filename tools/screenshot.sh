@@ -83,14 +83,15 @@ code=$(xdotool search --name '^Hosting' getwindowname | cut -d ' ' -f 2)
 host=$(xdotool search --name '^Hosting')
 "$program" --name Amber >/dev/null 2>&1 &
 started="$! $started"
-press '^Menu' key Down Down Down Return type "$code
-"
+press '^Menu' key Down Down Down Return
+press '^Join' type "$code"
+press '^Join' key Return
 await xdotool search --name '^Room'
 sleep 1
-xdotool key r t sleep 0.5 type 'best of five, then dinner?
-'
-xdotool windowraise "$host" windowfocus --sync "$host" key t sleep 0.5 type 'you are on
-'
+xdotool key r t sleep 0.5 type 'one more, then dinner?'
+xdotool key Return
+xdotool windowraise "$host" windowfocus --sync "$host" key t sleep 0.5 type 'you are on'
+xdotool key Return
 sleep 1
 import -silent -window root -strip -define png:compression-level=9 docs/room.png
 echo "wrote docs/room.png"

@@ -5,8 +5,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // onlineScreen follows an evening online: from the invite to the room, through each match, and back.
@@ -82,6 +80,8 @@ func (s *onlineScreen) show(a *App, status *match.OnlineStatus) {
 	switch {
 	case watchesRoom(status):
 		s.offerSeat(a, status)
+	case foundSeatTaken(status):
+		s.offerToWatch(a)
 	case showsMatch:
 		s.play(a, status)
 	case status.Stopped && status.Evening.Together:
@@ -125,71 +125,18 @@ func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) {
 	}
 }
 
-// watchesRoom reports whether a spectator knows who is in the room, but has no match of theirs to see.
-func watchesRoom(status *match.OnlineStatus) bool {
-	if !status.Watching || status.Stopped {
-		return false
-	}
-	beforeTheirFirst := status.Evening.Together && !status.Started()
-	return status.SeatOpen || status.Vacant || beforeTheirFirst
-}
-
-// offerSeat is what a spectator sees until there is a match.
-func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
-	to, err := invite.Parse(s.match.Invitation())
-	mayTake := status.SeatOpen && err == nil && !to.Code.WatchOnly()
-	names := status.Evening.Names
-	title, text := "In the room", names[0]+" and "+names[1]+" are here. You will see their match as soon as there is one."
-	if status.SeatOpen {
-		title, text = "The seat is open", names[0]+" is waiting for someone to play."
-	}
-	if status.SeatOpen && !mayTake {
-		text += " To take the seat, ask them for the join code."
-	}
-
-	u, card := &a.ui, a.dialog(620, 330)
-	a.wants.title = title
-	u.Text(title, card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
-	u.Paragraph(text, card.CutTop(100).Inset(0, 14), theme.Body.Aligned(draw.Center))
-	a.menuFooter("leave")
-	u.Controls(&s.focus)
-	if row := ui.Row(&card); mayTake && u.Button(row, "Take the seat", "") {
-		s.comeBack(a, match.Join)
-	}
-	if u.Button(ui.Row(&card), "Leave", "") || u.WentBack() {
-		a.pop()
-	}
-}
-
-// comeBack enters the same room again, in another role.
-func (s *onlineScreen) comeBack(a *App, enter func(string, match.OnlineConfig) *match.Online) {
-	a.release(s.match)
-	*s = onlineScreen{match: enter(s.match.Invitation(), a.onlineConfig())}
-}
-
 // explainStop says why there will be no more play, until the player has read it.
 func (s *onlineScreen) explainStop(a *App, title string, status *match.OnlineStatus) {
 	const width, frame = 680, 210
 	u, body, why := &a.ui, theme.Body.In(theme.Ink).Aligned(draw.Center), whyStopped(status)
 	a.wants.motion, a.wants.title = false, title
 	height := min(8, float64(len(u.Wrap(why, width-64, body))))*body.LineHeight() + 1
-	seatTaken := !status.Watching && status.Failure != nil && status.Failure.Reason == p2p.RoomFull
-	mayWatch := seatTaken && s.match.Invitation() != ""
-	if mayWatch {
-		height += ui.RowHeight + ui.RowGap
-	}
 	card := a.dialog(width, frame+height)
 	u.Text(title, card.CutTop(76).Center().Add(0, -8), theme.Title.Aligned(draw.Center).In(theme.Bad))
 	u.Paragraph(why, card.CutTop(height), body)
 	a.footer(a.either("back", "Esc", "B"))
-
 	u.Controls(&s.focus)
-	back := card.CutBottom(ui.RowHeight)
-	above := draw.Box(back.X, back.Y-ui.RowHeight-ui.RowGap, back.W, back.H)
-	if mayWatch && u.Button(above, "Watch until the seat is free", "") {
-		s.comeBack(a, match.Watch)
-	}
-	if u.Button(back, "Back", "") || u.WentBack() {
+	if u.Button(card.CutBottom(ui.RowHeight), "Back", "") || u.WentBack() {
 		a.pop()
 	}
 }

@@ -88,7 +88,7 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
 	code := gather(ann, bo)
 	cy.pasteAndJoin(code)
-	cy.awaitScreen("No match")
+	cy.awaitScreen("The seat is taken")
 	cy.choose(0) // Watch until the seat is free
 	cy.awaitScreen("In the room")
 

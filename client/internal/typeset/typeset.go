@@ -110,7 +110,7 @@ func (s *setter) set(text string) *Line {
 			if math.Abs(placed.Y) <= maxRise {
 				line.Glyphs = append(line.Glyphs, placed)
 			}
-			line.Advances[g.ClusterIndex] += ems(g.Advance)
+			line.Advances[g.TextIndex()] += ems(g.Advance)
 			pen += ems(g.Advance)
 		}
 	}

@@ -113,3 +113,15 @@ func TestAShotThatCrossesAHintIsNotAClickOnIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheMenuWorksAtOnceForSomeoneWhoAskedToLeave(t *testing.T) {
+	for _, row := range []int{rowLesson, rowDemo} {
+		synctest.Test(t, func(t *testing.T) {
+			p := newPlayer(t)
+			p.choose(row)
+			p.tap(device.KeyEscape)
+			p.choose(rowSettings - row)
+			p.wantScreen("Settings")
+		})
+	}
+}

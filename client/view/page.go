@@ -150,7 +150,7 @@ func (a *App) keyLabel(key device.Key) string {
 }
 
 // dialog returns the inside of a card in the middle of the screen. It dims what
-// shows of the maze, and no more: without a GPU, dimming all would take 3 ms.
+// shows of the maze, and no more: without a GPU, dimming all would double the time of a frame.
 func (a *App) dialog(width, height float64) draw.Rect {
 	u := &a.ui
 	card := u.Bounds().Center().Around(width, height)

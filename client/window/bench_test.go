@@ -40,8 +40,8 @@ func (s *stopwatch) Present(frame *draw.List) error {
 	return err
 }
 
-// BenchmarkFrame draws ten seconds of each screen at 1280 by 720 on the software
-// renderer. The target is under 4 ms a frame.
+// BenchmarkFrame draws ten seconds of each screen at 1280 by 720 with no
+// GPU. The target is under 4 ms a frame.
 func BenchmarkFrame(b *testing.B) {
 	for _, c := range []struct {
 		name  string
@@ -85,6 +85,7 @@ func (s *stopwatch) report(b *testing.B) {
 	slices.Sort(s.frames)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(1000*total.Seconds()/float64(len(s.frames)), "ms/frame")
+	b.ReportMetric(1000*s.frames[len(s.frames)/2].Seconds(), "median-ms")
 	b.ReportMetric(1000*s.frames[len(s.frames)*99/100].Seconds(), "p99-ms")
 }
 

@@ -56,7 +56,7 @@ func (w *Window) translate(event sdl.Event) {
 	case *sdl.WindowEvent:
 		w.translateWindow(e)
 	case *sdl.RenderEvent:
-		w.painter.forget() // the GPU was reset, and took the textures with it
+		w.screen.forget() // the GPU was reset, and took the textures with it
 		w.emit(device.VisibilityEvent{Visible: true})
 	default:
 		w.pads.translate(event, w.emit)

@@ -5,13 +5,14 @@ package window
 import (
 	"errors"
 	"image"
+	"time"
 
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 )
 
-// A painter carries out draw lists. It keeps a texture for each picture for as
+// A painter carries out draw lists on a GPU. It keeps a texture for each picture for as
 // long as every frame uses it.
 type painter struct {
 	renderer *sdl.Renderer
@@ -23,6 +24,21 @@ type painter struct {
 type texture struct {
 	*sdl.Texture
 	used bool // in the frame being painted
+}
+
+func (p *painter) size() image.Point {
+	width, height, _ := p.renderer.GetOutputSize() // zero, for a renderer that has lost its window
+	return image.Pt(int(width), int(height))
+}
+
+func (p *painter) present(frame *draw.List) error {
+	// SDL keeps its work for Present unless it is flushed, where it could not be told from waiting.
+	if err := errors.Join(p.paint(frame), p.renderer.Flush()); err != nil {
+		return err
+	}
+	frame.Painted = time.Now()
+	p.renderer.Present()
+	return nil
 }
 
 func (p *painter) paint(frame *draw.List) error {
@@ -45,7 +61,7 @@ func (p *painter) paint(frame *draw.List) error {
 func (p *painter) setColor(c draw.Color) error {
 	blend := sdl.BlendMode(sdl.BLENDMODE_BLEND)
 	if c.A == 0xff {
-		blend = sdl.BLENDMODE_NONE // ten times as fast without a GPU
+		blend = sdl.BLENDMODE_NONE
 	}
 	return errors.Join(p.renderer.SetDrawBlendMode(blend), p.renderer.SetDrawColor(c.R, c.G, c.B, c.A))
 }

@@ -24,7 +24,7 @@ func init() { runtime.LockOSThread() }
 // A Window is the game's one window, with its devices and its speaker.
 type Window struct {
 	window   *sdl.Window
-	painter  painter
+	screen   screen
 	pads     pads
 	speaker  *speaker // nil if soundErr is not
 	soundErr error
@@ -80,13 +80,9 @@ func (w *Window) openVideo() (err error) {
 	w.window.SetMinimumSize(draw.MinWidth/2, draw.MinHeight/2)
 	sdl.StopTextInput()
 
-	if w.painter.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_PRESENTVSYNC); err != nil {
-		w.painter.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_SOFTWARE)
-	}
-	if err != nil {
+	if err := w.openScreen(); err != nil {
 		return fmt.Errorf("cannot draw in the window: %w", err)
 	}
-	w.onClose(w.painter.close)
 	return nil
 }
 
@@ -138,13 +134,7 @@ func destroy(thing interface{ Destroy() error }) { _ = thing.Destroy() }
 
 // Size returns the drawable area in pixels, which on a high-DPI monitor is more
 // than the window's size.
-func (w *Window) Size() image.Point {
-	width, height, err := w.painter.renderer.GetOutputSize()
-	if err != nil {
-		width, height = w.window.GetSize()
-	}
-	return image.Pt(int(width), int(height))
-}
+func (w *Window) Size() image.Point { return w.screen.size() }
 
 // FramePeriod returns the time between two refreshes of the window's monitor.
 func (w *Window) FramePeriod() time.Duration {
@@ -158,12 +148,9 @@ func (w *Window) FramePeriod() time.Duration {
 
 // Present shows a frame. It may wait for the monitor.
 func (w *Window) Present(frame *draw.List) error {
-	// SDL keeps its work for Present unless it is flushed, where it could not be told from waiting.
-	if err := errors.Join(w.painter.paint(frame), w.painter.renderer.Flush()); err != nil {
+	if err := w.screen.present(frame); err != nil {
 		return fmt.Errorf("cannot draw in the window: %w", err)
 	}
-	frame.Painted = time.Now()
-	w.painter.renderer.Present()
 	return nil
 }
 

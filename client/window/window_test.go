@@ -21,11 +21,29 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 )
 
-// openInvisible opens a window that needs no desktop, on the software renderer.
+// openInvisible opens a window that needs no desktop, and has no GPU.
 func openInvisible(tb testing.TB) *Window {
 	tb.Helper()
 	tb.Setenv("SDL_AUDIODRIVER", "dummy")
 	return openWithSound(tb)
+}
+
+// openPainter opens an invisible window with a painter, for which SDL's software renderer plays the GPU.
+func openPainter(tb testing.TB) (*Window, *painter) {
+	tb.Helper()
+	w := openInvisible(tb)
+	canvas, err := sdl.CreateRGBSurfaceWithFormat(0, draw.MinWidth, draw.MinHeight, 32, sdl.PIXELFORMAT_RGB888)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	w.onClose(canvas.Free)
+	p := &painter{}
+	if p.renderer, err = sdl.CreateSoftwareRenderer(canvas); err != nil {
+		tb.Fatal(err)
+	}
+	w.onClose(p.close)
+	w.screen = p
+	return w, p
 }
 
 func openWithSound(tb testing.TB) *Window {
@@ -82,7 +100,7 @@ func TestACueReachesTheSoundCard(t *testing.T) {
 }
 
 func TestAListIsPaintedAndItsTexturesLastAsLongAsTheyAreUsed(t *testing.T) {
-	w := openInvisible(t)
+	w, p := openPainter(t)
 	var c draw.Canvas
 	c.Begin(w.Size(), draw.RGB(0x000040))
 	c.Fill(draw.Box(0, 0, 10, 10), draw.RGB(0x00ff00))
@@ -90,20 +108,20 @@ func TestAListIsPaintedAndItsTexturesLastAsLongAsTheyAreUsed(t *testing.T) {
 	c.Shine(draw.Sprite{Shape: draw.Disc, Radius: 10}, image.Pt(90, 50), draw.RGB(0xff0000))
 	var made []*texture
 	for range 2 {
-		if err := w.painter.paint(c.List()); err != nil {
+		if err := p.paint(c.List()); err != nil {
 			t.Fatal(err)
 		}
-		made = append(made, w.painter.textures[c.List().Ops[1].Picture])
+		made = append(made, p.textures[c.List().Ops[1].Picture])
 	}
 	for at, want := range map[image.Point]uint32{{5, 5}: 0x00ff00, {50, 50}: 0xff0000, {90, 50}: 0xff0040, {41, 41}: 0x000040} {
 		got := new(uint32)
-		err := w.painter.renderer.ReadPixels(new(rect(at, image.Pt(1, 1))), sdl.PIXELFORMAT_ARGB8888, unsafe.Pointer(got), 4)
+		err := p.renderer.ReadPixels(new(rect(at, image.Pt(1, 1))), sdl.PIXELFORMAT_ARGB8888, unsafe.Pointer(got), 4)
 		if err != nil || *got&0xffffff != want {
 			t.Errorf("pixel %v is %06x, want %06x (%v)", at, *got, want, err)
 		}
 	}
-	if err := w.Present(&draw.List{}); err != nil || made[0] != made[1] || len(w.painter.textures) != 0 {
-		t.Errorf("%v; reused: %v; textures left: %d", err, made[0] == made[1], len(w.painter.textures))
+	if err := w.Present(&draw.List{}); err != nil || made[0] != made[1] || len(p.textures) != 0 {
+		t.Errorf("%v; reused: %v; textures left: %d", err, made[0] == made[1], len(p.textures))
 	}
 }
 

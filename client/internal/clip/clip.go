@@ -26,7 +26,7 @@ func Encode(size image.Point, frames iter.Seq[*draw.List]) ([]byte, error) {
 	shown := image.NewPaletted(image.Rectangle{Max: size}, nil)
 	changes := image.NewPaletted(shown.Rect, nil)
 	for frame := range frames {
-		Paint(picture, frame)
+		frame.Paint(picture)
 		if err := file.addFrame(changes, update(shown, changes, picture, colors)); err != nil {
 			return nil, err
 		}
@@ -39,7 +39,7 @@ func survey(picture *draw.Picture, frames iter.Seq[*draw.List]) *colorTable {
 	seen, index := census{}, 0
 	for frame := range frames {
 		if index%surveyEvery == 0 {
-			Paint(picture, frame)
+			frame.Paint(picture)
 			seen.add(picture)
 			runtime.Gosched()
 		}

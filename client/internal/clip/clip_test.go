@@ -41,12 +41,12 @@ func TestADecoderSeesWhatWasPainted(t *testing.T) {
 	}
 	seen, painted, index := image.NewRGBA(image.Rectangle{Max: size}), draw.NewPicture(size), 0
 	for frame := range comet(frames) {
-		Paint(painted, frame)
+		frame.Paint(painted)
 		layer := decoded.Image[index]
 		imagedraw.Draw(seen, layer.Rect, layer, layer.Rect.Min, imagedraw.Over)
 		for i, pixel := range painted.Pixels {
-			want := colorOf(pixel)
-			for channel, value := range []uint8{want.R, want.G, want.B, opaque} {
+			want := draw.RGB(pixel)
+			for channel, value := range []uint8{want.R, want.G, want.B, want.A} {
 				if got := seen.Pix[4*i+channel]; max(got, value)-min(got, value) > worstError {
 					t.Fatalf("frame %d, pixel %d is %v, want %v", index, i, seen.Pix[4*i:][:4], want)
 				}

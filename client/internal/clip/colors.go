@@ -29,7 +29,7 @@ func shadeOf(pixel uint32) shade {
 type rgb [3]float64
 
 func rgbOf(pixel uint32) rgb {
-	c := colorOf(pixel)
+	c := draw.RGB(pixel)
 	return rgb{float64(c.R), float64(c.G), float64(c.B)}
 }
 

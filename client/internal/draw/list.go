@@ -1,7 +1,7 @@
 // Package draw turns text and shapes into a list of two operations that any
 // renderer has: fill a rectangle, and copy one from a picture. Glyphs and
-// sprites are rasterised once, into an atlas. It must never import SDL or know
-// about the game.
+// sprites are rasterised once, into an atlas. It can paint such a list itself. It
+// must never import SDL or know about the game.
 package draw
 
 import (

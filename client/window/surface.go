@@ -1,0 +1,66 @@
+//go:build cgo && !nosdl
+
+package window
+
+import (
+	"image"
+	"time"
+	"unsafe"
+
+	"github.com/veandco/go-sdl2/sdl"
+
+	"github.com/backtrack-game/backtrack/client/internal/draw"
+)
+
+// A surface is a window's own pixels, which we paint where there is no GPU.
+// SDL's software renderer would take several times as long over each tinted glyph and glow.
+type surface struct{ window *sdl.Window }
+
+func (s surface) size() image.Point {
+	if pixels, err := s.window.GetSurface(); err == nil {
+		return image.Pt(int(pixels.W), int(pixels.H))
+	}
+	width, height := s.window.GetSize()
+	return image.Pt(int(width), int(height))
+}
+
+func (s surface) present(frame *draw.List) error {
+	pixels, err := s.window.GetSurface() // which is a new one after a resize
+	if err != nil {
+		return err
+	}
+	if err := paintSurface(pixels, frame); err != nil {
+		return err
+	}
+	frame.Painted = time.Now()
+	// This fails only for a surface that a resize has just outdated, and the next frame gets the new one.
+	_ = s.window.UpdateSurface()
+	return nil
+}
+
+func paintSurface(onto *sdl.Surface, frame *draw.List) error {
+	format := onto.Format.Format
+	if likeAPicture := format == sdl.PIXELFORMAT_RGB888 || format == sdl.PIXELFORMAT_ARGB8888; !likeAPicture {
+		return paintAndConvert(onto, frame)
+	}
+	// Any padding at the end of a row is painted too, and never shown.
+	const pixelBytes = 4
+	size := image.Pt(int(onto.Pitch)/pixelBytes, int(onto.H))
+	frame.Paint(&draw.Picture{Size: size, Pixels: unsafe.Slice((*uint32)(onto.Data()), size.X*size.Y)})
+	return nil
+}
+
+// paintAndConvert is for a screen with some other kind of pixel, such as a remote desktop's of 16 bits.
+func paintAndConvert(onto *sdl.Surface, frame *draw.List) error {
+	between, err := sdl.CreateRGBSurfaceWithFormat(0, onto.W, onto.H, 32, sdl.PIXELFORMAT_RGB888)
+	if err != nil {
+		return err
+	}
+	defer between.Free()
+	if err := paintSurface(between, frame); err != nil {
+		return err
+	}
+	return between.Blit(nil, onto, nil)
+}
+
+func (surface) forget() {}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -30,6 +32,7 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 		p.console.Warn(err.Error())
 	}
 	useSystemFonts()
+	collectOften()
 	app := view.New(display, s.Options)
 	for _, warning := range s.warnings {
 		app.Notify(warning)
@@ -41,6 +44,15 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 		return &exit{exitFailed, "no_window", err}
 	}
 	return nil
+}
+
+// collectOften keeps a window's memory close to what it uses. Most of its heap is pictures
+// and fonts, which cost a collection nothing, and Go would let as much again pile up.
+func collectOften() {
+	const garbagePercent = 25
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(garbagePercent)
+	}
 }
 
 // useSystemFonts needs the data folder, for their index. Without it, what our own fonts lack is boxes.

@@ -70,11 +70,6 @@ type Demo struct {
 	skew time.Duration
 }
 
-// StartDemo is [StartDemoOf] for classic.
-func StartDemo(network DemoNetwork, person Controller) (*Demo, error) {
-	return StartDemoOf(Plan{Mode: Classic}, network, Bots{Classic: person})
-}
-
 // StartDemoOf starts an endless match. A bot plays the host until person first
 // gives an input, and another plays the guest.
 func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {

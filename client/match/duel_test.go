@@ -1,17 +1,13 @@
 package match
 
 import (
-	"bytes"
-	"errors"
 	"net/netip"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
@@ -40,7 +36,7 @@ func TestADuelRecordsItselfAndIsSeekedToTheSameWorlds(t *testing.T) {
 		path := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2_p1.btrec")
 		last, said := playDuel(t, 1500, Recording{Dir: dir, Program: "1.2"})
 		recording, err := OpenReplay(path)
-		if err != nil || len(said) > 0 || !uneventful(recording) || recording.Header.Names != [2]string{"Ann", "Bo"} {
+		if err != nil || len(said) > 0 || recording.Reason != archive.Finished || recording.Header.Names != [2]string{"Ann", "Bo"} {
 			t.Fatal(recording, err, said)
 		}
 		p := recording.Play()
@@ -53,66 +49,6 @@ func TestADuelRecordsItselfAndIsSeekedToTheSameWorlds(t *testing.T) {
 		}
 		if classic, err := Replays(dir); len(classic) > 0 || err != nil {
 			t.Errorf("a program that knows only rules 1 is offered %q, %v", classic, err)
-		}
-	})
-}
-
-func TestDuelsArePrunedWithTheRestAndOnTheSameProofs(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		dir := t.TempDir()
-		for range 5 {
-			playDuel(t, 60, Recording{Dir: dir})
-		}
-		play(t, 60, Recording{Dir: dir})
-		playDuel(t, 60, Recording{Dir: dir})
-		paths := replaysIn(t, dir)
-		crashed, numbered, retyped := paths[2], strings.Replace(paths[3], "_p1", "_p1-2", 1), strings.TrimSuffix(paths[4], "ec")
-		info, err := os.Stat(crashed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := errors.Join(os.Truncate(crashed, info.Size()-3), os.Rename(paths[3], numbered), os.Rename(paths[4], retyped)); err != nil {
-			t.Fatal(err)
-		}
-		prune(dir, 1, time.Now())
-		if got, want := replaysIn(t, dir), []string{paths[0], crashed, numbered, retyped}; !slices.Equal(got, want) {
-			t.Errorf("kept %q\nwant %q", got, want)
-		}
-	})
-}
-
-func TestABadDiskWarnsOnceAndTheDuelGoesOn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		stuck := make(chan struct{})
-		defer close(stuck)
-		for cause, recording := range map[string]Recording{
-			"no space": diskFunc(func() error { return errors.New("no space") }).recording(),
-			"too slow": diskFunc(func() error { <-stuck; return nil }).recording(),
-		} {
-			_, said := playDuel(t, 600, recording)
-			wantOneWarning(t, said, cause)
-		}
-	})
-}
-
-func TestADuelCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "game.btr")
-		playDuel(t, 100, Recording{File: path})
-		whole, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var opened int
-		for size := 0; size < len(whole); size += 7 {
-			if r, err := readReplay(bytes.NewReader(whole[:size])); err == nil {
-				if opened++; r.Incomplete == nil || r.At(r.Last()).Tick != r.Last() {
-					t.Fatalf("%d bytes of %d: %+v", size, len(whole), r)
-				}
-			}
-		}
-		if opened == 0 {
-			t.Error("no part of it opened")
 		}
 	})
 }

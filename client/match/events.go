@@ -3,6 +3,7 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
@@ -47,11 +48,11 @@ func (f *follower) show(event p2p.Event, leave func()) {
 			f.notify("The two games disagreed, and have been put right.")
 		}
 	case p2p.Interrupted:
-		f.recorder.flush()
+		f.recorder.Flush()
 	case p2p.PeerLeft:
 		status.Stopped = !f.moving
 	case p2p.Finished:
-		f.summarise(reasonFinished)
+		f.summarise(archive.Finished)
 		f.evening.Finish(f.matchID, status.ConfirmedWorld.Winner)
 		if f.playsOnce() {
 			leave()

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
@@ -31,7 +32,7 @@ type follower struct {
 	matchID  uint64
 	stats    p2p.Stats
 	playing  bool // a match has begun, and has not had its summary
-	recorder *recorder
+	recorder *archive.Recorder
 	chores   sync.WaitGroup
 }
 
@@ -74,7 +75,7 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 	} else if status.Started() {
 		f.copyHistory(s, now)
 	}
-	status.Replay, status.Deadline = cmp.Or(f.recorder.file(), status.Replay), time.Time{}
+	status.Replay, status.Deadline = cmp.Or(f.recorder.File(), status.Replay), time.Time{}
 	if left := s.OutageLeft(); left > 0 {
 		status.Deadline = now.Add(left)
 	}
@@ -112,7 +113,7 @@ func (f *follower) stop(failure *p2p.Failure) *OnlineStatus {
 	if failure != nil {
 		f.summarise(string(failure.Reason))
 	}
-	f.summarise(reasonLeft)
+	f.summarise(archive.Left)
 	return new(f.status)
 }
 
@@ -125,10 +126,10 @@ func (f *follower) summarise(reason string) {
 	summary, recorder := summaryOf(f.status.ConfirmedWorld, f.status.Names), f.recorder
 	summary.Stats = f.stats
 	f.playing, f.recorder = false, nil
-	recorder.end(reason)
+	recorder.End(reason)
 	f.chores.Go(func() {
-		recorder.wait()
-		summary.Replay = recorder.file()
+		recorder.Wait()
+		summary.Replay = recorder.File()
 		f.config.Observer.Summary(summary)
 	})
 }

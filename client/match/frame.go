@@ -84,18 +84,3 @@ func (f *Frame) advance(world *model.World, due time.Time, period time.Duration)
 
 // jump makes the next world the first of a new history.
 func (f *Frame) jump() { f.Serial, f.Worlds = f.Serial+1, nil }
-
-// A History is the states of consecutive ticks, oldest first, all from one
-// version of events: the one believed when the frame was made.
-type History []*sim.State
-
-// Newest returns the last state. The history must not be empty.
-func (h History) Newest() *sim.State { return h[len(h)-1] }
-
-// At returns the state at a tick, or nil if it is outside the history.
-func (h History) At(tick int32) *sim.State {
-	if len(h) == 0 || tick < h[0].Tick || int(tick-h[0].Tick) >= len(h) {
-		return nil
-	}
-	return h[tick-h[0].Tick]
-}

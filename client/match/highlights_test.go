@@ -1,10 +1,6 @@
 package match
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -77,38 +73,4 @@ func TestAReplayJumpsFromMarkToMarkBothWays(t *testing.T) {
 			t.Errorf("after a jump there are %d worlds to make a clip of", len(reel))
 		}
 	})
-}
-
-func TestAStarKeepsAReplayUntilItIsTakenAway(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		dir := t.TempDir()
-		for range 3 {
-			playDuel(t, 60, Recording{Dir: dir})
-		}
-		paths := replaysIn(t, dir)
-		starred, err := ToggleStar(paths[2])
-		if prune(dir, 1, time.Now()); err != nil || !Starred(starred) || !slices.Equal(replaysIn(t, dir), []string{starred, paths[0]}) {
-			t.Fatal(replaysIn(t, dir), err)
-		}
-		plain, err := ToggleStar(starred)
-		if prune(dir, 1, time.Now()); err != nil || plain != paths[2] || !slices.Equal(replaysIn(t, dir), paths[:1]) {
-			t.Fatal(replaysIn(t, dir), err)
-		}
-	})
-}
-
-func TestAStarReplacesNoFileAndLeavesNoneBehind(t *testing.T) {
-	dir := t.TempDir()
-	final, taken := filepath.Join(dir, "final.btr"), filepath.Join(dir, "final_starred.btr")
-	if err := errors.Join(os.WriteFile(final, []byte("one"), 0o600), os.WriteFile(taken, []byte("two"), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	for path, want := range map[string]error{final: fs.ErrExist, taken: fs.ErrExist, filepath.Join(dir, "gone.btr"): fs.ErrNotExist} {
-		if now, err := ToggleStar(path); now != path || !errors.Is(err, want) {
-			t.Errorf("%s became %s: %v", path, now, err)
-		}
-	}
-	if content, _ := os.ReadFile(taken); string(content) != "two" || len(replaysIn(t, dir)) != 2 {
-		t.Errorf("the folder has %q, and the starred file %q", replaysIn(t, dir), content)
-	}
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -15,7 +16,7 @@ type journal struct{ *follower }
 var _ p2p.Journal[modes.State, modes.Input] = journal{}
 
 func (j journal) Begin(match p2p.Started, state *modes.State) {
-	j.summarise(reasonLeft)
+	j.summarise(archive.Left)
 	j.seat, j.matchID = int(match.Player), match.ID
 	var names [2]string
 	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
@@ -27,14 +28,14 @@ func (j journal) Begin(match p2p.Started, state *modes.State) {
 
 func (j journal) Confirm(tick rollback.Tick, inputs [2]modes.Input, state *modes.State, hash uint64) {
 	j.status.Highlights = j.status.Highlights.Then(j.status.Worlds.WorldOf(int32(tick), state))
-	j.recorder.record(func(t tape) error { return t.tick(tick, inputs, state, hash) })
+	j.recorder.Tick(tick, inputs, state, hash)
 }
 
 func (j journal) Desync(desync p2p.Desync, states []modes.State) {
-	j.recorder.record(func(t tape) error { return t.desync(desync, states) })
+	j.recorder.Desync(desync, states)
 }
 
 func (j journal) Resync(resync p2p.Resync, state *modes.State) {
 	j.status.Highlights = j.status.Highlights.Then(model.Of(state))
-	j.recorder.record(func(t tape) error { return t.resync(resync, state) })
+	j.recorder.Resync(resync, state)
 }

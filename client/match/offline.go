@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -35,7 +36,7 @@ type Offline struct {
 	pilots   [2]Pilot
 	frame    Frame
 	paused   bool
-	recorder *recorder
+	recorder *archive.Recorder
 	saving   sync.WaitGroup
 }
 
@@ -54,7 +55,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 	}
 	m.start(new(m.frame), func(ctx context.Context) {
 		m.beat(ctx, m.period, m.tick)
-		m.save(reasonLeft)
+		m.save(archive.Left)
 		m.saving.Wait()
 	})
 	return m, nil
@@ -66,7 +67,7 @@ func (m *Offline) Pause(paused bool) { m.send(func() { m.paused = paused }) }
 // Rematch starts again, on a fresh maze unless the wish names one.
 func (m *Offline) Rematch() {
 	m.send(func() {
-		m.save(reasonLeft)
+		m.save(archive.Left)
 		if err := m.deal(); err != nil {
 			m.config.Warn(err.Error())
 		}
@@ -100,16 +101,16 @@ func (m *Offline) tick(due time.Time) {
 	}
 	modes.Game{}.Step(&m.state, inputs)
 	world := model.Of(&m.state)
-	m.recorder.record(func(t tape) error { return t.tick(rollback.Tick(world.Tick), inputs, &m.state, world.Hash()) })
+	m.recorder.Tick(rollback.Tick(world.Tick), inputs, &m.state, world.Hash())
 	if m.frame.advance(world, due, tickPeriod); m.frame.Over() {
-		m.save(reasonFinished)
+		m.save(archive.Finished)
 	}
 	m.status.Store(new(m.frame))
 }
 
 // save ends the recording, and leaves the waiting for the disk to another goroutine.
 func (m *Offline) save(reason string) {
-	m.recorder.end(reason)
-	m.saving.Go(m.recorder.wait)
+	m.recorder.End(reason)
+	m.saving.Go(m.recorder.Wait)
 	m.recorder = nil
 }

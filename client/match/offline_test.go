@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
@@ -106,4 +107,23 @@ func TestARematchIsANewMatchOnANewMaze(t *testing.T) {
 			t.Errorf("over: %v then %v; serials %d and %d", first.Over(), second.Over(), first.Serial, second.Serial)
 		}
 	})
+}
+
+// play plays a whole match of a number of ticks, and returns its last frame.
+func play(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
+	t.Helper()
+	m, warned := startBots(t, ticks, recording)
+	wait(time.Duration(ticks)*tickPeriod + time.Second)
+	m.Close()
+	wantTick(t, m.Status(), ticks)
+	return m.Status(), warned.said
+}
+
+func replaysIn(t *testing.T, dir string) []string {
+	t.Helper()
+	paths, err := archive.List(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 // The slowest and fastest that a replay plays, as multiples of real time.
@@ -35,9 +34,6 @@ type Playback struct {
 	recording *Replay
 	now       PlaybackStatus
 }
-
-// StartPlayback is [Replay.Play] for a recording of rules 1.
-func StartPlayback(recording *replay.Playback) *Playback { return ReplayOf(recording).Play() }
 
 // Play plays a recording from its start. It takes the recording over.
 func (r *Replay) Play() *Playback {

@@ -3,7 +3,6 @@ package match
 import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
@@ -23,13 +22,6 @@ func Fighter(strength bot.Strength, seed uint64) Pilot {
 // Random returns the bots that press buttons blindly.
 func Random(seed uint64) Pilot {
 	return Bots{Classic: bot.NewRandom(seed), Duel: duelbot.NewRandom(seed)}
-}
-
-// A Controller steers a player under rules 1 only.
-type Controller interface {
-	// Input is called on the match's goroutine, exactly once for each tick that
-	// takes input. It must not wait, change the state or keep it.
-	Input(newest *sim.State, seat int) sim.Input
 }
 
 // A Player is whoever takes a seat at this machine.

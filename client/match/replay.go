@@ -1,54 +1,24 @@
 package match
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/modes"
-	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/replay"
-)
-
-const (
-	// maxDuelBytes bounds what is read of a duel's recording: about a day of play.
-	maxDuelBytes = 64 << 20
-	// maxDuelDesyncs bounds the marks on its timeline.
-	maxDuelDesyncs = 10_000
-	// magicBytes is enough of a file to tell the two formats apart.
-	magicBytes = 8
 )
 
 // A Replay is a recorded match of any rules, in memory.
-type Replay struct {
-	Header    replay.Header
-	Desyncs   []int32 // ticks at which one was noticed
-	Resyncs   int     // how many snapshots were restored
-	Unvouched int     // how many states were taken on the other player's word alone
-	Reason    string  // why the match ended
-	// Incomplete is nil, or why the recording stops before the match did. The part before that plays.
-	Incomplete error
+type Replay struct{ *archive.Replay }
 
-	extension   string // of the format that it was in
-	first, last int32
-	at          func(tick int32) *model.World
+// OpenReplay reads a recording in either format, whatever its name. Its errors name the file.
+func OpenReplay(path string) (*Replay, error) {
+	recording, err := archive.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Replay{recording}, nil
 }
 
-// First returns the tick that the recording starts at.
-func (r *Replay) First() int32 { return r.first }
-
-// Last returns the tick that the recording ends at.
-func (r *Replay) Last() int32 { return r.last }
-
-// At returns the match at a tick, or at the nearer end. It is quickest for the
-// tick after the last one asked for, and is not safe for concurrent use.
-func (r *Replay) At(tick int32) *model.World { return r.at(tick) }
+// NamesAReplay reports whether a path has the extension of either format.
+func NamesAReplay(path string) bool { return archive.NamesAReplay(path) }
 
 // Names returns who played, safe to draw and print.
 func (r *Replay) Names() [2]string {
@@ -58,9 +28,9 @@ func (r *Replay) Names() [2]string {
 // Excerpt returns the frame at one tick, with a reel that reaches back to show another.
 // Both are kept within the recording. The reel takes about 7 KB a tick.
 func (r *Replay) Excerpt(from, to int32) *Frame {
-	to = max(r.first, min(r.last, to))
+	to = max(r.First(), min(r.Last(), to))
 	var reel model.History
-	for back := to - max(r.first, min(from, to)-model.HistoryTicks+1); back >= 0; back-- {
+	for back := to - max(r.First(), min(from, to)-model.HistoryTicks+1); back >= 0; back-- {
 		reel = append(reel, r.At(to-back))
 	}
 	frame := FrameOf(reel[max(0, len(reel)-model.HistoryTicks):], reel.Newest())
@@ -70,122 +40,7 @@ func (r *Replay) Excerpt(from, to int32) *Frame {
 
 // Summary returns how the recorded match went, as far as a recording tells.
 func (r *Replay) Summary() Summary {
-	summary := summaryOf(r.At(r.last), r.Header.Names)
+	summary := summaryOf(r.At(r.Last()), r.Header.Names)
 	summary.Stats.Desyncs, summary.Stats.Resyncs, summary.Stats.Unvouched = len(r.Desyncs), r.Resyncs, r.Unvouched
 	return summary
-}
-
-// OpenReplay reads a recording in either format, whatever its name. Its errors name the file.
-func OpenReplay(path string) (*Replay, error) { return readFile(path, readReplay) }
-
-// LoadReplay is [OpenReplay] for recordings of rules 1 only.
-func LoadReplay(path string) (*replay.Playback, error) { return readFile(path, replay.Load) }
-
-func readFile[T any](path string, read func(io.Reader) (T, error)) (nothing T, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nothing, err
-	}
-	content, err := read(file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nothing, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, nil
-}
-
-// sniff reports whether a file is in the duel's format. The reader returned has the whole file.
-func sniff(file io.Reader) (in io.Reader, isDuel bool) {
-	buffered := bufio.NewReader(file)
-	magic, _ := buffered.Peek(magicBytes) // whoever reads on meets the error again
-	_, err := record.NewReader(modes.Game{}, bytes.NewReader(magic))
-	return buffered, len(magic) == magicBytes && !errors.Is(err, record.ErrForeign)
-}
-
-func readReplay(file io.Reader) (*Replay, error) {
-	in, isDuel := sniff(file)
-	if isDuel {
-		return readDuel(in)
-	}
-	recording, err := replay.Load(in)
-	if err != nil {
-		return nil, err
-	}
-	return ReplayOf(recording), nil
-}
-
-func readHeader(file io.Reader) (replay.Header, error) {
-	in, isDuel := sniff(file)
-	if isDuel {
-		reader, err := record.NewReader(modes.Game{}, in)
-		if err != nil {
-			return replay.Header{}, err
-		}
-		return headerOf(reader.Header()), nil
-	}
-	reader, err := replay.NewReader(in)
-	if err != nil {
-		return replay.Header{}, err
-	}
-	return reader.Header, nil
-}
-
-// ReplayOf takes over a recording of rules 1.
-func ReplayOf(p *replay.Playback) *Replay {
-	return &Replay{
-		Header: p.Header, Desyncs: p.Desyncs, Resyncs: p.Resyncs, Unvouched: p.Unvouched, Reason: p.Reason, Incomplete: p.Incomplete,
-		extension: replay.Extension, first: p.First(), last: p.Last(),
-		at: func(tick int32) *model.World {
-			p.Seek(tick)
-			return model.OfClassic(new(p.State())).Numbered(p.Tick())
-		},
-	}
-}
-
-func readDuel(in io.Reader) (*Replay, error) {
-	content, err := io.ReadAll(io.LimitReader(in, maxDuelBytes))
-	if err != nil {
-		return nil, err
-	}
-	played, err := record.Open(modes.Game{}, bytes.NewReader(content))
-	if err != nil {
-		return nil, err
-	}
-	entries, err := record.NewReader(modes.Game{}, bytes.NewReader(content))
-	if err != nil {
-		return nil, err
-	}
-	r := &Replay{Header: headerOf(played.Header), Reason: played.Reason, extension: record.Extension, first: int32(played.First())}
-	r.Incomplete, r.last = cmp.Or(played.Cut, r.countRepairs(entries)), int32(played.Last())
-	if len(content) == maxDuelBytes {
-		r.Incomplete = replay.ErrTooLong
-	}
-	r.at = func(tick int32) *model.World {
-		// A seek fails only at a state that countRepairs has reported, and the picture then stands still.
-		_ = played.Seek(rollback.Tick(tick))
-		return model.Of(played.State()).Numbered(int32(played.Tick()))
-	}
-	return r, nil
-}
-
-// countRepairs notes a duel's desyncs and resyncs, and returns what kept it from reading to the end.
-func (r *Replay) countRepairs(entries *record.Reader[modes.State, modes.Input]) error {
-	if entries.Header().Unvouched {
-		r.Unvouched++
-	}
-	for {
-		entry, err := entries.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		case entry.Kind == record.KindDesync && len(r.Desyncs) < maxDuelDesyncs:
-			r.Desyncs = append(r.Desyncs, int32(entry.Tick))
-		case entry.Kind == record.KindResync:
-			r.Resyncs++
-			if entry.Resync.Unvouched {
-				r.Unvouched++
-			}
-		}
-	}
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -141,7 +142,7 @@ func (f *follower) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial
 
 // move forgets the room that has closed, before the host opens another.
 func (f *follower) move() {
-	f.vacate(reasonLeft)
+	f.vacate(archive.Left)
 	f.moving, f.config.Resume = false, ""
 	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
 	f.clearMatch()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -15,7 +16,7 @@ type spectator = p2p.Spectator[modes.State, modes.Input]
 func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	status, events := &f.status, w.Events()
 	if slices.ContainsFunc(events, is[p2p.Started]) {
-		f.summarise(reasonLeft)
+		f.summarise(archive.Left)
 		f.begin(status.Evening.Names)
 	}
 	if state := w.State(); state != nil && f.showWatched(model.Of(state)) {

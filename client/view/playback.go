@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -19,7 +20,9 @@ type playbackScreen struct {
 }
 
 // ShowReplay is [App.ShowRecorded] for a recording of rules 1.
-func (a *App) ShowReplay(recording *replay.Playback) { a.ShowRecorded(match.ReplayOf(recording)) }
+func (a *App) ShowReplay(recording *replay.Playback) {
+	a.ShowRecorded(&match.Replay{Replay: archive.OfClassic(recording)})
+}
 
 // ShowRecorded starts playing a recorded match.
 func (a *App) ShowRecorded(recording *match.Replay) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/model"
@@ -32,7 +33,7 @@ type replayEntry struct {
 }
 
 func newReplays(a *App) screen {
-	paths, err := match.AllReplays(a.options.Recording.Dir)
+	paths, err := archive.List(a.options.Recording.Dir)
 	a.report(err)
 	s := &replaysScreen{paths: paths}
 	s.turnTo(0)
@@ -125,7 +126,7 @@ func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
 		}
 	}
 	color := theme.Edge
-	if match.Starred(path) {
+	if archive.Starred(path) {
 		color = theme.Gold
 	}
 	u.Icon(draw.Star, star.Center(), 13, draw.North, color)
@@ -149,7 +150,7 @@ func (e *replayEntry) draw(u *ui.UI, path string, area draw.Rect) {
 
 // toggleStar leaves the entry where it is. Starred replays come first when the list is next opened.
 func (s *replaysScreen) toggleStar(a *App, index int) {
-	path, err := match.ToggleStar(s.paths[s.first+index])
+	path, err := archive.ToggleStar(s.paths[s.first+index])
 	if s.paths[s.first+index] = path; err != nil {
 		a.Notify("The star was not changed: " + err.Error())
 	}
@@ -167,7 +168,7 @@ func (s *replaysScreen) drawChosen(u *ui.UI, area draw.Rect) {
 	}
 	s.preview.draw(u, area.CutTop(360))
 	u.Text(entry.detail, area.CutTop(50).Center(), theme.Body.Aligned(draw.Center))
-	if match.Starred(s.paths[s.first+int(s.focus)]) {
+	if archive.Starred(s.paths[s.first+int(s.focus)]) {
 		u.Text("Starred, so it is never removed.", area.CutTop(20).Center(), theme.Body.In(theme.Gold).Aligned(draw.Center))
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/match"
 )
 
 // replayFolder holds one recorded match.
@@ -42,7 +42,7 @@ func TestEachDeviceStarsAReplayAndJumpsToItsFirstKill(t *testing.T) {
 			p.choose(rowReplays)
 			rows, _ := p.ui.Targets()
 			c.star(p, rows[0].CutLeft(rows[0].H))
-			if paths, _ := match.AllReplays(dir); len(paths) != 1 || !match.Starred(paths[0]) {
+			if paths, _ := archive.List(dir); len(paths) != 1 || !archive.Starred(paths[0]) {
 				t.Errorf("%s: the folder has %q", name, paths)
 			}
 

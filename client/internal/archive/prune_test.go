@@ -1,4 +1,4 @@
-package match
+package archive
 
 import (
 	"bufio"
@@ -26,12 +26,12 @@ const (
 // recordAt records a match with the clock at a time, and leaves its file open.
 func recordAt(t *testing.T, dir string, clock time.Time, seat int, reason string) (io.Closer, string) {
 	t.Helper()
-	start, err := LoadReplay("../../sim/replay/testdata/v1-classic.btr")
+	start, err := LoadClassic("../../sim/replay/testdata/v1-classic.btr")
 	if err != nil {
 		t.Fatal(err)
 	}
 	header := replay.Header{Started: clock, Seat: seat, Program: "0.1.0"}
-	file, path, err := Recording{Dir: dir}.create(defaultName(header)+replay.Extension, nil)
+	file, path, err := Place{Dir: dir}.create(defaultName(header)+replay.Extension, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func playSecondProcess(t *testing.T, dir string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		file, path := recordAt(t, dir, clock, 1, reasonFinished)
+		file, path := recordAt(t, dir, clock, 1, Finished)
 		mustClose(t, file)
 		prune(dir, fewKept, clock)
 		fmt.Println(path)
@@ -161,7 +161,7 @@ func TestNothingElseGoesWhateverTheNamesTheClockAndAnotherProcessDo(t *testing.T
 		there := here.Add(time.Second)
 		playThere(there)
 
-		fate, reason := random.IntN(8), reasonFinished
+		fate, reason := random.IntN(8), Finished
 		if fate == 0 {
 			reason = "timeout"
 		}

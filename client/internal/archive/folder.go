@@ -1,4 +1,4 @@
-package match
+package archive
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,26 +16,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
-
-// DefaultDirs returns the folders for replays and for seat keys, within the
-// user's data folder.
-func DefaultDirs() (replays, seats string, err error) {
-	data := os.Getenv("XDG_DATA_HOME")
-	switch {
-	case filepath.IsAbs(data):
-	case runtime.GOOS == "windows":
-		data, err = os.UserCacheDir() // %LocalAppData%
-	case runtime.GOOS == "darwin":
-		data, err = os.UserConfigDir() // Application Support
-	default:
-		data, err = os.UserHomeDir()
-		data = filepath.Join(data, ".local", "share")
-	}
-	if err != nil {
-		return "", "", fmt.Errorf("no data folder, so no replays and no rejoining after a crash: %w", err)
-	}
-	return filepath.Join(data, "backtrack", "replays"), filepath.Join(data, "backtrack", "seats"), nil
-}
 
 var (
 	// datedName matches what defaultName makes, and some names that people have made of those.
@@ -52,37 +31,31 @@ func defaultName(h replay.Header) string {
 }
 
 // create opens a new file for a recording. It takes the name unless File gives one.
-func (c Recording) create(name string, warn func(string)) (io.WriteCloser, string, error) {
-	if c.File == "" {
-		if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+func (p Place) create(name string, warn func(string)) (io.WriteCloser, string, error) {
+	if p.File == "" {
+		if err := os.MkdirAll(p.Dir, 0o700); err != nil {
 			return nil, "", err
 		}
-		return inuse.CreateUnused(filepath.Join(c.Dir, name))
+		return inuse.CreateUnused(filepath.Join(p.Dir, name))
 	}
-	switch info, err := os.Stat(c.File); {
+	switch info, err := os.Stat(p.File); {
 	case err != nil:
 	case info.IsDir():
-		return inuse.CreateUnused(filepath.Join(c.File, name))
+		return inuse.CreateUnused(filepath.Join(p.File, name))
 	case !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
-		file, err := os.OpenFile(c.File, os.O_WRONLY, 0)
-		return file, c.File, err
+		file, err := os.OpenFile(p.File, os.O_WRONLY, 0)
+		return file, p.File, err
 	}
-	file, path, err := inuse.CreateUnused(c.File)
-	if err == nil && path != c.File {
-		warn(fmt.Sprintf("%s exists already, so this match is recorded to %s", c.File, path))
+	file, path, err := inuse.CreateUnused(p.File)
+	if err == nil && path != p.File {
+		warn(fmt.Sprintf("%s exists already, so this match is recorded to %s", p.File, path))
 	}
 	return file, path, err
 }
 
-// Replays is [AllReplays] for those of rules 1, which [LoadReplay] reads.
-func Replays(dir string) ([]string, error) {
-	paths, err := AllReplays(dir)
-	return slices.DeleteFunc(paths, func(path string) bool { return !hasExtension(path, replay.Extension) }), err
-}
-
-// AllReplays returns the paths of the replays in a folder: those that someone has
+// List returns the paths of the replays in a folder: those that someone has
 // renamed, then the rest, newest first. A folder that does not exist has none.
-func AllReplays(dir string) ([]string, error) {
+func List(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -116,9 +89,12 @@ func isReplayFile(path string) bool {
 
 // NamesAReplay reports whether a path has the extension of either format.
 func NamesAReplay(path string) bool {
-	return hasExtension(path, replay.Extension) || hasExtension(path, record.Extension)
+	return IsClassic(path) || hasExtension(path, record.Extension)
 }
 
 func hasExtension(path, extension string) bool {
 	return strings.EqualFold(filepath.Ext(path), extension)
 }
+
+// IsClassic reports whether a path has the extension of rules 1's format.
+func IsClassic(path string) bool { return hasExtension(path, replay.Extension) }

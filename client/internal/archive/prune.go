@@ -1,4 +1,4 @@
-package match
+package archive
 
 import (
 	"io/fs"
@@ -33,7 +33,7 @@ func prune(dir string, keep int, now time.Time) {
 // headers say. It leaves out those from after now: the clock was wrong then or is
 // wrong now, and they must not crowd out the matches played since.
 func pastRecordings(dir string, now time.Time) []string {
-	paths, _ := AllReplays(dir)
+	paths, _ := List(dir)
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !datedName.MatchString(filepath.Base(path)) })
 	var past []string
 	started := map[string]time.Time{}
@@ -56,6 +56,6 @@ func unwanted(file *os.File, info fs.FileInfo) bool {
 // uneventful reports whether a recording is evidence of nothing: no desync, no
 // crash and no failure.
 func uneventful(r *Replay) bool {
-	calm := r.Reason == reasonFinished || r.Reason == reasonLeft || r.Reason == string(p2p.PeerQuit)
+	calm := slices.Contains([]string{Finished, Left, string(p2p.PeerQuit), string(p2p.SentAway)}, r.Reason)
 	return calm && r.Incomplete == nil && len(r.Desyncs) == 0
 }

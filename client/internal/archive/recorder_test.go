@@ -1,4 +1,4 @@
-package match
+package archive
 
 import (
 	"errors"
@@ -7,19 +7,58 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// play plays a whole match of a number of ticks, and returns its last frame.
-func play(t *testing.T, ticks int32, recording Recording) (*Frame, []string) {
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// play records a classic match of a number of ticks, and returns its last state and any warnings.
+func play(t *testing.T, ticks int32, place Place) (*modes.State, []string) {
 	t.Helper()
-	m, warned := startBots(t, ticks, recording)
-	wait(time.Duration(ticks)*tickPeriod + time.Second)
-	m.Close()
-	wantTick(t, m.Status(), ticks)
-	return m.Status(), warned.said
+	return playPlan(t, modes.Plan{Mode: modes.Classic, TickLimit: ticks}, place)
+}
+
+func playDuel(t *testing.T, ticks int32, place Place) (*modes.State, []string) {
+	t.Helper()
+	return playPlan(t, modes.Plan{TickLimit: ticks}, place)
+}
+
+func playPlan(t *testing.T, plan modes.Plan, place Place) (last *modes.State, said []string) {
+	t.Helper()
+	var game modes.Game
+	state, err := game.Open(plan.Terms(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var saying sync.Mutex
+	r := place.Begin(p2p.Started{ID: 1}, [2]string{"Ann", "Bo"}, &state, func(warning string) {
+		saying.Lock()
+		defer saying.Unlock()
+		said = append(said, warning)
+	})
+	began := time.Now()
+	for tick := range plan.TickLimit {
+		time.Sleep(time.Second / 60)
+		inputs := [2]modes.Input{modes.Input(tick / 20 % 32), modes.Input(tick / 30 % 32)}
+		game.Step(&state, inputs)
+		r.Tick(rollback.Tick(tick+1), inputs, &state, game.Hash(&state))
+	}
+	r.End(Finished)
+	if took := time.Since(began); took != time.Duration(plan.TickLimit)*(time.Second/60) {
+		t.Errorf("%d ticks took %v, so the match waited for the disk", plan.TickLimit, took)
+	}
+	r.Wait()
+	time.Sleep(time.Second) // the next match has another name
+	return &state, said
 }
 
 func wantOneWarning(t *testing.T, said []string, about string) {
@@ -31,7 +70,7 @@ func wantOneWarning(t *testing.T, said []string, about string) {
 
 func replaysIn(t *testing.T, dir string) []string {
 	t.Helper()
-	paths, err := AllReplays(dir)
+	paths, err := List(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,12 +81,12 @@ func TestAMatchRecordsItselfByDateAndVersion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "new")
 		want := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2-..-x_p1.btr")
-		last, said := play(t, 900, Recording{Dir: dir, Program: "1.2/../x"})
-		recording, err := LoadReplay(want)
+		last, said := play(t, 900, Place{Dir: dir, Program: "1.2/../x"})
+		recording, err := LoadClassic(want)
 		if err != nil || len(said) > 0 {
 			t.Fatal(err, said)
 		}
-		if recording.Seek(recording.Last()); recording.State() != *last.Confirmed || !uneventful(ReplayOf(recording)) {
+		if recording.Seek(recording.Last()); recording.State() != last.Classic || !uneventful(OfClassic(recording)) {
 			t.Errorf("the replay ends at tick %d because %q", recording.Tick(), recording.Reason)
 		}
 	})
@@ -59,12 +98,12 @@ func TestANamedFileIsNeverOverwritten(t *testing.T) {
 		if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, said := play(t, 60, Recording{File: path})
+		_, said := play(t, 60, Place{File: path})
 		wantOneWarning(t, said, "game-2.btr")
 		if kept, err := os.ReadFile(path); err != nil || string(kept) != "precious" {
 			t.Errorf("the file holds %q, %v", kept, err)
 		}
-		if _, err := LoadReplay(strings.Replace(path, "game.btr", "game-2.btr", 1)); err != nil {
+		if _, err := LoadClassic(strings.Replace(path, "game.btr", "game-2.btr", 1)); err != nil {
 			t.Error(err)
 		}
 	})
@@ -75,8 +114,8 @@ type diskFunc func() error
 func (f diskFunc) Write(data []byte) (int, error) { return len(data), f() }
 func (diskFunc) Close() error                     { return nil }
 
-func (f diskFunc) recording() Recording {
-	return Recording{File: "unused", open: func() (io.WriteCloser, string, error) { return f, "unused", nil }}
+func (f diskFunc) recording() Place {
+	return Place{File: "unused", open: func() (io.WriteCloser, string, error) { return f, "unused", nil }}
 }
 
 func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
@@ -84,7 +123,7 @@ func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
 		const ticks = 5 * 60 * 60 // more than the queue holds
 		stuck := make(chan struct{})
 		defer close(stuck)
-		for cause, recording := range map[string]Recording{
+		for cause, recording := range map[string]Place{
 			"no space":    diskFunc(func() error { return errors.New("no space") }).recording(),
 			"too slow":    diskFunc(func() error { <-stuck; return nil }).recording(),
 			"no-such-dir": {File: filepath.Join(t.TempDir(), "no-such-dir", "game.btr")},
@@ -99,7 +138,7 @@ func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		path, full := filepath.Join(dir, "game.btr"), diskFunc(func() error { return errors.New("no space") })
-		_, said := play(t, 60, Recording{File: path, open: func() (io.WriteCloser, string, error) {
+		_, said := play(t, 60, Place{File: path, open: func() (io.WriteCloser, string, error) {
 			return full, path, os.WriteFile(path, nil, 0o600)
 		}})
 		wantOneWarning(t, said, "no space")
@@ -113,7 +152,7 @@ func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		for range 6 {
-			play(t, 60, Recording{Dir: dir})
+			play(t, 60, Place{Dir: dir})
 		}
 		newestFirst := replaysIn(t, dir)
 		renamed, crashed := filepath.Join(dir, "our best.btr"), newestFirst[3]

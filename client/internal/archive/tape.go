@@ -1,4 +1,4 @@
-package match
+package archive
 
 import (
 	"errors"

@@ -1,0 +1,57 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// OnlineConfig describes one end of a match over the network.
+type OnlineConfig struct {
+	p2p.Network
+	rollback.Options
+	Player    Player
+	Wish      sim.Wish // the host's, if there are no Terms
+	Recording Recording
+	Observer  Observer // may be nil
+
+	// Once leaves after one match, where otherwise a rematch is waited for. A
+	// match with a tick limit is played once with each guest.
+	Once bool
+	// InjectDesync lists ticks at which this side's state is corrupted.
+	InjectDesync []int32
+
+	Terms Terms // the host's
+	// AnyRules lets a guest or a spectator take part in a duel. Without it they
+	// know only rules 1, as the first release does.
+	AnyRules bool
+
+	// Lobby has the first match wait until both players are ready, if both set it.
+	Lobby bool
+	// Stay keeps a host's room open when its guest has gone, for anyone with the
+	// code. A bot that hosts so is always ready for another match.
+	Stay bool
+}
+
+// classicOnly is the game of someone who does not know the duel.
+type classicOnly struct{ modes.Game }
+
+func (classicOnly) NewestRules() uint16 { return sim.RulesVersion }
+
+func (c *OnlineConfig) game() rollback.Game[modes.State, modes.Input] {
+	if c.AnyRules || c.Terms.Duel != nil {
+		return modes.Game{}
+	}
+	return classicOnly{}
+}
+
+// tamper is the hook behind InjectDesync. It is called whenever a tick is
+// simulated, so a rollback over that tick corrupts it again.
+func (c *OnlineConfig) tamper(tick rollback.Tick, state *modes.State) {
+	if slices.Contains(c.InjectDesync, int32(tick)) {
+		modes.Corrupt(state)
+	}
+}

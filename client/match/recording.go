@@ -1,0 +1,49 @@
+package match
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/backtrack-game/backtrack/client/internal/archive"
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// Recording says where replays go. Its zero value records nothing.
+type Recording struct {
+	// File, if set, is where the replay goes. It is never overwritten: if the
+	// name is taken, as it is in a rematch, a number is added.
+	File string
+	// Dir is where replays go otherwise, named by date and version. The oldest
+	// uneventful ones in it are pruned.
+	Dir string
+	// Program is the version of this program.
+	Program string
+}
+
+// begin starts a recording. Warn may be called from any goroutine.
+func (r Recording) begin(match p2p.Started, names [2]string, start *modes.State, warn func(string)) *archive.Recorder {
+	return archive.Place{File: r.File, Dir: r.Dir, Program: r.Program}.Begin(match, names, start, warn)
+}
+
+// DefaultDirs returns the folders for replays and for seat keys, within the
+// user's data folder.
+func DefaultDirs() (replays, seats string, err error) {
+	data := os.Getenv("XDG_DATA_HOME")
+	switch {
+	case filepath.IsAbs(data):
+	case runtime.GOOS == "windows":
+		data, err = os.UserCacheDir() // %LocalAppData%
+	case runtime.GOOS == "darwin":
+		data, err = os.UserConfigDir() // Application Support
+	default:
+		data, err = os.UserHomeDir()
+		data = filepath.Join(data, ".local", "share")
+	}
+	if err != nil {
+		return "", "", fmt.Errorf("no data folder, so no replays and no rejoining after a crash: %w", err)
+	}
+	return filepath.Join(data, "backtrack", "replays"), filepath.Join(data, "backtrack", "seats"), nil
+}

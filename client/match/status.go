@@ -1,0 +1,68 @@
+package match
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// An Observer hears what an online match has to tell. Its methods are called from
+// more than one goroutine, and must not wait.
+type Observer interface {
+	// Event comes with the status that already shows it. A [*p2p.Failure] is last.
+	Event(event p2p.Event, status *OnlineStatus)
+	// Warn tells of trouble that does not stop the match.
+	Warn(message string)
+	// Summary comes once for each match that started, however it ended.
+	Summary(summary Summary)
+}
+
+// OnlineStatus is an online match as it stands.
+type OnlineStatus struct {
+	Frame
+	Net      Net
+	Watching bool // as a spectator
+	Steering bool // a person plays this seat, and not a bot
+
+	Progress     string       // what is being done until there is a room or a match
+	Stage        p2p.Stage    // of the search by internet code, if there has been one
+	Room         *p2p.Hosting // a host's, once it is open
+	TakesReplies bool         // this host may need its guest's reply code
+	Reply        string       // what this guest must send to the host, if anything
+	Replay       string       // the file that this match is being recorded to
+
+	// Deadline is when an interrupted match gives up. It is zero otherwise.
+	Deadline time.Time
+
+	RematchAsked   bool // by this player
+	RematchOffered bool // by the other
+
+	// Evening is the room between matches. A spectator knows only who is there.
+	Evening Evening
+	// Silence is how long the other player has not been heard.
+	Silence time.Duration
+	// Vacant says that the guest of the last match, or of the room, has gone for good.
+	Vacant bool
+	// SeatOpen tells a spectator that anyone with the join code can take the guest's seat.
+	SeatOpen bool
+
+	// Stopped says that no more will be played. Failure, unless it is nil, says why.
+	Stopped bool
+	Failure *p2p.Failure
+}
+
+// A Summary is how one match went.
+type Summary struct {
+	Final  *sim.State // FinalWorld, as [Frame.Confirmed] gives it
+	Names  [2]string
+	Stats  p2p.Stats
+	Replay string // the file, or "" if there is none
+
+	FinalWorld *model.World // the last that was confirmed
+}
+
+func summaryOf(final *model.World, names [2]string) Summary {
+	return Summary{Final: final.Released(), FinalWorld: final, Names: names}
+}

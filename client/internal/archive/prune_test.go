@@ -26,7 +26,7 @@ const (
 // recordAt records a match with the clock at a time, and leaves its file open.
 func recordAt(t *testing.T, dir string, clock time.Time, seat int, reason string) (io.Closer, string) {
 	t.Helper()
-	start, err := LoadClassic("../../sim/replay/testdata/v1-classic.btr")
+	start, err := LoadClassic("../../../sim/replay/testdata/v1-classic.btr")
 	if err != nil {
 		t.Fatal(err)
 	}

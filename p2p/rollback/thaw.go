@@ -12,7 +12,7 @@ const (
 	// thawSpan is how long after a freeze a side may hurry.
 	thawSpan = time.Second
 	// hurry is how many times faster its ticks then come. At 2 the other side still re-simulates a third more.
-	hurry = 3
+	hurry = 4
 	// framedHurry takes its place under Update, so that no frame must play more than three ticks.
 	framedHurry = 2
 	// levelSmoothing is how many payloads the level is averaged over: about half a second's.

@@ -85,6 +85,7 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 		meter:   newMeter(rate),
 	}
 	s.hashes.running, s.hashes.base.head = ring.New[Tick, Running](inputs), emptyPlayhead(cfg.Game)
+	s.in.inputs, s.out.inputs = make([]I, 0, maxUnacked), make([]I, 0, maxUnacked)
 	s.remote.predictor, _ = cfg.Game.(Predictor[I])
 	if s.sparing {
 		s.states, s.depth = newHistory[S](0), Tick(max(cfg.MaxRollback, usualLimit)+hashJourney)

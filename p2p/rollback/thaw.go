@@ -11,7 +11,7 @@ const (
 	leastFreeze = 3 * TickPeriod
 	// thawSpan is how long after a freeze a side may hurry.
 	thawSpan = time.Second
-	// hurry is how many times faster its ticks then come. At 2 the other side still re-simulates a third more.
+	// hurry is how many times faster its ticks then come. At 3 the other side may still re-simulate two fifths more.
 	hurry = 4
 	// framedHurry takes its place under Update, so that no frame must play more than three ticks.
 	framedHurry = 2

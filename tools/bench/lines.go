@@ -30,6 +30,7 @@ type feel struct {
 	played                            time.Duration
 	resimulated                       [2]int
 	stalls, delayChanges, corrections int
+	ticks, delays                     int // for the mean delay
 }
 
 // eye watches one player's screen.
@@ -54,6 +55,7 @@ func (e *eye) look(p *duel.Player, f *feel) {
 			f.delayChanges++
 		}
 	}
+	f.ticks, f.delays = f.ticks+1, f.delays+delay
 	*e = eye{tick: p.Tick(), other: p.State().Players[other].Pos, delay: delay}
 }
 
@@ -93,6 +95,7 @@ func (f *feel) rows(name string, recorded bool) []duel.Row {
 		{Measure: name + ": re-simulated ticks, more over fewer", Ours: fmt.Sprintf("%.2f", ratio), Target: "at most 1.3", Missed: ratio > 1.3},
 		{Measure: name + ": stalled ticks; large corrections, a minute", Ours: fmt.Sprintf("%.1f; %.2f", f.perMinute(f.stalls), f.perMinute(f.corrections))},
 		changes,
+		{Measure: name + ": mean delay, in ticks", Ours: fmt.Sprintf("%.1f", float64(f.delays)/float64(f.ticks))},
 	}
 }
 

@@ -48,21 +48,29 @@ func steady(profile netsim.Profile, limit, seeds int) (peers [2]usage, err error
 	for seed := range uint64(seeds) {
 		setup := duel.Online(seed, profile)
 		setup.Players[0].MaxRollback, setup.Players[1].MaxRollback = limit, limit
-		table, err := meet(setup)
-		if err != nil {
+		if err := addSteadyPlay(&peers, setup, seeds); err != nil {
 			return peers, err
-		}
-		table.Net.Run(warmUp)
-		before := [2]p2p.Stats{table.Players[0].Stats(), table.Players[1].Stats()}
-		table.Net.Run(steadyPlay)
-		for i, p := range table.Players {
-			peers[i].add(before[i], p.Stats(), seeds)
-		}
-		if err := errors.Join(table.Players[0].Err(), table.Players[1].Err(), table.Audit()); err != nil {
-			return peers, fmt.Errorf("%s, seed %d: %w", profile.Name, seed, err)
 		}
 	}
 	return peers, nil
+}
+
+// addSteadyPlay plays one of so many runs, and adds what each peer did once it had warmed up.
+func addSteadyPlay[S any, I rollback.Input](peers *[2]usage, setup p2ptest.Setup[S, I], runs int) error {
+	table, err := meet(setup)
+	if err != nil {
+		return err
+	}
+	table.Net.Run(warmUp)
+	before := [2]p2p.Stats{table.Players[0].Stats(), table.Players[1].Stats()}
+	table.Net.Run(steadyPlay)
+	for i, p := range table.Players {
+		peers[i].add(before[i], p.Stats(), runs)
+	}
+	if err := errors.Join(table.Players[0].Err(), table.Players[1].Err(), table.Audit()); err != nil {
+		return fmt.Errorf("%s, seed %d: %w", setup.Profile.Name, setup.Seed, err)
+	}
+	return nil
 }
 
 // pairRow is a figure for each peer, both of which must meet the target.

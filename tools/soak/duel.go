@@ -19,7 +19,7 @@ import (
 func drawDuel(r *run[modes.State, modes.Input], seed uint64) game[modes.State, modes.Input] {
 	g := game[modes.State, modes.Input]{
 		relay: &relay.Config{Games: []referee.Game{referee.For(modes.Game{})}, MaxState: modes.MaxState},
-		seed:  func(s *modes.State) *uint64 { return &s.Duel.Seed }, check: func() error { return nil },
+		seed:  func(s *modes.State) *uint64 { return &s.Duel.Seed }, begin: func() {}, check: func() error { return nil },
 		rate: rollback.TickRate, flatBytes: modes.MaxState, watchable: true,
 	}
 	oldRelay := r.chance(0.25)
@@ -27,11 +27,14 @@ func drawDuel(r *run[modes.State, modes.Input], seed uint64) game[modes.State, m
 		g.relay = &relay.Config{Games: []referee.Game{referee.For(sim.Game{})}, MaxState: sim.StateSize}
 	}
 	wish := modes.Wish{Duel: &duel.Wish{Rules: duel.DefaultRules()}, Classic: pick(r, nil, &sim.Wish{Rules: sim.DefaultRules(sim.Classic)})}
-	wish.Duel.Rules.TickLimit = int32(r.ticks)
+	g.wishFor = func(ticks int32) []byte {
+		wish.Duel.Rules.TickLimit = ticks
+		return wish.Encode()
+	}
 	for seat := range g.players {
 		player := pick(r, duelbot.NewRandom(2*seed+uint64(seat)), duelbot.NewFighter(bot.Easy, 2*seed+uint64(seat)))
 		g.players[seat] = p2p.Config[modes.State, modes.Input]{
-			Game: modes.Game{}, Wish: wish.Encode(),
+			Game: modes.Game{}, Wish: g.wishFor(int32(r.ticks)),
 			Input: func(s *modes.State) modes.Input { return modes.Input(player.Input(&s.Duel, seat)) },
 		}
 	}

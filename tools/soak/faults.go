@@ -87,33 +87,52 @@ func (r *run[S, I]) storm() error {
 }
 
 // weather ends the faults that are due, revives the dead, and lets a step pass.
-func (r *run[S, I]) weather() (err error) {
+func (r *run[S, I]) weather() error {
+	err := r.endFaults()
+	for who := range r.Players {
+		err = errors.Join(err, r.revive(rollback.Player(who)))
+	}
+	now := r.Net.Now()
+	if now.Sub(r.stormyAt) >= recoveryTime {
+		r.calmAt = now
+	}
+	r.longestStorm = max(r.longestStorm, now.Sub(r.calmAt))
+	return errors.Join(err, r.advance())
+}
+
+// endFaults undoes those that are due.
+func (r *run[S, I]) endFaults() (err error) {
 	now := r.Net.Now()
 	r.active = slices.DeleteFunc(r.active, func(f activeFault) bool {
 		if now.Before(f.until) {
 			return false
 		}
 		r.say("ends: %s", f.name)
+		r.stormyAt = now
 		err = errors.Join(err, f.undo())
 		return true
 	})
-	for i, p := range r.Players {
-		switch {
-		case !r.dead[i] || r.suffers(crashName(rollback.Player(i))):
-		case p.State() != nil:
-			r.dead[i] = false
-		case p.Done() && r.Players[1-i].Err() == nil:
-			r.say("player %d tries again", i+1)
-			err = errors.Join(err, r.Start(rollback.Player(i)))
-		}
-	}
 	if len(r.active) > 0 {
 		r.stormyAt = now
-	} else if now.Sub(r.stormyAt) >= recoveryTime {
-		r.calmAt = now
 	}
-	r.longestStorm = max(r.longestStorm, now.Sub(r.calmAt))
-	return errors.Join(err, r.advance())
+	return err
+}
+
+// revive notes that a crashed player is back in the match, or has them try again.
+func (r *run[S, I]) revive(who rollback.Player) error {
+	p := r.Players[who]
+	if restarted := r.dead[who] && !r.suffers(crashName(who)); !restarted {
+		return nil
+	}
+	if p.State() != nil {
+		r.dead[who] = false
+		return nil
+	}
+	if p.Done() && r.failure(int(who.Other())) == nil {
+		r.say("player %d tries again", who+1)
+		return r.Start(who)
+	}
+	return nil
 }
 
 func (r *run[S, I]) say(format string, args ...any) {
@@ -161,7 +180,7 @@ func (r *run[S, I]) startFault() error {
 
 func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 	p, other := r.Players[who], r.Players[who.Other()]
-	switch r.random.IntN(7) {
+	switch r.random.IntN(8) {
 	case 0, 1:
 		r.lasting("bad weather", 20*time.Second, func() func() error {
 			r.Net.Profile = netsim.Profile{
@@ -190,6 +209,12 @@ func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 				return func() error { r.SetServices(true, true); return nil }
 			})
 		}
+	case 6:
+		line := pick(r, netsim.Lines(r.random.Uint64())...)
+		r.lasting(fmt.Sprintf("player %d has an uneven line", who+1), 20*time.Second, func() func() error {
+			p.Node.SetLine(line)
+			return func() error { p.Node.SetLine(netsim.Line{}); return nil }
+		})
 	default:
 		r.lasting(fmt.Sprintf("player %d has a new address", who+1), time.Second, func() func() error {
 			if addr := p.Node.Addr(); p.Router != nil {
@@ -211,11 +236,9 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 		r.say("player %d will be corrupted at tick %d", who+1, tick)
 		r.corruptAt[who] = append(r.corruptAt[who], tick)
 	case kind == 3 && r.separate:
-		r.lasting("the relay is down", 20*time.Second, func() func() error {
-			r.RelayNode.Replace(nil)
-			return r.StartRelay
-		})
-	case r.dead[who] || p.Err() != nil:
+		r.restartRelay()
+	case r.dead[who] || r.failure(int(who)) != nil:
+		return nil
 	case kind == 4:
 		r.lasting(suspended, 20*time.Second, func() func() error {
 			p.Node.Suspend()
@@ -233,6 +256,13 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 		return p.SetDelay(delay)
 	}
 	return nil
+}
+
+func (r *run[S, I]) restartRelay() {
+	r.lasting("the relay is down", 20*time.Second, func() func() error {
+		r.RelayNode.Replace(nil)
+		return r.StartRelay
+	})
 }
 
 // mayCrash reports whether the match could go on afterwards.
@@ -267,7 +297,9 @@ func (r *run[S, I]) result(who int) (p2p.Finished, bool) {
 func (r *run[S, I]) settled() bool {
 	for i, p := range r.Players {
 		_, finished := r.result(i)
-		if r.dead[i] && !r.Players[1-i].Done() || !r.dead[i] && !finished && !p.Done() {
+		awaited := r.dead[i] && !r.Players[1-i].Done()
+		playing := !r.dead[i] && !finished && !p.Done()
+		if awaited || playing {
 			return false
 		}
 	}

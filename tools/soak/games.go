@@ -15,9 +15,11 @@ import (
 // One seed in ladenEvery plays the second game, and of the rest one in duelEvery plays the duel.
 const ladenEvery, duelEvery = 3, 2
 
+func playsLaden(seed uint64) bool { return seed%ladenEvery == 0 }
+
 // play runs one seed, and passes the story to tell.
 func play(seed uint64, tell func(string)) (outcome, error) {
-	if seed%ladenEvery == 0 {
+	if playsLaden(seed) {
 		return playGame(seed, tell, drawLaden)
 	}
 	if seed%duelEvery == 0 {
@@ -40,13 +42,19 @@ type game[S any, I rollback.Input] struct {
 	flatBytes int
 	// guestDiffers says that the guest's build is wrong, so a match cannot go on from its word alone.
 	guestDiffers bool
-	check        func() error
+	// wishFor returns the host's wish for a match of another length.
+	wishFor func(ticks int32) []byte
+	// begin is called before each match in a room, and check after the last.
+	begin func()
+	check func() error
 }
 
 func drawMaze(r *run[sim.State, sim.Input], seed uint64) game[sim.State, sim.Input] {
 	return game[sim.State, sim.Input]{
 		players: duel.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks)), relay: duel.Relay(),
-		seed: func(s *sim.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true, check: func() error { return nil },
+		seed: func(s *sim.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true,
+		wishFor: func(ticks int32) []byte { return duel.Players(seed, sim.Classic, ticks)[rollback.Host].Wish },
+		begin:   func() {}, check: func() error { return nil },
 	}
 }
 
@@ -67,7 +75,9 @@ func drawLaden(r *run[laden.State, laden.Input], seed uint64) game[laden.State, 
 	g := game[laden.State, laden.Input]{
 		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
 		seed: func(s *laden.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
-		stateBytes: rules.Size, watchable: rules.Size == small, guestDiffers: rules.Size == large && r.chance(0.5), check: l.check,
+		stateBytes: rules.Size, watchable: rules.Size == small, guestDiffers: rules.Size == large && r.chance(0.5),
+		wishFor: func(ticks int32) []byte { return rules.Players(seed, sim.Classic, ticks)[rollback.Host].Wish },
+		begin:   func() { l.taps = [2]uint16{} }, check: l.check,
 	}
 	for i := range g.players {
 		g.players[i].Input = l.tapping(i, g.players[i].Input, r.chance(0.5))

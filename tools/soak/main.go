@@ -14,12 +14,12 @@ import (
 func main() {
 	first := flag.Uint64("seed", 1, "the first seed")
 	hours := flag.Float64("hours", 2, "how much simulated time to play; 0 plays one seed, and tells its story")
-	planted := flag.Bool("planted", false, "plant known bugs one at a time, and require that each is caught")
+	planted := flag.Bool("planted", false, "plant known bugs one at a time, and require that each is caught; arguments choose those in these files")
 	flag.Parse()
 	var err error
 	switch {
 	case *planted:
-		err = huntPlanted()
+		err = huntPlanted(flag.Args())
 	case *hours == 0:
 		_, err = play(*first, func(line string) { fmt.Println(line) })
 	default:
@@ -45,13 +45,15 @@ func soak(first uint64, goal time.Duration) error {
 		total.simulated += o.simulated
 		total.faults += o.faults
 		total.resyncs += o.resyncs
+		total.earlierGuests += o.earlierGuests
+		total.drills += o.drills
 		total.seatBytes, total.relayBytes = max(total.seatBytes, o.seatBytes), max(total.relayBytes, o.relayBytes)
 	}
 	if seed == first {
 		return errors.New("nothing was played")
 	}
-	fmt.Printf("seeds %d to %d: %.1f simulated hours, %d faults, %d resyncs, endings %v\n",
-		first, seed-1, total.simulated.Hours(), total.faults, total.resyncs, endings)
+	fmt.Printf("seeds %d to %d: %.1f simulated hours, %d faults, %d resyncs, %d earlier guests, %d drills, endings %v\n",
+		first, seed-1, total.simulated.Hours(), total.faults, total.resyncs, total.earlierGuests, total.drills, endings)
 	fmt.Printf("largest seat %d KiB, largest relay %d KiB; %.0f times real time on one core\n",
 		total.seatBytes>>10, total.relayBytes>>10, total.simulated.Seconds()/time.Since(began).Seconds())
 	return nil

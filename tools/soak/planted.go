@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -43,6 +44,13 @@ var plants = []plant{
 	{"the oldest record wins", "p2p/internal/rendezvous/desk.go", "record.Number > d.theirs.Number:", "d.theirs.Number == 0:"},
 	{"a DHT lookup never starts again", "p2p/internal/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
 	{"spare sockets are never closed", "p2p/internal/seat/reach/probe.go", "spare != p.pinned.spare {", "false {"},
+
+	{"a relay keeps the seat for a guest who has gone", "p2p/relay/guests.go", "r.reseated = true\n", "if r.reseated = true; r.roster.Full() {\nreturn\n}\n"},
+	{"an earlier guest's messages go to the next", "p2p/seat_stay.go", "s.mail.Reconnect(false)", "s.mail.Reconnect(true)"},
+	{"a lobby does not wait for the host", "p2p/seat_lobby.go", "return s.cfg.Lobby &&", "return false &&"},
+	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
+	{"a race is won by the slower path", "p2p/internal/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},
+	{"nobody hurries after a freeze", "p2p/rollback/thaw.go", "t.behind = t.level - lateness", "t.behind = 0"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.
@@ -58,14 +66,18 @@ func (p plant) apply(root string) ([]byte, error) {
 }
 
 // huntPlanted builds the soak with each bug in turn, through an overlay that
-// leaves the source untouched.
-func huntPlanted() (err error) {
+// leaves the source untouched. If files are named, only their bugs are planted.
+func huntPlanted(files []string) (err error) {
+	chosen := slices.DeleteFunc(slices.Clone(plants), func(p plant) bool { return len(files) > 0 && !slices.Contains(files, p.file) })
+	if len(chosen) == 0 {
+		return fmt.Errorf("no bug is planted in %q", files)
+	}
 	dir, err := os.MkdirTemp("", "soak")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	for _, p := range plants {
+	for _, p := range chosen {
 		finding, huntErr := p.hunt(dir)
 		if huntErr != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", p.name, huntErr))

@@ -23,6 +23,7 @@ type outcome struct {
 	ending                ending
 	simulated             time.Duration
 	faults, resyncs       int
+	earlierGuests, drills int
 	seatBytes, relayBytes int
 }
 
@@ -36,10 +37,14 @@ type run[S any, I rollback.Input] struct {
 	began  time.Time
 	ticks  rollback.Tick
 
-	base      netsim.Profile
-	separate  bool // the relay is not inside the host
-	byCode    bool // the players met by an internet code
-	spectator *p2p.Spectator[S, I]
+	base       netsim.Profile
+	separate   bool // the relay is not inside the host
+	byCode     bool // the players met by an internet code
+	stays      bool // the host outlasts its guests
+	lobby      bool // and meets each in a lobby
+	drilled    bool // the match opens with a drill
+	slowDirect bool // the relay is the quicker way
+	spectator  *p2p.Spectator[S, I]
 
 	faultState
 	said [2]int // how many messages each player has sent
@@ -53,16 +58,7 @@ func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame 
 		return outcome{}, err
 	}
 	r.began, r.Net.Filter = r.Net.Now(), r.filter
-	err = r.Meet()
-	if err == nil && r.game.watchable && !r.byCode && r.chance(0.3) {
-		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
-	}
-	if err == nil {
-		err = r.storm()
-	}
-	if err == nil {
-		err = r.calm()
-	}
+	err = r.playThrough()
 	r.narrate()
 	if err = errors.Join(err, r.Audit()); err != nil {
 		return outcome{}, fmt.Errorf("seed %d: %w", seed, err)
@@ -70,6 +66,35 @@ func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame 
 	r.simulated = r.Net.Now().Sub(r.began)
 	r.resyncs = len(p2ptest.Events[p2p.Resync](r.Players[0]))
 	return r.outcome, nil
+}
+
+// playThrough takes the match from the first meeting to its verdict.
+func (r *run[S, I]) playThrough() (err error) {
+	if r.slowDirect {
+		r.SetDirectPath(r.directPath())
+	}
+	meet := r.Meet
+	if r.stays {
+		meet = r.fillRoom
+	}
+	if err := meet(); err != nil {
+		return err
+	}
+	if r.game.watchable && !r.byCode && r.chance(0.3) {
+		if r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1")); err != nil {
+			return err
+		}
+	}
+	if r.drilled {
+		r.drills++
+		if err := r.drill(); err != nil {
+			return err
+		}
+	}
+	if err := r.storm(); err != nil {
+		return err
+	}
+	return r.calm()
 }
 
 func (r *run[S, I]) chance(p float64) bool { return r.random.Float64() < p }
@@ -88,12 +113,21 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 	if r.chance(0.3) {
 		r.base.Drift = pick(r, -0.05, -0.01, -0.001, 0.001, 0.01, 0.05)
 	}
+	if r.drilled = !playsLaden(seed) && r.chance(0.25); r.drilled {
+		r.base, r.ticks = r.drillProfile(), r.ticks+drillTicks
+	}
+	r.stays = r.chance(0.3)
+	r.lobby = r.stays && r.chance(0.6)
 	r.game = drawGame(r, seed)
 	setup := p2ptest.Setup[S, I]{Seed: seed, Profile: r.base, Players: r.game.players}
 	for i := range setup.Players {
 		cfg := &setup.Players[i]
 		cfg.Delay = pick(r, rollback.Delay{}, rollback.Delay{}, rollback.FixedDelay(0), rollback.FixedDelay(2), rollback.FixedDelay(rollback.MaxDelay))
 		cfg.MaxRollback = cmp.Or(cfg.MaxRollback, pick(r, 0, 0, 8, 12, rollback.MaxRollbackLimit))
+		if r.drilled {
+			cfg.Options = rollback.Options{Delay: rollback.FixedDelay(0)}
+		}
+		cfg.Stay, cfg.Lobby = r.stays, r.lobby
 		cfg.Tamper = func(tick rollback.Tick, s *S) { r.tamper(rollback.Player(i), tick, r.game.seed(s)) }
 	}
 	if r.separate = r.chance(0.8); r.separate {
@@ -101,6 +135,8 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		for range pick(r, 0, 1, 2, 2, 2) {
 			setup.NATs = append(setup.NATs, netsim.NAT(r.random.IntN(int(netsim.Unfirewalled)+1)))
 		}
+		twoHomes := len(setup.NATs) != 1
+		r.slowDirect = twoHomes && r.chance(0.3)
 		hidden := pick(r, -1, -1, -1, -1, 0, 1)
 		setup.Route = func(p rollback.Player, route *p2p.Route) { route.RelayOnly = int(p) == hidden }
 	} else if r.byCode = r.chance(0.5); r.byCode {
@@ -114,6 +150,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 	}
 	setup.ProbePorts = r.chance(0.5)
 	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v, internet code %+v", r.ticks, r.base, r.separate, setup.NATs, setup.Internet))
+	r.tell(fmt.Sprintf("the host stays %v, lobby %v, slow direct path %v", r.stays, r.lobby, r.slowDirect))
 	return setup
 }
 
@@ -121,6 +158,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 func (r *run[S, I]) advance() error {
 	r.chat()
 	r.Net.Run(step)
+	r.closeEmptyRoom()
 	r.narrate()
 	if r.random.IntN(200) == 0 {
 		return r.checkMemory()

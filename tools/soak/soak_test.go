@@ -13,8 +13,10 @@ func TestAFixedSetOfSeedsEndsWell(t *testing.T) {
 		}
 		total.faults += o.faults
 		total.resyncs += o.resyncs
+		total.earlierGuests += o.earlierGuests
+		total.drills += o.drills
 	}
-	if total.faults < 200 || total.resyncs < 20 {
+	if total.faults < 200 || total.resyncs < 20 || total.earlierGuests < 5 || total.drills < 3 {
 		t.Errorf("the seeds are too gentle: %+v", total)
 	}
 }

@@ -52,8 +52,8 @@ func (r *run[S, I]) calm() error {
 	limit := time.Duration(float64(p2p.OutageLimit)/(1+max(r.base.Drift, 0))) - time.Second
 	timeoutExcused := r.fatal == endTimeout || r.fatal == endQuit || r.longestStorm >= limit
 	r.ending = endFinished
-	for i, p := range r.Players {
-		if failure, ok := errors.AsType[*p2p.Failure](p.Err()); ok && !r.dead[i] {
+	for i := range r.Players {
+		if failure := r.failure(i); failure != nil && !r.dead[i] {
 			r.ending = ending(failure.Reason)
 			if !r.explains(r.ending, timeoutExcused) {
 				return fmt.Errorf("player %d ended with %s, which no fault explains: %w", i+1, failure.Reason, failure)
@@ -68,7 +68,7 @@ func (r *run[S, I]) slowestTick() time.Duration {
 	for _, p := range r.game.players {
 		if p.MaxRollback == rollback.Lockstep {
 			// With no delay, each tick waits for a forwarded input, and for any that were lost.
-			return 2*r.base.RTT + 4*time.Second/time.Duration(r.game.rate)
+			return r.directPath().RTT + 4*time.Second/time.Duration(r.game.rate)
 		}
 	}
 	// With the smallest prediction limit on the slowest path, play runs at about 20 ticks a second.
@@ -80,7 +80,7 @@ func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 	switch reason {
 	case endTimeout:
 		// A player who was never told that the other has given up can only time out.
-		return timeoutExcused || slices.ContainsFunc(r.Players[:], func(p *p2ptest.Player[S, I]) bool { return isReason(p.Err(), endRot) })
+		return timeoutExcused || isReason(r.failure(0), endRot) || isReason(r.failure(1), endRot)
 	case endRot:
 		ticks := slices.Sorted(slices.Values(slices.Concat(r.corruptAt[:]...)))
 		// Five corruptions close together look like one that keeps coming back.
@@ -93,9 +93,8 @@ func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 	return reason == r.fatal
 }
 
-func isReason(err error, reason ending) bool {
-	failure, ok := errors.AsType[*p2p.Failure](err)
-	return ok && ending(failure.Reason) == reason
+func isReason(failure *p2p.Failure, reason ending) bool {
+	return failure != nil && ending(failure.Reason) == reason
 }
 
 // checkSpares requires that port probing closed every socket but one, or is still under way.

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Some bugs leave a match correct and only make it feel worse, which a storm
+// would hide. So a drilled match opens on a network with no jitter or loss, where
+// the right figures are known, before the storm begins.
+const (
+	// drillTicks is added to such a match, and covers the whole drill.
+	drillTicks = 45 * rollback.TickRate
+	// drillSpan is long enough for the clocks to settle, and for dozens of changes of input.
+	drillSpan = 6 * time.Second
+	// detourPatience covers a scout and a race, twice.
+	detourPatience = 20 * time.Second
+	// slowness is what a slow direct path adds to the round trip through the relay.
+	slowness = 100 * time.Millisecond
+)
+
+// drillProfile takes a whole number of ticks and a half one way, so that no input arrives just as a tick is due.
+func (r *run[S, I]) drillProfile() netsim.Profile {
+	return netsim.Profile{Name: "drill", RTT: pick[time.Duration](r, 1, 3, 5) * rollback.TickPeriod}
+}
+
+// directPath is the way between the two homes, if it is slow.
+func (r *run[S, I]) directPath() *netsim.Profile {
+	slow := r.base
+	slow.RTT = 2*slow.RTT + slowness
+	return &slow
+}
+
+func (r *run[S, I]) drill() error {
+	if err := r.checkDetour(); err != nil {
+		return err
+	}
+	r.Net.Run(drillSpan)
+	if err := r.checkNews(); err != nil {
+		return err
+	}
+	return r.checkLevelling()
+}
+
+// checkDetour requires that the players leave a slow direct path, if they have found it.
+func (r *run[S, I]) checkDetour() error {
+	if !r.slowDirect {
+		return nil
+	}
+	r.Net.Run(detourPatience)
+	for i, p := range r.Players {
+		changes := p2ptest.Events[p2p.PathChanged](p)
+		// They start on the relay, find the direct path, and go back.
+		const mostChanges = 3
+		if p.Stats().Path != p2p.Relayed || len(changes) > mostChanges {
+			return fmt.Errorf("the direct path is slow, and player %d took the paths %v", i+1, changes)
+		}
+	}
+	return nil
+}
+
+// checkNews requires that rare payloads make no change of input late: a rollback is as deep as the journey is long.
+func (r *run[S, I]) checkNews() error {
+	host := r.Players[rollback.Host]
+	before := host.Stats()
+	r.Net.Run(drillSpan)
+	after := host.Stats()
+	if after.Path != before.Path {
+		return nil // port probing has just found a way
+	}
+	journey := float64(after.RTT/2) / float64(rollback.TickPeriod)
+	depth := float64(after.Resimulated-before.Resimulated) / float64(max(after.Rollbacks-before.Rollbacks, 1))
+	// An input waits up to a tick for the next beat.
+	const allowance = 1.1
+	if stalls := after.StalledTicks - before.StalledTicks; depth > journey+allowance || stalls > 0 {
+		return fmt.Errorf("inputs take %.1f ticks to come, and yet rollbacks are %.1f deep and %d ticks stalled", journey, depth, stalls)
+	}
+	return nil
+}
+
+// checkLevelling requires that the clocks are level again soon after one player has gone unheard for a second.
+func (r *run[S, I]) checkLevelling() error {
+	const (
+		levelWithin = 3 // ticks
+		patience    = time.Second
+	)
+	unheard := pick(r, rollback.Host, rollback.Guest)
+	r.say("player %d goes unheard for a second", unheard+1)
+	r.cuts = []*cut{{from: r.Players[unheard].Node}}
+	r.Net.Run(time.Second)
+	r.cuts = nil
+	r.Net.Run(patience)
+	if gap := r.Players[0].Tick() - r.Players[1].Tick(); gap < -levelWithin || gap > levelWithin {
+		return fmt.Errorf("%v after a freeze, the host is %d ticks ahead", patience, gap)
+	}
+	return nil
+}

@@ -161,3 +161,25 @@ func wantSameEnd(ticks int, processes ...*process) (first event) {
 	}
 	return first
 }
+
+// wantServed waits for a guest to finish a match with a host who stays, and to leave the seat open.
+func wantServed(ticks int, host, guest *process) {
+	host.tb.Helper()
+	theirs := wantSameEnd(ticks, guest)
+	var ours, vacated event
+	// A summary waits for the disk, so the two come in either order.
+	for e := range host.events {
+		switch e["event"] {
+		case "summary":
+			ours = e
+		case "vacated":
+			vacated = e
+		}
+		if ours != nil && vacated != nil {
+			break
+		}
+	}
+	if ours["hash"] != theirs["hash"] || vacated["reason"] != "peer_left" {
+		host.tb.Fatalf("the host said %v and %v, and the guest %v", ours, vacated, theirs)
+	}
+}

@@ -57,6 +57,11 @@ func TestTheReleasedProgramsPlayOursInEveryPart(t *testing.T) {
 	}
 	running.Go(func() { t.Run("a released guest is refused the duel", func(t *testing.T) { refuse(t, old.Game) }) })
 	running.Go(func() { t.Run("a released guest is given classic", func(t *testing.T) { fallBack(t, old.Game) }) })
+	running.Go(func() { t.Run("a released guest comes second", func(t *testing.T) { comeSecond(t, old.Game, "") }) })
+	running.Go(func() {
+		t.Run("a released guest comes second on our relay", func(t *testing.T) { comeSecond(t, old.Game, "--relay "+startRelay(t, our.Relay)) })
+	})
+	running.Go(func() { t.Run("a host stays on a released relay", func(t *testing.T) { stayOn(t, old.Relay) }) })
 	running.Wait()
 }
 
@@ -115,6 +120,31 @@ func refuse(t *testing.T, oldGame string) {
 		t.Errorf("the host was told %v, and the guest said %s", notice, &old.stdout)
 	}
 	wantSameEnd(ticks, host, newUser(t).start(joinArgs))
+}
+
+// comeSecond has a host who stays play one of our guests, then an old one, and then ours again.
+func comeSecond(t *testing.T, oldGame, relayFlag string) {
+	const ticks = 60
+	host := newUser(t).start(fmt.Sprint("host --stay --ticks ", ticks, headless, relayFlag))
+	joinArgs := "join " + host.next("hosting").text("invite") + headless
+	wantServed(ticks, host, newUser(t).start(joinArgs))
+	wantServed(ticks, host, newUser(t).startAs(oldGame, joinArgs))
+	wantServed(ticks, host, newUser(t).start(joinArgs))
+	host.signal(os.Interrupt)
+	host.wantExit(exitOK)
+}
+
+// stayOn has a host try to stay on a relay that cannot open a seat again. Each guest then needs a new code.
+func stayOn(t *testing.T, oldRelay string) {
+	const ticks = 60
+	host := newUser(t).start(fmt.Sprint("host --stay --ticks ", ticks, headless, "--relay ", startRelay(t, oldRelay)))
+	for range 2 {
+		wantServed(ticks, host, newUser(t).start("join "+host.next("hosting").text("invite")+headless))
+	}
+	host.signal(os.Interrupt)
+	if said := host.wantExit(exitOK).stderr.String(); !strings.Contains(said, "too old to keep a code") {
+		t.Errorf("the host said:\n%s", said)
+	}
 }
 
 // fallBack has an old guest join a host who named no mode. Such a host has a window, so this one is made here.

@@ -25,23 +25,7 @@ func (p *process) mebibytes(field string) float64 {
 // serve has a new guest play a host who stays, and leave.
 func serve(host *process, invite string, ticks int) {
 	host.tb.Helper()
-	theirs := wantSameEnd(ticks, newUser(host.tb).start("join "+invite+headless))
-	var ours, vacated event
-	// A summary waits for the disk, so the two come in either order.
-	for e := range host.events {
-		switch e["event"] {
-		case "summary":
-			ours = e
-		case "vacated":
-			vacated = e
-		}
-		if ours != nil && vacated != nil {
-			break
-		}
-	}
-	if ours["hash"] != theirs["hash"] || vacated["reason"] != "peer_left" {
-		host.tb.Fatalf("the host said %v and %v, and the guest %v", ours, vacated, theirs)
-	}
+	wantServed(ticks, host, newUser(host.tb).start("join "+invite+headless))
 }
 
 func TestAHostWhoStaysPlaysGuestAfterGuestByOneCode(t *testing.T) {

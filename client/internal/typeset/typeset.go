@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -94,6 +95,7 @@ func (s *setter) ResolveFace(char rune) *font.Face {
 	face := s.fonts.ResolveFace(char)
 	if !slices.Contains(s.loaded, face) {
 		s.loaded = append(s.loaded, face)
+		debug.FreeOSMemory() // parsing a font leaves as much garbage again
 	}
 	return face
 }

@@ -14,8 +14,11 @@ type pauseCard struct {
 
 // toggle opens or closes the card if the input asks.
 func (p *pauseCard) toggle(u *ui.UI) {
-	if u.Took(ui.Menu) || p.open && u.Took(ui.Back) {
-		*p = pauseCard{open: !p.open}
+	switch {
+	case p.open && u.WentBack():
+		*p = pauseCard{}
+	case !p.open && u.Took(ui.Menu):
+		*p = pauseCard{open: true}
 	}
 }
 

@@ -126,7 +126,8 @@ func (s *keysScreen) run(a *App) {
 	}
 	// The two columns are one list, so left and right jump by a column's length.
 	const perColumn = bindingCount
-	if (u.Took(ui.Left) || u.Took(ui.Right)) && s.focus < 2*perColumn {
+	sideways := u.Took(ui.Left) || u.Took(ui.Right)
+	if inAColumn := s.focus < 2*perColumn; sideways && inAColumn {
 		s.focus = (s.focus + perColumn) % (2 * perColumn)
 	}
 	const rowHeight, rowGap = 42, 6

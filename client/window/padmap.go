@@ -49,7 +49,8 @@ func (m padModel) layout(system string) (layout string, known bool) {
 
 		microsoft, seriesByCable, seriesBluetooth = 0x045e, 0x0b12, 0x0b13
 	)
-	isDualSense := m.vendor == sony && (m.product == dualSense || m.product == dualSenseEdge)
+	dualSenseProduct := m.product == dualSense || m.product == dualSenseEdge
+	isDualSense := m.vendor == sony && dualSenseProduct
 	isXboxOnLinux := m.vendor == microsoft && system == "linux" // elsewhere XInput knows them all
 	switch {
 	case isDualSense && system == "linux" && m.version&renumbered != 0:

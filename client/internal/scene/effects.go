@@ -63,7 +63,9 @@ func (e *effects) update(history model.History, confirmed int32, moment float64)
 		if !old.found {
 			e.cues = append(e.cues, sound.Cue{Clip: sound.Silence, Tag: old.id})
 		}
-		return !old.found || old.Tick <= history[0].Tick && moment-old.started > longestEffectTicks
+		beyondRecall := old.Tick <= history[0].Tick
+		playedOut := beyondRecall && moment-old.started > longestEffectTicks
+		return !old.found || playedOut
 	})
 	for _, ev := range fresh {
 		if ev.Final || moment-float64(ev.Tick) <= maxLateTicks {

@@ -49,7 +49,8 @@ func poseAt(history model.History, moment float64) (pose, bool) {
 // jumped reports whether a backtrack lies between two sights of a body in one
 // round. Nothing is ever drawn along the way from one to the other.
 func jumped(a, b *model.Body) bool {
-	return (a.Backtrack == model.Spent) != (b.Backtrack == model.Spent)
+	spentInA, spentInB := a.Backtrack == model.Spent, b.Backtrack == model.Spent
+	return spentInA != spentInB
 }
 
 // turnTicks is how long a gun is shown turning. The aim itself changes at once.

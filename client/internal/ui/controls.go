@@ -46,7 +46,8 @@ func (u *UI) plate(area draw.Rect, focused bool) draw.Rect {
 
 // pressed reports whether a control was clicked or accepted.
 func (u *UI) pressed(focused, clicked bool) bool {
-	if !clicked && (!focused || u.Input.Action != Accept) {
+	accepted := focused && u.Input.Action == Accept
+	if !clicked && !accepted {
 		return false
 	}
 	u.Input, u.Sound = Input{}, sound.MenuPick

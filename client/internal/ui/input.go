@@ -90,8 +90,10 @@ func (u *UI) readKey(e device.KeyEvent) Input {
 		action = letterActions[e.Key]
 	}
 	// A key held since the last screen must not press this one's buttons.
-	repeats := action >= Up && action <= Right || e.Key == device.KeyBackspace
-	if !e.Down || e.Repeat && !repeats {
+	isDirection := action >= Up && action <= Right
+	mayRepeat := isDirection || e.Key == device.KeyBackspace
+	idleEcho := e.Repeat && !mayRepeat
+	if !e.Down || idleEcho {
 		return Input{}
 	}
 	return Input{Action: action, Key: e.Key}

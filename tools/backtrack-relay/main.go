@@ -31,7 +31,7 @@ import (
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
-var release = "0.1.0"
+var release = "0.2.0"
 
 const (
 	// maxHTTPConns bounds the connections to the metrics port.

@@ -25,7 +25,7 @@ import (
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
-var release = "0.1.0"
+var release = "0.2.0"
 
 func main() { os.Exit(run(os.Args)) }
 

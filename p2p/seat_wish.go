@@ -38,6 +38,15 @@ func (s *Seat[S, I]) SetWish(wish []byte) error {
 	return nil
 }
 
+// Wish returns this player's wish as it stands. For a host who has resumed, that is
+// the one that the room had, and not Config.Wish. It must not be changed.
+func (s *Seat[S, I]) Wish() []byte {
+	if s.player == rollback.Host && !s.in(preparing) {
+		return s.memo.Wish
+	}
+	return s.cfg.Wish
+}
+
 // exchangeWishes follows each greeting, and comes before each vote for a rematch.
 func (s *Seat[S, I]) exchangeWishes() {
 	if !s.dealer.Negotiates() {

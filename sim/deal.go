@@ -49,6 +49,19 @@ func (w Wish) Encode() []byte {
 	return flat.Encode(asked)
 }
 
+// DecodeWish undoes [Wish.Encode]. Whether the wish can be played is for [Game.Deal] to say.
+func DecodeWish(data []byte) (Wish, error) {
+	asked, err := flat.Decode[flatWish](data)
+	w := Wish{Rules: asked.Deal.Rules}
+	if asked.HasSeed {
+		w.Seed = &asked.Deal.Seed
+	}
+	if asked.HasGrid {
+		w.Grid = &asked.Deal.Grid
+	}
+	return w, err
+}
+
 // Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says
 // what is wrong with it. An empty wish asks for a default classic match. If the
 // wish leaves the maze open, seed picks one of the Arenas or generates one.

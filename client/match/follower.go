@@ -46,7 +46,7 @@ func newFollower(config OnlineConfig, player rollback.Player) *follower {
 	} else {
 		f.evening, f.config.Stay = evening.Guest(name), false
 	}
-	f.wished, f.status = f.evening.Plan, OnlineStatus{Steering: config.Player.Person, Evening: f.evening.View}
+	f.wished, f.status = f.evening.Plan, OnlineStatus{Steering: config.Player.Person, Stays: f.config.Stay, Evening: f.evening.View}
 	return f
 }
 

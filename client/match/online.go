@@ -80,6 +80,9 @@ func (m *Online) run(play func(context.Context) error) *Online {
 
 func (m *Online) step(s *seat) {
 	m.seat = s
+	if m.follower.config.Resume != "" && s.Player() == rollback.Host {
+		m.follower.recall(s)
+	}
 	m.obey()
 	m.status.Store(m.follower.follow(s, time.Now()))
 }

@@ -1,11 +1,14 @@
 package match
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -83,13 +86,8 @@ func (f *follower) keepRoom(s *seat) {
 	if !f.config.Once {
 		e.Flush(s.Send)
 	}
-	// The seat refuses either of these until its time has come. A result shows a moment
-	// before the seat is sure of it, for one, so they are tried until the match begins.
-	switch {
-	case s.State() == nil && e.Hosting() && e.BothReady():
-		_ = s.Start(nil)
-	case s.State() != nil && e.Votes():
-		_ = s.Rematch(nil)
+	if goOn(s, e) {
+		e.Voted()
 	}
 
 	wasOffered := status.RematchOffered
@@ -99,6 +97,28 @@ func (f *follower) keepRoom(s *seat) {
 	if status.RematchOffered && !wasOffered {
 		f.config.Observer.Event(p2p.RematchOffered{}, new(*status))
 	}
+}
+
+// goOn asks the seat for the next match if it is time to, and reports whether the seat agreed.
+// A result shows a moment before the seat is sure of it, so it may have to be asked again.
+func goOn(s *seat, e *evening.Evening) bool {
+	if inLobby := s.State() == nil; inLobby {
+		return e.Hosting() && e.BothReady() && s.Start(nil) == nil
+	}
+	return e.Votes() && s.Rematch(nil) == nil
+}
+
+// recall takes up the room that a host has resumed: its terms and its relay are not those of the config.
+func (f *follower) recall(s *seat) {
+	if terms, err := modes.DecodeWish(s.Wish()); err == nil {
+		f.config.Terms = terms
+		f.evening = evening.Host(f.evening.Names[0], terms.Plan())
+		f.wished = f.evening.Plan
+	}
+	if room, err := invite.Parse(f.config.Resume); err == nil {
+		f.config.Relay = cmp.Or(room.Relay, f.config.Relay)
+	}
+	f.config.Resume = ""
 }
 
 // wishForPlan gives a host's seat any new plan. Until there is one, the terms that
@@ -143,7 +163,7 @@ func (f *follower) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial
 // move forgets the room that has closed, before the host opens another.
 func (f *follower) move() {
 	f.vacate(archive.Left)
-	f.moving, f.config.Resume = false, ""
+	f.moving = false
 	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
 	f.clearMatch()
 	f.status.Room, f.status.Stage, f.status.Evening = nil, "", f.evening.View

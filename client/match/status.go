@@ -43,6 +43,8 @@ type OnlineStatus struct {
 	Evening Evening
 	// Silence is how long the other player has not been heard.
 	Silence time.Duration
+	// Stays says that this is a host who outlasts its guests.
+	Stays bool
 	// Vacant says that the guest of the last match, or of the room, has gone for good.
 	Vacant bool
 	// SeatOpen tells a spectator that anyone with the join code can take the guest's seat.

@@ -53,8 +53,10 @@ func (s *onlineScreen) awaitGuest(a *App, status *match.OnlineStatus) {
 	if room.InternetCode != "" && u.Button(ui.Row(&column), "Copy the long invite", "if the code fails") {
 		a.copyText("Long invite", room.Invite)
 	}
-	if status.TakesReplies && (u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste)) {
-		s.match.AcceptReply(ui.Pasted(a.display.Clipboard()))
+	if status.TakesReplies {
+		if u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste) {
+			s.match.AcceptReply(ui.Pasted(a.display.Clipboard()))
+		}
 	}
 	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
 		a.copyText("Watch code", room.Watch)

@@ -102,7 +102,7 @@ func (s *onlineScreen) runResult(a *App, status *match.OnlineStatus) {
 func lastWords(status *match.OnlineStatus) string {
 	switch {
 	case !status.Watching:
-		return "The other player has gone."
+		return whyStopped(status)
 	case status.Stopped:
 		return "The match is over."
 	}
@@ -132,23 +132,15 @@ func roomNote(evening *match.Evening) string {
 }
 
 func (s *onlineScreen) runMenu(a *App, status *match.OnlineStatus) {
-	u, hosting, rows := &a.ui, status.Room != nil, 0
+	rows := hostsRows(status)
 	if !status.Watching {
 		rows++
-	}
-	if hosting {
-		rows += 2
 	}
 	leave := s.pause.run(a, "Menu", "The match goes on behind this.", rows, func(column *draw.Rect) {
 		if !status.Watching && a.delayChoice(ui.Row(column)) {
 			s.match.SetDelay(a.settings.Delay.Rollback())
 		}
-		if hosting && u.Button(ui.Row(column), "Copy the watch code", "for spectators") {
-			a.copyText("Watch code", status.Room.Watch)
-		}
-		if hosting && u.Button(ui.Row(column), "Send "+status.Names[1]+" away", "") {
-			s.askToSendAway(&status.Evening)
-		}
+		s.runHostsRows(a, status, column)
 	})
 	if leave {
 		s.askToLeave(a, status)

@@ -78,7 +78,7 @@ func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leav
 			rematch = u.Button(ui.Row(column), "Rematch", again.note) || tookAgain(u)
 			a.menuFooter("leave", a.either("rematch", a.keyLabel(device.KeyR), "Y"))
 		} else {
-			u.Text(again.note, ui.Row(column).Center(), theme.Body.Aligned(draw.Center))
+			u.Paragraph(again.note, column.CutTop(2*(ui.RowHeight+ui.RowGap)).Inset(0, 14), theme.Body.Aligned(draw.Center))
 			a.menuFooter("leave")
 		}
 		leave = u.Button(ui.Row(column), "Leave", "") || u.WentBack()

@@ -41,14 +41,7 @@ func (s *onlineScreen) runRoom(a *App, status *match.OnlineStatus) {
 	} else {
 		u.Paragraph("The host's game does not say what it will play next.", page.Inset(20, 40), theme.Body.Aligned(draw.Center))
 	}
-	if evening.Hosting() {
-		if u.Button(ui.Row(&column), "Copy the watch code", "") {
-			a.copyText("Watch code", status.Room.Watch)
-		}
-		if u.Button(ui.Row(&column), "Send "+evening.Names[evening.Other()]+" away", "") {
-			s.askToSendAway(evening)
-		}
-	}
+	s.runHostsRows(a, status, &column)
 	leave := u.Button(ui.Row(&column), "Leave", "")
 	s.runChat(a, evening, chat)
 
@@ -56,6 +49,28 @@ func (s *onlineScreen) runRoom(a *App, status *match.OnlineStatus) {
 	a.menuFooter("leave", hints...)
 	if leave || u.WentBack() {
 		s.askToLeave(a, status)
+	}
+}
+
+// hostsRows returns how many rows runHostsRows takes.
+func hostsRows(status *match.OnlineStatus) (rows int) {
+	if status.Room != nil {
+		rows++
+	}
+	if status.Stays {
+		rows++
+	}
+	return rows
+}
+
+// runHostsRows offers what only a host can do, in the room or in a match.
+func (s *onlineScreen) runHostsRows(a *App, status *match.OnlineStatus, column *draw.Rect) {
+	u, evening := &a.ui, &status.Evening
+	if status.Room != nil && u.Button(ui.Row(column), "Copy the watch code", "") {
+		a.copyText("Watch code", status.Room.Watch)
+	}
+	if status.Stays && u.Button(ui.Row(column), "Send "+evening.Names[evening.Other()]+" away", "") {
+		s.askToSendAway(evening)
 	}
 }
 

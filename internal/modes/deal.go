@@ -20,6 +20,8 @@ var (
 type Wish struct {
 	Duel    *duel.Wish
 	Classic *sim.Wish
+	// MazeName is for screens, and is not encoded.
+	MazeName string
 }
 
 // Encode returns the wish as [Game.Deal] takes it: whichever of the two it has, in order.
@@ -33,7 +35,21 @@ func (w Wish) Encode() (wish []byte) {
 	return wish
 }
 
-// split undoes [Wish.Encode].
+// DecodeWish undoes [Wish.Encode].
+func DecodeWish(data []byte) (w Wish, err error) {
+	forDuel, forClassic := split(data)
+	if len(forDuel) > 0 {
+		w.Duel = new(duel.Wish)
+		*w.Duel, err = duel.DecodeWish(forDuel)
+	}
+	if len(forClassic) > 0 && err == nil {
+		w.Classic = new(sim.Wish)
+		*w.Classic, err = sim.DecodeWish(forClassic)
+	}
+	return w, err
+}
+
+// split returns the two parts of an encoded wish.
 func split(wish []byte) (forDuel, forClassic []byte) {
 	if len(wish) < duelWishSize {
 		return nil, wish

@@ -92,10 +92,14 @@ func TestAPlanIsReadBackFromItsTerms(t *testing.T) {
 	layout := maze.GenerateLayout(1)
 	for _, plan := range []modes.Plan{
 		{}, {Mode: modes.Classic}, {Mode: modes.Ricochet, FirstTo: 5, TickLimit: 60, Seed: new(uint64(4))},
-		{OneHit: true, NoPickups: true, FirstTo: 1, OrClassic: true, Maze: &layout},
+		{OneHit: true, NoPickups: true, FirstTo: 1, OrClassic: true, Maze: &layout, MazeName: "mine"},
 	} {
 		if got := plan.Terms().Plan(); got != plan {
 			t.Errorf("%+v came back as %+v", plan, got)
+		}
+		encoded := plan.Terms().Encode()
+		if decoded, err := modes.DecodeWish(encoded); err != nil || !bytes.Equal(decoded.Encode(), encoded) {
+			t.Errorf("the wish for %+v came back as %+v, %v", plan, decoded, err)
 		}
 	}
 }

@@ -57,6 +57,7 @@ type Plan struct {
 
 // Terms returns the plan's terms, with the tuned rules.
 func (p Plan) Terms() (terms Wish) {
+	terms.MazeName = p.MazeName
 	if p.Mode == Duel {
 		terms.Duel = p.duelWish()
 	}
@@ -135,6 +136,7 @@ func (w Wish) Plan() Plan {
 			plan.Maze = &maze.Layout{Grid: *grid}
 		}
 	}
+	plan.MazeName = w.MazeName
 	if rounds != plan.RoundsToWin() {
 		plan.FirstTo = rounds
 	}

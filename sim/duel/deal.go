@@ -45,6 +45,19 @@ func (w Wish) Encode() []byte {
 	return flat.Encode(asked)
 }
 
+// DecodeWish undoes [Wish.Encode]. Whether the wish can be played is for [Game.Deal] to say.
+func DecodeWish(data []byte) (Wish, error) {
+	asked, err := flat.Decode[flatWish](data)
+	w := Wish{Rules: asked.Rules}
+	if asked.HasSeed {
+		w.Seed = &asked.Seed
+	}
+	if asked.HasMaze {
+		w.Maze = &asked.Maze
+	}
+	return w, err
+}
+
 // Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says
 // what is wrong with it. An empty wish asks for the default rules. If the wish
 // leaves the mazes open, seed picks them from the Arenas or generates them.

@@ -146,7 +146,8 @@ func (p *program) online(o *options, s *setup, config match.OnlineConfig, start 
 // endsTheProgram reports whether a match that has stopped should close the window
 // too: if it was one of --ticks, or the command line was wrong.
 func endsTheProgram(status *match.OnlineStatus) bool {
-	return status.Started() && status.ConfirmedWorld.Rules.TickLimit > 0 || statusOf(status.Failure) == exitBadInput
+	timed := status.Started() && status.ConfirmedWorld.Rules.TickLimit > 0
+	return timed || statusOf(status.Failure) == exitBadInput
 }
 
 // outcome waits for a match, which reports its own failure, and returns the exit status.

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -110,7 +111,7 @@ func (o *options) plan() match.Plan {
 		o.fail(badUsage("--one-hit is only for the duel, and not for %v", plan.Mode))
 	}
 	if name := o.String("maze"); name != "" {
-		plan.Maze = new(o.maze(name))
+		plan.Maze, plan.MazeName = new(o.maze(name)), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	}
 	return plan
 }

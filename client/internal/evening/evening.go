@@ -68,6 +68,11 @@ type Evening struct {
 	// chosen is the host's own plan, to go back to when a guest who picked a maze leaves.
 	chosen *modes.Plan
 
+	// voted says that the seat has been told to go on to the next match, which cannot be taken back.
+	voted bool
+	// heeds says that the other player's game takes messages at all.
+	heeds bool
+
 	stale  bool   // the other side lacks this side's latest offer or answer
 	outbox []note // the other notes that wait to be sent
 	limits limits
@@ -88,7 +93,9 @@ func (e *Evening) Meet(peer p2p.Met) {
 	e.Names[e.Other()] = peer.PeerName
 	e.Together, e.Gathered, e.Talks = true, peer.Lobby, false
 	e.ClassicOnly = e.Hosting() && peer.NewestRules < duel.RulesVersion
+	e.heeds = peer.Messages
 	e.revise()
+	e.Ready[e.Me] = e.voted
 }
 
 // Part is for a host whose guest has gone for good. The next guest inherits nothing.
@@ -100,6 +107,12 @@ func (e *Evening) Part() {
 
 // Begin is for when a match starts.
 func (e *Evening) Begin() {
+	e.voted = false
+	// A guest who rejoins may have had the host's offer already, and it stands.
+	if !e.Hosting() && e.Talks {
+		e.Ready[e.Me], e.stale = false, true
+		return
+	}
 	e.Changed, e.GuestPicks = false, false
 	e.revise()
 }
@@ -127,11 +140,11 @@ func (e *Evening) revise() {
 	}
 }
 
-// SetReady says whether this player wants the next match as it is planned. A game
-// that does not talk hears that as a vote for a rematch, which cannot be taken back.
+// SetReady says whether this player wants the next match as it is planned.
 func (e *Evening) SetReady(ready bool) {
-	hasVoted := e.Ready[e.Me] && !e.Talks
-	if e.Together && !hasVoted && ready != e.Ready[e.Me] {
+	hostHeedsAnswers := !e.Hosting() && e.Talks // and so waits, whatever this guest has voted
+	mayTakeBack := !e.voted || hostHeedsAnswers
+	if e.Together && mayTakeBack && ready != e.Ready[e.Me] {
 		e.Ready[e.Me], e.stale = ready, true
 	}
 }
@@ -155,16 +168,29 @@ func (e *Evening) Votes() bool {
 	return e.Ready[e.Me]
 }
 
+// Voted is for when the seat has taken this side's vote, or the host's start.
+func (e *Evening) Voted() { e.voted = true }
+
+// settled reports whether the host has agreed to the plan with a guest who saw it.
+func (e *Evening) settled() bool { return e.voted && e.Talks }
+
 // SetPlan changes the next match.
 func (e *Evening) SetPlan(plan modes.Plan) error {
 	if !e.Hosting() {
 		return errors.New("only the host sets the terms")
 	}
+	if e.settled() {
+		return errors.New("the match is about to start, on the terms that you both were ready for")
+	}
 	if err := check(plan); err != nil {
 		return err
 	}
+	chosen := plan
+	if sameMaze := plan.Maze == e.Plan.Maze; sameMaze { // which may be the guest's
+		chosen.Maze, chosen.MazeName = e.chosen.Maze, e.chosen.MazeName
+	}
 	e.adopt(plan)
-	e.chosen = e.Plan
+	e.chosen = &chosen
 	return nil
 }
 

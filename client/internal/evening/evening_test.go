@@ -31,8 +31,8 @@ func meet(tb testing.TB) *pair {
 
 func (p *pair) welcome(name string) {
 	p.guest = Guest(name)
-	p.host.Meet(p2p.Met{PeerName: name, NewestRules: duel.RulesVersion})
-	p.guest.Meet(p2p.Met{PeerName: "Ann", NewestRules: duel.RulesVersion})
+	p.host.Meet(p2p.Met{PeerName: name, NewestRules: duel.RulesVersion, Messages: true})
+	p.guest.Meet(p2p.Met{PeerName: "Ann", NewestRules: duel.RulesVersion, Messages: true})
 	p.settle()
 }
 
@@ -104,6 +104,25 @@ func TestBeingReadyForOnePlanIsNotBeingReadyForTheNext(t *testing.T) {
 	want(t, "the host votes", p.host.Votes(), false)
 }
 
+func TestOnceTheHostHasVotedTheTermsStand(t *testing.T) {
+	p, layout := meet(t), maze.GenerateLayout(3)
+	p.play(1, sim.Player1Won)
+	p.host.SetReady(true)
+	p.guest.SetReady(true)
+	p.settle()
+	p.host.Voted()
+	want(t, "a new plan refused", p.host.SetPlan(modes.Plan{OneHit: true}) != nil, true)
+	p.must(p.guest.PickMaze("late", &layout))
+	p.host.SetReady(false)
+	p.settle()
+	p.welcome("Bo") // after a crash
+	want(t, "the plan", *p.guest.Plan, modes.Plan{})
+	want(t, "who is ready", p.guest.Ready, [2]bool{true, false})
+
+	p.play(2, sim.Draw)
+	p.must(p.host.SetPlan(modes.Plan{OneHit: true}))
+}
+
 func TestAMatchIsCountedOnceWhicheverSideIsSureOfItFirst(t *testing.T) {
 	p := meet(t)
 	p.play(1, sim.Player2Won)
@@ -136,9 +155,16 @@ func TestOnlyAGuestWhoLostPicksTheMazeAndTheNextGuestInheritsNothing(t *testing.
 	want(t, "the maze", *p.guest.Plan.Maze, layout)
 	want(t, "changed", p.guest.Changed, true)
 
+	p.welcome("Bo") // who has crashed, and is handed the match after the offer
+	p.guest.Begin()
+	want(t, "still changed, and still to pick", p.guest.Changed && p.guest.GuestPicks, true)
+
+	longer := *p.host.Plan
+	longer.FirstTo = 7
+	p.must(p.host.SetPlan(longer))
 	p.host.Part()
 	p.welcome("Cy")
-	want(t, "the plan", *p.guest.Plan, modes.Plan{})
+	want(t, "the plan", *p.guest.Plan, modes.Plan{FirstTo: 7})
 	want(t, "the tally", p.guest.Tally, Tally{})
 	want(t, "the lines", len(p.host.Chat), 0)
 }
@@ -148,6 +174,7 @@ func TestWithAGameThatDoesNotTalkThereIsOnlyTheVote(t *testing.T) {
 	host.Meet(p2p.Met{PeerName: "Bo", NewestRules: sim.RulesVersion})
 	host.Finish(1, sim.Player1Won)
 	host.SetReady(true)
+	host.Voted()
 	host.SetReady(false)
 	want(t, "the host votes", host.Votes(), true)
 	want(t, "classic only", host.ClassicOnly, true)

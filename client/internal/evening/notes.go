@@ -106,6 +106,9 @@ func (e *Evening) post(n note) error {
 
 // Flush hands the notes that are waiting to send. What send refuses is tried again the next time.
 func (e *Evening) Flush(send func([]byte) error) {
+	if !e.heeds {
+		return
+	}
 	sent := func(n note) bool {
 		data, err := json.Marshal(n)
 		return err == nil && send(data) == nil
@@ -167,7 +170,8 @@ func (e *Evening) hearOffer(o *offer) {
 }
 
 func (e *Evening) hearPick(now time.Time, pick *mazeNote) {
-	if !e.GuestPicks || !e.limits.pick.AllowN(now, 1) {
+	mayPick := e.GuestPicks && !e.settled()
+	if !mayPick || !e.limits.pick.AllowN(now, 1) {
 		return
 	}
 	if plan, err := pick.into(*e.Plan); err == nil {

@@ -105,12 +105,7 @@ const (
 )
 
 // String returns "auto" or the number of ticks.
-func (d Delay) String() string {
-	if d == AutoDelay {
-		return "auto"
-	}
-	return strconv.Itoa(int(d))
-}
+func (d Delay) String() string { return d.Rollback().String() }
 
 // Rollback returns the delay as the netcode takes it.
 func (d Delay) Rollback() rollback.Delay {
@@ -125,14 +120,13 @@ func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads "auto" or a number of ticks.
 func (d *Delay) UnmarshalText(text []byte) error {
-	if strings.EqualFold(string(text), "auto") {
-		*d = AutoDelay
-		return nil
-	}
-	n, err := strconv.Atoi(string(text))
-	if err != nil || n < 0 || n > int(MaxDelay) {
+	parsed, err := rollback.ParseDelay(strings.ToLower(string(text)))
+	if err != nil {
 		return fmt.Errorf(`delay must be "auto" or 0 to %d ticks, not %q`, MaxDelay, text)
 	}
-	*d = Delay(n)
+	*d = AutoDelay
+	if ticks, fixed := parsed.Fixed(); fixed {
+		*d = Delay(ticks)
+	}
 	return nil
 }

@@ -34,6 +34,9 @@ func ParseDelay(text string) (Delay, error) {
 	return FixedDelay(ticks), FixedDelay(ticks).validate()
 }
 
+// Fixed returns the delay in ticks, unless it is automatic.
+func (d Delay) Fixed() (ticks int, ok bool) { return d.ticks, d.fixed }
+
 // String returns the text that ParseDelay reads.
 func (d Delay) String() string {
 	if !d.fixed {

@@ -1,18 +1,15 @@
 package main
 
 import (
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
+	"github.com/backtrack-game/backtrack/tools/internal/traces"
 )
 
 const (
@@ -112,50 +109,13 @@ func lineRows(seeds int) (rows []duel.Row, err error) {
 	return rows, nil
 }
 
-// recording is a link's two traces.
-type recording struct {
-	name     string
-	up, down netsim.Trace
-}
-
-// readRecording reads stem.up and stem.down, or the same with .gz.
-func readRecording(stem string) (r recording, err error) {
-	r.name = filepath.Base(stem)
-	if r.up, err = readTrace(stem + ".up"); err == nil {
-		r.down, err = readTrace(stem + ".down")
-	}
-	return r, err
-}
-
-func readTrace(path string) (trace netsim.Trace, err error) {
-	if _, err := os.Stat(path + ".gz"); err == nil {
-		path += ".gz"
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	var text io.Reader = file
-	if filepath.Ext(path) == ".gz" {
-		text, err = gzip.NewReader(file)
-	}
-	if err == nil {
-		trace, err = netsim.ReadTrace(text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the trace %q: %w", path, err)
-	}
-	return trace, nil
-}
-
-func (r recording) rows(seeds int) ([]duel.Row, error) {
+func traceRows(link traces.Link, seeds int) ([]duel.Row, error) {
 	var f feel
-	line := netsim.Line{Up: r.up.Lane(), Down: r.down.Lane()}
+	line := link.Line()
 	for seed := range uint64(max(seeds/seedsPerLineSeed, 1)) {
-		if err := f.play(line, seed, min(r.up.Length(), r.down.Length())); err != nil {
-			return nil, fmt.Errorf("%s, seed %d: %w", r.name, seed, err)
+		if err := f.play(line, seed, min(link.Up.Length(), link.Down.Length())); err != nil {
+			return nil, fmt.Errorf("%s, seed %d: %w", link.Name, seed, err)
 		}
 	}
-	return f.rows(r.name, true), nil
+	return f.rows(link.Name, true), nil
 }

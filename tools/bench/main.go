@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
+	"github.com/backtrack-game/backtrack/tools/internal/traces"
 )
 
 func main() {
@@ -18,8 +19,8 @@ func main() {
 	onlyLines := flag.Bool("lines", false, "measure only the uneven lines, and any traces")
 	var recorded []part
 	flag.Func("trace", "also play the link recorded in `STEM`.up and STEM.down, which may end in .gz; may be repeated", func(stem string) error {
-		link, err := readRecording(stem)
-		recorded = append(recorded, link.rows)
+		link, err := traces.Read(stem)
+		recorded = append(recorded, func(seeds int) ([]duel.Row, error) { return traceRows(link, seeds) })
 		return err
 	})
 	flag.Parse()

@@ -77,19 +77,23 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if !asked.HasSeed {
 		d.Seed = seed & seedMask
 	}
-	switch {
-	case asked.HasGrid:
-	case !asked.HasSeed && len(g.Arenas) > 0:
-		d.Grid = g.Arenas[d.Seed%uint64(len(g.Arenas))]
-	default:
-		if d.Grid, err = maze.Generate(d.Seed, maze.DefaultWidth, maze.DefaultHeight); err != nil {
-			return nil, err
-		}
+	if d.Grid, err = g.gridFor(&asked, d.Seed); err != nil {
+		return nil, err
 	}
 	if _, err := d.start(); err != nil {
 		return nil, fmt.Errorf("bad wish for a match: %w", err)
 	}
 	return flat.Encode(d), nil
+}
+
+func (g Game) gridFor(asked *flatWish, seed uint64) (maze.Grid, error) {
+	if asked.HasGrid {
+		return asked.Deal.Grid, nil
+	}
+	if !asked.HasSeed && len(g.Arenas) > 0 {
+		return g.Arenas[seed%uint64(len(g.Arenas))], nil
+	}
+	return maze.Generate(seed, maze.DefaultWidth, maze.DefaultHeight)
 }
 
 // Open deals and starts a match in one go, for play with no relay.

@@ -5,19 +5,28 @@ import "cmp"
 // stepRound runs the clock of the phase and moves on to the next when it is due.
 func (s *State) stepRound() {
 	s.Timer--
+	knockOut := s.Players[0].HP <= 0 || s.Players[1].HP <= 0
+	fightIsOver := knockOut || s.Timer == 0
 	switch {
-	case s.Phase == Fight && (s.Timer == 0 || s.Players[0].HP <= 0 || s.Players[1].HP <= 0):
+	case s.Phase == Fight && fightIsOver:
 		s.endRound()
-	case s.Timer > 0:
+	case s.Timer <= 0:
+		s.nextPhase()
+	}
+	if s.Tick == s.Rules.lastTick() {
+		s.Phase, s.Timer = Over, 0
+	}
+}
+
+// nextPhase follows a countdown or a pause whose time is up.
+func (s *State) nextPhase() {
+	switch {
 	case s.Phase == Countdown:
 		s.Phase, s.Timer = Fight, int32(s.Rules.RoundTicks)
 	case s.decided():
 		s.Phase = Over
 	default:
 		s.startRound(s.Rules.ReadyTicks)
-	}
-	if s.Tick == s.Rules.lastTick() {
-		s.Phase, s.Timer = Over, 0
 	}
 }
 

@@ -31,19 +31,23 @@ func (r Recording) begin(match p2p.Started, names [2]string, start *modes.State,
 // DefaultDirs returns the folders for replays and for seat keys, within the
 // user's data folder.
 func DefaultDirs() (replays, seats string, err error) {
-	data := os.Getenv("XDG_DATA_HOME")
-	switch {
-	case filepath.IsAbs(data):
-	case runtime.GOOS == "windows":
-		data, err = os.UserCacheDir() // %LocalAppData%
-	case runtime.GOOS == "darwin":
-		data, err = os.UserConfigDir() // Application Support
-	default:
-		data, err = os.UserHomeDir()
-		data = filepath.Join(data, ".local", "share")
-	}
+	data, err := dataDir()
 	if err != nil {
 		return "", "", fmt.Errorf("no data folder, so no replays and no rejoining after a crash: %w", err)
 	}
 	return filepath.Join(data, "backtrack", "replays"), filepath.Join(data, "backtrack", "seats"), nil
+}
+
+func dataDir() (string, error) {
+	if chosen := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(chosen) {
+		return chosen, nil
+	}
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%
+	case "darwin":
+		return os.UserConfigDir() // Application Support
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
 }

@@ -156,7 +156,10 @@ func (f *Fighter) chooseShot(s *sim.State, seat int, visible bool) (aim sim.Dire
 	}
 	aim = bearing(enemy.Pos.Sub(me.Pos))
 	hits, backfires := f.tryShot(s, seat, aim)
-	if hits || visible && !backfires && f.dice.percent(f.skill.wildPercent) {
+	if hits {
+		return aim, true
+	}
+	if worthAWildShot := visible && !backfires; worthAWildShot && f.dice.percent(f.skill.wildPercent) {
 		return aim, true
 	}
 	if !f.skill.leadsTarget {

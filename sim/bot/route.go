@@ -38,7 +38,9 @@ func (r *route) toward(s *sim.State, from, to fixed.Vec) sim.Direction {
 		if r.at(next) == 0 || cutsCorner {
 			continue
 		}
-		if r.at(next) < r.at(best) || r.at(next) == r.at(best) && crowFlies(next) < crowFlies(best) {
+		shorter := r.at(next) < r.at(best)
+		straighter := r.at(next) == r.at(best) && crowFlies(next) < crowFlies(best)
+		if shorter || straighter {
 			best = next
 		}
 	}

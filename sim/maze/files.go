@@ -97,7 +97,10 @@ func readDir(files fs.FS, dir string) ([]Arena, error) {
 
 func isMazeName(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
-	return !strings.HasPrefix(name, ".") && (extension == ".txt" || extension == ".maze")
+	if hidden := strings.HasPrefix(name, "."); hidden {
+		return false
+	}
+	return extension == ".txt" || extension == ".maze"
 }
 
 func readAndClose(file fs.File, name string) (Layout, error) {

@@ -38,10 +38,12 @@ func lanes(side int) []lane {
 	spare, next := (side-1)%pitch, 1
 	for i := range all {
 		width := corridorWidth
-		switch middle := spare == 1 && i == len(all)/2; {
+		middle := spare == 1 && i == len(all)/2
+		outermost := i == 0 || i == len(all)-1
+		switch {
 		case middle && len(all)%2 == 0:
 			next++ // the middle of the side is a wall, so that is what thickens
-		case middle, spare == 2 && (i == 0 || i == len(all)-1):
+		case middle, spare == 2 && outermost:
 			width++
 		}
 		all[i] = lane{next, next + width - 1}

@@ -151,11 +151,9 @@ func (o *options) config() (cfg relay.Config, mazes string, err error) {
 		return cfg, "", err
 	}
 	var arenas []maze.Arena
-	switch o.mazes {
-	case "":
-	case builtIn:
+	if o.mazes == builtIn {
 		arenas = maze.BuiltIn()
-	default:
+	} else if o.mazes != "" {
 		if arenas, err = maze.ReadDir(o.mazes); err != nil {
 			return cfg, "", err
 		}

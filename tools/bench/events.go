@@ -19,7 +19,11 @@ import (
 func when[E p2p.Event](table *duel.Table, passes func(E) bool) (at [2]time.Time, err error) {
 	for i, p := range table.Players {
 		for _, logged := range p.Log {
-			if event, ok := logged.Event.(E); ok && at[i].IsZero() && (passes == nil || passes(event)) {
+			event, ok := logged.Event.(E)
+			if !ok || !at[i].IsZero() {
+				continue
+			}
+			if passes == nil || passes(event) {
 				at[i] = logged.At
 			}
 		}

@@ -38,11 +38,11 @@ func (p Place) create(name string, warn func(string)) (io.WriteCloser, string, e
 		}
 		return inuse.CreateUnused(filepath.Join(p.Dir, name))
 	}
-	switch info, err := os.Stat(p.File); {
-	case err != nil:
-	case info.IsDir():
+	info, err := os.Stat(p.File)
+	switch exists := err == nil; {
+	case exists && info.IsDir():
 		return inuse.CreateUnused(filepath.Join(p.File, name))
-	case !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
+	case exists && !info.Mode().IsRegular(): // a pipe or the null device, which hold nothing to lose
 		file, err := os.OpenFile(p.File, os.O_WRONLY, 0)
 		return file, p.File, err
 	}

@@ -180,5 +180,6 @@ func (f *fighter) undoes(now *scene) bool {
 	}
 	lastChance := age+int32(f.wait) >= limit
 	safer := distance(ghost, now.guess) > distance(now.me.Pos, now.guess)
-	return (lastChance || safer) && f.dice.percent(f.skill.trickPercent)
+	worthIt := lastChance || safer
+	return worthIt && f.dice.percent(f.skill.trickPercent)
 }

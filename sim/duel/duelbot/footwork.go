@@ -40,7 +40,8 @@ func (f *fighter) chooseCourse(now *scene) course {
 	hidden := sightLine(now.State, now.me.Pos, now.guess) != open
 	armed := now.me.Ammo > 0
 	stalks := hidden && now.me.Cooldown < probeTicks && f.dice.percent(50)
-	if hunts := far || stalks; hunts && armed {
+	hunts := far || stalks
+	if hunts && armed {
 		return course{travels: true, goal: now.guess}
 	}
 	return course{way: f.spar(now)}

@@ -75,7 +75,8 @@ func (d *Daemon) Run(ctx context.Context, drain time.Duration) error {
 			d.log.add("draining", slog.Int("matches", matches), slog.Duration("for_at_most", drain))
 		}
 		d.latest.Store(&sample{Stats: stats, at: now, draining: !deadline.IsZero()})
-		return deadline.IsZero() || matches > 0 && now.Before(deadline)
+		awaitsMatches := matches > 0 && now.Before(deadline)
+		return deadline.IsZero() || awaitsMatches
 	})
 	d.log.add("stopped", slog.Int("rooms", d.Stats().Rooms))
 	if closeErr := d.socket.Close(); err == nil {

@@ -1,11 +1,11 @@
-# Each target installs the system packages that it lacks, and prints the command first.
+# Each target installs the system packages that it lacks, and says which first. NO_INSTALL=1 forbids that.
 # `make help` lists the targets.
 
 PREFIX   ?= /usr/local
 FUZZTIME ?= 10s
 # Left empty, the programs keep the release that is written in their source.
 VERSION   =
-export VERSION
+export VERSION PREFIX DESTDIR
 
 .PHONY: build run test race lint fuzz determinism natlab bench latency soak relay-load \
 	promises transcripts screenshot clip install uninstall dist try-dist clean help
@@ -66,18 +66,17 @@ clip: ## Make the README's animation again, from a recorded duel between two bot
 	rm -f docs/duel.gif
 	CGO_ENABLED=0 go run ./tools/backtrack clip client/check/testdata/v2-duel.btrec --from 1289 --to 1589 --out docs/duel.gif
 
-install: build ## Copy both programs to PREFIX/bin
-	install -d '$(DESTDIR)$(PREFIX)/bin'
-	install -m 755 bin/backtrack bin/backtrack-relay '$(DESTDIR)$(PREFIX)/bin'
+install: ## Copy both programs, a desktop entry and shell completions to PREFIX
+	@tools/make/install.sh install
 
 uninstall: ## Remove them from there
-	rm -f '$(DESTDIR)$(PREFIX)/bin/backtrack' '$(DESTDIR)$(PREFIX)/bin/backtrack-relay'
+	@tools/make/install.sh uninstall
 
 dist: ## Write the release archives and their checksums to dist/
 	@tools/dist/build.sh
 
-try-dist: ## Play a match with each archive in dist/, a fresh clone and `go install`
-	@tools/dist/try.sh $(ARGS)
+try-dist: ## Play duels with each archive in dist/, a fresh clone and `go install`
+	go test -tags dist -count=1 -timeout 30m -v ./tools/dist -run 'TestEachCopy/$(ARGS)'
 
 clean: ## Remove all that the other targets wrote
 	rm -rf bin dist .cache

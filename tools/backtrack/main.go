@@ -74,7 +74,9 @@ func (p *program) app() *cli.App {
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = usageError, true
+		command.CustomHelpTemplate = groupedHelp(cli.CommandHelpTemplate, command.Flags)
 	}
+	app.CustomAppHelpTemplate = groupedHelp(cli.AppHelpTemplate, append(menuFlags(), cli.HelpFlag, cli.VersionFlag))
 	return app
 }
 

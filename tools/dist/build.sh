@@ -20,7 +20,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 trap 'exit 130' INT TERM HUP
 
-compile() { go build -trimpath -ldflags "-s -w -X main.release=$version" -o "$folder/" "$@"; }
+compile() { go build -trimpath -ldflags "-s -w -X main.release=$version ${resources:+-extldflags '$resources'}" -o "$folder/" "$@"; }
 
 # package OS ARCH [CC] makes one archive. With a C compiler the game has a window,
 # and SDL is linked into it. The relay is always static.
@@ -30,7 +30,15 @@ package() (
 	[ $# -eq 3 ] || name=$name-headless
 	folder=$stage/$name
 	echo "Building $name"
+	resources=''
 	compile ./tools/backtrack-relay
+	if [ "$GOOS" = windows ]; then
+		resources=$stage/resources.o
+		(cd tools/dist/windows && x86_64-w64-mingw32-windres backtrack.rc "$resources")
+		cp tools/dist/windows/START-HERE.txt "$folder"
+	else
+		cp -R tools/dist/share "$folder"
+	fi
 	if [ $# -eq 3 ]; then
 		export CGO_ENABLED=1 CC="$3"
 		if [ "$(go list -trimpath -tags static -f '{{.Stale}}' github.com/veandco/go-sdl2/sdl)" = true ]; then

@@ -14,6 +14,10 @@ step() {
 # golangci takes the quickest copy to be had: building one takes 3 minutes.
 golangci() {
 	PATH=$PATH:$linter_home/bin
+	if ! command -v golangci-lint >/dev/null && [ -n "${NO_INSTALL:-}" ]; then
+		echo "NO_INSTALL is set, so golangci-lint is not installed." >&2
+		exit 1
+	fi
 	if ! command -v golangci-lint >/dev/null && command -v micromamba >/dev/null; then
 		step micromamba create -q -y -p "$linter_home" -c conda-forge 'golangci-lint>=2.11,<3' || true
 	fi
@@ -37,4 +41,4 @@ step go vet -tags=nosdl ./...
 for system in linux windows darwin; do
 	step env CGO_ENABLED=0 GOOS=$system go vet ./...
 done
-golangci run --build-tags="$tags" ./...
+golangci run --build-tags="dist${tags:+,$tags}" ./...

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs whichever of the named needs this machine lacks, with its own package
 # manager, and prints each command before running it. It fails, saying why, if one
-# is still missing; the caller decides whether to go on without.
+# is still missing; the caller decides whether to go on without. With NO_INSTALL
+# set, it only says what is missing.
 #
 # Usage: tools/make/need.sh [NEED]...
 set -euo pipefail
@@ -91,7 +92,8 @@ install_packages() {
 	esac
 }
 
-echo "Installing what is missing: ${missing[*]}." >&2
+[ -z "${NO_INSTALL:-}" ] || fail "NO_INSTALL is set, so these are not installed with $manager: ${packages[*]}."
+echo "This machine lacks ${missing[*]}. Installing with $manager: ${packages[*]}. NO_INSTALL=1 forbids this." >&2
 install_packages "${packages[@]}" >&2 || fail "Could not install ${packages[*]}."
 for need in "${missing[@]}"; do
 	present "$need" || fail "$need is still missing after its packages were installed."

@@ -20,6 +20,7 @@ func codeScenarios() []scenario {
 	scenarios := []scenario{
 		{name: "code/dht", needs: dht, run: byDHT},
 		{name: "code/mailbox", needs: mailbox, run: byMailbox},
+		{name: "code/duel", needs: mailbox, run: duelByCode},
 		{name: "code/remembered-nodes", needs: dht, run: withoutBootstrap},
 		{name: "code/unfirewalled", needs: mailbox, run: codePair(unfirewalled, unfirewalled)},
 		{name: "code/double-nat", needs: mailbox, byChance: true, run: behindTwoNATs},
@@ -49,9 +50,9 @@ type coded struct {
 	code                string
 }
 
-func hostByCode(on *machine, ticks int, services []string) *coded {
+func hostByCode(on *machine, ticks int, services []string, flags ...string) *coded {
 	w := on.world
-	c := &coded{services: services, hostFlags: slices.Concat([]string{"--internet", "--stun", w.addRelay(), "--stun", w.addRelay()}, services)}
+	c := &coded{services: services, hostFlags: slices.Concat([]string{"--internet", "--stun", w.addRelay(), "--stun", w.addRelay()}, services, flags)}
 	c.match = hostMatch(on, ticks, c.hostFlags...)
 	for c.code = c.hosting.InternetCode; c.code == ""; {
 		c.code = c.host.next("hosting").InternetCode
@@ -84,6 +85,16 @@ func byMailbox(w *world) string {
 	c.finish(direct)
 	server.wantMailboxes(0)
 	return fmt.Sprintf("direct through magic-wormhole's server, playing %v after join; mailbox closed", took)
+}
+
+func duelByCode(w *world) string {
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch, w.addMailbox().flags(), "--mode", "duel")
+	c.joinWith(guest, c.code, c.services...)
+	if mode := c.guest.next("started").Mode; mode != "duel" {
+		w.failf("the guest is playing %q", mode)
+	}
+	return "a duel, " + c.finish(direct)
 }
 
 // withoutBootstrap plays a second match after the node that the flags name has gone.

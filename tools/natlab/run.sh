@@ -15,7 +15,7 @@ bin=$PWD/.cache/natlab
 # server on this machine's own interfaces.
 get_coturn() {
 	if PATH=$bin:$PATH turnserver --version >/dev/null 2>&1; then return; fi
-	if ! command -v apt-get >/dev/null; then
+	if [ -n "${NO_INSTALL:-}" ] || ! command -v apt-get >/dev/null; then
 		echo "Install coturn, and leave its service off; or run only: make natlab ARGS=grid" >&2
 		exit 1
 	fi

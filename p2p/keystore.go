@@ -102,18 +102,25 @@ func (k *seatKey) load(path string) error {
 	if err != nil {
 		return err
 	}
+	seed, err := readSeed(file, path)
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	k.private, k.file = ed25519.NewKeyFromSeed(seed), file
+	return nil
+}
+
+func readSeed(file io.Reader, path string) ([]byte, error) {
 	seed, err := io.ReadAll(io.LimitReader(file, ed25519.SeedSize+1))
 	switch {
 	case err != nil:
+		return nil, err
 	case len(seed) < ed25519.SeedSize:
-		err = errShortKey
+		return nil, errShortKey
 	case len(seed) > ed25519.SeedSize:
-		err = fmt.Errorf("%s is not a seat key", path)
-	default:
-		k.private, k.file = ed25519.NewKeyFromSeed(seed), file
-		return nil
+		return nil, fmt.Errorf("%s is not a seat key", path)
 	}
-	return errors.Join(err, file.Close())
+	return seed, nil
 }
 
 func (k *seatKey) save(path string, flag int) error {
@@ -170,7 +177,8 @@ func (k *seatKey) retire(outcome error) {
 	ended := !failed || failure.Reason == PeerQuit
 	served := ended
 	if !k.played {
-		served = k.created && (ended || slices.Contains(turnedAway, failure.Reason))
+		noUseTrying := ended || slices.Contains(turnedAway, failure.Reason)
+		served = k.created && noUseTrying
 	}
 	if served {
 		_ = os.Chtimes(k.file.Name(), time.Time{}, retired) // it goes stale by itself otherwise

@@ -12,8 +12,9 @@ func wantsMapping(bind netip.Addr, route Route) bool {
 	if bind.IsLoopback() || route.RelayOnly {
 		return false
 	}
-	return route.Internet || slices.ContainsFunc(route.Relay, func(relay netip.AddrPort) bool {
+	isElsewhere := func(relay netip.AddrPort) bool {
 		own := slices.ContainsFunc(route.Local, func(local netip.AddrPort) bool { return local.Addr() == relay.Addr() })
 		return !own && !relay.Addr().IsLoopback()
-	})
+	}
+	return route.Internet || slices.ContainsFunc(route.Relay, isElsewhere)
 }

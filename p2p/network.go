@@ -187,7 +187,8 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.I
 		route.Neighbours = socket.Neighbours(invite.DefaultPort)
 	}
 	// A default relay that cannot be found must not keep two players on one LAN apart.
-	if to.Relay == "" && route.RelayName != "" && !n.RelayOnly && !isBadConfig(err) {
+	usesDefaultRelay := to.Relay == "" && route.RelayName != ""
+	if usesDefaultRelay && !n.RelayOnly && !isBadConfig(err) {
 		err = nil
 	}
 	return route, err

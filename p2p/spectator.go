@@ -178,11 +178,18 @@ func (w *Spectator[S, I]) fetch() {
 }
 
 func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
-	switch known := int(w.head() - feed.From); {
-	case w.next != nil || feed.Match != w.match:
-	case len(feed.Inputs) == 0 && !feed.Lost:
+	if ofAnotherMatch := w.next != nil || feed.Match != w.match; ofAnotherMatch {
+		return
+	}
+	if caughtUp := len(feed.Inputs) == 0 && !feed.Lost; caughtUp {
 		w.closed = w.closed || feed.Closed
-	case w.fetching || known < 0 || w.full():
+		return
+	}
+	known := int(w.head() - feed.From)
+	if leavesGap := known < 0; leavesGap || w.fetching || w.full() {
+		return
+	}
+	switch {
 	case feed.Lost:
 		w.fetch()
 	case known < len(feed.Inputs):
@@ -222,7 +229,10 @@ func (w *Spectator[S, I]) play(now time.Time) {
 		return
 	}
 	ending := w.closed || w.fetching || w.next != nil || w.game.Over(&w.states[lag])
-	if !w.playing && (lag >= lagTicks || ending) || w.playing && now.Sub(w.nextBeat) > interruptAfter {
+	hasEnough := lag >= lagTicks || ending
+	starts := !w.playing && hasEnough
+	wasPaused := w.playing && now.Sub(w.nextBeat) > interruptAfter
+	if starts || wasPaused {
 		w.playing, w.nextBeat = true, now
 	}
 	if !w.playing || now.Before(w.nextBeat) {
@@ -263,8 +273,12 @@ func (w *Spectator[S, I]) advanceOutcome() {
 		}
 	}
 	lost := !w.room.Entered().IsZero() && w.turn.Waited(w.room.Heard(), OutageLimit)
+	moreToShow := len(w.states) > 1 || w.next != nil
+	moreMayCome := !w.closed && !lost
+	if moreToShow || moreMayCome {
+		return
+	}
 	switch {
-	case len(w.states) > 1 || w.next != nil || !w.closed && !lost:
 	case w.finished:
 		w.tell(PeerLeft{})
 		w.Leave()

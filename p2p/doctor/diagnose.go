@@ -52,14 +52,14 @@ func (s server) name() string { return net.JoinHostPort(s.host, strconv.Itoa(int
 func (e *exam) reaches(counts func(netip.Addr) bool) Outcome {
 	outcome := Untested
 	for _, answer := range e.prober.Results() {
-		knocked := slices.ContainsFunc(e.knockers, func(k knocker) bool { return k.addr == answer.Server && len(k.rtts) > 0 })
-		switch {
-		case !counts(answer.Server.Addr()):
-		case answer.Public.IsValid() || knocked:
-			return Works
-		default:
-			outcome = Fails
+		if !counts(answer.Server.Addr()) {
+			continue
 		}
+		knocked := slices.ContainsFunc(e.knockers, func(k knocker) bool { return k.addr == answer.Server && len(k.rtts) > 0 })
+		if answer.Public.IsValid() || knocked {
+			return Works
+		}
+		outcome = Fails
 	}
 	return outcome
 }
@@ -112,8 +112,9 @@ func (r *Report) forwarded() bool {
 
 // outlook counts port probing, with which a cone meets every kind of NAT, and a symmetric one every kind but its own.
 func (r *Report) outlook(probing bool) Outlook {
+	hasPublicRelay := r.Relay != nil && scope.Public(r.Relay.Addr.Addr())
 	switch {
-	case len(r.Public) == 0 && (r.Relay == nil || !scope.Public(r.Relay.Addr.Addr())):
+	case len(r.Public) == 0 && !hasPublicRelay:
 		return LocalOnly
 	case r.NAT == NoNAT, r.forwarded(), r.NAT == Cone && probing:
 		return Direct
@@ -178,22 +179,25 @@ func millis(d time.Duration) float64 { return max(math.Ceil(d.Seconds()*1e5), 1)
 func (e *exam) judgeSTUN(r *Report, s server) {
 	saw := e.saw(s)
 	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw})
-	switch {
-	case s.role == defaultSTUN || len(saw) > 0:
-	case s.err != nil:
+	if s.role == defaultSTUN || len(saw) > 0 {
+		return
+	}
+	if s.err != nil {
 		r.fault(s.lookupReason(STUNUnreachable), "%v", s.err)
-	default:
+	} else {
 		r.fault(STUNUnreachable, "no answer from the STUN server on UDP port %d of %s; check its address, or name another", s.port, s.host)
 	}
 }
 
 // judgeDefaults blames this end when even the public servers are out of reach.
 func (e *exam) judgeDefaults(r *Report) {
-	switch {
-	case !slices.ContainsFunc(e.servers, func(s server) bool { return s.role == defaultSTUN }):
-	case r.UDP == Fails:
+	if !slices.ContainsFunc(e.servers, func(s server) bool { return s.role == defaultSTUN }) {
+		return
+	}
+	switch r.UDP {
+	case Fails:
 		r.fault(UDPBlocked, "no server answered, so this network or this machine's firewall seems to block UDP; allow it, or try another network")
-	case r.UDP == Untested:
+	case Untested:
 		r.fault(p2p.NameUnresolved, "the names of the public STUN servers do not resolve; check that this machine is online")
 	}
 }

@@ -112,5 +112,6 @@ func (k knocker) wantsMore() bool { return len(k.rtts) < samples }
 // done reports whether every server has answered, or has had its time.
 func (e *exam) done() bool {
 	silent := slices.ContainsFunc(e.prober.Results(), func(r binding.Result) bool { return !r.Public.IsValid() })
-	return !silent && !slices.ContainsFunc(e.knockers, knocker.wantsMore) || e.now.Sub(e.started) >= patience
+	allAnswered := !silent && !slices.ContainsFunc(e.knockers, knocker.wantsMore)
+	return allAnswered || e.now.Sub(e.started) >= patience
 }

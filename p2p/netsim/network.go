@@ -207,7 +207,10 @@ func (f flights) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
 func (f *flights) Push(x any)   { *f = append(*f, x.(*flight)) }
 
 func (f flights) Less(i, j int) bool {
-	return f[i].arrives < f[j].arrives || f[i].arrives == f[j].arrives && f[i].order < f[j].order
+	if f[i].arrives != f[j].arrives {
+		return f[i].arrives < f[j].arrives
+	}
+	return f[i].order < f[j].order
 }
 
 func (f *flights) Pop() any {

@@ -98,16 +98,16 @@ func (n *Node) send(d datagram.Datagram) {
 		wait += held
 	}
 	from, to := n.source(d.Spare), d.Remote.Addr()
-	switch {
-	case n.router == nil:
-	case to.IsPrivate() || to == broadcast:
-		n.network.launch(n.router, from, d.Remote, d.Data, wait)
-		return
-	case to == n.router.public:
-		return // these routers cannot hairpin
-	case n.router.Doubled && d.TTL != 0 && d.TTL <= hopsAcross:
-		return // it dies before the outer NAT
-	default:
+	if n.router != nil {
+		switch {
+		case to.IsPrivate() || to == broadcast:
+			n.network.launch(n.router, from, d.Remote, d.Data, wait)
+			return
+		case to == n.router.public:
+			return // these routers cannot hairpin
+		case n.router.Doubled && d.TTL != 0 && d.TTL <= hopsAcross:
+			return // it dies before the outer NAT
+		}
 		from = n.router.outbound(from, d.Remote)
 	}
 	if d.TTL == 0 || d.TTL >= hopsAcross {

@@ -145,7 +145,9 @@ func (r *Router) inbound(remote netip.AddrPort, port uint16) netip.AddrPort {
 		return f.inside
 	}
 	for _, f := range r.flows {
-		if f.port == port && (r.kind == FullCone || r.kind == AddressRestricted && f.remote.Addr() == remote.Addr()) {
+		knownAddress := r.kind == AddressRestricted && f.remote.Addr() == remote.Addr()
+		letsIn := r.kind == FullCone || knownAddress
+		if f.port == port && letsIn {
 			return f.inside
 		}
 	}

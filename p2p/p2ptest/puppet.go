@@ -136,7 +136,13 @@ func (p *Puppet[S, I]) hear(now time.Time, message []byte) {
 		p.client.SendReliably(&protocol.Wish{Match: 1, Wish: p.cfg.Wish})
 	case wire.Unmarshal(message, &dealt) && p.start(dealt.Setup):
 		p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
-	case !wire.Unmarshal(message, &status):
+	case wire.Unmarshal(message, &status):
+		p.hearStatus(status)
+	}
+}
+
+func (p *Puppet[S, I]) hearStatus(status protocol.Status) {
+	switch {
 	case status.Refereeing == protocol.Following:
 		taken := min(max(int(status.Next-p.from), 0), len(p.unacked))
 		p.refereed, p.from, p.unacked = true, p.from+rollback.Tick(taken), p.unacked[taken:]
@@ -149,8 +155,10 @@ func (p *Puppet[S, I]) hearNote(now time.Time, note byte, data []byte) {
 	switch {
 	case note == noteData && p.cfg.Forwarded != nil:
 		p.cfg.Forwarded(now, data)
-	case note == noteSetup && (p.setup != nil || p.start(data)):
-		p.client.Forward(now, []byte{noteReady})
+	case note == noteSetup:
+		if started := p.setup != nil || p.start(data); started {
+			p.client.Forward(now, []byte{noteReady})
+		}
 	}
 	if !p.ready && p.setup != nil {
 		p.ready, p.nextTick = true, now

@@ -237,7 +237,11 @@ func (t *Table[S, I]) Meet() error {
 	if err := errors.Join(host.Err(), t.Start(rollback.Guest)); err != nil {
 		return err
 	}
-	if !t.Net.RunUntil(meetLimit, func() bool { return host.Tick() > 0 && guest.Tick() > 0 || host.Err() != nil || guest.Err() != nil }) {
+	decided := func() bool {
+		playing := host.Tick() > 0 && guest.Tick() > 0
+		return playing || host.Err() != nil || guest.Err() != nil
+	}
+	if !t.Net.RunUntil(meetLimit, decided) {
 		return errors.New("the players did not meet")
 	}
 	return errors.Join(host.Err(), guest.Err())

@@ -126,7 +126,8 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	if !a.claimed || r.Resting() {
 		a.claim, a.claimed = report.Base, true
 	}
-	if report.Disputed && (!a.disputed || report.Epoch > a.epoch) {
+	alreadyKnown := a.disputed && report.Epoch <= a.epoch
+	if report.Disputed && !alreadyKnown {
 		a.disputed, a.epoch, a.dispute = true, report.Epoch, report.Dispute
 	}
 	if skip := int64(a.next) - int64(report.From); skip >= 0 && skip < int64(len(report.Inputs)) {
@@ -144,7 +145,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 	for _, pair := range inputs {
 		switch {
-		case r.fault != Unproven || r.over() || a.next >= r.tick+maxLead:
+		case r.broken() || r.over() || a.next >= r.tick+maxLead:
 			return
 		case a.next >= max(r.accounts[0].next, r.accounts[1].next):
 			*r.inputs.Claim(a.next) = pair
@@ -167,9 +168,13 @@ func (r *Referee) step(inputs [2]uint32) {
 	}
 }
 
+// broken reports whether something has gone wrong for good.
+func (r *Referee) broken() bool { return r.fault != Unproven }
+
 func (r *Referee) checkClaim(a *account) {
 	// A referee that ended the match too early will never reach the claim.
-	if !a.claimed || r.fault != Unproven || a.claim.Tick > r.tick && !r.sim.Over() {
+	yetToReach := a.claim.Tick > r.tick && !r.sim.Over()
+	if !a.claimed || r.broken() || yetToReach {
 		return
 	}
 	a.claimed = false
@@ -183,8 +188,9 @@ func (r *Referee) checkClaim(a *account) {
 
 func (r *Referee) rule() {
 	host, guest := &r.accounts[rollback.Host], &r.accounts[rollback.Guest]
-	if r.Standing() != Sound || !host.disputed || !guest.disputed || host.epoch != guest.epoch ||
-		r.ruling != nil && r.ruling.Epoch == host.epoch {
+	bothDispute := host.disputed && guest.disputed && host.epoch == guest.epoch
+	alreadyRuled := r.ruling != nil && r.ruling.Epoch == host.epoch
+	if r.Standing() != Sound || !bothDispute || alreadyRuled {
 		return
 	}
 	ruling := Ruling{Epoch: host.epoch}
@@ -207,7 +213,7 @@ func (r *Referee) Forget(player rollback.Player) {
 
 // Standing returns how far the referee can be trusted.
 func (r *Referee) Standing() Standing {
-	if r.fault == Unproven && r.accounts[0].vouched && r.accounts[1].vouched {
+	if !r.broken() && r.accounts[0].vouched && r.accounts[1].vouched {
 		return Sound
 	}
 	return r.fault

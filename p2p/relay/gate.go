@@ -92,7 +92,11 @@ func (g *gate) proves(now time.Time, addr netip.AddrPort, token protocol.Token) 
 }
 
 func (g *gate) expire(now time.Time) {
-	for len(g.queue) > 0 && (len(g.queue) > maxHandshakes || now.Sub(g.queue[0].opened) > handshakeLife) {
+	for len(g.queue) > 0 {
+		crowded, stale := len(g.queue) > maxHandshakes, now.Sub(g.queue[0].opened) > handshakeLife
+		if !crowded && !stale {
+			return
+		}
 		g.forget(g.queue[0])
 		g.queue[0], g.queue = nil, g.queue[1:]
 	}
@@ -148,7 +152,9 @@ func (s *Server) answerHello(now time.Time, d datagram.Datagram) {
 
 func (s *Server) shakeHands(now time.Time, d datagram.Datagram, hello *protocol.Hello) *applicant {
 	key, ok := s.serves(hello.Room)
-	if !ok || hello.Private && len(s.cfg.Only) == 0 {
+	// Only a relay inside a host knows the room's key, which a private handshake needs.
+	lacksKey := hello.Private && len(s.cfg.Only) == 0
+	if !ok || lacksKey {
 		s.drop(dropOtherRoom)
 		return nil
 	}

@@ -137,8 +137,13 @@ func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, repo
 	}
 	// A fresh ruling goes to both. An old one goes to a player who has dialled again and still asks.
 	for i, m := range r.seats {
+		if m == nil {
+			continue
+		}
 		asks := rollback.Player(i) == player && report.Disputed && report.Epoch == ruling.Epoch
-		if m != nil && (fresh || asks && (m.ruled == nil || m.ruled.Epoch != ruling.Epoch)) {
+		wasSent := m.ruled != nil && m.ruled.Epoch == ruling.Epoch
+		owed := asks && !wasSent
+		if fresh || owed {
 			m.ruled = &ruling
 			s.sendReliably(now, m, &protocol.Ruling{Match: r.match, Ruling: ruling})
 		}

@@ -122,6 +122,9 @@ func (s *Server) remove(m *member) {
 	m.room = nil
 }
 
+// deserted reports whether nobody is left to hear how a closed room's match ended.
+func (r *room) deserted(idle time.Duration) bool { return idle > closedLife || len(r.members()) == 0 }
+
 // sweepRoom expires what is due in r, and reports whether it closed r.
 func (s *Server) sweepRoom(now time.Time, r *room) bool {
 	r.forwarding, r.forwarded = r.forwarded >= forwardingRate, 0
@@ -138,7 +141,7 @@ func (s *Server) sweepRoom(now time.Time, r *room) bool {
 		s.closeRoom(r, protocol.RoomTooOld, refusalReasons[protocol.RoomTooOld])
 	case idle > s.cfg.Limits.RoomIdle:
 		s.closeRoom(r, protocol.RoomIdle, refusalReasons[protocol.RoomIdle])
-	case r.closed && (idle > closedLife || len(r.members()) == 0):
+	case r.closed && r.deserted(idle):
 		s.rememberEnd(now, r)
 		s.closeRoom(r, protocol.UnknownRoom, closedEmpty)
 	default:

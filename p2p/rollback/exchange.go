@@ -76,8 +76,10 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	p.fields(&c)
 	first := s.remote.next + Tick(int16(p.first-uint16(s.remote.next)))
 	end, ack := first+Tick(len(p.inputs)), first+Tick(p.ack)
-	if !c.OK() || p.flags&matchBits != flags(s.cfg.Match)&matchBits ||
-		first < 0 || first > s.remote.next || end > s.tick+maxUnacked || ack > s.local.next {
+	ofThisMatch := p.flags&matchBits == flags(s.cfg.Match)&matchBits
+	leavesNoGap := first >= 0 && first <= s.remote.next
+	plausible := end <= s.tick+maxUnacked && ack <= s.local.next
+	if !c.OK() || !ofThisMatch || !leavesNoGap || !plausible {
 		return ErrIgnored
 	}
 	for i, input := range p.inputs {
@@ -121,16 +123,17 @@ func (s *Session[S, I]) takeTiming(now time.Time, p *packet[I], end Tick) {
 			s.start.hear(now, time.Duration(p.startsIn)*timeUnit, rtt)
 		}
 	}
-	switch {
-	case end == 0:
-	case !s.start.begun:
+	if peerHasBegun := end != 0; !peerHasBegun {
+		return
+	}
+	if !s.start.begun {
 		s.start.hurry(now)
-	default:
-		lateness := time.Duration(s.tick-end)*s.beats.period + s.beats.sinceTick(now)
-		s.sync.observe(lateness + s.delay.handicap(&s.meter))
-		s.thaw.observe(now, lateness, s.sync.level())
-		if p.flags&hasLateness != 0 {
-			s.sync.hear(time.Duration(p.lateness) * timeUnit)
-		}
+		return
+	}
+	lateness := time.Duration(s.tick-end)*s.beats.period + s.beats.sinceTick(now)
+	s.sync.observe(lateness + s.delay.handicap(&s.meter))
+	s.thaw.observe(now, lateness, s.sync.level())
+	if p.flags&hasLateness != 0 {
+		s.sync.hear(time.Duration(p.lateness) * timeUnit)
 	}
 }

@@ -73,8 +73,11 @@ func Resume[S any, I Input](cfg Config[S, I], h Handover[I], now time.Time) (*Se
 	}
 	mine, theirs := h.Inputs[cfg.Player], h.Inputs[cfg.Player.Other()]
 	span, longest := int(h.Tick-h.Since), max(len(mine), len(theirs))
-	if h.Since < 0 || h.Base.Tick < h.Since || h.Tick < h.Base.Tick || h.Tick > maxTick ||
-		len(theirs) < span || len(mine) < span-MaxRollbackLimit || longest > MaxHandoverInputs {
+	ticksInOrder := 0 <= h.Since && h.Since <= h.Base.Tick && h.Base.Tick <= h.Tick
+	// The survivor may have been predicting the last of this player's.
+	inputsCover := len(theirs) >= span && len(mine) >= span-MaxRollbackLimit
+	inBounds := h.Tick <= maxTick && longest <= MaxHandoverInputs
+	if !ticksInOrder || !inputsCover || !inBounds {
 		return nil, errors.New("the record of the match does not add up")
 	}
 	var state S

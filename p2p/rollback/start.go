@@ -31,7 +31,8 @@ func (s *starter) propose(now time.Time, m *meter, period time.Duration) {
 // hear takes the host's countdown. The quickest round trip is believed, since
 // it leaves the least room for the two directions to differ.
 func (s *starter) hear(now time.Time, startsIn, rtt time.Duration) {
-	if !s.begun && (s.at.IsZero() || rtt < s.bestRTT) {
+	quickest := s.at.IsZero() || rtt < s.bestRTT
+	if quickest && !s.begun {
 		s.at, s.bestRTT = now.Add(startsIn-rtt/2), rtt
 	}
 }

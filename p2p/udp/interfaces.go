@@ -34,16 +34,25 @@ func (a adapterAddr) virtual() bool {
 		func(prefix string) bool { return strings.HasPrefix(strings.ToLower(a.name), prefix) })
 }
 
+// listensAt reports whether another machine could reach the socket at one of this machine's addresses.
+func (s *Socket) listensAt(ip netip.Addr) bool {
+	selfAssigned := ip.Is4() && ip.IsLinkLocalUnicast()
+	visible := ip.IsGlobalUnicast() || selfAssigned
+	bound := s.addr.Addr().IsUnspecified() || s.addr.Addr() == ip
+	return visible && bound && s.Reaches(ip)
+}
+
 // usable keeps the addresses at which the socket can be reached from another
 // machine. Virtual adapters go last, so that a bound on a list cuts them first.
 func (s *Socket) usable(all []adapterAddr) []adapterAddr {
 	var physical, virtual []adapterAddr
 	for _, a := range all {
-		switch ip, own := a.prefix.Addr(), s.addr.Addr(); {
-		case !ip.IsGlobalUnicast() && (!ip.Is4() || !ip.IsLinkLocalUnicast()), !s.Reaches(ip), !own.IsUnspecified() && own != ip:
-		case a.virtual():
+		if !s.listensAt(a.prefix.Addr()) {
+			continue
+		}
+		if a.virtual() {
 			virtual = append(virtual, a)
-		default:
+		} else {
 			physical = append(physical, a)
 		}
 	}

@@ -210,5 +210,7 @@ func (s *Socket) LANDenied() bool { return s.lanDenied.Load() }
 // Reaches reports whether the socket's own address allows it to send to ip.
 func (s *Socket) Reaches(ip netip.Addr) bool {
 	own := s.addr.Addr()
-	return ip.IsValid() && (ip.IsLoopback() || !own.IsLoopback()) && (own == netip.IPv6Unspecified() || own.Is4() == ip.Is4())
+	inScope := ip.IsLoopback() || !own.IsLoopback()
+	sameFamily := own == netip.IPv6Unspecified() || own.Is4() == ip.Is4()
+	return ip.IsValid() && inScope && sameFamily
 }

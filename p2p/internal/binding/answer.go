@@ -26,8 +26,10 @@ func IsRequest(data []byte) bool { return stun.IsMessage(data) && data[0] == 0 &
 // length is exact, and any fingerprint.
 func parse(data []byte) (*stun.Message, bool) {
 	m := &stun.Message{}
-	if !Is(data) || !stun.IsMessage(data) || stun.Decode(data, m) != nil ||
-		int(m.Length) != len(data)-headerSize || m.Length%4 != 0 {
+	if !Is(data) || !stun.IsMessage(data) || stun.Decode(data, m) != nil {
+		return nil, false
+	}
+	if exact := int(m.Length) == len(data)-headerSize && m.Length%4 == 0; !exact {
 		return nil, false
 	}
 	return m, !m.Contains(stun.AttrFingerprint) || stun.Fingerprint.Check(m) == nil

@@ -138,7 +138,9 @@ func (p *Prober) Results() []Result {
 func Strict(results []Result) bool {
 	for _, a := range results {
 		for _, b := range results {
-			if a.Public.IsValid() && b.Public.IsValid() && a.Public.Addr().Is4() == b.Public.Addr().Is4() && a.Public != b.Public {
+			bothAnswered := a.Public.IsValid() && b.Public.IsValid()
+			sameFamily := a.Public.Addr().Is4() == b.Public.Addr().Is4()
+			if bothAnswered && sameFamily && a.Public != b.Public {
 				return true
 			}
 		}

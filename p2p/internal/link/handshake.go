@@ -85,7 +85,9 @@ func (l *Link) hearHandshake(now time.Time, data []byte) bool {
 
 func (l *Link) answer(now time.Time, hello secure.Message) bool {
 	// If both ends dial, the guest's handshake is the one that goes ahead.
-	if l.cfg.Player == rollback.Guest && l.current == nil || l.current != nil && l.current.hello == hello {
+	oursGoesAhead := l.cfg.Player == rollback.Guest && l.current == nil
+	alreadyInUse := l.current != nil && l.current.hello == hello
+	if oursGoesAhead || alreadyInUse {
 		return false
 	}
 	if l.pending == nil || l.pending.hello != hello {
@@ -103,6 +105,15 @@ func (l *Link) answer(now time.Time, hello secure.Message) bool {
 	return true
 }
 
+// mayBePeer reports whether the holder of a seat key may take the other seat.
+func (l *Link) mayBePeer(key secure.PublicKey) bool {
+	if key == secure.Public(l.cfg.SeatKey) {
+		return false
+	}
+	seatIsOpen := l.pinned == secure.PublicKey{}
+	return seatIsOpen || key == l.pinned
+}
+
 // hearPending waits for the peer's Identity, and then puts the new channel in use.
 func (l *Link) hearPending(now time.Time, data []byte) bool {
 	c := l.pending
@@ -118,8 +129,7 @@ func (l *Link) hearPending(now time.Time, data []byte) bool {
 	}
 	l.pending = nil
 	var id protocol.Identity
-	if !wire.Unmarshal(message, &id) || id.Key == secure.Public(l.cfg.SeatKey) ||
-		l.pinned != (secure.PublicKey{}) && id.Key != l.pinned || !id.Verify(protocol.SignSeat, c.channel.Binding()) {
+	if !wire.Unmarshal(message, &id) || !l.mayBePeer(id.Key) || !id.Verify(protocol.SignSeat, c.channel.Binding()) {
 		return false
 	}
 	l.current, l.heard, l.paths = c, now, paths{heardRelayed: now}

@@ -133,7 +133,9 @@ func (l *Link) hearOffer(now time.Time, message []byte) {
 	})
 	onLoopback := slices.ContainsFunc(l.offer, func(a netip.AddrPort) bool { return a.Addr().IsLoopback() })
 	for _, addr := range offer.Addrs {
-		if addr.Port() != 0 && (addr.Addr().IsGlobalUnicast() || addr.Addr().IsLoopback() && onLoopback) {
+		sameMachine := addr.Addr().IsLoopback() && onLoopback
+		reachable := addr.Addr().IsGlobalUnicast() || sameMachine
+		if reachable && addr.Port() != 0 {
 			l.addCandidate(candidate{route: datagram.Datagram{Remote: addr}})
 		}
 	}
@@ -188,8 +190,9 @@ func (l *Link) advancePaths(turn *pace.Turn) {
 		return
 	}
 	p.eager = max(p.eager-1, 0)
+	peerIsPrimed := p.offered && p.unprimed <= 0
 	for _, c := range p.candidates {
-		if !c.learnt && (!p.offered || p.unprimed > 0) {
+		if !c.learnt && !peerIsPrimed {
 			c.route.TTL = protocol.PrimingTTL
 		}
 		l.sendDirect(now, c.route, l.probe(now, c.token))

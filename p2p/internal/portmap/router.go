@@ -43,7 +43,8 @@ func chooseRouter(socket netip.AddrPort, gateways []net.IP, lans []netip.Prefix)
 	for _, raw := range gateways {
 		ip, _ := netip.AddrFromSlice(raw.To4())
 		for _, lan := range lans {
-			if ip.IsPrivate() && lan.Contains(ip) && (socket.Addr().IsUnspecified() || socket.Addr() == lan.Addr()) {
+			socketIsOnIt := socket.Addr().IsUnspecified() || socket.Addr() == lan.Addr()
+			if socketIsOnIt && ip.IsPrivate() && lan.Contains(ip) {
 				return router{
 					ip: ip, socket: netip.AddrPortFrom(lan.Addr(), socket.Port()),
 					// Some routers answer only one of the two, and a firewall may pass only the first's answer.

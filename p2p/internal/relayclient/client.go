@@ -182,6 +182,7 @@ func (c *Client) hear(now time.Time, frame []byte) {
 	var refused protocol.Refused
 	switch kind := wire.KindOf(frame); {
 	case kind == protocol.KindPing:
+		// Being heard is all that it is for.
 	case kind == protocol.KindAdmitted:
 		if !conn.admitted {
 			conn.admitted, c.Refusal = true, 0
@@ -205,7 +206,12 @@ func (c *Client) hear(now time.Time, frame []byte) {
 // lookingElsewhere reports whether a channel that still answers is of no use:
 // its stream is broken, or the relay lacks the room, which may be on the LAN.
 func (c *Client) lookingElsewhere() bool {
-	return c.conn != nil && (c.conn.stream.Broken() || !c.conn.admitted && c.conn.public && c.Refusal != 0 && len(c.cfg.Hosts) > 0)
+	if c.conn == nil {
+		return false
+	}
+	refusedByRelay := !c.conn.admitted && c.conn.public && c.Refusal != 0
+	mayBeOnLAN := refusedByRelay && len(c.cfg.Hosts) > 0
+	return c.conn.stream.Broken() || mayBeOnLAN
 }
 
 func (c *Client) sendFrame(now time.Time, frame []byte) {

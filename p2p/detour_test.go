@@ -18,8 +18,8 @@ var toRelay = netsim.Profile{RTT: 30 * time.Millisecond, Jitter: 2 * time.Millis
 // homes are the public addresses of a table's routers.
 var homes = [2]netip.Addr{netip.MustParseAddr("203.0.113.1"), netip.MustParseAddr("203.0.113.2")}
 
-func path(rttMs time.Duration, loss float64) *netsim.Profile {
-	return &netsim.Profile{RTT: rttMs * time.Millisecond, Jitter: 4 * time.Millisecond, Loss: loss}
+func path(milliseconds int, loss float64) *netsim.Profile {
+	return &netsim.Profile{RTT: time.Duration(milliseconds) * time.Millisecond, Jitter: 4 * time.Millisecond, Loss: loss}
 }
 
 // twoWays returns an endless match that has just gone direct.

@@ -1,4 +1,4 @@
-//go:build cgo && !nosdl
+//go:build cgo && !nosdl && linux
 
 package window
 
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
@@ -25,18 +27,30 @@ type stopwatch struct {
 	press  []device.Event
 	woke   time.Time
 	frames []time.Duration
+	// The window's thread had used wokeCPU when it woke, and cpu in all its frames.
+	wokeCPU, cpu time.Duration
+}
+
+// threadCPU leaves out the time for which a busy machine ran something else.
+func threadCPU() time.Duration {
+	var used unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &used); err != nil {
+		panic(err)
+	}
+	return time.Duration(used.Nano())
 }
 
 func (s *stopwatch) Events(wait time.Duration) []device.Event {
 	s.Window.Events(wait)
 	events := s.press
-	s.press, s.woke = nil, time.Now()
+	s.press, s.woke, s.wokeCPU = nil, time.Now(), threadCPU()
 	return events
 }
 
 func (s *stopwatch) Present(frame *draw.List) error {
 	err := s.Window.Present(frame)
 	s.frames = append(s.frames, time.Since(s.woke))
+	s.cpu += threadCPU() - s.wokeCPU
 	return err
 }
 
@@ -84,6 +98,7 @@ func (s *stopwatch) report(b *testing.B) {
 	}
 	slices.Sort(s.frames)
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1000*s.cpu.Seconds()/float64(len(s.frames)), "cpu-ms/frame")
 	b.ReportMetric(1000*total.Seconds()/float64(len(s.frames)), "ms/frame")
 	b.ReportMetric(1000*s.frames[len(s.frames)/2].Seconds(), "median-ms")
 	b.ReportMetric(1000*s.frames[len(s.frames)*99/100].Seconds(), "p99-ms")

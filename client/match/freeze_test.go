@@ -116,8 +116,8 @@ func TestTheCatchUpAfterAFreezeHidesNothing(t *testing.T) {
 		if w.coveredFrames > 0 {
 			t.Error("the maze was covered, and play could have resumed at any moment")
 		}
-		// Three ticks a frame, and a frame may be late.
-		if w.longestStep > 2*3 {
+		// A hurried frame shows four ticks, and may be a little late.
+		if w.longestStep > 6 {
 			t.Error("the catch-up was a jump")
 		}
 		if w.lostWarning > rollback.DefaultMaxRollback {

@@ -91,6 +91,10 @@ func (s *Seat[S, I]) playTicks() *Failure {
 }
 
 func (s *Seat[S, I]) trackProgress() {
+	if s.ResumesIn() > 0 { // the outage is over, though nothing moves yet
+		s.match.progress.at = s.turn.Now
+		s.match.progress.resume(&s.lifecycle)
+	}
 	s.match.progress.track(&s.lifecycle, s.Confirmed(), s.in(playing))
 }
 

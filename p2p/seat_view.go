@@ -64,6 +64,15 @@ func (s *Seat[S, I]) OutageLeft() time.Duration {
 	return max(OutageLimit-s.turn.Now.Sub(s.match.progress.at), 0)
 }
 
+// ResumesIn returns how much is left of the count that [rollback.Options.CountIn]
+// asks for, or zero outside one. It follows Resumed.
+func (s *Seat[S, I]) ResumesIn() time.Duration {
+	if s.match == nil {
+		return 0
+	}
+	return s.match.session.ResumesIn(s.turn.Now)
+}
+
 // Stats describes the current match, and the seat's traffic since it opened.
 type Stats struct {
 	rollback.Stats

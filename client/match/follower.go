@@ -58,8 +58,10 @@ func (nobody) Summary(Summary)                {}
 
 func (f *follower) seatConfig() seatConfig {
 	pilot := f.config.Player.pilot()
+	options := f.config.Options
+	options.CountIn = options.CountIn || f.config.Player.Person // a bot never looks away
 	return seatConfig{
-		Options: f.config.Options, Game: f.config.game(), Name: f.config.Player.Name,
+		Options: options, Game: f.config.game(), Name: f.config.Player.Name,
 		Wish:    orClassic(f.config.Terms, f.config.Wish).Encode(),
 		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,
@@ -79,6 +81,7 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 	if left := s.OutageLeft(); left > 0 {
 		status.Deadline = now.Add(left)
 	}
+	status.ResumesIn = s.ResumesIn()
 	f.hear(now, s.Events(), s.Leave)
 	f.keepRoom(s)
 	return new(*status)

@@ -35,6 +35,8 @@ type OnlineStatus struct {
 
 	// Deadline is when an interrupted match gives up. It is zero otherwise.
 	Deadline time.Time
+	// ResumesIn is what is left of the count that follows a long interruption.
+	ResumesIn time.Duration
 
 	RematchAsked   bool // by this player
 	RematchOffered bool // by the other

@@ -18,8 +18,9 @@ import (
 // An arena shows a match in the whole window: the maze, the scoreboard and the
 // calls between rounds. Every screen with a match in it has one.
 type arena struct {
-	scene  scene.Scene
-	called callID // the last call that was sounded
+	scene   scene.Scene
+	called  callID // the last call that was sounded
+	counted int    // and the last number of a count after an outage
 }
 
 // draw shows a frame whose match has started, leaving a strip free at the bottom.

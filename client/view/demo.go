@@ -111,6 +111,9 @@ func (s *demoScreen) drawPeer(a *App, seat int, peer *match.OnlineStatus, area d
 	} else {
 		view.Draw(&u.Canvas, area)
 	}
+	if peer.ResumesIn > 0 {
+		drawCountIn(u, peer, area.Center())
+	}
 	drawTicks(u, ticks.Inset(4, 0).Center().Add(0, 4).Around(ticks.W-8, 16), peer)
 
 	net, newest := &peer.Net, peer.Worlds.Newest()

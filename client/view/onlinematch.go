@@ -28,6 +28,8 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) {
 	case status.Stopped:
 		s.explainStop(a, "Match stopped", status)
 		return
+	case status.ResumesIn > 0:
+		s.arena.countIn(a, status)
 	case !status.Deadline.IsZero() && !s.pause.open:
 		a.drawOutage(status)
 	}

@@ -3,10 +3,14 @@ package view
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
+	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // drawOutage says that an online match is standing still, and how long it will wait.
@@ -26,4 +30,22 @@ func (a *App) drawOutage(status *match.OnlineStatus) {
 		advice += " If your friend's game crashed, they can join again as they did before."
 	}
 	u.Text(advice, band.Center().Add(0, 16), theme.Small.In(theme.Ink).Aligned(draw.Center))
+}
+
+// countIn shows and sounds the count before play resumes.
+func (r *arena) countIn(a *App, status *match.OnlineStatus) {
+	a.wants.title = "Resuming"
+	if number := drawCountIn(&a.ui, status, a.maze.Center()); number != r.counted {
+		r.counted = number
+		a.play(sound.Count)
+	}
+}
+
+// drawCountIn draws 3, 2 or 1, and returns it. It has no card, which would hide the players.
+func drawCountIn(u *ui.UI, status *match.OnlineStatus, at draw.Point) (number int) {
+	const numbers = 3
+	number = int(math.Ceil(numbers * float64(status.ResumesIn) / float64(rollback.ResumeCount)))
+	count := call{text: strconv.Itoa(number), color: theme.Gold.Fade(0.8), opacity: 1, bare: true}
+	count.draw(u, at)
+	return number
 }

@@ -142,6 +142,11 @@ func (s *Session[S, I]) beat(now time.Time) {
 
 // playAndPace plays a tick if it can, and returns how much longer than its period the beat should last.
 func (s *Session[S, I]) playAndPace(now time.Time) time.Duration {
+	if s.ResumesIn(now) > 0 {
+		s.settle() // so that the count shows what really happened
+		s.thaw.stand(now, s.beats.period)
+		return 0
+	}
 	if !s.play() {
 		// In lockstep a wait is routine, and leaves nobody ahead.
 		if s.cfg.MaxRollback != Lockstep {

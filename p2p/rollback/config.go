@@ -53,6 +53,9 @@ type Options struct {
 	// means 15 hashes a second. Every hash covers all ticks so far, so a rarer
 	// one is later, not blinder.
 	HashEvery int
+	// CountIn holds play for [ResumeCount] after an outage of two seconds or more,
+	// so that it does not resume under a player who has looked away.
+	CountIn bool
 }
 
 // Validate reports the first option that is out of range.

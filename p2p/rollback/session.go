@@ -43,6 +43,8 @@ type Session[S any, I Input] struct {
 	costs  costLog
 	stats  Stats
 
+	countIn countIn
+
 	in, out packet[I]
 	payload []byte
 }

@@ -90,6 +90,8 @@ type conn struct {
 	public      bool // not keyed by the code
 	heard, sent time.Time
 	ping        pace.Retry
+	// movedTo is where a relay inside a host was last heard from, if not at addr. Only a handshake can prove it.
+	movedTo netip.AddrPort
 }
 
 // New returns a client that starts knocking at its first Advance.
@@ -164,7 +166,7 @@ func (c *Client) Receive(now time.Time, d datagram.Datagram) bool {
 	case kind == protocol.KindFromRelay && c.conn != nil:
 		frame, ok := c.conn.channel.Open(c.plain, d.Data)
 		if ok {
-			c.hear(now, frame)
+			c.hear(now, d.Remote, frame)
 		}
 		return ok
 	case c.dial != nil:
@@ -173,9 +175,15 @@ func (c *Client) Receive(now time.Time, d datagram.Datagram) bool {
 	return false
 }
 
-func (c *Client) hear(now time.Time, frame []byte) {
+func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 	conn := c.conn
-	conn.heard, conn.ping = now, pace.Retry{}
+	// A host with a new address can still be heard, but no longer hears. That must lead to a new dial, as silence does.
+	moved := !conn.public && from != conn.addr
+	if moved {
+		conn.movedTo = from
+	} else {
+		conn.heard, conn.ping = now, pace.Retry{}
+	}
 	if conn.admitted || wire.KindOf(frame) == protocol.KindAdmitted {
 		c.heard = now
 	}
@@ -198,7 +206,7 @@ func (c *Client) hear(now time.Time, frame []byte) {
 	default:
 		c.cfg.Deliver(now, frame)
 	}
-	if !c.lookingElsewhere() {
+	if !moved && !c.lookingElsewhere() {
 		c.dial = nil
 	}
 }

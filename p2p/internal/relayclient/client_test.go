@@ -135,3 +135,26 @@ func TestAClientThatHasLeftSendsNothingMore(t *testing.T) {
 		t.Error("the place was not given up")
 	}
 }
+
+func TestAGuestWhoStillHearsAHostThatHasMovedFollowsIt(t *testing.T) {
+	r := newRig(t)
+	inHost, err := relay.NewServer(relay.Config{Rand: r.Rand(), Only: []invite.Keys{keys}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.node.Replace(inHost)
+	host := r.start(relayclient.Config{Role: protocol.Host, Hosts: []netip.AddrPort{relayAddr}})
+	guest := r.start(relayclient.Config{Role: protocol.Guest, Hosts: []netip.AddrPort{relayAddr}})
+	r.Run(3 * time.Second)
+
+	newAddr := netip.MustParseAddrPort("192.0.2.9:2")
+	r.node.Move(newAddr)
+	host.SetHosts([]netip.AddrPort{newAddr}, nil)
+	for range 60 {
+		host.Forward(r.Now(), []byte("still here"))
+		r.Run(100 * time.Millisecond)
+	}
+	if guest.Addr() != newAddr || !guest.Admitted() {
+		t.Errorf("the guest sends to %v, and heard %d datagrams forwarded", guest.Addr(), guest.heard[protocol.KindForward])
+	}
+}

@@ -56,6 +56,9 @@ func (c *Client) knock(turn *pace.Turn) {
 	if last := c.Addr(); last.IsValid() && !c.conn.public && !slices.Contains(targets, last) {
 		targets = append(targets, last)
 	}
+	if c.conn != nil && c.conn.movedTo.IsValid() && !slices.Contains(targets, c.conn.movedTo) {
+		targets = append(targets, c.conn.movedTo)
+	}
 	if now.Sub(d.started) >= broadcastAfter {
 		targets = append(targets, c.cfg.Broadcasts...)
 	}

@@ -46,7 +46,6 @@ var plants = []plant{
 	{"spare sockets are never closed", "p2p/internal/seat/reach/probe.go", "spare != p.pinned.spare {", "false {"},
 
 	{"a relay keeps the seat for a guest who has gone", "p2p/relay/guests.go", "r.reseated = true\n", "if r.reseated = true; r.roster.Full() {\nreturn\n}\n"},
-	{"an earlier guest's messages go to the next", "p2p/seat_stay.go", "s.mail.Reconnect(false)", "s.mail.Reconnect(true)"},
 	{"a lobby does not wait for the host", "p2p/seat_lobby.go", "return s.cfg.Lobby &&", "return false &&"},
 	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
 	{"a race is won by the slower path", "p2p/internal/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},

@@ -130,6 +130,8 @@ func (w *Window) translateWindow(e *sdl.WindowEvent) {
 	case sdl.WINDOWEVENT_FOCUS_LOST:
 		w.shortcuts.restore()
 		w.emit(device.FocusEvent{})
+	case sdl.WINDOWEVENT_SIZE_CHANGED:
+		w.screen.forget() // the window has new pixels, though perhaps where the old ones were
 	case sdl.WINDOWEVENT_MINIMIZED, sdl.WINDOWEVENT_HIDDEN:
 		w.emit(device.VisibilityEvent{})
 	case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED, sdl.WINDOWEVENT_SHOWN, sdl.WINDOWEVENT_EXPOSED:

@@ -29,7 +29,7 @@ func (w *Window) openScreen() error {
 		}
 		destroy(renderer)
 	}
-	w.screen = surface{w.window}
+	w.screen = &surface{window: w.window}
 	_, err := w.window.GetSurface()
 	return err
 }

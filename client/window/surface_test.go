@@ -53,7 +53,7 @@ func TestASurfaceOfAnyFormatIsPainted(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer onto.Free()
-		if err := paintSurface(onto, frame); err != nil {
+		if err := new(surface).paint(onto, frame); err != nil {
 			t.Fatal(err)
 		}
 		read, err := onto.ConvertFormat(sdl.PIXELFORMAT_ARGB8888, 0)

@@ -30,6 +30,7 @@ func (f *follower) show(event p2p.Event, leave func()) {
 	switch e := event.(type) {
 	case p2p.Hosting:
 		status.Room = &e
+		f.tidyMemory()
 	case p2p.Rendezvous:
 		status.Stage, status.Progress = e.Stage, stageProgress[e.Stage]
 	case p2p.Reply:

@@ -34,6 +34,7 @@ type follower struct {
 	playing  bool // a match has begun, and has not had its summary
 	recorder *archive.Recorder
 	chores   sync.WaitGroup
+	tidied   bool // since this room's codes were stretched
 }
 
 func newFollower(config OnlineConfig, player rollback.Player) *follower {
@@ -161,14 +162,19 @@ func (f *follower) notify(message string) {
 // begin clears all that was left of the last match.
 func (f *follower) begin(names [2]string) {
 	status := &f.status
-	if status.Serial == 0 {
-		// Stretching the codes left 40 MB of garbage, which the runtime would
-		// hold for minutes. The countdown is a quiet time to hand it back.
-		f.chores.Go(debug.FreeOSMemory)
-	}
+	f.tidyMemory()
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
 	status.Net, status.Reply, status.Replay = Net{}, "", ""
 	status.RematchAsked, status.RematchOffered, status.Vacant = false, false, false
 	f.evening.Begin()
 	f.playing = true
+}
+
+// tidyMemory hands back the 40 MB of garbage that stretching the codes left, which the
+// runtime would hold for minutes. A room that has just opened, or a countdown, is a quiet time for it.
+func (f *follower) tidyMemory() {
+	if !f.tidied {
+		f.tidied = true
+		f.chores.Go(debug.FreeOSMemory)
+	}
 }

@@ -146,6 +146,7 @@ func (f *follower) meet(peer p2p.Met) {
 	f.status.Vacant, f.status.Reply = false, ""
 	peer.PeerName = seatName(peer.PeerName, int(f.evening.Other()))
 	f.evening.Meet(peer)
+	f.tidyMemory()
 }
 
 // vacate is for a host whose guest has gone for good. A result stays to be read.
@@ -163,7 +164,7 @@ func (f *follower) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial
 // move forgets the room that has closed, before the host opens another.
 func (f *follower) move() {
 	f.vacate(archive.Left)
-	f.moving = false
+	f.moving, f.tidied = false, false
 	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
 	f.clearMatch()
 	f.status.Room, f.status.Stage, f.status.Evening = nil, "", f.evening.View

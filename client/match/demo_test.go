@@ -48,6 +48,9 @@ func TestTheDemoRollsBackRepairsADesyncAndFollowsItsNetwork(t *testing.T) {
 }
 
 func TestTheMomentShownNeverGoesBackEvenInAStall(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays for long, and a shorter test has the demo's goroutines")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		d := startDemo(t, holding(sim.Fire))
 		wait(2 * time.Second)
@@ -68,6 +71,9 @@ func TestTheMomentShownNeverGoesBackEvenInAStall(t *testing.T) {
 }
 
 func TestTheDemoGoesRoundItsLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays for long, and a shorter test has the demo's goroutines")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		d := startDemo(t, holding(0))
 		wait(time.Second)

@@ -10,6 +10,9 @@ import (
 )
 
 func TestBothPlayersHaveTheSameHighlightsThroughEveryRollback(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays for long, and a shorter test has the demo's goroutines")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		d, err := StartDemoOf(Plan{}, DefaultDemoNetwork(), Bots{})
 		if err != nil {

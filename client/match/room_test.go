@@ -112,6 +112,9 @@ func person(name string, pilot Pilot) OnlineConfig {
 }
 
 func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it simulates minutes, which is slow under the race detector")
+	}
 	t.Parallel()
 	config, dir := person("Ann", Fighter(bot.Hard, 1)), t.TempDir()
 	config.Terms, config.Recording = Plan{FirstTo: 1}.Terms(), Recording{Dir: dir}

@@ -59,6 +59,9 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 }
 
 func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws thousands of frames")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t)
 		p.window.size, p.showHUD = image.Pt(1280, 720), true

@@ -44,6 +44,9 @@ func TestTheLessonIsSkippedByOneKeyAndOfferedOnce(t *testing.T) {
 }
 
 func TestTheLessonEndsWithinAMinuteForSomeoneWhoDoesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws thousands of frames")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		p, _ := newPupil(t)
 		if took := p.watch(func() bool { return p.window.title == "Menu - Backtrack" }); took >= time.Minute {

@@ -78,6 +78,9 @@ func TestAReplyIsFoundInEveryMessageHoweverMangled(t *testing.T) {
 }
 
 func TestAnyCodeIsFoundAndAnyTypoInItIsNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs on one goroutine, and is slow under the race detector")
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, code := range codes(2000) {
 		message, text := messages[i%len(messages)], code.String()

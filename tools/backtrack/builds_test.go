@@ -9,6 +9,9 @@ import (
 )
 
 func TestAnotherReleaseWithNoCgoPlaysThisBuildAndSaysWhatItsWindowNeeds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays programs that are built with no race detector")
+	}
 	t.Parallel()
 	other := filepath.Join(t.TempDir(), "other.exe")
 	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags", "-X main.release=99.0.0", "-o", other, ".")

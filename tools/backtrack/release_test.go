@@ -33,6 +33,9 @@ type duelMix struct {
 }
 
 func TestTheReleasedProgramsPlayOursInEveryPart(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays programs that are built with no race detector")
+	}
 	t.Parallel()
 	old, our := released.Build(t, released.Source(t)), released.Build(t, released.Today(t))
 	const host, guest = 0, 1

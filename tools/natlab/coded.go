@@ -25,6 +25,7 @@ func codeScenarios() []scenario {
 		{name: "code/unfirewalled", needs: mailbox, run: codePair(unfirewalled, unfirewalled)},
 		{name: "code/double-nat", needs: mailbox, byChance: true, run: behindTwoNATs},
 		{name: "code/few-descriptors", needs: mailbox, byChance: true, run: withFewDescriptors},
+		{name: "code/lasting-room", needs: mailbox, run: lastingRoom},
 		{name: "code/host-crash", needs: mailbox, run: hostCrashes},
 		{name: "code/guest-crash", needs: mailbox, run: guestCrashes},
 		{name: "code/new-host-address", needs: mailbox, run: movesByCode(0)},
@@ -152,11 +153,18 @@ func withFewDescriptors(w *world) string {
 	return c.finish(direct) + " with 256 descriptors; spare sockets closed"
 }
 
-func (p *process) kill() {
-	if err := p.cmd.Process.Signal(os.Kill); err != nil {
-		p.on.world.failf("killing %s: %v", p.on.role, err)
+// lastingRoom has a host who stays serve two guests in turn, each from a home of their own.
+func lastingRoom(w *world) string {
+	c := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch/5, w.addMailbox().flags(), "--stay")
+	var took time.Duration
+	for _, guest := range []string{"the first guest", "the second guest"} {
+		took = c.play(w.addHome(portRestricted).add(guest))
+		c.agree(direct)
+		c.guest.wantExit(0)
 	}
-	<-p.ended
+	c.host.signal(os.Interrupt)
+	c.host.wantExit(0)
+	return fmt.Sprintf("direct with each guest; the second was playing %v after join", took)
 }
 
 func hostCrashes(w *world) string {

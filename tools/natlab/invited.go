@@ -114,9 +114,7 @@ func interruptedHost(w *world) string {
 	home.addMiniupnpd(upnp)
 	host := hostLongInvite(home.add("the host")).host
 	home.wantMappings(1)
-	if err := host.cmd.Process.Signal(os.Interrupt); err != nil {
-		w.failf("interrupting the host: %v", err)
-	}
+	host.signal(os.Interrupt)
 	host.wantExit(0)
 	home.wantMappings(0)
 	return "port released"

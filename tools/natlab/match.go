@@ -64,16 +64,21 @@ func (m *match) awaitPath(path string) {
 	m.guest.awaitPath(path)
 }
 
-// finish requires both players to play every tick, and to end on path with one hash.
+// finish requires the players to agree, and then to exit.
 func (m *match) finish(path string) string {
-	host, guest := m.host.next("summary"), m.guest.next("summary")
+	m.agree(path)
 	m.host.wantExit(0)
 	m.guest.wantExit(0)
+	return path
+}
+
+// agree requires both players to play every tick, and to end on path with one hash.
+func (m *match) agree(path string) {
+	host, guest := m.host.next("summary"), m.guest.next("summary")
 	switch w := m.host.on.world; {
 	case host.Ticks != m.ticks || guest.Ticks != m.ticks || host.Hash == "" || host.Hash != guest.Hash:
 		w.failf("the host ended tick %d on hash %s, and the guest tick %d on %s", host.Ticks, host.Hash, guest.Ticks, guest.Hash)
 	case host.Path != path || guest.Path != path:
 		w.failf("the host's path was %s and the guest's %s, want %s", host.Path, guest.Path, path)
 	}
-	return host.Path
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -125,6 +126,17 @@ func (p *process) next(name string) event {
 
 func (p *process) awaitPath(path string) {
 	p.await("a "+path+" path", func(e event) bool { return e.Event == "path" && e.Path == path })
+}
+
+func (p *process) signal(signal os.Signal) {
+	if err := p.cmd.Process.Signal(signal); err != nil {
+		p.on.world.failf("signalling %s: %v", p.on.role, err)
+	}
+}
+
+func (p *process) kill() {
+	p.signal(os.Kill)
+	<-p.ended
 }
 
 func (p *process) wantExit(status int) {

@@ -170,7 +170,7 @@ func (f *follower) begin(names [2]string) {
 	f.playing = true
 }
 
-// tidyMemory hands back the 40 MB of garbage that stretching the codes left, which the
+// tidyMemory hands back the 20 MB of garbage that stretching the codes left, which the
 // runtime would hold for minutes. A room that has just opened, or a countdown, is a quiet time for it.
 func (f *follower) tidyMemory() {
 	if !f.tidied {

@@ -5,6 +5,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"runtime"
 
 	"golang.org/x/crypto/argon2"
 )
@@ -18,6 +19,8 @@ const (
 )
 
 func stretch(secret, purpose string, size uint32) []byte {
+	// Stretches come two or three in a row, too fast for the collector. This lets each use the last one's memory.
+	runtime.GC()
 	return argon2.IDKey([]byte(secret), []byte("backtrack "+purpose), stretchPasses, stretchKiB, stretchLanes, size)
 }
 

@@ -6,12 +6,13 @@ import (
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/fontscan"
 	"golang.org/x/image/vector"
 )
 
-// A GlyphID tells one glyph of one font from every other.
+// A GlyphID tells one glyph of one font from every other, and does not keep the font loaded.
 type GlyphID struct {
-	face  *font.Face
+	font  fontscan.Location
 	index font.GID
 }
 
@@ -25,9 +26,9 @@ type Outline struct {
 // maxReach, in ems, is as far from its pen as a glyph is drawn.
 const maxReach = 3
 
-func outlineOf(face *font.Face, index font.GID) *Outline {
+func (s *setter) outline(face *font.Face, index font.GID) *Outline {
 	outline, _ := face.GlyphDataOutline(index)
-	return &Outline{GlyphID{face, index}, outline.Segments, 1 / float32(face.Upem())}
+	return &Outline{GlyphID{s.fonts.FontLocation(face.Font), index}, outline.Segments, 1 / float32(face.Upem())}
 }
 
 // Mask returns the glyph's coverage at a size in pixels, about a pen at (0, 0).

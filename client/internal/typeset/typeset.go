@@ -5,17 +5,10 @@ package typeset
 
 import (
 	"cmp"
-	"io"
-	"log"
 	"math"
-	"runtime/debug"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-text/typesetting/di"
-	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
@@ -40,75 +33,15 @@ const (
 	em = 1000
 	// maxRise, in ems, keeps a tower of accents out of the lines above and below.
 	maxRise = 0.8
-	// maxFonts bounds the memory that a stranger's text can take up, since a font stays loaded.
-	maxFonts = 8
 )
 
-// indexDir is nil until the system's fonts may be used.
-var indexDir atomic.Pointer[string]
-
-// Enable lets the system's fonts be used. They are first looked at when a text needs
-// them, and an index of them is then kept in a folder.
-func Enable(dir string) { indexDir.Store(&dir) }
-
-// system is nil if its fonts cannot be listed.
-var system = sync.OnceValue(func() *setter {
-	fonts := fontscan.NewFontMap(log.New(io.Discard, "", 0))
-	if err := fonts.UseSystemFonts(*indexDir.Load()); err != nil {
-		return nil
-	}
-	fonts.SetQuery(fontscan.Query{Families: []string{fontscan.SansSerif}})
-	return &setter{fonts: fonts}
-})
-
-// setInSystem returns nil if text cannot be set. It may take seconds the first time.
-func setInSystem(text string) *Line {
-	// A damaged font file must cost a name its letters, and not the player their match.
-	defer func() { _ = recover() }()
-	if s := system(); s != nil {
-		return s.set(text)
-	}
-	return nil
-}
-
-// A setter sets text in a collection of fonts.
-type setter struct {
-	mu     sync.Mutex
-	fonts  *fontscan.FontMap
-	loaded []*font.Face
-	shaper shaping.HarfbuzzShaper
-}
-
-// SetScript and ResolveFace are how the segmenter asks for a character's font.
-func (s *setter) SetScript(script language.Script) { s.fonts.SetScript(script) }
-
-// ResolveFace prefers a font that is loaded, since one for East Asia takes up 20 MiB.
-func (s *setter) ResolveFace(char rune) *font.Face {
-	for _, face := range s.loaded {
-		if _, has := face.NominalGlyph(char); has {
-			return face
-		}
-	}
-	if len(s.loaded) == maxFonts {
-		return s.loaded[0]
-	}
-	face := s.fonts.ResolveFace(char)
-	if !slices.Contains(s.loaded, face) {
-		s.loaded = append(s.loaded, face)
-		debug.FreeOSMemory() // parsing a font leaves as much garbage again
-	}
-	return face
-}
-
 func (s *setter) set(text string) *Line {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	chars := []rune(text)
 	line := &Line{Advances: make([]float64, len(chars))}
 	var pen float64
 	for _, run := range s.runs(chars) {
 		for _, g := range run.Glyphs {
-			placed := Glyph{outlineOf(run.Face, g.GlyphID), pen + ems(g.XOffset), -ems(g.YOffset)}
+			placed := Glyph{s.outline(run.Face, g.GlyphID), pen + ems(g.XOffset), -ems(g.YOffset)}
 			if math.Abs(placed.Y) <= maxRise {
 				line.Glyphs = append(line.Glyphs, placed)
 			}

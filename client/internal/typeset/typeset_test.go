@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 )
 
 // set skips the test on a machine that has no font for the first character.
@@ -37,6 +38,23 @@ func TestEveryLetterOfANameHasInk(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALineOutlivesItsFontWhoseGlyphsKeepTheirIDs(t *testing.T) {
+	system.lines = nil
+	line := set(t, "山川")
+	system.Lock()
+	loaded := weak.Make(system.setter.loaded[0].Font)
+	system.Unlock()
+	if unload(); loaded.Value() != nil {
+		t.Error("the font is still in memory")
+	}
+	if slices.Max(line.Glyphs[0].Mask(20, false).Pix) < 0x80 {
+		t.Error("the line has lost its ink")
+	}
+	if again := set(t, "山川山"); !slices.Equal(ids(again)[:2], ids(line)) {
+		t.Errorf("the glyphs were %v, and are now %v", ids(line), ids(again))
 	}
 }
 

@@ -72,6 +72,8 @@ type App struct {
 	keeping   sync.Mutex     // held while a maze is kept, so that two presses make one file
 	clipping  atomic.Bool    // a clip is being saved
 
+	lastJoinedBy string // the invite of the latest try for a guest's seat
+
 	pointer   image.Point // where the mouse last was
 	showHUD   bool
 	usedPad   bool // more recently than the keyboard

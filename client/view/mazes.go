@@ -14,13 +14,10 @@ import (
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-// A mazeChoice is a maze to play on. Its zero value has the game generate them.
-type mazeChoice struct {
-	name   string
-	layout *maze.Layout // as [match.Plan] takes it
+func withMaze(plan match.Plan, name string, layout *maze.Layout) match.Plan {
+	plan.MazeName, plan.Maze = name, layout
+	return plan
 }
-
-func (c mazeChoice) label() string { return sentence(cmp.Or(c.name, "random")) }
 
 func sameMaze(a, b *maze.Layout) bool {
 	if a == nil || b == nil {
@@ -37,9 +34,8 @@ const (
 
 // mazePicker shows the mazes that there are to choose from, a page at a time.
 type mazePicker struct {
-	plan    match.Plan
-	picked  func(mazeChoice)
-	choices []mazeChoice
+	picked  func(match.Plan)
+	choices []match.Plan // the same but for their mazes. The first has them generated
 	current int // the choice that the picker was opened with, or -1 if that is not among them
 	skipped []error
 	// overtaken, if set, reports that the screen beneath has something more pressing to show.
@@ -52,13 +48,13 @@ type mazePicker struct {
 
 // pickMaze opens the picker on a plan's maze, and shows every maze as that plan would
 // play it. The picker calls picked as it closes, unless the player just goes back.
-func (a *App) pickMaze(plan match.Plan, picked func(mazeChoice)) *mazePicker {
+func (a *App) pickMaze(plan match.Plan, picked func(match.Plan)) *mazePicker {
 	mazes, skipped := shelf.Load(a.options.MazeDir)
-	s := &mazePicker{plan: plan, picked: picked, choices: []mazeChoice{{}}, skipped: skipped}
+	s := &mazePicker{picked: picked, choices: []match.Plan{withMaze(plan, "", nil)}, skipped: skipped}
 	for _, m := range mazes {
-		s.choices = append(s.choices, mazeChoice{m.Name, &m.Layout})
+		s.choices = append(s.choices, withMaze(plan, m.Name, &m.Layout))
 	}
-	s.current = slices.IndexFunc(s.choices, func(c mazeChoice) bool { return sameMaze(c.layout, plan.Maze) })
+	s.current = slices.IndexFunc(s.choices, func(c match.Plan) bool { return sameMaze(c.Maze, plan.Maze) })
 	s.chosen = max(0, s.current)
 	a.push(s)
 	return s
@@ -117,15 +113,14 @@ func gridCell(page draw.Rect, slot int) draw.Rect {
 // runTile draws one choice, and reports whether it was picked.
 func (s *mazePicker) runTile(u *ui.UI, index int, tile draw.Rect) bool {
 	pressed := u.Tile(tile)
-	choice, plan := s.choices[index], s.plan
-	plan.Maze = choice.layout
+	plan := s.choices[index]
 	inside := tile.Inset(12, 10)
 	caption, style := inside.CutBottom(30), theme.Heading.Sized(18).Aligned(draw.Center)
 	if index == s.current {
 		style.Color = theme.Gold
 	}
 	s.previews[index%mazesPerPage].draw(u, plan, inside)
-	u.Text(u.Fit(choice.label(), caption.W, style), caption.Center().Add(0, 3), style)
+	u.Text(u.Fit(mazeLabel(plan), caption.W, style), caption.Center().Add(0, 3), style)
 	return pressed
 }
 

@@ -55,7 +55,7 @@ func TestEachDevicePicksAMazeOfThePlayersOwnAndPlaysOnIt(t *testing.T) {
 			p.wantScreen("Play a bot")
 
 			p.tap(device.KeyEnter) // it opens again on that maze, and going back keeps it
-			if picker := p.screens[2].(*mazePicker); picker.choices[picker.chosen].name != "own5" {
+			if picker := p.screens[2].(*mazePicker); picker.choices[picker.chosen].MazeName != "own5" {
 				t.Errorf("%s: the picker opens on choice %d", name, picker.chosen)
 			}
 			p.tap(device.KeyLeft, device.KeyEscape, device.KeyDown, device.KeyEnter)

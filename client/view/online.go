@@ -1,6 +1,8 @@
 package view
 
 import (
+	"sync"
+
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -14,6 +16,8 @@ type onlineScreen struct {
 	situation situation
 	// dismissed is the serial of the match whose result the player has left for the room.
 	dismissed int
+	// seatInvite is what a spectator can take the seat by, if anything. It is slow the first time.
+	seatInvite func() string
 
 	focus     ui.Focus // of whichever card is showing
 	roomFocus ui.Focus
@@ -38,7 +42,15 @@ func situationOf(status *match.OnlineStatus) situation {
 
 // ShowOnline shows a match that is being hosted, joined or watched, and closes
 // it when the player leaves.
-func (a *App) ShowOnline(m *match.Online) { a.push(&onlineScreen{match: m}) }
+func (a *App) ShowOnline(m *match.Online) { a.push(new(a.follow(m))) }
+
+func (a *App) follow(m *match.Online) onlineScreen {
+	invitation, lastJoinedBy := m.Invitation(), a.lastJoinedBy
+	if !m.Status().Watching {
+		a.lastJoinedBy = invitation
+	}
+	return onlineScreen{match: m, seatInvite: sync.OnceValue(func() string { return seatInvite(invitation, lastJoinedBy) })}
+}
 
 func (s *onlineScreen) run(a *App) {
 	status := s.match.Status()

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -20,21 +22,26 @@ type answer struct {
 
 // run shows the question, and reports whether it has been settled.
 func (q *question) run(a *App) (settled bool) {
-	u := &a.ui
-	a.wants.title = q.title
-	card := a.dialog(560, 190+float64(len(q.answers)+1)*(ui.RowHeight+ui.RowGap))
-	title := theme.Title.Sized(34).Aligned(draw.Center)
-	u.Text(u.Fit(q.title, card.W, title), card.CutTop(56).Center(), title)
-	u.Paragraph(q.text, card.CutTop(88).Inset(0, 8), theme.Body.Aligned(draw.Center))
+	noAnswer := answer{"No, go back", func() {}}
+	settled = a.ask(q.title, q.text, &q.focus, slices.Concat([]answer{noAnswer}, q.answers))
+	a.menuFooter("go back")
+	return settled || a.ui.WentBack()
+}
 
-	u.Controls(&q.focus)
-	settled = u.Button(ui.Row(&card), "No, go back", "") || u.WentBack()
-	for _, answer := range q.answers {
+// ask shows a card with a button for each answer, and reports whether one was given.
+func (a *App) ask(title, text string, focus *ui.Focus, answers []answer) (answered bool) {
+	u, card := &a.ui, a.dialog(620, 190+float64(len(answers))*(ui.RowHeight+ui.RowGap))
+	a.wants.title = title
+	heading := theme.Title.Sized(34).Aligned(draw.Center)
+	u.Text(u.Fit(title, card.W, heading), card.CutTop(56).Center(), heading)
+	u.Paragraph(text, card.CutTop(88).Inset(0, 8), theme.Body.Aligned(draw.Center))
+
+	u.Controls(focus)
+	for _, answer := range answers {
 		if u.Button(ui.Row(&card), answer.text, "") {
 			answer.do()
-			settled = true
+			answered = true
 		}
 	}
-	a.menuFooter("go back")
-	return settled
+	return answered
 }

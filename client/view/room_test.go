@@ -112,6 +112,26 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	ann.awaitScreen("Room: Ann 0-0 Cy")
 }
 
+func TestAWatchCodeLeadsToTheSeatOnlyWithThatRoomsJoinCodeInHand(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	watch := ann.online().Room.Watch
+	if got := seatInvite(watch, "K7M4Q-X9P2T-8HW3C"); got != "" {
+		t.Errorf("another room's code, %s, is offered", got)
+	}
+
+	cy.pasteAndJoin(code)
+	cy.awaitScreen("The seat is taken")
+	cy.tap(device.KeyEscape, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyUp)
+	cy.pasteAndJoin(watch)
+	cy.awaitScreen("In the room")
+	bo.quit()
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
 func TestClosingARoomAsksFirstAndPracticeIsOnItsOwnTerms(t *testing.T) {
 	t.Parallel()
 	ann := newNetPlayer(t, "Ann")

@@ -110,7 +110,7 @@ func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 	u := &a.ui
 	chooseMode(u, ui.Row(column), &c.plan, modeChoices)
 	if u.Opener(ui.Row(column), "Maze", mazeLabel(c.plan)) {
-		a.pickMaze(c.plan, func(picked mazeChoice) { c.plan.Maze, c.plan.MazeName = picked.layout, picked.name })
+		a.pickMaze(c.plan, func(picked match.Plan) { c.plan = picked })
 	}
 	c.preview.drawCaptioned(u, c.plan, picture)
 }
@@ -177,6 +177,6 @@ func (t *roomTerms) edit(u *ui.UI, m *match.Online, evening *match.Evening, colu
 func pickMazeOnline(a *App, m *match.Online, plan match.Plan) {
 	m.SetReady(false)
 	opened := situationOf(m.Status())
-	picker := a.pickMaze(plan, func(picked mazeChoice) { m.PickMaze(picked.name, picked.layout) })
+	picker := a.pickMaze(plan, func(picked match.Plan) { m.PickMaze(picked.MazeName, picked.Maze) })
 	picker.overtaken = func() bool { return situationOf(m.Status()) != opened }
 }

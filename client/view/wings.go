@@ -1,9 +1,6 @@
 package view
 
 import (
-	"github.com/backtrack-game/backtrack/client/internal/draw"
-	"github.com/backtrack-game/backtrack/client/internal/theme"
-	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -18,8 +15,8 @@ func foundSeatTaken(status *match.OnlineStatus) bool {
 }
 
 func (s *onlineScreen) offerToWatch(a *App) {
-	s.wait(a, "The seat is taken", "This game already has its two players.", &answer{
-		"Watch until the seat is free", func() { s.comeBack(a, match.Watch) },
+	s.wait(a, "The seat is taken", "This game already has its two players.", answer{
+		"Watch until the seat is free", func() { s.comeBack(a, match.Watch, s.match.Invitation()) },
 	})
 }
 
@@ -35,43 +32,42 @@ func watchesRoom(status *match.OnlineStatus) bool {
 // offerSeat is what a spectator sees until there is a match.
 func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
 	host, guest := status.Evening.Names[0], status.Evening.Names[1]
-	to, err := invite.Parse(s.match.Invitation())
-	hasJoinCode := err == nil && !to.Code.WatchOnly()
 	switch {
 	case !status.SeatOpen:
-		s.wait(a, "In the room", host+" and "+guest+" are here. You will see their next match.", nil)
-	case hasJoinCode:
-		s.wait(a, "The seat is open", host+" is waiting for someone to play.", &answer{
-			"Take the seat", func() { s.comeBack(a, match.Join) },
+		s.wait(a, "In the room", host+" and "+guest+" are here. You will see their next match.")
+	case s.seatInvite() != "":
+		s.wait(a, "The seat is open", host+" is waiting for someone to play.", answer{
+			"Take the seat", func() { s.comeBack(a, match.Join, s.seatInvite()) },
 		})
 	default:
-		s.wait(a, "The seat is open", "To take it, ask "+host+" for the join code.", nil)
+		s.wait(a, "The seat is open", "To take it, ask "+host+" for the join code.")
 	}
 }
 
-// wait shows a card with a way out and, unless offered is nil, a way on.
-func (s *onlineScreen) wait(a *App, title, text string, offered *answer) {
-	height := 240.0
-	if offered != nil {
-		height += ui.RowHeight + ui.RowGap
+// seatInvite returns what this spectator can take the seat by, or "" if it has only a watch code.
+// A guest who could not get in, and then was sent a watch invite, still has the first.
+func seatInvite(watchedBy, lastJoinedBy string) string {
+	watched, err := invite.Parse(watchedBy)
+	if err == nil && !watched.Code.WatchOnly() {
+		return watchedBy
 	}
-	u, card := &a.ui, a.dialog(620, height)
-	a.wants.title = title
-	u.Text(title, card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
-	u.Paragraph(text, card.CutTop(76).Inset(0, 10), theme.Body.Aligned(draw.Center))
-	a.menuFooter("leave")
+	if joined, err := invite.Parse(lastJoinedBy); err == nil && joined.Code.Keys().Watch == watched.Code {
+		return lastJoinedBy
+	}
+	return ""
+}
 
-	u.Controls(&s.focus)
-	if offered != nil && u.Button(ui.Row(&card), offered.text, "") {
-		offered.do()
-	}
-	if u.Button(ui.Row(&card), "Leave", "") || u.WentBack() {
+// wait shows a card with any ways on, and a way out.
+func (s *onlineScreen) wait(a *App, title, text string, waysOn ...answer) {
+	answered := a.ask(title, text, &s.focus, append(waysOn, answer{"Leave", a.pop}))
+	a.menuFooter("leave")
+	if !answered && a.ui.WentBack() {
 		a.pop()
 	}
 }
 
 // comeBack enters the same room again, in another role.
-func (s *onlineScreen) comeBack(a *App, enter func(string, match.OnlineConfig) *match.Online) {
+func (s *onlineScreen) comeBack(a *App, enter func(string, match.OnlineConfig) *match.Online, invitation string) {
 	a.release(s.match)
-	*s = onlineScreen{match: enter(s.match.Invitation(), a.onlineConfig())}
+	*s = a.follow(enter(invitation, a.onlineConfig()))
 }

@@ -76,6 +76,7 @@ func (s *onlineScreen) catchUp(a *App, status *match.OnlineStatus) {
 		a.Notify(sentence(<-s.match.Notices()))
 	}
 	s.talk.chime(a, &status.Evening)
+	s.talk.takeBack(&status.Evening)
 	if status.Stopped || !status.Evening.Talks || fighting(&status.Frame) {
 		s.talk.open = false
 	}

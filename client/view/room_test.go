@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,28 @@ func TestTheRoomShowsTheHostsTermsAndCarriesTalkFromEachDevice(t *testing.T) {
 	if bo.awaitScreen("Round 1"); !bo.wants.steering {
 		t.Error("the fight has closed the bar, but Bo cannot steer")
 	}
+}
+
+func TestALineThatComesTooFastStaysInTheField(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	gather(ann, bo)
+	var line string
+	for n := 0; n < 50 && bo.online().Evening.Unsent.Text == ""; n++ {
+		line = fmt.Sprint("line ", n)
+		bo.tap(device.KeyT)
+		bo.handle(device.TextEvent{Text: line})
+		bo.tap(device.KeyEnter)
+		bo.await("the line's fate", func(status *match.OnlineStatus) bool {
+			said, _ := latestLine(&status.Evening)
+			return said.Text == line || status.Evening.Unsent.Text == line
+		})
+	}
+	bo.wantScreen("Talking")
+	time.Sleep(time.Second)
+	bo.tap(device.KeyEnter)
+	ann.awaitLine(line)
+	bo.wantScreen("Room: ")
 }
 
 func TestThereIsTalkBeforeARound(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 const (
@@ -28,6 +29,7 @@ type talkBar struct {
 	focus ui.Focus // the field, then the phrases, then muting
 	draft string   // outlasts the bar, which a new round closes
 	heard time.Time
+	typed time.Time // when a typed line was last sent. It is zero once a phrase follows, or the line is back
 }
 
 func (t *talkBar) show(a *App) {
@@ -56,6 +58,14 @@ func (t *talkBar) chime(a *App, room *match.Evening) {
 	}
 }
 
+// takeBack puts a typed line that was refused back in the field.
+func (t *talkBar) takeBack(room *match.Evening) {
+	if refused := !t.typed.IsZero() && !room.Unsent.At.Before(t.typed); refused {
+		t.draft = plain.Cut(room.Unsent.Text+t.draft, evening.MaxLine)
+		t.typed, t.open, t.focus = time.Time{}, true, 0
+	}
+}
+
 // over draws a screen that gets no input, and then the bar, which gets it all.
 func (t *talkBar) over(a *App, m *match.Online, room *match.Evening, screen func()) {
 	u, input := &a.ui, a.ui.Input
@@ -75,6 +85,7 @@ func (t *talkBar) over(a *App, m *match.Online, room *match.Evening, screen func
 	u.Controls(&t.focus)
 	field := ui.Field{Placeholder: "say something", Style: theme.Body.In(theme.Ink), Limit: evening.MaxLine}
 	if u.Field(ui.Row(&bar), field, &t.draft) {
+		t.typed = time.Now()
 		m.Say(t.draft)
 		t.draft, t.open = "", false
 	}
@@ -114,7 +125,7 @@ func (t *talkBar) runPhrases(u *ui.UI, m *match.Online, room *match.Evening, row
 	for _, phrase := range phrases {
 		if pressed(phrase, style) {
 			m.Say(phrase)
-			t.open = false
+			t.typed, t.open = time.Time{}, false
 		}
 	}
 	if pressed(muteLabel(room), style.In(theme.Muted)) {

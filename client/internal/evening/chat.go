@@ -39,22 +39,28 @@ func newLimits() limits {
 	return limits{say: rate.NewLimiter(every, sayBurst), hear: rate.NewLimiter(every, hearBurst), pick: rate.NewLimiter(every, hearBurst)}
 }
 
-// Say sends a line of chat. A blank one is ignored.
+// Say sends a line of chat. A blank one is ignored, and one that is refused becomes Unsent.
 func (e *Evening) Say(now time.Time, text string) error {
-	text = tidy(text)
-	switch {
-	case text == "":
+	line := Line{e.Me, tidy(text), now}
+	if line.Text == "" {
 		return nil
-	case !e.Talks:
-		return errors.New("the other player's game has no chat")
-	case !e.limits.say.AllowN(now, 1):
-		return errors.New("that was not sent: say at most a line a second")
 	}
-	if err := e.post(note{Say: text}); err != nil {
+	if err := e.postLine(line); err != nil {
+		e.Unsent = line
 		return err
 	}
-	e.remember(Line{e.Me, text, now})
+	e.remember(line)
 	return nil
+}
+
+func (e *Evening) postLine(line Line) error {
+	switch {
+	case !e.Talks:
+		return errors.New("the other player's game has no chat")
+	case !e.limits.say.AllowN(line.At, 1):
+		return errors.New("that was not sent: say at most a line a second")
+	}
+	return e.post(note{Say: line.Text})
 }
 
 func (e *Evening) hearLine(now time.Time, text string) {

@@ -43,6 +43,8 @@ type View struct {
 
 	Chat  []Line // oldest first
 	Muted bool
+	// Unsent is the latest line of this player's that was refused.
+	Unsent Line
 }
 
 // Other returns the other player's seat.

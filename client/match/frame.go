@@ -4,6 +4,10 @@
 // Every match has its own goroutine, which must never wait for whoever watches
 // it: not for a window, a disk or a pipe. And nothing that reads a [Frame] can
 // change the match, because a frame holds copies.
+//
+// What is called opaque here has an internal type, which this module's own packages
+// share. Another program may hold such a value and pass it back, but its fields and
+// methods may change in any release.
 package match
 
 import (
@@ -37,11 +41,11 @@ type Frame struct {
 	// Steered are the seats that a person at this machine plays.
 	Steered [2]bool
 
-	// Worlds is the last second as it is now believed. It is empty until the match starts.
+	// Worlds is the last second as it is now believed. It is empty until the match starts, and opaque.
 	Worlds model.History
-	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty.
+	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty, and opaque.
 	ConfirmedWorld *model.World
-	// Highlights are of the confirmed worlds so far.
+	// Highlights are of the confirmed worlds so far. They are opaque.
 	Highlights model.Highlights
 }
 
@@ -61,7 +65,7 @@ func (f *Frame) Moment(now time.Time) float64 {
 	return max(float64(f.History[0].Tick), float64(f.History.Newest().Tick)-1+elapsed)
 }
 
-// FrameOf returns a frame that stands still at the end of a history.
+// FrameOf returns a frame that stands still at the end of a history. It takes opaque values, as another frame has them.
 func FrameOf(worlds model.History, confirmed *model.World) *Frame {
 	var f Frame
 	f.show(worlds, confirmed)

@@ -8,10 +8,12 @@ import (
 )
 
 // A Plan is what a player chooses of a match: the mode, its options and the maze.
-// Its zero value is the usual duel.
+// Its zero value is the usual duel. Its type is declared in an internal package, but
+// is not opaque: other programs may set its fields and call its methods.
 type Plan = modes.Plan
 
 // Terms are the match that is asked for, down to its every rule. A [Plan] gives the usual ones.
+// They are opaque.
 type Terms = modes.Wish
 
 // orClassic returns the terms or, if there are none, those of a wish for rules 1.

@@ -8,10 +8,10 @@ import (
 )
 
 // A Pilot steers a player under any rules. [Fighter] and [Random] are two, and
-// package view has the keyboard's.
+// package view has the keyboard's. It is opaque: a steering of your own is a [Controller].
 type Pilot = model.Pilot
 
-// Bots is a [Pilot] made of one bot for each set of rules.
+// Bots is a [Pilot] made of one bot for each set of rules, in its fields Classic and Duel.
 type Bots = model.Specialists
 
 // Fighter returns the bots that play to win.

@@ -5,7 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 )
 
-// A Replay is a recorded match of any rules, in memory.
+// A Replay is a recorded match of any rules, in memory. What it embeds is opaque.
 type Replay struct{ *archive.Replay }
 
 // OpenReplay reads a recording in either format, whatever its name. Its errors name the file.

@@ -64,7 +64,7 @@ type Summary struct {
 	Stats  p2p.Stats
 	Replay string // the file, or "" if there is none
 
-	FinalWorld *model.World // the last that was confirmed
+	FinalWorld *model.World // the last that was confirmed; opaque
 }
 
 func summaryOf(final *model.World, names [2]string) Summary {

@@ -19,7 +19,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/console"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
@@ -38,10 +40,18 @@ func run(args []string) (status int) {
 	args = commandFirst(app, args)
 	p.console = console.New(os.Stdout, os.Stderr, wantsJSON(args))
 	defer p.console.Close()
+	cli.VersionPrinter = printVersion
 	// The parser adds a help command, which would print a wrong flag raw.
 	app.Setup()
 	app.Command("help").OnUsageError = usageError
 	return p.exitStatus(app.Run(args))
+}
+
+// printVersion leaves standard output the one line that scripts have always read there.
+func printVersion(c *cli.Context) {
+	_, _ = fmt.Fprintf(c.App.Writer, "%s version %s\n", c.App.Name, c.App.Version) // there is nowhere to report a failure
+	_, _ = fmt.Fprintf(c.App.ErrWriter, "It also has rules %d, the duel, whose replays are of record format %d.\n",
+		duel.RulesVersion, record.FormatVersion)
 }
 
 // goodbyePatience is well over the 8 s that a match, its replay and the console may take to end.

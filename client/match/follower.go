@@ -25,8 +25,8 @@ type follower struct {
 	notices chan string
 
 	evening *evening.Evening
-	wished  *Plan // the evening's plan that the seat was last given
-	moving  bool  // the host is closing its room, to open another
+	wished  Plan // the evening's plan that the seat was last given
+	moving  bool // the host is closing its room, to open another
 
 	seat     int
 	matchID  uint64
@@ -43,11 +43,12 @@ func newFollower(config OnlineConfig, player rollback.Player) *follower {
 	}
 	f := &follower{config: config, notices: make(chan string, maxNotices)}
 	if name := seatName(config.Player.Name, int(player)); player == rollback.Host {
-		f.evening = evening.Host(name, orClassic(config.Terms, config.Wish).Plan())
+		f.wished = orClassic(config.Terms, config.Wish).Plan()
+		f.evening = evening.Host(name, f.wished)
 	} else {
 		f.evening, f.config.Stay = evening.Guest(name), false
 	}
-	f.wished, f.status = f.evening.Plan, OnlineStatus{Steering: config.Player.Person, Stays: f.config.Stay, Evening: f.evening.View}
+	f.status = OnlineStatus{Steering: config.Player.Person, Stays: f.config.Stay, Evening: f.evening.View}
 	return f
 }
 
@@ -164,9 +165,9 @@ func (f *follower) begin(names [2]string) {
 	status := &f.status
 	f.tidyMemory()
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
-	status.Net, status.Reply, status.Replay = Net{}, "", ""
-	status.RematchAsked, status.RematchOffered, status.Vacant = false, false, false
+	status.Net, status.Reply, status.Replay, status.Vacant = Net{}, "", "", false
 	f.evening.Begin()
+	f.showVotes() // an observer hears of the start before keepRoom runs
 	f.playing = true
 }
 

@@ -15,7 +15,7 @@ import (
 // This file is the room between matches: what a player can do there, and how a
 // follower keeps its evening and its seat in step.
 
-// An Evening is what two players have agreed and said between matches.
+// An Evening is what two players have agreed and said between matches. It is opaque.
 type Evening = evening.View
 
 // SetReady says whether this player wants the next match, which starts once both do.
@@ -92,11 +92,16 @@ func (f *follower) keepRoom(s *seat) {
 
 	wasOffered := status.RematchOffered
 	status.Evening, status.Silence = e.View, s.Silence()
-	status.RematchAsked = status.Over() && e.Ready[e.Me]
-	status.RematchOffered = status.Over() && e.Ready[e.Other()]
+	f.showVotes()
 	if status.RematchOffered && !wasOffered {
 		f.config.Observer.Event(p2p.RematchOffered{}, new(*status))
 	}
+}
+
+func (f *follower) showVotes() {
+	e, status := f.evening, &f.status
+	status.RematchAsked = status.Over() && e.Ready[e.Me]
+	status.RematchOffered = status.Over() && e.Ready[e.Other()]
 }
 
 // goOn asks the seat for the next match if it is time to, and reports whether the seat agreed.
@@ -111,9 +116,8 @@ func goOn(s *seat, e *evening.Evening) bool {
 // recall takes up the room that a host has resumed: its terms and its relay are not those of the config.
 func (f *follower) recall(s *seat) {
 	if terms, err := modes.DecodeWish(s.Wish()); err == nil {
-		f.config.Terms = terms
-		f.evening = evening.Host(f.evening.Names[0], terms.Plan())
-		f.wished = f.evening.Plan
+		f.config.Terms, f.wished = terms, terms.Plan()
+		f.evening = evening.Host(f.evening.Names[0], f.wished)
 	}
 	if room, err := invite.Parse(f.config.Resume); err == nil {
 		f.config.Relay = cmp.Or(room.Relay, f.config.Relay)
@@ -125,17 +129,17 @@ func (f *follower) recall(s *seat) {
 // the host opened with stand, though they may have rules that no plan describes.
 func (f *follower) wishForPlan(s *seat) {
 	plan := f.evening.Plan
-	if !f.evening.Hosting() || plan == f.wished {
+	if !f.evening.Hosting() || *plan == f.wished {
 		return
 	}
 	terms := plan.Terms()
 	if err := s.SetWish(terms.Encode()); err != nil {
 		f.warn(err.Error())
-		_ = f.evening.SetPlan(*f.wished) // it was good before
+		_ = f.evening.SetPlan(f.wished) // it was good before
 	} else {
 		f.config.Terms = terms
 	}
-	f.wished = f.evening.Plan
+	f.wished = *f.evening.Plan
 }
 
 // meet is for a player who has arrived, or come back.

@@ -36,7 +36,7 @@ const (
 type mazePicker struct {
 	picked  func(match.Plan)
 	choices []match.Plan // the same but for their mazes. The first has them generated
-	current int // the choice that the picker was opened with, or -1 if that is not among them
+	current int          // the choice that the picker was opened with, or -1 if that is not among them
 	skipped []error
 	// overtaken, if set, reports that the screen beneath has something more pressing to show.
 	overtaken func() bool

@@ -32,7 +32,8 @@ func (w *Window) Events(wait time.Duration) []device.Event {
 		event = sdl.PollEvent()
 	}
 	for ; event != nil; event = sdl.PollEvent() {
-		if w.translate(event); len(w.events) >= maxEvents {
+		w.translate(event)
+		if len(w.events) >= maxEvents {
 			break
 		}
 	}
@@ -72,7 +73,8 @@ func (w *Window) translateClick(e *sdl.MouseButtonEvent) {
 		click.Button = device.MouseRight
 	}
 	// The button goes first, so that a click which closes a menu does not also fire.
-	if w.emit(click); click.Down && click.Button == device.MouseLeft {
+	w.emit(click)
+	if click.Down && click.Button == device.MouseLeft {
 		w.emit(device.PointerEvent{At: w.pixel(e.X, e.Y), Click: true})
 	}
 }
@@ -157,11 +159,10 @@ func (w *Window) KeyLabel(key device.Key) string {
 
 // SetTyping turns text input on or off.
 func (w *Window) SetTyping(on bool) {
-	switch {
-	case on == sdl.IsTextInputActive():
-	case on:
+	switch active := sdl.IsTextInputActive(); {
+	case on && !active:
 		sdl.StartTextInput()
-	default:
+	case !on && active:
 		sdl.StopTextInput()
 	}
 }

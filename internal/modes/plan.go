@@ -61,21 +61,25 @@ func (p Plan) Terms() (terms Wish) {
 	if p.Mode == Duel {
 		terms.Duel = p.duelWish()
 	}
-	if p.Mode != Duel || p.OrClassic {
+	if p.Mode == Duel && p.OrClassic {
+		p.Mode = Classic
+	}
+	if p.Mode != Duel {
 		terms.Classic = p.classicWish()
 	}
 	return terms
 }
 
-// roundsPerWin bounds a match of draws, in the proportion that the tuned rules do.
-const roundsPerWin = 3
+// maxRounds bounds a match of draws, in the proportion that the tuned rules do.
+func (p Plan) maxRounds() uint16 {
+	const roundsPerWin = 3
+	return roundsPerWin * p.RoundsToWin()
+}
 
 func (p Plan) duelWish() *duel.Wish {
 	rules := duel.DefaultRules()
 	rules.TickLimit = p.TickLimit
-	if p.FirstTo > 0 {
-		rules.RoundsToWin, rules.MaxRounds = p.FirstTo, roundsPerWin*p.FirstTo
-	}
+	rules.RoundsToWin, rules.MaxRounds = p.RoundsToWin(), p.maxRounds()
 	if p.OneHit {
 		rules.HP = 1
 	}
@@ -94,9 +98,7 @@ func (p Plan) classicWish() *sim.Wish {
 		wish.Rules = sim.DefaultRules(sim.Ricochet)
 	}
 	wish.Rules.TickLimit = p.TickLimit
-	if p.FirstTo > 0 {
-		wish.Rules.RoundsToWin, wish.Rules.MaxRounds = p.FirstTo, roundsPerWin*p.FirstTo
-	}
+	wish.Rules.RoundsToWin, wish.Rules.MaxRounds = p.RoundsToWin(), p.maxRounds()
 	if p.Practice {
 		wish.Rules.Endless, wish.Rules.CountdownTicks = true, sim.TicksPerSecond
 	}

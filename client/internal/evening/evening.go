@@ -68,7 +68,7 @@ type Evening struct {
 	// plan and each match, so that a late "ready" is never taken for the next thing.
 	revision uint32
 	// chosen is the host's own plan, to go back to when a guest who picked a maze leaves.
-	chosen *modes.Plan
+	chosen modes.Plan
 
 	// voted says that the seat has been told to go on to the next match, which cannot be taken back.
 	voted bool
@@ -82,7 +82,7 @@ type Evening struct {
 
 // Host returns a host's evening.
 func Host(name string, plan modes.Plan) *Evening {
-	return &Evening{View: View{Me: rollback.Host, Names: [2]string{name, ""}, Plan: &plan}, chosen: &plan, limits: newLimits()}
+	return &Evening{View: View{Me: rollback.Host, Names: [2]string{name, ""}, Plan: &plan}, chosen: plan, limits: newLimits()}
 }
 
 // Guest returns a guest's evening.
@@ -102,9 +102,9 @@ func (e *Evening) Meet(peer p2p.Met) {
 
 // Part is for a host whose guest has gone for good. The next guest inherits nothing.
 func (e *Evening) Part() {
-	name, chosen, revision := e.Names[e.Me], e.chosen, e.revision
-	*e = *Host(name, *chosen)
-	e.Plan, e.chosen, e.revision = chosen, chosen, revision
+	fresh := Host(e.Names[e.Me], e.chosen)
+	fresh.revision = e.revision
+	*e = *fresh
 }
 
 // Begin is for when a match starts.
@@ -164,6 +164,9 @@ func (e *Evening) BothReady() bool { return e.Ready == [2]bool{true, true} }
 // Votes reports whether this side should now vote for a rematch. A vote is final,
 // so the host keeps its own back until both are ready, if it has another way to know.
 func (e *Evening) Votes() bool {
+	if e.voted {
+		return false
+	}
 	if e.Hosting() && e.Talks {
 		return e.BothReady()
 	}
@@ -192,7 +195,7 @@ func (e *Evening) SetPlan(plan modes.Plan) error {
 		chosen.Maze, chosen.MazeName = e.chosen.Maze, e.chosen.MazeName
 	}
 	e.adopt(plan)
-	e.chosen = &chosen
+	e.chosen = chosen
 	return nil
 }
 

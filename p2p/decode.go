@@ -16,8 +16,18 @@ func decode[M any, P pointerTo[M]](message []byte, hear func(M)) {
 	}
 }
 
-// decodeAndJudge is decode for a message that may end the seat.
-func decodeAndJudge[M any, P pointerTo[M]](message []byte, hear func(M) *Failure) (failure *Failure) {
-	decode[M, P](message, func(decoded M) { failure = hear(decoded) })
-	return failure
+// noted is decode for a table of a seat's methods.
+func noted[T, M any, P pointerTo[M]](hear func(T, M)) func(T, []byte) *Failure {
+	return func(seat T, message []byte) *Failure {
+		decode[M, P](message, func(decoded M) { hear(seat, decoded) })
+		return nil
+	}
+}
+
+// judged is noted for a message that may end the seat.
+func judged[T, M any, P pointerTo[M]](hear func(T, M) *Failure) func(T, []byte) *Failure {
+	return func(seat T, message []byte) (failure *Failure) {
+		decode[M, P](message, func(decoded M) { failure = hear(seat, decoded) })
+		return failure
+	}
 }

@@ -11,7 +11,7 @@ import (
 
 // HearPeer and HearRelay let tests speak to a seat from inside its channels,
 // as a hostile peer or relay could.
-func (s *Seat[S, I]) HearPeer(message []byte)  { s.hear(thePeer, message) }
+func (s *Seat[S, I]) HearPeer(message []byte)  { s.hear(s.otherPlayer(), message) }
 func (s *Seat[S, I]) HearRelay(message []byte) { s.hear(theRelay, message) }
 
 // Ahead returns the last state that a spectator has simulated, its tick and its running hash.

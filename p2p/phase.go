@@ -5,6 +5,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // This file says all that a seat does: its phases, what moves it from one to
@@ -192,129 +193,76 @@ func (s *Seat[S, I]) duty(do func() *Failure, phases ...phase) {
 type sender uint8
 
 const (
-	theRelay sender = iota + 1
+	theRelay sender = 1 << iota
+	// aStranger has made a handshake, and thePeer has had their greeting accepted too.
+	aStranger
 	thePeer
 )
 
-// heeded says who may send each kind of message, and in which phases it counts.
-// In any other it is ignored, as one that is merely late or early may be, unless
-// the phase is among those in which no honest player sends it. That ends the seat.
-var heeded = map[wire.Kind]struct {
-	from      sender
-	in, never []phase
-}{
-	protocol.KindForward:    {from: theRelay, in: linked},
-	protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting)},
-	protocol.KindRefused:    {from: theRelay, in: inRoom},
-	protocol.KindDealt:      {from: theRelay, in: inRoom},
-	protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord, recovering}},
-	protocol.KindStatus:     {from: theRelay, in: ticking},
-	protocol.KindRuling:     {from: theRelay, in: inMatch},
+// heeding is what a seat does with one kind of message.
+type heeding[S any, I rollback.Input] struct {
+	from sender
+	// in is the phases in which it counts. In any other it is ignored, as one that is merely late or early may be.
+	in   []phase
+	hear func(s *Seat[S, I], message []byte) *Failure
+	// strict says that no honest player who has been met sends it in any other. That ends the seat.
+	strict bool
+}
 
-	protocol.KindIdentity: {from: thePeer, in: linked},
-	protocol.KindGreeting: {from: thePeer, in: []phase{waiting, starting, playing, finished}},
-	protocol.KindSetup:    {from: thePeer, in: []phase{gathering, dealing, finished}, never: []phase{awaitingRecord, checkingRecord, recovering, starting, playing}},
-	protocol.KindHandover: {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, never: []phase{checkingRecord, recovering, starting, playing, finished}},
-	protocol.KindPayload:  {from: thePeer, in: ticking},
-	protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}},
-	protocol.KindDoubt:    {from: thePeer, in: inMatch},
-	protocol.KindRepaired: {from: thePeer, in: inMatch},
-	protocol.KindRematch:  {from: thePeer, in: inRoom},
-	protocol.KindBye:      {from: thePeer, in: linked},
+// heeded says who may send each kind of message, in which phases it counts, and what takes it.
+func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
+	type seat = Seat[S, I]
+	return map[wire.Kind]heeding[S, I]{
+		protocol.KindForward:    {from: theRelay, in: linked, hear: (*seat).hearForward},
+		protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting), hear: (*seat).hearAdmitted},
+		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
+		protocol.KindDealt:      {from: theRelay, in: inRoom, hear: noted((*seat).hearDealt)},
+		protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord, recovering}, hear: noted((*seat).hearCheckpoint)},
+		protocol.KindStatus:     {from: theRelay, in: ticking, hear: noted((*seat).hearStatus)},
+		protocol.KindRuling:     {from: theRelay, in: inMatch, hear: noted((*seat).hearRuling)},
 
-	protocol.KindRendezvousKey: {from: thePeer, in: inRoom},
+		// Meeting and parting.
+		protocol.KindIdentity:      {from: aStranger | thePeer, in: linked, hear: (*seat).hearHandshake},
+		protocol.KindGreeting:      {from: aStranger, in: []phase{waiting, starting, playing, finished}, hear: (*seat).hearGreeting},
+		protocol.KindRendezvousKey: {from: thePeer, in: inRoom, hear: noted((*seat).hearRendezvousKey)},
+		protocol.KindBye:           {from: aStranger | thePeer, in: linked, hear: judged((*seat).hearBye)},
 
-	protocol.KindLetter:        {from: thePeer, in: met},
-	protocol.KindRead:          {from: thePeer, in: met},
-	protocol.KindGuestWish:     {from: thePeer, in: met},
-	protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, never: slices.Concat([]phase{gathering, dealing, checkingRecord, recovering}, inMatch)},
-	protocol.KindLargeRepaired: {from: thePeer, in: inMatch},
-	protocol.KindClaim:         {from: thePeer, in: inMatch},
-	protocol.KindPiece:         {from: thePeer, in: met},
-	protocol.KindReceipt:       {from: thePeer, in: inMatch},
+		// Getting a match.
+		protocol.KindGuestWish:     {from: thePeer, in: met, hear: noted((*seat).hearGuestWish)},
+		protocol.KindRematch:       {from: thePeer, in: inRoom, hear: noted((*seat).hearRematch)},
+		protocol.KindSetup:         {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: (*seat).hearSetup},
+		protocol.KindHandover:      {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: (*seat).hearHandover},
+		protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, strict: true, hear: judged((*seat).hearLargeHandover)},
+
+		// Playing and repairing it.
+		protocol.KindPayload:       {from: aStranger | thePeer, in: ticking, hear: (*seat).hearPayload},
+		protocol.KindMismatch:      {from: thePeer, in: []phase{starting, playing}, hear: judged((*seat).hearMismatch)},
+		protocol.KindDoubt:         {from: thePeer, in: inMatch, hear: noted((*seat).hearDoubt)},
+		protocol.KindRepaired:      {from: thePeer, in: inMatch, hear: noted((*seat).hearRepaired)},
+		protocol.KindLargeRepaired: {from: thePeer, in: inMatch, hear: noted((*seat).hearLargeRepaired)},
+
+		// Parcels and mail.
+		protocol.KindClaim:   {from: thePeer, in: inMatch, hear: noted((*seat).hearClaim)},
+		protocol.KindPiece:   {from: thePeer, in: met, hear: (*seat).hearParcelFrame},
+		protocol.KindReceipt: {from: thePeer, in: inMatch, hear: (*seat).hearParcelFrame},
+		protocol.KindLetter:  {from: thePeer, in: met, hear: noted((*seat).hearLetter)},
+		protocol.KindRead:    {from: thePeer, in: met, hear: noted((*seat).hearRead)},
+	}
 }
 
 // hear takes one message, as the table above says.
 func (s *Seat[S, I]) hear(from sender, message []byte) {
 	kind := wire.KindOf(message)
-	rule := heeded[kind]
-	tooSoon := from == thePeer && !s.meeting.Counts(kind)
-	if from != rule.from || tooSoon {
+	rule := s.heeded[kind]
+	if maySend := rule.from&from != 0; !maySend {
 		return
 	}
 	switch {
 	case s.in(rule.in...):
-		s.endOn(s.dispatch(kind, message))
-	case s.in(rule.never...):
+		s.endOn(rule.hear(s, message))
+	case rule.strict && s.in(met...):
 		s.endOn(failf(ProtocolViolated, "the other player sent a set-up or a record of the match out of turn"))
 	case kind == protocol.KindPayload:
 		s.traffic.Dropped++
 	}
-}
-
-// dispatch passes a message that counts to what takes it.
-func (s *Seat[S, I]) dispatch(kind wire.Kind, message []byte) *Failure {
-	switch kind {
-	case protocol.KindForward:
-		s.hearForward(message[1:])
-	case protocol.KindAdmitted:
-		return s.hearAdmitted()
-	case protocol.KindRefused:
-		return decodeAndJudge(message, s.hearRefusal)
-	case protocol.KindDealt:
-		decode(message, s.hearDealt)
-	case protocol.KindCheckpoint:
-		decode(message, s.hearCheckpoint)
-	case protocol.KindStatus:
-		decode(message, s.hearStatus)
-	case protocol.KindRuling:
-		decode(message, s.match.repair.HearRuling)
-
-	case protocol.KindIdentity:
-		s.hearHandshake()
-	case protocol.KindGreeting:
-		return s.hearGreeting(message)
-	case protocol.KindSetup:
-		return s.hearSetup(message)
-	case protocol.KindHandover:
-		return s.hearHandover(message)
-	case protocol.KindPayload:
-		return s.hearPayload(message[1:])
-	case protocol.KindMismatch:
-		return decodeAndJudge(message, s.hearMismatch)
-	case protocol.KindDoubt:
-		decode(message, s.match.repair.HearDoubt)
-	case protocol.KindRepaired:
-		decode(message, s.match.repair.HearRepaired)
-	case protocol.KindRematch:
-		decode(message, s.hearRematch)
-	case protocol.KindRendezvousKey:
-		decode(message, s.hearRendezvousKey)
-	case protocol.KindBye:
-		return decodeAndJudge(message, s.hearBye)
-	default:
-		return s.dispatchOptional(kind, message)
-	}
-	return nil
-}
-
-// dispatchOptional is dispatch for the kinds that need a capability.
-func (s *Seat[S, I]) dispatchOptional(kind wire.Kind, message []byte) *Failure {
-	switch kind {
-	case protocol.KindLetter:
-		decode(message, s.hearLetter)
-	case protocol.KindRead:
-		decode(message, s.mail.HearRead)
-	case protocol.KindGuestWish:
-		decode(message, s.hearGuestWish)
-	case protocol.KindLargeHandover:
-		return decodeAndJudge(message, s.hearLargeHandover)
-	case protocol.KindLargeRepaired:
-		decode(message, s.hearLargeRepaired)
-	case protocol.KindClaim:
-		decode(message, s.parcels.HearClaim)
-	case protocol.KindPiece, protocol.KindReceipt:
-		s.parcels.HearFrame(s.turn.Now, message)
-	}
-	return nil
 }

@@ -143,3 +143,22 @@ func wantUnmovedByOtherKinds(t *testing.T, phase string) {
 		}
 	}
 }
+
+func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
+	m := playing(t)
+	say := func(message wire.Message) { m.host.HearPeer(wire.Marshal(nil, message)) }
+	m.host.Events()
+	say(&protocol.Greeting{Protocol: protocol.Version + 1}) // a second one, which would be turned away with a notice
+	say(&protocol.Identity{})
+	for _, message := range samples {
+		if kind := message.Kind(); kind != protocol.KindGreeting && kind != protocol.KindBye {
+			say(message)
+		}
+	}
+	if events := m.host.Events(); len(events) > 0 {
+		t.Fatalf("the host was told %v", events)
+	}
+	if say(&protocol.Bye{Reason: string(p2p.Timeout), Playing: true}); m.host.Phase() != "leaving" {
+		t.Errorf("after a goodbye the host is %s", m.host.Phase())
+	}
+}

@@ -33,6 +33,7 @@ type Seat[S any, I rollback.Input] struct {
 	route  Route
 	player rollback.Player
 	pacing pacing
+	heeded map[wire.Kind]heeding[S, I]
 
 	// The parts. Only the seat calls them, and they never call back.
 	room    *room.Room
@@ -126,6 +127,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	return &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
+		heeded:  heeded[S, I](),
 		room:    place,
 		reach:   route.newReach(player),
 		meeting: route.newMeeting(player, greeting),
@@ -167,16 +169,25 @@ func (s *Seat[S, I]) receive(d datagram.Datagram) bool {
 func (s *Seat[S, I]) receiveFromPeer(d datagram.Datagram) bool {
 	genuine := s.meeting.Receive(s.turn.Now, d)
 	for message, ok := s.meeting.Next(s.turn.Now); ok; message, ok = s.meeting.Next(s.turn.Now) {
-		s.hear(thePeer, message)
+		s.hear(s.otherPlayer(), message)
 	}
 	s.post()
 	return genuine
 }
 
-func (s *Seat[S, I]) hearForward(data []byte) {
-	if !s.receiveFromPeer(datagram.Datagram{Data: data}) {
+// otherPlayer says who is at the far end of the link.
+func (s *Seat[S, I]) otherPlayer() sender {
+	if s.meeting.Greeted() {
+		return thePeer
+	}
+	return aStranger
+}
+
+func (s *Seat[S, I]) hearForward(message []byte) *Failure {
+	if !s.receiveFromPeer(datagram.Datagram{Data: message[1:]}) {
 		s.traffic.Dropped++
 	}
+	return nil
 }
 
 func (s *Seat[S, I]) hearRelay() {

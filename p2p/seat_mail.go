@@ -70,3 +70,5 @@ func (s *Seat[S, I]) hearLetter(letter protocol.Letter) {
 		s.traffic.Dropped++
 	}
 }
+
+func (s *Seat[S, I]) hearRead(read protocol.Read) { s.mail.HearRead(read) }

@@ -82,7 +82,7 @@ func (s *Seat[S, I]) checkLink() *Failure {
 }
 
 // hearHandshake greets a newcomer, or a player who has lost everything.
-func (s *Seat[S, I]) hearHandshake() {
+func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
 	s.greet()
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
@@ -90,6 +90,7 @@ func (s *Seat[S, I]) hearHandshake() {
 	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
 	s.rejoin = rejoin[I]{}
 	s.move(lostPeer)
+	return nil
 }
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {

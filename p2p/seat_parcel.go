@@ -94,6 +94,13 @@ func (s *Seat[S, I]) hearLargeHandover(large protocol.LargeHandover[I]) *Failure
 	return s.takeRecord(large.Handover)
 }
 
+func (s *Seat[S, I]) hearClaim(claim protocol.Claim) { s.parcels.HearClaim(claim) }
+
+func (s *Seat[S, I]) hearParcelFrame(frame []byte) *Failure {
+	s.parcels.HearFrame(s.turn.Now, frame)
+	return nil
+}
+
 // takeParcel gives a state that has arrived to the repair or the rejoin that awaits it.
 func (s *Seat[S, I]) takeParcel() *Failure {
 	state, err := s.parcels.Take()

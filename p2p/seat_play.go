@@ -62,8 +62,8 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 }
 
 // hearPayload is where a late input enters the match.
-func (s *Seat[S, I]) hearPayload(payload []byte) *Failure {
-	err := s.match.session.Receive(s.turn.Now, payload)
+func (s *Seat[S, I]) hearPayload(message []byte) *Failure {
+	err := s.match.session.Receive(s.turn.Now, message[1:])
 	if errors.Is(err, rollback.ErrInputsDiffer) {
 		return sharedFailure(InputsDiffer)
 	}

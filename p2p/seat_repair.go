@@ -127,3 +127,9 @@ func (s *Seat[S, I]) hearStatus(status protocol.Status) {
 func (s *Seat[S, I]) hearMismatch(theirs protocol.Mismatch) *Failure {
 	return s.carryOut(s.match.repair.HearMismatch(s.turn.Now, theirs))
 }
+
+func (s *Seat[S, I]) hearRuling(ruling protocol.Ruling) { s.match.repair.HearRuling(ruling) }
+
+func (s *Seat[S, I]) hearDoubt(doubt protocol.Doubt) { s.match.repair.HearDoubt(doubt) }
+
+func (s *Seat[S, I]) hearRepaired(theirs protocol.Repaired) { s.match.repair.HearRepaired(theirs) }

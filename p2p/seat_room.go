@@ -21,7 +21,7 @@ func (s *Seat[S, I]) keepPlace() *Failure {
 }
 
 // hearAdmitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
-func (s *Seat[S, I]) hearAdmitted() *Failure {
+func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 	firstTime := s.move(admitted)
 	s.reach.Refresh()
 	s.dealer.AskAgain()

@@ -1,7 +1,7 @@
 // Package meeting is a seat's dealings with the other player, whatever the
 // game: the link, the greetings, the roster that names the two of them, and
-// the goodbyes. It must pass on nothing but goodbyes and payloads from a peer
-// whose greeting has not been accepted.
+// the goodbyes. It must never count a peer as greeted whose greeting clashes
+// with ours, nor adopt a roster that does not name both players.
 package meeting
 
 import (
@@ -11,7 +11,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
@@ -59,17 +58,6 @@ func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
 
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
-
-// Counts reports whether the other player may send this kind of message yet.
-func (m *Meeting) Counts(kind wire.Kind) bool {
-	switch kind {
-	case protocol.KindIdentity, protocol.KindPayload, protocol.KindBye:
-		return true
-	case protocol.KindGreeting:
-		return !m.Greeted()
-	}
-	return m.Greeted()
-}
 
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 func (m *Meeting) Greet(playing bool) {

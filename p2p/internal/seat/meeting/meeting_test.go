@@ -52,9 +52,7 @@ func (p *pair) carry(from, to *Meeting) {
 	for _, d := range from.Outgoing() {
 		to.Receive(p.now, d)
 		for message, ok := to.Next(p.now); ok; message, ok = to.Next(p.now) {
-			if to.Counts(wire.KindOf(message)) {
-				p.hear(to, message)
-			}
+			p.hear(to, message)
 		}
 	}
 }
@@ -87,16 +85,12 @@ func TestEachClashIsNamedAndLeavesThePeerUngreeted(t *testing.T) {
 	}
 }
 
-func TestOnlyAGoodbyeCountsFromAPeerWhoIsNotGreeted(t *testing.T) {
+func TestAGoodbyeIsSentOnce(t *testing.T) {
 	p := newPair()
-	p.guest.SendReliably(&protocol.Rematch{})
-	p.run()
-	p.host.Dismiss()
-	p.guest.SendReliably(&protocol.Doubt{})
 	p.guest.SayBye(protocol.Bye{})
 	p.guest.SayBye(protocol.Bye{})
 	p.run()
-	if !slices.Equal(p.heard, []wire.Kind{protocol.KindRematch, protocol.KindBye}) || !p.guest.ByeArrived() {
+	if !slices.Equal(p.heard, []wire.Kind{protocol.KindBye}) || !p.guest.ByeArrived() {
 		t.Errorf("the host heard %v", p.heard)
 	}
 }

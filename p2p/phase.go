@@ -146,31 +146,31 @@ func (p phase) after(c cause) phase {
 // one that moves the seat on decides which of the rest still apply.
 func (s *Seat[S, I]) work() {
 	// Addresses, invites, the internet code and punching; then the place in the room.
-	s.duty(s.reachPeer, staying...)
-	s.duty(s.awaitEntry, entering)
+	s.mayEnd(s.reachPeer, staying...)
+	s.mayEnd(s.awaitEntry, entering)
 	s.duty(s.keepPlace, inRoom...)
 	s.duty(s.postPlacard, inRoom...)
 
 	// Getting a match, new or old. A parcel is a state too large for a message.
-	s.duty(s.awaitPeer, waiting, dealing, awaitingRecord)
-	s.duty(s.keepLobby, gathering)
-	s.duty(s.recoverMatch, recovering)
-	s.duty(s.dealAhead, waiting, gathering, dealing)
-	s.duty(s.sendSetup, dealing)
-	s.duty(s.takeParcel, checkingRecord, starting, playing)
-	s.duty(s.takeUpMatch, checkingRecord)
-	s.duty(s.countVotes, finished)
+	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingRecord)
+	s.mayEnd(s.keepLobby, gathering)
+	s.mayEnd(s.recoverMatch, recovering)
+	s.mayEnd(s.dealAhead, waiting, gathering, dealing)
+	s.mayEnd(s.sendSetup, dealing)
+	s.mayEnd(s.takeParcel, checkingRecord, starting, playing)
+	s.mayEnd(s.takeUpMatch, checkingRecord)
+	s.mayEnd(s.countVotes, finished)
 
 	// Playing it.
 	s.duty(s.playTicks, ticking...)
 	s.duty(s.weighPaths, met...)
 	s.duty(s.tellPath, gathering, playing, finished)
 	s.duty(s.watchSize, playing)
-	s.duty(s.repairDesyncs, inMatch...)
+	s.mayEnd(s.repairDesyncs, inMatch...)
 	s.duty(s.report, ticking...)
-	s.duty(s.checkLink, gathering, starting, playing, finished)
-	s.duty(s.awaitDeparture, finished)
-	s.duty(s.awaitResult, starting, playing)
+	s.mayEnd(s.checkLink, gathering, starting, playing, finished)
+	s.mayEnd(s.awaitDeparture, finished)
+	s.mayEnd(s.awaitResult, starting, playing)
 
 	// Sending the rest, and leaving.
 	s.duty(s.sendMail, linked...)
@@ -178,12 +178,19 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.stopReaching, parting...)
 	s.duty(s.sayGoodbye, dismissing, seeingOff, leaving, lingering)
 	s.duty(s.keepLink, linked...)
-	s.duty(s.reopenSeat, reopening...)
+	s.mayEnd(s.reopenSeat, reopening...)
 	s.duty(s.leaveRoom, parting...)
 	s.duty(s.awaitDesertion, closing)
 }
 
-func (s *Seat[S, I]) duty(do func() *Failure, phases ...phase) {
+func (s *Seat[S, I]) duty(do func(), phases ...phase) {
+	if s.in(phases...) {
+		do()
+	}
+}
+
+// mayEnd is a duty that can fail, and so end the seat.
+func (s *Seat[S, I]) mayEnd(do func() *Failure, phases ...phase) {
 	if s.in(phases...) {
 		s.endOn(do())
 	}

@@ -20,13 +20,12 @@ const (
 // until Done, which takes at most four seconds and usually one round trip.
 func (s *Seat[S, I]) Leave() { s.move(quit) }
 
-func (s *Seat[S, I]) sayGoodbye() *Failure {
+func (s *Seat[S, I]) sayGoodbye() {
 	bye := protocol.Bye{Playing: s.match != nil}
 	if why := cmp.Or(s.parted, s.failure); why != nil {
 		bye.Reason = string(why.Reason)
 	}
 	s.meeting.SayBye(bye)
-	return nil
 }
 
 // allTold reports whether the goodbye has arrived, and after a result whether
@@ -37,20 +36,18 @@ func (s *Seat[S, I]) allTold() bool {
 	return s.phaseLasted(s.patience()) || arrived
 }
 
-func (s *Seat[S, I]) leaveRoom() *Failure {
+func (s *Seat[S, I]) leaveRoom() {
 	if s.allTold() {
 		s.meeting.Disconnect()
 		s.room.Leave(s.turn.Now)
 		s.move(saidGoodbye)
 	}
-	return nil
 }
 
-func (s *Seat[S, I]) awaitDesertion() *Failure {
+func (s *Seat[S, I]) awaitDesertion() {
 	if own := s.room.OwnStats(); s.phaseLasted(s.patience()) || own.Players+own.Spectators == 0 {
 		s.move(deserted)
 	}
-	return nil
 }
 
 // patience is how long each step of the way out may take.

@@ -53,13 +53,12 @@ func (s *Seat[S, I]) Events() []Event {
 	return s.lifecycle.Events()
 }
 
-func (s *Seat[S, I]) sendMail() *Failure {
+func (s *Seat[S, I]) sendMail() {
 	if s.meeting.PeerCan(protocol.TakesLetters) {
 		for _, message := range s.mail.Outgoing() {
 			s.meeting.SendReliably(message)
 		}
 	}
-	return nil
 }
 
 // hearLetter drops one that is beyond the bound, which no honest player sends.

@@ -68,10 +68,9 @@ func (s *Seat[S, I]) dismissPeer(why *Failure) {
 	s.move(lostPeer)
 }
 
-func (s *Seat[S, I]) keepLink() *Failure {
+func (s *Seat[S, I]) keepLink() {
 	s.meeting.Advance(&s.turn)
 	s.post()
-	return nil
 }
 
 func (s *Seat[S, I]) checkLink() *Failure {

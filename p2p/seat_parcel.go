@@ -17,17 +17,16 @@ import (
 const sizeEvery = 5 * time.Second
 
 // watchSize tells of a state that has outgrown its limit, before a repair or a rejoin needs it.
-func (s *Seat[S, I]) watchSize() *Failure {
+func (s *Seat[S, I]) watchSize() {
 	m := s.match
 	if m.outgrown || !m.sized.Due(s.turn.Now, sizeEvery) {
-		return nil
+		return
 	}
 	m.encoded = s.cfg.Game.Encode(m.encoded[:0], s.StateAt(s.Confirmed()))
 	if err := traits.CheckSize(s.cfg.Game, len(m.encoded)); err != nil {
 		m.outgrown, m.encoded = true, nil
 		s.tell(Notice{StateTooLarge, fmt.Sprintf("a desync could not be repaired now, nor could a player rejoin: %v", err)})
 	}
-	return nil
 }
 
 // offer takes the state out of snapshot, and returns its manifest.
@@ -126,7 +125,7 @@ func (s *Seat[S, I]) awaitParcel() *Failure {
 }
 
 // sendParcels comes after the tick's inputs, so that they go first.
-func (s *Seat[S, I]) sendParcels() *Failure {
+func (s *Seat[S, I]) sendParcels() {
 	bytesPerSecond := 0
 	if s.meeting.ForwardsFrames(s.turn.Now) {
 		// A relay drops what is beyond its allowance, inputs included.
@@ -137,5 +136,4 @@ func (s *Seat[S, I]) sendParcels() *Failure {
 	if m := s.match; m != nil && m.progress.interrupted {
 		m.progress.at = pace.Later(m.progress.at, s.parcels.Progressed())
 	}
-	return nil
 }

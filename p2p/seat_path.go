@@ -16,7 +16,7 @@ const (
 )
 
 // weighPaths tells the link what it needs to choose between the direct path and the relay.
-func (s *Seat[S, I]) weighPaths() *Failure {
+func (s *Seat[S, I]) weighPaths() {
 	relay := s.room.Grant()
 	roomy := relay.BytesPerSecond() >= detourBytesPerTick*int(traits.RateOf(s.cfg.Game))
 	// A relay inside the host is at the end of the direct path, and so is no other way.
@@ -25,10 +25,9 @@ func (s *Seat[S, I]) weighPaths() *Failure {
 		stats := s.match.session.Stats()
 		s.meeting.Consider(s.turn.Now, stats.RTT, stats.RecentLoss)
 	}
-	return nil
 }
 
-func (s *Seat[S, I]) tellPath() *Failure {
+func (s *Seat[S, I]) tellPath() {
 	path := s.told.path
 	switch {
 	case s.meeting.Direct() || s.room.Grant().Embedded:
@@ -40,5 +39,4 @@ func (s *Seat[S, I]) tellPath() *Failure {
 		s.told.path = path
 		s.tell(PathChanged{Path: path})
 	}
-	return nil
 }

@@ -74,7 +74,7 @@ func (s *Seat[S, I]) hearPayload(message []byte) *Failure {
 }
 
 // playTicks plays what is due, and sends the inputs.
-func (s *Seat[S, I]) playTicks() *Failure {
+func (s *Seat[S, I]) playTicks() {
 	m := s.match
 	// A pause of this process is seen before the ticks that end it.
 	s.trackProgress()
@@ -87,7 +87,6 @@ func (s *Seat[S, I]) playTicks() *Failure {
 		s.move(begun)
 		s.tell(m.info)
 	}
-	return nil
 }
 
 func (s *Seat[S, I]) trackProgress() {

@@ -73,9 +73,8 @@ func (s *Seat[S, I]) reachPeer() *Failure {
 	return nil
 }
 
-func (s *Seat[S, I]) stopReaching() *Failure {
+func (s *Seat[S, I]) stopReaching() {
 	s.room.Post(s.turn.Now, s.reach.Stop())
-	return nil
 }
 
 func (s *Seat[S, I]) situation() reach.Situation {

@@ -111,11 +111,10 @@ func (s *Seat[S, I]) tellUnvouched(message string) {
 	s.tell(Notice{Unvouched, message})
 }
 
-func (s *Seat[S, I]) report() *Failure {
+func (s *Seat[S, I]) report() {
 	if report := s.match.repair.Report(&s.turn, s.relay()); report != nil {
 		s.room.Send(s.turn.Now, report)
 	}
-	return nil
 }
 
 func (s *Seat[S, I]) hearStatus(status protocol.Status) {

@@ -10,14 +10,13 @@ func (s *Seat[S, I]) awaitEntry() *Failure { return s.route.entryFailure(&s.turn
 
 // keepPlace tells of a relay that will not have the seat back, and keeps the
 // link told of the ways to a direct path.
-func (s *Seat[S, I]) keepPlace() *Failure {
+func (s *Seat[S, I]) keepPlace() {
 	s.tellRefusal(s.room.Refusal)
 	if !s.room.Grant().Embedded {
 		s.meeting.Offer(s.reach.Addrs())
 	} else if s.player == rollback.Guest {
 		s.meeting.Suggest(s.room.Addr())
 	}
-	return nil
 }
 
 // hearAdmitted starts afresh with the relay, which may have restarted or may see this seat at a new address.

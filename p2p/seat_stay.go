@@ -87,12 +87,12 @@ func (s *Seat[S, I]) reopenSeat() *Failure {
 }
 
 // postPlacard keeps the relay's placard for spectators up to date. A host with nothing to say posts none.
-func (s *Seat[S, I]) postPlacard() *Failure {
+func (s *Seat[S, I]) postPlacard() {
 	if s.player != rollback.Host || !s.room.Grant().Can.Has(protocol.Placards) {
-		return nil
+		return
 	}
 	if rejoining := s.in(inMatch...) && !s.meeting.Greeted(); rejoining {
-		return nil
+		return
 	}
 	present := placard.Placard{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}
 	present.SeatOpen = s.reopens() && s.in(waiting) && !s.expectsPeer()
@@ -100,5 +100,4 @@ func (s *Seat[S, I]) postPlacard() *Failure {
 		s.told.placard = present
 		s.room.SendReliably(placard.Seal(present, s.route.WatchKeys, s.route.Rand))
 	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/relayclient"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -60,7 +61,7 @@ func (r *Route) entryFailure(turn *pace.Turn, place *room.Room) *Failure {
 		if len(r.Relay) > 0 {
 			other = "the relay"
 		}
-		return versionMismatch(other, "protocol", place.Version, protocol.Version)
+		return failf(VersionMismatch, "%v", meeting.OtherVersion(other, "protocol", place.Version, protocol.Version))
 	case room.Refused:
 		return refusalFailure(place.Refusal, r.Keys.Code)
 	case room.Unanswered:

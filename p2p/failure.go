@@ -96,12 +96,3 @@ func refusalText(why protocol.Refusal) string {
 	}
 	return fmt.Sprintf("the relay refused, for a reason (%d) that this version does not know", why)
 }
-
-// versionMismatch names both versions and who should update.
-func versionMismatch(who, what string, theirs, ours uint16) *Failure {
-	older := "you need"
-	if theirs < ours {
-		older = who + " needs"
-	}
-	return failf(VersionMismatch, "%s has %s version %d and you have version %d; %s to update", who, what, theirs, ours, older)
-}

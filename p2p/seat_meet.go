@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"errors"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
@@ -93,12 +94,12 @@ func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
 }
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
-	theirs, clash := s.meeting.HearGreeting(s.turn.Now, message)
-	if failure := s.suitGuest(theirs, clash); failure != nil {
-		return failure
+	if clash := s.meeting.HearGreeting(s.turn.Now, message); clash != nil {
+		return s.turnAway(clash)
 	}
-	if clash != meeting.NoClash {
-		return s.turnAway(s.clashFailure(clash, theirs))
+	theirs := s.meeting.Peer().Greeting
+	if failure := s.suitGuest(theirs); failure != nil {
+		return failure
 	}
 	s.exchangeWishes()
 	s.shareRendezvousKey()
@@ -125,29 +126,17 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 }
 
 // turnAway ends a seat that has come to play this very peer. Any other is only told.
-func (s *Seat[S, I]) turnAway(failure *Failure) *Failure {
+func (s *Seat[S, I]) turnAway(clash error) *Failure {
+	s.meeting.Answer("") // so that they learn why too
+	failure := failf(VersionMismatch, "%v", clash)
+	if errors.Is(clash, meeting.ErrSenseless) {
+		failure.Reason = ProtocolViolated
+	}
 	if s.in(waiting) && s.expectsPeer() {
 		return failure
 	}
 	s.tell(Notice{failure.Reason, "someone could not join: " + failure.Message})
 	return nil
-}
-
-func (s *Seat[S, I]) clashFailure(clash meeting.Clash, theirs protocol.Greeting) *Failure {
-	const who = "the other player"
-	game, _ := s.cfg.Game.ID()
-	switch clash {
-	case meeting.OtherProtocol:
-		return versionMismatch(who, "protocol", theirs.Protocol, protocol.Version)
-	case meeting.OtherGame:
-		return failf(VersionMismatch, "%s is playing %q and you are playing %q", who, theirs.Game, game)
-	case meeting.OtherRules:
-		return versionMismatch(who, "rules", theirs.NewestRules(), s.evolver().NewestRules())
-	case meeting.OtherRate:
-		return failf(VersionMismatch, "%s plays at %d ticks a second and you play at %d; both need the same build",
-			who, theirs.TicksPerSecond(), traits.RateOf(s.cfg.Game))
-	}
-	return failf(ProtocolViolated, "%s sent a greeting that makes no sense", who)
 }
 
 // adoptRoster reports whether roster names these two players.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -34,9 +33,8 @@ func (s *Seat[S, I]) greet() {
 }
 
 // suitGuest has a host fit its wish to the guest who has greeted it, and say so to both.
-func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting, clash meeting.Clash) *Failure {
-	if s.player != rollback.Host || clash != meeting.NoClash {
-		s.meeting.Answer("")
+func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting) *Failure {
+	if s.player != rollback.Host {
 		return nil
 	}
 	if err := s.dealer.Suit(theirs.NewestRules()); err != nil {

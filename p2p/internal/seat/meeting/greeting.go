@@ -1,6 +1,8 @@
 package meeting
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -9,36 +11,38 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
-// Clash is why two players cannot play each other.
-type Clash uint8
+// ErrSenseless is for a greeting that cannot be read.
+var ErrSenseless = errors.New("the other player sent a greeting that makes no sense")
 
-// The clashes, in the order in which they are looked for.
-const (
-	NoClash Clash = iota
-	OtherProtocol
-	Malformed
-	OtherGame
-	OtherRules
-	OtherRate
-)
-
-// HearGreeting accepts the other player's greeting, unless it clashes with ours.
-func (m *Meeting) HearGreeting(now time.Time, message []byte) (theirs protocol.Greeting, clash Clash) {
+// HearGreeting accepts the other player's greeting, or says why the two cannot play each other.
+func (m *Meeting) HearGreeting(now time.Time, message []byte) error {
+	const who = "the other player"
+	var theirs protocol.Greeting
 	whole := wire.Unmarshal(message, &theirs)
-	switch {
-	case theirs.Protocol != m.ours.Protocol:
-		return theirs, OtherProtocol
+	switch ours := &m.ours; {
+	case theirs.Protocol != ours.Protocol:
+		return OtherVersion(who, "protocol", theirs.Protocol, ours.Protocol)
 	case !whole:
-		return theirs, Malformed
-	case theirs.Game != plain.Fit(m.ours.Game, protocol.MaxName):
-		return theirs, OtherGame
-	case !shareRules(&m.ours, &theirs):
-		return theirs, OtherRules
-	case theirs.TicksPerSecond() != m.ours.TicksPerSecond():
-		return theirs, OtherRate
+		return ErrSenseless
+	case theirs.Game != plain.Fit(ours.Game, protocol.MaxName):
+		return fmt.Errorf("%s is playing %q and you are playing %q", who, theirs.Game, ours.Game)
+	case !shareRules(ours, &theirs):
+		return OtherVersion(who, "rules", theirs.NewestRules(), ours.NewestRules())
+	case theirs.TicksPerSecond() != ours.TicksPerSecond():
+		return fmt.Errorf("%s plays at %d ticks a second and you play at %d; both need the same build",
+			who, theirs.TicksPerSecond(), ours.TicksPerSecond())
 	}
 	m.peer.Greeting, m.peer.Greeted = theirs, now
-	return theirs, NoClash
+	return nil
+}
+
+// OtherVersion names both versions and who should update.
+func OtherVersion(who, what string, theirs, ours uint16) error {
+	older := "you need"
+	if theirs < ours {
+		older = who + " needs"
+	}
+	return fmt.Errorf("%s has %s version %d and you have version %d; %s to update", who, what, theirs, ours, older)
 }
 
 // shareRules reports whether two players can agree on a version. One whose game

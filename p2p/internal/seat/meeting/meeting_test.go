@@ -1,8 +1,10 @@
 package meeting
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,25 +64,29 @@ func (p *pair) hear(m *Meeting, message []byte) {
 	case kind == protocol.KindIdentity:
 		m.Greet(false)
 	case kind == protocol.KindGreeting:
-		m.HearGreeting(p.now, message)
+		_ = m.HearGreeting(p.now, message) // both ends play chess
 	case m == p.host:
 		p.heard = append(p.heard, kind)
 	}
 }
 
 func TestEachClashIsNamedAndLeavesThePeerUngreeted(t *testing.T) {
-	for want, change := range map[Clash]func(*protocol.Greeting) (cut int){
-		NoClash:       func(g *protocol.Greeting) int { g.Name = "Bo"; return 0 },
-		OtherProtocol: func(g *protocol.Greeting) int { g.Protocol++; return 2 },
-		Malformed:     func(*protocol.Greeting) int { return 4 },
-		OtherGame:     func(g *protocol.Greeting) int { g.Game = "go"; return 0 },
-		OtherRules:    func(g *protocol.Greeting) int { g.Rules++; return 0 },
+	const accepted = "<nil>"
+	for want, change := range map[string]func(*protocol.Greeting) (cut int){
+		accepted: func(g *protocol.Greeting) int { g.Name = "Bo"; return 0 },
+		"has protocol version 2 and you have version 1; you need": func(g *protocol.Greeting) int { g.Protocol++; return 2 },
+		ErrSenseless.Error():                                                 func(*protocol.Greeting) int { return 4 },
+		`is playing "go" and you are playing "chess"`:                        func(g *protocol.Greeting) int { g.Game = "go"; return 0 },
+		"has rules version 2 and you have version 3; the other player needs": func(g *protocol.Greeting) int { g.Rules--; return 0 },
+		"has rules version 4 and you have version 3; you need":               func(g *protocol.Greeting) int { g.Rules++; return 0 },
+		"plays at 30 ticks a second and you play at 60":                      func(g *protocol.Greeting) int { g.Can, g.Rate = protocol.Ours, 30; return 0 },
 	} {
 		theirs, m := chess, New(link.Config{}, chess)
 		cut := change(&theirs)
 		message := wire.Marshal(nil, &theirs)
-		if _, got := m.HearGreeting(time.Unix(1, 0), message[:len(message)-cut]); got != want || m.Greeted() != (want == NoClash) {
-			t.Errorf("got clash %d, want %d", got, want)
+		got := fmt.Sprint(m.HearGreeting(time.Unix(1, 0), message[:len(message)-cut]))
+		if !strings.Contains(got, want) || m.Greeted() != (want == accepted) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -124,7 +130,9 @@ func TestAStrangerReplacesAGuestOnlyUntilTheSeatIsGiven(t *testing.T) {
 
 func TestAPeerHasOnlyTheCapabilitiesInItsGreeting(t *testing.T) {
 	released := New(link.Config{}, chess)
-	released.HearGreeting(time.Unix(1, 0), wire.Marshal(nil, &chess))
+	if err := released.HearGreeting(time.Unix(1, 0), wire.Marshal(nil, &chess)); err != nil {
+		t.Fatal(err)
+	}
 	if released.PeerCan(protocol.Ours) || !newPair().host.PeerCan(protocol.Ours) {
 		t.Error("a released build must have none, and this one all")
 	}

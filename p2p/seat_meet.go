@@ -127,7 +127,7 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 
 // turnAway ends a seat that has come to play this very peer. Any other is only told.
 func (s *Seat[S, I]) turnAway(clash error) *Failure {
-	s.meeting.Answer("") // so that they learn why too
+	s.meeting.Greet("") // so that they learn why too
 	failure := failf(VersionMismatch, "%v", clash)
 	if errors.Is(clash, meeting.ErrSenseless) {
 		failure.Reason = ProtocolViolated

@@ -24,11 +24,9 @@ func (s *Seat[S, I]) greet() {
 	} else if s.player == rollback.Host {
 		oldest = s.dealer.Oldest()
 	}
-	s.meeting.Require(oldest)
-	if mayFallBack := s.match == nil && oldest < s.dealer.Wished(); mayFallBack {
-		s.meeting.Listen(false)
-	} else {
-		s.meeting.Greet(s.match != nil)
+	s.meeting.Begin(s.match != nil, oldest)
+	if mayFallBack := s.match == nil && oldest < s.dealer.Wished(); !mayFallBack {
+		s.meeting.Greet("")
 	}
 }
 
@@ -44,7 +42,7 @@ func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting) *Failure {
 	if s.match == nil && s.tellFallBack() {
 		note = "update to " + s.evolver().RulesName(s.dealer.Wished())
 	}
-	s.meeting.Answer(note)
+	s.meeting.Greet(note)
 	return nil
 }
 

@@ -54,13 +54,10 @@ func shareRules(a, b *protocol.Greeting) bool {
 	return max(a.Rules, b.Rules) <= min(a.Newest, b.Newest)
 }
 
-// Require sets the oldest rules that later greetings offer to play.
-func (m *Meeting) Require(rules uint16) { m.ours.Rules = rules }
-
-// Answer sends the greeting, if it is owed. A note goes into the player's name,
+// Greet sends the greeting, if it is owed. A note goes into the player's name,
 // which is the only text of ours that the first release will show. It goes
 // first, since that release shows only 16 characters.
-func (m *Meeting) Answer(note string) {
+func (m *Meeting) Greet(note string) {
 	if !m.owesGreeting {
 		return
 	}

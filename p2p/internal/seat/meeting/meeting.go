@@ -59,15 +59,11 @@ func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 
-// Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
-func (m *Meeting) Greet(playing bool) {
-	m.Listen(playing)
-	m.Answer("")
-}
-
-// Listen is Greet that keeps the greeting back until Answer.
-func (m *Meeting) Listen(playing bool) {
-	m.peer, m.saidBye, m.sounding, m.ours.Playing = Peer{}, false, sounding{}, playing
+// Begin starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
+// They are owed a greeting, which will say whether this side is playing, and the oldest rules that it would play.
+func (m *Meeting) Begin(playing bool, oldest uint16) {
+	m.peer, m.saidBye, m.sounding = Peer{}, false, sounding{}
+	m.ours.Playing, m.ours.Rules = playing, oldest
 	m.handshakes++
 	m.owesGreeting = true
 }

@@ -100,7 +100,9 @@ func (c *Conn[S, I]) takeSeat() {
 	}
 	var seat *Seat[S, I]
 	if err == nil {
-		seat, err = seatAt(c.berth, c.seat.cfg)
+		cfg := c.seat.cfg
+		cfg.Wish = c.seat.Wish()
+		seat, err = seatAt(c.berth, cfg)
 	}
 	if err != nil {
 		c.seat.endOn(asFailure(err))

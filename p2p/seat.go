@@ -44,7 +44,7 @@ type Seat[S any, I rollback.Input] struct {
 	mail    *mail.Box
 	parcels *parcel.Office
 
-	memo   memo
+	memo   memo // has the wish as it stands, where cfg has only the first
 	rejoin rejoin[I]
 	match  *match[S, I] // the latest, from the first time that the seat is starting
 	parted *Failure     // why a host is parting from its guest
@@ -73,10 +73,6 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	}
 	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
 	s.room.SetRoster(s.meeting.Roster())
-	s.memo = *cmp.Or(route.memo, &memo{Wish: cfg.Wish})
-	if err := s.dealer.SetWish(s.memo.Wish); err != nil {
-		return nil, err
-	}
 	s.meeting.Recall(s.memo.Guest, s.memo.Before)
 	if !route.Resume {
 		s.dealer.Prepare(1)
@@ -86,14 +82,7 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 
 // NewGuest returns seat 2, which joins the room, or rejoins it if the route has the seat's key.
 func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	s, err := newSeat(cfg, route, rollback.Guest)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.SetWish(cfg.Wish); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return newSeat(cfg, route, rollback.Guest)
 }
 
 func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
@@ -124,7 +113,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if cfg.Lobby {
 		greeting.Can |= protocol.Gathers
 	}
-	return &Seat[S, I]{
+	s := &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
 		heeded:  heeded[S, I](),
@@ -134,7 +123,12 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 		dealer:  dealer,
 		mail:    mail.New(),
 		parcels: parcel.New(traits.MaxState(cfg.Game)),
-	}, nil
+		memo:    *cmp.Or(route.memo, &memo{Wish: cfg.Wish}),
+	}
+	if err := s.SetWish(s.Wish()); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Receive implements [datagram.Machine].

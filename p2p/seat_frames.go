@@ -63,6 +63,6 @@ func (s *Seat[S, I]) advanceSession() (payload []byte) {
 func standIn[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
 	return &Seat[S, I]{
 		lifecycle: lifecycle{phase: preparing, log: log}, cfg: cfg, player: player,
-		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(),
+		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(), memo: memo{Wish: cfg.Wish},
 	}
 }

@@ -19,33 +19,24 @@ type Negotiator interface {
 
 // SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
-	if s.in(preparing) {
-		s.cfg.Wish = wish // it is tried when the seat is made
-		return nil
-	}
-	if s.player == rollback.Host {
+	switch {
+	case s.in(preparing):
+		// It is tried when the seat is made.
+	case s.player == rollback.Host:
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err
 		}
-		s.memo.Wish = wish
 		s.tellFallBack()
-		return nil
-	}
-	if s.dealer.Negotiates() && len(wish) > MaxState {
+	case s.dealer.Negotiates() && len(wish) > MaxState:
 		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), MaxState)
 	}
-	s.cfg.Wish = wish
+	s.memo.Wish = wish
 	return nil
 }
 
 // Wish returns this player's wish as it stands. For a host who has resumed, that is
 // the one that the room had, and not Config.Wish. It must not be changed.
-func (s *Seat[S, I]) Wish() []byte {
-	if s.player == rollback.Host && !s.in(preparing) {
-		return s.memo.Wish
-	}
-	return s.cfg.Wish
-}
+func (s *Seat[S, I]) Wish() []byte { return s.memo.Wish }
 
 // exchangeWishes follows each greeting, and comes before each vote for a rematch.
 func (s *Seat[S, I]) exchangeWishes() {
@@ -54,7 +45,7 @@ func (s *Seat[S, I]) exchangeWishes() {
 	}
 	switch peerCan := s.meeting.PeerCan(protocol.Negotiates); {
 	case s.player == rollback.Guest && peerCan:
-		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.cfg.Wish})
+		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.Wish()})
 	case s.player == rollback.Guest:
 		s.tell(Notice{WishIgnored, "the host's game is too old to take your choices"})
 	case !peerCan:

@@ -90,6 +90,9 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 		return nil, err
 	}
 	route.Rand = cmp.Or(route.Rand, rand.Reader)
+	if route.RelayOnly {
+		route.Spares = 0 // probing would show this player's address
+	}
 	if route.SeatKey == nil && !route.Resume {
 		route.SeatKey = secure.NewKey(route.Rand)
 	}
@@ -100,31 +103,18 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 	if err != nil {
 		return nil, err
 	}
-	greeting := protocol.Greeting{Name: cfg.Name, Can: route.capabilities()}
-	greeting.Game, greeting.Rules = cfg.Game.ID()
-	greeting.Newest = protocol.Newest(greeting.Rules, traits.EvolverOf[S](cfg.Game).NewestRules())
-	if rate := traits.RateOf(cfg.Game); rate != traits.UsualRate {
-		greeting.Rate = rate
-	}
-	dealer := deal.New(cfg.Game, route.Rand)
-	if dealer.Negotiates() {
-		greeting.Can |= protocol.Negotiates
-	}
-	if cfg.Lobby {
-		greeting.Can |= protocol.Gathers
-	}
 	s := &Seat[S, I]{
 		lifecycle: lifecycle{phase: entering, log: route.Logger},
 		cfg:       cfg, route: route, player: player,
 		heeded:  heeded[S, I](),
 		room:    place,
 		reach:   route.newReach(player),
-		meeting: route.newMeeting(player, greeting),
-		dealer:  dealer,
+		dealer:  deal.New(cfg.Game, route.Rand),
 		mail:    mail.New(),
 		parcels: parcel.New(traits.MaxState(cfg.Game)),
 		memo:    *cmp.Or(route.memo, &memo{Wish: cfg.Wish}),
 	}
+	s.meeting = s.newMeeting()
 	if err := s.SetWish(s.Wish()); err != nil {
 		return nil, err
 	}

@@ -18,11 +18,34 @@ import (
 // newcomer's channel for as long.
 const meetPatience = 15 * time.Second
 
-func (r *Route) newMeeting(player rollback.Player, greeting protocol.Greeting) *meeting.Meeting {
+func (s *Seat[S, I]) newMeeting() *meeting.Meeting {
 	return meeting.New(link.Config{
-		Keys: r.Keys, Player: player, SeatKey: r.SeatKey, Rand: r.Rand,
-		Dial: player == rollback.Guest || r.Resume, RelayOnly: r.RelayOnly,
-	}, greeting)
+		Keys: s.route.Keys, Player: s.player, SeatKey: s.route.SeatKey, Rand: s.route.Rand,
+		Dial: s.player == rollback.Guest || s.route.Resume, RelayOnly: s.route.RelayOnly,
+	}, s.greeting())
+}
+
+// greeting says what this seat plays, and those of its capabilities that depend on the game, the config or the route.
+func (s *Seat[S, I]) greeting() protocol.Greeting {
+	ours := protocol.Greeting{Name: s.cfg.Name}
+	ours.Game, ours.Rules = s.cfg.Game.ID()
+	ours.Newest = protocol.Newest(ours.Rules, s.evolver().NewestRules())
+	if rate := traits.RateOf(s.cfg.Game); rate != traits.UsualRate {
+		ours.Rate = rate
+	}
+	if s.dealer.Negotiates() {
+		ours.Can |= protocol.Negotiates
+	}
+	if s.cfg.Lobby {
+		ours.Can |= protocol.Gathers
+	}
+	if s.route.Spares > 0 {
+		ours.Can |= protocol.ProbesPorts
+	}
+	if len(s.route.Channels) > 0 && !s.route.Extra.Given() {
+		ours.Can |= protocol.WantsRendezvousKey
+	}
+	return ours
 }
 
 // expectsPeer reports whether the other player should be in the room already.

@@ -14,7 +14,7 @@ func (r *Route) newReach(player rollback.Player) *reach.Reach {
 	found := reach.New(reach.Config{
 		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.stunServers(), HasRelay: len(r.Relay) > 0, RelayName: r.RelayName,
 		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
-		Channels: r.Channels, Extra: r.Extra, Spares: r.spares(), Rand: r.Rand,
+		Channels: r.Channels, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
 	})
 	if r.Extra.Given() {
 		found.SetKey(r.RendezvousKey)
@@ -27,24 +27,6 @@ func (r *Route) stunServers() []netip.AddrPort {
 		return nil
 	}
 	return slices.Concat(r.Relay, r.STUN)
-}
-
-func (r *Route) spares() int {
-	if r.RelayOnly {
-		return 0
-	}
-	return r.Spares
-}
-
-// capabilities returns those that depend on the route.
-func (r *Route) capabilities() (can protocol.Capabilities) {
-	if r.spares() > 0 {
-		can |= protocol.ProbesPorts
-	}
-	if len(r.Channels) > 0 && !r.Extra.Given() {
-		can |= protocol.WantsRendezvousKey
-	}
-	return can
 }
 
 // reachPeer keeps track of where this seat can be reached, finds the other

@@ -43,16 +43,15 @@ func (s *Seat[S, I]) repairDesyncs() *Failure {
 // carryOut does what a step of the repair asks for.
 func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 	for _, message := range ready.Tell {
-		if repaired, ok := message.(*protocol.Repaired); !ok {
-			s.meeting.SendReliably(message)
-		} else if failure := s.sendRepaired(*repaired, ready.Restored.Reference); failure != nil {
-			return failure
-		}
+		s.meeting.SendReliably(message)
 	}
 	if ready.Opened != nil {
 		s.tellDesync(*ready.Opened)
 	}
 	if ready.Restored != nil {
+		if failure := s.sendRepaired(ready.Restored.Repaired, ready.Restored.Reference); failure != nil {
+			return failure
+		}
 		s.tellResync(ready.Restored)
 	}
 	switch ready.Verdict {

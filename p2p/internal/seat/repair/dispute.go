@@ -178,7 +178,6 @@ func (r *Repair[I]) restore(restored Restored) bool {
 		return false
 	}
 	r.dispute, r.ready.Restored = nil, &restored
-	r.tell(&restored.Repaired)
 	return true
 }
 

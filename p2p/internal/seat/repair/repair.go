@@ -76,6 +76,7 @@ type Ready struct {
 	// Tell is for the other player, in order.
 	Tell []wire.Message
 	// Opened is set when a dispute opens, and Restored when it ends. No step does both.
+	// The other player must be told of what was restored too, after Tell.
 	Opened   *rollback.Mismatch
 	Restored *Restored
 	Verdict  Verdict

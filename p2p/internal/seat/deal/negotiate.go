@@ -40,7 +40,7 @@ func (d *Dealer[S, I]) awaitsGuest() bool { return d.Negotiates() && !d.guestHea
 // agreedWish returns what to deal. A guest whose wish is of no use has no say.
 func (d *Dealer[S, I]) agreedWish() ([]byte, error) {
 	if d.guest != nil {
-		if d.guestRefusal = d.try(d.wish, d.guest); d.guestRefusal != nil {
+		if _, d.guestRefusal = d.try(d.wish, d.guest); d.guestRefusal != nil {
 			d.guest = nil
 		}
 	}
@@ -52,13 +52,4 @@ func (d *Dealer[S, I]) negotiate(host, guest []byte) ([]byte, error) {
 		return game.Negotiate(host, guest)
 	}
 	return host, nil
-}
-
-// try reports why these wishes lead to no match.
-func (d *Dealer[S, I]) try(host, guest []byte) error {
-	wish, err := d.negotiate(host, guest)
-	if err == nil {
-		_, err = d.dealHere(wish)
-	}
-	return err
 }

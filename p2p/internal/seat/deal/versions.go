@@ -46,7 +46,7 @@ func (d *Dealer[S, I]) fit(wish []byte, guest uint16) (fitted []byte, v versions
 	evolver := traits.EvolverOf[S](d.game)
 	_, first := d.game.ID()
 	v = versions{guest: guest}
-	if v.wished, err = d.rulesOfWish(wish); err != nil {
+	if v.wished, err = d.try(wish, nil); err != nil {
 		return nil, v, err
 	}
 	fitted, v.playing, v.oldest = wish, v.wished, v.wished
@@ -56,7 +56,7 @@ func (d *Dealer[S, I]) fit(wish []byte, guest uint16) (fitted []byte, v versions
 		if !ok {
 			break
 		}
-		if v.oldest, err = d.rulesOfWish(older); err != nil {
+		if v.oldest, err = d.try(older, nil); err != nil {
 			return nil, v, err
 		}
 		if v.oldest > most {
@@ -72,9 +72,9 @@ func (d *Dealer[S, I]) fit(wish []byte, guest uint16) (fitted []byte, v versions
 	return fitted, v, nil
 }
 
-// rulesOfWish deals a match, to see that it can be and by which rules.
-func (d *Dealer[S, I]) rulesOfWish(wish []byte) (uint16, error) {
-	wish, err := d.negotiate(wish, nil)
+// try deals a match from both wishes, to see that it can be and by which rules. The guest's may be nil.
+func (d *Dealer[S, I]) try(host, guest []byte) (rules uint16, err error) {
+	wish, err := d.negotiate(host, guest)
 	if err != nil {
 		return 0, err
 	}

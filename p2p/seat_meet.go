@@ -8,7 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -107,13 +106,18 @@ func (s *Seat[S, I]) checkLink() *Failure {
 // hearHandshake greets a newcomer, or a player who has lost everything.
 func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
 	s.greet()
+	s.forgetChannel()
+	s.move(lostPeer)
+	return nil
+}
+
+// forgetChannel drops what was under way with the other player's last process.
+func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
 	s.mail.Reconnect(s.match != nil)
-	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
+	s.parcels.Reset()
 	s.rejoin = rejoin[I]{}
-	s.move(lostPeer)
-	return nil
 }
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {

@@ -7,8 +7,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
-	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -76,9 +74,8 @@ func (s *Seat[S, I]) reopenSeat() *Failure {
 	s.meeting.Reopen(s.memo.Before)
 	s.presentRoster()
 
-	s.match, s.parted, s.rejoin, s.votes, s.told.path = nil, nil, rejoin[I]{}, deal.Votes{}, ""
-	s.mail.Reconnect(false)
-	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
+	s.match, s.parted, s.votes, s.told.path = nil, nil, deal.Votes{}, ""
+	s.forgetChannel()
 	s.move(saidGoodbye)
 	if err := s.dealer.Reopen(s.memo.Match + 1); err != nil {
 		return failf(BadConfig, "%v", err)

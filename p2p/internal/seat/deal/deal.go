@@ -88,7 +88,6 @@ func (d *Dealer[S, I]) redeal() {
 // Reopen starts on the first set-up for a new guest, who may know any rules.
 func (d *Dealer[S, I]) Reopen(match protocol.Match) error {
 	d.Cancel()
-	d.ForgetGuest()
 	d.Prepare(match)
 	return d.Suit(math.MaxUint16)
 }

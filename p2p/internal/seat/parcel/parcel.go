@@ -36,6 +36,9 @@ type Office struct {
 // New returns an office for a game whose encoded state has up to maxState bytes.
 func New(maxState int) *Office { return &Office{maxState: maxState} }
 
+// Reset drops both parcels, for a new channel.
+func (o *Office) Reset() { *o = Office{maxState: o.maxState} }
+
 // Offer returns the manifest of state. The reference may be the zero value.
 func (o *Office) Offer(state []byte, reference rollback.Snapshot) protocol.Manifest {
 	o.offered++

@@ -25,7 +25,12 @@ type lifecycle struct {
 	since   time.Time // when the phase's age was first asked for
 	events  []Event
 	failure *Failure
-	log     *slog.Logger // may be nil
+	log     *slog.Logger
+}
+
+// newLifecycle begins in a phase. The log may be nil.
+func newLifecycle(first phase, log *slog.Logger) lifecycle {
+	return lifecycle{phase: first, log: cmp.Or(log, slog.New(slog.DiscardHandler))}
 }
 
 func (l *lifecycle) in(phases ...phase) bool { return slices.Contains(phases, l.phase) }
@@ -36,7 +41,7 @@ func (l *lifecycle) move(c cause) bool {
 	if next == l.phase {
 		return false
 	}
-	l.logMove(next, c)
+	l.log.Info("phase", "from", string(l.phase), "to", string(next), "because", string(c))
 	l.phase, l.since = next, time.Time{}
 	l.turn.WakeBy(l.turn.Now) // the new phase may have duties that this turn has passed
 	return true

@@ -5,16 +5,7 @@ import "log/slog"
 // The log names kinds, reasons and numbers. It never has a code, a key, an
 // address, a name or the text of a message, so that it can be sent to anyone.
 
-func (l *lifecycle) logMove(to phase, c cause) {
-	if l.log != nil {
-		l.log.Info("phase", "from", string(l.phase), "to", string(to), "because", string(c))
-	}
-}
-
 func (l *lifecycle) logEvent(event Event) {
-	if l.log == nil {
-		return
-	}
 	switch e := event.(type) {
 	case Rendezvous:
 		l.log.Info("rendezvous", "stage", string(e.Stage))

@@ -104,7 +104,7 @@ func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player roll
 		return nil, err
 	}
 	s := &Seat[S, I]{
-		lifecycle: lifecycle{phase: entering, log: route.Logger},
+		lifecycle: newLifecycle(entering, route.Logger),
 		cfg:       cfg, route: route, player: player,
 		heeded:  heeded[S, I](),
 		room:    place,

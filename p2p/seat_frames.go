@@ -62,7 +62,7 @@ func (s *Seat[S, I]) advanceSession() (payload []byte) {
 // standIn returns a seat with no route yet. It can be read and given commands, but not run.
 func standIn[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
 	return &Seat[S, I]{
-		lifecycle: lifecycle{phase: preparing, log: log}, cfg: cfg, player: player,
+		lifecycle: newLifecycle(preparing, log), cfg: cfg, player: player,
 		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(), memo: memo{Wish: cfg.Wish},
 	}
 }

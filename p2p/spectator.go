@@ -78,7 +78,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 			traits.MaxState(game), MaxState)
 	}
 	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
-	w := &Spectator[S, I]{lifecycle: lifecycle{phase: watching, log: route.Logger}, game: game, route: route, fetching: true}
+	w := &Spectator[S, I]{lifecycle: newLifecycle(watching, route.Logger), game: game, route: route, fetching: true}
 	w.rate, w.copy = traits.RateOf(game), traits.CopyOf[S](game)
 	var err error
 	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {

@@ -147,7 +147,7 @@ func (c *Conn[S, I]) Close() error {
 	}
 	c.seat.Leave()
 	if panicked := c.updating; panicked {
-		c.dropOut()
+		c.seat.dropOut() // as a crash would
 	} else {
 		c.hurryOut()
 		c.berth.retire(c.seat.Err())
@@ -157,12 +157,6 @@ func (c *Conn[S, I]) Close() error {
 	}
 	c.berth.close()
 	return nil
-}
-
-// dropOut ends a seat that is leaving without running it again, as a crash would.
-func (c *Conn[S, I]) dropOut() {
-	c.seat.move(saidGoodbye)
-	c.seat.move(deserted)
 }
 
 // hurryOut runs the seat to its end, as if each wait for an answer had run out.

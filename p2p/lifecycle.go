@@ -47,6 +47,12 @@ func (l *lifecycle) move(c cause) bool {
 	return true
 }
 
+// dropOut ends one that is leaving, with no goodbye and no wait.
+func (l *lifecycle) dropOut() {
+	l.move(saidGoodbye)
+	l.move(deserted)
+}
+
 // phaseLasted reports whether the phase is that old. Ask in each of its turns.
 func (l *lifecycle) phaseLasted(age time.Duration) bool {
 	l.since = cmp.Or(l.since, l.turn.Now)

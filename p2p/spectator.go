@@ -90,9 +90,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 // Receive implements [datagram.Machine].
 func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	w.room.Receive(now, d)
-	w.room.Messages(now, func(message []byte) {
-		w.hear(message)
-	})
+	w.room.Messages(now, w.hear)
 }
 
 // Advance implements [datagram.Machine].
@@ -110,9 +108,7 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 	if w.in(leaving) || w.closed {
 		w.room.Leave(now)
 	}
-	// A spectator has nobody to say goodbye to, or to wait for.
-	w.move(saidGoodbye)
-	w.move(deserted)
+	w.dropOut() // a spectator who is leaving has nobody to say goodbye to, or to wait for
 	w.room.Exchange(&w.turn)
 	if w.playing && !w.Done() {
 		w.turn.WakeBy(w.nextBeat)

@@ -188,15 +188,11 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.I
 	}
 	// A default relay that cannot be found must not keep two players on one LAN apart.
 	usesDefaultRelay := to.Relay == "" && route.RelayName != ""
-	if usesDefaultRelay && !n.RelayOnly && !isBadConfig(err) {
+	notFound := err != nil && asFailure(err).Reason != BadConfig
+	if usesDefaultRelay && !n.RelayOnly && notFound {
 		err = nil
 	}
 	return route, err
-}
-
-func isBadConfig(err error) bool {
-	var failure *Failure
-	return errors.As(err, &failure) && failure.Reason == BadConfig
 }
 
 func atLANPorts(socket *udp.Socket, ips ...netip.Addr) (addrs []netip.AddrPort) {
@@ -225,11 +221,10 @@ func resolve(ctx context.Context, socket *udp.Socket, server string, defaultPort
 		return nil, failf(BadConfig, "%v", err)
 	}
 	addrs, err := socket.Resolve(ctx, host, port)
-	var unresolved *udp.ResolveError
-	switch {
-	case errors.As(err, &unresolved):
+	if _, unresolved := errors.AsType[*udp.ResolveError](err); unresolved {
 		return nil, failf(NameUnresolved, "%v", err)
-	case err != nil:
+	}
+	if err != nil {
 		return nil, failf(RelayUnreachable, "%v", err)
 	}
 	return addrs, nil

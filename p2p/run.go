@@ -115,8 +115,7 @@ func (s stepping) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 
 // asFailure makes a Failure of an error in the caller's configuration.
 func asFailure(err error) *Failure {
-	var failure *Failure
-	if errors.As(err, &failure) {
+	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
 	return failf(BadConfig, "%v", err)

@@ -22,10 +22,10 @@ func (s *Seat[S, I]) greet() {
 	if s.match != nil {
 		oldest = s.match.rules
 	} else if s.player == rollback.Host {
-		oldest = s.dealer.Oldest()
+		oldest = s.dealer.Rules().Oldest
 	}
 	s.meeting.Begin(s.match != nil, oldest)
-	if mayFallBack := s.match == nil && oldest < s.dealer.Wished(); !mayFallBack {
+	if mayFallBack := s.match == nil && oldest < s.dealer.Rules().Wished; !mayFallBack {
 		s.meeting.Greet("")
 	}
 }
@@ -40,7 +40,7 @@ func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting) *Failure {
 	}
 	note := ""
 	if s.match == nil && s.tellFallBack() {
-		note = "update to " + s.evolver().RulesName(s.dealer.Wished())
+		note = "update to " + s.evolver().RulesName(s.dealer.Rules().Wished)
 	}
 	s.meeting.Greet(note)
 	return nil
@@ -48,12 +48,12 @@ func (s *Seat[S, I]) suitGuest(theirs protocol.Greeting) *Failure {
 
 // tellFallBack tells a host whose wish has fallen back, and reports whether it has.
 func (s *Seat[S, I]) tellFallBack() bool {
-	wished, playing := s.dealer.Wished(), s.dealer.Playing()
-	if playing != wished {
-		name := s.evolver().RulesName
-		s.tell(Notice{OlderRules, fmt.Sprintf("the other player's game is too old for %s, so you play %s until they update", name(wished), name(playing))})
+	rules, name := s.dealer.Rules(), s.evolver().RulesName
+	fellBack := rules.Playing != rules.Wished
+	if fellBack {
+		s.tell(Notice{OlderRules, fmt.Sprintf("the other player's game is too old for %s, so you play %s until they update", name(rules.Wished), name(rules.Playing))})
 	}
-	return playing != wished
+	return fellBack
 }
 
 // relayKnows reports whether the relay can deal and referee a version of the rules.

@@ -41,7 +41,7 @@ type Dealer[S any, I rollback.Input] struct {
 	guestHeard   bool
 	guestRefusal error
 
-	versions versions
+	versions Versions
 
 	stage stage
 	match protocol.Match
@@ -53,7 +53,7 @@ type Dealer[S any, I rollback.Input] struct {
 
 // New returns a dealer with no wish.
 func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
-	return &Dealer[S, I]{game: game, random: random, versions: versions{guest: math.MaxUint16}}
+	return &Dealer[S, I]{game: game, random: random, versions: Versions{guest: math.MaxUint16}}
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
@@ -152,7 +152,7 @@ func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
 		d.stage = declined
 		return err
 	}
-	if forAnotherGuest := rules != d.versions.playing; forAnotherGuest {
+	if forAnotherGuest := rules != d.versions.Playing; forAnotherGuest {
 		return nil
 	}
 	d.stage, d.setup = dealt, answer.Setup

@@ -6,27 +6,21 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
-// versions are those of the game's rules that bear on the host's wish.
-type versions struct {
-	wished  uint16
-	oldest  uint16 // that the wish can fall back to
+// Versions are those of the game's rules that bear on the host's wish.
+type Versions struct {
+	Wished  uint16
+	Oldest  uint16 // that the wish can fall back to
+	Playing uint16 // in the next set-up, with this guest
 	guest   uint16 // the newest that the guest knows
-	playing uint16 // with this guest
 }
 
-// Wished returns the rules that the host wants.
-func (d *Dealer[S, I]) Wished() uint16 { return d.versions.wished }
-
-// Oldest returns the oldest rules that the host would play.
-func (d *Dealer[S, I]) Oldest() uint16 { return d.versions.oldest }
-
-// Playing returns the rules of the next set-up.
-func (d *Dealer[S, I]) Playing() uint16 { return d.versions.playing }
+// Rules returns the versions as they stand.
+func (d *Dealer[S, I]) Rules() Versions { return d.versions }
 
 // Suit fits the wish to a guest who knows no rules after newest, and starts
 // again on a set-up that was under way for other rules.
 func (d *Dealer[S, I]) Suit(newest uint16) error {
-	if newest >= d.versions.wished && d.versions.playing == d.versions.wished {
+	if newest >= d.versions.Wished && d.versions.Playing == d.versions.Wished {
 		d.versions.guest = newest
 		return nil
 	}
@@ -34,7 +28,7 @@ func (d *Dealer[S, I]) Suit(newest uint16) error {
 	if err != nil {
 		return err
 	}
-	if v.playing != d.versions.playing {
+	if v.Playing != d.versions.Playing {
 		d.redeal()
 	}
 	d.wish, d.versions = fitted, v
@@ -42,32 +36,32 @@ func (d *Dealer[S, I]) Suit(newest uint16) error {
 }
 
 // fit tries a wish and all that it falls back to, and returns the newest that the guest knows.
-func (d *Dealer[S, I]) fit(wish []byte, guest uint16) (fitted []byte, v versions, err error) {
+func (d *Dealer[S, I]) fit(wish []byte, guest uint16) (fitted []byte, v Versions, err error) {
 	evolver := traits.EvolverOf[S](d.game)
 	_, first := d.game.ID()
-	v = versions{guest: guest}
-	if v.wished, err = d.try(wish, nil); err != nil {
+	v = Versions{guest: guest}
+	if v.Wished, err = d.try(wish, nil); err != nil {
 		return nil, v, err
 	}
-	fitted, v.playing, v.oldest = wish, v.wished, v.wished
-	for v.oldest > first {
-		most := v.oldest - 1
+	fitted, v.Playing, v.Oldest = wish, v.Wished, v.Wished
+	for v.Oldest > first {
+		most := v.Oldest - 1
 		older, ok := evolver.FallBack(wish, most)
 		if !ok {
 			break
 		}
-		if v.oldest, err = d.try(older, nil); err != nil {
+		if v.Oldest, err = d.try(older, nil); err != nil {
 			return nil, v, err
 		}
-		if v.oldest > most {
-			return nil, v, fmt.Errorf("the game's FallBack to rules %d gave a wish for rules %d", most, v.oldest)
+		if v.Oldest > most {
+			return nil, v, fmt.Errorf("the game's FallBack to rules %d gave a wish for rules %d", most, v.Oldest)
 		}
-		if v.playing > guest {
-			fitted, v.playing = older, v.oldest
+		if v.Playing > guest {
+			fitted, v.Playing = older, v.Oldest
 		}
 	}
-	if v.playing > guest {
-		return nil, v, fmt.Errorf("the other player's game is too old for %s; they need to update", evolver.RulesName(v.playing))
+	if v.Playing > guest {
+		return nil, v, fmt.Errorf("the other player's game is too old for %s; they need to update", evolver.RulesName(v.Playing))
 	}
 	return fitted, v, nil
 }

@@ -142,10 +142,19 @@ func TestAConnTellsEachMistakeWhenItCan(t *testing.T) {
 	// Nothing may be asked of this seat that it cannot answer.
 	seat := host.Update()
 	seat.SetMapping(netip.AddrPort{})
+	wantEqual(t, seat.SetWish(toy.Lasting(1)), nil)
 	if !seat.Done() || seat.State() != nil || seat.Stats() != (p2p.Stats{}) || seat.AcceptReply("") == nil || seat.Rematch(nil) == nil {
 		t.Error("a seat that never was has something to show")
 	}
 	startEngine(t, "", cfg, thisMachine) // and is closed while it is still preparing
+}
+
+func TestAWishSetBeforeAConnIsReadyIsKept(t *testing.T) {
+	t.Parallel()
+	host := startEngine(t, "", config{Game: toy.Game{}, Input: toy.Random(1), Wish: toy.Lasting(1)}, thisMachine)
+	wantEqual(t, host.Update().SetWish(toy.Lasting(2)), nil)
+	await[p2p.Hosting](t, host)
+	wantEqual(t, host.seat.Wish(), toy.Lasting(2))
 }
 
 // framed runs a seat on netsim as a Conn does: what arrives waits for the next frame.

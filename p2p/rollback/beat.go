@@ -150,7 +150,7 @@ func (s *Session[S, I]) playAndPace(now time.Time) time.Duration {
 	if !s.play() {
 		// In lockstep a wait is routine, and leaves nobody ahead.
 		if s.cfg.MaxRollback != Lockstep {
-			s.thaw.stand(now, s.beats.period)
+			s.thaw.stall(now, s.beats.period)
 		}
 		return 0
 	}

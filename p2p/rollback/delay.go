@@ -67,6 +67,9 @@ const (
 	// maxAutoDelay is where the lag gets worse than the corrections it would
 	// spare. The least is none, up to a round trip of 30 ms: such a short rollback is not seen.
 	maxAutoDelay = 5 * TickPeriod
+	// fadingCushion is added on a link that fades. A side that has caught up after one
+	// freeze has less in hand for the next, and this makes up for it.
+	fadingCushion = 2 * TickPeriod
 	// maxLockstepDelay keeps both players' inputs in flight within a payload, at any rate.
 	maxLockstepDelay = 500 * time.Millisecond
 	// The ideal must be most of a tick away for delayPatience before the delay
@@ -83,6 +86,7 @@ type delayTuner struct {
 	rate     traits.Rate
 	lockstep bool
 	auto     Tick
+	fading   bool
 	offFor   int
 	steady   time.Duration // the ideal, averaged over about a second
 }
@@ -90,6 +94,9 @@ type delayTuner struct {
 func (d *delayTuner) ticks() Tick {
 	if d.setting.fixed {
 		return Tick(d.setting.ticks)
+	}
+	if d.fading {
+		return min(d.auto+Tick(d.rate.Ticks(fadingCushion)), Tick(d.rate.Ticks(maxAutoDelay)))
 	}
 	return d.auto
 }
@@ -121,13 +128,14 @@ func (d *delayTuner) choose(ideal time.Duration) {
 	d.auto, d.offFor, d.steady = Tick(ideal.Round(period)/period), 0, ideal
 }
 
-// tune is called once a tick. It holds still while the meter is shaken by a freeze.
-func (d *delayTuner) tune(m *meter, shaken bool) {
+// tune is called once a tick. It does not heed a meter that is shaken by a freeze.
+func (d *delayTuner) tune(now time.Time, m *meter, freezes *thaw) {
 	period := d.rate.Period()
+	d.fading = freezes.fading(now)
 	d.offFor++
 	d.steady += (d.ideal(m) - d.steady) / time.Duration(d.rate.Ticks(time.Second))
 	off := d.ideal(m) - time.Duration(d.auto)*period
-	if shaken || off.Abs() <= period*delayMarginPercent/100 {
+	if freezes.shaken(now) || off.Abs() <= period*delayMarginPercent/100 {
 		d.offFor = 0
 	}
 	patience := delayPatience

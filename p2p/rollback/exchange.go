@@ -82,7 +82,8 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	if !c.OK() || !ofThisMatch || !leavesNoGap || !plausible {
 		return ErrIgnored
 	}
-	if news := end > s.remote.next || ack > s.acked; news && s.cfg.CountIn {
+	news := end > s.remote.next || ack > s.acked
+	if news && s.cfg.CountIn {
 		s.countIn.hear(now, s.confirmed > 0)
 	}
 	for i, input := range p.inputs {

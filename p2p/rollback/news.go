@@ -33,7 +33,8 @@ func (s *Session[S, I]) atEase(now time.Time) bool {
 	// A game's own prediction may be wrong about an input that has not changed.
 	predictsNoChange := s.remote.predictor == nil
 	measured := s.sync.heard && s.tick >= Tick(s.rate.Ticks(easeAfter))
-	steady := measured && !s.thaw.shaken(now) && s.meter.recentLoss() <= easeMaxLoss
+	freezes := s.thaw.shaken(now) || s.thaw.fading(now)
+	steady := measured && !freezes && s.meter.recentLoss() <= easeMaxLoss
 	return hasSlack && predictsNoChange && steady && s.cfg.MaxRollback != Lockstep
 }
 

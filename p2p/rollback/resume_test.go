@@ -6,8 +6,7 @@ import (
 )
 
 func TestALongFreezeEndsWithOneCountAndAShortOneWithNone(t *testing.T) {
-	// The freeze that is left out lets its datagrams go after a second, however long it lasts.
-	for _, name := range []string{"the guest is not heard", "the host is not heard", "the host is suspended", "neither is heard"} {
+	for _, name := range unbrokenFreezes {
 		for _, c := range []struct {
 			frozen      time.Duration
 			guestCounts bool

@@ -128,7 +128,7 @@ func (s *Session[S, I]) stalled() bool {
 
 // takeInput samples the local player.
 func (s *Session[S, I]) takeInput() {
-	s.delay.tune(&s.meter, s.thaw.shaken(s.beats.last))
+	s.delay.tune(s.beats.last, &s.meter, &s.thaw)
 	s.sampler.take(&s.local, s.cfg.Input(s.State()), s.local.next-s.tick-s.delay.ticks())
 	s.sampled = true
 }

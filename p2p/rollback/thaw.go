@@ -21,12 +21,17 @@ const (
 	maxLevelPull = 3 * TickPeriod
 	// shakenSpan is how long after a freeze the measurements still bear its mark.
 	shakenSpan = 3 * time.Second
+	// One freeze says nothing about the next. But one that comes within thawSpan of
+	// the last shows a link that fades, as a phone's does on the move. It is trusted
+	// again after fadingSpan with no freeze, which is long enough that the delay does not flap.
+	fadingSpan = 3 * time.Minute
 )
 
 // thaw levels the two clocks after a freeze.
 type thaw struct {
 	standing time.Duration // how long play has stood still
 	frozeAt  time.Time     // the last moment of the last freeze
+	fadedAt  time.Time     // the start of the last freeze of a fading link
 	// level is each side's lateness while neither is ahead.
 	level time.Duration
 	// behind is how much this side has to make up.
@@ -39,6 +44,21 @@ func (t *thaw) stand(now time.Time, longer time.Duration) {
 	if t.standing >= leastFreeze {
 		t.frozeAt = now
 	}
+}
+
+// stall is stand for want of the peer's inputs, which may be the link's doing.
+func (t *thaw) stall(now time.Time, period time.Duration) {
+	becomesFreeze := t.standing < leastFreeze && t.standing+period >= leastFreeze
+	relapse := t.within(thawSpan, now) || t.fading(now)
+	if becomesFreeze && relapse {
+		t.fadedAt = now
+	}
+	t.stand(now, period)
+}
+
+// fading reports whether the link is likely to freeze again.
+func (t *thaw) fading(now time.Time) bool {
+	return !t.fadedAt.IsZero() && now.Sub(t.fadedAt) < fadingSpan
 }
 
 func (t *thaw) within(span time.Duration, now time.Time) bool {

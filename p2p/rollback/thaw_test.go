@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -22,15 +23,22 @@ var freezes = map[string]func(m *pair[toy.State]){
 	},
 }
 
+// unbrokenFreezes can last longer too. The one left out lets its datagrams go after a second.
+var unbrokenFreezes = []string{"the guest is not heard", "the host is not heard", "the host is suspended", "neither is heard"}
+
 func frozenPair(t *testing.T, freeze func(*pair[toy.State])) *pair[toy.State] {
 	m := newPair(t, netsim.Profile{RTT: 60 * time.Millisecond, Jitter: 2 * time.Millisecond}, automatic)
 	m.net.Run(10 * time.Second)
+	m.freezeFor(time.Second, freeze)
+	return m
+}
+
+func (m *pair[S]) freezeFor(length time.Duration, freeze func(*pair[S])) {
 	freeze(m)
-	m.net.Run(time.Second)
+	m.net.Run(length)
 	m.net.Filter = nil
 	m.host.node.Resume()
 	m.guest.node.SetLine(netsim.Line{})
-	return m
 }
 
 func TestTheClocksAreLevelHalfASecondAfterAFreeze(t *testing.T) {
@@ -54,4 +62,37 @@ func TestAutomaticDelayDoesNotChaseAFreeze(t *testing.T) {
 			t.Errorf("%s: the delay went %v", name, got)
 		}
 	}
+}
+
+func TestAutomaticDelayDoesNotChaseAnOutageThatEndsInACount(t *testing.T) {
+	for _, name := range unbrokenFreezes {
+		m := newPair(t, oneWay(30*time.Millisecond), func(host, guest *toyConfig) {
+			automatic(host, guest)
+			host.CountIn, guest.CountIn = true, true
+		})
+		m.net.Run(10 * time.Second)
+		m.freezeFor(3*time.Second, freezes[name])
+		if got := m.delays(20 * time.Second); len(got) != 1 {
+			t.Errorf("%s: the delay went %v", name, got)
+		}
+	}
+}
+
+func TestALinkThatFadesGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
+	freeze := freezes["the guest is not heard"]
+	m := frozenPair(t, freeze)
+	usual := m.host.Stats().InputDelay
+	m.net.Run(500 * time.Millisecond)
+	m.freezeFor(time.Second, freeze)
+	if got, want := m.delays(time.Minute), []int{usual, usual + 1, usual + 2}; !slices.Equal(got, want) {
+		t.Errorf("after two freezes the delay went %v, want %v", got, want)
+	}
+	m.freezeFor(time.Second, freeze)
+	if got := m.delays(fadingSpan - 5*time.Second); len(got) != 1 {
+		t.Errorf("after one more it went %v", got)
+	}
+	if got, want := m.delays(10*time.Second), []int{usual + 2, usual + 1, usual}; !slices.Equal(got, want) {
+		t.Errorf("in the end it went %v, want %v", got, want)
+	}
+	m.wantSameAsOffline()
 }

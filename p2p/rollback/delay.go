@@ -53,7 +53,7 @@ func (d Delay) validate() error {
 }
 
 // SetDelay changes the input delay in play. It takes effect a tick at a time,
-// and loses no press. A change of up to half a second is whole within two. If the
+// loses no press, and is whole within two seconds unless that would lose one. If the
 // input never holds still, one tick's input may mix the bits of neighbouring samples.
 func (s *Session[S, I]) SetDelay(d Delay) error {
 	if err := d.validate(); err != nil {

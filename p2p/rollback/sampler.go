@@ -13,11 +13,13 @@ import (
 // Failing that, the blips are moved so that each still lasts exactly one tick.
 // Only a bit that flips on three ticks running, as no finger does, can lose a flip.
 const (
+	// changeTime is how long a change may take. One that is short of time waits
+	// for nothing but the blips of buttons.
+	changeTime = 2 * time.Second
 	// steadyWait is how long a change waits for the input to hold still, unless it
 	// has already been restless for as long. Fingers on buttons rest many times in that while.
 	steadyWait = 750 * time.Millisecond
-	// blipWait is how long each tick of the change then waits for a sample with
-	// no blip. A change of up to half a second thus ends within two seconds.
+	// blipWait is how long each tick of the change then waits for a sample with no blip.
 	blipWait = 50 * time.Millisecond
 	// leastBlipWait leaves a sample alone after one that took a blip. Moved twice,
 	// a press could run into the next.
@@ -27,18 +29,42 @@ const (
 // sampler turns one sample a tick into the local inputs, and moves their delay
 // toward a target without losing or doubling a press.
 type sampler[I Input] struct {
-	steadyWait, blipWait int // in ticks
+	changeTime, steadyWait, blipWait int // in ticks
 
-	restless  int // for how many ticks the input has not held still
-	offTarget int // for how many ticks the delay has been wrong
-	waited    int // how many of them this tick of the change has taken
+	motion      motion[I]
+	offTarget   int // for how many ticks the delay has been wrong
+	waited      int // how many of them this tick of the change has taken
+	shortOfTime bool
 	// held is a sample that is kept back until the next shows whether it can be spared.
 	held    I
 	holding bool
 }
 
 func newSampler[I Input](rate traits.Rate) sampler[I] {
-	return sampler[I]{steadyWait: rate.Ticks(steadyWait), blipWait: max(rate.Ticks(blipWait), leastBlipWait)}
+	return sampler[I]{
+		changeTime: rate.Ticks(changeTime),
+		steadyWait: rate.Ticks(steadyWait),
+		blipWait:   max(rate.Ticks(blipWait), leastBlipWait),
+	}
+}
+
+// motion is what the samples have done since the input last held still.
+type motion[I Input] struct {
+	ticks            int
+	last             I
+	flipped, blipped I // the bits that flipped at the last sample, and at the last two
+	analogue         I // the bits that have flipped on three ticks running
+}
+
+func (m *motion[I]) note(sample I) {
+	flipped := sample ^ m.last
+	if flipped == 0 {
+		*m = motion[I]{last: sample}
+		return
+	}
+	m.ticks++
+	m.analogue |= flipped & m.blipped
+	m.last, m.flipped, m.blipped = sample, flipped, flipped&m.flipped
 }
 
 // blips returns the bits in which middle differs from both of its neighbours.
@@ -46,27 +72,26 @@ func blips[I Input](before, middle, after I) I { return (before ^ middle) & (mid
 
 // take adds sample to log, whose delay is excess ticks longer than it should be.
 func (s *sampler[I]) take(log *inputLog[I], sample I, excess Tick) {
-	if s.holding {
-		s.shorten(log, sample, excess >= 0)
-		return
-	}
-	steady := sample == log.last
-	if s.restless++; steady {
-		s.restless = 0
-	}
-	if excess == 0 {
+	s.motion.note(sample)
+	if excess == 0 && !s.holding {
 		s.offTarget, s.waited = 0, 0
 		log.push(sample)
 		return
 	}
 	s.offTarget++
+	slowestChange := int(max(excess, -excess)) * (s.blipWait + 1)
+	s.shortOfTime = s.offTarget+slowestChange >= s.changeTime
+	steady := sample == log.last
+	mayYetRest := max(s.offTarget, s.motion.ticks) < s.steadyWait
 	switch {
+	case s.holding:
+		s.shorten(log, sample, excess >= 0)
 	case steady && excess < 0:
 		log.push(sample)
 		log.push(sample)
 	case steady:
 		s.waited = 0 // the sample is the one to spare
-	case max(s.offTarget, s.restless) < s.steadyWait:
+	case mayYetRest && !s.shortOfTime:
 		log.push(sample)
 	case excess < 0:
 		s.lengthen(log, sample)
@@ -102,6 +127,9 @@ func (s *sampler[I]) shorten(log *inputLog[I], sample I, wanted bool) {
 
 // ready reports whether to move the delay at a sample with these blips, or wait for a better.
 func (s *sampler[I]) ready(blips I) bool {
+	if s.shortOfTime {
+		blips &^= s.motion.analogue
+	}
 	if s.waited++; blips != 0 && s.waited < s.blipWait {
 		return false
 	}

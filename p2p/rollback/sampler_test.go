@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -25,38 +26,99 @@ func presses(inputs []uint32) (lengths []int) {
 	return lengths
 }
 
+// hands move a stick and tap a button, into a sampler.
+type hands struct {
+	t        *testing.T
+	rate     traits.Rate
+	stick    func(Tick) uint32
+	tapEvery Tick
+
+	sampler sampler[uint32]
+	log     inputLog[uint32]
+	tick    Tick
+	sampled []uint32
+}
+
+func newHands(t *testing.T, rate traits.Rate, stick func(Tick) uint32, tapEvery Tick) *hands {
+	return &hands{t: t, rate: rate, stick: stick, tapEvery: tapEvery, sampler: newSampler[uint32](rate), log: newInputLog[uint32](inputHistory)}
+}
+
+// longestChange is MaxDelay, unless the taps leave fewer samples than that to spare in two seconds.
+func (h *hands) longestChange() Tick {
+	if h.tapEvery == 3 {
+		return min(MaxDelay, Tick(h.rate.Ticks(changeTime))/3-1)
+	}
+	return MaxDelay
+}
+
+func (h *hands) play(delay Tick, ticks int) {
+	for range ticks {
+		sample := h.stick(h.tick)
+		if h.tick%h.tapEvery == 1 {
+			sample |= button
+		}
+		h.sampled = append(h.sampled, sample)
+		h.sampler.take(&h.log, sample, h.log.next-h.tick-delay)
+		h.tick++
+	}
+}
+
+func (h *hands) wantDelayInTime(want Tick) {
+	h.t.Helper()
+	h.play(want, h.rate.Ticks(2*time.Second))
+	if delay := h.log.next - h.tick; delay != want || h.sampler.holding {
+		h.t.Errorf("after two seconds the delay is %d, want %d", delay, want)
+	}
+}
+
+func (h *hands) wantEveryPress() {
+	h.t.Helper()
+	if got, want := presses(h.log.since(nil, 0)), presses(h.sampled); !slices.Equal(got, want) {
+		h.t.Errorf("pressed %v\nplayed %v", want, got)
+	}
+}
+
 func TestTheDelayChangesInTimeUnderAStickThatNeverRests(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, stick := range map[string]func(Tick) uint32{
 		"turning": func(tick Tick) uint32 { return uint32(tick) & 0xFFFF },
 		"noise":   func(tick Tick) uint32 { return random.Uint32N(1<<23)<<1 | uint32(tick&1) },
 	} {
-		rates := []traits.Rate{20, 30, 60, 120, 144}
-		for i := range 7 * len(rates) {
-			rate, tapEvery := rates[i%len(rates)], Tick(3+i/len(rates))
-			longest := Tick(min(MaxDelay, rate.Ticks(time.Second/2)))
-			sampler, log := newSampler[uint32](rate), newInputLog[uint32](inputHistory)
-			var sampled []uint32
-			tick := Tick(0)
-			for _, target := range []Tick{longest, 0, 4, 3, 0} {
-				for range 2 * rate {
-					sample := stick(tick)
-					if tick%tapEvery == 1 {
-						sample |= button
+		for _, rate := range []traits.Rate{20, 24, 30, 60, 120, 144} {
+			for tapEvery := Tick(3); tapEvery < 10; tapEvery++ {
+				t.Run(fmt.Sprintf("%s at %d a second, with a tap every %d ticks", name, rate, tapEvery), func(t *testing.T) {
+					h := newHands(t, rate, stick, tapEvery)
+					for _, target := range []Tick{h.longestChange(), 0, 4, 3, 0} {
+						h.wantDelayInTime(target)
 					}
-					sampled = append(sampled, sample)
-					sampler.take(&log, sample, log.next-tick-target)
-					tick++
-				}
-				if delay := log.next - tick; delay != target || sampler.holding {
-					t.Errorf("%s at %d a second: after two seconds the delay is %d, want %d", name, rate, delay, target)
-				}
-			}
-			if got, want := presses(log.since(nil, 0)), presses(sampled); !slices.Equal(got, want) {
-				t.Errorf("%s, a tap every %d ticks: pressed %v\nplayed %v", name, tapEvery, want, got)
+					h.wantEveryPress()
+				})
 			}
 		}
 	}
+}
+
+func TestTheDelayChangesInTimeUnderAStickThatHasOnlyJustMoved(t *testing.T) {
+	for _, rate := range []traits.Rate{20, 24, 30, 60, 144} {
+		t.Run(fmt.Sprint(rate, " a second"), func(t *testing.T) {
+			h := newHands(t, rate, func(Tick) uint32 { return 0 }, 5)
+			h.wantDelayInTime(MaxDelay)
+			h.stick = func(tick Tick) uint32 { return uint32(tick) }
+			h.wantDelayInTime(0)
+			h.wantEveryPress()
+		})
+	}
+}
+
+// Each tap needs a tick down and a tick up, which leaves one sample in three to spare.
+func TestAChangeTakesLongerRatherThanLoseAPress(t *testing.T) {
+	h := newHands(t, 20, func(tick Tick) uint32 { return uint32(tick) }, 3)
+	h.wantDelayInTime(MaxDelay)
+	h.play(0, 3*MaxDelay+2)
+	if delay := h.log.next - h.tick; delay != 0 {
+		t.Errorf("the delay is still %d", delay)
+	}
+	h.wantEveryPress()
 }
 
 func TestASampleThatWasHeldBackIsPlayedIfTheChangeIsCalledOff(t *testing.T) {

@@ -62,6 +62,10 @@ type Outbox struct {
 	bytes []byte
 }
 
+// burst is more datagrams than a machine sends at once as a rule. The memory that
+// they took is not kept: port probing, for one, closes 256 sockets together.
+const burst = 128
+
 // Add queues a copy of d.
 func (o *Outbox) Add(d Datagram) {
 	start := len(o.bytes)
@@ -74,5 +78,8 @@ func (o *Outbox) Add(d Datagram) {
 func (o *Outbox) Take() []Datagram {
 	queue := o.queue
 	o.queue, o.bytes = o.queue[:0], o.bytes[:0]
+	if len(queue) > burst {
+		*o = Outbox{}
+	}
 	return queue
 }

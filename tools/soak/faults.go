@@ -50,7 +50,9 @@ type cut struct {
 
 func (r *run[S, I]) filter(from *netsim.Node, d datagram.Datagram) bool {
 	for _, c := range r.cuts {
-		if (c.from == nil || c.from == from) && (!c.to.IsValid() || c.to == d.Remote.Addr()) {
+		senderMatches := c.from == nil || c.from == from
+		addressMatches := !c.to.IsValid() || c.to == d.Remote.Addr()
+		if senderMatches && addressMatches {
 			return false
 		}
 	}

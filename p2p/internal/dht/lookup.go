@@ -93,7 +93,8 @@ func (l *lookup) closest(n int, counts func(*contact) bool) (front []*contact) {
 	earned := 0
 	for _, c := range l.contacts {
 		needsEarned := c.earned && earned < earnedCopies
-		if wanted := len(front) < n || needsEarned; wanted && counts(c) {
+		wanted := len(front) < n || needsEarned
+		if wanted && counts(c) {
 			front = append(front, c)
 			if c.earned {
 				earned++

@@ -89,6 +89,7 @@ type wants struct {
 	lull     bool // but nothing is at stake in them, as in a countdown
 	steering bool // keys and pads move a player
 
+	panel   float64      // the height of any bar or keys at the bottom, which notices keep clear of
 	showing *match.Frame // the match that a clip would be of, if any
 }
 
@@ -181,7 +182,7 @@ func (a *App) passAt(now time.Time, input ui.Input) {
 		a.screens[len(a.screens)-1].run(a)
 		a.obeyClipKey()
 		a.keyboard.draw(a)
-		a.notices.draw(&a.ui)
+		a.notices.draw(&a.ui, max(footerHeight, a.wants.panel))
 	})
 	a.play(a.ui.Sound)
 	a.controls.enable(a.wants.steering)

@@ -124,6 +124,7 @@ func (k *screenKeyboard) draw(a *App) {
 	a.wants.title = "Typing, " + a.wants.title
 	area := u.Bounds()
 	panel := area.CutBottom(footerHeight + 64 + float64(keyboardRows)*keyHeight)
+	a.wants.panel = panel.H
 	u.Fill(panel, theme.Panel)
 	u.Fill(panel.CutTop(1), theme.Edge)
 	panel = panel.Center().Around(760, panel.H)

@@ -41,7 +41,8 @@ func (n *notices) add(text string) {
 	n.showing = n.showing[max(0, len(n.showing)-maxNotices):]
 }
 
-func (n *notices) draw(u *ui.UI) {
+// draw stacks them upward from a height above the bottom.
+func (n *notices) draw(u *ui.UI, above float64) {
 	n.mu.Lock()
 	n.showing = slices.DeleteFunc(n.showing, func(old notice) bool { return u.Now.After(old.until) })
 	showing := slices.Clone(n.showing)
@@ -49,7 +50,7 @@ func (n *notices) draw(u *ui.UI) {
 
 	const maxWidth, padding = 760, 18
 	style := theme.Small.Sized(16).In(theme.Ink).Aligned(draw.Center)
-	bottom := u.Bounds().H - footerHeight - 4
+	bottom := u.Bounds().H - above - 4
 	for _, notice := range slices.Backward(showing) {
 		width := min(maxWidth, u.Width(notice.text, style)+1)
 		height := float64(len(u.Wrap(notice.text, width, style)))*style.LineHeight() + 1

@@ -33,7 +33,7 @@ func (a *App) ask(title, text string, focus *ui.Focus, answers []answer) (answer
 	u, card := &a.ui, a.dialog(620, 190+float64(len(answers))*(ui.RowHeight+ui.RowGap))
 	a.wants.title = title
 	heading := theme.Title.Sized(34).Aligned(draw.Center)
-	u.Text(u.Fit(title, card.W, heading), card.CutTop(56).Center(), heading)
+	u.Squeeze(title, card.CutTop(56).Center(), card.W, heading)
 	u.Paragraph(text, card.CutTop(88).Inset(0, 8), theme.Body.Aligned(draw.Center))
 
 	u.Controls(focus)

@@ -107,7 +107,7 @@ func drawScore(u *ui.UI, frame *match.Frame, area draw.Rect) {
 	for seat, side := range [...]float64{-seatOffset, seatOffset} {
 		name := theme.Body.In(theme.Ink).Aligned(draw.Center)
 		drawTank(u, seat, middle.Add(side, 0), 22)
-		u.Text(u.Fit(frame.Names[seat], 170, name), middle.Add(side, 48), name)
+		u.Squeeze(frame.Names[seat], middle.Add(side, 48), 170, name)
 	}
 	if _, decided := final.Winner.Seat(); decided && final.Score[0] == final.Score[1] {
 		u.Text("won on HP kept", middle.Add(0, 48), theme.Small.Aligned(draw.Center))

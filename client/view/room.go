@@ -112,7 +112,7 @@ func (s *onlineScreen) drawPlan(u *ui.UI, evening *match.Evening, area draw.Rect
 	case evening.GuestPicks:
 		words, note.Color = "You lost, so you may pick the maze.", theme.Gold
 	}
-	u.Text(u.Fit(words, area.W, note), area.CutTop(44).Center(), note)
+	u.Squeeze(words, area.CutTop(44).Center(), area.W, note)
 	s.terms.preview.drawCaptioned(u, plan, area)
 }
 
@@ -138,7 +138,7 @@ func (s *onlineScreen) runChat(a *App, evening *match.Evening, column draw.Rect)
 
 // drawPlayers shows who is here, who is ready, and how the evening stands.
 func drawPlayers(u *ui.UI, evening *match.Evening, card draw.Rect) {
-	const apart = 118
+	const apart = 108
 	u.Card(card)
 	middle, tally := card.Center().Add(0, -30), evening.Tally
 	small := theme.Small.Aligned(draw.Center)
@@ -149,7 +149,7 @@ func drawPlayers(u *ui.UI, evening *match.Evening, card draw.Rect) {
 	for seat, side := range [...]float64{-apart, apart} {
 		name := theme.Body.In(theme.Ink).Aligned(draw.Center)
 		drawTank(u, seat, middle.Add(side, 0), 20)
-		u.Text(u.Fit(evening.Names[seat], 146, name), middle.Add(side, 46), name)
+		u.Squeeze(evening.Names[seat], middle.Add(side, 46), 160, name)
 		if evening.Ready[seat] {
 			u.Text("READY", middle.Add(side, 74), theme.Caption.In(theme.Good).Aligned(draw.Center))
 		} else {

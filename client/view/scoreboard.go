@@ -48,7 +48,7 @@ func drawPlayerCard(u *ui.UI, frame *match.Frame, seat int, side float64, edge d
 	width -= portrait
 
 	style := theme.Heading.Sized(19).Aligned(draw.Align(1 + side))
-	used := u.Text(u.Fit(frame.Names[seat], width-60, style), start.Add(0, -11), style)
+	used := u.Squeeze(frame.Names[seat], start.Add(0, -11), width-60, style)
 	if frame.Local[seat] && !frame.Local[1-seat] {
 		tag := start.Add(-side*(used+32), -11)
 		u.Round(tag.Around(44, 19), 6, theme.Ink)

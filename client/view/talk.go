@@ -76,6 +76,7 @@ func (t *talkBar) over(a *App, m *match.Online, room *match.Evening, screen func
 
 	bounds := u.Bounds()
 	bar := bounds.CutBottom(footerHeight + 2*(ui.RowHeight+ui.RowGap) + 14)
+	a.wants.panel = bar.H
 	u.Fill(bar, theme.Panel)
 	u.Fill(bar.CutTop(1), theme.Edge)
 	bar = bar.Center().Around(draw.MinWidth-2*pageMargin, bar.H)

@@ -226,7 +226,16 @@ func TestAWindowPlaysTheDuelAndTheMouseAimsAndFires(t *testing.T) {
 // BenchmarkResidentMemory reports what a host's window holds during a match, and
 // the most it ever held. The target is under 80 MiB in a match.
 func BenchmarkResidentMemory(b *testing.B) {
-	host, guest := openMenu(b, "Ann"), openMenu(b, "Bo")
+	b.Run("Latin", func(b *testing.B) { measureMemory(b, "Ann", "Bo") })
+	b.Run("EastAsian", func(b *testing.B) { measureMemory(b, "さくら田中", "김민준") })
+}
+
+func measureMemory(b *testing.B, hostName, guestName string) {
+	host, guest := openMenu(b, hostName), openMenu(b, guestName)
+	// The settings show the name, so its font is loaded as the room opens.
+	host.do("key Up Up Return")
+	host.see("^Settings")
+	host.do("sleep 2 key Escape Down Down")
 	guest.join(host.host())
 	host.see("^Room: ")
 	start(host, guest)
@@ -239,6 +248,7 @@ func BenchmarkResidentMemory(b *testing.B) {
 			most = max(most, host.game.mebibytes("VmRSS"))
 		}
 	}
+	host.do("key F9 sleep 4") // a clip
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(most, "MiB-in-match")
 	b.ReportMetric(host.game.mebibytes("VmHWM"), "MiB-peak")

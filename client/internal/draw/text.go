@@ -100,6 +100,15 @@ func (c *Canvas) Fit(text string, width float64, style Style) string {
 	return text[:c.fitting(text, width-c.advance('…', style), style)] + "…"
 }
 
+// Squeeze draws text within a width: in smaller type if need be, and only then cut short.
+func (c *Canvas) Squeeze(text string, at Point, width float64, style Style) float64 {
+	const smaller = 0.8 // one step, since each size takes room in the atlas
+	if c.Width(text, style) > width {
+		style.Size *= smaller
+	}
+	return c.Text(c.Fit(text, width, style), at, style)
+}
+
 // Tail is Fit from the other end: it keeps the last of text.
 func (c *Canvas) Tail(text string, width float64, style Style) string {
 	if c.fitting(text, width, style) == len(text) {

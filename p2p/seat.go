@@ -73,7 +73,7 @@ func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I
 	}
 	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
 	s.room.SetRoster(s.meeting.Roster())
-	s.meeting.Recall(s.memo.Guest, s.memo.Before)
+	s.meeting.Pin(s.memo.Guest)
 	if !route.Resume {
 		s.dealer.Prepare(1)
 	}

@@ -24,7 +24,7 @@ func (s *Seat[S, I]) greet() {
 	} else if s.player == rollback.Host {
 		oldest = s.dealer.Rules().Oldest
 	}
-	s.meeting.Begin(s.match != nil, oldest)
+	s.meeting.Begin(s.match != nil, oldest, s.memo.Before)
 	if mayFallBack := s.match == nil && oldest < s.dealer.Rules().Wished; !mayFallBack {
 		s.meeting.Greet("")
 	}

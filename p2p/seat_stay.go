@@ -71,7 +71,7 @@ func (s *Seat[S, I]) reopenSeat() *Failure {
 	}
 	s.tellVacated(s.parted)
 	s.memo.forgetGuest()
-	s.meeting.Reopen(s.memo.Before)
+	s.meeting.Reopen()
 	s.presentRoster()
 
 	s.match, s.parted, s.votes, s.told.path = nil, nil, deal.Votes{}, ""

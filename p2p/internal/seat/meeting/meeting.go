@@ -60,10 +60,11 @@ func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 
 // Begin starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
-// They are owed a greeting, which will say whether this side is playing, and the oldest rules that it would play.
-func (m *Meeting) Begin(playing bool, oldest uint16) {
+// They are owed a greeting, which will say whether this side is playing, the oldest rules that it would
+// play, and how many of the room's matches were with earlier guests.
+func (m *Meeting) Begin(playing bool, oldest uint16, before protocol.Match) {
 	m.peer, m.saidBye, m.sounding = Peer{}, false, sounding{}
-	m.ours.Playing, m.ours.Rules = playing, oldest
+	m.ours.Playing, m.ours.Rules, m.ours.Before = playing, oldest, before
 	m.handshakes++
 	m.owesGreeting = true
 }
@@ -74,16 +75,10 @@ func (m *Meeting) Handshakes() int { return m.handshakes }
 // Dismiss forgets a peer who will not play, so that another may come.
 func (m *Meeting) Dismiss() { m.peer.Greeting, m.peer.Greeted = protocol.Greeting{}, time.Time{} }
 
-// Recall is for a host who has resumed, and knows its guest, if it has one, and the matches before them.
-func (m *Meeting) Recall(guest secure.PublicKey, before protocol.Match) {
-	m.Pin(guest)
-	m.ours.Before = before
-}
-
-// Reopen is for a host whose guest has gone for good, after so many matches. Anyone may then make a handshake.
-func (m *Meeting) Reopen(before protocol.Match) {
+// Reopen is for a host whose guest has gone for good. Anyone may then make a handshake.
+func (m *Meeting) Reopen() {
 	m.cfg.Dial, m.reopened = false, true
-	m.Link, m.peer, m.ours.Before = link.New(m.cfg), Peer{}, before
+	m.Link, m.peer = link.New(m.cfg), Peer{}
 	m.roster = m.roster.Seat(m.cfg.Keys.Room, m.cfg.SeatKey, secure.PublicKey{})
 }
 

@@ -62,7 +62,7 @@ func (p *pair) carry(from, to *Meeting) {
 func (p *pair) hear(m *Meeting, message []byte) {
 	switch kind := wire.KindOf(message); {
 	case kind == protocol.KindIdentity:
-		m.Begin(false, chess.Rules)
+		m.Begin(false, chess.Rules, 0)
 		m.Greet("")
 	case kind == protocol.KindGreeting:
 		_ = m.HearGreeting(p.now, message) // both ends play chess

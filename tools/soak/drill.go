@@ -44,7 +44,10 @@ func (r *run[S, I]) drill() error {
 	if err := r.checkNews(); err != nil {
 		return err
 	}
-	return r.checkLevelling()
+	if err := r.checkLevelling(); err != nil {
+		return err
+	}
+	return r.checkCushion()
 }
 
 // checkDetour requires that the players leave a slow direct path, if they have found it.
@@ -89,14 +92,43 @@ func (r *run[S, I]) checkLevelling() error {
 		levelWithin = 3 // ticks
 		patience    = time.Second
 	)
-	unheard := pick(r, rollback.Host, rollback.Guest)
-	r.say("player %d goes unheard for a second", unheard+1)
-	r.cuts = []*cut{{from: r.Players[unheard].Node}}
-	r.Net.Run(time.Second)
-	r.cuts = nil
+	r.freeze()
 	r.Net.Run(patience)
 	if gap := r.Players[0].Tick() - r.Players[1].Tick(); gap < -levelWithin || gap > levelWithin {
 		return fmt.Errorf("%v after a freeze, the host is %d ticks ahead", patience, gap)
 	}
 	return nil
+}
+
+// checkCushion requires that an automatic delay grows after two freezes in quick succession.
+func (r *run[S, I]) checkCushion() error {
+	const (
+		changeTime = 2 * time.Second
+		// A side that can still hear freezes half a second after the cut, which must be within a second of the last freeze.
+		respite = time.Second / 4
+	)
+	host := r.Players[rollback.Host]
+	if err := host.SetDelay(rollback.Delay{}); err != nil {
+		return err
+	}
+	r.Net.Run(changeTime)
+	before := host.Stats()
+	r.freeze()
+	r.Net.Run(respite)
+	r.freeze()
+	r.Net.Run(changeTime)
+	after := host.Stats()
+	if after.Path == before.Path && after.InputDelay <= before.InputDelay {
+		return fmt.Errorf("the link fades, and the delay went from %d to %d", before.InputDelay, after.InputDelay)
+	}
+	return nil
+}
+
+// freeze lets one player go unheard for a second.
+func (r *run[S, I]) freeze() {
+	unheard := pick(r, rollback.Host, rollback.Guest)
+	r.say("player %d goes unheard for a second", unheard+1)
+	r.cuts = []*cut{{from: r.Players[unheard].Node}}
+	r.Net.Run(time.Second)
+	r.cuts = nil
 }

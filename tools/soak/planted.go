@@ -50,6 +50,7 @@ var plants = []plant{
 	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
 	{"a race is won by the slower path", "p2p/internal/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},
 	{"nobody hurries after a freeze", "p2p/rollback/thaw.go", "t.behind = t.level - lateness", "t.behind = 0"},
+	{"a link that fades gets no cushion", "p2p/rollback/delay.go", "d.fading = freezes.fading(now)", "d.fading = false"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.

@@ -75,9 +75,17 @@ linters:
         - { pattern: '^float(32|64)$', msg: "simulation: floats differ between CPUs" }
         - pattern: '^(time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)|net\.(Listen|Dial).*)$'
           msg: "state machine: it is handed the time and datagrams"
+        - pattern: '^(runtime\.GC|debug\.(FreeOSMemory|SetGCPercent|SetMemoryLimit))$'
+          msg: "library: the collector is its host program's"
   exclusions:
-    # These scope the two forbidigo rules to the packages that they guard.
+    # These scope the forbidigo rules to the packages that they guard.
     rules:
+      - linters: [forbidigo]
+        text: "library: "
+        path-except: '^(p2p|sim)/'
+      - linters: [forbidigo]
+        text: "library: "
+        path: '_test\.go$'
       - linters: [forbidigo]
         text: "simulation: "
         path-except: '^sim/(fixed/|maze/|internal/flat/|duel/|duel/duelbot/)?[^/]+\.go$'

@@ -5,9 +5,10 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"runtime"
 
 	"golang.org/x/crypto/argon2"
+
+	"github.com/backtrack-game/backtrack/internal/thrift"
 )
 
 // Argon2id's cost: OWASP's smallest recommended setting. It takes a player a
@@ -19,8 +20,8 @@ const (
 )
 
 func stretch(secret, purpose string, size uint32) []byte {
-	// Stretches come two or three in a row, too fast for the collector. This lets each use the last one's memory.
-	runtime.GC()
+	// Stretches come two or three in a row, too fast for the collector.
+	thrift.MakeRoom()
 	return argon2.IDKey([]byte(secret), []byte("backtrack "+purpose), stretchPasses, stretchKiB, stretchLanes, size)
 }
 

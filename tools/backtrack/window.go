@@ -14,6 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/view"
 	"github.com/backtrack-game/backtrack/client/window"
+	"github.com/backtrack-game/backtrack/internal/thrift"
 )
 
 // inWindow opens the game's window, lets first choose what it opens on, and runs
@@ -50,6 +51,7 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 // and fonts, which cost a collection nothing, and Go would let as much again pile up.
 func collectOften() {
 	const garbagePercent = 25
+	thrift.Enable()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(garbagePercent)
 	}

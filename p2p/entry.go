@@ -86,6 +86,9 @@ func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room) *Failure {
 	case len(r.Relay) > 0:
 		return failf(RelayUnreachable, "no answer from the relay at %s; check that it is running, and that UDP port %d is open",
 			r.Relay[0].Addr(), r.Relay[0].Port())
+	case !r.Internet && r.Keys.Code.WatchOnly():
+		return failf(UnknownCode, "no game %[1]s on this network; if it is elsewhere, ask for the full watch invite, since no code alone "+
+			"can watch from another network; if it is here, watch %[1]s@ADDRESS", r.Keys.Code)
 	case !r.Internet:
 		return failf(UnknownCode, "no game %[1]s on this network; if your friend is elsewhere, ask for their full invite or internet code; "+
 			"if they are here, join with %[1]s@ADDRESS, as their screen shows it", r.Keys.Code)

@@ -118,6 +118,14 @@ func TestASpectatorIsToldWhenThePlayersQuit(t *testing.T) {
 	wantReason(t, w.Err(), p2p.PeerQuit)
 }
 
+func TestASpectatorWhoFindsNoGameIsSentForTheWatchInvite(t *testing.T) {
+	m := playing(t)
+	m.cut(everything)
+	w, _ := m.watch(0)
+	m.within(20*time.Second, "the spectator to be done", w.Done)
+	wantReason(t, w.Err(), p2p.UnknownCode, "full watch invite")
+}
+
 func TestASpectatorIsToldWhenAWaitingHostQuits(t *testing.T) {
 	eachRelay(t, func(t *testing.T, relay option) {
 		m := newTable(t, relay)

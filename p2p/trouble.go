@@ -12,7 +12,8 @@ var guestFailures = map[reach.Trouble]Failure{
 	reach.BothStrict: {NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
 	reach.NoChannel: {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code cannot be looked up; " +
 		"check that you are online, or ask your friend for their long invite"},
-	reach.NoRecord: {UnknownCode, "no game has that code; check it with your friend, and that their game says it is ready, or ask for their long invite"},
+	reach.NoRecord: {UnknownCode, "no game has that code and a free seat; check it with your friend, and that their game says it is ready, " +
+		"or ask for their long invite"},
 	reach.Unanswered: {NoAnswer, "a game had that code, but does not answer; it has ended, or already has its players; " +
 		"ask your friend for a new code, or for the watch invite"},
 	reach.PunchInVain: {NoPath, "the game was found, but the two routers cannot meet; " + noPathAdvice},

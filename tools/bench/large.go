@@ -145,17 +145,20 @@ func largeCostRows(int) ([]duel.Row, error) {
 	return []duel.Row{{Measure: "1 MiB: time a tick, over the game's own calls", Ours: fmt.Sprintf("%.2f", ratio), Target: "at most 1.2", Missed: ratio > 1.2}}, nil
 }
 
-// directCalls is the game with no library. It has only two states, which is kindest to the CPU's cache.
+// directCalls is both players' games with no library. They take turns on one core, as the seats do.
+// Each has only two states: too few to roll back, and kindest to the CPU's cache.
 type directCalls struct {
-	states [2]laden.State
-	tick   int
-	hash   uint64
+	games [2][2]laden.State
+	turn  int
+	hash  uint64
 }
 
 func newDirectCalls(from *laden.State) *directCalls {
 	d := &directCalls{}
-	for i := range d.states {
-		largeGame.CopyState(&d.states[i], from)
+	for player := range d.games {
+		for i := range d.games[player] {
+			largeGame.CopyState(&d.games[player][i], from)
+		}
 	}
 	return d
 }
@@ -163,8 +166,9 @@ func newDirectCalls(from *laden.State) *directCalls {
 func (d *directCalls) time(steps, hashes int) time.Duration {
 	began := time.Now()
 	for i := range steps {
-		from, to := &d.states[d.tick%len(d.states)], &d.states[(d.tick+1)%len(d.states)]
-		d.tick++
+		player, tick := d.turn%2, d.turn/2
+		from, to := &d.games[player][tick%2], &d.games[player][(tick+1)%2]
+		d.turn++
 		largeGame.CopyState(to, from)
 		largeGame.Step(to, [2]laden.Input{})
 		if i < hashes {

@@ -19,6 +19,7 @@ func (f *follower) hear(now time.Time, events []p2p.Event, leave func()) {
 			f.fail(e)
 		default:
 			f.show(event, leave)
+			f.announce()
 			f.config.Observer.Event(event, new(f.status))
 		}
 	}

@@ -35,6 +35,8 @@ type follower struct {
 	recorder *archive.Recorder
 	chores   sync.WaitGroup
 	tidied   bool // since this room's codes were stretched
+
+	unannounced *p2p.Started // a spectator's start, while it waits for the players' names
 }
 
 func newFollower(config OnlineConfig, player rollback.Player) *follower {
@@ -128,6 +130,7 @@ func (f *follower) summarise(reason string) {
 	if !f.playing {
 		return
 	}
+	f.announce()
 	summary, recorder := summaryOf(f.status.ConfirmedWorld, f.status.Names), f.recorder
 	summary.Stats = f.stats
 	f.playing, f.recorder = false, nil

@@ -15,9 +15,11 @@ type spectator = p2p.Spectator[modes.State, modes.Input]
 // watch is follow for a spectator, who sees only confirmed states, one at a time.
 func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	status, events := &f.status, w.Events()
-	if slices.ContainsFunc(events, is[p2p.Started]) {
+	if i := slices.IndexFunc(events, is[p2p.Started]); i >= 0 {
 		f.summarise(archive.Left)
 		f.begin(status.Evening.Names)
+		f.unannounced = new(events[i].(p2p.Started))
+		events = slices.Concat(events[:i], events[i+1:])
 	}
 	if state := w.State(); state != nil && f.showWatched(model.Of(state)) {
 		f.keepTime(now, w.Fraction())
@@ -27,7 +29,23 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 		status.Deadline = status.Due.Add(p2p.OutageLimit)
 	}
 	f.hear(now, events, w.Leave)
+	if f.unannounced != nil {
+		hasNames, hasMoved := status.Evening.Together, w.Tick() != f.unannounced.Tick
+		if hasNames || hasMoved {
+			f.announce()
+		}
+	}
 	return new(*status)
+}
+
+// announce tells the observer of a spectator's start, if it has yet to be told. The start
+// waits for the players' names, which come just after it, but an old relay sends none.
+// So it waits no longer than the match's first step, its end, or the next event.
+func (f *follower) announce() {
+	if started := f.unannounced; started != nil {
+		f.unannounced = nil
+		f.config.Observer.Event(*started, new(f.status))
+	}
 }
 
 // showPlayers takes a spectator's news of who is in the room.

@@ -59,6 +59,20 @@ func TestTwoPlayersAndASpectatorEndOnOneHashThatTheReplaysHold(t *testing.T) {
 	}
 }
 
+func TestASpectatorWhoComesLateIsToldWhoIsPlaying(t *testing.T) {
+	t.Parallel()
+	host := newUser(t).start("host --name Ann" + headless)
+	room := host.next("hosting")
+	newUser(t).start("join --name Bo" + headless + room.text("invite")).next("started")
+	// The first wakes the host's referee, so the second is sent the state at once, ahead of the names.
+	for range 2 {
+		started := newUser(t).start("watch --headless --json", room.text("watch")).next("started")
+		if fmt.Sprint(started["names"]) != "[Ann Bo]" {
+			t.Errorf("started %v", started)
+		}
+	}
+}
+
 func TestAScriptGetsClassicUnlessItAsksForTheDuel(t *testing.T) {
 	for flags, mode := range map[string]string{"": "classic", "--mode duel": "duel", "--one-hit": "duel"} {
 		t.Run(flags, func(t *testing.T) {

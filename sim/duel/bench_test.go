@@ -10,7 +10,11 @@ import (
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
-const rollbackTicks, rollbackSamples = 8, 512
+const (
+	rollbackTicks, rollbackSamples = 8, 512
+	// A turn is so few rollbacks that the scheduler spoils few turns.
+	rollbacksInTurn = 32
+)
 
 // rules is the part of the netcode's Game interface that a rollback uses.
 type rules[S, I any] interface {
@@ -24,6 +28,7 @@ type rollbacks[S, I any] struct {
 	game    rules[S, I]
 	starts  []S
 	scripts [][rollbackTicks][2]I
+	sample  int // the one last played
 	live    S
 	saved   [rollbackTicks]S
 	hashes  [rollbackTicks]uint64
@@ -46,10 +51,11 @@ func sample[S, I any](game rules[S, I], s S, play func(s *S, seat int) I, wanted
 	return r
 }
 
-func (r *rollbacks[S, I]) all() {
-	for n := range r.starts {
-		r.live = r.starts[n]
-		for i, in := range r.scripts[n] {
+func (r *rollbacks[S, I]) turn() {
+	for range rollbacksInTurn {
+		r.sample = (r.sample + 1) % len(r.starts)
+		r.live = r.starts[r.sample]
+		for i, in := range r.scripts[r.sample] {
 			r.game.Step(&r.live, in)
 			r.saved[i] = r.live
 			r.hashes[i] = r.game.Hash(&r.saved[i])
@@ -91,21 +97,21 @@ func BenchmarkRollback8(b *testing.B) {
 	timed := func(run func()) float64 {
 		began := b.Elapsed()
 		run()
-		return float64(b.Elapsed()-began) / rollbackSamples
+		return float64(b.Elapsed()-began) / rollbacksInTurn
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	ours, classic := duelRollbacks(b), classicRollbacks(b)
 	var times, ratios []float64
 	for b.Loop() {
-		took := timed(ours.all)
-		times, ratios = append(times, took), append(ratios, took/timed(classic.all))
+		took := timed(ours.turn)
+		times, ratios = append(times, took), append(ratios, took/timed(classic.turn))
 	}
 	b.ReportMetric(median(times), "ns/op")
 	b.ReportMetric(median(ratios), "x-classic")
 }
 
 func TestARollbackDoesNotAllocate(t *testing.T) {
-	if allocs := testing.AllocsPerRun(2, duelRollbacks(t).all); allocs != 0 {
+	if allocs := testing.AllocsPerRun(2*rollbackSamples/rollbacksInTurn, duelRollbacks(t).turn); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -69,7 +69,8 @@ func TestAKeyGoesOnlyAfterTheCopyThatHoldsTheSeatEndsNormally(t *testing.T) {
 				running = slices.Delete(running, i, i+1)
 				key.close()
 			}
-			if needed := !mayGo || len(running) > 0; needed && !onDisk(path) {
+			needed := !mayGo || len(running) > 0
+			if needed && !onDisk(path) {
 				r.Fatal("the key has gone")
 			}
 		}

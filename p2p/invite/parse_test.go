@@ -108,7 +108,8 @@ func TestACodeTypedWithSpacesIsNotMixedWithItsNeighbours(t *testing.T) {
 		text := strings.ReplaceAll(code.String(), "-", " ")
 		got, err := Parse("today " + text + " there")
 		// One with hardly a digit may be refused as words.
-		if mustBeFound := mixedGroup.MatchString(text); got.Code != code && (mustBeFound || err == nil) {
+		excused := err != nil && !mixedGroup.MatchString(text)
+		if got.Code != code && !excused {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}
 	}

@@ -24,7 +24,8 @@ func TestSineAndCosineKeepTheirStatedErrorAndSymmetry(t *testing.T) {
 		if stepsOff(n.Sin(), sin) > statedError || stepsOff(n.Cos(), cos) > statedError {
 			t.Fatalf("at %v: %v and %v, want %v and %v", n, n.Sin(), n.Cos(), sin, cos)
 		}
-		if n > 0 && ((-n).Sin() != -n.Sin() || (-n).Cos() != n.Cos()) {
+		symmetric := (-n).Sin() == -n.Sin() && (-n).Cos() == n.Cos()
+		if n > 0 && !symmetric {
 			t.Fatalf("%v and its negative are not mirror images", n)
 		}
 	}

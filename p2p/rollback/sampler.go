@@ -14,7 +14,7 @@ import (
 // Only a bit that flips on three ticks running, as no finger does, can lose a flip.
 const (
 	// changeTime is how long a change may take. One that is short of time waits
-	// for nothing but the blips of buttons.
+	// only where it would otherwise move a press twice.
 	changeTime = 2 * time.Second
 	// steadyWait is how long a change waits for the input to hold still, unless it
 	// has already been restless for as long. Fingers on buttons rest many times in that while.
@@ -31,10 +31,11 @@ const (
 type sampler[I Input] struct {
 	changeTime, steadyWait, blipWait int // in ticks
 
-	motion      motion[I]
+	restless    int // for how many ticks the input has not held still
 	offTarget   int // for how many ticks the delay has been wrong
 	waited      int // how many of them this tick of the change has taken
 	shortOfTime bool
+	moved       I // the blips that were last handed on
 	// held is a sample that is kept back until the next shows whether it can be spared.
 	held    I
 	holding bool
@@ -48,41 +49,24 @@ func newSampler[I Input](rate traits.Rate) sampler[I] {
 	}
 }
 
-// motion is what the samples have done since the input last held still.
-type motion[I Input] struct {
-	ticks            int
-	last             I
-	flipped, blipped I // the bits that flipped at the last sample, and at the last two
-	analogue         I // the bits that have flipped on three ticks running
-}
-
-func (m *motion[I]) note(sample I) {
-	flipped := sample ^ m.last
-	if flipped == 0 {
-		*m = motion[I]{last: sample}
-		return
-	}
-	m.ticks++
-	m.analogue |= flipped & m.blipped
-	m.last, m.flipped, m.blipped = sample, flipped, flipped&m.flipped
-}
-
 // blips returns the bits in which middle differs from both of its neighbours.
 func blips[I Input](before, middle, after I) I { return (before ^ middle) & (middle ^ after) }
 
 // take adds sample to log, whose delay is excess ticks longer than it should be.
 func (s *sampler[I]) take(log *inputLog[I], sample I, excess Tick) {
-	s.motion.note(sample)
+	steady := sample == log.last && !s.holding
+	if s.restless++; steady {
+		s.restless = 0
+	}
 	if excess == 0 && !s.holding {
-		s.offTarget, s.waited = 0, 0
+		s.offTarget, s.waited, s.moved = 0, 0, 0
 		log.push(sample)
 		return
 	}
 	s.offTarget++
 	slowestChange := int(max(excess, -excess)) * (s.blipWait + 1)
 	s.shortOfTime = s.offTarget+slowestChange >= s.changeTime
-	steady := sample == log.last
-	mayYetRest := max(s.offTarget, s.motion.ticks) < s.steadyWait
+	mayYetRest := max(s.offTarget, s.restless) < s.steadyWait
 	switch {
 	case s.holding:
 		s.shorten(log, sample, excess >= 0)
@@ -118,7 +102,7 @@ func (s *sampler[I]) shorten(log *inputLog[I], sample I, wanted bool) {
 		s.holding = false
 	case s.ready(blips):
 		log.push(sample ^ blips)
-		s.holding = false
+		s.holding, s.moved = false, blips
 	default:
 		log.push(s.held)
 		s.held = sample
@@ -128,7 +112,7 @@ func (s *sampler[I]) shorten(log *inputLog[I], sample I, wanted bool) {
 // ready reports whether to move the delay at a sample with these blips, or wait for a better.
 func (s *sampler[I]) ready(blips I) bool {
 	if s.shortOfTime {
-		blips &^= s.motion.analogue
+		blips &= s.moved
 	}
 	if s.waited++; blips != 0 && s.waited < s.blipWait {
 		return false

@@ -36,26 +36,20 @@ type hands struct {
 	sampler sampler[uint32]
 	log     inputLog[uint32]
 	tick    Tick
+	nextTap Tick
 	sampled []uint32
 }
 
 func newHands(t *testing.T, rate traits.Rate, stick func(Tick) uint32, tapEvery Tick) *hands {
-	return &hands{t: t, rate: rate, stick: stick, tapEvery: tapEvery, sampler: newSampler[uint32](rate), log: newInputLog[uint32](inputHistory)}
-}
-
-// longestChange is MaxDelay, unless the taps leave fewer samples than that to spare in two seconds.
-func (h *hands) longestChange() Tick {
-	if h.tapEvery == 3 {
-		return min(MaxDelay, Tick(h.rate.Ticks(changeTime))/3-1)
-	}
-	return MaxDelay
+	return &hands{t: t, rate: rate, stick: stick, tapEvery: tapEvery, nextTap: 1, sampler: newSampler[uint32](rate), log: newInputLog[uint32](inputHistory)}
 }
 
 func (h *hands) play(delay Tick, ticks int) {
 	for range ticks {
 		sample := h.stick(h.tick)
-		if h.tick%h.tapEvery == 1 {
+		if h.tick >= h.nextTap {
 			sample |= button
+			h.nextTap = h.tick + h.tapEvery
 		}
 		h.sampled = append(h.sampled, sample)
 		h.sampler.take(&h.log, sample, h.log.next-h.tick-delay)
@@ -81,14 +75,20 @@ func (h *hands) wantEveryPress() {
 func TestTheDelayChangesInTimeUnderAStickThatNeverRests(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, stick := range map[string]func(Tick) uint32{
-		"turning": func(tick Tick) uint32 { return uint32(tick) & 0xFFFF },
-		"noise":   func(tick Tick) uint32 { return random.Uint32N(1<<23)<<1 | uint32(tick&1) },
+		"turning":   func(tick Tick) uint32 { return uint32(tick) & 0xFFFF },
+		"trembling": func(tick Tick) uint32 { return uint32(tick)<<16&0xFF0000 | random.Uint32()&0x0707 },
+		"noise":     func(tick Tick) uint32 { return random.Uint32N(1<<23)<<1 | uint32(tick&1) },
 	} {
 		for _, rate := range []traits.Rate{20, 24, 30, 60, 120, 144} {
 			for tapEvery := Tick(3); tapEvery < 10; tapEvery++ {
 				t.Run(fmt.Sprintf("%s at %d a second, with a tap every %d ticks", name, rate, tapEvery), func(t *testing.T) {
 					h := newHands(t, rate, stick, tapEvery)
-					for _, target := range []Tick{h.longestChange(), 0, 4, 3, 0} {
+					longest := Tick(MaxDelay)
+					// Among 23 bits of noise, some always look like a button that is tapped on every third tick.
+					if tapEvery == 3 || name == "noise" {
+						longest = min(longest, Tick(rate.Ticks(changeTime))/3-1)
+					}
+					for _, target := range []Tick{longest, 0, 4, 3, 0} {
 						h.wantDelayInTime(target)
 					}
 					h.wantEveryPress()
@@ -107,6 +107,23 @@ func TestTheDelayChangesInTimeUnderAStickThatHasOnlyJustMoved(t *testing.T) {
 			h.wantDelayInTime(0)
 			h.wantEveryPress()
 		})
+	}
+}
+
+func TestADoubleTapDoesNotCostAButtonItsLaterPresses(t *testing.T) {
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		h := newHands(t, 20, func(tick Tick) uint32 { return uint32(tick) }, 2)
+		h.play(0, 3)
+		h.tapEvery = 3
+		h.play(0, 3)
+		for _, delay := range []Tick{MaxDelay, 0} {
+			for range 20 {
+				h.tapEvery = 3 + Tick(random.IntN(3))
+				h.play(delay, int(h.tapEvery))
+			}
+		}
+		h.wantEveryPress()
 	}
 }
 

@@ -148,10 +148,7 @@ func (s *Session[S, I]) playAndPace(now time.Time) time.Duration {
 		return 0
 	}
 	if !s.play() {
-		// In lockstep a wait is routine, and leaves nobody ahead.
-		if s.cfg.MaxRollback != Lockstep {
-			s.thaw.stall(now, s.beats.period)
-		}
+		s.noteStall(now)
 		return 0
 	}
 	if gain := s.thaw.gain(&s.beats, now.Sub(s.meter.latestAt)); gain > 0 {
@@ -159,6 +156,17 @@ func (s *Session[S, I]) playAndPace(now time.Time) time.Duration {
 		return -gain
 	}
 	return s.sync.stretch()
+}
+
+func (s *Session[S, I]) noteStall(now time.Time) {
+	if s.cfg.MaxRollback == Lockstep {
+		return // a wait is then routine, and leaves nobody ahead
+	}
+	if peerMayBeCounting := s.countIn.running(now); peerMayBeCounting {
+		s.thaw.stand(now, s.beats.period)
+	} else {
+		s.thaw.stall(now, s.beats.period)
+	}
 }
 
 // Beat returns when the newest tick was due and when the next will be, for

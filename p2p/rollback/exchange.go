@@ -82,8 +82,7 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	if !c.OK() || !ofThisMatch || !leavesNoGap || !plausible {
 		return ErrIgnored
 	}
-	news := end > s.remote.next || ack > s.acked
-	if news && s.cfg.CountIn {
+	if news := end > s.remote.next || ack > s.acked; news {
 		s.countIn.hear(now, s.confirmed > 0)
 	}
 	for i, input := range p.inputs {

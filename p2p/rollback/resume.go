@@ -29,9 +29,12 @@ func (c *countIn) hear(now time.Time, underWay bool) {
 	}
 }
 
+// running reports whether a side that counts would be counting.
+func (c *countIn) running(now time.Time) bool { return now.Before(c.ends) }
+
 // ResumesIn returns how much is left of the count that [Options.CountIn] asks for, or zero outside one.
 func (s *Session[S, I]) ResumesIn(now time.Time) time.Duration {
-	if s.over {
+	if s.over || !s.cfg.CountIn {
 		return 0
 	}
 	return max(s.countIn.ends.Sub(now), 0)

@@ -66,14 +66,18 @@ func TestAutomaticDelayDoesNotChaseAFreeze(t *testing.T) {
 
 func TestAutomaticDelayDoesNotChaseAnOutageThatEndsInACount(t *testing.T) {
 	for _, name := range unbrokenFreezes {
-		m := newPair(t, oneWay(30*time.Millisecond), func(host, guest *toyConfig) {
-			automatic(host, guest)
-			host.CountIn, guest.CountIn = true, true
-		})
-		m.net.Run(10 * time.Second)
-		m.freezeFor(3*time.Second, freezes[name])
-		if got := m.delays(20 * time.Second); len(got) != 1 {
-			t.Errorf("%s: the delay went %v", name, got)
+		for _, hostCounts := range []bool{true, false} {
+			for length := longOutage - 300*time.Millisecond; length < 3*time.Second; length += 150 * time.Millisecond {
+				m := newPair(t, oneWay(30*time.Millisecond), func(host, guest *toyConfig) {
+					automatic(host, guest)
+					host.CountIn, guest.CountIn = hostCounts, true
+				})
+				m.net.Run(5 * time.Second)
+				m.freezeFor(length, freezes[name])
+				if got := m.delays(10 * time.Second); len(got) != 1 {
+					t.Errorf("%s for %v, and the host counts: %v; the delay went %v", name, length, hostCounts, got)
+				}
+			}
 		}
 	}
 }

@@ -143,6 +143,12 @@ func TestAWatchCodeLeadsToTheSeatOnlyWithThatRoomsJoinCodeInHand(t *testing.T) {
 	if got := seatInvite(watch, "K7M4Q-X9P2T-8HW3C"); got != "" {
 		t.Errorf("another room's code, %s, is offered", got)
 	}
+	const elsewhere = "@192.0.2.7"
+	bareCode, _, _ := strings.Cut(code, "@")
+	bareWatch, _, _ := strings.Cut(watch, "@")
+	if got := seatInvite(bareWatch+elsewhere, bareCode); got != bareCode+elsewhere {
+		t.Errorf("a bare code is to be tried as %s, and not where the room was found", got)
+	}
 
 	cy.pasteAndJoin(code)
 	cy.awaitScreen("The seat is taken")

@@ -51,10 +51,16 @@ func seatInvite(watchedBy, lastJoinedBy string) string {
 	if err == nil && !watched.Code.WatchOnly() {
 		return watchedBy
 	}
-	if joined, err := invite.Parse(lastJoinedBy); err == nil && joined.Code.Keys().Watch == watched.Code {
-		return lastJoinedBy
+	joined, err := invite.Parse(lastJoinedBy)
+	if err != nil || joined.Code.Keys().Watch != watched.Code {
+		return ""
 	}
-	return ""
+	if bareCode := joined.Relay == "" && len(joined.Addrs) == 0 && !joined.Extra.Given(); bareCode {
+		// It may never have found the room, and the watch invite did.
+		watched.Code = joined.Code
+		return watched.String()
+	}
+	return lastJoinedBy
 }
 
 // wait shows a card with any ways on, and a way out.

@@ -111,7 +111,13 @@ func BenchmarkRollback8(b *testing.B) {
 }
 
 func TestARollbackDoesNotAllocate(t *testing.T) {
-	if allocs := testing.AllocsPerRun(2*rollbackSamples/rollbacksInTurn, duelRollbacks(t).turn); allocs != 0 {
+	r := duelRollbacks(t)
+	everySample := func() {
+		for range rollbackSamples / rollbacksInTurn {
+			r.turn()
+		}
+	}
+	if allocs := testing.AllocsPerRun(2, everySample); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -105,16 +105,21 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Rules)
 	textField(c, &m.Name, MaxName)
 	c.Bool(&m.Playing)
-	if c.Optional(m.Can != 0) {
+
+	// A field that is zero must still be written if a later one is not.
+	withBefore := m.Before != 0
+	withNewest := m.Newest != 0 || withBefore
+	withRate := m.Rate != 0 || withNewest
+	if c.Optional(m.Can != 0 || withRate) {
 		wire.Uint(c, &m.Can)
 	}
-	if c.Optional(m.Rate != 0 || m.Newest != 0 || m.Before != 0) {
+	if c.Optional(withRate) {
 		wire.Uint(c, &m.Rate)
 	}
-	if c.Optional(m.Newest != 0 || m.Before != 0) {
+	if c.Optional(withNewest) {
 		wire.Uint(c, &m.Newest)
 	}
-	if c.Optional(m.Before != 0) {
+	if c.Optional(withBefore) {
 		wire.Uint(c, &m.Before)
 	}
 }

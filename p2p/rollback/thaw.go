@@ -33,14 +33,19 @@ type thaw struct {
 	frozeAt  time.Time     // the last moment of the last freeze
 	fadedAt  time.Time     // the start of the last freeze of a fading link
 	// level is each side's lateness while neither is ahead.
-	level time.Duration
+	level   time.Duration
+	samples int // how many it is the mean of
 	// behind is how much this side has to make up.
 	behind time.Duration
+	// It never makes up more than the most that it was behind. With a level that is out of
+	// date both sides may think so, and each would otherwise chase the other's hurry.
+	mostBehind, madeUp time.Duration
 }
 
 // stand notes that play has stood still for a while longer.
 func (t *thaw) stand(now time.Time, longer time.Duration) {
-	t.standing, t.behind = t.standing+longer, 0
+	t.standing += longer
+	t.behind, t.mostBehind, t.madeUp = 0, 0, 0
 	if t.standing >= leastFreeze {
 		t.frozeAt = now
 	}
@@ -72,9 +77,12 @@ func (t *thaw) shaken(now time.Time) bool { return t.within(shakenSpan, now) }
 func (t *thaw) observe(now time.Time, lateness, level time.Duration) {
 	if t.within(thawSpan, now) {
 		t.behind = t.level - lateness
-	} else {
-		t.level += min(level-t.level, maxLevelPull) / levelSmoothing
+		t.mostBehind = max(t.mostBehind, t.behind)
+		return
 	}
+	// The first samples are a plain mean, for a freeze that comes at the very start.
+	t.samples = min(t.samples+1, levelSmoothing)
+	t.level += min(level-t.level, maxLevelPull) / time.Duration(t.samples)
 }
 
 // gain returns how much sooner than its period the next tick should come, after one that
@@ -86,13 +94,13 @@ func (t *thaw) gain(b *beats, silence time.Duration) time.Duration {
 	if faltering := silence > period+period/4; faltering {
 		t.behind = 0
 	}
-	if t.behind < period {
+	if min(t.behind, t.mostBehind-t.madeUp) < period {
 		return 0
 	}
 	gain := period - period/hurry
 	if b.framed() {
 		gain = period - period/framedHurry
 	}
-	t.behind -= gain
+	t.behind, t.madeUp = t.behind-gain, t.madeUp+gain
 	return gain
 }

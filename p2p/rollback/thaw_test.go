@@ -100,3 +100,22 @@ func TestALinkThatFadesGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
 	}
 	m.wantSameAsOffline()
 }
+
+// If both sides hurry, neither gains on the other, and the match just runs away.
+func TestAFreezeNeverSpeedsTheMatchUpWhenTheLevelIsOutOfDate(t *testing.T) {
+	slow, quick := oneWay(100*time.Millisecond), oneWay(10*time.Millisecond)
+	for name, before := range map[string]func(*pair[toy.State]){
+		"the match has only just begun": func(m *pair[toy.State]) { m.runTo(5) },
+		"the way has become quicker":    func(m *pair[toy.State]) { m.runTo(300); m.net.Profile = quick },
+	} {
+		m := newPair(t, slow, func(host, guest *toyConfig) { host.Delay, guest.Delay = FixedDelay(12), FixedDelay(12) })
+		before(m)
+		m.freezeFor(time.Second, freezes["neither is heard"])
+		stood := m.host.Tick()
+		m.net.Run(time.Second)
+		// The quicker way may pass for a lead of as much as it saves.
+		if played := m.host.Tick() - stood; played > TickRate+8 {
+			t.Errorf("%s: %d ticks were played in the next second", name, played)
+		}
+	}
+}

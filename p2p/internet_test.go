@@ -268,6 +268,20 @@ func TestPlayersFindEachOtherAgainWhenAnAddressChanges(t *testing.T) {
 	}
 }
 
+func TestPlayersInALobbyFindEachOtherAgainWhenAnAddressChanges(t *testing.T) {
+	for who := range rollback.Player(2) {
+		t.Run(fmt.Sprint("player ", who+1), func(t *testing.T) {
+			m := gathered(t, byCode(mailboxAlone, twoHomes...), lasting(100))
+			m.Players[who].Router.Move(netip.MustParseAddr("203.0.113.99"))
+			m.Net.Run(time.Second)
+			m.must(m.host.Send([]byte("still there?")))
+			m.within(8*time.Second, "the message", func() bool { return count[p2p.Message](m.guest) > 0 })
+			m.must(m.host.Start(nil))
+			m.wantSameResult()
+		})
+	}
+}
+
 func TestASeatThatHasEndedUsesNoService(t *testing.T) {
 	m := newTable(t, byCode(dhtAlone, twoHomes...))
 	m.must(m.Start(rollback.Guest))

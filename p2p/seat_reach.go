@@ -61,6 +61,7 @@ func (s *Seat[S, I]) stopReaching() {
 
 func (s *Seat[S, I]) situation() reach.Situation {
 	at := reach.Situation{Relay: s.room.Addr(), Entered: !s.in(entering), Playing: s.in(inMatch...), Resuming: s.hadPlayed()}
+	at.Met = s.in(met...)
 	peerHeard := s.meeting.Connected() && !s.turn.Waited(s.meeting.Heard(), protocol.RelayPatience)
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard

@@ -23,7 +23,8 @@ import (
 // The order is for routers with no firewall, on which a datagram that comes too early takes the port.
 
 const (
-	// recheckEvery is how often a seat in a match asks STUN while it is out of touch. Its address may be the cause.
+	// recheckEvery is how often a seat asks STUN while it has lost touch with a player it has met.
+	// Its own address may be the cause.
 	recheckEvery = 2 * time.Second
 	// primingPatience is how long a guest waits for the host's word before it knocks in earnest anyway.
 	primingPatience = 6 * time.Second
@@ -77,7 +78,7 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 		c.began, c.stored = turn.Now, turn.Now
 		r.desk.Open()
 	}
-	if at.Playing && turn.Every(&c.recheck, recheckEvery) {
+	if at.Met && turn.Every(&c.recheck, recheckEvery) {
 		r.Refresh()
 	}
 	newer := r.desk.Check(turn)

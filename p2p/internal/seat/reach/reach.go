@@ -49,6 +49,8 @@ type Config struct {
 
 // Situation is how far the seat has got.
 type Situation struct {
+	// Met says that the seat has greeted the other player, whether or not a match has begun.
+	Met bool
 	// Relay is the address of the relay that has answered, if one has.
 	Relay netip.AddrPort
 	// Entered says that the seat has had its place in the room, and Playing that it has a match.

@@ -105,21 +105,16 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Rules)
 	textField(c, &m.Name, MaxName)
 	c.Bool(&m.Playing)
-
-	// A field that is zero must still be written if a later one is not.
-	withBefore := m.Before != 0
-	withNewest := m.Newest != 0 || withBefore
-	withRate := m.Rate != 0 || withNewest
-	if c.Optional(m.Can != 0 || withRate) {
+	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
-	if c.Optional(withRate) {
+	if c.Optional(m.Rate != 0) {
 		wire.Uint(c, &m.Rate)
 	}
-	if c.Optional(withNewest) {
+	if c.Optional(m.Newest != 0) {
 		wire.Uint(c, &m.Newest)
 	}
-	if c.Optional(withBefore) {
+	if c.Optional(m.Before != 0) {
 		wire.Uint(c, &m.Before)
 	}
 }

@@ -114,7 +114,7 @@ func (m *Enter) Fields(c *wire.Codec) {
 	if c.Bool(&m.HasRoster); m.HasRoster {
 		m.Roster.Fields(c)
 	}
-	if c.Optional(m.Can != 0 || m.Newest != 0) {
+	if c.Optional(m.Can != 0) {
 		wire.Uint(c, &m.Can)
 	}
 	if c.Optional(m.Newest != 0) {
@@ -168,12 +168,11 @@ func (*Admitted) Kind() wire.Kind { return KindAdmitted }
 func (m *Admitted) Fields(c *wire.Codec) {
 	c.Bool(&m.Embedded)
 	c.Bool(&m.Referees)
-	withAllowance := m.Allowance != 0 || m.Newest != 0
-	if c.Optional(m.Can != 0 || withAllowance) {
+	if c.Optional(m.Can != 0, m.Seating != SeatOpen) {
 		wire.Uint(c, &m.Can)
 		wire.Uint(c, &m.Seating)
 	}
-	if c.Optional(withAllowance) {
+	if c.Optional(m.Allowance != 0) {
 		wire.Uint(c, &m.Allowance)
 	}
 	if c.Optional(m.Newest != 0) {

@@ -25,6 +25,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 	"github.com/backtrack-game/backtrack/tools/internal/stop"
@@ -44,6 +45,14 @@ func main() {
 	// A log reader that goes away must not take the matches with it.
 	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(run(context.Background(), os.Args, os.Stdout, os.Stderr))
+}
+
+func init() { cli.VersionPrinter = printVersion }
+
+// printVersion leaves standard output the one line that scripts have always read there.
+func printVersion(c *cli.Context) {
+	_, _ = fmt.Fprintf(c.App.Writer, "%s version %s\n", c.App.Name, c.App.Version) // there is nowhere to report a failure
+	_, _ = fmt.Fprintf(c.App.ErrWriter, "It also referees rules %d, the duel.\n", duel.RulesVersion)
 }
 
 // failure is an error that is not the command line's fault.

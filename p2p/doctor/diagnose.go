@@ -20,7 +20,8 @@ import (
 
 // report draws the conclusions from what has been heard so far.
 func (e *exam) report() Report {
-	r := Report{Services: Services{Untested, Untested}, Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
+	r := Report{Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
+	r.Services = Services{DHT: Untested, Mailbox: Untested}
 	// Only a server on the internet sees the socket from outside the home.
 	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !scope.Public(a.Public.Addr()) })
 	for _, answer := range outside {
@@ -145,8 +146,19 @@ func (s server) lookupReason(otherwise p2p.Reason) p2p.Reason {
 	return otherwise
 }
 
+// unreached says why a server has no address to ask at, or is empty if it has one.
+func (s server) unreached() string {
+	if s.err == nil {
+		return ""
+	}
+	if _, unresolved := errors.AsType[*udp.ResolveError](s.err); unresolved {
+		return "the name " + s.host + " does not resolve"
+	}
+	return s.err.Error()
+}
+
 func (e *exam) judgeRelay(r *Report, s server) {
-	relay := &Relay{Name: s.name()}
+	relay := &Relay{Name: s.name(), Unreached: s.unreached()}
 	r.Relay = relay
 	for _, k := range e.knockers {
 		if len(k.rtts) == 0 {
@@ -178,7 +190,7 @@ func millis(d time.Duration) float64 { return max(math.Ceil(d.Seconds()*1e5), 1)
 
 func (e *exam) judgeSTUN(r *Report, s server) {
 	saw := e.saw(s)
-	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw})
+	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw, Unreached: s.unreached()})
 	if s.role == defaultSTUN || len(saw) > 0 {
 		return
 	}

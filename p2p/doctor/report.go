@@ -70,7 +70,7 @@ type Mapping struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Relay is how a relay answered. If it did not, only Name is set.
+// Relay is how a relay answered. If it did not, only Name is set, and perhaps Unreached.
 type Relay struct {
 	Name string `json:"name"`
 	// Addr is whichever of its addresses answered sooner.
@@ -78,6 +78,8 @@ type Relay struct {
 	Protocol uint16         `json:"protocol,omitempty"`
 	// RTTMillis is the median of up to five round trips.
 	RTTMillis float64 `json:"rtt_ms,omitempty"`
+	// Unreached says why there was no address to ask at, if there was none.
+	Unreached string `json:"unreached,omitempty"`
 }
 
 // STUN is what a STUN server saw.
@@ -85,16 +87,21 @@ type STUN struct {
 	Name string `json:"name"`
 	// Saw has the socket's address in each family that the server answered in.
 	Saw []netip.AddrPort `json:"saw"`
+	// Unreached says why there was no address to ask at, if there was none.
+	Unreached string `json:"unreached,omitempty"`
 }
 
 // Services says where an internet code can be looked up. Either is enough.
 type Services struct {
 	DHT     Outcome `json:"dht"`
 	Mailbox Outcome `json:"mailbox"`
+	// DHTUnreached and MailboxUnreached say why one that fails had no address, if it had none.
+	DHTUnreached     string `json:"dht_unreached,omitempty"`
+	MailboxUnreached string `json:"mailbox_unreached,omitempty"`
 }
 
 // IsZero leaves them out of the JSON if neither was tried.
-func (s Services) IsZero() bool { return s == Services{Untested, Untested} }
+func (s Services) IsZero() bool { return s == Services{DHT: Untested, Mailbox: Untested} }
 
 // Problem is one fault.
 type Problem struct {

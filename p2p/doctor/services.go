@@ -1,8 +1,10 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -36,16 +38,53 @@ func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket)
 	ctx, cancel := context.WithTimeout(ctx, servicePatience)
 	defer cancel()
 	var both sync.WaitGroup
-	both.Go(func() { tried.DHT = search(ctx, set.DHT, request) })
-	both.Go(func() { tried.Mailbox = search(ctx, set.Mailbox, request) })
+	both.Go(func() { tried.DHT, tried.DHTUnreached = try(ctx, socket, set.DHT, dhtNodes(services), request) })
+	both.Go(func() {
+		tried.Mailbox, tried.MailboxUnreached = try(ctx, socket, set.Mailbox, mailboxServers(services), request)
+	})
 	both.Wait()
 	return tried
 }
 
-func search(ctx context.Context, channel channels.Channel, request rendezvous.Request) Outcome {
-	if channel == nil {
-		return Untested
+// dhtNodes returns the hosts that a search starts from.
+func dhtNodes(services p2p.Services) (nodes []server) {
+	names := services.DHT
+	if len(names) == 0 {
+		names = channels.DefaultDHT()
 	}
+	for _, name := range names {
+		host, _, _ := invite.SplitServer(name, invite.DefaultPort) // Run has checked it, and any port will do
+		nodes = append(nodes, server{host: host})
+	}
+	return nodes
+}
+
+// mailboxServers returns the one host of the mailbox.
+func mailboxServers(services p2p.Services) []server {
+	address, _ := url.Parse(cmp.Or(services.Mailbox, channels.DefaultMailbox)) // Run has checked it
+	return []server{{host: address.Hostname()}}
+}
+
+// try searches a channel. A channel does not say why it is silent, so its hosts are looked up meanwhile.
+func try(ctx context.Context, socket *udp.Socket, channel channels.Channel, hosts []server, request rendezvous.Request) (_ Outcome, unreached string) {
+	if channel == nil {
+		return Untested, ""
+	}
+	ctx, stopLookups := context.WithCancel(ctx)
+	var lookups sync.WaitGroup
+	lookups.Go(func() { resolve(ctx, socket, hosts) })
+	outcome := search(ctx, channel, request)
+	stopLookups()
+	lookups.Wait()
+
+	hasAddress := slices.ContainsFunc(hosts, func(s server) bool { return s.err == nil })
+	if outcome == Works || hasAddress {
+		return outcome, ""
+	}
+	return outcome, hosts[0].unreached()
+}
+
+func search(ctx context.Context, channel channels.Channel, request rendezvous.Request) Outcome {
 	for channel.Ask(request); !channel.News().Searched; {
 		select {
 		case <-ctx.Done():

@@ -52,14 +52,10 @@ func (r Report) WriteText(w io.Writer) error {
 	line("IPv6", ipv6Words[r.IPv6])
 	line("Relay", r.relayWords())
 	for _, s := range r.STUN {
-		if len(s.Saw) == 0 {
-			line("STUN", s.Name+" did not answer")
-		} else {
-			line("STUN", s.Name+" saw "+list(s.Saw, ""))
-		}
+		line("STUN", s.words())
 	}
-	line("DHT", serviceWords[r.Services.DHT])
-	line("Mailbox", serviceWords[r.Services.Mailbox])
+	line("DHT", serviceLine(r.Services.DHT, r.Services.DHTUnreached))
+	line("Mailbox", serviceLine(r.Services.Mailbox, r.Services.MailboxUnreached))
 	line("Expect", outlookWords[r.Expect])
 	for _, problem := range r.Problems {
 		line("Problem", problem.Message)
@@ -95,9 +91,29 @@ func (r Report) relayWords() string {
 	switch relay := r.Relay; {
 	case relay == nil:
 		return "none named"
+	case relay.Unreached != "":
+		return relay.Name + " was not asked: " + relay.Unreached
 	case !relay.Addr.IsValid():
 		return relay.Name + " did not answer"
 	default:
 		return fmt.Sprintf("%s has protocol version %d, round trip %.1f ms", relay.Name, relay.Protocol, relay.RTTMillis)
 	}
+}
+
+func (s STUN) words() string {
+	switch {
+	case s.Unreached != "":
+		return s.Name + " was not asked: " + s.Unreached
+	case len(s.Saw) == 0:
+		return s.Name + " did not answer"
+	default:
+		return s.Name + " saw " + list(s.Saw, "")
+	}
+}
+
+func serviceLine(outcome Outcome, unreached string) string {
+	if unreached != "" {
+		return "not reached: " + unreached
+	}
+	return serviceWords[outcome]
 }

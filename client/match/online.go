@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/modes"
@@ -20,6 +21,7 @@ type (
 type Online struct {
 	runner[OnlineStatus]
 	invitation string
+	linesSaid  atomic.Uint64
 
 	// The rest belongs to the match's goroutine.
 	follower   *follower

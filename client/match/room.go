@@ -37,8 +37,16 @@ func (m *Online) PickMaze(name string, layout *maze.Layout) {
 }
 
 // Say sends a line of chat.
-func (m *Online) Say(text string) {
-	m.try(func() error { return m.follower.evening.Say(time.Now(), text) })
+func (m *Online) Say(text string) { m.SayLine(text) }
+
+// A LineID tells one of this player's lines of chat from their others. It is never zero.
+type LineID = evening.LineID
+
+// SayLine is [Online.Say], and returns the ID that the evening's Unsent will have if the line is refused.
+func (m *Online) SayLine(text string) LineID {
+	id := LineID(m.linesSaid.Add(1))
+	m.try(func() error { return m.follower.evening.Say(time.Now(), id, text) })
+	return id
 }
 
 // Mute stops or starts showing what the other player says.

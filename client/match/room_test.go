@@ -123,7 +123,7 @@ func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
 	p.await("the room", func() bool { return ann.status.Evening.Talks && bo.status.Evening.Talks })
 
 	const secret = "this is off the record"
-	p.must(bo.follower.evening.Say(p.network.Now(), secret))
+	p.must(bo.follower.evening.Say(p.network.Now(), 1, secret))
 	ann.follower.setReady(true)
 	p.network.Run(time.Minute)
 	if chat := ann.status.Evening.Chat; ann.status.Started() || len(chat) != 1 || chat[0].Text != secret {

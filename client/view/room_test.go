@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -87,6 +88,22 @@ func TestALineThatComesTooFastStaysInTheField(t *testing.T) {
 	bo.tap(device.KeyEnter)
 	ann.awaitLine(line)
 	bo.wantScreen("Room: ")
+}
+
+func TestOnlyTheLineThatWasRefusedComesBackAndOnlyOnce(t *testing.T) {
+	var room match.Evening
+	bar := talkBar{typed: 2}
+	// A coarse clock gives two lines the same time, and a player may repeat one.
+	room.Unsent = evening.Line{ID: 1, Text: "again"}
+	if bar.takeBack(&room); bar.open || bar.draft != "" {
+		t.Errorf("an earlier line came back: %+v", bar)
+	}
+	room.Unsent.ID = 2
+	for range 2 {
+		if bar.takeBack(&room); !bar.open || bar.draft != "again" {
+			t.Errorf("the refused line left the bar as %+v", bar)
+		}
+	}
 }
 
 func TestThereIsTalkBeforeARound(t *testing.T) {

@@ -29,7 +29,7 @@ type talkBar struct {
 	focus ui.Focus // the field, then the phrases, then muting
 	draft string   // outlasts the bar, which a new round closes
 	heard time.Time
-	typed time.Time // when a typed line was last sent. It is zero once a phrase follows, or the line is back
+	typed match.LineID // the typed line that was last sent. It is zero once a phrase follows, or the line is back
 }
 
 func (t *talkBar) show(a *App) {
@@ -60,9 +60,9 @@ func (t *talkBar) chime(a *App, room *match.Evening) {
 
 // takeBack puts a typed line that was refused back in the field.
 func (t *talkBar) takeBack(room *match.Evening) {
-	if refused := !t.typed.IsZero() && !room.Unsent.At.Before(t.typed); refused {
+	if refused := t.typed != 0 && room.Unsent.ID == t.typed; refused {
 		t.draft = plain.Cut(room.Unsent.Text+t.draft, evening.MaxLine)
-		t.typed, t.open, t.focus = time.Time{}, true, 0
+		t.typed, t.open, t.focus = 0, true, 0
 	}
 }
 
@@ -86,8 +86,7 @@ func (t *talkBar) over(a *App, m *match.Online, room *match.Evening, screen func
 	u.Controls(&t.focus)
 	field := ui.Field{Placeholder: "say something", Style: theme.Body.In(theme.Ink), Limit: evening.MaxLine}
 	if u.Field(ui.Row(&bar), field, &t.draft) {
-		t.typed = time.Now()
-		m.Say(t.draft)
+		t.typed = m.SayLine(t.draft)
 		t.draft, t.open = "", false
 	}
 	t.runPhrases(u, m, room, ui.Row(&bar))
@@ -126,7 +125,7 @@ func (t *talkBar) runPhrases(u *ui.UI, m *match.Online, room *match.Evening, row
 	for _, phrase := range phrases {
 		if pressed(phrase, style) {
 			m.Say(phrase)
-			t.typed, t.open = time.Time{}, false
+			t.typed, t.open = 0, false
 		}
 	}
 	if pressed(muteLabel(room), style.In(theme.Muted)) {

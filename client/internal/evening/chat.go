@@ -29,7 +29,11 @@ type Line struct {
 	From rollback.Player
 	Text string // safe to draw
 	At   time.Time
+	ID   LineID
 }
+
+// A LineID tells one of this player's lines from their others. It is not sent, so the other player's have none, which is zero.
+type LineID uint64
 
 // limits bound how often this player speaks, and how often the other is heeded.
 type limits struct{ say, hear, pick *rate.Limiter }
@@ -40,8 +44,8 @@ func newLimits() limits {
 }
 
 // Say sends a line of chat. A blank one is ignored, and one that is refused becomes Unsent.
-func (e *Evening) Say(now time.Time, text string) error {
-	line := Line{e.Me, tidy(text), now}
+func (e *Evening) Say(now time.Time, id LineID, text string) error {
+	line := Line{From: e.Me, Text: tidy(text), At: now, ID: id}
 	if line.Text == "" {
 		return nil
 	}
@@ -68,7 +72,7 @@ func (e *Evening) hearLine(now time.Time, text string) {
 		return
 	}
 	if e.limits.hear.AllowN(now, 1) {
-		e.remember(Line{e.Other(), text, now})
+		e.remember(Line{From: e.Other(), Text: text, At: now})
 	}
 }
 

@@ -150,7 +150,7 @@ func TestOnlyAGuestWhoLostPicksTheMazeAndTheNextGuestInheritsNothing(t *testing.
 	p.play(2, sim.Player1Won)
 	p.must(p.guest.PickMaze("walls", &maze.Layout{}))
 	p.must(p.guest.PickMaze("mine", &layout))
-	p.must(p.guest.Say(p.now, "that one"))
+	p.must(p.guest.Say(p.now, 1, "that one"))
 	p.settle()
 	want(t, "the maze", *p.guest.Plan.Maze, layout)
 	want(t, "changed", p.guest.Changed, true)
@@ -180,20 +180,20 @@ func TestWithAGameThatDoesNotTalkThereIsOnlyTheVote(t *testing.T) {
 	want(t, "the host votes again", host.Votes(), false)
 	want(t, "classic only", host.ClassicOnly, true)
 	want(t, "the guest picks", host.GuestPicks, false)
-	want(t, "chat refused", host.Say(time.Time{}, "hello") != nil, true)
+	want(t, "chat refused", host.Say(time.Time{}, 1, "hello") != nil, true)
 	host.HearVote()
 	want(t, "both ready", host.BothReady(), true)
 }
 
 func TestChatStaysTextWithinItsBounds(t *testing.T) {
 	p := meet(t)
-	p.must(p.guest.Say(p.now, "\x1b[2J\u202ehi\n"+strings.Repeat("<", 500)))
+	p.must(p.guest.Say(p.now, 1, "\x1b[2J\u202ehi\n"+strings.Repeat("<", 500)))
 	p.settle()
 	heard := p.host.Chat[0].Text
 	want(t, "the line", heard, "\ufffd[2J\ufffdhi "+strings.Repeat("<", MaxLine-8))
 
 	said := 1
-	for p.guest.Say(p.now, "again") == nil {
+	for p.guest.Say(p.now, 1, "again") == nil {
 		said++
 	}
 	want(t, "lines said at once", said, sayBurst)
@@ -205,7 +205,7 @@ func TestChatStaysTextWithinItsBounds(t *testing.T) {
 	shown := p.host.View
 	for i := range 2 * maxChat {
 		p.now = p.now.Add(sayEvery)
-		p.must(p.host.Say(p.now, fmt.Sprint(i)))
+		p.must(p.host.Say(p.now, 1, fmt.Sprint(i)))
 		p.settle()
 	}
 	want(t, "lines kept", len(p.host.Chat), maxChat)
@@ -214,13 +214,13 @@ func TestChatStaysTextWithinItsBounds(t *testing.T) {
 
 func TestMutingHidesWhatWasSaidAndDropsWhatFollows(t *testing.T) {
 	p := meet(t)
-	p.must(errors.Join(p.host.Say(p.now, "mine"), p.guest.Say(p.now, "before")))
+	p.must(errors.Join(p.host.Say(p.now, 1, "mine"), p.guest.Say(p.now, 1, "before")))
 	p.settle()
 	p.host.Mute(true)
-	p.must(p.guest.Say(p.now, "during"))
+	p.must(p.guest.Say(p.now, 1, "during"))
 	p.settle()
 	p.host.Mute(false)
-	p.must(p.guest.Say(p.now, "after"))
+	p.must(p.guest.Say(p.now, 1, "after"))
 	p.settle()
 	if chat := p.host.Chat; len(chat) != 2 || chat[0].Text != "mine" || chat[1].Text != "after" {
 		t.Errorf("the chat is %v", chat)
@@ -232,7 +232,7 @@ func TestNotesWaitInOrderWhileTheSeatRefusesThem(t *testing.T) {
 	var refused error
 	for i := 0; refused == nil; i++ {
 		p.now = p.now.Add(sayEvery)
-		refused = p.host.Say(p.now, fmt.Sprint(i))
+		refused = p.host.Say(p.now, 1, fmt.Sprint(i))
 		p.host.Flush(func([]byte) error { return p2p.ErrBacklog })
 	}
 	want(t, "lines taken", len(p.host.Chat), maxOutbox)
@@ -243,7 +243,7 @@ func TestNotesWaitInOrderWhileTheSeatRefusesThem(t *testing.T) {
 func FuzzNotes(f *testing.F) {
 	seed, layout := meet(f), maze.GenerateLayout(3)
 	seed.play(1, sim.Player1Won)
-	seed.must(errors.Join(seed.host.PickMaze("a", &layout), seed.guest.PickMaze("b", &layout), seed.guest.Say(seed.now, "hi")))
+	seed.must(errors.Join(seed.host.PickMaze("a", &layout), seed.guest.PickMaze("b", &layout), seed.guest.Say(seed.now, 1, "hi")))
 	seed.guest.SetReady(true)
 	for _, e := range []*Evening{seed.host, seed.guest} {
 		e.Flush(func(data []byte) error {

@@ -68,7 +68,7 @@ type App struct {
 	aimedIn   *scene.Scene // and what, if the mouse may aim in it
 	title     string
 	presented []draw.Op
-	closing   sync.WaitGroup // matches that are saying goodbye, and files that are being saved
+	closing   sync.WaitGroup // matches that are saying goodbye, files that are being saved, and other slow work
 	keeping   sync.Mutex     // held while a maze is kept, so that two presses make one file
 	clipping  atomic.Bool    // a clip is being saved
 

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"sync"
-
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
@@ -16,8 +14,7 @@ type onlineScreen struct {
 	situation situation
 	// dismissed is the serial of the match whose result the player has left for the room.
 	dismissed int
-	// seatInvite is what a spectator can take the seat by, if anything. It is slow the first time.
-	seatInvite func() string
+	ticket    *seatTicket
 
 	focus     ui.Focus // of whichever card is showing
 	roomFocus ui.Focus
@@ -45,11 +42,11 @@ func situationOf(status *match.OnlineStatus) situation {
 func (a *App) ShowOnline(m *match.Online) { a.push(new(a.follow(m))) }
 
 func (a *App) follow(m *match.Online) onlineScreen {
-	invitation, lastJoinedBy := m.Invitation(), a.lastJoinedBy
+	ticket := &seatTicket{watchedBy: m.Invitation(), lastJoinedBy: a.lastJoinedBy}
 	if !m.Status().Watching {
-		a.lastJoinedBy = invitation
+		a.lastJoinedBy = m.Invitation()
 	}
-	return onlineScreen{match: m, seatInvite: sync.OnceValue(func() string { return seatInvite(invitation, lastJoinedBy) })}
+	return onlineScreen{match: m, ticket: ticket}
 }
 
 func (s *onlineScreen) run(a *App) {
@@ -74,6 +71,10 @@ func (s *onlineScreen) run(a *App) {
 func (s *onlineScreen) catchUp(a *App, status *match.OnlineStatus) {
 	for range len(s.match.Notices()) {
 		a.Notify(sentence(<-s.match.Notices()))
+	}
+	if hasFoundRoom := status.Started() || watchesRoom(status); status.Watching && hasFoundRoom {
+		// Any sooner, its memory would add to that of the match's own stretching.
+		s.ticket.lookFor(a)
 	}
 	s.talk.chime(a, &status.Evening)
 	s.talk.takeBack(&status.Evening)

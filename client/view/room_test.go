@@ -152,6 +152,26 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	ann.awaitScreen("Room: Ann 0-0 Cy")
 }
 
+func TestFramesGoOnWhileASpectatorsRightToTheSeatIsWorkedOut(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	cy.lastJoinedBy = code
+	screen := cy.follow(match.Watch(ann.online().Room.Watch, cy.onlineConfig()))
+	screen.ticket.sought = true // as if the answer were slow to come
+	cy.push(&screen)
+	cy.awaitScreen("In the room")
+	bo.quit()
+	cy.await("the seat to open", func(status *match.OnlineStatus) bool { return status.SeatOpen })
+	cy.look()
+	cy.wantScreen("Connecting")
+
+	screen.ticket.sought = false
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
 func TestAWatchCodeLeadsToTheSeatOnlyWithThatRoomsJoinCodeInHand(t *testing.T) {
 	t.Parallel()
 	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"sync/atomic"
+
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -32,16 +34,35 @@ func watchesRoom(status *match.OnlineStatus) bool {
 // offerSeat is what a spectator sees until there is a match.
 func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
 	host, guest := status.Evening.Names[0], status.Evening.Names[1]
+	invitation := s.ticket.invitation.Load()
 	switch {
 	case !status.SeatOpen:
 		s.wait(a, "In the room", host+" and "+guest+" are here. You will see their next match.")
-	case s.seatInvite() != "":
+	case invitation == nil:
+		s.connect(a, status) // a moment longer, so that no card changes its buttons under a finger
+	case *invitation != "":
 		s.wait(a, "The seat is open", host+" is waiting for someone to play.", answer{
-			"Take the seat", func() { s.comeBack(a, match.Join, s.seatInvite()) },
+			"Take the seat", func() { s.comeBack(a, match.Join, *invitation) },
 		})
 	default:
 		s.wait(a, "The seat is open", "To take it, ask "+host+" for the join code.")
 	}
+}
+
+// A seatTicket is the answer of [seatInvite], which may stretch a code and so take longer than a frame.
+type seatTicket struct {
+	watchedBy, lastJoinedBy string
+	sought                  bool
+	invitation              atomic.Pointer[string] // nil until the answer has come
+}
+
+// lookFor starts on the answer, on a goroutine of its own, unless it has already.
+func (t *seatTicket) lookFor(a *App) {
+	if t.sought {
+		return
+	}
+	t.sought = true
+	a.closing.Go(func() { t.invitation.Store(new(seatInvite(t.watchedBy, t.lastJoinedBy))) })
 }
 
 // seatInvite returns what this spectator can take the seat by, or "" if it has only a watch code.

@@ -20,7 +20,7 @@ started=
 trap 'kill $started 2>/dev/null || true; wait; rm -rf "$work"' EXIT
 trap 'exit 1' INT TERM
 
-program=${1:-$work/backtrack}
+program=${1:-$work/bin/backtrack} # $work/backtrack is where it keeps its settings
 [ $# -gt 0 ] || go build -o "$program" ./tools/backtrack
 
 # await runs a command until it succeeds, for up to a minute.

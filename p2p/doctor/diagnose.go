@@ -20,8 +20,7 @@ import (
 
 // report draws the conclusions from what has been heard so far.
 func (e *exam) report() Report {
-	r := Report{Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
-	r.Services = Services{DHT: Untested, Mailbox: Untested}
+	r := Report{Services: Services{Untested, Untested}, Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
 	// Only a server on the internet sees the socket from outside the home.
 	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !scope.Public(a.Public.Addr()) })
 	for _, answer := range outside {

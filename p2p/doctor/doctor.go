@@ -64,8 +64,12 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	if staysLocal {
 		services = onlyNamed(services)
 	}
-	tried := make(chan Services, 1)
-	go func() { tried <- tryServices(ctx, services, socket) }()
+	var (
+		trying    sync.WaitGroup
+		tried     Services
+		unreached ServicesUnreached
+	)
+	trying.Go(func() { tried, unreached = tryServices(ctx, services, socket) })
 	if len(cfg.STUN) == 0 && !staysLocal {
 		defaults := defaultServers()
 		resolve(ctx, socket, defaults)
@@ -83,7 +87,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		}
 	}
 	err = socket.Run(e, func() bool { return !finished() && ctx.Err() == nil })
-	outcomes := <-tried
+	trying.Wait()
 	if err != nil {
 		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: err.Error()}
 	}
@@ -91,7 +95,8 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		return Report{}, ctx.Err()
 	}
 	report := e.report()
-	report.judgeServices(cfg, outcomes)
+	report.ServicesUnreached = unreached
+	report.judgeServices(cfg, tried)
 	return report, nil
 }
 

@@ -24,6 +24,8 @@ type Report struct {
 	// Problems is empty unless something would stop the player, or a server that
 	// they named is of no use.
 	Problems []Problem `json:"problems"`
+
+	ServicesUnreached ServicesUnreached `json:"services_unreached,omitzero"`
 }
 
 // Outcome is how one check went.
@@ -95,13 +97,16 @@ type STUN struct {
 type Services struct {
 	DHT     Outcome `json:"dht"`
 	Mailbox Outcome `json:"mailbox"`
-	// DHTUnreached and MailboxUnreached say why one that fails had no address, if it had none.
-	DHTUnreached     string `json:"dht_unreached,omitempty"`
-	MailboxUnreached string `json:"mailbox_unreached,omitempty"`
 }
 
 // IsZero leaves them out of the JSON if neither was tried.
-func (s Services) IsZero() bool { return s == Services{DHT: Untested, Mailbox: Untested} }
+func (s Services) IsZero() bool { return s == Services{Untested, Untested} }
+
+// ServicesUnreached says why a service that fails had no address, if it had none.
+type ServicesUnreached struct {
+	DHT     string `json:"dht,omitempty"`
+	Mailbox string `json:"mailbox,omitempty"`
+}
 
 // Problem is one fault.
 type Problem struct {

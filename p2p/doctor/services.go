@@ -28,7 +28,7 @@ func onlyNamed(services p2p.Services) p2p.Services {
 }
 
 // tryServices has each look for a game that does not exist. It publishes nothing.
-func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket) (tried Services) {
+func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket) (tried Services, unreached ServicesUnreached) {
 	set := channels.Open(channels.Config(services), socket)
 	defer set.Close()
 	var key invite.RendezvousKey
@@ -38,12 +38,12 @@ func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket)
 	ctx, cancel := context.WithTimeout(ctx, servicePatience)
 	defer cancel()
 	var both sync.WaitGroup
-	both.Go(func() { tried.DHT, tried.DHTUnreached = try(ctx, socket, set.DHT, dhtNodes(services), request) })
+	both.Go(func() { tried.DHT, unreached.DHT = try(ctx, socket, set.DHT, dhtNodes(services), request) })
 	both.Go(func() {
-		tried.Mailbox, tried.MailboxUnreached = try(ctx, socket, set.Mailbox, mailboxServers(services), request)
+		tried.Mailbox, unreached.Mailbox = try(ctx, socket, set.Mailbox, mailboxServers(services), request)
 	})
 	both.Wait()
-	return tried
+	return tried, unreached
 }
 
 // dhtNodes returns the hosts that a search starts from.
@@ -101,15 +101,25 @@ func (r *Report) judgeServices(cfg Config, tried Services) {
 	r.Services = tried
 	dhtNamed, mailboxNamed := len(cfg.Services.DHT) > 0, cfg.Services.Mailbox != ""
 	if dhtNamed && tried.DHT == Fails {
-		r.fault(p2p.NoRendezvous, "the DHT cannot be searched from the nodes that were named; check their addresses, or whether this network blocks BitTorrent")
+		r.serviceFault(r.ServicesUnreached.DHT,
+			"the DHT cannot be searched from the nodes that were named; check their addresses, or whether this network blocks BitTorrent")
 	}
 	if mailboxNamed && tried.Mailbox == Fails {
-		r.fault(p2p.NoRendezvous, "no answer from the mailbox server at %s; check its address", cfg.Services.Mailbox)
+		r.serviceFault(r.ServicesUnreached.Mailbox, "no answer from the mailbox server at "+cfg.Services.Mailbox+"; check its address")
 	}
 	outcomes := []Outcome{tried.DHT, tried.Mailbox}
 	neitherWorks := slices.Contains(outcomes, Fails) && !slices.Contains(outcomes, Works)
 	nothingNamed := !dhtNamed && !mailboxNamed && cfg.Relay == "" && len(cfg.STUN) == 0
 	if neitherWorks && nothingNamed {
 		r.fault(p2p.NoRendezvous, "neither the DHT nor the mailbox server answers, so internet codes will not work here; use the long invite, or a relay")
+	}
+}
+
+// serviceFault blames a named service's lack of an address, or else its silence.
+func (r *Report) serviceFault(unreached, silence string) {
+	if unreached != "" {
+		r.fault(p2p.NoRendezvous, "%s; check the address and your connection", unreached)
+	} else {
+		r.fault(p2p.NoRendezvous, "%s", silence)
 	}
 }

@@ -14,13 +14,13 @@ func TestAServiceIsAProblemIfItWasNamedOrWasTheLastHope(t *testing.T) {
 		tried    Services
 		problems int
 	}{
-		"one of the usual two fails": {Config{}, Services{DHT: Fails, Mailbox: Works}, 0},
-		"both do":                    {Config{}, Services{DHT: Fails, Mailbox: Fails}, 1},
-		"the only one does":          {Config{}, Services{DHT: Untested, Mailbox: Fails}, 1},
-		"both do, with a relay":      {Config{Relay: "r"}, Services{DHT: Fails, Mailbox: Fails}, 0},
-		"neither was tried":          {Config{}, Services{DHT: Untested, Mailbox: Untested}, 0},
-		"a named one fails":          {named, Services{DHT: Works, Mailbox: Fails}, 1},
-		"two named ones do":          {named, Services{DHT: Fails, Mailbox: Fails}, 2},
+		"one of the usual two fails": {Config{}, Services{Fails, Works}, 0},
+		"both do":                    {Config{}, Services{Fails, Fails}, 1},
+		"the only one does":          {Config{}, Services{Untested, Fails}, 1},
+		"both do, with a relay":      {Config{Relay: "r"}, Services{Fails, Fails}, 0},
+		"neither was tried":          {Config{}, Services{Untested, Untested}, 0},
+		"a named one fails":          {named, Services{Works, Fails}, 1},
+		"two named ones do":          {named, Services{Fails, Fails}, 2},
 	} {
 		var r Report
 		if r.judgeServices(c.cfg, c.tried); len(r.Problems) != c.problems {

@@ -54,8 +54,8 @@ func (r Report) WriteText(w io.Writer) error {
 	for _, s := range r.STUN {
 		line("STUN", s.words())
 	}
-	line("DHT", serviceLine(r.Services.DHT, r.Services.DHTUnreached))
-	line("Mailbox", serviceLine(r.Services.Mailbox, r.Services.MailboxUnreached))
+	line("DHT", serviceLine(r.Services.DHT, r.ServicesUnreached.DHT))
+	line("Mailbox", serviceLine(r.Services.Mailbox, r.ServicesUnreached.Mailbox))
 	line("Expect", outlookWords[r.Expect])
 	for _, problem := range r.Problems {
 		line("Problem", problem.Message)

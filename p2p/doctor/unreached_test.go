@@ -45,9 +45,13 @@ func TestAServiceIsCalledSilentOnlyIfItHasAnAddress(t *testing.T) {
 		"DHT             did not answer":                                     {DHT: []string{"dht.invalid", silentNode}},
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-		var r Report
-		r.judgeServices(Config{Services: services}, tryServices(ctx, onlyNamed(services), socket))
+		tried, unreached := tryServices(ctx, onlyNamed(services), socket)
 		cancel()
+		r := Report{ServicesUnreached: unreached}
+		r.judgeServices(Config{Services: services}, tried)
 		wantProblems(t, r, []p2p.Reason{p2p.NoRendezvous}, words)
+		if _, cause, _ := strings.Cut(words, "not reached: "); !strings.HasPrefix(r.Problems[0].Message, cause) {
+			t.Errorf("the problem is %q, and its cause %q", r.Problems[0].Message, cause)
+		}
 	}
 }

@@ -140,15 +140,10 @@ func (b *berth) prepareToPunch() {
 	}
 }
 
-// seatAt makes the seat of a berth that has been prepared.
-func seatAt[S any, I rollback.Input](b *berth, cfg Config[S, I]) (*Seat[S, I], error) {
-	newSeat := NewGuest[S, I]
-	if b.player == rollback.Host {
-		newSeat = NewHost[S, I]
-	}
-	seat, err := newSeat(cfg, b.route)
-	if err != nil {
-		return nil, asFailure(err)
+// openAt opens a seat on the route of a berth that has been prepared.
+func openAt[S any, I rollback.Input](b *berth, seat *Seat[S, I]) error {
+	if _, err := seat.open(b.route); err != nil {
+		return asFailure(err)
 	}
 	if b.key.unsaved != nil {
 		seat.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + b.key.unsaved.Error()})
@@ -156,7 +151,7 @@ func seatAt[S any, I rollback.Input](b *berth, cfg Config[S, I]) (*Seat[S, I], e
 	if b.route.AwaitMapping {
 		b.keeper = portmap.Start(b.socket.Addr())
 	}
-	return seat, nil
+	return nil
 }
 
 // tend passes news between a seat and its berth.

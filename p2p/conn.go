@@ -25,11 +25,11 @@ type Conn[S any, I rollback.Input] struct {
 	berth *berth
 	seat  *Seat[S, I]
 
-	// While the berth is being prepared, the seat is a stand-in.
+	// The seat is opened once the berth has been prepared.
 	prepared chan error
 	cancel   context.CancelFunc
 
-	pump    *pump.Pump // nil until there is a real seat
+	pump    *pump.Pump // nil until the seat is open
 	machine datagram.Machine
 	last    time.Time     // the latest that the seat has been told
 	skipped time.Duration // how much of the real time it has not
@@ -60,7 +60,7 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, err
 	ctx, cancel := context.WithCancel(context.Background())
 	prepared := make(chan error, 1)
 	go func() { prepared <- b.prepare(ctx) }()
-	return &Conn[S, I]{berth: b, seat: standIn(cfg, b.player, b.network.Logger), prepared: prepared, cancel: cancel}, nil
+	return &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger), prepared: prepared, cancel: cancel}, nil
 }
 
 // Update takes what has arrived, plays what is due and sends the result. Call it
@@ -89,26 +89,20 @@ func (c *Conn[S, I]) runFrame() {
 	tend(c.berth, c.seat)
 }
 
-// takeSeat replaces the stand-in, if the berth is ready.
+// takeSeat opens the seat, if the berth is ready.
 func (c *Conn[S, I]) takeSeat() {
-	var err error
-	select {
-	case err = <-c.prepared:
-		c.prepared = nil
-	default:
+	if len(c.prepared) == 0 {
 		return
 	}
-	var seat *Seat[S, I]
+	err := <-c.prepared
+	c.prepared = nil
 	if err == nil {
-		cfg := c.seat.cfg
-		cfg.Wish = c.seat.Wish()
-		seat, err = seatAt(c.berth, cfg)
+		err = openAt(c.berth, c.seat)
 	}
 	if err != nil {
 		c.seat.endOn(asFailure(err))
 		return
 	}
-	*c.seat = *seat
 	c.pump, c.machine = pump.Start(c.berth.socket), c.berth.clocked(&frames[S, I]{seat: c.seat})
 }
 
@@ -160,7 +154,7 @@ func (c *Conn[S, I]) Close() error {
 }
 
 // hurryOut runs the seat to its end, as if each wait for an answer had run out.
-// A stand-in has ended already.
+// One that was never opened has ended already.
 func (c *Conn[S, I]) hurryOut() {
 	for now := c.clock(time.Now()); !c.seat.Done(); now = now.Add(resultPatience) {
 		send, _ := c.machine.Advance(now)

@@ -1,6 +1,9 @@
 package p2p
 
 import (
+	"cmp"
+	"crypto/ed25519"
+	"crypto/rand"
 	"errors"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -9,10 +12,30 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
+
+// complete fills in what a player's route may leave out.
+func (r *Route) complete(player rollback.Player) error {
+	r.Rand = cmp.Or(r.Rand, rand.Reader)
+	if player == rollback.Host && r.Keys.Signing != nil && r.WatchKeys.Signing == nil {
+		r.WatchKeys = r.Keys.Watch.Keys()
+	}
+	if r.RelayOnly {
+		r.Spares = 0 // probing would show this player's address
+	}
+	if r.SeatKey == nil && !r.Resume {
+		r.SeatKey = secure.NewKey(r.Rand)
+	}
+	if len(r.SeatKey) != ed25519.PrivateKeySize {
+		return errors.New("retaking a seat needs its Ed25519 private key")
+	}
+	return nil
+}
 
 // check finds what keeps a route from leading to a room.
 func (r *Route) check(role protocol.Role) error {

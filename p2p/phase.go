@@ -16,8 +16,7 @@ import (
 type phase string
 
 const (
-	// preparing stands in for the seat of a Conn while its code is stretched and its names
-	// are resolved. The real seat then replaces it, and begins as every seat does, by entering.
+	// preparing has no route yet. Only a Conn shows it, while the code is stretched and names are resolved.
 	preparing phase = "preparing"
 	// entering is knocking at the relay, or at the host that runs one.
 	entering phase = "entering"
@@ -84,6 +83,7 @@ var (
 type cause string
 
 const (
+	gotRoute      cause = "the route was ready"
 	admitted      cause = "the relay gave a place"
 	metNewcomer   cause = "a player in no match was greeted"
 	metInLobby    cause = "a player in no match was greeted, and both have a lobby"
@@ -108,6 +108,7 @@ var moves = []struct {
 	cause cause
 	to    phase
 }{
+	{[]phase{preparing}, gotRoute, entering},
 	{[]phase{preparing}, quit, done},
 	{[]phase{entering}, admitted, waiting},
 	{[]phase{waiting}, metNewcomer, dealing},

@@ -66,7 +66,8 @@ func runSeat[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[
 	if err := b.prepare(ctx); err != nil {
 		return unlessCancelled(ctx, err)
 	}
-	seat, err := seatAt(b, cfg)
+	seat := newSeat(cfg, b.player, b.network.Logger)
+	err := openAt(b, seat)
 	if err == nil {
 		err = run(ctx, b, seat, func(seat *Seat[S, I]) {
 			tend(b, seat)

@@ -2,9 +2,7 @@ package p2p
 
 import (
 	"cmp"
-	"crypto/ed25519"
-	"crypto/rand"
-	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -18,7 +16,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
@@ -64,60 +61,53 @@ type told struct {
 
 // NewHost returns seat 1, which opens the room.
 func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	if route.Keys.Signing != nil && route.WatchKeys.Signing == nil {
-		route.WatchKeys = route.Keys.Watch.Keys()
-	}
-	s, err := newSeat(cfg, route, rollback.Host)
-	if err != nil {
-		return nil, err
-	}
-	s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
-	s.room.SetRoster(s.meeting.Roster())
-	s.meeting.Pin(s.memo.Guest)
-	if !route.Resume {
-		s.dealer.Prepare(1)
-	}
-	return s, nil
+	return newSeat(cfg, rollback.Host, route.Logger).open(route)
 }
 
 // NewGuest returns seat 2, which joins the room, or rejoins it if the route has the seat's key.
 func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	return newSeat(cfg, route, rollback.Guest)
+	return newSeat(cfg, rollback.Guest, route.Logger).open(route)
 }
 
-func newSeat[S any, I rollback.Input](cfg Config[S, I], route Route, player rollback.Player) (*Seat[S, I], error) {
-	if err := cfg.validate(); err != nil {
+// newSeat returns a seat with no route yet. It can be read and given commands, but not run.
+func newSeat[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
+	return &Seat[S, I]{
+		lifecycle: newLifecycle(preparing, log),
+		cfg:       cfg, player: player, heeded: heeded[S, I](),
+		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(),
+		memo: memo{Wish: cfg.Wish},
+	}
+}
+
+// open gives the seat its route and its parts, and returns it ready to run.
+func (s *Seat[S, I]) open(route Route) (*Seat[S, I], error) {
+	if err := s.cfg.validate(); err != nil {
 		return nil, err
 	}
-	route.Rand = cmp.Or(route.Rand, rand.Reader)
-	if route.RelayOnly {
-		route.Spares = 0 // probing would show this player's address
+	if err := route.complete(s.player); err != nil {
+		return nil, err
 	}
-	if route.SeatKey == nil && !route.Resume {
-		route.SeatKey = secure.NewKey(route.Rand)
-	}
-	if len(route.SeatKey) != ed25519.PrivateKeySize {
-		return nil, errors.New("retaking a seat needs its Ed25519 private key")
-	}
-	place, err := route.openRoom(protocol.Role(player), referee.For(cfg.Game))
+	place, err := route.openRoom(protocol.Role(s.player), referee.For(s.cfg.Game))
 	if err != nil {
 		return nil, err
 	}
-	s := &Seat[S, I]{
-		lifecycle: newLifecycle(entering, route.Logger),
-		cfg:       cfg, route: route, player: player,
-		heeded:  heeded[S, I](),
-		room:    place,
-		reach:   route.newReach(player),
-		dealer:  deal.New(cfg.Game, route.Rand),
-		mail:    mail.New(),
-		parcels: parcel.New(traits.MaxState(cfg.Game)),
-		memo:    *cmp.Or(route.memo, &memo{Wish: cfg.Wish}),
-	}
+	s.route, s.room, s.memo = route, place, *cmp.Or(route.memo, &s.memo)
+	s.reach = route.newReach(s.player)
+	s.dealer = deal.New(s.cfg.Game, route.Rand)
+	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
 	s.meeting = s.newMeeting()
 	if err := s.SetWish(s.Wish()); err != nil {
 		return nil, err
 	}
+	if s.player == rollback.Host {
+		s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
+		s.meeting.Pin(s.memo.Guest)
+		s.presentRoster()
+		if !route.Resume {
+			s.dealer.Prepare(1)
+		}
+	}
+	s.move(gotRoute)
 	return s, nil
 }
 

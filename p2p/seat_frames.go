@@ -1,13 +1,9 @@
 package p2p
 
 import (
-	"log/slog"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -57,12 +53,4 @@ func (s *Seat[S, I]) advanceSession() (payload []byte) {
 		payload, s.pacing = s.match.session.Update(s.turn.Now), framePlayed
 	}
 	return payload
-}
-
-// standIn returns a seat with no route yet. It can be read and given commands, but not run.
-func standIn[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
-	return &Seat[S, I]{
-		lifecycle: newLifecycle(preparing, log), cfg: cfg, player: player,
-		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(), memo: memo{Wish: cfg.Wish},
-	}
 }

@@ -19,9 +19,9 @@ type Negotiator interface {
 
 // SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
-	switch standsIn := s.dealer == nil; {
-	case standsIn:
-		// It is tried if a real seat is made. A stand-in that has failed or left is no longer preparing.
+	switch unopened := s.dealer == nil; {
+	case unopened:
+		// It is tried when the seat is opened.
 	case s.player == rollback.Host:
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err

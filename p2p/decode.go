@@ -31,3 +31,16 @@ func judged[T, M any, P pointerTo[M]](hear func(T, M) *Failure) func(T, []byte) 
 		return failure
 	}
 }
+
+// needed is judged for a message that the seat cannot go on without, so that a malformed one ends it too.
+func needed[T, M any, P pointerTo[M]](hear func(T, M) *Failure) func(T, []byte) *Failure {
+	return func(seat T, message []byte) *Failure {
+		failure := senseless()
+		decode[M, P](message, func(decoded M) { failure = hear(seat, decoded) })
+		return failure
+	}
+}
+
+func senseless() *Failure {
+	return failf(ProtocolViolated, "the other player sent a set-up or a record of the match that makes no sense")
+}

@@ -238,9 +238,9 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		// Getting a match.
 		protocol.KindGuestWish:     {from: thePeer, in: met, hear: noted((*seat).hearGuestWish)},
 		protocol.KindRematch:       {from: thePeer, in: inRoom, hear: noted((*seat).hearRematch)},
-		protocol.KindSetup:         {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: (*seat).hearSetup},
-		protocol.KindHandover:      {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: (*seat).hearHandover},
-		protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, strict: true, hear: judged((*seat).hearLargeHandover)},
+		protocol.KindSetup:         {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: needed((*seat).hearSetup)},
+		protocol.KindHandover:      {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: needed((*seat).hearHandover)},
+		protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, strict: true, hear: needed((*seat).hearLargeHandover)},
 
 		// Playing and repairing it.
 		protocol.KindPayload:       {from: aStranger | thePeer, in: ticking, hear: (*seat).hearPayload},

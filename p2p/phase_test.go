@@ -162,3 +162,15 @@ func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
 		t.Errorf("after a goodbye the host is %s", m.host.Phase())
 	}
 }
+
+func TestASetupOrARecordThatIsCutShortEndsTheWaitForIt(t *testing.T) {
+	for kind, phase := range map[wire.Kind]string{
+		protocol.KindSetup:         "dealing",
+		protocol.KindHandover:      "awaiting record",
+		protocol.KindLargeHandover: "awaiting record",
+	} {
+		guest := guestIn(t, phase).guest
+		guest.HearPeer([]byte{byte(kind)})
+		wantReason(t, guest.Err(), p2p.ProtocolViolated, "makes no sense")
+	}
+}

@@ -90,7 +90,7 @@ func (s *Seat[S, I]) hearLargeRepaired(large protocol.LargeRepaired) {
 func (s *Seat[S, I]) hearLargeHandover(large protocol.LargeHandover[I]) *Failure {
 	s.rejoin.awaitsState = true
 	s.meeting.SendReliably(s.parcels.Claim(large.Manifest, nil, nil))
-	return s.takeRecord(large.Handover)
+	return s.hearHandover(large.Handover)
 }
 
 func (s *Seat[S, I]) hearClaim(claim protocol.Claim) { s.parcels.HearClaim(claim) }

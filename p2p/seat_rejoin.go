@@ -2,7 +2,6 @@ package p2p
 
 import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -23,21 +22,9 @@ func (s *Seat[S, I]) handOver() *Failure {
 	return s.sendHandover(protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
 }
 
-func (s *Seat[S, I]) hearHandover(message []byte) *Failure {
-	var record protocol.Handover[I]
-	if !wire.Unmarshal(message, &record) {
-		return senselessRecord()
-	}
-	return s.takeRecord(record)
-}
-
-func senselessRecord() *Failure {
-	return failf(ProtocolViolated, "the other player sent a record of the match that makes no sense")
-}
-
-func (s *Seat[S, I]) takeRecord(record protocol.Handover[I]) *Failure {
+func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
 	if !s.adoptRoster(record.Setup.Roster) {
-		return senselessRecord()
+		return senseless()
 	}
 	s.rejoin.record = record
 	if unforeseen := !s.in(awaitingRecord); unforeseen {

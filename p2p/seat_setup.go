@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -44,15 +43,14 @@ func (s *Seat[S, I]) sendSetup() *Failure {
 	return s.startMatch(setup)
 }
 
-func (s *Seat[S, I]) hearSetup(message []byte) *Failure {
-	var setup protocol.Setup
-	asked := wire.Unmarshal(message, &setup) && s.player == rollback.Guest
+func (s *Seat[S, I]) hearSetup(setup protocol.Setup) *Failure {
+	asked := s.player == rollback.Guest
 	if s.in(finished) {
 		last := s.match.setup.Match
 		asked = asked && s.votes.Wants(last) && setup.Match == last+1
 	}
 	if !asked || !s.adoptRoster(setup.Roster) {
-		return failf(ProtocolViolated, "the other player sent a set-up that makes no sense")
+		return senseless()
 	}
 	firstTogether := s.meeting.Peer().Greeting.Before + 1
 	if !s.in(finished) && setup.Match > firstTogether {

@@ -22,19 +22,6 @@ type Retry struct {
 	tries int
 }
 
-// Due reports whether to send now, and if so counts the try.
-func (r *Retry) Due(now time.Time) bool {
-	if now.Before(r.next) {
-		return false
-	}
-	r.tries++
-	r.next = now.Add(FirstRetry)
-	if r.tries > eagerTries {
-		r.next = now.Add(slowRetry)
-	}
-	return true
-}
-
 // Every paces something periodic. The zero value is due at once.
 type Every struct{ last time.Time }
 

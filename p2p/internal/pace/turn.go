@@ -36,9 +36,16 @@ func (t *Turn) Every(e *Every, period time.Duration) bool {
 	return due
 }
 
-// Retry is [Retry.Due] for this turn.
+// Retry reports whether to send now, and if so counts the try.
 func (t *Turn) Retry(r *Retry) bool {
-	due := r.Due(t.Now)
+	if !t.Reached(r.next) {
+		return false
+	}
+	r.tries++
+	r.next = t.Now.Add(FirstRetry)
+	if r.tries > eagerTries {
+		r.next = t.Now.Add(slowRetry)
+	}
 	t.WakeBy(r.next)
-	return due
+	return true
 }

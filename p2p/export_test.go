@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -33,6 +34,11 @@ func (s *Seat[S, I]) TellRelay(message wire.Message) { s.room.Send(s.turn.Now, m
 
 // Session returns the session of the seat's match.
 func (s *Seat[S, I]) Session() *rollback.Session[S, I] { return s.match.session }
+
+// Record returns what the seat would hand to a player who rejoins.
+func (s *Seat[S, I]) Record() *protocol.Handover[I] {
+	return &protocol.Handover[I]{Setup: s.match.setup, Handover: s.match.session.Handover()}
+}
 
 // IgnoreRepairs has the seat report as before, but hear of no desync.
 func (s *Seat[S, I]) IgnoreRepairs() {

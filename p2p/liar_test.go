@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -95,5 +96,51 @@ func TestARejoinerIsToldWhenTheRefereeHasNothingToCompare(t *testing.T) {
 	m.wantSameResult()
 	if !last[p2p.Started](m.guest).Unvouched || !noticed(m.guest, p2p.Unvouched) {
 		t.Errorf("%+v", events(m.guest))
+	}
+}
+
+// greeting is what a player of the toy says first, as one who is in a match or not.
+func greeting(inMatch bool) []byte {
+	theirs := protocol.Greeting{Protocol: protocol.Version, Playing: inMatch}
+	theirs.Game, theirs.Rules = toy.Game{}.ID()
+	return wire.Marshal(nil, &theirs)
+}
+
+// regreet has p hear a new handshake and greeting from the same key, whatever the other player's game would say.
+func regreet(p *player, inMatch bool) {
+	p.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
+	p.HearPeer(greeting(inMatch))
+}
+
+func TestAFormerGuestCannotPushTheirOldMatchOnAHostWhoStays(t *testing.T) {
+	for name, c := range map[string]struct{ hostResumed, claimsMatch bool }{
+		"out of the blue":                   {false, false},
+		"as a survivor":                     {false, true},
+		"as a survivor, to a resumed host":  {true, true},
+		"out of the blue, to a resumed one": {true, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := remembering(t, viaRelay, staying, withLobby, lasting(0))
+			m.gather()
+			m.must(m.host.Start(nil))
+			m.runTo(100)
+			if c.hostResumed {
+				m.must(m.Start(rollback.Host))
+				m.runTo(200)
+			}
+			record, started := m.guest.Record(), count[p2p.Started](m.host)
+			m.must(m.host.SendAway())
+			m.awaitVacancy(3*time.Second, p2p.SentAway)
+			m.within(5*time.Second, "the guest to go", m.guest.Done)
+			m.must(m.Start(rollback.Guest))
+			m.awaitLobby()
+
+			if c.claimsMatch {
+				regreet(m.host, true)
+			}
+			m.host.HearPeer(wire.Marshal(nil, record))
+			m.awaitVacancy(5*time.Second, p2p.ProtocolViolated)
+			wantEqual(t, count[p2p.Started](m.host), started)
+		})
 	}
 }

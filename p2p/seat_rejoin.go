@@ -23,7 +23,7 @@ func (s *Seat[S, I]) handOver() *Failure {
 }
 
 func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
-	if !s.adoptRoster(record.Setup.Roster) {
+	if !s.mayHaveLostMatch() || !s.adoptRoster(record.Setup.Roster) {
 		return senseless()
 	}
 	s.rejoin.record = record
@@ -32,6 +32,15 @@ func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
 	}
 	s.move(gotRecord)
 	return nil
+}
+
+// mayHaveLostMatch reports whether this seat could need a record. A host does only after
+// a crash, and from the guest it had then. Any former guest has a roster that names the two.
+func (s *Seat[S, I]) mayHaveLostMatch() bool {
+	if s.player == rollback.Guest {
+		return true
+	}
+	return s.route.Resume && !s.meeting.Reopened() && s.in(awaitingRecord)
 }
 
 func (s *Seat[S, I]) fetchCheckpoint() { s.room.SendReliably(protocol.Signal(protocol.KindFetch)) }

@@ -1,6 +1,7 @@
 package p2p_test
 
 import (
+	"net/netip"
 	"testing"
 	"time"
 
@@ -143,4 +144,22 @@ func TestAFormerGuestCannotPushTheirOldMatchOnAHostWhoStays(t *testing.T) {
 			wantEqual(t, count[p2p.Started](m.host), started)
 		})
 	}
+}
+
+func TestARecordIsPutToTheRefereeHoweverLateItComes(t *testing.T) {
+	m := guestIn(t, "checking record")
+	record := m.host.Record()
+	record.Base = falseRuling(record.Base.Tick).Snapshot
+	m.Kill(rollback.Host)
+	regreet(m.guest, false)
+	m.Net.Run(2 * protocol.RelayPatience)
+	m.guest.HearPeer(wire.Marshal(nil, record))
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "contradicts")
+}
+
+func TestARejoinerAsksTheRefereeAgainOnANewChannel(t *testing.T) {
+	m := guestIn(t, "awaiting record")
+	m.guest.Node.Move(netip.MustParseAddrPort("203.0.113.77:7777"))
+	m.within(10*time.Second, "the match", func() bool { return count[p2p.Started](m.guest) == 2 })
+	wantEqual(t, last[p2p.Started](m.guest).Source, p2p.FromRelay)
 }

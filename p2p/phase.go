@@ -61,6 +61,8 @@ const (
 var (
 	// beforeMatch is in the room, with no match yet.
 	beforeMatch = []phase{waiting, gathering, dealing, awaitingRecord, checkingRecord, recovering}
+	// rejoining is on the way into a match that began before this seat did.
+	rejoining = []phase{awaitingRecord, checkingRecord, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
 	// met has greeted the other player, or has a match with them, and is not leaving.
@@ -155,6 +157,7 @@ func (s *Seat[S, I]) work() {
 	// Getting a match, new or old. A parcel is a state too large for a message.
 	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingRecord)
 	s.mayEnd(s.keepLobby, gathering)
+	s.duty(s.fetchCheckpoint, rejoining...)
 	s.mayEnd(s.recoverMatch, recovering)
 	s.mayEnd(s.dealAhead, waiting, gathering, dealing)
 	s.mayEnd(s.sendSetup, dealing)
@@ -225,7 +228,7 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting), hear: (*seat).hearAdmitted},
 		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
 		protocol.KindDealt:      {from: theRelay, in: inRoom, hear: noted((*seat).hearDealt)},
-		protocol.KindCheckpoint: {from: theRelay, in: []phase{awaitingRecord, checkingRecord, recovering}, hear: noted((*seat).hearCheckpoint)},
+		protocol.KindCheckpoint: {from: theRelay, in: rejoining, hear: noted((*seat).hearCheckpoint)},
 		protocol.KindStatus:     {from: theRelay, in: ticking, hear: noted((*seat).hearStatus)},
 		protocol.KindRuling:     {from: theRelay, in: inMatch, hear: noted((*seat).hearRuling)},
 

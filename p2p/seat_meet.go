@@ -139,10 +139,8 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	case s.in(inMatch...):
 		return s.handOver()
 	case theirs.Playing:
-		s.fetchCheckpoint()
 		s.move(metSurvivor)
 	case s.hadPlayed():
-		s.fetchCheckpoint()
 		s.move(bothLostMatch)
 	case s.gathers():
 		s.gather()

@@ -1,6 +1,8 @@
 package p2p
 
 import (
+	"time"
+
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -9,6 +11,7 @@ import (
 type rejoin[I rollback.Input] struct {
 	record      protocol.Handover[I] // the survivor's
 	checkpoint  *protocol.Checkpoint // the relay's, if it has come
+	fetched     time.Time            // when that was asked for on the present channel
 	awaitsState bool                 // the record's state follows as a parcel
 }
 
@@ -27,9 +30,6 @@ func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
 		return senseless()
 	}
 	s.rejoin.record = record
-	if unforeseen := !s.in(awaitingRecord); unforeseen {
-		s.fetchCheckpoint()
-	}
 	s.move(gotRecord)
 	return nil
 }
@@ -43,13 +43,19 @@ func (s *Seat[S, I]) mayHaveLostMatch() bool {
 	return s.route.Resume && !s.meeting.Reopened() && s.in(awaitingRecord)
 }
 
-func (s *Seat[S, I]) fetchCheckpoint() { s.room.SendReliably(protocol.Signal(protocol.KindFetch)) }
+// fetchCheckpoint asks for the relay's snapshot, once on each channel.
+func (s *Seat[S, I]) fetchCheckpoint() {
+	if s.rejoin.fetched.IsZero() {
+		s.rejoin.fetched = s.turn.Now
+		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
+	}
+}
 
 // awaitsCheckpoint reports whether the relay's snapshot has not come, and may yet.
 func (s *Seat[S, I]) awaitsCheckpoint() bool {
 	// A relay in this process crashed with it.
 	mayHaveOne := s.relay().Referees && !s.room.OwnRelay()
-	return s.rejoin.checkpoint == nil && mayHaveOne && !s.turn.Waited(s.meeting.Peer().Greeted, protocol.RelayPatience)
+	return s.rejoin.checkpoint == nil && mayHaveOne && !s.turn.Waited(s.rejoin.fetched, protocol.RelayPatience)
 }
 
 func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {

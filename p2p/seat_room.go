@@ -1,6 +1,8 @@
 package p2p
 
 import (
+	"time"
+
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -25,7 +27,7 @@ func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	s.presentRoster()
-	s.told.placard = placard.Placard{}
+	s.told.placard, s.rejoin.fetched = placard.Placard{}, time.Time{}
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
 		s.dismissReferee()

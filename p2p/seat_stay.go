@@ -88,7 +88,7 @@ func (s *Seat[S, I]) postPlacard() {
 	if s.player != rollback.Host || !s.room.Grant().Can.Has(protocol.Placards) {
 		return
 	}
-	if rejoining := s.in(inMatch...) && !s.meeting.Greeted(); rejoining {
+	if guestIsReturning := s.in(inMatch...) && !s.meeting.Greeted(); guestIsReturning {
 		return
 	}
 	present := placard.Placard{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}

@@ -97,6 +97,39 @@ func TestMessagesForACrashedPlayerGoToTheOneWhoRejoins(t *testing.T) {
 	wantEqual(t, heard(m.guest), []string{"before", "meanwhile"})
 }
 
+func TestMessagesInALobbyFollowThePlayerAndNotTheSeat(t *testing.T) {
+	for name, c := range map[string]struct {
+		stay     option
+		comeBack func(*table) error
+		want     []string
+	}{
+		"a kept seat":        {staying, func(m *table) error { return m.Start(rollback.Guest) }, []string{"meanwhile"}},
+		"a seat that is not": {func(*setup) {}, func(m *table) error { return m.Start(rollback.Guest) }, []string{"meanwhile"}},
+		"another guest":      {func(*setup) {}, (*table).StartNewGuest, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := gathered(t, viaRelay, c.stay)
+			m.Kill(rollback.Guest)
+			m.must(m.host.Send([]byte("meanwhile")))
+			m.Net.Run(5 * time.Second)
+			m.must(c.comeBack(m))
+			m.awaitLobby()
+			m.Net.Run(2 * time.Second)
+			wantEqual(t, heard(m.guest), c.want)
+		})
+	}
+}
+
+func TestMessagesForAHostWhoCrashedInALobbyGoToTheOneWhoResumes(t *testing.T) {
+	m := remembering(t, viaRelay, staying, withLobby)
+	m.gather()
+	m.Kill(rollback.Host)
+	m.must(m.guest.Send([]byte("meanwhile")))
+	m.must(m.Start(rollback.Host))
+	m.Net.Run(10 * time.Second)
+	wantEqual(t, heard(m.host), []string{"meanwhile"})
+}
+
 // bargain is a toy whose length is the sum of the digits that the two players wish for, in seconds.
 type bargain struct{ toy.Game }
 

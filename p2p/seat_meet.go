@@ -88,6 +88,7 @@ func (s *Seat[S, I]) dismissPeer(why *Failure) {
 		s.tellVacated(why)
 	}
 	s.meeting.Dismiss()
+	s.forgetChannel()
 	s.move(lostPeer)
 }
 
@@ -115,7 +116,7 @@ func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
 func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
-	s.mail.Reconnect(s.match != nil)
+	s.mail.Reconnect(s.meeting.Peer().Key)
 	s.parcels.Reset()
 	s.rejoin = rejoin[I]{}
 }

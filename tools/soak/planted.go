@@ -36,7 +36,7 @@ var plants = []plant{
 	{"a woken referee skips the inputs that came in its rest", "p2p/referee/rest.go", "r.step(*r.inputs.At(r.tick))", "r.step([2]uint32{})"},
 	{"a lost piece is never sent again", "p2p/internal/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
 	{"a difference forgets that its bytes have moved", "p2p/internal/pack/pack.go", "int64(end) + offset", "int64(end) + 0*offset"},
-	{"messages for a crashed player are dropped", "p2p/seat_meet.go", "s.mail.Reconnect(s.match != nil)", "s.mail.Reconnect(false)"},
+	{"messages for a crashed player are dropped", "p2p/internal/seat/mail/mail.go", "if to != b.to {", "if true {"},
 	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
 
 	{"players who lose touch do not call again", "p2p/internal/seat/reach/call.go", "if at.InTouch {", "if at.InTouch || at.Playing {"},

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
@@ -27,8 +28,9 @@ var ErrBacklog = errors.New("too many messages are on their way to the other pla
 // Box is one player's letters, both ways.
 type Box struct {
 	allowance *rate.Limiter
-	unread    [][]byte // posted, and not yet taken by the other program
-	sent      int      // how many of them the present channel has had
+	to        secure.PublicKey // the seat key of the player whom the letters are for
+	unread    [][]byte         // posted, and not yet taken by the other program
+	sent      int              // how many of them the present channel has had
 
 	// Of the other player's letters, how many this program has yet to take, and
 	// how many it has taken without their sender being told.
@@ -82,11 +84,11 @@ func (b *Box) TakeAll() {
 	b.held, b.stale = 0, 0
 }
 
-// Reconnect is for a new channel. If it is to the same player, whose program
-// has started afresh, the letters that the last one never took go again.
-func (b *Box) Reconnect(samePlayer bool) {
+// Reconnect is for a new channel, or with the zero key for none. If it is to the same
+// player, whose program has started afresh, the letters that the last one never took go again.
+func (b *Box) Reconnect(to secure.PublicKey) {
 	b.sent, b.taken, b.stale = 0, 0, b.held
-	if !samePlayer {
-		b.unread = nil
+	if to != b.to {
+		b.to, b.unread = to, nil
 	}
 }

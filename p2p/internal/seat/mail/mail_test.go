@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
@@ -20,16 +21,19 @@ func wantOutgoing(t *testing.T, b *Box, want ...wire.Message) {
 	}
 }
 
+var ann, bo = secure.PublicKey{1}, secure.PublicKey{2}
+
 func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
 	b := New()
+	b.Reconnect(ann)
 	if err := errors.Join(b.Post(noon, []byte("a")), b.Post(noon, []byte("b"))); err != nil || len(b.Outgoing()) != 2 {
 		t.Fatal(err)
 	}
 	b.HearRead(protocol.Read{Count: 1})
 	wantOutgoing(t, b)
-	b.Reconnect(true)
+	b.Reconnect(ann)
 	wantOutgoing(t, b, &protocol.Letter{Data: []byte("b")})
-	b.Reconnect(false)
+	b.Reconnect(bo)
 	wantOutgoing(t, b)
 }
 
@@ -52,7 +56,7 @@ func TestAPeerCannotOverfillTheBoxEvenByReconnecting(t *testing.T) {
 		for b.Admit() {
 			admitted++
 		}
-		b.Reconnect(true)
+		b.Reconnect(ann)
 	}
 	if admitted != 2*protocol.MaxUnread {
 		t.Errorf("it holds %d letters", admitted)

@@ -16,6 +16,8 @@ import (
 
 // Peer is what is known of the other player since the last handshake.
 type Peer struct {
+	// Key is their seat key.
+	Key secure.PublicKey
 	// Greeting is theirs, and Greeted when it was accepted, or the zero time.
 	Greeting protocol.Greeting
 	Greeted  time.Time
@@ -63,7 +65,7 @@ func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 // They are owed a greeting, which will say whether this side is playing, the oldest rules that it would
 // play, and how many of the room's matches were with earlier guests.
 func (m *Meeting) Begin(playing bool, oldest uint16, before protocol.Match) {
-	m.peer, m.saidBye, m.sounding = Peer{}, false, sounding{}
+	m.peer, m.saidBye, m.sounding = Peer{Key: m.PeerKey()}, false, sounding{}
 	m.ours.Playing, m.ours.Rules, m.ours.Before = playing, oldest, before
 	m.handshakes++
 	m.owesGreeting = true
@@ -73,7 +75,7 @@ func (m *Meeting) Begin(playing bool, oldest uint16, before protocol.Match) {
 func (m *Meeting) Handshakes() int { return m.handshakes }
 
 // Dismiss forgets a peer who will not play, so that another may come.
-func (m *Meeting) Dismiss() { m.peer.Greeting, m.peer.Greeted = protocol.Greeting{}, time.Time{} }
+func (m *Meeting) Dismiss() { m.peer = Peer{Bye: m.peer.Bye, Left: m.peer.Left} }
 
 // Reopen is for a host whose guest has gone for good. Anyone may then make a handshake.
 func (m *Meeting) Reopen() {

@@ -134,3 +134,21 @@ func TestAGuestGivesUpOnALobbyWhoseHostIsLost(t *testing.T) {
 	m.must(m.guest.Err())
 	m.wantFailure(m.guest, 2*time.Second, p2p.Timeout)
 }
+
+func TestNothingOfAGuestWhoHasGoneFromALobbyBindsTheHost(t *testing.T) {
+	for name, stay := range map[string]option{"who stays": staying, "who does not": func(*setup) {}} {
+		for reason, depart := range map[p2p.Reason]func(*table){
+			p2p.PeerQuit: func(m *table) { m.guest.Leave() },
+			p2p.Timeout:  func(m *table) { m.Kill(rollback.Guest) },
+		} {
+			t.Run(name+", after "+string(reason), func(t *testing.T) {
+				m := gathered(t, hosting(preferring, unevolved{}), stay)
+				m.Net.Run(time.Second)
+				depart(m)
+				m.awaitVacancy(p2p.OutageLimit+2*time.Second, reason)
+				m.must(m.host.SetWish(insisting))
+				wantEqual(t, m.host.Stats().Path, "")
+			})
+		}
+	}
+}

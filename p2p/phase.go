@@ -182,7 +182,7 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.stopReaching, parting...)
 	s.duty(s.sayGoodbye, dismissing, seeingOff, leaving, lingering)
 	s.duty(s.keepLink, linked...)
-	s.mayEnd(s.reopenSeat, reopening...)
+	s.duty(s.reopenSeat, reopening...)
 	s.duty(s.leaveRoom, parting...)
 	s.duty(s.awaitDesertion, closing)
 }

@@ -119,6 +119,9 @@ func (s *Seat[S, I]) forgetChannel() {
 	s.mail.Reconnect(s.meeting.Peer().Key)
 	s.parcels.Reset()
 	s.rejoin = rejoin[I]{}
+	if s.match == nil {
+		s.told.path = ""
+	}
 }
 
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {

@@ -65,22 +65,20 @@ func (s *Seat[S, I]) SendAway() error {
 }
 
 // reopenSeat forgets the guest, once all have been told, and waits for another.
-func (s *Seat[S, I]) reopenSeat() *Failure {
+func (s *Seat[S, I]) reopenSeat() {
 	if !s.allTold() {
-		return nil
+		return
 	}
 	s.tellVacated(s.parted)
 	s.memo.forgetGuest()
 	s.meeting.Reopen()
 	s.presentRoster()
 
-	s.match, s.parted, s.votes, s.told.path = nil, nil, deal.Votes{}, ""
+	s.match, s.parted, s.votes = nil, nil, deal.Votes{}
 	s.forgetChannel()
+	s.dealer.Cancel()
+	s.dealer.Prepare(s.memo.Match + 1)
 	s.move(saidGoodbye)
-	if err := s.dealer.Reopen(s.memo.Match + 1); err != nil {
-		return failf(BadConfig, "%v", err)
-	}
-	return nil
 }
 
 // postPlacard keeps the relay's placard for spectators up to date. A host with nothing to say posts none.

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -53,7 +52,7 @@ type Dealer[S any, I rollback.Input] struct {
 
 // New returns a dealer with no wish.
 func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
-	return &Dealer[S, I]{game: game, random: random, versions: Versions{guest: math.MaxUint16}}
+	return &Dealer[S, I]{game: game, random: random, versions: Versions{guest: anyRules}}
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
@@ -85,11 +84,13 @@ func (d *Dealer[S, I]) redeal() {
 	}
 }
 
-// Reopen starts on the first set-up for a new guest, who may know any rules.
-func (d *Dealer[S, I]) Reopen(match protocol.Match) error {
-	d.Cancel()
-	d.Prepare(match)
-	return d.Suit(math.MaxUint16)
+// ForgetGuest is for a new peer, or for none. The last one's wish and rules no longer bear on the deal.
+func (d *Dealer[S, I]) ForgetGuest() {
+	if fellBack := d.versions.Playing != d.versions.Wished; fellBack || d.Negotiates() {
+		d.redeal()
+	}
+	d.guest, d.guestHeard = nil, false
+	d.wish, d.versions.Playing, d.versions.guest = d.wished, d.versions.Wished, anyRules
 }
 
 // Cancel drops the set-up that is under way.

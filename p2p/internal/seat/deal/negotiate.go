@@ -27,14 +27,6 @@ func (d *Dealer[S, I]) GuestRefused() error {
 	return err
 }
 
-// ForgetGuest is for a new peer, whom what was dealt for the last does not suit.
-func (d *Dealer[S, I]) ForgetGuest() {
-	d.guest, d.guestHeard = nil, false
-	if d.Negotiates() {
-		d.redeal()
-	}
-}
-
 func (d *Dealer[S, I]) awaitsGuest() bool { return d.Negotiates() && !d.guestHeard }
 
 // agreedWish returns what to deal. A guest whose wish is of no use has no say.

@@ -2,9 +2,13 @@ package deal
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
+
+// anyRules is the newest version that a guest who has yet to come is taken to know.
+const anyRules = math.MaxUint16
 
 // Versions are those of the game's rules that bear on the host's wish.
 type Versions struct {

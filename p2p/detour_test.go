@@ -164,6 +164,16 @@ func TestADetourEndsAtOnceIfTheRelayFails(t *testing.T) {
 	}
 }
 
+func TestARelaysLimitIsRememberedFromOneGuestToTheNext(t *testing.T) {
+	m := twoWays(t, path(160, 0), staying)
+	m.host.HearRelay(wire.Marshal(nil, &protocol.Refused{Why: protocol.TooManyBytes}))
+	m.guest.Leave()
+	m.awaitVacancy(5*time.Second, p2p.PeerQuit)
+	m.seatNewGuest()
+	m.within(10*time.Second, "the direct path", m.on(p2p.Direct))
+	m.wantPathToStay(time.Minute)
+}
+
 func TestADetourOutlastsAGapInAPlayersOwnLine(t *testing.T) {
 	m := onDetour(t)
 	m.guest.Node.SetLine(netsim.OneWayGaps())

@@ -47,8 +47,10 @@ type Seat[S any, I rollback.Input] struct {
 	parted *Failure     // why a host is parting from its guest
 	// lobbyEnded is the last turn in a lobby, from which a wait for the other player starts afresh.
 	lobbyEnded time.Time
-	told       told
-	traffic    Traffic
+	// overranRelay says that the relay has complained of too many bytes, whatever allowance it names.
+	overranRelay bool
+	told         told
+	traffic      Traffic
 }
 
 // told is what the player was last told, so that each change is told once.

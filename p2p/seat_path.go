@@ -18,7 +18,7 @@ const (
 // weighPaths tells the link what it needs to choose between the direct path and the relay.
 func (s *Seat[S, I]) weighPaths() {
 	relay := s.room.Grant()
-	roomy := relay.BytesPerSecond() >= detourBytesPerTick*int(traits.RateOf(s.cfg.Game))
+	roomy := !s.overranRelay && relay.BytesPerSecond() >= detourBytesPerTick*int(traits.RateOf(s.cfg.Game))
 	// A relay inside the host is at the end of the direct path, and so is no other way.
 	s.meeting.AllowDetour(roomy && !relay.Embedded && s.meeting.PeerCan(protocol.Detours))
 	if s.in(playing) && s.match.considered.Due(s.turn.Now, considerEvery) {

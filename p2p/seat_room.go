@@ -67,7 +67,7 @@ func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 	case protocol.UnknownRoom:
 		return nil // the next handshake opens the room again
 	case protocol.TooManyBytes:
-		s.meeting.RelayOverrun()
+		s.overranRelay = true
 	case protocol.RoomTooOld:
 		if s.reopens() {
 			return nil // likewise

@@ -50,10 +50,7 @@ func (d *detour) hold() time.Duration {
 }
 
 // AllowDetour says whether the present peer knows of detours, and the relay could carry one.
-func (l *Link) AllowDetour(allowed bool) { l.paths.detour.allowed = allowed && !l.relayOverrun }
-
-// RelayOverrun rules out detours for good: the relay has said that this end sent too much.
-func (l *Link) RelayOverrun() { l.relayOverrun, l.paths.detour.allowed = true, false }
+func (l *Link) AllowDetour(allowed bool) { l.paths.detour.allowed = allowed }
 
 // advanceDetour ends a detour that the relay cannot carry.
 func (l *Link) advanceDetour(turn *pace.Turn) {

@@ -59,8 +59,6 @@ type Link struct {
 	current, pending *conn
 
 	paths paths
-	// relayOverrun outlasts the channel, since the relay does.
-	relayOverrun bool
 
 	offer []netip.AddrPort
 	heard time.Time

@@ -18,17 +18,15 @@ import (
 // a port on the router. It is the same whoever owns the loop. In order, it is
 // opened, prepared, given a seat, tended after each turn, and closed.
 type berth struct {
-	// saving gives the outcome of the write to the disk that is under way. It is nil if none is.
-	saving chan error
-
 	network Network
 	socket  *udp.Socket
 	player  rollback.Player
 	to      invite.Invite // for a host, only the code and any extra group
 
-	route Route
-	key   *seatKey
-	memo  *memo // as last saved
+	route  Route
+	key    *seatKey
+	memo   *memo // as last saved
+	saving job[error]
 
 	keeper  *portmap.Keeper
 	mapping *portmap.Status // as last told
@@ -118,8 +116,9 @@ func (b *berth) prepare(ctx context.Context) (err error) {
 	}
 	b.prepareToPunch()
 	if len(b.route.Relay) > 0 {
-		b.finder.lookUp = func(ctx context.Context) ([]netip.AddrPort, error) {
-			return resolve(ctx, b.socket, b.route.RelayName, invite.DefaultPort)
+		b.finder.resolve = func(ctx context.Context) []netip.AddrPort {
+			addrs, _ := resolve(ctx, b.socket, b.route.RelayName, invite.DefaultPort) // with none, the known ones stand
+			return addrs
 		}
 	}
 	return nil
@@ -182,15 +181,15 @@ func (b *berth) clocked(m datagram.Machine) datagram.Machine {
 
 // retire tells the key how the seat ended. Never defer it: after a panic, the key is the way back in.
 func (b *berth) retire(outcome error) {
-	_ = b.awaitSaving() // nobody is left to tell
+	_ = b.saving.await() // nobody is left to tell
 	if b.key != nil {
 		b.key.retire(outcome)
 	}
 }
 
 func (b *berth) close() {
-	_ = b.awaitSaving() // nobody is left to tell
-	b.finder.close()
+	_ = b.saving.await() // nobody is left to tell
+	b.finder.lookup.abandon()
 	b.channels.Close()
 	if b.keeper != nil {
 		b.keeper.Close()

@@ -1,11 +1,15 @@
 package p2p
 
-import "github.com/backtrack-game/backtrack/p2p/rollback"
+import (
+	"context"
+
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
 
 // keepFiles brings the seat's key and memo up to date. It writes on another
 // goroutine, one job at a time, so that a slow disk costs an engine no frame.
 func keepFiles[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
-	if busy := b.saving != nil && len(b.saving) == 0; busy {
+	if b.saving.busy() {
 		return
 	}
 	finishSaving(b, seat)
@@ -21,8 +25,7 @@ func keepFiles[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 		b.memo = due
 	}
 	if gotIn || due != nil {
-		b.saving = make(chan error, 1)
-		go func(outcome chan<- error) { outcome <- key.update(gotIn, due) }(b.saving)
+		b.saving = startJob(func(context.Context) error { return key.update(gotIn, due) })
 	}
 }
 
@@ -39,14 +42,7 @@ func (k *seatKey) update(gotIn bool, m *memo) error {
 
 // finishSaving waits for any write, and tells the player if it failed.
 func finishSaving[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
-	if err := b.awaitSaving(); err != nil {
+	if err := b.saving.await(); err != nil {
 		seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
 	}
-}
-
-func (b *berth) awaitSaving() (err error) {
-	if b.saving != nil {
-		err, b.saving = <-b.saving, nil
-	}
-	return err
 }

@@ -1,7 +1,6 @@
 package p2p
 
 import (
-	"context"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -26,8 +25,7 @@ type Conn[S any, I rollback.Input] struct {
 	seat  *Seat[S, I]
 
 	// The seat is opened once the berth has been prepared.
-	prepared chan error
-	cancel   context.CancelFunc
+	preparation job[error]
 
 	pump    *pump.Pump // nil until the seat is open
 	machine datagram.Machine
@@ -57,10 +55,7 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, err
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	prepared := make(chan error, 1)
-	go func() { prepared <- b.prepare(ctx) }()
-	return &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger), prepared: prepared, cancel: cancel}, nil
+	return &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger), preparation: startJob(b.prepare)}, nil
 }
 
 // Update takes what has arrived, plays what is due and sends the result. Call it
@@ -91,11 +86,10 @@ func (c *Conn[S, I]) runFrame() {
 
 // takeSeat opens the seat, if the berth is ready.
 func (c *Conn[S, I]) takeSeat() {
-	if len(c.prepared) == 0 {
+	if c.preparation.busy() {
 		return
 	}
-	err := <-c.prepared
-	c.prepared = nil
+	err := c.preparation.await()
 	if err == nil {
 		err = openAt(c.berth, c.seat)
 	}
@@ -135,10 +129,7 @@ func (c *Conn[S, I]) Close() error {
 		return nil
 	}
 	c.closed = true
-	c.cancel()
-	if c.prepared != nil {
-		<-c.prepared
-	}
+	c.preparation.abandon()
 	c.seat.Leave()
 	if panicked := c.updating; panicked {
 		c.seat.dropOut() // as a crash would

@@ -41,7 +41,7 @@ const (
 	finished phase = "finished"
 	// dismissing is a host who stays. It says goodbye to its guest, and then waits for another.
 	dismissing phase = "dismissing"
-	// seeingOff is dismissing after a result, and lingers in the same way.
+	// seeingOff is dismissing after a result. The last inputs still go out, since others may be waiting for them.
 	seeingOff phase = "seeing off"
 	// leaving says goodbye to the other player.
 	leaving phase = "leaving"
@@ -198,6 +198,24 @@ func (s *Seat[S, I]) mayEnd(do func() *Failure, phases ...phase) {
 	if s.in(phases...) {
 		s.endOn(do())
 	}
+}
+
+// guestsEnds are the reasons that concern one guest, and not the host or its room.
+var guestsEnds = []Reason{
+	PeerQuit, SentAway, Timeout, NoAnswer, MatchOver, VersionMismatch,
+	InputsDiffer, DesyncPersists, ProtocolViolated, Unvouched, StateTooLarge,
+}
+
+// endOn is where every failure goes. It makes the seat quit, or a host who stays only lose its guest.
+func (s *Seat[S, I]) endOn(failure *Failure) {
+	if failure == nil || s.in(reopening...) {
+		return
+	}
+	if s.stays() && s.in(inRoom...) && slices.Contains(guestsEnds, failure.Reason) {
+		s.partFromGuest(failure)
+		return
+	}
+	s.lifecycle.endOn(failure)
 }
 
 // sender is who a message is from.

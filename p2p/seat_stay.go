@@ -2,7 +2,6 @@ package p2p
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -13,28 +12,10 @@ import (
 // With Config.Stay, a host outlasts its guests. What would have ended the seat
 // only parts it from this guest, and it then waits for the next on the same code.
 
-// guestsEnds are the reasons that concern one guest, and not the host or its room.
-var guestsEnds = []Reason{
-	PeerQuit, SentAway, Timeout, NoAnswer, MatchOver, VersionMismatch,
-	InputsDiffer, DesyncPersists, ProtocolViolated, Unvouched, StateTooLarge,
-}
-
 func (s *Seat[S, I]) stays() bool { return s.cfg.Stay && s.player == rollback.Host }
 
 // reopens reports whether this is a host that can give the guest's seat to another.
 func (s *Seat[S, I]) reopens() bool { return s.stays() && s.room.Grant().Can.Has(protocol.Reseats) }
-
-// endOn starts to leave if there is a failure, or only to part from the guest.
-func (s *Seat[S, I]) endOn(failure *Failure) {
-	if failure == nil || s.in(reopening...) {
-		return
-	}
-	if s.stays() && s.in(inRoom...) && slices.Contains(guestsEnds, failure.Reason) {
-		s.partFromGuest(failure)
-		return
-	}
-	s.lifecycle.endOn(failure)
-}
 
 func (s *Seat[S, I]) partFromGuest(why *Failure) {
 	s.parted = why

@@ -77,20 +77,27 @@ func (r *Route) openRoom(role protocol.Role, game referee.Game) (*room.Room, err
 }
 
 // entryFailure says why the room cannot be entered, once that is clear.
-func (r *Route) entryFailure(turn *pace.Turn, place *room.Room) *Failure {
+func (r *Route) entryFailure(turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
 	switch place.Obstacle(turn) {
 	case room.OtherVersion:
-		other := "the host"
-		if len(r.Relay) > 0 {
-			other = "the relay"
-		}
-		return failf(VersionMismatch, "%v", meeting.OtherVersion(other, "protocol", place.Version, protocol.Version))
+		return failf(VersionMismatch, "%v", meeting.OtherVersion(r.farEnd(role), "protocol", place.Version, protocol.Version))
 	case room.Refused:
 		return refusalFailure(place.Refusal, r.Keys.Code)
 	case room.Unanswered:
-		return r.silenceFailure(turn, place)
+		return r.silenceFailure(turn, place, role)
 	}
 	return nil
+}
+
+// farEnd names who is knocked at. A visitor cannot tell whether CODE@ADDRESS names a relay, or a host that runs its own.
+func (r *Route) farEnd(role protocol.Role) string {
+	switch {
+	case len(r.Relay) == 0:
+		return "the host"
+	case role == protocol.Host:
+		return "the relay"
+	}
+	return "the relay or host"
 }
 
 func refusalFailure(why protocol.Refusal, code invite.Code) *Failure {
@@ -104,11 +111,11 @@ func refusalFailure(why protocol.Refusal, code invite.Code) *Failure {
 }
 
 // silenceFailure explains a knock that nobody answered.
-func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room) *Failure {
+func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
 	switch {
 	case len(r.Relay) > 0:
-		return failf(RelayUnreachable, "no answer from the relay at %s; check that it is running, and that UDP port %d is open",
-			r.Relay[0].Addr(), r.Relay[0].Port())
+		return failf(RelayUnreachable, "no answer from %s at %s; check that it is running, and that UDP port %d is open",
+			r.farEnd(role), r.Relay[0].Addr(), r.Relay[0].Port())
 	case !r.Internet && r.Keys.Code.WatchOnly():
 		return failf(UnknownCode, "no game %[1]s on this network; if it is elsewhere, ask for the full watch invite, since no code alone "+
 			"can watch from another network; if it is here, watch %[1]s@ADDRESS", r.Keys.Code)

@@ -33,3 +33,12 @@ func TestAnInnerRoutersMappingIsNoPublicAddress(t *testing.T) {
 	wantEqual(t, last[p2p.Hosting](m.host).Reach, p2p.ReachLAN)
 	wantEqual(t, noticed(m.host, p2p.NoPublicAddress), true)
 }
+
+func TestOnlyAHostIsSureThatASilentAddressIsARelay(t *testing.T) {
+	m := newTable(t, viaRelay)
+	m.RelayNode.Replace(nil)
+	for who, words := range [...]string{rollback.Host: "from the relay at", rollback.Guest: "from the relay or host at"} {
+		m.must(m.Start(rollback.Player(who)))
+		m.wantFailure(m.Players[who], 5*time.Second, p2p.RelayUnreachable, words)
+	}
+}

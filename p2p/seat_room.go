@@ -8,7 +8,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-func (s *Seat[S, I]) awaitEntry() *Failure { return s.route.entryFailure(&s.turn, s.room) }
+func (s *Seat[S, I]) awaitEntry() *Failure {
+	return s.route.entryFailure(&s.turn, s.room, protocol.Role(s.player))
+}
 
 // keepPlace tells of a relay that will not have the seat back, and keeps the
 // link told of the ways to a direct path.

@@ -98,7 +98,7 @@ func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time
 	w.turn = pace.NewTurn(now, longestSleep)
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
-		w.endOn(w.route.entryFailure(&w.turn, w.room))
+		w.endOn(w.route.entryFailure(&w.turn, w.room, protocol.Watcher))
 		if !w.full() && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -32,6 +33,9 @@ func (s *Seat[S, I]) Remember(route *Route) { route.memo = new(s.memo) }
 func (s *Seat[S, I]) TellPeer(message wire.Message)  { s.meeting.SendReliably(message) }
 func (s *Seat[S, I]) TellRelay(message wire.Message) { s.room.Send(s.turn.Now, message) }
 
+// TellRelayReliably is TellRelay for what travels in the stream.
+func (s *Seat[S, I]) TellRelayReliably(message wire.Message) { s.room.SendReliably(message) }
+
 // Session returns the session of the seat's match.
 func (s *Seat[S, I]) Session() *rollback.Session[S, I] { return s.match.session }
 
@@ -49,6 +53,26 @@ type unmoved[S any, I rollback.Input] struct{ *rollback.Session[S, I] }
 
 func (unmoved[S, I]) Mismatch() (rollback.Mismatch, bool)  { return rollback.Mismatch{}, false }
 func (unmoved[S, I]) HearMismatch(rollback.Mismatch) error { return rollback.ErrIgnored }
+
+// Pretend has the seat's reports dispute the first epoch, and hold claim to be good.
+func (s *Seat[S, I]) Pretend(claim referee.Claim) {
+	s.match.repair = repair.New(pretender[S, I]{unmoved[S, I]{s.match.session}, claim}, s.match.setup.Match, s.player, rollback.TickRate)
+}
+
+type pretender[S any, I rollback.Input] struct {
+	unmoved[S, I]
+	claim referee.Claim
+}
+
+func (p pretender[S, I]) Base() (rollback.Tick, rollback.Running, bool) {
+	return p.claim.Tick, p.claim.Running, true
+}
+
+func (p pretender[S, I]) Mismatch() (rollback.Mismatch, bool) {
+	return rollback.Mismatch{Tick: p.claim.Tick, Running: p.claim.Running, Since: p.claim.Tick}, true
+}
+
+func (pretender[S, I]) Vouches(rollback.Snapshot) bool { return true }
 
 // ByFrames returns the seat as a Conn runs it.
 func (s *Seat[S, I]) ByFrames() datagram.Machine { return &frames[S, I]{seat: s} }

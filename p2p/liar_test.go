@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -42,6 +43,53 @@ func TestAGuestWhoHearsTheRefereeNeverTakesAHostsInvention(t *testing.T) {
 			wantEqual(t, count[p2p.Resync](m.guest), 0)
 		})
 	}
+}
+
+// poison has liar open a dispute, and start the referee afresh from an invented
+// state under the true running hash of the victim's base. It returns that base and state.
+func (m *table) poison(liar, victim *player) (rollback.Tick, toy.State) {
+	liar.IgnoreRepairs()
+	tick := min(liar.Confirmed(), victim.Confirmed())
+	liar.TellPeer(&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Tick: tick, Since: tick}})
+	m.within(time.Second, "the dispute", func() bool { return count[p2p.Desync](victim) > 0 })
+	base, _, _ := victim.Session().Base() // no secret: the victim's Mismatch names it
+
+	var invented toy.State
+	forged := victim.Session().Simulate(base)
+	m.must(toy.Game{}.Decode(&invented, forged.State))
+	invented.Mix = 666
+	forged.State = toy.Game{}.Encode(nil, &invented)
+
+	m.Net.Run(300 * time.Millisecond)
+	leadAstray := referee.Report{Base: referee.Claim{Tick: base, Running: 666}}
+	liar.TellRelay(&protocol.Report{Match: 1, Report: leadAstray})
+	liar.TellRelayReliably(&protocol.Checkpoint{Match: 1, Snapshot: forged})
+	liar.TellPeer(&protocol.Repaired{Ruling: falseRuling(tick), StandIn: true})
+	liar.Pretend(referee.Claim{Tick: base, Running: forged.Running})
+	return base, invented
+}
+
+func TestNeitherPlayerCanPassAnInventionThroughTheReferee(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		for who := range rollback.Player(2) {
+			m := playing(t, relay, lasting(0), profile(netsim.Profile{RTT: 30 * time.Millisecond}))
+			m.runTo(100)
+			liar, victim := m.Players[who], m.Players[who.Other()]
+			tick, invented := m.poison(liar, victim)
+			repaired := m.Net.RunUntil(5*time.Second, func() bool { return count[p2p.Resync](victim) > 0 })
+			resync := last[p2p.Resync](victim)
+			if warned := !repaired || resync.Unvouched; warned {
+				continue
+			}
+			for ; tick < resync.Tick; tick++ {
+				inputs, _ := victim.Session().InputsAt(tick)
+				toy.Game{}.Step(&invented, inputs)
+			}
+			if *victim.StateAt(resync.Tick) == invented {
+				t.Errorf("player %d's invention was taken, unmarked: %+v", who+1, resync)
+			}
+		}
+	})
 }
 
 func TestWhereTheHostAloneRefereesItsWordIsTakenAndTheGuestIsTold(t *testing.T) {

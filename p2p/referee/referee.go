@@ -79,13 +79,15 @@ type Referee struct {
 
 // account is what one player has said.
 type account struct {
-	next     rollback.Tick
-	claim    Claim
-	claimed  bool // claim awaits the referee's reaching its tick
-	vouched  bool
-	disputed bool
-	epoch    rollback.Epoch
-	dispute  Claim
+	next      rollback.Tick
+	claim     Claim
+	claimed   bool // claim awaits the referee's reaching its tick
+	vouched   bool // a claim has matched, the last time at vouchedAt
+	vouchedAt rollback.Tick
+	proven    bool
+	disputed  bool
+	epoch     rollback.Epoch
+	dispute   Claim
 }
 
 // New starts a referee from one player's checkpoint. It stays Unproven until
@@ -180,7 +182,9 @@ func (r *Referee) checkClaim(a *account) {
 	a.claimed = false
 	switch running := r.running.At(a.claim.Tick); {
 	case running != nil && *running == a.claim.Running:
-		a.vouched = true
+		secondMatch := a.vouched && a.claim.Tick != a.vouchedAt
+		a.proven = a.proven || secondMatch
+		a.vouched, a.vouchedAt = true, a.claim.Tick
 	case running != nil || a.claim.Tick > r.tick:
 		r.fault = Astray
 	}
@@ -208,7 +212,8 @@ func (r *Referee) rule() {
 // Forget drops whatever player has said that the other has not borne out. A
 // player who rejoins may have lost inputs that only they had confirmed.
 func (r *Referee) Forget(player rollback.Player) {
-	r.accounts[player] = account{next: r.tick, vouched: r.accounts[player].vouched}
+	a := &r.accounts[player]
+	*a = account{next: r.tick, vouched: a.vouched, vouchedAt: a.vouchedAt, proven: a.proven}
 }
 
 // Standing returns how far the referee can be trusted.

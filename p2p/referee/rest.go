@@ -19,10 +19,8 @@ func (r *Referee) Resting() bool { return r.sim == nil }
 // inputs that have been reported since. After an error the rest goes on.
 func (r *Referee) Wake(checkpoint rollback.Snapshot) error {
 	present := r.tick
-	for tick := checkpoint.Tick; tick < present; tick++ {
-		if r.inputs.At(tick) == nil {
-			return errors.New("the checkpoint is older than the inputs that are kept")
-		}
+	if !r.keepsInputsSince(checkpoint.Tick) {
+		return errors.New("the checkpoint is older than the inputs that are kept")
 	}
 	if err := r.load(checkpoint); err != nil {
 		return err

@@ -225,7 +225,7 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 }
 
 func (s *Server) sendAdmitted(m *member) {
-	admitted := protocol.Admitted{Embedded: len(s.cfg.Only) > 0, Referees: m.room.game != nil, Can: protocol.Ours, Seating: m.seating}
+	admitted := protocol.Admitted{Embedded: s.embedded(), Referees: m.room.game != nil, Can: protocol.Ours, Seating: m.seating}
 	if allowance := s.cfg.Limits.BytesPerSecond; allowance != protocol.UsualAllowance {
 		admitted.Allowance = uint32(min(allowance, math.MaxInt32))
 	}

@@ -112,7 +112,7 @@ func (g *gate) forget(a *applicant) {
 func (s *Server) serves(room invite.RoomID) (key [32]byte, ok bool) {
 	i := slices.IndexFunc(s.cfg.Only, func(k invite.Keys) bool { return k.Room == room })
 	if i < 0 {
-		return key, len(s.cfg.Only) == 0
+		return key, !s.embedded()
 	}
 	return s.cfg.Only[i].Shared, true
 }
@@ -153,7 +153,7 @@ func (s *Server) answerHello(now time.Time, d datagram.Datagram) {
 func (s *Server) shakeHands(now time.Time, d datagram.Datagram, hello *protocol.Hello) *applicant {
 	key, ok := s.serves(hello.Room)
 	// Only a relay inside a host knows the room's key, which a private handshake needs.
-	lacksKey := hello.Private && len(s.cfg.Only) == 0
+	lacksKey := hello.Private && !s.embedded()
 	if !ok || lacksKey {
 		s.drop(dropOtherRoom)
 		return nil

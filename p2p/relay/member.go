@@ -123,7 +123,7 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 	if m.fetching && m.room != nil {
 		s.serveCheckpoint(now, m)
 	}
-	if embedded := len(s.cfg.Only) > 0; embedded && m.room != nil {
+	if s.embedded() && m.room != nil {
 		s.tendRest(now, m.room)
 	}
 }

@@ -60,7 +60,7 @@ func (s *Server) deal(now time.Time, m *member, message []byte) {
 	s.sendReliably(now, m, &dealt)
 }
 
-// hearCheckpoint starts a referee, or replaces one that the player can no longer catch up.
+// hearCheckpoint starts a referee or proves it, or replaces one that the player can neither catch up nor prove.
 func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 	var c protocol.Checkpoint
 	r := m.room
@@ -76,15 +76,20 @@ func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 		return
 	}
 	overtaken := r.referee != nil && c.Snapshot.Tick <= r.referee.Tick()
-	if c.Match < r.match || r.strays >= maxStrays || overtaken || !s.afford(now, m) {
+	needless := overtaken && !s.needsProof(now, m)
+	if c.Match < r.match || r.strays >= maxStrays || needless || !s.afford(now, m) {
 		return
 	}
 	r.charge(now, setupCost)
+	if overtaken && s.takeProof(now, m, c.Snapshot) {
+		return
+	}
 	ref, err := referee.New(*r.game, c.Snapshot)
 	if err != nil {
 		s.stray(r)
 		return
 	}
+	ref.Prove(rollback.Player(m.role), c.Snapshot)
 	r.referee = ref
 }
 
@@ -111,6 +116,9 @@ func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 	if r.referee != nil && s.afford(now, m) {
 		s.runReferee(now, r, player, report.Report)
 	}
+	if s.needsProof(now, m) && report.Base.Tick <= r.referee.Tick() {
+		s.sendMessage(&m.endpoint, &protocol.Status{Match: r.match, Refereeing: protocol.NeedsCheckpoint})
+	}
 	s.sendMessage(&m.endpoint, r.status(player))
 }
 
@@ -135,9 +143,9 @@ func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, repo
 		s.totals.Resyncs++
 		s.observe(Ruled, r, "")
 	}
-	// A fresh ruling goes to both. An old one goes to a player who has dialled again and still asks.
+	// A fresh ruling goes to both. An old one goes to a player who still asks, having dialled again or given proof.
 	for i, m := range r.seats {
-		if m == nil {
+		if m == nil || !s.provenTo(m) {
 			continue
 		}
 		asks := rollback.Player(i) == player && report.Disputed && report.Epoch == ruling.Epoch

@@ -22,8 +22,13 @@ func (r *room) needsReferee(now time.Time) bool {
 			return true
 		}
 	}
-	return len(r.watchers) > 0 || now.Sub(r.disputed) < disputeLinger
+	return len(r.watchers) > 0 || r.inDispute(now)
 }
+
+func (r *room) inDispute(now time.Time) bool { return now.Sub(r.disputed) < disputeLinger }
+
+// embedded reports whether the relay runs inside a host.
+func (s *Server) embedded() bool { return len(s.cfg.Only) > 0 }
 
 // tendRest lets r's referee rest, or asks the host to wake it.
 func (s *Server) tendRest(now time.Time, r *room) {

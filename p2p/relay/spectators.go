@@ -25,7 +25,7 @@ func (r *room) sound() bool {
 
 // serveCheckpoint answers a member's KindFetch, as soon as there is a state to trust.
 func (s *Server) serveCheckpoint(now time.Time, m *member) {
-	if r := m.room; r.sound() && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
+	if r := m.room; r.sound() && s.provenTo(m) && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
 		m.fetching = false
 		switch snapshot := r.referee.Snapshot(); {
 		case len(snapshot.State) <= s.cfg.MaxState && r.referee.Rules() <= m.newest:

@@ -130,6 +130,9 @@ func (c *Client) Addr() netip.AddrPort {
 	return c.conn.addr
 }
 
+// KnowsCode reports whether the relay has proved that it knows the code, as only one inside the host can.
+func (c *Client) KnowsCode() bool { return c.conn != nil && !c.conn.public }
+
 // Advance sends what is due.
 func (c *Client) Advance(turn *pace.Turn) {
 	if c.left {

@@ -53,6 +53,7 @@ func (r *Room) hear(now time.Time, message []byte) {
 	if wire.KindOf(message) == protocol.KindAdmitted {
 		r.grant = protocol.Admitted{}
 		wire.Unmarshal(message, &r.grant)
+		r.grant.Embedded = r.grant.Embedded || r.KnowsCode() // a host must not pass for a third party
 		r.entered = cmp.Or(r.entered, now)
 	}
 	r.inbox.Add(datagram.Datagram{Data: message})

@@ -136,3 +136,14 @@ func TestTheRelayIsSilentWhenItStopsButNotWhenThisProcessDoes(t *testing.T) {
 		t.Error("a stopped relay was not noticed")
 	}
 }
+
+func TestARelayThatKnowsTheCodeCannotPassForASeparateOne(t *testing.T) {
+	r := newRig(t)
+	r.visit(relayAddr, relayclient.Config{Role: protocol.Host}, r.newRelay(relay.Config{Only: []invite.Keys{keys}}))
+	guest := r.visit(netip.MustParseAddrPort("192.0.2.2:1"), relayclient.Config{Role: protocol.Guest, Hosts: []netip.AddrPort{relayAddr}}, nil)
+	r.Run(time.Second)
+	guest.hear(r.Now(), wire.Marshal(nil, &protocol.Admitted{Referees: true}))
+	if !guest.Grant().Embedded {
+		t.Errorf("%+v", guest.Grant())
+	}
+}

@@ -27,6 +27,10 @@ func (m *table) lie() {
 func TestAGuestWhoHearsTheRefereeNeverTakesAHostsInvention(t *testing.T) {
 	for name, prepare := range map[string]func(*table){
 		"a sound referee": func(*table) {},
+		"a relay at which the host has unseated the guest": func(m *table) {
+			m.host.TellRelayReliably(&protocol.Reseat{Guest: [32]byte{1}})
+			m.Net.Run(3 * time.Second)
+		},
 		"a referee that the host has led astray": func(m *table) {
 			for !noticed(m.guest, p2p.HostReferees) {
 				m.host.TellRelay(&protocol.Report{Match: 1, Report: referee.Report{Base: referee.Claim{Tick: m.host.Confirmed() - 30, Running: 666}}})

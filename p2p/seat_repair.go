@@ -17,7 +17,10 @@ const (
 func (s *Seat[S, I]) relay() repair.Relay {
 	grant := s.room.Grant()
 	grant.Referees = s.relayKnows(s.matchRules()) && !traits.Large(s.cfg.Game)
-	return repair.Relay{Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(), Silent: s.room.Silent()}
+	return repair.Relay{
+		Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(),
+		Silent: s.room.Silent(), Unseated: s.room.Silent() && s.room.Refusal == protocol.SeatTaken,
+	}
 }
 
 // repairDesyncs moves any dispute on, and tells the player who would rule on one.

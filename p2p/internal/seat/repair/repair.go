@@ -38,11 +38,16 @@ type Relay struct {
 	// InRoom says that the seat has its place there, and Idle that all it sent reliably has arrived.
 	InRoom, Idle bool
 	Silent       bool
+	// Unseated says that it answers, but has given the seat to another.
+	Unseated bool
 }
 
 // ThirdParty reports whether a referee that is neither player can be heard. It
 // may be in no state to rule, but a dishonest host can bring that about at will.
-func (r Relay) ThirdParty() bool { return r.Referees && !r.Embedded && !r.Silent }
+func (r Relay) ThirdParty() bool {
+	answers := !r.Silent || r.Unseated
+	return r.Referees && !r.Embedded && answers
+}
 
 // Verdict is why a match cannot go on.
 type Verdict uint8

@@ -48,6 +48,8 @@ func (r *Repair[I]) Absence(relay Relay) Absence {
 		return "simulates this match differently from the players"
 	case r.reporter.refereeing == protocol.InputsDiffer:
 		return "has two different accounts of this match"
+	case relay.Unseated:
+		return "has no place for this player"
 	case relay.Silent:
 		return "is not answering"
 	}

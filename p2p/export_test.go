@@ -36,6 +36,14 @@ func (s *Seat[S, I]) TellRelay(message wire.Message) { s.room.Send(s.turn.Now, m
 // TellRelayReliably is TellRelay for what travels in the stream.
 func (s *Seat[S, I]) TellRelayReliably(message wire.Message) { s.room.SendReliably(message) }
 
+// EnterAs has a host that has not yet run name another game to the relay.
+func (s *Seat[S, I]) EnterAs(game referee.Game) (err error) {
+	if s.room, err = s.route.openRoom(protocol.Host, game); err == nil {
+		s.presentRoster()
+	}
+	return err
+}
+
 // Session returns the session of the seat's match.
 func (s *Seat[S, I]) Session() *rollback.Session[S, I] { return s.match.session }
 

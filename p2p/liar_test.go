@@ -49,6 +49,16 @@ func TestAGuestWhoHearsTheRefereeNeverTakesAHostsInvention(t *testing.T) {
 	}
 }
 
+func TestAHostCannotDismissTheRefereeByNamingAnotherGameToTheRelay(t *testing.T) {
+	m := newTable(t, viaRelay, lasting(0))
+	m.must(m.Start(rollback.Host))
+	m.must(m.host.EnterAs(referee.For(toy.Game{Version: 7})))
+	m.must(m.Start(rollback.Guest))
+	m.runTo(100)
+	m.lie()
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
+}
+
 // poison has liar open a dispute, and start the referee afresh from an invented
 // state under the true running hash of the victim's base. It returns that base and state.
 func (m *table) poison(liar, victim *player) (rollback.Tick, toy.State) {

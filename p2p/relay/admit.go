@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"math"
 	"time"
@@ -186,7 +187,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
-		newest: max(e.Rules, e.Newest), can: e.Can,
+		game: s.gameOf(e), newest: max(e.Rules, e.Newest), can: e.Can,
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
@@ -225,11 +226,13 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 }
 
 func (s *Server) sendAdmitted(m *member) {
-	admitted := protocol.Admitted{Embedded: s.embedded(), Referees: m.room.game != nil, Can: protocol.Ours, Seating: m.seating}
+	// The room's game is its host's word, and a guest who believes that there is no referee trusts the host.
+	game := cmp.Or(m.game, m.room.game)
+	admitted := protocol.Admitted{Embedded: s.embedded(), Referees: game != nil, Can: protocol.Ours, Seating: m.seating}
 	if allowance := s.cfg.Limits.BytesPerSecond; allowance != protocol.UsualAllowance {
 		admitted.Allowance = uint32(min(allowance, math.MaxInt32))
 	}
-	if game := m.room.game; game != nil {
+	if game != nil {
 		_, oldest := game.ID()
 		admitted.Newest = protocol.Newest(oldest, game.NewestRules())
 	}

@@ -38,6 +38,7 @@ type member struct {
 	process uint64
 	key     secure.PublicKey
 	seating protocol.Seating // as it was at admission
+	game    *referee.Game    // the one that it named, or nil if the relay lacks that
 	newest  uint16           // the latest rules that it knows
 	can     protocol.Capabilities
 	heard   time.Time

@@ -63,12 +63,7 @@ func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, prot
 	src.rooms++
 	r := &room{
 		id: a.room, watchID: invite.RoomOf(a.enter.Roster.Watch.Key[:]), serial: s.serial,
-		roster: a.enter.Roster, source: src, opened: now, heard: now,
-	}
-	for i := range s.cfg.Games {
-		if plays(&s.cfg.Games[i], a.enter) {
-			r.game = &s.cfg.Games[i]
-		}
+		roster: a.enter.Roster, source: src, opened: now, heard: now, game: s.gameOf(a.enter),
 	}
 	r.ticks = perSecond(r.tickAllowance(s.cfg.Limits), tickBurstSeconds)
 	s.rooms[r.id], s.roomList = r, append(s.roomList, r)
@@ -89,6 +84,16 @@ func (r *room) tickAllowance(limits Limits) int {
 
 // refereed reports whether the relay has r's game, and can hold its state.
 func (r *room) refereed() bool { return r.game != nil && !r.game.Large() }
+
+// gameOf returns the game that a client names, or nil if the relay lacks it.
+func (s *Server) gameOf(client *protocol.Enter) *referee.Game {
+	for i := range slices.Backward(s.cfg.Games) {
+		if game := &s.cfg.Games[i]; plays(game, client) {
+			return game
+		}
+	}
+	return nil
+}
 
 func plays(game *referee.Game, client *protocol.Enter) bool {
 	name, rules := game.ID()

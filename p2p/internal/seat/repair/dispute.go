@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -14,19 +15,22 @@ import (
 const maxDesyncs = 5
 
 // rulingPatience is how long a guest who cannot vouch for the host's snapshot
-// waits for the relay's: as long again as the host did.
+// waits for the relay's: as long again as the host did. The host waits that
+// long too for a relay that has had to start again.
 const rulingPatience = 2 * protocol.RelayPatience
 
 // dispute is a desync that awaits repair.
 type dispute struct {
-	opened time.Time
-	mine   rollback.Mismatch
-	theirs *rollback.Mismatch
+	opened   time.Time
+	patience time.Duration // how long the relay has to rule
+	mine     rollback.Mismatch
+	theirs   *rollback.Mismatch
 
 	ruling     *protocol.Ruling // the relay's
 	doubted    bool             // this side cannot vouch for it
 	peerDoubts bool
 	peerRepair *protocol.Repaired
+	peerWentOn time.Time          // when a guest first saw peerRepair
 	promised   *protocol.Repaired // the same, while its state is on the way
 }
 
@@ -50,7 +54,7 @@ func (r *Repair[I]) open(now time.Time) {
 	if !seen || r.dispute != nil {
 		return
 	}
-	r.dispute = &dispute{opened: now, mine: mismatch}
+	r.dispute = &dispute{opened: now, patience: protocol.RelayPatience, mine: mismatch}
 	r.ready.Opened = &r.dispute.mine
 	r.tell(&protocol.Mismatch{Match: r.match, Mismatch: r.dispute.mine})
 	r.reporter.report = pace.Every{}
@@ -72,12 +76,15 @@ func (r *Repair[I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 	if d.ruling != nil && r.takeRuling(relay) {
 		return PlayOn
 	}
-	relayFailed := d.relayWrong() || r.Absence(relay) != Present || turn.Waited(d.opened, protocol.RelayPatience)
+	relayFailed := d.relayWrong() || r.Absence(relay) != Present || turn.Waited(d.opened, d.patience)
 	if r.player == rollback.Guest {
 		return r.followHost(turn, relay, relayFailed)
 	}
 	if relayFailed && d.theirs != nil {
 		r.restore(Restored{Repaired: r.ruleHere()})
+		if !relay.Embedded {
+			r.stoodIn = &d.mine
+		}
 	}
 	return PlayOn
 }
@@ -111,6 +118,7 @@ func (r *Repair[I]) followHost(turn *pace.Turn, relay Relay, relayFailed bool) V
 	if theirs == nil {
 		return PlayOn
 	}
+	r.dispute.peerWentOn = cmp.Or(r.dispute.peerWentOn, turn.Now)
 	vouched := r.session.Vouches(theirs.Snapshot)
 	checkedStandIn := vouched && theirs.StandIn
 	switch {
@@ -127,10 +135,12 @@ func (r *Repair[I]) followHost(turn *pace.Turn, relay Relay, relayFailed bool) V
 // holdOutForRuling takes the referee's state in place of the host's. If the
 // host is honest the two are of one history, and the players agree afterwards.
 func (r *Repair[I]) holdOutForRuling(turn *pace.Turn) Verdict {
-	if r.dispute.ruling != nil && r.restoreRuling(false) {
+	d := r.dispute
+	if d.ruling != nil && r.restoreRuling(false) {
 		return PlayOn
 	}
-	if turn.Waited(r.dispute.opened, rulingPatience) {
+	// An outage that held the host's word back has kept the referee from ruling too.
+	if turn.Waited(d.opened, rulingPatience) && turn.Waited(d.peerWentOn, protocol.RelayPatience) {
 		return Unvouched
 	}
 	return PlayOn

@@ -97,7 +97,9 @@ type Repair[I rollback.Input] struct {
 	reporter reporter
 	dispute  *dispute        // nil unless a desync awaits repair
 	recent   []rollback.Tick // the desyncs within a window of the last
-	ready    Ready
+	// stoodIn is the desync that a host ruled on in place of a separate relay, until the hashes agree again.
+	stoodIn *rollback.Mismatch
+	ready   Ready
 }
 
 // New returns the repair of a match that has just opened.

@@ -111,6 +111,7 @@ func peerTakes(snapshot rollback.Snapshot, standIn bool) step {
 
 func peerDoubts(s *side)  { s.HearDoubt(protocol.Doubt{Match: 1}) }
 func relayInHost(s *side) { s.relay.Embedded = true }
+func relayBack(s *side)   { s.Readmitted() }
 func relaySilent(s *side) { s.relay.Silent = true }
 
 func (s *side) play(steps ...step) string {
@@ -134,10 +135,13 @@ func TestWhoseSnapshotEndsADispute(t *testing.T) {
 		"a ruling that both doubt":          {host, []step{disputed, relayRules(forged), peerDoubts}, "doubts, takes sound by relay false"},
 		"no ruling yet":                     {host, []step{disputed, wait(protocol.RelayPatience - 1)}, ""},
 		"no ruling in time":                 {host, []step{disputed, wait(protocol.RelayPatience)}, "takes sound by relay false"},
+		"a relay that has just come back":   {host, []step{disputed, relayBack, wait(rulingPatience - 1)}, ""},
+		"one that keeps coming back":        {host, []step{disputed, relayBack, wait(rulingPatience - 1), relayBack, wait(1)}, "takes sound by relay false"},
 		"a silent relay":                    {host, []step{relaySilent, disputed}, "takes sound by relay false"},
 		"a guest never stands in":           {guest, []step{relaySilent, disputed, wait(time.Minute)}, ""},
 		"a stand-in that holds":             {guest, []step{disputed, peerTakes(sound, true)}, "takes sound by relay false"},
 		"a stand-in that does not hold":     {guest, []step{disputed, peerTakes(forged, true), wait(rulingPatience)}, fmt.Sprint("verdict ", Unvouched)},
+		"the same, heard of late":           {guest, []step{disputed, wait(rulingPatience), peerTakes(forged, true), wait(protocol.RelayPatience - 1)}, ""},
 		"the same, with a ruling to take":   {guest, []step{disputed, relayRules(other), peerTakes(forged, true)}, "doubts, takes other by relay true"},
 		"the same, with no relay to hear":   {guest, []step{relaySilent, disputed, peerTakes(forged, true)}, "takes forged by relay false, unvouched"},
 		"a ruling from inside the host":     {guest, []step{relayInHost, disputed, relayRules(forged), peerTakes(forged, false)}, "doubts, takes forged by relay true, unvouched"},

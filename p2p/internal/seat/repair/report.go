@@ -63,7 +63,12 @@ func (r *Repair[I]) Reported(relay Relay) bool {
 }
 
 // Readmitted starts afresh with a relay that may have restarted.
-func (r *Repair[I]) Readmitted() { r.reporter = reporter{next: r.reporter.next} }
+func (r *Repair[I]) Readmitted() {
+	r.reporter = reporter{next: r.reporter.next}
+	if r.dispute != nil {
+		r.dispute.patience = rulingPatience
+	}
+}
 
 // Report returns a report for the referee, or nil if none is due.
 func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
@@ -73,9 +78,9 @@ func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 	}
 	report := protocol.Report{Match: r.match, Report: referee.Report{From: r.reporter.next}}
 	report.Base.Tick, report.Base.Running, _ = r.session.Base()
-	if d := r.dispute; d != nil {
-		report.Disputed, report.Epoch = true, d.mine.Epoch
-		report.Dispute = referee.Claim{Tick: d.mine.Tick, Running: d.mine.Running}
+	if mine := r.unsettled(); mine != nil {
+		report.Disputed, report.Epoch = true, mine.Epoch
+		report.Dispute = referee.Claim{Tick: mine.Tick, Running: mine.Running}
 	}
 	for tick := report.From; len(report.Inputs) < protocol.SentTicks; tick++ {
 		inputs, ok := r.session.InputsAt(tick)
@@ -85,6 +90,18 @@ func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 		report.Inputs = append(report.Inputs, [2]uint32{uint32(inputs[0]), uint32(inputs[1])})
 	}
 	return &report
+}
+
+// unsettled returns this side of the desync that the referee should rule on, if any. A host who has
+// stood in goes on asking, since its guest may be holding out for a ruling, and that takes both sides.
+func (r *Repair[I]) unsettled() *rollback.Mismatch {
+	if r.dispute != nil {
+		return &r.dispute.mine
+	}
+	if _, _, agreed := r.session.Base(); agreed {
+		r.stoodIn = nil
+	}
+	return r.stoodIn
 }
 
 func (r *Repair[I]) reportPeriod(relay Relay) time.Duration {

@@ -29,7 +29,7 @@ const (
 	// lagSpan is how long an error in the lag would take to be made up at the
 	// pace that it starts with. It is long, so that the lumps do not show.
 	lagSpan = 8333 * time.Millisecond
-	// maxBadFeeds is how often the spectator's own simulation may differ from the referee's.
+	// maxBadFeeds is how often the spectator's own simulation may differ from the referee's in one match.
 	maxBadFeeds = 3
 )
 
@@ -253,7 +253,8 @@ func (w *Spectator[S, I]) load() {
 		return
 	}
 	if len(w.states) == 0 || c.Match != w.match {
-		w.finished, w.progress, w.lastBeat = false, progress{}, time.Time{}
+		w.finished, w.badFeeds = false, 0
+		w.progress, w.lastBeat = progress{}, time.Time{}
 		w.tell(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
 	w.match, w.states, w.tick, w.newest = c.Match, w.states[:0], head.Tick, head
@@ -268,7 +269,9 @@ func (w *Spectator[S, I]) advanceOutcome() {
 			w.tell(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
 		}
 	}
-	lost := !w.room.Entered().IsZero() && w.turn.Waited(w.room.Heard(), OutageLimit)
+	// A spectator who was paused must listen again before it finds the relay silent.
+	unheard := w.turn.Waited(w.room.Heard(), OutageLimit) && w.room.Silent()
+	lost := !w.room.Entered().IsZero() && unheard
 	moreToShow := len(w.states) > 1 || w.next != nil
 	moreMayCome := !w.closed && !lost
 	if moreToShow || moreMayCome {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -163,4 +164,48 @@ func TestASpectatorIsToldWhenTheRefereeGivesUp(t *testing.T) {
 	if w.Err() == nil || finished(m.host) {
 		t.Errorf("%v: %+v", w.Err(), w.Events())
 	}
+}
+
+func TestASpectatorsDesyncsAreForgottenWithTheirMatch(t *testing.T) {
+	m := playing(t, viaRelay, lasting(400))
+	route := m.Route()
+	route.Keys = route.WatchKeys
+	w, err := p2p.NewSpectator(glitch(4), route)
+	m.must(err)
+	m.Net.Add(netip.MustParseAddrPort("192.0.2.100:1"), w)
+	for range 4 {
+		m.wantSameResult()
+		m.must(errors.Join(m.host.Rematch(nil), m.guest.Rematch(nil)))
+		m.within(5*time.Second, "the rematch", func() bool { return !finished(m.host) && !finished(m.guest) })
+	}
+	m.must(w.Err())
+}
+
+func TestASpectatorWhoWasPausedBetweenMatchesStays(t *testing.T) {
+	m := playing(t, viaRelay, lasting(200))
+	w, node := m.watch(0)
+	m.wantSameResult()
+	m.Net.Run(3 * time.Second)
+	mend := m.cut(func(_ *netsim.Node, d datagram.Datagram) bool { return d.Remote == node.Addr() })
+	m.Net.Run(100 * time.Millisecond) // so that nothing awaits it when it wakes
+	node.Suspend()
+	m.Net.Run(p2p.OutageLimit + time.Second)
+	mend()
+	node.Resume()
+	if m.Net.Run(3 * time.Second); w.Done() {
+		t.Errorf("%v %+v", w.Err(), w.Events())
+	}
+}
+
+func TestASpectatorIsToldWhenTheHostLeavesAGuestWhoCrashed(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m := playing(t, relay, lasting(0))
+		w, _ := m.watch(0)
+		m.runTo(200)
+		m.Kill(rollback.Guest)
+		m.Net.Run(5 * time.Second)
+		m.host.Leave()
+		m.within(6*time.Second, "the spectator to be done", w.Done)
+		wantReason(t, w.Err(), p2p.PeerQuit)
+	})
 }

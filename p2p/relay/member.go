@@ -108,7 +108,7 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 	case kind == protocol.KindReport && player:
 		s.hearReport(now, m, frame)
 	case kind == protocol.KindFollow && !player:
-		s.feed(m, frame)
+		s.feed(now, m, frame)
 		s.showPlacard(now, m)
 	case kind == protocol.KindSegment:
 		s.hearSegment(now, m, frame)

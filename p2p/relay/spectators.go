@@ -36,7 +36,7 @@ func (s *Server) serveCheckpoint(now time.Time, m *member) {
 	}
 }
 
-func (s *Server) feed(m *member, frame []byte) {
+func (s *Server) feed(now time.Time, m *member, frame []byte) {
 	var follow protocol.Follow
 	if !wire.Unmarshal(frame, &follow) {
 		s.drop(dropMalformed)
@@ -49,7 +49,7 @@ func (s *Server) feed(m *member, frame []byte) {
 		s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
 		return
 	}
-	feed, kept := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.closed && r.seats == [2]*member{}}, false
+	feed, kept := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.playedOut(now)}, false
 	switch last := r.last.referee; {
 	case last != nil && follow.Match == r.last.match && follow.Next < last.Tick():
 		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.SentTicks)
@@ -60,4 +60,11 @@ func (s *Server) feed(m *member, frame []byte) {
 	}
 	feed.Lost = !kept
 	s.sendMessage(&m.endpoint, &feed)
+}
+
+// playedOut reports whether no more inputs will come. A guest who crashed never says that they have left.
+func (r *room) playedOut(now time.Time) bool {
+	guest := r.seats[protocol.Guest]
+	guestGone := guest == nil || now.Sub(guest.heard) >= seatHold
+	return r.closed && r.seats[protocol.Host] == nil && guestGone
 }

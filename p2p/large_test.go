@@ -274,3 +274,16 @@ func TestACopiersEvidenceOutlivesTheStatesThatItWasTakenFrom(t *testing.T) {
 		t.Errorf("the evidence of tick %d runs from %d to %d, or has changed", desync.Tick, first, last.Tick)
 	}
 }
+
+func TestTimeSpentOnARecordDoesNotCountAgainstAHostWhoComesBack(t *testing.T) {
+	m := playingEstates(t, toy.Large{Size: 2 << 20, Rate: 20}, func(s *estateSetup) {
+		s.Route = func(_ rollback.Player, route *p2p.Route) { route.RelayOnly = true }
+	})
+	m.must(m.Start(rollback.Guest))
+	m.Net.Run(p2p.OutageLimit + 5*time.Second)
+	wantEqual(t, m.guest.Phase(), "checking record")
+	m.must(m.Start(rollback.Host))
+	m.Net.Run(10 * time.Second)
+	m.must(m.guest.Err())
+	wantEqual(t, m.guest.Phase(), "playing")
+}

@@ -152,3 +152,17 @@ func TestNothingOfAGuestWhoHasGoneFromALobbyBindsTheHost(t *testing.T) {
 		}
 	}
 }
+
+func TestStartDoesNotShortenTheOutageThatALobbyWaitsOut(t *testing.T) {
+	for name, stay := range map[string]option{"a host who stays": staying, "one who does not": func(*setup) {}} {
+		t.Run(name, func(t *testing.T) {
+			m := gathered(t, viaRelay, stay, lasting(60))
+			mend := m.cutOff(m.guest)
+			m.Net.Run(20 * time.Second)
+			m.must(m.host.Start(nil))
+			m.Net.Run(time.Second)
+			mend()
+			m.wantSameResult()
+		})
+	}
+}

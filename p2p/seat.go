@@ -45,8 +45,6 @@ type Seat[S any, I rollback.Input] struct {
 	rejoin rejoin[I]
 	match  *match[S, I] // the latest, from the first time that the seat is starting
 	parted *Failure     // why a host is parting from its guest
-	// lobbyEnded is the last turn in a lobby, from which a wait for the other player starts afresh.
-	lobbyEnded time.Time
 	// overranRelay says that the relay has complained of too many bytes, whatever allowance it names.
 	overranRelay bool
 	told         told

@@ -39,7 +39,6 @@ func (s *Seat[S, I]) Start(wish []byte) error {
 // keepLobby measures the connection, and gives up on a player who has been silent for too long.
 func (s *Seat[S, I]) keepLobby() *Failure {
 	s.meeting.Sound(&s.turn)
-	s.lobbyEnded = s.turn.Now
 	if !s.turn.Waited(s.meeting.Heard(), OutageLimit) {
 		return nil
 	}

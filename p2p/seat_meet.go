@@ -5,16 +5,14 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
-	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// meetPatience is how long a player who has entered a room waits for the other,
-// who should be there already, to set up a match. The host keeps a silent
-// newcomer's channel for as long.
+// meetPatience is how long a player who has entered a room waits to be greeted
+// by the other, who should be there already.
 const meetPatience = 15 * time.Second
 
 func (s *Seat[S, I]) newMeeting() *meeting.Meeting {
@@ -59,7 +57,7 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 	if s.expectsPeer() {
 		return s.missingPeer()
 	}
-	stalled := s.meeting.Broken() || s.turn.Waited(s.meeting.Heard(), meetPatience)
+	stalled := s.meeting.Broken() || s.turn.Waited(s.meeting.Heard(), s.peerPatience())
 	if s.meeting.Connected() && stalled {
 		s.meeting.Disconnect()
 		s.dismissPeer(failf(NoAnswer, "the other player stopped answering"))
@@ -72,8 +70,9 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 	return nil
 }
 
+// missingPeer waits afresh in each phase, so that time spent in a lobby or on a record does not count.
 func (s *Seat[S, I]) missingPeer() *Failure {
-	if !s.turn.Waited(pace.Later(s.room.Entered(), s.lobbyEnded), s.peerPatience()) {
+	if !s.phaseLasted(s.peerPatience()) {
 		return nil
 	}
 	if s.hadPlayed() {

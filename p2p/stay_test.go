@@ -111,9 +111,7 @@ func TestACrashedGuestsSeatStaysTheirsThoughTheHostStays(t *testing.T) {
 func TestAGuestWhoMissedBeingSentAwayCannotTakeTheSeatBack(t *testing.T) {
 	for _, restart := range []bool{false, true} {
 		m := playing(t, viaRelay, staying)
-		mend := m.cut(func(from *netsim.Node, d datagram.Datagram) bool {
-			return from == m.guest.Node || d.Remote == m.guest.Node.Addr()
-		})
+		mend := m.cutOff(m.guest)
 		m.must(m.host.SendAway())
 		m.awaitVacancy(3*time.Second, p2p.SentAway)
 		if restart { // the guest opens the room again first, with a roster that names them

@@ -197,3 +197,8 @@ func skipIfShort(t *testing.T) {
 		t.Skip("a simulated match runs on one goroutine")
 	}
 }
+
+// cutOff drops all that p sends or is sent, until the returned function is called.
+func (m *table) cutOff(p *player) (mend func()) {
+	return m.cut(func(from *netsim.Node, d datagram.Datagram) bool { return from == p.Node || d.Remote == p.Node.Addr() })
+}

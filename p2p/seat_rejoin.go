@@ -40,7 +40,8 @@ func (s *Seat[S, I]) mayHaveLostMatch() bool {
 	if s.player == rollback.Guest {
 		return true
 	}
-	return s.route.Resume && !s.meeting.Reopened() && s.in(awaitingRecord)
+	mayBeFormerGuest := s.hadEarlierGuest() && !s.hadPlayed()
+	return s.route.Resume && s.in(awaitingRecord) && !mayBeFormerGuest
 }
 
 // fetchCheckpoint asks for the relay's snapshot, once on each channel.

@@ -25,8 +25,10 @@ func (s *Seat[S, I]) recall() *Failure {
 	}
 	// With no word from either, a match is the likelier thing to be resumed.
 	nobodyKnows := s.route.memo == nil && !grant.Can.Has(protocol.TellsSeating)
-	// A memo that knows the guest also knows whether they had only met.
-	unknownGuest := grant.Seating == protocol.SeatHeld && !s.memo.seated()
+	// A memo that knows the guest also knows whether they had only met. One that
+	// knows of an earlier guest outranks a relay, which may have taken them back.
+	memoKnowsSeat := s.memo.seated() || s.hadEarlierGuest()
+	unknownGuest := grant.Seating == protocol.SeatHeld && !memoKnowsSeat
 	if unknownGuest || nobodyKnows {
 		s.memo.Match = max(s.memo.Match, s.memo.Before+1) // a first match, at the least
 	}

@@ -56,8 +56,8 @@ func (s *Seat[S, I]) presentRoster() {
 	roster := s.meeting.Roster()
 	s.room.SetRoster(roster)
 	switch {
-	case s.meeting.Reopened() && s.reopens():
-		s.room.SendReliably(&protocol.Reseat{Guest: roster.Guest})
+	case s.hadEarlierGuest() && s.reopens():
+		s.room.SendReliably(&protocol.Reseat{Guest: s.memo.Guest})
 	case roster.Full():
 		s.room.SendReliably(&roster)
 	}

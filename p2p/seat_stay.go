@@ -17,6 +17,10 @@ func (s *Seat[S, I]) stays() bool { return s.cfg.Stay && s.player == rollback.Ho
 // reopens reports whether this is a host that can give the guest's seat to another.
 func (s *Seat[S, I]) reopens() bool { return s.stays() && s.room.Grant().Can.Has(protocol.Reseats) }
 
+// hadEarlierGuest reports whether this host has opened the seat again, before a crash or since.
+// A former guest still has a roster that names them, so only the host's word on the seat counts.
+func (s *Seat[S, I]) hadEarlierGuest() bool { return s.meeting.Reopened() || s.memo.Before > 0 }
+
 func (s *Seat[S, I]) partFromGuest(why *Failure) {
 	s.parted = why
 	switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -197,4 +198,68 @@ func TestASpectatorLearnsWhoPlaysAndFollowsTheNextGuest(t *testing.T) {
 		wantEqual(t, result, last[p2p.Finished](m.host))
 		wantEqual(t, players.SeatOpen, false)
 	})
+}
+
+// sentAwayUnawares returns a table whose guest is cut off, and has missed being sent away from a long match.
+func sentAwayUnawares(t *testing.T, options ...option) *table {
+	t.Helper()
+	m := remembering(t, append(options, viaRelay, staying, lasting(6000))...)
+	m.must(m.Meet())
+	m.runTo(100)
+	m.cutOff(m.guest)
+	m.must(m.host.SendAway())
+	m.awaitVacancy(3*time.Second, p2p.SentAway)
+	return m
+}
+
+func TestAResumedHostKeepsTheSeatOpenThoughARestartedRelayHearsAFormerGuest(t *testing.T) {
+	for name, first := range map[string]rollback.Player{"before the host": rollback.Guest, "after the host": rollback.Host} {
+		t.Run(name, func(t *testing.T) {
+			m := sentAwayUnawares(t)
+			m.must(m.StartRelay())
+			m.must(m.Start(rollback.Host))
+			mend := m.cutOff(m.Players[first.Other()])
+			m.Net.Run(3 * time.Second)
+			mend()
+			m.Net.Run(5 * time.Second)
+			wantEqual(t, count[p2p.Started](m.host), 1)
+			m.seatNewGuest()
+		})
+	}
+}
+
+func TestAResumedHostRefusesTheRecordOfAGuestItSentAwayBeforeTheCrash(t *testing.T) {
+	m := remembering(t, viaRelay, staying, withLobby, lasting(0))
+	m.gather()
+	m.must(m.host.Start(nil))
+	m.runTo(100)
+	record := m.guest.Record()
+	m.must(m.host.SendAway())
+	m.awaitVacancy(3*time.Second, p2p.SentAway)
+	m.must(m.Start(rollback.Host))
+	m.Net.Run(3 * time.Second)
+	m.must(m.Start(rollback.Guest))
+	m.awaitLobby()
+
+	regreet(m.host, true)
+	m.host.HearPeer(wire.Marshal(nil, record))
+	m.awaitVacancy(5*time.Second, p2p.ProtocolViolated)
+	wantEqual(t, count[p2p.Started](m.host), 1)
+}
+
+func TestAResumedHostKeepsTheSeatForTheGuestInItsLobbyAndNotForAFormerOne(t *testing.T) {
+	m := sentAwayUnawares(t, func(s *setup) { s.Players[rollback.Host].Lobby = true })
+	next, err := p2p.NewGuest(config{Game: toy.Game{}, Input: toy.Random(9), Lobby: true}, m.Route())
+	m.must(err)
+	m.Net.Add(netip.MustParseAddrPort("203.0.113.77:7777"), next)
+	m.within(10*time.Second, "the lobby", func() bool { return m.host.Phase() == "gathering" })
+
+	m.Kill(rollback.Host)
+	m.must(m.StartRelay())
+	m.Net.Filter = nil
+	m.Net.Run(3 * time.Second) // the former guest opens the room, with a roster that names them
+	m.must(m.Start(rollback.Host))
+	m.within(10*time.Second, "the lobby again", func() bool { return m.host.Phase() == "gathering" })
+	m.must(m.host.Start(nil))
+	m.within(10*time.Second, "the match", func() bool { return next.Tick() > 60 })
 }

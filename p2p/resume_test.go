@@ -117,3 +117,16 @@ func TestAHostWhoseGuestHasLeftIsToldThatTheMatchIsOver(t *testing.T) {
 		}
 	}
 }
+
+func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
+	for who := range rollback.Player(2) {
+		m := guestIn(t, "starting")
+		rejoiner, survivor := m.Players[who], m.Players[who.Other()]
+		m.must(m.Start(who))
+		m.within(10*time.Second, "the record", func() bool { return rejoiner.Phase() == "checking record" })
+		wantEqual(t, survivor.Phase(), "starting")
+		rejoiner.Leave()
+		m.Net.Run(3 * time.Second)
+		m.must(survivor.Err())
+	}
+}

@@ -21,7 +21,8 @@ const (
 func (s *Seat[S, I]) Leave() { s.move(quit) }
 
 func (s *Seat[S, I]) sayGoodbye() {
-	bye := protocol.Bye{Playing: s.match != nil}
+	// A host who parts from its guest ends their match, even one that it had yet to rejoin.
+	bye := protocol.Bye{Playing: s.match != nil || s.parted != nil}
 	if why := cmp.Or(s.parted, s.failure); why != nil {
 		bye.Reason = string(why.Reason)
 	}
@@ -60,7 +61,8 @@ func (s *Seat[S, I]) patience() time.Duration {
 
 func (s *Seat[S, I]) hearBye(bye protocol.Bye) *Failure {
 	// An attempt to rejoin that fails does not end the match: the next may succeed.
-	if !bye.Playing && s.in(playing, finished, lingering, seeingOff) {
+	peerHadMatch := s.in(playing, finished, lingering, seeingOff) || s.meeting.PeerRejoins()
+	if !bye.Playing && peerHadMatch {
 		return nil
 	}
 	s.meeting.HearBye(s.turn.Now, bye)

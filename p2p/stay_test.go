@@ -263,3 +263,17 @@ func TestAResumedHostKeepsTheSeatForTheGuestInItsLobbyAndNotForAFormerOne(t *tes
 	m.must(m.host.Start(nil))
 	m.within(10*time.Second, "the match", func() bool { return next.Tick() > 60 })
 }
+
+func TestAHostWhoIsStillRejoiningCanSendItsGuestAway(t *testing.T) {
+	for name, stay := range map[string]option{"a host who stays": staying, "one who does not": func(*setup) {}} {
+		t.Run(name, func(t *testing.T) {
+			m := remembering(t, viaRelay, stay)
+			m.must(m.Meet())
+			m.runTo(100)
+			m.must(m.Start(rollback.Host))
+			m.within(10*time.Second, "the meeting", func() bool { return count[p2p.Met](m.host) == 2 })
+			m.must(m.host.SendAway())
+			m.wantFailure(m.guest, time.Second, p2p.SentAway)
+		})
+	}
+}

@@ -239,7 +239,7 @@ func (m *Rematch) Fields(c *wire.Codec) {
 type Bye struct {
 	// Reason is the stable word of the failure, or empty for a player who just leaves.
 	Reason string
-	// Playing is false from one who gives up before getting into the match.
+	// Playing is false from one who gives up before getting into the match, and may try again.
 	Playing bool
 }
 

@@ -61,6 +61,9 @@ func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 
+// PeerRejoins reports whether the last handshake found this side in a match.
+func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
+
 // Begin starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 // They are owed a greeting, which will say whether this side is playing, the oldest rules that it would
 // play, and how many of the room's matches were with earlier guests.

@@ -166,3 +166,16 @@ func TestStartDoesNotShortenTheOutageThatALobbyWaitsOut(t *testing.T) {
 		})
 	}
 }
+
+func TestARelayThatRestartsUnderALobbyHasRefusedNobody(t *testing.T) {
+	m := gathered(t, viaRelay, lasting(30))
+	m.Net.Run(time.Second)
+	m.must(m.StartRelay())
+	mend := m.cutOff(m.host) // so that the guest asks for the room before it is open again
+	m.Net.Run(3 * time.Second)
+	mend()
+	m.Net.Run(3 * time.Second)
+	m.must(m.host.Start(nil))
+	m.wantSameResult()
+	wantEqual(t, noticed(m.guest, p2p.RelayRefused), false)
+}

@@ -36,6 +36,9 @@ func (s *Seat[S, I]) greeting() protocol.Greeting {
 	if s.cfg.Lobby {
 		ours.Can |= protocol.Gathers
 	}
+	if s.stays() {
+		ours.Can |= protocol.Stays
+	}
 	if s.route.Spares > 0 {
 		ours.Can |= protocol.ProbesPorts
 	}

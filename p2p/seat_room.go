@@ -66,13 +66,11 @@ func (s *Seat[S, I]) presentRoster() {
 // hearRefusal takes a refusal that came after the seat had its place.
 func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 	switch refused.Why {
-	case protocol.UnknownRoom:
-		return nil // the next handshake opens the room again
 	case protocol.TooManyBytes:
 		s.overranRelay = true
 	case protocol.RoomTooOld:
-		if s.reopens() {
-			return nil // likewise
+		if s.reopens() || s.meeting.PeerCan(protocol.Stays) {
+			return nil // the host's next handshake opens the room again
 		}
 		s.room.Leave(s.turn.Now)
 		if s.in(beforeMatch...) {
@@ -84,6 +82,9 @@ func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 }
 
 func (s *Seat[S, I]) tellRefusal(why protocol.Refusal) {
+	if why == protocol.UnknownRoom {
+		return // the host's next handshake opens the room again
+	}
 	if why != 0 && why != s.told.refusal {
 		s.told.refusal = why
 		s.tell(Notice{RelayRefused, refusalText(why)})

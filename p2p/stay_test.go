@@ -277,3 +277,12 @@ func TestAHostWhoIsStillRejoiningCanSendItsGuestAway(t *testing.T) {
 		})
 	}
 }
+
+func TestTheGuestOfAHostWhoStaysOutlivesTheRelaysAgeLimit(t *testing.T) {
+	m := gathered(t, relayOnly, staying, lasting(1200), func(s *setup) { s.Relay.Limits.RoomAge = 15 * time.Second })
+	m.Net.Run(25 * time.Second) // the room is closed once under the lobby, and again under the match
+	m.must(m.host.Start(nil))
+	m.wantSameResult()
+	wantEqual(t, count[p2p.Vacated](m.host), 0)
+	wantEqual(t, noticed(m.guest, p2p.RelayRefused), false)
+}

@@ -27,6 +27,8 @@ const (
 	Gathers
 	// Detours is a player who answers a Probe that comes through the relay, and knows Switch.
 	Detours
+	// Stays is a host who opens its room again when the relay closes it for its age. It depends on the program.
+	Stays
 )
 
 // Ours are this build's capabilities.

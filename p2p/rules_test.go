@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -199,6 +201,25 @@ func TestNewRulesAreShownOnlyWhereRelayAndSpectatorKnowThem(t *testing.T) {
 				wantReason(t, w.Err(), p2p.RelayRefused, "the same rules")
 			}
 			m.wantMatchOf(newTicks)
+		})
+	}
+}
+
+func TestAWishCannotShutOutAnOldGuestDuringARejoin(t *testing.T) {
+	for name, who := range map[string]rollback.Player{"the host's": rollback.Host, "the guest's": rollback.Guest} {
+		t.Run(name, func(t *testing.T) {
+			m := remembering(t, relayOf(evolved{}), hosting(preferring, unevolved{}))
+			m.must(m.Meet())
+			m.runTo(100)
+			m.must(m.Start(who))
+			if who == rollback.Guest { // a handshake whose greeting is still on its way
+				m.host.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
+			}
+			if err := m.host.SetWish(insisting); err == nil || !strings.Contains(err.Error(), "may be too old for chess") {
+				t.Errorf("a wish that the guest cannot play gave %v", err)
+			}
+			m.must(m.host.SetWish(preferring))
+			m.wantMatchOf(oldTicks)
 		})
 	}
 }

@@ -18,12 +18,14 @@ type Negotiator interface {
 }
 
 // SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
+// While a host waits for its guest to rejoin, one that needs newer rules than the last is not.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
 	switch unopened := s.dealer == nil; {
 	case unopened:
 		// It is tried when the seat is opened.
 	case s.player == rollback.Host:
-		if err := s.dealer.SetWish(wish); err != nil {
+		guestAway := s.in(staying...) && s.expectsPeer() && !s.meeting.Greeted()
+		if err := s.dealer.SetWish(wish, guestAway); err != nil {
 			return err
 		}
 		s.tellFallBack()

@@ -56,10 +56,15 @@ func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *D
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
-func (d *Dealer[S, I]) SetWish(wish []byte) error {
+// A guest who is away may know no newer rules than the last wish needed, and must not be shut out.
+func (d *Dealer[S, I]) SetWish(wish []byte, guestAway bool) error {
 	fitted, v, err := d.fit(wish, d.versions.guest)
 	if err != nil {
 		return err
+	}
+	if guestAway && v.Oldest > d.versions.Oldest {
+		name := traits.EvolverOf[S](d.game).RulesName(v.Oldest)
+		return fmt.Errorf("the other player's game may be too old for %s; choose it when they are back", name)
 	}
 	// A host may try many wishes in a row, so the relay is not asked until a match is needed.
 	if !bytes.Equal(fitted, d.wish) {

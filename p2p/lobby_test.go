@@ -179,3 +179,33 @@ func TestARelayThatRestartsUnderALobbyHasRefusedNobody(t *testing.T) {
 	m.wantSameResult()
 	wantEqual(t, noticed(m.guest, p2p.RelayRefused), false)
 }
+
+func TestAGuestsWishInALobbyArrivesBeforeTheirNextMessage(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m := gathered(t, relay, wishing("2"), profile(netsim.Profile{RTT: 200 * time.Millisecond}))
+		m.Net.Run(time.Second)
+		m.must(m.guest.SetWish([]byte("3")))
+		m.Net.Run(60 * time.Millisecond) // that one is still on its way
+		m.must(m.guest.SetWish([]byte("4")))
+		m.must(m.guest.Send([]byte("ready")))
+		m.within(time.Second, "the message", func() bool { return count[p2p.Message](m.host) == 1 })
+		m.must(m.host.Start(nil))
+		m.wantMatchOf(5 * rollback.TickRate)
+	})
+}
+
+func TestAGuestWhoKeepsChangingALargeWishInAnOutageDoesNotOverrunTheLink(t *testing.T) {
+	m := gathered(t, wishing("2"))
+	mend := m.cutOff(m.guest)
+	wish := make([]byte, p2p.MaxState)
+	for range 30 {
+		wish[0]++
+		m.must(m.guest.SetWish(wish))
+		m.Net.Run(500 * time.Millisecond)
+	}
+	m.must(m.guest.SetWish([]byte("4")))
+	mend()
+	m.Net.Run(5 * time.Second)
+	m.must(m.host.Start(nil))
+	m.wantMatchOf(5 * rollback.TickRate)
+}

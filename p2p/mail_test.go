@@ -168,6 +168,18 @@ func TestTheGuestHasASayInEachSetup(t *testing.T) {
 	})
 }
 
+func TestAGuestCanChangeTheirWishAfterTheirVote(t *testing.T) {
+	m := playing(t, wishing("2"))
+	m.wantSameResult()
+	m.must(m.guest.Rematch(nil))
+	m.within(3*time.Second, "the vote", func() bool { return count[p2p.RematchOffered](m.host) == 1 })
+	m.must(m.guest.SetWish([]byte("4")))
+	m.Net.Run(time.Second)
+	m.must(m.host.Rematch(nil))
+	m.within(time.Minute, "the rematch", func() bool { return min(count[p2p.Started](m.host), count[p2p.Started](m.guest)) == 2 })
+	m.wantMatchOf(5 * rollback.TickRate)
+}
+
 func TestABuildThatNegotiatesPlaysOneThatDoesNot(t *testing.T) {
 	for plain := range rollback.Player(2) {
 		m := playing(t, wishing("2"), func(s *setup) { s.Players[plain].Game, s.Players[plain].Wish = toy.Game{}, nil })

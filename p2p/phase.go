@@ -157,6 +157,7 @@ func (s *Seat[S, I]) work() {
 	// Getting a match, new or old. A parcel is a state too large for a message.
 	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingRecord)
 	s.mayEnd(s.keepLobby, gathering)
+	s.duty(s.updateWish, gathering, finished)
 	s.duty(s.fetchCheckpoint, rejoining...)
 	s.mayEnd(s.recoverMatch, recovering)
 	s.mayEnd(s.dealAhead, waiting, gathering, dealing)

@@ -57,6 +57,7 @@ type told struct {
 	relayLost bool
 	refusal   protocol.Refusal
 	placard   placard.Placard // what spectators were
+	wish      []byte          // what a guest's host was
 }
 
 // NewHost returns seat 1, which opens the room.

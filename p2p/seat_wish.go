@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
@@ -20,6 +21,7 @@ type Negotiator interface {
 // SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
 // While a host waits for its guest to rejoin, one that needs newer rules than the last is not.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
+	wish = bytes.Clone(wish) // the caller may use it again
 	switch unopened := s.dealer == nil; {
 	case unopened:
 		// It is tried when the seat is opened.
@@ -47,6 +49,7 @@ func (s *Seat[S, I]) exchangeWishes() {
 	}
 	switch peerCan := s.meeting.PeerCan(protocol.Negotiates); {
 	case s.player == rollback.Guest && peerCan:
+		s.told.wish = s.Wish()
 		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.Wish()})
 	case s.player == rollback.Guest:
 		s.tell(Notice{WishIgnored, "the host's game is too old to take your choices"})
@@ -55,7 +58,20 @@ func (s *Seat[S, I]) exchangeWishes() {
 	}
 }
 
-func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) { s.dealer.HearGuest(theirs.Wish) }
+// updateWish sends a guest's wish again when it has changed, ahead of any message that says so.
+func (s *Seat[S, I]) updateWish() {
+	hasSay := s.player == rollback.Guest && s.meeting.PeerCan(protocol.Negotiates)
+	if hasSay && !bytes.Equal(s.Wish(), s.told.wish) && !s.meeting.Busy() {
+		s.exchangeWishes()
+	}
+}
+
+func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
+	if s.in(gathering) {
+		s.dealer.Cancel() // only Start deals again, so a guest cannot make work by changing it
+	}
+	s.dealer.HearGuest(theirs.Wish)
+}
 
 func (s *Seat[S, I]) tellRefusedWish() {
 	if err := s.dealer.GuestRefused(); err != nil {

@@ -105,6 +105,9 @@ func (l *Link) Heard() time.Time { return l.heard }
 // Idle reports whether all that was sent reliably has arrived.
 func (l *Link) Idle() bool { return l.current == nil || l.current.stream.Idle() }
 
+// Busy reports whether so much is on its way that a message which can wait should.
+func (l *Link) Busy() bool { return l.current != nil && l.current.stream.Backlog() > protocol.MaxState }
+
 // Broken reports whether the peer has overrun the stream's bounds.
 func (l *Link) Broken() bool { return l.current != nil && l.current.stream.Broken() }
 

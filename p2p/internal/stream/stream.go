@@ -75,6 +75,9 @@ func (s *Stream) Broken() bool { return s.broken }
 // Idle reports whether the far end has everything that was sent.
 func (s *Stream) Idle() bool { return len(s.unacked) == 0 }
 
+// Backlog returns how many bytes the far end has yet to acknowledge.
+func (s *Stream) Backlog() int { return len(s.unacked) }
+
 // Acknowledged reports whether the far end has had anything at all.
 func (s *Stream) Acknowledged() bool { return s.acked > 0 }
 

@@ -2,6 +2,7 @@ package p2p
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -15,10 +16,10 @@ func keepFiles[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 	finishSaving(b, seat)
 
 	key, gotIn := b.key, seat.State() != nil && !b.key.played
-	// A host that could be resumed saves its memo at first, as each match opens, and as its guest changes.
+	// A host that could be resumed saves its memo at first, and whenever it changes.
 	canBeFoundAgain := len(b.route.Relay) > 0 || b.route.Extra.Given()
 	resumable := b.player == rollback.Host && canBeFoundAgain
-	outdated := b.memo == nil || b.memo.Match != seat.memo.Match || b.memo.Guest != seat.memo.Guest
+	outdated := !reflect.DeepEqual(b.memo, &seat.memo)
 	var due *memo
 	if resumable && outdated {
 		due = new(seat.memo)

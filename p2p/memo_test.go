@@ -1,0 +1,30 @@
+package p2p
+
+import (
+	"bytes"
+	"net/netip"
+	"testing"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+func TestAHostsLatestWishIsSavedWithoutWaitingForAMatch(t *testing.T) {
+	key, err := openSeatKey(t.TempDir(), someRoom, rollback.Host, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer key.close()
+	b := &berth{player: rollback.Host, key: key, route: Route{Relay: make([]netip.AddrPort, 1)}}
+	seat := newSeat(Config[toy.State, toy.Input]{}, rollback.Host, nil)
+	for _, wish := range [][]byte{[]byte("a long first wish"), []byte("a second")} {
+		if err := seat.SetWish(wish); err != nil {
+			t.Fatal(err)
+		}
+		keepFiles(b, seat)
+		finishSaving(b, seat)
+		if saved := key.loadMemo(); saved == nil || !bytes.Equal(saved.Wish, wish) {
+			t.Errorf("after the wish %q, the memo is %+v", wish, saved)
+		}
+	}
+}

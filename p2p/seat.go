@@ -166,9 +166,9 @@ func (s *Seat[S, I]) hearForward(message []byte) *Failure {
 }
 
 func (s *Seat[S, I]) hearRelay() {
-	s.room.Messages(s.turn.Now, func(message []byte) {
+	for message, ok := s.room.Next(s.turn.Now); ok; message, ok = s.room.Next(s.turn.Now) {
 		s.hear(theRelay, message)
-	})
+	}
 }
 
 // post has the room send what the meeting has for the other player.

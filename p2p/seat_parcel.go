@@ -131,7 +131,9 @@ func (s *Seat[S, I]) sendParcels() {
 		// A relay drops what is beyond its allowance, inputs included.
 		bytesPerSecond = s.room.Grant().BytesPerSecond() * 2 / 3
 	}
-	s.parcels.Flush(&s.turn, bytesPerSecond, func(frame []byte) { s.meeting.SendFrame(s.turn.Now, frame) })
+	for _, frame := range s.parcels.Flush(&s.turn, bytesPerSecond) {
+		s.meeting.SendFrame(s.turn.Now, frame.Data)
+	}
 	// A match that stands still for a parcel that is moving is not lost.
 	if m := s.match; m != nil && m.progress.interrupted {
 		m.progress.at = pace.Later(m.progress.at, s.parcels.Progressed())

@@ -90,7 +90,9 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 // Receive implements [datagram.Machine].
 func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	w.room.Receive(now, d)
-	w.room.Messages(now, w.hear)
+	for message, ok := w.room.Next(now); ok; message, ok = w.room.Next(now) {
+		w.hear(message)
+	}
 }
 
 // Advance implements [datagram.Machine].

@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/bulk"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/pack"
@@ -23,6 +24,7 @@ import (
 // Office handles one parcel each way on one channel. A new one replaces the last.
 type Office struct {
 	maxState int
+	out      datagram.Outbox
 
 	offered          bulk.ID
 	state, reference []byte // until they are claimed
@@ -102,9 +104,10 @@ func (o *Office) HearFrame(now time.Time, frame []byte) {
 	}
 }
 
-// Flush passes to send the pieces and receipts that are due. Unless
-// bytesPerSecond is zero, the pieces keep to that.
-func (o *Office) Flush(turn *pace.Turn, bytesPerSecond int, send func(frame []byte)) {
+// Flush returns the pieces and receipts that are due, which are valid until the
+// next call. Unless bytesPerSecond is zero, the pieces keep to that.
+func (o *Office) Flush(turn *pace.Turn, bytesPerSecond int) []datagram.Datagram {
+	send := func(frame []byte) { o.out.Add(datagram.Datagram{Data: frame}) }
 	if o.receiver != nil {
 		o.receiver.Flush(turn.Now, send)
 	}
@@ -114,6 +117,7 @@ func (o *Office) Flush(turn *pace.Turn, bytesPerSecond int, send func(frame []by
 	if o.sender != nil {
 		turn.WakeBy(o.sender.Flush(turn.Now, bytesPerSecond, send))
 	}
+	return o.out.Take()
 }
 
 // Progressed returns when a parcel last got further, either way, or the zero time.

@@ -18,8 +18,13 @@ func carry(from, to *Office) (state []byte, sent int, err error) {
 	turn := pace.NewTurn(time.Unix(1e9, 0), time.Second)
 	for range 1000 {
 		turn.Now = turn.Now.Add(10 * time.Millisecond)
-		from.Flush(&turn, 0, func(frame []byte) { sent += len(frame); to.HearFrame(turn.Now, frame) })
-		to.Flush(&turn, 0, func(frame []byte) { from.HearFrame(turn.Now, frame) })
+		for _, piece := range from.Flush(&turn, 0) {
+			sent += len(piece.Data)
+			to.HearFrame(turn.Now, piece.Data)
+		}
+		for _, receipt := range to.Flush(&turn, 0) {
+			from.HearFrame(turn.Now, receipt.Data)
+		}
 		if state, err = to.Take(); state != nil || err != nil {
 			break
 		}

@@ -33,8 +33,26 @@ type Room struct {
 
 	// out has all that is sent. It is sorted into outward, for the socket, and
 	// the relay in this process, whose answers to the client wait in inward.
-	out, outward, inward datagram.Outbox
-	inbox                datagram.Outbox // the relay's messages
+	out, outward datagram.Outbox
+	inward       queue
+	inbox        queue // the relay's messages
+}
+
+// queue is an outbox that is read one datagram at a time. Nothing may be added until all are read.
+type queue struct {
+	datagram.Outbox
+	unread []datagram.Datagram
+}
+
+func (q *queue) next() (d datagram.Datagram, ok bool) {
+	if len(q.unread) == 0 {
+		q.unread = q.Take()
+	}
+	if len(q.unread) == 0 {
+		return d, false
+	}
+	d, q.unread = q.unread[0], q.unread[1:]
+	return d, true
 }
 
 // New returns a room whose client is described by cfg, less its Out and
@@ -59,17 +77,18 @@ func (r *Room) hear(now time.Time, message []byte) {
 	r.inbox.Add(datagram.Datagram{Data: message})
 }
 
-// Messages passes on what the relay has said since it was last called. The caller
-// acts on each datagram's messages before the client reads the next.
-func (r *Room) Messages(now time.Time, hear func(message []byte)) {
-	for waiting := r.inward.Take(); ; waiting = waiting[1:] {
-		for _, message := range r.inbox.Take() {
-			hear(message.Data)
+// Next returns the relay's next message. Call it until there is none. The client
+// reads no datagram until the caller has acted on the messages of the last.
+func (r *Room) Next(now time.Time) (message []byte, ok bool) {
+	for {
+		if message, ok := r.inbox.next(); ok {
+			return message.Data, true
 		}
-		if len(waiting) == 0 {
-			return
+		answer, ok := r.inward.next()
+		if !ok {
+			return nil, false
 		}
-		r.Client.Receive(now, waiting[0])
+		r.Client.Receive(now, answer)
 	}
 }
 

@@ -36,9 +36,9 @@ func (v *visitor) Receive(now time.Time, d datagram.Datagram) {
 }
 
 func (v *visitor) listen(now time.Time) {
-	v.Messages(now, func(message []byte) {
+	for message, ok := v.Next(now); ok; message, ok = v.Next(now) {
 		v.heard = append(v.heard, slices.Clone(message))
-	})
+	}
 }
 
 func (v *visitor) Advance(now time.Time) ([]datagram.Datagram, time.Time) {

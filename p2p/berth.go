@@ -99,6 +99,12 @@ func (b *berth) findRoute(ctx context.Context) (err error) {
 	} else {
 		b.route, err = b.network.guestRoute(ctx, b.socket, b.to)
 	}
+	if len(b.route.Relay) > 0 {
+		b.finder.resolve = func(ctx context.Context) []netip.AddrPort {
+			addrs, _ := resolve(ctx, b.socket, b.route.RelayName, invite.DefaultPort) // with none, the known ones stand
+			return addrs
+		}
+	}
 	return err
 }
 
@@ -115,12 +121,6 @@ func (b *berth) prepare(ctx context.Context) (err error) {
 		b.route.memo = b.key.loadMemo()
 	}
 	b.prepareToPunch()
-	if len(b.route.Relay) > 0 {
-		b.finder.resolve = func(ctx context.Context) []netip.AddrPort {
-			addrs, _ := resolve(ctx, b.socket, b.route.RelayName, invite.DefaultPort) // with none, the known ones stand
-			return addrs
-		}
-	}
 	return nil
 }
 
@@ -169,6 +169,14 @@ func tend[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 		seat.tell(Notice{LANDenied, "this system keeps the game off the local network; allow it in System Settings, under Privacy & Security, Local Network"})
 	}
 	keepFiles(b, seat)
+}
+
+// tendSpectator is tend for a spectator, who needs only to follow a relay that has moved.
+func tendSpectator[S any, I rollback.Input](b *berth, w *Spectator[S, I]) {
+	if addrs := b.finder.moved(w.turn.Now, w.in(watching) && w.room.Silent(), w.route.Relay); addrs != nil {
+		w.route.Relay = addrs
+		w.room.SetRelay(addrs)
+	}
 }
 
 // clocked returns m on this side's clock.

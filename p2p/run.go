@@ -55,7 +55,10 @@ func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game
 	if step == nil {
 		return noStep()
 	}
-	return run(ctx, b, spectator, step)
+	return run(ctx, b, spectator, func(spectator *Spectator[S, I]) {
+		tendSpectator(b, spectator)
+		step(spectator)
+	})
 }
 
 func runSeat[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[S, I], step func(*Seat[S, I])) error {

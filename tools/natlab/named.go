@@ -56,6 +56,32 @@ func relayMoves(w *world) string {
 	return fmt.Sprintf("%s; the code worked again after %v", m.join(guest).finish(direct), took)
 }
 
+// relayMovesInPlay moves the relay under a match that is being watched.
+func relayMovesInPlay(w *world) string {
+	old, next := w.addPublic("the old relay"), w.addPublic("the new relay")
+	startRelay(old)
+	startRelay(next)
+	host, guest := twoHomes(w)
+	watcher := w.addPublic("the spectator")
+	everyone := []*machine{host, guest, watcher}
+	for _, user := range everyone {
+		user.resolve(old.ip())
+	}
+	m := hostMatch(host, probingMatch, "--relay", relayName).join(guest)
+	spectator := watcher.start("backtrack", "watch", m.hosting.Watch, "--headless", "--json")
+	spectator.next("started")
+	old.configure("link set %s down", uplink)
+	for _, user := range everyone {
+		user.resolve(next.ip())
+	}
+	path := m.finish(direct)
+	if seen := spectator.next("summary"); seen.Ticks != m.ticks {
+		w.failf("the spectator saw %d ticks of %d", seen.Ticks, m.ticks)
+	}
+	spectator.wantExit(0)
+	return path + ", and watched to the end"
+}
+
 // guestFirewall lets in only what answers the guest's own datagrams, which an answer to a broadcast does not.
 func guestFirewall(w *world) string {
 	bridge := newLAN(w.addMachine("a switch"), netip.MustParsePrefix("192.168.1.201/24"))

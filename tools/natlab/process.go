@@ -62,10 +62,10 @@ type process struct {
 
 // event has the fields of `backtrack --json` that the lab reads.
 type event struct {
-	Event, Code, Invite, Reply, Path, Hash, Reason, Mode string
-	InternetCode                                         string `json:"internet_code"`
-	Ticks                                                int
-	line                                                 []byte
+	Event, Code, Invite, Watch, Reply, Path, Hash, Reason, Mode string
+	InternetCode                                                string `json:"internet_code"`
+	Ticks                                                       int
+	line                                                        []byte
 }
 
 func (m *machine) start(args ...string) *process {

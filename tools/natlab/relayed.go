@@ -24,6 +24,7 @@ func relayScenarios() []scenario {
 		{name: "path/narrow-tunnel", run: narrowTunnel},
 		{name: "relay/first-address-dead", run: firstAddressDead},
 		{name: "relay/moves", run: relayMoves},
+		{name: "relay/moves-in-play", run: relayMovesInPlay},
 		{name: "relay/stun", needs: []string{"coturn"}, run: outsideSTUNClient},
 	}
 }

@@ -62,23 +62,25 @@ type unmoved[S any, I rollback.Input] struct{ *rollback.Session[S, I] }
 func (unmoved[S, I]) Mismatch() (rollback.Mismatch, bool)  { return rollback.Mismatch{}, false }
 func (unmoved[S, I]) HearMismatch(rollback.Mismatch) error { return rollback.ErrIgnored }
 
-// Pretend has the seat's reports dispute the first epoch, and hold claim to be good.
-func (s *Seat[S, I]) Pretend(claim referee.Claim) {
-	s.match.repair = repair.New(pretender[S, I]{unmoved[S, I]{s.match.session}, claim}, s.match.setup.Match, s.player, rollback.TickRate)
+// Pretend has the seat's reports dispute the first epoch, and hold forged to be its base.
+func (s *Seat[S, I]) Pretend(forged rollback.Snapshot) {
+	s.match.repair = repair.New(pretender[S, I]{unmoved[S, I]{s.match.session}, forged}, s.match.setup.Match, s.player, rollback.TickRate)
 }
 
 type pretender[S any, I rollback.Input] struct {
 	unmoved[S, I]
-	claim referee.Claim
+	forged rollback.Snapshot
 }
 
 func (p pretender[S, I]) Base() (rollback.Tick, rollback.Running, bool) {
-	return p.claim.Tick, p.claim.Running, true
+	return p.forged.Tick, p.forged.Running, true
 }
 
 func (p pretender[S, I]) Mismatch() (rollback.Mismatch, bool) {
-	return rollback.Mismatch{Tick: p.claim.Tick, Running: p.claim.Running, Since: p.claim.Tick}, true
+	return rollback.Mismatch{Tick: p.forged.Tick, Running: p.forged.Running, Since: p.forged.Tick}, true
 }
+
+func (p pretender[S, I]) Simulate(rollback.Tick) rollback.Snapshot { return p.forged }
 
 func (pretender[S, I]) Vouches(rollback.Snapshot) bool { return true }
 
@@ -87,3 +89,6 @@ func (s *Seat[S, I]) ByFrames() datagram.Machine { return &frames[S, I]{seat: s}
 
 // Pause makes a Conn find, at its next Update, that so long has passed.
 func (c *Conn[S, I]) Pause(d time.Duration) { c.skipped -= d }
+
+// GuestKey returns the seat key that the seat's roster names as the guest's.
+func (s *Seat[S, I]) GuestKey() [32]byte { return s.meeting.Roster().Guest }

@@ -61,7 +61,7 @@ func TestAHostCannotDismissTheRefereeByNamingAnotherGameToTheRelay(t *testing.T)
 
 // poison has liar open a dispute, and start the referee afresh from an invented
 // state under the true running hash of the victim's base. It returns that base and state.
-func (m *table) poison(liar, victim *player) (rollback.Tick, toy.State) {
+func (m *table) poison(liar, victim *player, restart func(forged *protocol.Checkpoint)) (rollback.Tick, toy.State) {
 	liar.IgnoreRepairs()
 	tick := min(liar.Confirmed(), victim.Confirmed())
 	liar.TellPeer(&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Tick: tick, Since: tick}})
@@ -75,12 +75,27 @@ func (m *table) poison(liar, victim *player) (rollback.Tick, toy.State) {
 	forged.State = toy.Game{}.Encode(nil, &invented)
 
 	m.Net.Run(300 * time.Millisecond)
-	leadAstray := referee.Report{Base: referee.Claim{Tick: base, Running: 666}}
-	liar.TellRelay(&protocol.Report{Match: 1, Report: leadAstray})
-	liar.TellRelayReliably(&protocol.Checkpoint{Match: 1, Snapshot: forged})
+	restart(&protocol.Checkpoint{Match: 1, Snapshot: forged})
 	liar.TellPeer(&protocol.Repaired{Ruling: falseRuling(tick), StandIn: true})
-	liar.Pretend(referee.Claim{Tick: base, Running: forged.Running})
+	liar.Pretend(forged)
 	return base, invented
+}
+
+// wantNotFooled fails if victim goes on, with no warning, from what was invented for tick.
+func (m *table) wantNotFooled(victim *player, tick rollback.Tick, invented toy.State) {
+	m.t.Helper()
+	repaired := m.Net.RunUntil(5*time.Second, func() bool { return count[p2p.Resync](victim) > 0 })
+	resync := last[p2p.Resync](victim)
+	if warned := !repaired || resync.Unvouched; warned {
+		return
+	}
+	for ; tick < resync.Tick; tick++ {
+		inputs, _ := victim.Session().InputsAt(tick)
+		toy.Game{}.Step(&invented, inputs)
+	}
+	if *victim.StateAt(resync.Tick) == invented {
+		m.t.Errorf("player %d took an invention, unmarked: %+v", victim.Player()+1, resync)
+	}
 }
 
 func TestNeitherPlayerCanPassAnInventionThroughTheReferee(t *testing.T) {
@@ -89,21 +104,32 @@ func TestNeitherPlayerCanPassAnInventionThroughTheReferee(t *testing.T) {
 			m := playing(t, relay, lasting(0), profile(netsim.Profile{RTT: 30 * time.Millisecond}))
 			m.runTo(100)
 			liar, victim := m.Players[who], m.Players[who.Other()]
-			tick, invented := m.poison(liar, victim)
-			repaired := m.Net.RunUntil(5*time.Second, func() bool { return count[p2p.Resync](victim) > 0 })
-			resync := last[p2p.Resync](victim)
-			if warned := !repaired || resync.Unvouched; warned {
-				continue
-			}
-			for ; tick < resync.Tick; tick++ {
-				inputs, _ := victim.Session().InputsAt(tick)
-				toy.Game{}.Step(&invented, inputs)
-			}
-			if *victim.StateAt(resync.Tick) == invented {
-				t.Errorf("player %d's invention was taken, unmarked: %+v", who+1, resync)
-			}
+			tick, invented := m.poison(liar, victim, func(forged *protocol.Checkpoint) {
+				leadAstray := referee.Report{Base: referee.Claim{Tick: forged.Snapshot.Tick, Running: 666}}
+				liar.TellRelay(&protocol.Report{Match: 1, Report: leadAstray})
+				liar.TellRelayReliably(forged)
+			})
+			m.wantNotFooled(victim, tick, invented)
 		}
 	})
+}
+
+func TestAnAccompliceInTheGuestsSeatProvesNothingToTheGuest(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0), profile(netsim.Profile{RTT: 30 * time.Millisecond}))
+	m.runTo(100)
+	tick, invented := m.poison(m.host, m.guest, func(forged *protocol.Checkpoint) {
+		m.host.TellRelayReliably(&protocol.Reseat{})
+		accomplice, err := p2p.NewGuest(config{Game: toy.Game{}, Input: toy.Random(9)}, m.Route())
+		m.must(err)
+		m.Net.Add(netip.MustParseAddrPort("203.0.113.77:7777"), accomplice)
+		m.within(time.Second, "the accomplice", func() bool { return accomplice.Phase() == "waiting" })
+		m.host.Pretend(forged.Snapshot)
+		m.host.TellRelayReliably(&protocol.Wish{Match: 1}) // since opening the seat ended that match
+		accomplice.TellRelayReliably(forged)
+		m.Net.Run(200 * time.Millisecond)
+		m.host.TellRelayReliably(&protocol.Reseat{Guest: m.host.GuestKey()})
+	})
+	m.wantNotFooled(m.guest, tick, invented)
 }
 
 func TestWhereTheHostAloneRefereesItsWordIsTakenAndTheGuestIsTold(t *testing.T) {

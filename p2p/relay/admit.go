@@ -11,7 +11,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // seatHold is how long a silent player keeps their seat against another
@@ -200,9 +199,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 		s.remove(r.seats[e.Role])
 		r.seats[e.Role], r.heard, r.closed = m, now, false
 		r.left[e.Role] = false
-		if r.referee != nil {
-			r.referee.Forget(rollback.Player(e.Role))
-		}
+		r.introduce(m)
 	}
 	if e.HasRoster {
 		s.pin(r, e.Roster)

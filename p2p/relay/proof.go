@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -20,6 +21,19 @@ func (s *Server) provenTo(m *member) bool {
 		return true
 	}
 	return m.room.referee.Proven(rollback.Player(m.role))
+}
+
+// introduce tells the referee that m has taken a seat. If another had it before, the
+// referee goes: that may have been the host under a second key, proving what it liked.
+func (r *room) introduce(m *member) {
+	last := r.players[m.role]
+	r.players[m.role] = m.key
+	changedHands := last != secure.PublicKey{} && last != m.key
+	if changedHands {
+		r.referee = nil
+	} else if r.referee != nil {
+		r.referee.Forget(rollback.Player(m.role))
+	}
 }
 
 // needsProof reports whether a ruling would wait for m's checkpoint.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -47,6 +48,7 @@ type room struct {
 	game    *referee.Game // nil if the relay lacks it
 	match   protocol.Match
 	referee *referee.Referee
+	players [2]secure.PublicKey // who last had each seat, and so whose word the referee has
 	last    lastMatch
 	strays  int
 	ticks   *rate.Limiter

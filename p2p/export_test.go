@@ -92,3 +92,13 @@ func (c *Conn[S, I]) Pause(d time.Duration) { c.skipped -= d }
 
 // GuestKey returns the seat key that the seat's roster names as the guest's.
 func (s *Seat[S, I]) GuestKey() [32]byte { return s.meeting.Roster().Guest }
+
+// SpoilTicket leaves a guest with a roster whose ticket opens no room. Only the relay can tell.
+func (s *Seat[S, I]) SpoilTicket() {
+	roster := s.meeting.Roster()
+	roster.Ticket[0]++
+	s.adoptRoster(roster)
+}
+
+// LeaveRelay has the seat leave the room, and play on.
+func (s *Seat[S, I]) LeaveRelay() { s.room.Leave(s.turn.Now) }

@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -55,6 +56,21 @@ func TestAHostCannotDismissTheRefereeByNamingAnotherGameToTheRelay(t *testing.T)
 	m.must(m.host.EnterAs(referee.For(toy.Game{Version: 7})))
 	m.must(m.Start(rollback.Guest))
 	m.runTo(100)
+	m.lie()
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
+}
+
+func TestAHostCannotDismissTheRefereeByGivingItsGuestABadTicket(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0), func(s *setup) {
+		s.Relay.Key = invite.RelayKey{1}
+		s.Route = func(_ rollback.Player, route *p2p.Route) { route.RelayKey = s.Relay.Key }
+	})
+	m.runTo(100)
+	m.guest.SpoilTicket()
+	m.host.TellRelayReliably(&protocol.Reseat{})
+	m.Net.Run(200 * time.Millisecond)
+	m.host.LeaveRelay() // so the room closes, and the guest cannot open it again
+	m.Net.Run(3 * time.Second)
 	m.lie()
 	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
 }

@@ -38,7 +38,7 @@ type Relay struct {
 	// InRoom says that the seat has its place there, and Idle that all it sent reliably has arrived.
 	InRoom, Idle bool
 	Silent       bool
-	// Unseated says that it answers, but has given the seat to another.
+	// Unseated says that it answers, but only to refuse this player a place.
 	Unseated bool
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -70,6 +71,22 @@ func TestAHostCannotDismissTheRefereeByGivingItsGuestABadTicket(t *testing.T) {
 	m.host.TellRelayReliably(&protocol.Reseat{})
 	m.Net.Run(200 * time.Millisecond)
 	m.host.LeaveRelay() // so the room closes, and the guest cannot open it again
+	m.Net.Run(3 * time.Second)
+	m.lie()
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
+}
+
+func TestAHostCannotLureItsGuestToARelayOfItsOwn(t *testing.T) {
+	lure := netip.MustParseAddrPort("203.0.113.77:7777")
+	m := playing(t, viaRelay, lasting(0), func(s *setup) {
+		// One who joins by a bare code looks on the LAN too.
+		s.Route = func(_ rollback.Player, route *p2p.Route) { route.Hosts = []netip.AddrPort{lure} }
+	})
+	m.runTo(100)
+	own, err := relay.NewServer(relay.Config{Rand: m.Net.Rand(), Only: []invite.Keys{m.Route().Keys}})
+	m.must(err)
+	m.Net.Add(lure, own)
+	m.host.TellRelayReliably(&protocol.Reseat{})
 	m.Net.Run(3 * time.Second)
 	m.lie()
 	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)

@@ -299,3 +299,25 @@ func TestADefaultRelayDoesNotHideAHostOnTheLAN(t *testing.T) {
 	m.must(m.Start(rollback.Host))
 	m.wantSameResult()
 }
+
+func TestAnOutageOnTheLANDoesNotMoveAGuestToTheirDefaultRelay(t *testing.T) {
+	m := playing(t, viaRelay, func(s *setup) {
+		s.Route = func(p rollback.Player, route *p2p.Route) {
+			if p == rollback.Host {
+				route.Relay, route.RelayName = nil, ""
+			} else {
+				route.Hosts = []netip.AddrPort{netip.MustParseAddrPort("203.0.113.1:7847")}
+			}
+		}
+	})
+	m.runTo(100)
+	mend := m.cutOff(m.host)
+	m.Net.Run(3 * time.Second)
+	mend()
+	m.runTo(200)
+	m.Kill(rollback.Guest)
+	m.Net.Run(2 * time.Second)
+	wantEqual(t, m.Relay.Stats().Rooms, 0)
+	m.must(m.Start(rollback.Guest))
+	m.wantSameResult()
+}

@@ -90,6 +90,10 @@ func (c *Client) dialer(addr netip.AddrPort) (noise *secure.Dialer, public bool)
 	} else if len(c.cfg.Hosts)+len(c.cfg.Broadcasts)+len(c.named)+len(c.primed) == 0 {
 		return nil, false
 	}
+	// A room never moves between a separate relay and the host's own, though a roster would open it at either.
+	if foundRoom := !c.heard.IsZero(); foundRoom && public != c.conn.public {
+		return nil, false
+	}
 	if *slot == nil {
 		*slot = secure.Dial(protocol.RelaySecret(c.cfg.Keys.Room, key), c.cfg.Rand)
 	}

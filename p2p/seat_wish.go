@@ -18,8 +18,9 @@ type Negotiator interface {
 	Negotiate(host, guest []byte) (wish []byte, err error)
 }
 
-// SetWish replaces Config.Wish for the matches that are yet to be set up, if the wish is good.
-// While a host waits for its guest to rejoin, one that needs newer rules than the last is not.
+// SetWish replaces Config.Wish for the matches that are yet to be set up. After an error the last
+// wish stands. A host whose guest has yet to rejoin does not know their build, and so cannot
+// change to a wish that needs newer rules.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
 	wish = bytes.Clone(wish) // the caller may use it again
 	switch unopened := s.dealer == nil; {
@@ -58,7 +59,8 @@ func (s *Seat[S, I]) exchangeWishes() {
 	}
 }
 
-// updateWish sends a guest's wish again when it has changed, ahead of any message that says so.
+// updateWish sends a guest's wish again when it has changed. It goes ahead of
+// the program's next message, unless the link is backed up.
 func (s *Seat[S, I]) updateWish() {
 	hasSay := s.player == rollback.Guest && s.meeting.PeerCan(protocol.Negotiates)
 	if hasSay && !bytes.Equal(s.Wish(), s.told.wish) && !s.meeting.Busy() {
@@ -68,7 +70,8 @@ func (s *Seat[S, I]) updateWish() {
 
 func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
 	if s.in(gathering) {
-		s.dealer.Cancel() // only Start deals again, so a guest cannot make work by changing it
+		// Any set-up dealt so far is of their last wish. Only Start deals again, so a guest cannot make work.
+		s.dealer.Cancel()
 	}
 	s.dealer.HearGuest(theirs.Wish)
 }

@@ -61,7 +61,7 @@ func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 
-// PeerRejoins reports whether the last handshake found this side in a match.
+// PeerRejoins reports whether the peer came to a match that this side was already in.
 func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
 
 // Begin starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.

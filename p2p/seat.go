@@ -57,7 +57,7 @@ type told struct {
 	relayLost bool
 	refusal   protocol.Refusal
 	placard   placard.Placard // what spectators were
-	wish      []byte          // what a guest's host was
+	wish      []byte          // the last that a guest sent its host
 }
 
 // NewHost returns seat 1, which opens the room.

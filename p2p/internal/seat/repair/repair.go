@@ -38,14 +38,14 @@ type Relay struct {
 	// InRoom says that the seat has its place there, and Idle that all it sent reliably has arrived.
 	InRoom, Idle bool
 	Silent       bool
-	// Unseated says that it answers, but only to refuse this player a place.
-	Unseated bool
+	// Refusing says that it answers, but only to refuse this player a place.
+	Refusing bool
 }
 
 // ThirdParty reports whether a referee that is neither player can be heard. It
 // may be in no state to rule, but a dishonest host can bring that about at will.
 func (r Relay) ThirdParty() bool {
-	answers := !r.Silent || r.Unseated
+	answers := !r.Silent || r.Refusing
 	return r.Referees && !r.Embedded && answers
 }
 

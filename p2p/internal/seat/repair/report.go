@@ -48,7 +48,7 @@ func (r *Repair[I]) Absence(relay Relay) Absence {
 		return "simulates this match differently from the players"
 	case r.reporter.refereeing == protocol.InputsDiffer:
 		return "has two different accounts of this match"
-	case relay.Unseated:
+	case relay.Refusing:
 		return "has no place for this player"
 	case relay.Silent:
 		return "is not answering"

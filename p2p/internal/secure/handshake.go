@@ -119,8 +119,9 @@ func Sign(key ed25519.PrivateKey, purpose string, subject []byte) Proof {
 }
 
 // Verify reports whether p is what Sign made for purpose and subject.
+// The zero key proves nothing: it stands for nobody, and anyone can sign for it.
 func (p *Proof) Verify(purpose string, subject []byte) bool {
-	return ed25519.Verify(p.Key[:], signed(purpose, subject), p.Signature[:])
+	return p.Key != PublicKey{} && ed25519.Verify(p.Key[:], signed(purpose, subject), p.Signature[:])
 }
 
 func signed(purpose string, subject []byte) []byte {

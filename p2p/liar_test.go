@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -283,4 +284,26 @@ func TestARejoinerAsksTheRefereeAgainOnANewChannel(t *testing.T) {
 	m.guest.Node.Move(netip.MustParseAddrPort("203.0.113.77:7777"))
 	m.within(10*time.Second, "the match", func() bool { return count[p2p.Started](m.guest) == 2 })
 	wantEqual(t, last[p2p.Started](m.guest).Source, p2p.FromRelay)
+}
+
+func TestAHostCannotHaveTheMatchRefereedAsAnotherGame(t *testing.T) {
+	other := referee.For(toy.Game{Version: 7, Bug: func(s *toy.State) {
+		if s.Tick > 110 {
+			s.Mix = 666
+		}
+	}})
+	m := newTable(t, viaRelay, lasting(0), func(s *setup) { s.Relay.Games = append(s.Relay.Games, other) })
+	m.must(m.Start(rollback.Host))
+	m.must(m.host.EnterAs(other))
+	m.must(m.Start(rollback.Guest))
+	m.runTo(100)
+	agreed := m.guest.Session().Simulate(0)
+	mend := m.cut(func(from *netsim.Node, d datagram.Datagram) bool {
+		return from == m.host.Node && d.Remote == m.RelayNode.Addr()
+	})
+	m.lie()
+	m.host.Pretend(agreed)
+	m.Net.Run(700 * time.Millisecond) // until the two games have parted
+	mend()
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
 }

@@ -186,7 +186,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
-		game: s.gameOf(e), newest: max(e.Rules, e.Newest), can: e.Can,
+		game: s.gameOf(e), newest: max(e.Rules, e.Newest), can: e.Can, sharesRules: r.sharesRules(e),
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}

@@ -45,6 +45,8 @@ type member struct {
 	bytes   *rate.Limiter
 	warned  pace.Every
 
+	sharesRules bool // with the room's game
+
 	stream  *stream.Stream
 	sending bool // listed in Server.sending
 

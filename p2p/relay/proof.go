@@ -20,7 +20,18 @@ func (s *Server) provenTo(m *member) bool {
 	if m.role == protocol.Watcher || takesHostsWord {
 		return true
 	}
-	return m.room.referee.Proven(rollback.Player(m.role))
+	// The room's game is its host's word. By other rules, even a true checkpoint leads to a false state.
+	return m.sharesRules && m.room.referee.Proven(rollback.Player(m.role))
+}
+
+// sharesRules reports whether r's game is the one that a client names, in some version that both know.
+func (r *room) sharesRules(client *protocol.Enter) bool {
+	if r.game == nil {
+		return false
+	}
+	name, oldest := r.game.ID()
+	newest := min(r.game.NewestRules(), max(client.Rules, client.Newest))
+	return name == client.Game && max(oldest, client.Rules) <= newest
 }
 
 // introduce tells the referee that m has taken a seat. If another had it before, the

@@ -48,3 +48,13 @@ func TestARelayThatRestartsAsADisputeOpensStillRulesOnIt(t *testing.T) {
 		}
 	}
 }
+
+func TestARelayThatRefusesAndThenStopsLeavesTheHostToReferee(t *testing.T) {
+	m := playing(t, viaRelay, otherBuild(rollback.Guest))
+	m.must(m.StartRelay())
+	m.Relay.Drain()
+	m.within(3*time.Second, "the refusal", func() bool { return noticed(m.guest, p2p.RelayRefused) })
+	m.RelayNode.Replace(nil)
+	m.wantEqualResult()
+	wantEqual(t, m.guest.Stats().Unvouched, 1)
+}

@@ -307,3 +307,11 @@ func TestAHostCannotHaveTheMatchRefereedAsAnotherGame(t *testing.T) {
 	mend()
 	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched)
 }
+
+func TestAGuestOnASlowLinkHearsTheRelayThatHasUnseatedThem(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0), profile(netsim.Profile{RTT: 400 * time.Millisecond}))
+	m.runTo(100)
+	m.host.TellRelayReliably(&protocol.Reseat{Guest: [32]byte{1}})
+	m.lie()
+	m.wantFailure(m.guest, 6*time.Second, p2p.Unvouched)
+}

@@ -19,7 +19,7 @@ func (s *Seat[S, I]) relay() repair.Relay {
 	grant.Referees = s.relayKnows(s.matchRules()) && !traits.Large(s.cfg.Game)
 	return repair.Relay{
 		Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(),
-		Silent: s.room.Silent(), Refusing: s.room.Silent() && s.room.Refusal != 0,
+		Silent: s.room.Silent(), Refusing: s.room.Refusing(),
 	}
 }
 

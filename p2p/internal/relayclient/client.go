@@ -66,6 +66,8 @@ type Client struct {
 	conn    *conn
 	heard   time.Time
 	left    bool
+	// keptOut is when the relay last answered a knock or refused a place, unless it has since spoken in the room.
+	keptOut time.Time
 	// named are the host's addresses as SetHosts last gave them. Knocks at primed go no further than this side's router.
 	named, primed []netip.AddrPort
 
@@ -121,6 +123,10 @@ func (c *Client) Admitted() bool { return c.conn != nil && c.conn.admitted }
 // Heard returns when the relay last spoke to the client in its room, or the
 // zero time if it never has.
 func (c *Client) Heard() time.Time { return c.heard }
+
+// KeptOut returns when the relay last answered the client without giving it its
+// place, or the zero time if it has been heard in the room since.
+func (c *Client) KeptOut() time.Time { return c.keptOut }
 
 // Addr returns the relay's address, once there is a channel to it.
 func (c *Client) Addr() netip.AddrPort {
@@ -188,7 +194,7 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 		conn.heard, conn.ping = now, pace.Retry{}
 	}
 	if conn.admitted || wire.KindOf(frame) == protocol.KindAdmitted {
-		c.heard = now
+		c.heard, c.keptOut = now, time.Time{}
 	}
 	var refused protocol.Refused
 	switch kind := wire.KindOf(frame); {
@@ -205,7 +211,7 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 			c.cfg.Deliver(now, message)
 		}
 	case !conn.admitted && kind == protocol.KindRefused && wire.Unmarshal(frame, &refused):
-		c.Refusal = refused.Why
+		c.Refusal, c.keptOut = refused.Why, now
 	default:
 		c.cfg.Deliver(now, frame)
 	}

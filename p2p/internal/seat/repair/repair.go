@@ -38,7 +38,7 @@ type Relay struct {
 	// InRoom says that the seat has its place there, and Idle that all it sent reliably has arrived.
 	InRoom, Idle bool
 	Silent       bool
-	// Refusing says that it answers, but only to refuse this player a place.
+	// Refusing says that it answers, but has not given this player their place back.
 	Refusing bool
 }
 

@@ -20,6 +20,10 @@ import (
 // is reserved for discarding, so no real datagram has reason to come from it.
 var inMemory = netip.MustParseAddrPort("[100::1]:1")
 
+// refusalLife is how long a relay that keeps the client out counts as being there. It
+// spans the gap, of up to two seconds, between one handshake's end and the next one's answer.
+const refusalLife = 2 * protocol.RelayPatience
+
 // Room is one place in a room. Each turn opens with Begin and closes with Exchange and Outgoing.
 type Room struct {
 	*relayclient.Client
@@ -30,6 +34,7 @@ type Room struct {
 	// ran is the last turn, and woke the first after this process was paused.
 	ran, woke time.Time
 	silent    bool
+	refusing  bool
 
 	// out has all that is sent. It is sorted into outward, for the socket, and
 	// the relay in this process, whose answers to the client wait in inward.
@@ -101,6 +106,7 @@ func (r *Room) Begin(turn *pace.Turn) {
 	}
 	r.opened, r.ran = cmp.Or(r.opened, turn.Now), turn.Now
 	r.silent = turn.Waited(r.Heard(), protocol.RelayPatience) && turn.Waited(r.woke, protocol.RelayPatience)
+	r.refusing = r.silent && !turn.Waited(r.KeptOut(), refusalLife)
 }
 
 // Receive reports whether d was for the relay's client, or the relay in this process.
@@ -174,6 +180,9 @@ func (r *Room) Entered() time.Time { return r.entered }
 
 // Silent reports whether the relay has stopped answering.
 func (r *Room) Silent() bool { return r.silent }
+
+// Refusing reports whether the relay is silent only in the room: it answers, but has not given the place back.
+func (r *Room) Refusing() bool { return r.refusing }
 
 // OwnRelay reports whether the relay is in this process.
 func (r *Room) OwnRelay() bool { return r.server != nil }

@@ -315,3 +315,22 @@ func TestAGuestOnASlowLinkHearsTheRelayThatHasUnseatedThem(t *testing.T) {
 	m.lie()
 	m.wantFailure(m.guest, 6*time.Second, p2p.Unvouched)
 }
+
+// offeredOnRejoin restarts the guest, who hears a greeting and a record that a test has made, in place of the host's.
+func (m *table) offeredOnRejoin(greeting []byte, record *protocol.Handover[toy.Input]) {
+	m.must(m.Start(rollback.Guest))
+	m.within(5*time.Second, "the host", func() bool { return m.guest.Phase() == "checking record" })
+	m.Kill(rollback.Host)
+	m.guest.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
+	m.guest.HearPeer(greeting)
+	m.guest.HearPeer(wire.Marshal(nil, record))
+}
+
+func TestAHostCannotDismissTheRefereeByGreetingARejoinerWithNewerRules(t *testing.T) {
+	m := playing(t, relayOf(unevolved{}), hosting(toy.Lasting(oldTicks), evolved{}))
+	m.runTo(200)
+	record := m.host.Record()
+	record.Base = falseRuling(record.Base.Tick).Snapshot
+	m.offeredOnRejoin(wire.Marshal(nil, &protocol.Greeting{Protocol: protocol.Version, Game: "toy", Rules: 1, Newest: 1, Playing: true}), record)
+	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "contradicts")
+}

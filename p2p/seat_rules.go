@@ -68,6 +68,12 @@ func (s *Seat[S, I]) matchRules() uint16 {
 	if s.match != nil {
 		return s.match.rules
 	}
+	// A greeting may name rules that the relay lacks, only so that the record is not put to it.
+	var handed S
+	hasState := s.in(checkingRecord) && !s.rejoin.awaitsState
+	if hasState && s.cfg.Game.Decode(&handed, s.rejoin.record.Base.State) == nil {
+		return s.evolver().RulesOf(&handed)
+	}
 	return s.meeting.Peer().Greeting.Rules
 }
 

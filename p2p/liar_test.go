@@ -334,3 +334,17 @@ func TestAHostCannotDismissTheRefereeByGreetingARejoinerWithNewerRules(t *testin
 	m.offeredOnRejoin(wire.Marshal(nil, &protocol.Greeting{Protocol: protocol.Version, Game: "toy", Rules: 1, Newest: 1, Playing: true}), record)
 	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "contradicts")
 }
+
+func TestARejoinerIsToldWhenTheRefereeFallsSilent(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0))
+	m.runTo(200)
+	m.must(m.Start(rollback.Guest))
+	m.within(5*time.Second, "the host", func() bool { return m.guest.Phase() == "checking record" })
+	m.RelayNode.Replace(nil)
+	m.Kill(rollback.Host)
+	regreet(m.guest, true)
+	m.Net.Run(2 * protocol.RelayPatience)
+	m.guest.HearPeer(wire.Marshal(nil, m.host.Record()))
+	m.within(5*time.Second, "the match", func() bool { return count[p2p.Started](m.guest) == 2 })
+	wantEqual(t, last[p2p.Started](m.guest).Unvouched, true)
+}

@@ -73,7 +73,7 @@ func (s *Seat[S, I]) takeUpMatch() *Failure {
 		return nil
 	}
 	setup, record, checkpoint := s.rejoin.record.Setup, s.rejoin.record.Handover, s.rejoin.checkpoint
-	thirdParty := s.relay().ThirdParty()
+	thirdParty := s.relay().Separate()
 	canCompare := checkpoint != nil && checkpoint.Match == setup.Match && covers(record, checkpoint.Snapshot.Tick)
 	switch {
 	case canCompare && rollback.Corroborates(s.cfg.Game, record, checkpoint.Snapshot):

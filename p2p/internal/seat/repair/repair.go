@@ -42,11 +42,14 @@ type Relay struct {
 	Refusing bool
 }
 
+// Separate reports whether the match has a referee that is neither player, heard or not.
+func (r Relay) Separate() bool { return r.Referees && !r.Embedded }
+
 // ThirdParty reports whether a referee that is neither player can be heard. It
 // may be in no state to rule, but a dishonest host can bring that about at will.
 func (r Relay) ThirdParty() bool {
 	answers := !r.Silent || r.Refusing
-	return r.Referees && !r.Embedded && answers
+	return r.Separate() && answers
 }
 
 // Verdict is why a match cannot go on.

@@ -348,3 +348,17 @@ func TestARejoinerIsToldWhenTheRefereeFallsSilent(t *testing.T) {
 	m.within(5*time.Second, "the match", func() bool { return count[p2p.Started](m.guest) == 2 })
 	wantEqual(t, last[p2p.Started](m.guest).Unvouched, true)
 }
+
+func TestARejoinerIsToldOfInputsOfTheirsThatTheRefereeNeverSaw(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0))
+	m.runTo(200)
+	record := m.host.Record()
+	const invented = 10 * rollback.TickRate
+	for player := range record.Inputs {
+		record.Inputs[player] = append(record.Inputs[player], make([]toy.Input, invented)...)
+	}
+	record.Tick += invented
+	m.offeredOnRejoin(greeting(true), record)
+	m.within(5*time.Second, "the match", func() bool { return count[p2p.Started](m.guest) == 2 })
+	wantEqual(t, last[p2p.Started](m.guest).Unvouched, true)
+}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -78,11 +79,18 @@ func (s *Seat[S, I]) takeUpMatch() *Failure {
 	switch {
 	case canCompare && rollback.Corroborates(s.cfg.Game, record, checkpoint.Snapshot):
 		record.Base = checkpoint.Snapshot
-		return s.resumeMatch(setup, record, origin{source: FromRelay})
+		return s.resumeMatch(setup, record, origin{source: FromRelay, unvouched: thirdParty && s.outrunsReferee(record)})
 	case canCompare && thirdParty:
 		return failf(Unvouched, "the other player's record of the match contradicts the relay's, so it was not taken up")
 	}
 	return s.resumeMatch(setup, record, origin{source: FromHost, unvouched: thirdParty})
+}
+
+// outrunsReferee reports whether record has more of this player's inputs after its base, the
+// relay's snapshot, than a referee that keeps up would lack. Only the survivor says what they were.
+func (s *Seat[S, I]) outrunsReferee(record rollback.Handover[I]) bool {
+	unseen := len(record.Inputs[s.player]) - int(record.Base.Tick-record.Since)
+	return unseen > traits.RateOf(s.cfg.Game).Ticks(protocol.RelayPatience)
 }
 
 // covers reports whether record has the inputs that lead to tick, or from it.

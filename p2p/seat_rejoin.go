@@ -74,16 +74,16 @@ func (s *Seat[S, I]) takeUpMatch() *Failure {
 		return nil
 	}
 	setup, record, checkpoint := s.rejoin.record.Setup, s.rejoin.record.Handover, s.rejoin.checkpoint
-	thirdParty := s.relay().Separate()
+	separate := s.relay().Separate()
 	canCompare := checkpoint != nil && checkpoint.Match == setup.Match && covers(record, checkpoint.Snapshot.Tick)
 	switch {
 	case canCompare && rollback.Corroborates(s.cfg.Game, record, checkpoint.Snapshot):
 		record.Base = checkpoint.Snapshot
-		return s.resumeMatch(setup, record, origin{source: FromRelay, unvouched: thirdParty && s.outrunsReferee(record)})
-	case canCompare && thirdParty:
+		return s.resumeMatch(setup, record, origin{source: FromRelay, unvouched: separate && s.outrunsReferee(record)})
+	case canCompare && separate:
 		return failf(Unvouched, "the other player's record of the match contradicts the relay's, so it was not taken up")
 	}
-	return s.resumeMatch(setup, record, origin{source: FromHost, unvouched: thirdParty})
+	return s.resumeMatch(setup, record, origin{source: FromHost, unvouched: separate})
 }
 
 // outrunsReferee reports whether record has more of this player's inputs after its base, the

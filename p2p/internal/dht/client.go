@@ -144,7 +144,7 @@ func (c *Client) keepRounds(turn *pace.Turn) {
 		s.mine.target, s.theirs.target = c.target(c.request.Player), c.target(c.request.Player.Other())
 		c.startRound(turn.Now)
 	}
-	stranded := len(s.mine.hopeful(turn, 1)) == 0 || len(s.theirs.hopeful(turn, 1)) == 0
+	stranded := s.mine.stranded(turn) || s.theirs.stranded(turn)
 	switch {
 	case stranded && s.bootstrapped && turn.Waited(s.round, s.backOff):
 		s.backOff = min(s.backOff*3/2, lastBackOff)

@@ -132,6 +132,22 @@ func TestADeadNetworkIsAskedLessAndLessAndFoundWhenItReturns(t *testing.T) {
 	}
 }
 
+func TestAHostIsStillFoundAfterAShortOutage(t *testing.T) {
+	// In 15 to 22 s it gives up on the nodes that it polls, but not on all that it has met.
+	for seed := range uint64(8) {
+		r := newRig(seed, poor)
+		host := r.join(rollback.Host)
+		r.Run(5 * time.Second)
+		r.swarm.Down = true
+		r.Run(time.Duration(15+seed) * time.Second)
+		r.swarm.Down = false
+		r.Run(10 * time.Second)
+		if r.join(rollback.Guest); !r.RunUntil(12*time.Second, host.has(rollback.Guest)) {
+			t.Errorf("seed %d: the host never read its guest's record", seed)
+		}
+	}
+}
+
 func TestRememberedNodesSpareTheBootstrapNodes(t *testing.T) {
 	r := newRig(1, poor)
 	first := r.join(rollback.Host)

@@ -115,6 +115,15 @@ func (l *lookup) hopeful(turn *pace.Turn, n int) []*contact {
 	})
 }
 
+// stranded reports whether the closest nodes have all failed to answer, as they do in an
+// outage. Farther ones may answer afterwards, but the other player does not use those.
+func (l *lookup) stranded(turn *pace.Turn) bool {
+	nobodyLeft := len(l.hopeful(turn, 1)) == 0
+	closest := l.contacts[:min(copies, len(l.contacts))]
+	mayServe := func(c *contact) bool { return c.holds() || c.unasked() || c.awaited(turn) }
+	return nobodyLeft || !slices.ContainsFunc(closest, mayServe)
+}
+
 // settled reports whether no closer node is left to hear from.
 func (l *lookup) settled(turn *pace.Turn) bool {
 	return !slices.ContainsFunc(l.hopeful(turn, copies), func(c *contact) bool { return !c.holds() })

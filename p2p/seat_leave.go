@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// byePatience is how long a Bye is repeated: eight tries.
+	// byePatience is how long a Bye is repeated to a silent player: eight tries.
 	byePatience = 800 * time.Millisecond
 	// resultPatience replaces it after a finished match, whose last inputs the
-	// peer, the referee and spectators may all be waiting for.
+	// peer, the referee and spectators may all be waiting for. No goodbye takes longer.
 	resultPatience = 2 * time.Second
 )
 
@@ -34,7 +34,10 @@ func (s *Seat[S, I]) sayGoodbye() {
 func (s *Seat[S, I]) allTold() bool {
 	refereeHasAll := !s.in(ticking...) || s.match.repair.Reported(s.relay())
 	arrived := s.meeting.ByeArrived() && refereeHasAll
-	return s.phaseLasted(s.patience()) || arrived
+	// A lost goodbye costs the other player a long wait, so one who can be heard is given more tries.
+	peerSilent := s.turn.Waited(s.meeting.Heard(), byePatience)
+	givenUp := peerSilent && s.phaseLasted(s.patience())
+	return arrived || givenUp || s.phaseLasted(resultPatience)
 }
 
 func (s *Seat[S, I]) leaveRoom() {

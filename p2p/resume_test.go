@@ -130,3 +130,25 @@ func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
 		m.must(survivor.Err())
 	}
 }
+
+func TestAResumedHostDoesNotTakeTheRelaysOutageForItsGuestsAbsence(t *testing.T) {
+	for name, restartFirst := range map[string]bool{"the relay held the seat": false, "it never knew of it": true} {
+		t.Run(name, func(t *testing.T) {
+			m := remembering(t, viaRelay)
+			m.must(m.Meet())
+			m.runTo(100)
+			m.cutOff(m.guest)
+			if restartFirst {
+				m.must(m.StartRelay())
+			}
+			m.must(m.Start(rollback.Host))
+			m.within(5*time.Second, "the room", func() bool { return m.host.Phase() == "waiting" })
+			m.RelayNode.Replace(nil)
+			m.Net.Run(20 * time.Second)
+			m.must(m.StartRelay())
+			m.Net.Run(2 * time.Second) // the host is back first, so the relay knows of no guest
+			m.Net.Filter = nil
+			m.wantSameResult()
+		})
+	}
+}

@@ -41,11 +41,13 @@ func (s *Seat[S, I]) recall() *Failure {
 // peerPatience is how long to wait for a player who should be in the room. One
 // whose seat the relay still holds may have crashed too, and one who must find
 // the host by its internet code takes a while. One who has greeted may be in an
-// engine that is loading a level. All get a match's own limit.
+// engine that is loading a level. A relay that has lately been away may have
+// kept them out, and forgotten their seat. All get a match's own limit.
 func (s *Seat[S, I]) peerPatience() time.Duration {
 	wasInLobby := s.memo.seated() && !s.memo.played()
 	seatHeld := s.room.Grant().Seating == protocol.SeatHeld || wasInLobby
-	if seatHeld || s.room.OwnRelay() || s.meeting.Greeted() {
+	relayWasAway := !s.turn.Waited(s.room.Faltered(), OutageLimit)
+	if seatHeld || relayWasAway || s.room.OwnRelay() || s.meeting.Greeted() {
 		return OutageLimit
 	}
 	return meetPatience

@@ -35,6 +35,7 @@ type Room struct {
 	ran, woke time.Time
 	silent    bool
 	refusing  bool
+	faltered  time.Time
 
 	// out has all that is sent. It is sorted into outward, for the socket, and
 	// the relay in this process, whose answers to the client wait in inward.
@@ -77,6 +78,7 @@ func (r *Room) hear(now time.Time, message []byte) {
 		r.grant = protocol.Admitted{}
 		wire.Unmarshal(message, &r.grant)
 		r.grant.Embedded = r.grant.Embedded || r.KnowsCode() // a host must not pass for a third party
+		r.falter(now)
 		r.entered = cmp.Or(r.entered, now)
 	}
 	r.inbox.Add(datagram.Datagram{Data: message})
@@ -107,6 +109,15 @@ func (r *Room) Begin(turn *pace.Turn) {
 	r.opened, r.ran = cmp.Or(r.opened, turn.Now), turn.Now
 	r.silent = turn.Waited(r.Heard(), protocol.RelayPatience) && turn.Waited(r.woke, protocol.RelayPatience)
 	r.refusing = r.silent && !turn.Waited(r.KeptOut(), refusalLife)
+	if r.silent {
+		r.falter(turn.Now)
+	}
+}
+
+func (r *Room) falter(now time.Time) {
+	if hadPlace := !r.entered.IsZero(); hadPlace {
+		r.faltered = now
+	}
 }
 
 // Receive reports whether d was for the relay's client, or the relay in this process.
@@ -180,6 +191,9 @@ func (r *Room) Entered() time.Time { return r.entered }
 
 // Silent reports whether the relay has stopped answering.
 func (r *Room) Silent() bool { return r.silent }
+
+// Faltered returns when the relay was last silent or had to give the place again, or the zero time.
+func (r *Room) Faltered() time.Time { return r.faltered }
 
 // Refusing reports whether the relay is silent only in the room: it answers, but has not given the place back.
 func (r *Room) Refusing() bool { return r.refusing }

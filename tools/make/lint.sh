@@ -6,6 +6,9 @@ cd "$(dirname "$0")/../.."
 linter_version=2.15.0
 linter_home=$PWD/.cache/golangci-lint
 
+# The compiler and the linters are Go programs, and are quicker if they collect less often.
+export GOGC=400
+
 step() {
 	echo "$*"
 	"$@"
@@ -38,7 +41,8 @@ fi
 tags=$(tools/make/tags.sh)
 step go vet -tags="$tags" ./...
 step go vet -tags=nosdl ./...
+# Vet compiles everything again for each system, but needs only the types, so nothing is optimised.
 for system in windows darwin; do
-	step env CGO_ENABLED=0 GOOS=$system go vet ./...
+	step env CGO_ENABLED=0 GOOS=$system go vet -gcflags='all=-N -l -dwarf=false' ./...
 done
 golangci run --build-tags="dist${tags:+,$tags}" ./...

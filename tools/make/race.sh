@@ -1,10 +1,11 @@
 #!/bin/sh
 # Runs the race detector over the packages that can race: those that import sync
-# or context. The nosdl tag saves compiling the SDL binding a second time.
+# or context. The nosdl tag saves compiling the SDL binding a second time, and
+# vetting is left to `make lint`.
 set -eu
 cd "$(dirname "$0")/../.."
 
 tools/make/need.sh cc
 packages=$(go list -tags nosdl -f '{{.ImportPath}} {{join .Imports " "}} ' ./... | awk '/ (sync|sync\/atomic|context) / { print $1 }')
-echo "go test -race -short -tags nosdl"
-echo "$packages" | xargs go test -race -short -tags nosdl
+echo "go test -race -short -vet=off -tags nosdl"
+echo "$packages" | xargs go test -race -short -vet=off -tags nosdl

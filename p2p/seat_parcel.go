@@ -110,6 +110,7 @@ func (s *Seat[S, I]) takeParcel() *Failure {
 		return nil
 	case s.in(checkingRecord):
 		s.rejoin.record.Base.State, s.rejoin.awaitsState = state, false
+		s.rejoin.rules = s.recordRules()
 	default:
 		s.match.repair.HearState(state)
 	}

@@ -68,10 +68,17 @@ func (s *Seat[S, I]) matchRules() uint16 {
 	if s.match != nil {
 		return s.match.rules
 	}
-	// A greeting may name rules that the relay lacks, only so that the record is not put to it.
+	if s.in(checkingRecord) {
+		return s.rejoin.rules
+	}
+	return s.meeting.Peer().Greeting.Rules
+}
+
+// recordRules returns the version of the survivor's record. Its state decides, once that is here:
+// a greeting may name rules that the relay lacks, only so that the record is not put to it.
+func (s *Seat[S, I]) recordRules() uint16 {
 	var handed S
-	hasState := s.in(checkingRecord) && !s.rejoin.awaitsState
-	if hasState && s.cfg.Game.Decode(&handed, s.rejoin.record.Base.State) == nil {
+	if !s.rejoin.awaitsState && s.cfg.Game.Decode(&handed, s.rejoin.record.Base.State) == nil {
 		return s.evolver().RulesOf(&handed)
 	}
 	return s.meeting.Peer().Greeting.Rules

@@ -8,7 +8,7 @@ VERSION   =
 export VERSION PREFIX DESTDIR
 
 .PHONY: build run test race lint fuzz determinism natlab bench latency soak relay-load \
-	promises transcripts screenshot clip install uninstall dist try-dist clean help
+	transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
@@ -51,9 +51,6 @@ soak: ## Play many matches through random faults
 
 relay-load: ## Load a relay on loopback
 	go run ./tools/relay-load $(ARGS)
-
-promises: ## Add new flags to the checked-in listings
-	CGO_ENABLED=0 go test ./tools/backtrack ./tools/backtrack-relay -run Promises -record
 
 transcripts: ## Record the wire's transcripts again, after a change that is meant
 	go test ./p2p -run Transcripts -retake

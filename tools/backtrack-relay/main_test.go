@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -19,7 +20,6 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
-	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
 func writeFile(t *testing.T, name, content string) string {
@@ -173,7 +173,11 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 }
 
 func TestTheRelayLinksNeitherRendezvousChannel(t *testing.T) {
-	for linked := range strings.Lines(string(released.Go(t, ".", "list", "-deps", "."))) {
+	deps, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for linked := range strings.Lines(string(deps)) {
 		if strings.Contains(linked, "/dht") || strings.Contains(linked, "/mailbox") || strings.Contains(linked, "websocket") {
 			t.Errorf("it links %s", linked)
 		}

@@ -14,8 +14,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
 const (
@@ -46,7 +44,7 @@ func (t trial) playOnLoopback(reference string, headless bool) {
 // playByInternetCode has the copy take both seats in the NAT lab, which runs the programs that lie beside it.
 func (t trial) playByInternetCode() {
 	lab := filepath.Join(t.dir, "natlab")
-	released.Go(t.T, t.checkout, "build", "-o", lab, "./tools/natlab")
+	run(t.T, t.checkout, "env", "CGO_ENABLED=0", "go", "build", "-o", lab, "./tools/natlab")
 	t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "code/duel"))
 }
 

@@ -11,8 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/backtrack-game/backtrack/tools/internal/released"
 )
 
 // A trial gets the programs as one kind of user would, in a folder outside the checkout.
@@ -29,7 +27,7 @@ type installed struct {
 
 // The archives come from `make dist`. The clone and `go install` use what is committed.
 func TestEachCopyPlaysADuelOnLoopbackAndOneByInternetCode(t *testing.T) {
-	checkout := released.Today(t)
+	checkout := strings.TrimSpace(run(t, ".", "go", "list", "-m", "-f", "{{.Dir}}"))
 	if _, err := os.Stat(filepath.Join(checkout, "dist/SHA256SUMS")); err != nil {
 		t.Fatal("there are no archives to try; run make dist first")
 	}

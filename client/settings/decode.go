@@ -4,69 +4,96 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
-	"sort"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/xrash/smetrics"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
-// decode reads a file's text. Its error names the line at fault.
+// decode reads a file's text, in one pass. Its error names the line at fault.
+//
+// It takes each value from the TOML parser, and not from the decoder above that,
+// whose time grows with the square of the number of keys.
 func decode(text string) (Settings, []unknownKey, error) {
-	text = clean(text)
-	s, err := decodeClean(text)
-	var unknown []unknownKey
-	if missing, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		unknown, err = unknownKeys(missing, text)
-	} else if err != nil {
-		err = explain(text, err)
+	doc, err := outline(clean(text))
+	if err != nil {
+		return Settings{}, nil, err
 	}
-	s.Name = plain.Name(s.Name, "")
-	return s, unknown, err
-}
-
-func decodeClean(text string) (Settings, error) {
 	s := releasedDefault()
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(s.targets())
-	s.BindMissing()
-	return s, err
-}
-
-// asText has the decoder hand over a number as it was written. Left alone, it
-// would store volume = 500 or fire = 1 unchecked.
-type asText struct{ encoding.TextUnmarshaler }
-
-// targets returns what the decoder fills in: the fields of s, by their names in
-// the file.
-func (s *Settings) targets() any {
-	type keys struct{ Up, Down, Left, Right, Fire, Lock, Dash, Backtrack asText }
-	keysOf := func(k *Keys) keys {
-		return keys{
-			asText{&k.Up}, asText{&k.Down}, asText{&k.Left}, asText{&k.Right}, asText{&k.Fire}, asText{&k.Lock},
-			asText{&k.Dash}, asText{&k.Backtrack},
+	targets, given := fieldsOf("", reflect.ValueOf(&s).Elem()), map[string]bool{}
+	targets["relay"] = (*relayText)(&s.Relay)
+	var unknown []unknownKey
+	for _, e := range doc.entries {
+		target, known := targets[strings.ToLower(e.name)]
+		switch {
+		case !known:
+			key := unknownKey{e.line, e.name}
+			if meant, ok := doc.slipFor(strings.ToLower(e.name)); ok {
+				return Settings{}, nil, fmt.Errorf("%v; perhaps you mean %s", key, meant)
+			}
+			unknown = append(unknown, key)
+		case given[e.name]:
+			err = fmt.Errorf("%s is set twice", e.name)
+		default:
+			given[e.name], err = true, e.store(target)
+		}
+		if err != nil {
+			return Settings{}, nil, fmt.Errorf("line %d: %s", e.line, plain.Line(err.Error()))
 		}
 	}
-	return &struct {
-		Name                 *string
-		Shake, Fullscreen    *bool
-		Relay, Volume, Delay asText
-		Player1, Player2     keys
-		LowLatency           *bool `toml:"low_latency"`
-	}{
-		&s.Name, &s.Shake, &s.Fullscreen,
-		asText{(*relayText)(&s.Relay)}, asText{&s.Volume}, asText{&s.Delay}, keysOf(&s.Player1), keysOf(&s.Player2),
-		&s.LowLatency,
+	s.BindMissing()
+	s.Name = plain.Name(s.Name, "")
+	return s, unknown, nil
+}
+
+// fieldsOf returns a pointer to each setting and table within a table, by its dotted name.
+func fieldsOf(name string, table reflect.Value) map[string]any {
+	pointers := map[string]any{}
+	for field, value := range table.Fields() {
+		name := dotted(name, nameInFile(field))
+		pointers[name] = value.Addr().Interface()
+		if value.Kind() == reflect.Struct {
+			maps.Copy(pointers, fieldsOf(name, value))
+		}
 	}
+	return pointers
+}
+
+// store puts an entry's value where target points, if it is of the kind that belongs there.
+func (e entry) store(target any) error {
+	switch target := target.(type) {
+	case *string:
+		if e.kind != unstable.String {
+			return fmt.Errorf("%s must be text, in quotes", e.name)
+		}
+		*target = e.value
+	case *bool:
+		if e.kind != unstable.Bool {
+			return fmt.Errorf("%s must be true or false, with no quotes", e.name)
+		}
+		*target = e.value == "true"
+	case encoding.TextUnmarshaler:
+		if slices.Contains([]unstable.Kind{unstable.Array, unstable.InlineTable, unstable.Table, unstable.ArrayTable}, e.kind) {
+			return fmt.Errorf("%s must be a single value", e.name)
+		}
+		return target.UnmarshalText([]byte(e.value))
+	default:
+		return fmt.Errorf("%s must be a table of keys, headed [%[1]s]", e.name)
+	}
+	return nil
 }
 
 const (
-	stringPattern  = `"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*'`
+	// A string that is never closed counts too, or each quote in it would start another search for its end.
+	stringPattern  = `"""(?s:.*?)(?:"""|$)|'''(?s:.*?)(?:'''|$)|"(?:\\.|[^"\\\r\n])*"?|'[^'\r\n]*'?`
 	commentPattern = `#[^\r\n\x{85}\p{Zl}\p{Zp}\x1a]*`
 )
 
@@ -98,23 +125,10 @@ type unknownKey struct {
 }
 
 func (k unknownKey) String() string {
-	return fmt.Sprintf("line %d: there is no setting called %q", k.line, k.name)
+	return fmt.Sprintf("line %d: there is no setting called %s", k.line, plain.Quote(k.name))
 }
 
-// unknownKeys fails on one that is a slip of the finger for a setting that text lacks.
-func unknownKeys(missing *toml.StrictMissingError, text string) ([]unknownKey, error) {
-	var unknown []unknownKey
-	doc := outline(text)
-	for _, e := range missing.Errors {
-		line, _ := e.Position()
-		key := unknownKey{line, strings.Join(e.Key(), ".")}
-		if meant, ok := doc.slipFor(strings.ToLower(key.name)); ok {
-			return nil, fmt.Errorf("%v; perhaps you mean %s", key, meant)
-		}
-		unknown = append(unknown, key)
-	}
-	return unknown, nil
-}
+var settingNames = keyNames("", reflect.TypeFor[Settings]())
 
 // slipFor returns a setting that d lacks, if typed is its name with a letter wrong,
 // two swapped, or up to two lost or added.
@@ -123,7 +137,7 @@ func (d *document) slipFor(typed string) (meant string, ok bool) {
 	if _, isValue := d.values[typed]; !isValue {
 		return "", false
 	}
-	for _, known := range keyNames("", reflect.TypeFor[Settings]()) {
+	for _, known := range settingNames {
 		if _, isSet := d.values[known]; !isSet && smetrics.WagnerFischer(typed, known, added, lost, wrong) <= most {
 			return known, true
 		}
@@ -131,27 +145,17 @@ func (d *document) slipFor(typed string) (meant string, ok bool) {
 	return "", false
 }
 
-// namedByte is how the decoder names a character: by its first byte alone.
+// namedByte is how the parser names a character: by its first byte alone.
 var namedByte = regexp.MustCompile(`U\+00[89A-F][0-9A-F]( '.')?`)
 
-// explain finds the line at fault when decoding text gave err, and words the cause.
-func explain(text string, err error) error {
-	lines := strings.SplitAfter(text, "\n")
-	cause := strings.TrimPrefix(err.Error(), "toml: ")
-	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := broken.Position()
-		if line <= len(lines) && column <= len(lines[line-1]) {
-			cause = withTypedCharacter(cause, lines[line-1][column-1:])
-		}
-		return fmt.Errorf("line %d: %s", line, plain.Line(cause))
+// explain words the fault that has stopped a parser, with its line.
+func explain(parser *unstable.Parser) error {
+	broken, ok := errors.AsType[*unstable.ParserError](parser.Error())
+	if !ok {
+		return parser.Error()
 	}
-	// The decoder gives no place for a number that was refused. It is on the
-	// last line of the shortest start of the file that fails in the same way.
-	line := sort.Search(len(lines), func(n int) bool {
-		_, again := decodeClean(strings.Join(lines[:n], ""))
-		return again != nil && again.Error() == err.Error()
-	})
-	return fmt.Errorf("line %d: %s", line, plain.Line(cause))
+	at := parser.Shape(parser.Range(broken.Highlight)).Start
+	return fmt.Errorf("line %d: %s", at.Line, plain.Line(withTypedCharacter(broken.Message, string(parser.Data()[at.Offset:]))))
 }
 
 // withTypedCharacter mends a cause that names a byte, given the text from the fault on.

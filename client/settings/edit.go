@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // A change is a setting's new value, under its dotted name, such as player1.fire.
@@ -56,7 +55,10 @@ func (c change) apply(text string) (string, error) {
 		return "", err
 	}
 	value := strings.TrimSpace(strings.TrimPrefix(string(line), "key = "))
-	doc := outline(clean(text))
+	doc, err := outline(clean(text))
+	if err != nil {
+		return "", err
+	}
 	if old, ok := doc.values[c.name]; ok {
 		return text[:old.start] + value + text[old.end:], nil
 	}
@@ -91,69 +93,4 @@ func insertLine(text string, at int, line string) string {
 		line = newline + line
 	}
 	return text[:at] + line + newline + text[at:]
-}
-
-// A document says where things are in a file's text, in bytes. Its names are in
-// lower case, since the decoder takes any.
-type document struct {
-	values map[string]span
-	// topEnd is after the last line that sets a key outside any table.
-	topEnd int
-	// A table is opened by a [header], by an { inline } table, or by dotted keys.
-	headerEnds, inlineStarts map[string]int
-	dottedTables             map[string]bool
-}
-
-type span struct{ start, end int }
-
-func spanOf(node *unstable.Node) span {
-	return span{int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
-}
-
-// outline maps clean text that the decoder has accepted.
-func outline(text string) document {
-	doc := document{values: map[string]span{}, headerEnds: map[string]int{}, inlineStarts: map[string]int{}, dottedTables: map[string]bool{}}
-	var parser unstable.Parser
-	parser.Reset([]byte(text))
-	for table := ""; parser.NextExpression(); {
-		node := parser.Expression()
-		name, nameEnd := nameOf(node)
-		if node.Kind != unstable.KeyValue {
-			table, doc.headerEnds[name] = name, nextLine(text, nameEnd)
-			continue
-		}
-		doc.add(dotted(table, name), node.Value())
-		if table == "" {
-			parent, _, _ := strings.Cut(name, ".")
-			doc.topEnd, doc.dottedTables[parent] = nextLine(text, spanOf(node).end), true
-		}
-	}
-	return doc
-}
-
-func (d *document) add(name string, value *unstable.Node) {
-	if value.Kind != unstable.InlineTable {
-		d.values[name] = spanOf(value)
-		return
-	}
-	d.inlineStarts[name] = spanOf(value).start + len("{")
-	for entries := value.Children(); entries.Next(); {
-		key, _ := nameOf(entries.Node())
-		d.add(dotted(name, key), entries.Node().Value())
-	}
-}
-
-// nameOf returns the dotted name of a key or a header, and where it ends.
-func nameOf(node *unstable.Node) (name string, end int) {
-	for parts := node.Key(); parts.Next(); {
-		name, end = dotted(name, strings.ToLower(string(parts.Node().Data))), spanOf(parts.Node()).end
-	}
-	return name, end
-}
-
-func nextLine(text string, offset int) int {
-	if n := strings.IndexByte(text[offset:], '\n'); n >= 0 {
-		return offset + n + 1
-	}
-	return len(text)
 }

@@ -109,9 +109,13 @@ func edited(text string, before, after Settings) (string, error) {
 	}
 	// A key that the file leaves out is chosen around the others. If those have
 	// moved it, it is written down where the player last saw it.
-	pinned, written := loaded, outline(clean(text)).values
+	written, err := outline(clean(text))
+	if err != nil {
+		return "", err
+	}
+	pinned := loaded
 	for i, key := range pinned.laterKeys() {
-		_, inFile := written[laterNames[i]]
+		_, inFile := written.values[laterNames[i]]
 		if seen := *after.laterKeys()[i]; !inFile && seen != unbound && !pinned.uses(seen) {
 			*key = seen
 		}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -117,18 +118,26 @@ func TestWhatCouldNotBeLoadedIsNotSaved(t *testing.T) {
 
 func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 	for content, want := range map[string]string{
-		"name = 'a'\nvolume = \n":         "line 2: ",
-		"\n\nvolume = 101":                "line 3: volume must be",
-		"\ndelay = -1":                    "line 2: delay must be",
-		"\ndelay = 'soon'":                "line 2: delay must be",
-		"\nrelay = 'http://example.org'":  "line 2: the port of",
-		"\nshake = 'yes'":                 "line 2: ",
-		"\nvolum = 3":                     `line 2: there is no setting called "volum"`,
-		"[player1]\nfire = 'Hyperspace'":  `line 2: no key is called "Hyperspace"`,
-		"[player1]\nfire = 9999":          `line 2: no key is called "9999"`,
-		"[player1]\nfire = 'Escape'":      "line 2: the game keeps Escape",
-		"\nname = 'Zo\xeb'":               "line 2: ",
-		strings.Repeat("# filler\n", 1e4): "too large",
+		"name = 'a'\nvolume = \n":          "line 2: ",
+		"\n\nvolume = 101":                 "line 3: volume must be",
+		"\ndelay = -1":                     "line 2: delay must be",
+		"\ndelay = 'soon'":                 "line 2: delay must be",
+		"\nrelay = 'http://example.org'":   "line 2: the port of",
+		"\nshake = 'yes'":                  "line 2: ",
+		"\nvolum = 3":                      `line 2: there is no setting called "volum"`,
+		"[player1]\nfire = 'Hyperspace'":   `line 2: no key is called "Hyperspace"`,
+		"[player1]\nfire = 9999":           `line 2: no key is called "9999"`,
+		"[player1]\nfire = 'Escape'":       "line 2: the game keeps Escape",
+		"volume = 1\nvolume = 2":           "line 2: volume is set twice",
+		"\nname = 5":                       "line 2: name must be text",
+		"\nrelay = ['a']":                  "line 2: relay must be a single value",
+		"\n[volume]":                       "line 2: volume must be a single value",
+		"\nplayer1 = 'W'":                  "line 2: player1 must be a table",
+		"\nname = 'a":                      "line 2: ",
+		"\nname =":                         "line 2: ",
+		unknownKeys(7900) + "volume = 101": "line 7901: volume must be",
+		"\nname = 'Zo\xeb'":                "line 2: ",
+		strings.Repeat("# filler\n", 1e4):  "too large",
 	} {
 		path := fileWith(t, content)
 		got, err := Load(path)
@@ -137,6 +146,38 @@ func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 		}
 		if Save(path, Default(), firstRelease()) == nil || contentOf(t, path) != content {
 			t.Errorf("%.30q was overwritten", content)
+		}
+	}
+}
+
+func unknownKeys(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "%d=1\n", i)
+	}
+	return text.String()
+}
+
+// BenchmarkDecode has the same speed in MB/s at both sizes of a shape, if decoding takes linear time.
+func BenchmarkDecode(b *testing.B) {
+	for _, shape := range []struct {
+		name string
+		text func(n int) string
+	}{
+		{"unknown keys", func(n int) string { return unknownKeys(n) + "volume = 101" }},
+		{"inline table", func(n int) string { return "player1 = {" + strings.ReplaceAll(unknownKeys(n), "\n", ",") + "}" }},
+		{"long table name", func(n int) string { return "[" + strings.Repeat("abcd", n) + "]\n" + unknownKeys(n/2) }},
+		{"dotted key", func(n int) string { return strings.Repeat("a.b.c.d.", n) + "e = 1" }},
+		{"unclosed string", func(n int) string { return `name = "` + strings.Repeat("\\\"\t\\\"\t", n) }},
+	} {
+		for _, n := range []int{790, 7900} {
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				text := shape.text(n)
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					_, _, _ = decode(text)
+				}
+			})
 		}
 	}
 }

@@ -62,8 +62,14 @@ func TestAFirstSaveHoldsNothingThatTheFirstReleaseRefuses(t *testing.T) {
 	if err := Save(path, Default(), firstRelease()); err != nil {
 		t.Fatal(err)
 	}
-	ours := slices.Sorted(maps.Keys(outline(contentOf(t, path)).values))
-	if released := slices.Sorted(maps.Keys(outline(contentOf(t, "testdata/v1.toml")).values)); !slices.Equal(ours, released) {
+	keysIn := func(path string) []string {
+		doc, err := outline(contentOf(t, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return slices.Sorted(maps.Keys(doc.values))
+	}
+	if ours, released := keysIn(path), keysIn("testdata/v1.toml"); !slices.Equal(ours, released) {
 		t.Errorf("it sets %q, want %q", ours, released)
 	}
 }

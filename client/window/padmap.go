@@ -16,6 +16,7 @@ import (
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/internal/textfile"
 )
 
@@ -24,6 +25,8 @@ const (
 	mappingsName = "gamecontrollerdb.txt"
 	// maxMappingsBytes is several times the size of that list.
 	maxMappingsBytes = 4 << 20
+	// maxMappings is several times what that list has for one system. SDL compares each with all before it.
+	maxMappings = 4096
 )
 
 // A padModel is a kind of gamepad, as its driver reports it.
@@ -74,8 +77,8 @@ func recognisePad(index int) error {
 	if layout, known := model.layout(runtime.GOOS); known && addMapping(deviceID(index)+",Gamepad,"+layout) {
 		return nil
 	}
-	return fmt.Errorf("the game does not know the buttons of %q (%04x:%04x); to use it, put its mapping in %s",
-		sdl.JoystickNameForIndex(index), model.vendor, model.product, mappingsPath())
+	return fmt.Errorf("the game does not know the buttons of %s (%04x:%04x); to use it, put its mapping in %s",
+		plain.Quote(sdl.JoystickNameForIndex(index)), model.vendor, model.product, mappingsPath())
 }
 
 // deviceID is how a mapping names a device. The binding's JoystickGetGUIDString cuts it short.
@@ -112,12 +115,16 @@ func loadMappings(path string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	var added int
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text), "\n") {
 		line = strings.TrimSpace(line)
 		platform := linePlatform.FindStringSubmatch(line)
 		forAnotherSystem := platform != nil && !strings.EqualFold(platform[1], sdl.GetPlatform())
 		if line == "" || strings.HasPrefix(line, "#") || forAnotherSystem {
 			continue
+		}
+		if added++; added > maxMappings {
+			return fmt.Errorf("%s: only %d mappings are read, so those from line %d on are not", path, maxMappings, i+1)
 		}
 		if !addMapping(line) && err == nil {
 			err = fmt.Errorf("%s: line %d is not a gamepad's mapping", path, i+1)

@@ -3,6 +3,7 @@ module github.com/backtrack-game/backtrack
 go 1.26.2
 
 require (
+	github.com/clipperhouse/uax29/v2 v2.7.0
 	github.com/coder/websocket v1.8.15
 	github.com/flynn/noise v1.1.0
 	github.com/go-text/typesetting v0.3.5

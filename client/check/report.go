@@ -37,7 +37,7 @@ func (r Result) conclusion() string {
 func (r *Recording) lines(label string) []string {
 	who := fmt.Sprintf("player %d", r.Header.Seat+1)
 	if name := r.Header.Names[r.Header.Seat]; name != "" {
-		who += fmt.Sprintf(" %q", name)
+		who += " " + plain.Quote(name)
 	}
 	ending := fmt.Sprintf("ended %q", r.Reason)
 	if r.Truncated {

@@ -139,8 +139,8 @@ type verdictWords struct {
 }
 
 var (
-	roundWords = verdictWords{"YOUR ROUND", "ROUND LOST", "%s SCORES", sound.RoundWon, sound.RoundLost}
-	matchWords = verdictWords{"VICTORY", "DEFEAT", "%s WINS", sound.Victory, sound.Defeat}
+	roundWords = verdictWords{"YOUR ROUND", "ROUND LOST", "%s scores", sound.RoundWon, sound.RoundLost}
+	matchWords = verdictWords{"VICTORY", "DEFEAT", "%s wins", sound.Victory, sound.Defeat}
 )
 
 func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
@@ -151,7 +151,7 @@ func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
 	case !ok:
 		c.text, c.color, c.sound = "DRAW", theme.Ink, words.lostClip
 	case frame.Local[0] == frame.Local[1]:
-		c.text = fmt.Sprintf(words.named, strings.ToUpper(frame.Names[winner]))
+		c.text = fmt.Sprintf(words.named, frame.Names[winner]) // as spelled: capitals depend on the language
 	case frame.Local[winner]:
 		c.text = words.won
 	default:

@@ -20,7 +20,7 @@ func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
 
 	frame.ConfirmedWorld = frame.Worlds.Newest()
 	for local, want := range map[[2]bool]string{
-		{false, true}: "YOUR ROUND", {true, false}: "ROUND LOST", {true, true}: "BO SCORES", {}: "BO SCORES",
+		{false, true}: "YOUR ROUND", {true, false}: "ROUND LOST", {true, true}: "Bo scores", {}: "Bo scores",
 	} {
 		if frame.Local = local; callFor(frame).text != want {
 			t.Errorf("with local seats %v: %q, want %q", local, callFor(frame).text, want)

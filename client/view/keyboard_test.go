@@ -37,3 +37,15 @@ func TestAMouseAloneTypesACodeAndSendsIt(t *testing.T) {
 		t.Errorf("the field has %q, of which the screen says %q", s.text, s.problem)
 	}
 }
+
+func TestAFieldKeepsSpellingAndDeletesWholeCharacters(t *testing.T) {
+	const name, family = "علی\u200cرضا", "👩\u200d👩\u200d👧"
+	p := newPlayer(t)
+	p.choose(rowSettings)
+	for _, char := range name + family {
+		p.handle(device.TextEvent{Text: string(char)})
+	}
+	if p.tap(device.KeyBackspace); p.settings.Name != name {
+		t.Errorf("the name is %+q", p.settings.Name)
+	}
+}

@@ -2,10 +2,9 @@ package view
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
@@ -37,7 +36,7 @@ func (n *notices) add(text string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.showing = slices.DeleteFunc(n.showing, func(old notice) bool { return old.text == text })
-	n.showing = append(n.showing, notice{text, time.Now().Add(noticeTime + time.Duration(len(text))*readingTime)})
+	n.showing = append(n.showing, notice{text, time.Now().Add(noticeTime + time.Duration(plain.Length(text))*readingTime)})
 	n.showing = n.showing[max(0, len(n.showing)-maxNotices):]
 }
 
@@ -61,11 +60,11 @@ func (n *notices) draw(u *ui.UI, above float64) {
 	}
 }
 
-// sentence gives an error's message, which starts in lower case, a capital.
+// sentence gives an error's message, which starts in lower case, a capital. Only our own
+// English gets one: a name in another script, such as Georgian, would be misspelled.
 func sentence(message string) string {
-	first, size := utf8.DecodeRuneInString(message)
-	if size == 0 {
-		return ""
+	if message != "" && 'a' <= message[0] && message[0] <= 'z' {
+		message = strings.ToUpper(message[:1]) + message[1:]
 	}
-	return plain.Line(string(unicode.ToUpper(first)) + message[size:])
+	return plain.Line(message)
 }

@@ -18,7 +18,7 @@ func WriteLines(w io.Writer, lines ...string) error {
 }
 
 // JSON returns a writer for compact JSON, of which each write must be whole lines.
-// It escapes the hidden characters that encoders let through, so a script reads
+// It escapes the controls that encoders let through, so a script reads
 // the same values and a terminal sees only text.
 func JSON(w io.Writer) io.Writer { return jsonWriter{w} }
 
@@ -27,7 +27,7 @@ type jsonWriter struct{ out io.Writer }
 func (w jsonWriter) Write(data []byte) (int, error) {
 	var escaped []byte
 	for _, r := range string(data) {
-		if r == '\n' || !hidden(r) {
+		if r == '\n' || !control(r) {
 			escaped = append(escaped, string(r)...)
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestJSONKeepsItsValuesAndShowsOnlyText(t *testing.T) {
-	const value = "é\x1b\n\x7f\u009b\u202e\U000e0041"
+	const value = "é\x1b\n\x7f\u009b\u202e\u2066"
 	var out bytes.Buffer
 	if err := json.NewEncoder(JSON(&out)).Encode(value); err != nil {
 		t.Fatal(err)

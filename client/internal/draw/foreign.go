@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/client/internal/typeset"
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // A splitLine is a line in three parts. The middle one runs from the first word that our
@@ -34,32 +35,39 @@ func (c *Canvas) split(text string) splitLine {
 	return splitLine{text[:start], text[start:end], text[end:], set}
 }
 
+// invisible reports whether our fonts pass over a code point, as they do a joiner.
+func invisible(char rune) bool { return char >= utf8.RuneSelf && plain.Invisible(char) }
+
 // lacking reports whether our fonts, which all have the same characters, lack one.
 func lacking(char rune) bool {
-	if char < utf8.RuneSelf {
+	if char < utf8.RuneSelf || invisible(char) {
 		return false
 	}
 	index, err := fonts()[Regular].GlyphIndex(nil, char)
 	return err != nil || index == 0
 }
 
-// advances yields each character's place in text, in bytes, and its width.
+// advances yields each whole character's place in text, in bytes, and its width.
 func (c *Canvas) advances(text string, style Style) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
 		line := c.split(text)
 		start, end := len(line.before), len(text)-len(line.after)
 		var foreignChars int
-		for i, char := range text {
+		for at := 0; at < len(text); {
+			character := plain.First(text[at:])
 			var width float64
-			if start <= i && i < end {
-				width = line.set.Advances[foreignChars] * float64(c.face(style).size) / c.scale
-				foreignChars++
-			} else {
-				width = c.advance(char, style)
+			for i, char := range character {
+				if start <= at+i && at+i < end {
+					width += line.set.Advances[foreignChars] * float64(c.face(style).size) / c.scale
+					foreignChars++
+				} else if !invisible(char) {
+					width += c.advance(char, style)
+				}
 			}
-			if !yield(i, width) {
+			if !yield(at, width) {
 				return
 			}
+			at += len(character)
 		}
 	}
 }

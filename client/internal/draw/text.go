@@ -1,10 +1,12 @@
 package draw
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
 // Align says which part of a line sits at the given x.
@@ -62,6 +64,9 @@ func (c *Canvas) Text(text string, at Point, style Style) float64 {
 func (c *Canvas) drawOwn(text string, x float64, baseline int, style Style) float64 {
 	face := c.face(style)
 	for _, char := range text {
+		if invisible(char) {
+			continue
+		}
 		whole, part := math.Modf(max(x, 0))
 		key := glyphKey{face: face, char: char}
 		if face.size < largeText {
@@ -141,18 +146,29 @@ func (c *Canvas) fitting(text string, width float64, style Style) int {
 func (c *Canvas) Wrap(text string, width float64, style Style) []string {
 	var lines []string
 	for text != "" {
-		end := c.fitting(text, width, style)
-		if end < len(text) {
-			_, first := utf8.DecodeRuneInString(text)
-			end = max(end, first)
-			if space := strings.LastIndexByte(text[:min(end+1, len(text))], ' '); space > 0 {
-				end = space
-			}
-		}
+		end := lineEnd(text, c.fitting(text, width, style))
 		lines = append(lines, text[:end])
 		text = strings.TrimLeft(text[end:], " ")
 	}
 	return lines
+}
+
+// lineEnd returns where to break text, of which some bytes fit: at the last space
+// within reach or else after the last character that fits, but never before the first.
+func lineEnd(text string, fitting int) int {
+	if fitting == len(text) {
+		return fitting
+	}
+	var lastSpace int
+	for at, character := range plain.Characters(text) {
+		if at > fitting {
+			break
+		}
+		if character == " " {
+			lastSpace = at
+		}
+	}
+	return cmp.Or(lastSpace, fitting, len(plain.First(text)))
 }
 
 // Paragraph draws wrapped text from the top of area, as far as it fits, and

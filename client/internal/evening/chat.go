@@ -88,4 +88,10 @@ func (e *Evening) remember(line Line) {
 	e.Chat = slices.Concat(kept, []Line{line})
 }
 
-func tidy(text string) string { return strings.TrimSpace(plain.Line(plain.Cut(text, MaxLine))) }
+// tidy returns a line as it is sent and shown, or "" if it shows nothing.
+func tidy(text string) string {
+	if text = plain.Cut(plain.Line(text), MaxLine); plain.Blank(text) {
+		return ""
+	}
+	return strings.TrimSpace(text)
+}

@@ -78,7 +78,7 @@ func want[T comparable](t *testing.T, what string, got, wanted T) {
 func TestTheGuestSeesThePlanThatTheHostSets(t *testing.T) {
 	p, layout := meet(t), maze.GenerateLayout(3)
 	p.host.Tally = Tally{[2]uint16{math.MaxUint16, math.MaxUint16}, math.MaxUint16, math.MaxUint64}
-	longest := strings.Repeat("<", maxMazeName) // JSON spends six bytes on each
+	longest := strings.Repeat("\"\u20d0", maxMazeName) // four bytes each, and JSON adds one
 	p.must(p.host.SetPlan(modes.Plan{OneHit: true, FirstTo: 7, NoPickups: true, Maze: &layout, MazeName: longest, Seed: new(uint64(math.MaxUint64))}))
 	p.settle()
 	want(t, "the wish", string(p.guest.Plan.Terms().Encode()), string(p.host.Plan.Terms().Encode()))
@@ -210,6 +210,15 @@ func TestChatStaysTextWithinItsBounds(t *testing.T) {
 	}
 	want(t, "lines kept", len(p.host.Chat), maxChat)
 	want(t, "an earlier view", shown.Chat[0].Text, heard)
+}
+
+func TestChatArrivesAsItWasSpelled(t *testing.T) {
+	p := meet(t)
+	for _, text := range []string{"می\u200cخواهم 👩\u200d🚀", strings.Repeat("<\u20d0", MaxLine)} {
+		p.must(p.host.Say(p.now, 1, text))
+		p.settle()
+		want(t, "the line", p.guest.Chat[len(p.guest.Chat)-1].Text, text)
+	}
 }
 
 func TestMutingHidesWhatWasSaidAndDropsWhatFollows(t *testing.T) {

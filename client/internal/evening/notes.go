@@ -2,6 +2,7 @@ package evening
 
 import (
 	"encoding/binary"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -110,8 +111,10 @@ func (e *Evening) Flush(send func([]byte) error) {
 		return
 	}
 	sent := func(n note) bool {
-		data, err := json.Marshal(n)
-		return err == nil && send(data) == nil
+		var data bytes.Buffer
+		encoder := json.NewEncoder(&data)
+		encoder.SetEscapeHTML(false) // at six bytes for each <, the longest line would not fit a message
+		return encoder.Encode(n) == nil && send(data.Bytes()) == nil
 	}
 	if e.stale && !sent(e.standing()) {
 		return

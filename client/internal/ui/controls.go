@@ -2,7 +2,6 @@ package ui
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
@@ -148,7 +147,7 @@ type Field struct {
 func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
 	focused, _ := u.control(area)
 	if focused {
-		*text = plain.Cut(u.edit(*text), f.Limit)
+		*text = u.edit(*text, f.Limit)
 		u.Typing, u.Typed = true, plain.Line(*text)
 	}
 	inside, y := u.plate(area, focused), area.Center().Y
@@ -185,17 +184,20 @@ func (u *UI) spellLink(area draw.Rect) {
 	u.Fill(middle.Add(0, 4).Around(16, 4), theme.Night)
 }
 
-func (u *UI) edit(text string) string {
+func (u *UI) edit(text string, limit int) string {
 	switch {
 	case u.TookKey(device.KeyBackspace):
-		_, last := utf8.DecodeLastRuneInString(text)
-		return text[:len(text)-last]
+		return plain.WithoutLast(text)
 	case u.TookKey(device.KeyDelete):
 		return ""
 	case u.Input.Action == Paste:
-		return Pasted(u.Input.Text)
+		return plain.Cut(Pasted(u.Input.Text), limit)
 	}
-	return text + plain.Line(u.Input.Text)
+	// An accent for which there is no room must not take its letter with it.
+	if longer := plain.Cut(text+plain.Line(u.Input.Text), limit); len(longer) > len(text) {
+		return longer
+	}
+	return text
 }
 
 // MaxPaste is the most characters taken from the clipboard. It is more than an

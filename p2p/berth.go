@@ -1,7 +1,6 @@
 package p2p
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"net/netip"
@@ -16,13 +15,15 @@ import (
 
 // berth is what a seat has of the real world: a socket, a route, a saved key and
 // a port on the router. It is the same whoever owns the loop. In order, it is
-// opened, prepared, given a seat, tended after each turn, and closed.
+// made, prepared, given a seat, tended after each turn, and closed.
 type berth struct {
 	network Network
-	socket  *udp.Socket
 	player  rollback.Player
-	to      invite.Invite // for a host, only the code and any extra group
+	to      invite.Invite
+	keys    invite.Keys
+	saved   Choices // what is left zero in the player's Config is taken from here
 
+	socket *udp.Socket // nil until it is prepared
 	route  Route
 	key    *seatKey
 	memo   *memo // as last saved
@@ -36,24 +37,17 @@ type berth struct {
 	toldDenied bool
 }
 
-// hostBerth opens a socket for a new room, or for one that is resumed. It is quick.
+// hostBerth is for a new room, or for one that is resumed. It is quick.
 func hostBerth(network Network) (*berth, error) {
 	to, err := newRoom(network)
 	if network.Resume != "" {
 		to, err = parseInvite(network.Resume, false)
-		network.Relay = cmp.Or(to.Relay, network.Relay)
+		to.Extra = invite.Extra{} // the saved one counts
 	}
 	if err != nil {
 		return nil, asFailure(err)
 	}
-	if network.Resume != "" && to.Extra.Given() {
-		network.Relay, network.Internet = "", true
-	}
-	if network.Relay != "" && network.Internet {
-		return nil, failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
-	}
-	socket, err := network.listen(network.Relay == "")
-	return &berth{network: network, socket: socket, player: rollback.Host, to: invite.Invite{Code: to.Code, Extra: to.Extra}}, err
+	return &berth{network: network, player: rollback.Host, to: to}, network.validate()
 }
 
 // newRoom draws a code, and its extra group if it is to be an internet code.
@@ -74,11 +68,8 @@ func visitorBerth(invitation string, watching bool, network Network) (*berth, er
 	if watching {
 		to.Extra = invite.Extra{} // a spectator looks only on the LAN, or where a watch invite says
 	}
-	if to.Extra.Given() && network.Services.off() {
-		return nil, failf(BadConfig, "an internet code needs the DHT or a mailbox server, and both are turned off; ask for the long invite")
-	}
-	socket, err := network.listen(false)
-	return &berth{network: network, socket: socket, player: rollback.Guest, to: to}, err
+	network.Resume = "" // which is for a host
+	return &berth{network: network, player: rollback.Guest, to: to}, network.validate()
 }
 
 func parseInvite(text string, watching bool) (invite.Invite, error) {
@@ -92,12 +83,22 @@ func parseInvite(text string, watching bool) (invite.Invite, error) {
 	return to, nil
 }
 
-// findRoute stretches the code and resolves names, which is slow.
+// findRoute opens the socket and resolves names, which is slow. It needs the keys.
 func (b *berth) findRoute(ctx context.Context) (err error) {
-	if b.player == rollback.Host {
-		b.route, err = b.network.hostRoute(ctx, b.socket, b.to.Code)
+	hosts := b.player == rollback.Host
+	switch {
+	case hosts && b.network.Relay != "" && b.network.Internet:
+		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
+	case !hosts && b.to.Extra.Given() && b.network.Services.off():
+		return failf(BadConfig, "an internet code needs the DHT or a mailbox server, and both are turned off; ask for the long invite")
+	}
+	if b.socket, err = b.network.listen(hosts && b.network.Relay == ""); err != nil {
+		return err
+	}
+	if hosts {
+		b.route, err = b.network.hostRoute(ctx, b.socket, b.keys)
 	} else {
-		b.route, err = b.network.guestRoute(ctx, b.socket, b.to)
+		b.route, err = b.network.guestRoute(ctx, b.socket, b.keys, b.to)
 	}
 	if len(b.route.Relay) > 0 {
 		b.finder.resolve = func(ctx context.Context) []netip.AddrPort {
@@ -109,11 +110,15 @@ func (b *berth) findRoute(ctx context.Context) (err error) {
 }
 
 // prepare does all that is slow before a seat can be made. It runs no game code.
-func (b *berth) prepare(ctx context.Context) (err error) {
+func prepare[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[S, I]) (err error) {
+	b.keys = b.to.Code.Keys()
+	if err := b.recall(); err != nil {
+		return err
+	}
 	if err := b.findRoute(ctx); err != nil {
 		return err
 	}
-	if b.key, err = openSeatKey(b.network.SeatDir, b.route.Keys.Room, b.player, b.route.Resume); err != nil {
+	if b.key, err = openSeatKey(b.network.SeatDir, b.keys.Room, b.player, termsOf(b, cfg)); err != nil {
 		return err
 	}
 	b.route.SeatKey, b.route.AwaitMapping = b.key.private, wantsMapping(b.socket.Addr().Addr(), b.route)
@@ -141,6 +146,7 @@ func (b *berth) prepareToPunch() {
 
 // openAt opens a seat on the route of a berth that has been prepared.
 func openAt[S any, I rollback.Input](b *berth, seat *Seat[S, I]) error {
+	seat.cfg.restore(b.saved)
 	if _, err := seat.open(b.route); err != nil {
 		return asFailure(err)
 	}
@@ -205,5 +211,7 @@ func (b *berth) close() {
 	if b.key != nil {
 		b.key.close()
 	}
-	_ = b.socket.Close() // UDP has nothing left to flush
+	if b.socket != nil {
+		_ = b.socket.Close() // UDP has nothing left to flush
+	}
 }

@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"context"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -55,7 +56,9 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, err
 	if err != nil {
 		return nil, err
 	}
-	return &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger), preparation: startJob(b.prepare)}, nil
+	c := &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger)}
+	c.preparation = startJob(func(ctx context.Context) error { return prepare(ctx, b, cfg) })
+	return c, nil
 }
 
 // Update takes what has arrived, plays what is due and sends the result. Call it

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,9 +24,6 @@ const (
 	staleKeyAge = 48 * time.Hour
 	// coarsestFileTime is FAT's. Two times that far apart differ on any disk.
 	coarsestFileTime = 2 * time.Second
-	// A key that is not whole after keyWritePatience was cut short by a crash.
-	keyWritePatience = time.Second
-	keyWritePoll     = 10 * time.Millisecond
 )
 
 var (
@@ -42,7 +38,6 @@ func keyPath(dir string, room invite.RoomID, player rollback.Player) string {
 }
 
 // seatKey is a seat's private key, and the file that lets it outlive a crash.
-// The file is the key's 32-byte seed.
 //
 // Several copies of a program may have one key, as when a player gives up on a
 // frozen one. Each keeps the file open, so that none can remove it under another.
@@ -57,18 +52,16 @@ type seatKey struct {
 	played  bool
 }
 
-// openSeatKey loads the key of this room and seat, or makes and saves one. A
-// key that cannot be saved still plays.
-func openSeatKey(dir string, room invite.RoomID, player rollback.Player, mustExist bool) (*seatKey, error) {
+// openSeatKey loads the key of this room and seat, or makes one, and saves it with
+// the terms. A key that cannot be saved still plays.
+func openSeatKey(dir string, room invite.RoomID, player rollback.Player, terms seatTerms) (*seatKey, error) {
 	key := &seatKey{private: secure.NewKey(rand.Reader)}
-	path := keyPath(dir, room, player)
-	switch {
-	case mustExist:
-		if dir == "" || key.load(path) != nil {
-			return nil, failf(BadConfig, "this machine has no saved seat for that code; only the user who hosted it, on this machine, can resume it")
-		}
-	case dir != "":
-		key.unsaved = key.createOrLoad(path)
+	if dir != "" {
+		key.unsaved = key.keep(keyPath(dir, room, player), terms)
+	}
+	if loaded := key.file != nil && !key.created; terms.Choices.Network.Resume != "" && !loaded {
+		key.close()
+		return nil, noSavedSeat()
 	}
 	if key.file != nil {
 		key.claim()
@@ -77,62 +70,52 @@ func openSeatKey(dir string, room invite.RoomID, player rollback.Player, mustExi
 	return key, nil
 }
 
-func (k *seatKey) createOrLoad(path string) error {
+func noSavedSeat() error {
+	return failf(BadConfig, "this machine has no saved seat for that code; only the user who hosted it, on this machine, can resume it")
+}
+
+// keep takes the key that is at path, if there is one, and leaves key and terms there.
+func (k *seatKey) keep(path string, terms seatTerms) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	err := k.save(path, os.O_CREATE|os.O_EXCL)
-	if !errors.Is(err, fs.ErrExist) {
+	file, err := inuse.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		err = k.load(path)
+	case err == nil:
+		k.file, k.created = file, true
+	}
+	if err != nil {
 		return err
 	}
-	// A copy that started at the same moment may still be writing it.
-	for range keyWritePatience / keyWritePoll {
-		if err = k.load(path); !errors.Is(err, errShortKey) {
-			return err
-		}
-		time.Sleep(keyWritePoll)
-	}
-	return k.save(path, 0)
+	return k.save(terms)
 }
-
-var errShortKey = errors.New("the saved key is cut short")
 
 func (k *seatKey) load(path string) error {
 	file, err := inuse.Open(path, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
-	seed, err := readSeed(file, path)
-	if err != nil {
+	switch private, _, err := readKeyFile(file); {
+	case errors.Is(err, errShortKey):
+		k.created = true // in its place
+	case err != nil:
 		return errors.Join(err, file.Close())
+	default:
+		k.private = private
 	}
-	k.private, k.file = ed25519.NewKeyFromSeed(seed), file
+	k.file = file
 	return nil
 }
 
-func readSeed(file io.Reader, path string) ([]byte, error) {
-	seed, err := io.ReadAll(io.LimitReader(file, ed25519.SeedSize+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(seed) < ed25519.SeedSize:
-		return nil, errShortKey
-	case len(seed) > ed25519.SeedSize:
-		return nil, fmt.Errorf("%s is not a seat key", path)
-	}
-	return seed, nil
-}
-
-func (k *seatKey) save(path string, flag int) error {
-	file, err := inuse.Open(path, os.O_WRONLY|flag, 0o600)
+// save opens the file anew, so that a key which can only be read still gives its seat.
+func (k *seatKey) save(terms seatTerms) error {
+	file, err := inuse.Open(k.file.Name(), os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	if _, err := file.Write(k.private.Seed()); err != nil {
-		return errors.Join(err, file.Close())
-	}
-	k.file, k.created = file, true
-	return nil
+	return errors.Join(writeKeyFile(file, k.private, terms), file.Close())
 }
 
 // claim marks the key as this copy's, with a time that no other copy has put on it.
@@ -193,6 +176,12 @@ func (k *seatKey) close() {
 	}
 }
 
+// holdsSeatKeys reports whether dir has a key of any room.
+func holdsSeatKeys(dir string) bool {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read gives no seat
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return keyName.MatchString(entry.Name()) })
+}
+
 // pruneSeatKeys is the one place that removes a key: one that is stale, and that no program has open.
 func pruneSeatKeys(dir string) {
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to prune
@@ -204,7 +193,7 @@ func pruneSeatKeys(dir string) {
 	pruneMemos(dir)
 }
 
-func isStaleKey(_ *os.File, info fs.FileInfo) bool {
+func isStaleKey(file *os.File, info fs.FileInfo) bool {
 	stale := time.Since(info.ModTime()) > staleKeyAge || info.ModTime().Equal(retired)
-	return stale && info.Size() <= ed25519.SeedSize
+	return stale && isKeyFile(file)
 }

@@ -21,7 +21,7 @@ var someRoom = invite.RoomID{1}
 
 func openGuestKey(t rapid.TB, dir string, room invite.RoomID) *seatKey {
 	t.Helper()
-	key, err := openSeatKey(dir, room, rollback.Guest, false)
+	key, err := openSeatKey(dir, room, rollback.Guest, seatTerms{})
 	if err != nil || key.unsaved != nil {
 		t.Fatal(err, key.unsaved)
 	}
@@ -99,7 +99,7 @@ func TestCopiesThatStartAtOnceShareOneKey(t *testing.T) {
 	var keys [8]*seatKey
 	var starting sync.WaitGroup
 	for i := range keys {
-		starting.Go(func() { keys[i], _ = openSeatKey(dir, someRoom, rollback.Guest, false) })
+		starting.Go(func() { keys[i], _ = openSeatKey(dir, someRoom, rollback.Guest, seatTerms{}) })
 	}
 	starting.Wait()
 	for _, key := range keys {

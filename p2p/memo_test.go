@@ -10,7 +10,7 @@ import (
 )
 
 func TestAHostsLatestWishIsSavedWithoutWaitingForAMatch(t *testing.T) {
-	key, err := openSeatKey(t.TempDir(), someRoom, rollback.Host, false)
+	key, err := openSeatKey(t.TempDir(), someRoom, rollback.Host, seatTerms{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -63,11 +63,16 @@ type Network struct {
 	STUN []string
 
 	// SeatDir is where seat keys are kept during a match, so that a player can
-	// rejoin after a crash. If it is empty they cannot.
-	SeatDir string
+	// rejoin after a crash, with the same [Choices]. If it is empty they cannot.
+	SeatDir string `json:"-"`
 	// Resume is the code or invite of a game whose host's seat to retake, after a
 	// crash. The wish that it was hosted with then replaces Config.Wish.
-	Resume string
+	Resume string `json:"-"`
+	// ReplaceChoices has a player who comes back use this Network and Config just as
+	// they are, so that a choice can be turned off. Start from [SavedChoices].
+	ReplaceChoices bool `json:"-"`
+	// ProgramChoices are the program's own, such as its flags. They are only saved with the rest.
+	ProgramChoices map[string][]string
 
 	// ClockRate runs this side's clock so many times as fast, from 0.25 to 4,
 	// to try time sync. Zero means 1.
@@ -75,7 +80,7 @@ type Network struct {
 
 	// Logger, if set, is told of phase changes, paths and repairs, on the seat's
 	// goroutine, so it must not block. It gets no code, key, address or message text.
-	Logger *slog.Logger
+	Logger *slog.Logger `json:"-"`
 }
 
 func (n Network) validate() error {
@@ -93,7 +98,7 @@ func (n Network) validate() error {
 
 // listen opens the socket. A findable one takes a port at which guests look, if one is free.
 func (n Network) listen(findable bool) (*udp.Socket, error) {
-	if err := n.validate(); err != nil {
+	if err := n.validate(); err != nil { // again, since saved choices may have come in
 		return nil, err
 	}
 	for i := uint16(0); findable && n.Port == 0 && i < lanPorts; i++ {
@@ -109,16 +114,16 @@ func (n Network) listen(findable bool) (*udp.Socket, error) {
 }
 
 // baseRoute fills in what does not depend on the seat.
-func (n Network) baseRoute(socket *udp.Socket, code invite.Code) Route {
+func (n Network) baseRoute(socket *udp.Socket, keys invite.Keys) Route {
 	started := time.Now()
 	return Route{
-		Keys: code.Keys(), RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(), Logger: n.Logger,
+		Keys: keys, RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(), Logger: n.Logger,
 		Stopwatch: func() time.Duration { return time.Since(started) },
 	}
 }
 
-func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, code invite.Code) (route Route, err error) {
-	route = n.baseRoute(socket, code)
+func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys) (route Route, err error) {
+	route = n.baseRoute(socket, keys)
 	route.WatchKeys = route.Keys.Watch.Keys()
 	route.RelayName, route.RelayKey, route.Internet, route.Resume = shownRelay(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
 	switch {
@@ -163,8 +168,8 @@ func findable(addr netip.AddrPort) bool {
 
 var loopback4 = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 
-func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, to invite.Invite) (route Route, err error) {
-	route = n.baseRoute(socket, to.Code)
+func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys, to invite.Invite) (route Route, err error) {
+	route = n.baseRoute(socket, keys)
 	switch {
 	case to.Relay != "":
 		route.RelayName = to.Relay

@@ -26,7 +26,7 @@ func Host[S any, I rollback.Input](ctx context.Context, cfg Config[S, I], networ
 }
 
 // Join is like [Host] for seat 2, given any form of invite. After a crash, the
-// same call with the same Network.SeatDir rejoins the match.
+// same call with the same Network.SeatDir rejoins the match, with the same [Choices].
 func Join[S any, I rollback.Input](ctx context.Context, invitation string, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {
 	b, err := visitorBerth(invitation, false, network)
 	if err != nil {
@@ -42,6 +42,7 @@ func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game
 		return err
 	}
 	defer b.close()
+	b.keys = b.to.Code.Keys()
 	if err := b.findRoute(ctx); err != nil {
 		return unlessCancelled(ctx, err)
 	}
@@ -66,7 +67,7 @@ func runSeat[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[
 	if step == nil {
 		return noStep()
 	}
-	if err := b.prepare(ctx); err != nil {
+	if err := prepare(ctx, b, cfg); err != nil {
 		return unlessCancelled(ctx, err)
 	}
 	seat := newSeat(cfg, b.player, b.network.Logger)

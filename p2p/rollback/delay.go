@@ -45,6 +45,15 @@ func (d Delay) String() string {
 	return strconv.Itoa(d.ticks)
 }
 
+// MarshalText writes what String does.
+func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads what ParseDelay does.
+func (d *Delay) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDelay(string(text))
+	return err
+}
+
 func (d Delay) validate() error {
 	if d.ticks < 0 || d.ticks > MaxDelay {
 		return fmt.Errorf("the input delay is %d; it must be auto, or from 0 to %d ticks", d.ticks, MaxDelay)

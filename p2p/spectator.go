@@ -70,7 +70,7 @@ func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route
 	if game == nil || !route.Keys.Code.WatchOnly() {
 		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
 	}
-	if err := traits.Check[S](game); err != nil {
+	if err := traits.Check[S, I](game); err != nil {
 		return nil, err
 	}
 	if traits.Large(game) {

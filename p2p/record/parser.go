@@ -23,7 +23,10 @@ type parser struct {
 }
 
 // newParser reads as far as the start.
-func newParser[S any](game traits.Game, in io.Reader) (*parser, error) {
+func newParser[S, I any](game traits.Game, in io.Reader) (*parser, error) {
+	if err := traits.Check[S, I](game); err != nil {
+		return nil, err
+	}
 	p := &parser{maxState: traits.MaxState(game)}
 	p.frames = frameReader{in: bufio.NewReader(in), longest: pack.Bound(p.maxState) + messageRoom}
 	if err := p.frames.readPreamble(); err != nil {

@@ -19,7 +19,7 @@ type Reader[S any, I rollback.Input] struct {
 
 // NewReader reads the header of a recording of game.
 func NewReader[S any, I rollback.Input](game rollback.Game[S, I], in io.Reader) (*Reader[S, I], error) {
-	p, err := newParser[S](game, in)
+	p, err := newParser[S, I](game, in)
 	if err != nil {
 		return nil, err
 	}

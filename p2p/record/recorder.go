@@ -77,6 +77,9 @@ func NewRecorder[S any, I rollback.Input](game rollback.Game[S, I], options Opti
 	if game == nil || options.Create == nil {
 		return nil, errors.New("a recorder needs a game, and a Create function such as record.InDir gives")
 	}
+	if err := traits.Check[S, I](game); err != nil {
+		return nil, err
+	}
 	return &Recorder[S, I]{game: game, options: options, rate: traits.RateOf(game)}, nil
 }
 

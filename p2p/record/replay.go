@@ -46,7 +46,7 @@ type anchor struct {
 // cut or damaged beyond that opens, and plays the part before. An [os.File] and
 // a [bytes.Reader] both serve; keep it open for as long as the replay.
 func Open[S any, I rollback.Input](game rollback.Game[S, I], file io.ReaderAt) (*Replay[S, I], error) {
-	p, err := newParser[S](game, io.NewSectionReader(file, 0, math.MaxInt64))
+	p, err := newParser[S, I](game, io.NewSectionReader(file, 0, math.MaxInt64))
 	if err != nil {
 		return nil, err
 	}

@@ -25,10 +25,11 @@ type Game struct {
 	dealer  Dealer
 	rate    traits.Rate
 	large   bool
+	problem error
 	load    func(checkpoint rollback.Snapshot) (simulation, error)
 }
 
-// For wraps game for a relay. Nil gives the zero Game, which a relay refuses.
+// For wraps game for a relay, which refuses it if it is nil or fails [Game.Check].
 func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 	if game == nil {
 		return Game{}
@@ -41,8 +42,12 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 	g.name, g.version = game.ID()
 	g.dealer, _ = game.(Dealer)
 	g.rate, g.large = traits.RateOf(game), traits.Large(game)
+	g.problem = traits.Check[S, I](game)
 	return g
 }
+
+// Check reports what the game says of itself that cannot be honoured.
+func (g Game) Check() error { return g.problem }
 
 // ID returns the game's name and rules version.
 func (g Game) ID() (name string, version uint16) { return g.name, g.version }

@@ -69,6 +69,9 @@ func NewServer(cfg Config) (*Server, error) {
 		if name, _ := game.ID(); name == "" || name != plain.Fit(name, protocol.MaxName) {
 			return nil, fmt.Errorf("game %d needs a name of 1 to %d printable bytes; make it with referee.For", i, protocol.MaxName)
 		}
+		if err := game.Check(); err != nil {
+			return nil, fmt.Errorf("game %d: %w", i, err)
+		}
 	}
 	if cfg.Rand == nil {
 		cfg.Rand = rand.Reader

@@ -102,5 +102,5 @@ func (c Config[S, I]) Validate() error {
 	case c.Player > Guest:
 		return fmt.Errorf("there is no player %d; use Host or Guest", c.Player)
 	}
-	return errors.Join(c.Options.Validate(), traits.Check[S](c.Game))
+	return errors.Join(c.Options.Validate(), traits.Check[S, I](c.Game))
 }

@@ -42,7 +42,7 @@ func SyncTest[S any, I Input](game Game[S, I], setup []byte, ticks, depth int, i
 	if game == nil || inputs == nil || depth < 1 || depth > MaxRollbackLimit {
 		return 0, fmt.Errorf("a sync test needs a game, inputs and a depth from 1 to %d", MaxRollbackLimit)
 	}
-	if err := traits.Check[S](game); err != nil {
+	if err := traits.Check[S, I](game); err != nil {
 		return 0, err
 	}
 	state, err := game.Start(setup)

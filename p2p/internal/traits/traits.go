@@ -75,8 +75,8 @@ func CheckSize(game Game, size int) error {
 }
 
 // Check reports what game says of itself that cannot be honoured.
-func Check[S any](game Game) error {
-	var problems []error
+func Check[S, I any](game Game) error {
+	problems := []error{checkOptional[S, I](game)}
 	if rate := RateOf(game); rate < SlowestRate || rate > FastestRate {
 		problems = append(problems, fmt.Errorf("TicksPerSecond is %d; it must be from %d to %d", rate, SlowestRate, FastestRate))
 	}

@@ -32,6 +32,7 @@ const (
 // Dealer prepares one set-up at a time.
 type Dealer[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
+	dealer referee.Game // the same game, as a relay would deal it
 	random io.Reader
 	// wished is the host's wish, and wish the same or what it has fallen back to for this guest.
 	wished, wish []byte
@@ -52,7 +53,7 @@ type Dealer[S any, I rollback.Input] struct {
 
 // New returns a dealer with no wish.
 func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
-	return &Dealer[S, I]{game: game, random: random, versions: Versions{guest: anyRules}}
+	return &Dealer[S, I]{game: game, dealer: referee.For(game), random: random, versions: Versions{guest: anyRules}}
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
@@ -175,7 +176,7 @@ func (d *Dealer[S, I]) Take() (setup protocol.Setup, ok bool) {
 }
 
 func (d *Dealer[S, I]) dealHere(wish []byte) ([]byte, error) {
-	setup, err := referee.For(d.game).Deal(wish, secure.Uint64(d.random))
+	setup, err := d.dealer.Deal(wish, secure.Uint64(d.random))
 	if err != nil {
 		return nil, fmt.Errorf("dealing the match: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -95,6 +96,23 @@ func TestMessagesForACrashedPlayerGoToTheOneWhoRejoins(t *testing.T) {
 	m.must(m.Start(rollback.Guest))
 	m.wantSameResult()
 	wantEqual(t, heard(m.guest), []string{"before", "meanwhile"})
+}
+
+func TestAMessageThatWasReadJustBeforeACrashCanBeToldForARepeat(t *testing.T) {
+	m := playing(t, lasting(6000))
+	m.must(m.host.Send([]byte("read")))
+	m.cut(func(from *netsim.Node, _ datagram.Datagram) bool { return from == m.guest.Node })
+	m.within(time.Second, "the message", func() bool { return len(heard(m.guest)) == 1 })
+	m.Kill(rollback.Guest)
+	m.Net.Filter = nil
+	m.must(m.Start(rollback.Guest))
+	m.within(10*time.Second, "the repeat", func() bool { return len(heard(m.guest)) == 2 })
+	m.must(m.host.Send([]byte("new")))
+	m.within(time.Second, "the next", func() bool { return len(heard(m.guest)) == 3 })
+	got := p2ptest.Events[p2p.Message](m.guest)
+	id, other := got[0].ID, got[2].ID
+	wantEqual(t, id == other, false)
+	wantEqual(t, got, []p2p.Message{{Data: []byte("read"), ID: id}, {Data: []byte("read"), ID: id, Resent: true}, {Data: []byte("new"), ID: other}})
 }
 
 func TestMessagesInALobbyFollowThePlayerAndNotTheSeat(t *testing.T) {

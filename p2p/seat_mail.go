@@ -6,6 +6,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
+	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 )
 
 // The bounds on [Seat.Send].
@@ -25,16 +26,23 @@ var (
 	ErrNoMessages = errors.New("the other player's game is too old to take messages")
 )
 
-// Message is what the other player gave to [Seat.Send]. The receiver may keep
-// Data. It is a stranger's bytes, so make it printable before showing it.
-type Message struct{ Data []byte }
+// Message is what the other player gave to [Seat.Send].
+type Message struct {
+	// Data may be kept. It is a stranger's bytes, so make it printable before showing it.
+	Data []byte
+	// ID is the same each time that one message comes, and differs between messages.
+	ID uint64
+	// Resent says that the message was first sent before this player rejoined. If
+	// the program that crashed had just read it, this is a repeat.
+	Resent bool
+}
 
 func (Message) event() {}
 
 // Send gives the other player a [Message] with a copy of data: before a match,
 // in it or after it, from when the two have met until either leaves. Messages
-// arrive once and in order. Those that a crashed program never took go to the
-// one that rejoins. They are tied to no tick, so they must not affect the game's state.
+// arrive in order, and a running program gets each once. Those that a crashed one may
+// not have taken go to the one that rejoins, as [Message.Resent]. They are tied to no tick, so they must not affect the game's state.
 func (s *Seat[S, I]) Send(data []byte) error {
 	switch {
 	case len(data) > MaxMessage:
@@ -44,7 +52,8 @@ func (s *Seat[S, I]) Send(data []byte) error {
 	case s.meeting.Greeted() && !s.meeting.PeerCan(protocol.TakesLetters):
 		return ErrNoMessages
 	}
-	return s.mail.Post(s.turn.Now, data)
+	// A count would start again with a sender who has crashed.
+	return s.mail.Post(s.turn.Now, secure.Uint64(s.route.Rand), data)
 }
 
 // Events returns what has happened since it was last called.

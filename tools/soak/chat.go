@@ -17,7 +17,7 @@ func (r *run[S, I]) chat() {
 }
 
 // checkChat requires that the numbers of a player who never crashed came in
-// order, with none left out. One may come twice, to a program that had crashed.
+// order, with none left out. One may come twice to a player who crashed, if it says so.
 func (r *run[S, I]) checkChat() error {
 	for who := range r.Players {
 		if r.crashed[who] {
@@ -26,7 +26,7 @@ func (r *run[S, I]) checkChat() error {
 		next := 0
 		for _, message := range p2ptest.Events[p2p.Message](r.Players[1-who]) {
 			number, err := strconv.Atoi(string(message.Data))
-			repeated := number < next && r.crashed[1-who]
+			repeated := number < next && r.crashed[1-who] && message.Resent
 			inTurn := number == next || repeated
 			if err != nil || !inTurn {
 				return fmt.Errorf("player %d's message %q came in place of %d", who+1, message.Data, next)

@@ -12,13 +12,20 @@ const (
 // Letter is what one player's program has to say to the other's.
 type Letter struct {
 	Data []byte
+	// ID and Resent let a program that has crashed tell a letter that it had already read.
+	ID     uint64
+	Resent bool
 }
 
 // Kind implements [wire.Message].
 func (*Letter) Kind() wire.Kind { return KindLetter }
 
 // Fields implements [wire.Message].
-func (m *Letter) Fields(c *wire.Codec) { c.Bytes(&m.Data, MaxLetter) }
+func (m *Letter) Fields(c *wire.Codec) {
+	c.Bytes(&m.Data, MaxLetter)
+	wire.Fixed(c, &m.ID, 8)
+	c.Bool(&m.Resent)
+}
 
 // Read says how many more letters the sender's program has taken.
 type Read struct {

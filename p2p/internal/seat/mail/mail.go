@@ -28,9 +28,9 @@ var ErrBacklog = errors.New("too many messages are on their way to the other pla
 // Box is one player's letters, both ways.
 type Box struct {
 	allowance *rate.Limiter
-	to        secure.PublicKey // the seat key of the player whom the letters are for
-	unread    [][]byte         // posted, and not yet taken by the other program
-	sent      int              // how many of them the present channel has had
+	to        secure.PublicKey  // the seat key of the player whom the letters are for
+	unread    []protocol.Letter // posted, and not yet taken by the other program
+	sent      int               // how many of them the present channel has had
 
 	// Of the other player's letters, how many this program has yet to take, and
 	// how many it has taken without their sender being told.
@@ -43,18 +43,19 @@ type Box struct {
 func New() *Box { return &Box{allowance: rate.NewLimiter(BytesPerSecond, burst)} }
 
 // Post queues a copy of data, which must be at most protocol.MaxLetter bytes.
-func (b *Box) Post(now time.Time, data []byte) error {
+func (b *Box) Post(now time.Time, id uint64, data []byte) error {
 	if len(b.unread) == protocol.MaxUnread || !b.allowance.AllowN(now, len(data)) {
 		return ErrBacklog
 	}
-	b.unread = append(b.unread, slices.Clone(data))
+	b.unread = append(b.unread, protocol.Letter{Data: slices.Clone(data), ID: id})
 	return nil
 }
 
 // Outgoing returns what to send reliably.
 func (b *Box) Outgoing() (messages []wire.Message) {
 	for ; b.sent < len(b.unread); b.sent++ {
-		messages = append(messages, &protocol.Letter{Data: b.unread[b.sent]})
+		messages = append(messages, new(b.unread[b.sent]))
+		b.unread[b.sent].Resent = true // if it has to go again
 	}
 	if b.taken > 0 {
 		messages, b.taken = append(messages, &protocol.Read{Count: b.taken}), 0
@@ -85,7 +86,7 @@ func (b *Box) TakeAll() {
 }
 
 // Reconnect is for a new channel, or with the zero key for none. If it is to the same
-// player, whose program has started afresh, the letters that the last one never took go again.
+// player, whose program has started afresh, the letters that the last one never said it took go again.
 func (b *Box) Reconnect(to secure.PublicKey) {
 	b.sent, b.taken, b.stale = 0, 0, b.held
 	if to != b.to {

@@ -26,13 +26,16 @@ var ann, bo = secure.PublicKey{1}, secure.PublicKey{2}
 func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
 	b := New()
 	b.Reconnect(ann)
-	if err := errors.Join(b.Post(noon, []byte("a")), b.Post(noon, []byte("b"))); err != nil || len(b.Outgoing()) != 2 {
+	if err := errors.Join(b.Post(noon, 7, []byte("a")), b.Post(noon, 8, []byte("b"))); err != nil || len(b.Outgoing()) != 2 {
 		t.Fatal(err)
 	}
 	b.HearRead(protocol.Read{Count: 1})
 	wantOutgoing(t, b)
+	if err := b.Post(noon, 9, []byte("c")); err != nil {
+		t.Fatal(err)
+	}
 	b.Reconnect(ann)
-	wantOutgoing(t, b, &protocol.Letter{Data: []byte("b")})
+	wantOutgoing(t, b, &protocol.Letter{Data: []byte("b"), ID: 8, Resent: true}, &protocol.Letter{Data: []byte("c"), ID: 9})
 	b.Reconnect(bo)
 	wantOutgoing(t, b)
 }
@@ -40,7 +43,7 @@ func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
 func TestAPromptReaderStillGetsNoMoreThanTheRate(t *testing.T) {
 	b, posted := New(), 0
 	for now := noon; now.Sub(noon) <= 10*time.Second; now = now.Add(10 * time.Millisecond) {
-		for b.Post(now, make([]byte, protocol.MaxLetter)) == nil {
+		for b.Post(now, 0, make([]byte, protocol.MaxLetter)) == nil {
 			posted += protocol.MaxLetter
 		}
 		b.HearRead(protocol.Read{Count: len(b.Outgoing())})

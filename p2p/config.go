@@ -32,8 +32,9 @@ type Config[S any, I rollback.Input] struct {
 	rollback.Options
 	// Game is the rules. If it is also a [referee.Dealer], the relay deals each match.
 	Game rollback.Game[S, I]
-	// Input returns the local player's input, given the newest state. It is
-	// called exactly once for each tick that is played, and not during a stall.
+	// Input returns the local player's next input, given the newest state. Step gets
+	// exactly what it returned, in order. It is called once a tick, but not in a stall,
+	// and a few times more or fewer as the input delay is first filled and as it changes.
 	Input func(state *S) I
 
 	// Wish is the host's request for a set-up. For a game with no Dealer it is

@@ -85,7 +85,11 @@ func (s *Seat[S, I]) playTicks() {
 	if s.in(starting) && m.session.Started() {
 		m.progress.at = s.turn.Now
 		s.move(begun)
-		s.tell(m.info)
+		started := m.info
+		if rejoined := started.Source != ""; rejoined {
+			started.Tick = s.Confirmed() // the journal began further back
+		}
+		s.tell(started)
 	}
 }
 

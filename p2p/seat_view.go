@@ -42,7 +42,7 @@ func (s *Seat[S, I]) Confirmed() rollback.Tick {
 }
 
 // Fraction returns how much of the time to the next tick had passed when the
-// seat last ran, from 0 to 1, for drawing between ticks.
+// seat last ran, from 0 to 1, for drawing between ticks. It stays at 1 while no tick comes.
 func (s *Seat[S, I]) Fraction() float64 {
 	if s.match == nil {
 		return 0

@@ -22,7 +22,9 @@ type controls struct {
 	mouse   mouse
 	// tapped keeps each press until a tick has seen it, so that one which is
 	// over between two ticks, or during a stall, still counts, and only once.
-	tapped    [2]model.Buttons
+	tapped [2]model.Buttons
+	// seen is what the last tick got. A button that is pressed anew must be seen up first.
+	seen      [2]model.Buttons
 	diagonals [2]model.Diagonal
 }
 
@@ -167,7 +169,11 @@ func (c *controls) take(sets ...int) model.Intent {
 	defer c.mu.Unlock()
 	intent := c.intent(sets)
 	for _, set := range sets {
-		c.tapped[set] = 0
+		c.tapped[set] &= c.seen[set]
+		intent.Buttons &^= c.tapped[set]
+	}
+	for _, set := range sets {
+		c.seen[set] = intent.Buttons
 	}
 	intent.Unsettled = c.diagonals[sets[0]].Follow(intent.Buttons)
 	return intent

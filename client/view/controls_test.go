@@ -37,6 +37,17 @@ func TestATapBetweenTwoTicksOrDuringAStallIsSeenOnce(t *testing.T) {
 	wantTicks(t, c.alone().Classic(), sim.Fire, 0, 0)
 }
 
+// A shrinking delay leaves two ticks between one reading and the next, which is time for a finger to come up and go down.
+func TestASecondTapBeforeTheNextTickIsNotMergedWithTheFirst(t *testing.T) {
+	down, up := device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace}
+	c := steering(down)
+	wantTicks(t, c.alone().Classic(), sim.Fire)
+	for _, event := range []device.Event{up, down, up} {
+		c.handle(event)
+	}
+	wantTicks(t, c.alone().Classic(), 0, sim.Fire, 0)
+}
+
 func TestATapFiresExactlyOneShot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t)

@@ -2,6 +2,7 @@ package p2ptest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,12 +16,19 @@ type record[S any, I rollback.Input] struct {
 	match p2p.Started
 	start *S
 	ticks []confirmedTick[I] // ticks[i] is tick match.Tick+1+i
+	given given[I]
 }
 
 type confirmedTick[I rollback.Input] struct {
 	inputs [2]I
 	hash   uint64
 	repair *repair // nil unless a resync then replaced the state
+}
+
+// given is what a program's Input returned, for each tick from first on.
+type given[I rollback.Input] struct {
+	first  rollback.Tick
+	inputs []I
 }
 
 type repair struct {
@@ -31,6 +39,20 @@ type repair struct {
 // cut drops the ticks after tick.
 func (r *record[S, I]) cut(tick rollback.Tick) {
 	r.ticks = r.ticks[:min(max(int(tick-r.match.Tick), 0), len(r.ticks))]
+}
+
+// checkInputs requires that the player's inputs were played exactly as they were given.
+func (r *record[S, I]) checkInputs() error {
+	if rejoined := r.match.Source != ""; rejoined && r.given.inputs == nil {
+		return nil
+	}
+	for tick := r.given.first; tick < r.last(); tick++ {
+		n, played := int(tick-r.given.first), r.ticks[tick-r.match.Tick].inputs[r.match.Player]
+		if n >= len(r.given.inputs) || played != r.given.inputs[n] {
+			return fmt.Errorf("tick %d: played the input %v, which is not the next that Input returned", tick, played)
+		}
+	}
+	return nil
 }
 
 func (r *record[S, I]) last() rollback.Tick { return r.match.Tick + rollback.Tick(len(r.ticks)) }
@@ -44,8 +66,19 @@ type journal[S any, I rollback.Input] struct {
 	tampered []rollback.Tick
 }
 
-func (j *journal[S, I]) attach(cfg p2p.Config[S, I]) p2p.Config[S, I] {
+// attach has cfg report to j. due returns the tick that the next input is for.
+func (j *journal[S, I]) attach(cfg p2p.Config[S, I], due func() rollback.Tick) p2p.Config[S, I] {
 	j.game, j.next, cfg.Journal = cfg.Game, cfg.Journal, j
+	if input := cfg.Input; input != nil {
+		cfg.Input = func(state *S) I {
+			given := &j.open.given
+			if rejoined := j.open.match.Source != ""; rejoined && given.inputs == nil {
+				given.first = due()
+			}
+			given.inputs = append(given.inputs, input(state))
+			return given.inputs[len(given.inputs)-1]
+		}
+	}
 	if tamper := cfg.Tamper; tamper != nil {
 		cfg.Tamper = func(tick rollback.Tick, state *S) {
 			before := j.game.Hash(state)
@@ -99,7 +132,8 @@ func (j *journal[S, I]) Resync(resync p2p.Resync, state *S) {
 // Audit plays every match so far again, offline, from the inputs that the
 // players confirmed. It returns an error unless both confirmed the same inputs
 // and the same states as that run. A state may differ only from a tick that
-// the player's Tamper changed until the next resync.
+// the player's Tamper changed until the next resync. Each player's inputs must
+// also be exactly those that their Input returned, in order.
 func (t *Table[S, I]) Audit() error {
 	game := t.setup.Players[rollback.Host].Game
 	all := slices.Concat(t.Players[0].journal.records, t.Players[1].journal.records)
@@ -110,7 +144,8 @@ func (t *Table[S, I]) Audit() error {
 			runs[r.match.ID] = &offlineRun[S, I]{game: game}
 			runs[r.match.ID].restart(r)
 		}
-		if err := runs[r.match.ID].check(r, t.Players[r.match.Player].journal.tampered); err != nil {
+		tampered := t.Players[r.match.Player].journal.tampered
+		if err := errors.Join(r.checkInputs(), runs[r.match.ID].check(r, tampered)); err != nil {
 			return fmt.Errorf("match %d, player %d: %w", r.match.Match, r.match.Player+1, err)
 		}
 	}

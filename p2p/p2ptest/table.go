@@ -199,7 +199,7 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 	if player == rollback.Host {
 		newSeat = p2p.NewHost[S, I]
 	}
-	if p.Seat, err = newSeat(p.journal.attach(t.setup.Players[player]), route); err != nil {
+	if p.Seat, err = newSeat(p.journal.attach(t.setup.Players[player], p.inputDue), route); err != nil {
 		return err
 	}
 	p.starts++
@@ -209,6 +209,10 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 	}
 	p.Node.Replace(machine)
 	return nil
+}
+
+func (p *Player[S, I]) inputDue() rollback.Tick {
+	return p.Tick() + rollback.Tick(p.Stats().InputDelay)
 }
 
 // StartNewGuest runs another person's program on the guest's machine, with a seat key of its own.

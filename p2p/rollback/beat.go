@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// catchUp is the longest pause that is made up for by running ticks back
+	// longestPause is the longest pause that is made up for by running ticks back
 	// to back. After a longer one, play goes on from where it stopped.
-	catchUp = 6 * TickPeriod
-	// frameCatchUp takes its place under Update, whose caller may be slow by
+	longestPause = 6 * TickPeriod
+	// longestFrame takes its place under Update, whose caller may be slow by
 	// habit: the game keeps its speed down to five frames a second.
-	frameCatchUp = 300 * time.Millisecond
+	longestFrame = 300 * time.Millisecond
 	// frameSmoothing is how many frames their length is averaged over, so that one late frame is no habit.
 	frameSmoothing = 8
 )
@@ -23,6 +23,8 @@ type beats struct {
 	period     time.Duration
 	count      int
 	last, next time.Time
+	// tickFrom and tickUntil are last and next as they were when a tick was last played.
+	tickFrom, tickUntil time.Time
 	// frame is when Update was last called, and zero under Advance.
 	frame       time.Time
 	frameLength time.Duration // on average
@@ -35,7 +37,7 @@ func (b *beats) framed() bool { return !b.frame.IsZero() }
 
 // noteFrame returns how many beats a frame usually takes.
 func (b *beats) noteFrame(now time.Time) int {
-	if length := now.Sub(b.frame); length < frameCatchUp {
+	if length := now.Sub(b.frame); length < longestFrame {
 		b.frameLength += (length - b.frameLength) / frameSmoothing
 	}
 	b.frame = now
@@ -49,9 +51,9 @@ func (b *beats) overdue(now time.Time) bool { return now.Sub(b.next) >= b.period
 
 // paused reports whether this process has just been stopped for a while.
 func (b *beats) paused(now time.Time) bool {
-	limit := catchUp
+	limit := longestPause
 	if b.framed() {
-		limit = frameCatchUp
+		limit = longestFrame
 	}
 	return !b.next.IsZero() && now.Sub(b.next) > limit
 }
@@ -119,13 +121,11 @@ func (s *Session[S, I]) windClock(now time.Time) {
 	}
 }
 
-// begin fills the ticks that the input delay skips, and aligns the beat with the peer's.
+// begin aligns the beat with the peer's.
 func (s *Session[S, I]) begin() {
 	s.start.begun, s.beats.next = true, s.start.at
-	s.delay.choose(s.delay.ideal(&s.meter))
-	for s.local.next < s.tick+s.delay.ticks() {
-		s.local.push(0)
-	}
+	s.delay.begin(&s.meter)
+	s.catchUp()
 }
 
 func (s *Session[S, I]) beat(now time.Time) {
@@ -134,7 +134,11 @@ func (s *Session[S, I]) beat(now time.Time) {
 	b.last, b.next = b.next, b.next.Add(b.period)
 	switch {
 	case s.start.begun:
+		before := s.tick
 		b.next = b.next.Add(s.playAndPace(now))
+		if s.tick > before {
+			b.tickFrom, b.tickUntil = b.last, b.next
+		}
 	case s.cfg.Player == Host:
 		s.start.propose(now, &s.meter, b.period)
 	}
@@ -169,6 +173,6 @@ func (s *Session[S, I]) noteStall(now time.Time) {
 	}
 }
 
-// Beat returns when the newest tick was due and when the next will be, for
-// drawing between ticks.
-func (s *Session[S, I]) Beat() (last, next time.Time) { return s.beats.last, s.beats.next }
+// Beat returns when the newest tick was due and when the next is, for drawing
+// between ticks. In a stall and at the end both are past, so the picture holds still.
+func (s *Session[S, I]) Beat() (last, next time.Time) { return s.beats.tickFrom, s.beats.tickUntil }

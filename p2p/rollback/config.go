@@ -76,8 +76,9 @@ type Config[S any, I Input] struct {
 	Options
 	Game   Game[S, I]
 	Player Player
-	// Input returns the local player's input, given the newest state. It is
-	// called exactly once for each tick that is played, and not during a stall.
+	// Input returns the local player's next input, given the newest state. Step gets
+	// exactly what it returned, in order. It is called once a tick, but not in a stall,
+	// and a few times more or fewer as the input delay is first filled and as it changes.
 	Input func(state *S) I
 
 	// Match tells apart successive matches on one channel. Payloads from the

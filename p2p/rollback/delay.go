@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"time"
@@ -61,9 +62,8 @@ func (d Delay) validate() error {
 	return nil
 }
 
-// SetDelay changes the input delay in play. It takes effect a tick at a time,
-// loses no press, and is whole within two seconds unless that would lose one. If the
-// input never holds still, one tick's input may mix the bits of neighbouring samples.
+// SetDelay changes the input delay in play, by one tick on every second tick.
+// Config.Input is meanwhile called once more, or once less, for each.
 func (s *Session[S, I]) SetDelay(d Delay) error {
 	if err := d.validate(); err != nil {
 		return err
@@ -89,8 +89,11 @@ const (
 	lockstepPatience   = 2 * time.Second
 )
 
-// delayTuner holds the delay to aim for.
+// delayTuner chooses the delay, and moves toward it.
 type delayTuner struct {
+	ticks Tick // the delay in force
+	moved bool // on the last tick
+
 	setting  Delay
 	rate     traits.Rate
 	lockstep bool
@@ -100,7 +103,13 @@ type delayTuner struct {
 	steady   time.Duration // the ideal, averaged over about a second
 }
 
-func (d *delayTuner) ticks() Tick {
+// begin puts the whole delay in force at once.
+func (d *delayTuner) begin(m *meter) {
+	d.choose(d.ideal(m))
+	d.ticks = d.target()
+}
+
+func (d *delayTuner) target() Tick {
 	if d.setting.fixed {
 		return Tick(d.setting.ticks)
 	}
@@ -153,5 +162,13 @@ func (d *delayTuner) tune(now time.Time, m *meter, freezes *thaw) {
 	}
 	if d.offFor >= d.rate.Ticks(patience) {
 		d.choose(d.steady)
+	}
+	d.approach()
+}
+
+// approach rests after each move, so that the player never goes unasked for two ticks in a row.
+func (d *delayTuner) approach() {
+	if d.moved = !d.moved && d.ticks != d.target(); d.moved {
+		d.ticks += Tick(cmp.Compare(d.target(), d.ticks))
 	}
 }

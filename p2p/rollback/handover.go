@@ -64,8 +64,9 @@ func Corroborates[S any, I Input](game Game[S, I], h Handover[I], snapshot Snaps
 	return to.Equal(head.Snapshot())
 }
 
-// Resume takes a seat again in a running match. It adopts the survivor's
-// record of its own inputs, stands still for the ticks it missed, and plays at once.
+// Resume takes a seat again in a running match. The session stands at h.Base until
+// it first runs. It then plays the survivor's record, asks the player for the
+// inputs that are missing from it, and goes on at once.
 func Resume[S any, I Input](cfg Config[S, I], h Handover[I], now time.Time) (*Session[S, I], error) {
 	s, err := newSession(cfg)
 	if err != nil {
@@ -94,10 +95,18 @@ func Resume[S any, I Input](cfg Config[S, I], h Handover[I], now time.Time) (*Se
 		s.local.push(input)
 	}
 	s.acked = s.local.next
-	for s.local.next < h.Tick {
-		s.local.push(0)
-	}
-	s.replay(h.Tick)
+	s.start.from = h.Tick
 	s.start.hurry(now)
 	return s, nil
+}
+
+// catchUp plays from a handover's base to where the survivor waits.
+func (s *Session[S, I]) catchUp() {
+	for s.tick < s.start.from && !s.atEnd() {
+		if missed := s.local.next == s.tick; missed {
+			s.local.push(s.cfg.Input(s.State()))
+		}
+		s.step()
+		s.settle()
+	}
 }

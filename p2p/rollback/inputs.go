@@ -4,10 +4,10 @@ import "github.com/backtrack-game/backtrack/p2p/internal/ring"
 
 // inputLog is one player's recent inputs, with no gaps.
 type inputLog[I Input] struct {
-	ring             ring.Ring[Tick, I]
-	next             Tick // the first tick with no input
-	last, beforeLast I
-	predictor        Predictor[I] // nil if the player is taken to keep doing what they last did
+	ring      ring.Ring[Tick, I]
+	next      Tick // the first tick with no input
+	last      I
+	predictor Predictor[I] // nil if the player is taken to keep doing what they last did
 }
 
 func newInputLog[I Input](size int) inputLog[I] {
@@ -17,7 +17,7 @@ func newInputLog[I Input](size int) inputLog[I] {
 func (l *inputLog[I]) push(input I) {
 	*l.ring.Claim(l.next) = input
 	l.next++
-	l.beforeLast, l.last = l.last, input
+	l.last = input
 }
 
 func (l *inputLog[I]) has(tick Tick) bool { return l.ring.At(tick) != nil }

@@ -60,7 +60,7 @@ func TestLockstepNeverShowsAGuess(t *testing.T) {
 		m.runTo(60)
 		m.net.RunUntil(20*time.Second, func() bool { return m.host.Tick() != m.host.Confirmed() })
 		stats, played := m.host.Stats(), m.host.Tick()-60
-		if stats.Rollbacks != 0 || stats.ConfirmedAge != 0 || played < c.leastTicks || asked-m.host.Tick() > 1 {
+		if stats.Rollbacks != 0 || stats.ConfirmedAge != 0 || played < c.leastTicks || asked != m.host.Tick()+Tick(stats.InputDelay) {
 			t.Errorf("%s: played %d ticks and was asked %d times: %+v", name, played, asked, stats)
 		}
 		m.wantSameAsOffline()

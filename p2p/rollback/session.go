@@ -27,8 +27,7 @@ type Session[S any, I Input] struct {
 	over      bool // the confirmed state ends the match
 
 	local, remote inputLog[I]
-	sampler       sampler[I]
-	sampled       bool // the local player has been asked on this tick
+	asked         bool // the local player has been asked for all that this tick needs
 	acked         Tick // the peer has every local input before this
 	mispredicted  Tick // the first tick simulated with a wrong guess, or noTick
 
@@ -80,7 +79,6 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 		sparing: traits.Costly[S](cfg.Game),
 		local:   newInputLog[I](inputs),
 		remote:  newInputLog[I](inputs),
-		sampler: newSampler[I](rate),
 		beats:   beats{period: rate.Period()},
 		sync:    newTimeSync(rate),
 		delay:   delayTuner{setting: cfg.Delay, rate: rate, lockstep: cfg.MaxRollback == Lockstep},
@@ -101,23 +99,26 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 func (s *Session[S, I]) play() bool {
 	// The rollback comes first, so that it runs on a stalled tick too.
 	s.settle()
-	if s.over {
+	if s.atEnd() {
 		return false
 	}
-	if !s.sampled && !s.stalled() {
+	if !s.asked && !s.stalled() {
 		s.takeInput()
 	}
 	// In lockstep the input goes out before the wait, or each side could wait for the other's.
 	awaitsPeer := s.cfg.MaxRollback == Lockstep && s.remote.next <= s.tick
-	if !s.sampled || awaitsPeer {
+	if !s.asked || awaitsPeer {
 		s.stats.StalledTicks++
 		return false
 	}
-	s.sampled = false
+	s.asked = false
 	s.step()
 	s.settle()
 	return true
 }
+
+// atEnd reports whether the newest state ends the match, though a rollback may yet undo that.
+func (s *Session[S, I]) atEnd() bool { return s.cfg.Game.Over(s.State()) }
 
 // stalled reports whether one more tick would outrun a bound.
 func (s *Session[S, I]) stalled() bool {
@@ -126,11 +127,14 @@ func (s *Session[S, I]) stalled() bool {
 	return predictedEnough || payloadFull || s.RepairOverdue()
 }
 
-// takeInput samples the local player.
+// takeInput asks the local player for each input up to the one that is now due. That is
+// one a tick: two while the delay grows, and none while it shrinks. So no input is made up or dropped.
 func (s *Session[S, I]) takeInput() {
 	s.delay.tune(s.beats.last, &s.meter, &s.thaw)
-	s.sampler.take(&s.local, s.cfg.Input(s.State()), s.local.next-s.tick-s.delay.ticks())
-	s.sampled = true
+	for s.local.next <= s.tick+s.delay.ticks {
+		s.local.push(s.cfg.Input(s.State()))
+	}
+	s.asked = true
 }
 
 // step simulates one tick with the best inputs known.
@@ -140,9 +144,6 @@ func (s *Session[S, I]) step() {
 	s.tick++
 	state := s.states.claim(s.tick)
 	s.copy(state, from)
-	if s.cfg.Game.Over(state) {
-		return
-	}
 	s.cfg.Game.Step(state, inputs)
 	if s.cfg.Tamper != nil {
 		s.cfg.Tamper(s.tick, state)
@@ -174,13 +175,19 @@ func (s *Session[S, I]) settle() {
 func (s *Session[S, I]) rollBack() {
 	present, depth := s.tick, int(s.tick-s.mispredicted)
 	started := s.stopwatch()
-	for s.tick = s.mispredicted; s.tick < present; {
-		s.step()
-	}
+	s.tick = s.mispredicted
+	s.stepTo(present)
 	s.costs.add(s.stopwatch() - started)
 	s.stats.Rollbacks++
 	s.stats.Resimulated += depth
 	s.stats.MaxRollback = max(s.stats.MaxRollback, depth)
+}
+
+// stepTo simulates up to tick, or to the end of the match if that comes first.
+func (s *Session[S, I]) stepTo(tick Tick) {
+	for s.tick < tick && !s.atEnd() {
+		s.step()
+	}
 }
 
 func (s *Session[S, I]) stopwatch() time.Duration {
@@ -204,7 +211,8 @@ func (s *Session[S, I]) confirm() uint64 {
 // Started reports whether play has begun.
 func (s *Session[S, I]) Started() bool { return s.start.begun }
 
-// Tick returns the tick of the newest state.
+// Tick returns the tick of the newest state. It never passes the one that ends the
+// match, so it goes back if a rollback finds that the match ended sooner.
 func (s *Session[S, I]) Tick() Tick { return s.tick }
 
 // State returns the newest state, which may rest on predictions. It must not

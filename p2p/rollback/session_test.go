@@ -70,7 +70,7 @@ func TestPredictionStopsAtItsLimitAndTakesNoInputThere(t *testing.T) {
 	m.runTo(20)
 	m.mute(m.guest)
 	m.net.Run(time.Second)
-	if age := m.host.Stats().ConfirmedAge; age != 5 || asked != int(m.host.Tick()) {
+	if age := m.host.Stats().ConfirmedAge; age != 5 || asked != int(m.host.Tick())+m.host.Stats().InputDelay {
 		t.Errorf("%d ticks predicted; asked %d times in %d ticks", age, asked, m.host.Tick())
 	}
 }

@@ -82,9 +82,7 @@ func (s *Session[S, I]) Restore(snapshot Snapshot) error {
 	confirmed, present := s.confirmed, s.tick
 	s.rebase(snapshot.Tick, &state, snapshot.Running)
 	s.replay(confirmed)
-	for !s.over && s.tick < present {
-		s.step()
-	}
+	s.stepTo(present)
 	s.hashes.epoch++
 	s.stats.Resyncs++
 	return nil

@@ -15,6 +15,7 @@ const (
 // every payload; the guest allows for half a round trip.
 type starter struct {
 	at      time.Time
+	from    Tick // where play goes on, after a rejoin
 	begun   bool
 	bestRTT time.Duration
 }

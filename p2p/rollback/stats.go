@@ -51,7 +51,7 @@ func (s *Session[S, I]) Stats() Stats {
 	stats, m := s.stats, &s.meter
 	stats.RTT, stats.Jitter = m.rtt, m.jitter
 	stats.Loss, stats.RecentLoss = share(m.lost, m.judged), s.meter.recentLoss()
-	stats.InputDelay = int(min(s.local.next-s.tick, max(MaxDelay, s.delay.ticks())))
+	stats.InputDelay = int(min(s.local.next-s.tick, max(MaxDelay, s.delay.ticks)))
 	stats.InputLead, stats.ConfirmedAge = int(s.remote.next-s.tick), int(s.tick-s.confirmed)
 	stats.Ahead = s.sync.ahead()
 	stats.RollbackCost, stats.RollbackCostP99 = s.costs.summary()

@@ -132,35 +132,6 @@ func TestAutomaticDelayDoesNotFlapOnABoundary(t *testing.T) {
 	}
 }
 
-func TestChangingTheDelayLosesAndDoublesNoPress(t *testing.T) {
-	var sampled []toy.Input
-	m := newPair(t, netsim.WiFi(), func(host, _ *toyConfig) {
-		// Taps of a single tick, two in a row, with rests between.
-		host.Input = func(s *toy.State) toy.Input {
-			sampled = append(sampled, []toy.Input{0, 0, 0, 1, 2}[s.Tick%5])
-			return sampled[len(sampled)-1]
-		}
-	})
-	for _, ticks := range []int{MaxDelay, 0, 7, 3} {
-		if err := m.host.SetDelay(FixedDelay(ticks)); err != nil {
-			t.Fatal(err)
-		}
-		if m.net.Run(5 * time.Second); m.host.Stats().InputDelay != ticks {
-			t.Errorf("the delay is %d, want %d", m.host.Stats().InputDelay, ticks)
-		}
-	}
-	var played []toy.Input
-	for _, inputs := range m.guest.confirmed {
-		played = append(played, inputs[Host])
-	}
-	atRest := func(in toy.Input) bool { return in == 0 }
-	played, sampled = slices.DeleteFunc(played, atRest), slices.DeleteFunc(sampled, atRest)
-	if len(played) < 400 || !slices.Equal(played, sampled[:len(played)]) {
-		t.Errorf("pressed %v\nplayed %v", sampled, played)
-	}
-	m.wantSameAsOffline()
-}
-
 func TestParseDelay(t *testing.T) {
 	for text, ok := range map[string]bool{"auto": true, "0": true, "15": true, "16": false, "-1": false, "": false, "2.5": false} {
 		if d, err := ParseDelay(text); (err == nil) != ok || ok && d.String() != text {

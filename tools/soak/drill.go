@@ -103,8 +103,7 @@ func (r *run[S, I]) checkLevelling() error {
 // checkCushion requires that an automatic delay grows after two freezes in quick succession.
 func (r *run[S, I]) checkCushion() error {
 	const (
-		// changeTime is what [rollback.Session.SetDelay] promises. It is restated, and not shared with
-		// the sampler, so that the check holds the code to its promise and does not follow a change in it.
+		// changeTime is the longest that a change of delay may take.
 		changeTime = 2 * time.Second
 		// A side that can still hear freezes half a second after the cut, which must be within a second of the last freeze.
 		respite = time.Second / 4

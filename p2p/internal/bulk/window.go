@@ -86,7 +86,7 @@ func (w *window) noise() time.Duration {
 func (w *window) arrived() {
 	w.judge()
 	queue := w.rtt - w.noise() - w.floor
-	if w.size < minWindow+2 && queue > targetQueue/2 {
+	if w.size < minWindow+3 && queue > targetQueue/2 {
 		// So small a window builds no queue. The path itself has grown longer.
 		w.floor, queue = w.rtt+w.noise(), 0
 	}

@@ -52,7 +52,6 @@ type Config[S any, I rollback.Input] struct {
 	Lobby bool
 	// Stay keeps a host's room open when its guest has gone for good. In place of
 	// a failure it is told [Vacated], and anyone with the code can take the seat.
-	// A relay of the first release cannot do that: there, [RoomExpired] follows.
 	Stay bool
 }
 

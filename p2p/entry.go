@@ -62,7 +62,6 @@ func (r *Route) openRoom(role protocol.Role, game referee.Game) (*room.Room, err
 	}
 	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand}
 	client.Game, client.Rules = game.ID()
-	client.Newest = protocol.Newest(client.Rules, game.NewestRules())
 	if role != protocol.Host {
 		client.Hosts, client.Broadcasts, client.Neighbours = r.Hosts, r.Broadcasts, r.Neighbours
 	}

@@ -57,10 +57,6 @@ type Met struct {
 	PeerName string
 	// Lobby says that the match waits for the host's [Seat.Start].
 	Lobby bool
-	// Messages says that their game takes those of [Seat.Send].
-	Messages bool
-	// NewestRules is the latest version of the game's rules that they know.
-	NewestRules uint16
 }
 
 // Vacated tells a host that the guest whom it had met has gone for good, and why.
@@ -71,8 +67,7 @@ type Vacated struct {
 	Message string
 }
 
-// Players tells a spectator who is in the room. It comes again at each change,
-// and never if the host or the relay is of the first release.
+// Players tells a spectator who is in the room. It comes again at each change.
 type Players struct {
 	// Names are printable text, and may be empty.
 	Names [2]string

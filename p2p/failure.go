@@ -47,7 +47,6 @@ const (
 	MatchLost       Reason = "match_lost"
 	LANDenied       Reason = "lan_denied"
 	WishIgnored     Reason = "wish_ignored"
-	OlderRules      Reason = "older_rules"
 )
 
 // Failure is why a seat or spectator ended badly. It is the last Event, and the error of Host, Join and Watch.

@@ -224,7 +224,7 @@ func TestARejoinerIsToldWhenTheRefereeHasNothingToCompare(t *testing.T) {
 
 // greeting is what a player of the toy says first, as one who is in a match or not.
 func greeting(inMatch bool) []byte {
-	theirs := protocol.Greeting{Protocol: protocol.Version, Playing: inMatch}
+	theirs := protocol.Greeting{Rate: rollback.TickRate, Playing: inMatch}
 	theirs.Game, theirs.Rules = toy.Game{}.ID()
 	return wire.Marshal(nil, &theirs)
 }
@@ -324,15 +324,6 @@ func (m *table) offeredOnRejoin(greeting []byte, record *protocol.Handover[toy.I
 	m.guest.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
 	m.guest.HearPeer(greeting)
 	m.guest.HearPeer(wire.Marshal(nil, record))
-}
-
-func TestAHostCannotDismissTheRefereeByGreetingARejoinerWithNewerRules(t *testing.T) {
-	m := playing(t, relayOf(unevolved{}), hosting(toy.Lasting(oldTicks), evolved{}))
-	m.runTo(200)
-	record := m.host.Record()
-	record.Base = falseRuling(record.Base.Tick).Snapshot
-	m.offeredOnRejoin(wire.Marshal(nil, &protocol.Greeting{Protocol: protocol.Version, Game: "toy", Rules: 1, Newest: 1, Playing: true}), record)
-	m.wantFailure(m.guest, 5*time.Second, p2p.Unvouched, "contradicts")
 }
 
 func TestARejoinerIsToldWhenTheRefereeFallsSilent(t *testing.T) {

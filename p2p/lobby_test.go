@@ -38,7 +38,7 @@ func TestALobbyWaitsForTheHostAndPlaysItsLastWish(t *testing.T) {
 		m := gathered(t, relay, named)
 		m.must(m.guest.Send([]byte("hello")))
 		m.Net.Run(2 * time.Minute)
-		wantEqual(t, last[p2p.Met](m.host), p2p.Met{PeerName: "Bo", Lobby: true, Messages: true, NewestRules: last[p2p.Met](m.guest).NewestRules})
+		wantEqual(t, last[p2p.Met](m.host), p2p.Met{PeerName: "Bo", Lobby: true})
 		wantEqual(t, last[p2p.Message](m.host).Data, []byte("hello"))
 		if m.host.State() != nil || m.guest.Start(nil) == nil {
 			t.Fatal("the match did not wait for the host")
@@ -142,11 +142,10 @@ func TestNothingOfAGuestWhoHasGoneFromALobbyBindsTheHost(t *testing.T) {
 			p2p.Timeout:  func(m *table) { m.Kill(rollback.Guest) },
 		} {
 			t.Run(name+", after "+string(reason), func(t *testing.T) {
-				m := gathered(t, hosting(preferring, unevolved{}), stay)
+				m := gathered(t, stay)
 				m.Net.Run(time.Second)
 				depart(m)
 				m.awaitVacancy(p2p.OutageLimit+2*time.Second, reason)
-				m.must(m.host.SetWish(insisting))
 				wantEqual(t, m.host.Stats().Path, "")
 			})
 		}

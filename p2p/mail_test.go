@@ -242,23 +242,3 @@ func TestTheWishOfAGuestWhoLeftIsNotDealtToTheNext(t *testing.T) {
 	m.within(time.Minute, "the next guest's match", func() bool { return next.State() != nil })
 	wantEqual(t, next.State().Limit, 6*rollback.TickRate)
 }
-
-func TestAReleasedPeerIsDoneWithout(t *testing.T) {
-	for _, who := range []rollback.Player{rollback.Host, rollback.Guest} {
-		m := newTable(t, viaRelay, wishing("2"))
-		m.must(errors.Join(m.Start(rollback.Host), m.Start(rollback.Guest)))
-		p := m.Players[who]
-		m.within(time.Minute, "the greeting", func() bool { return p.Phase() == "dealing" })
-		m.Kill(who.Other())
-		m.Net.Run(200 * time.Millisecond)
-		p.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
-		p.HearPeer(wire.Marshal(nil, &protocol.Greeting{Protocol: protocol.Version, Game: "toy"}))
-		wantError(t, p.Send(nil), p2p.ErrNoMessages)
-		m.Net.Run(3 * time.Second)
-		if who == rollback.Host {
-			wantEqual(t, p.State().Limit, rollback.TickRate)
-		} else {
-			wantEqual(t, noticed(p, p2p.WishIgnored), true)
-		}
-	}
-}

@@ -222,14 +222,41 @@ func TestDifferentRulesAreRefusedBeforeTickZero(t *testing.T) {
 }
 
 func TestADifferentProtocolIsRefusedByName(t *testing.T) {
-	m := newTable(t)
-	m.Net.Filter = func(_ *netsim.Node, d datagram.Datagram) bool {
-		if wire.KindOf(d.Data) == protocol.KindCookie {
-			d.Data[2] += 6
+	for version, want := range map[byte]string{
+		1: "the host has protocol version 1 and you have version 2; the host needs to update",
+		7: "the host has protocol version 7 and you have version 2; you need to update",
+	} {
+		m := newTable(t)
+		m.Net.Filter = func(_ *netsim.Node, d datagram.Datagram) bool {
+			if wire.KindOf(d.Data) == protocol.KindCookie {
+				d.Data[2] = version
+			}
+			return true
 		}
-		return true
+		began := m.Net.Now()
+		wantReason(t, m.Meet(), p2p.VersionMismatch, want)
+		wantEqual(t, m.Net.Now().Sub(began) < 2*time.Second, true)
 	}
-	wantReason(t, m.Meet(), p2p.VersionMismatch, "the host has protocol version 7 and you have version 1", "you need to update")
+}
+
+func TestAHostIsToldOnceOfAVisitorWithAnotherProtocol(t *testing.T) {
+	eachRelay(t, func(t *testing.T, relay option) {
+		m := newTable(t, relay)
+		m.must(m.Start(rollback.Host))
+		m.Net.Run(2 * time.Second)
+		m.Net.Filter = func(_ *netsim.Node, d datagram.Datagram) bool {
+			if wire.KindOf(d.Data) == protocol.KindKnock {
+				d.Data[2] = 1
+			}
+			return wire.KindOf(d.Data) != protocol.KindCookie
+		}
+		m.must(m.Start(rollback.Guest))
+		m.Net.Run(4 * time.Second)
+		wantEqual(t, p2ptest.Events[p2p.Notice](m.host), []p2p.Notice{{
+			Reason:  p2p.VersionMismatch,
+			Message: "someone could not join: the other player has protocol version 1 and you have version 2; the other player needs to update",
+		}})
+	})
 }
 
 func TestARefusedGuestLeavesTheSeatOpen(t *testing.T) {

@@ -246,6 +246,7 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		protocol.KindForward:    {from: theRelay, in: linked, hear: (*seat).hearForward},
 		protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting), hear: (*seat).hearAdmitted},
 		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
+		protocol.KindTurnedAway: {from: theRelay, in: []phase{waiting}, hear: noted((*seat).hearTurnedAway)},
 		protocol.KindDealt:      {from: theRelay, in: inRoom, hear: noted((*seat).hearDealt)},
 		protocol.KindCheckpoint: {from: theRelay, in: rejoining, hear: noted((*seat).hearCheckpoint)},
 		protocol.KindStatus:     {from: theRelay, in: ticking, hear: noted((*seat).hearStatus)},

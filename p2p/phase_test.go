@@ -69,7 +69,7 @@ func seatIn(t *testing.T, phase string) (*table, *player) {
 var samples = []wire.Message{
 	&protocol.Admitted{}, &protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Dealt{Match: 1}, &protocol.Checkpoint{Match: 1},
 	&protocol.Status{Match: 1}, &protocol.Ruling{Match: 1},
-	&protocol.Identity{}, &protocol.Greeting{Protocol: protocol.Version, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
+	&protocol.Identity{}, &protocol.Greeting{Rate: rollback.TickRate, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
 	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Doubt{Match: 1}, &protocol.Repaired{},
 	&protocol.Rematch{Match: 1}, &protocol.Bye{Reason: string(p2p.Timeout), Playing: true},
 	&protocol.Letter{}, &protocol.Read{Count: 1}, &protocol.GuestWish{}, &protocol.LargeHandover[toy.Input]{}, &protocol.LargeRepaired{}, &protocol.Claim{},
@@ -148,7 +148,7 @@ func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
 	m := playing(t)
 	say := func(message wire.Message) { m.host.HearPeer(wire.Marshal(nil, message)) }
 	m.host.Events()
-	say(&protocol.Greeting{Protocol: protocol.Version + 1}) // a second one, which would be turned away with a notice
+	say(&protocol.Greeting{Game: "another"}) // a second one, which would be turned away with a notice
 	say(&protocol.Identity{})
 	for _, message := range samples {
 		if kind := message.Kind(); kind != protocol.KindGreeting && kind != protocol.KindBye {

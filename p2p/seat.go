@@ -53,11 +53,12 @@ type Seat[S any, I rollback.Input] struct {
 
 // told is what the player was last told, so that each change is told once.
 type told struct {
-	path      Path
-	relayLost bool
-	refusal   protocol.Refusal
-	placard   placard.Placard // what spectators were
-	wish      []byte          // the last that a guest sent its host
+	path       Path
+	relayLost  bool
+	refusal    protocol.Refusal
+	turnedAway uint16          // the protocol of the last visitor who had another
+	placard    placard.Placard // what spectators were
+	wish       []byte          // the last that a guest sent its host
 }
 
 // NewHost returns seat 1, which opens the room.

@@ -4,19 +4,18 @@ import (
 	"errors"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // With Config.Lobby on both sides, two players who have met can talk before they play.
 
 // gathers reports whether the first match is to wait for [Seat.Start].
-func (s *Seat[S, I]) gathers() bool { return s.cfg.Lobby && s.meeting.PeerCan(protocol.Gathers) }
+func (s *Seat[S, I]) gathers() bool { return s.cfg.Lobby && s.meeting.PeerOptions().Lobby }
 
 // gather keeps the seat for the guest from now on, if it can be opened again should they go.
 func (s *Seat[S, I]) gather() {
 	s.move(metInLobby)
-	if s.reopens() {
+	if s.stays() {
 		s.seatGuest()
 	}
 }

@@ -21,9 +21,8 @@ const (
 
 // Why [Seat.Send] did not take a message.
 var (
-	ErrBacklog    = mail.ErrBacklog
-	ErrNoPeer     = errors.New("there is no other player to send a message to")
-	ErrNoMessages = errors.New("the other player's game is too old to take messages")
+	ErrBacklog = mail.ErrBacklog
+	ErrNoPeer  = errors.New("there is no other player to send a message to")
 )
 
 // Message is what the other player gave to [Seat.Send].
@@ -49,8 +48,6 @@ func (s *Seat[S, I]) Send(data []byte) error {
 		return fmt.Errorf("the message takes %d bytes, and at most %d can be sent", len(data), MaxMessage)
 	case !s.in(met...) || s.meeting.PeerLeft():
 		return ErrNoPeer
-	case s.meeting.Greeted() && !s.meeting.PeerCan(protocol.TakesLetters):
-		return ErrNoMessages
 	}
 	// A count would start again with a sender who has crashed.
 	return s.mail.Post(s.turn.Now, secure.Uint64(s.route.Rand), data)
@@ -63,7 +60,7 @@ func (s *Seat[S, I]) Events() []Event {
 }
 
 func (s *Seat[S, I]) sendMail() {
-	if s.meeting.PeerCan(protocol.TakesLetters) {
+	if s.meeting.Greeted() {
 		for _, message := range s.mail.Outgoing() {
 			s.meeting.SendReliably(message)
 		}

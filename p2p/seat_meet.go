@@ -22,29 +22,16 @@ func (s *Seat[S, I]) newMeeting() *meeting.Meeting {
 	}, s.greeting())
 }
 
-// greeting says what this seat plays, and those of its capabilities that depend on the game, the config or the route.
+// greeting says what this seat plays, and what its game, its config and its route have chosen.
 func (s *Seat[S, I]) greeting() protocol.Greeting {
-	ours := protocol.Greeting{Name: s.cfg.Name}
+	ours := protocol.Greeting{Name: s.cfg.Name, Rate: traits.RateOf(s.cfg.Game), Options: protocol.Options{
+		Negotiates:         s.dealer.Negotiates(),
+		Lobby:              s.cfg.Lobby,
+		Stays:              s.stays(),
+		ProbesPorts:        s.route.Spares > 0,
+		WantsRendezvousKey: len(s.route.Channels) > 0 && !s.route.Extra.Given(),
+	}}
 	ours.Game, ours.Rules = s.cfg.Game.ID()
-	ours.Newest = protocol.Newest(ours.Rules, s.evolver().NewestRules())
-	if rate := traits.RateOf(s.cfg.Game); rate != traits.UsualRate {
-		ours.Rate = rate
-	}
-	if s.dealer.Negotiates() {
-		ours.Can |= protocol.Negotiates
-	}
-	if s.cfg.Lobby {
-		ours.Can |= protocol.Gathers
-	}
-	if s.stays() {
-		ours.Can |= protocol.Stays
-	}
-	if s.route.Spares > 0 {
-		ours.Can |= protocol.ProbesPorts
-	}
-	if len(s.route.Channels) > 0 && !s.route.Extra.Given() {
-		ours.Can |= protocol.WantsRendezvousKey
-	}
 	return ours
 }
 
@@ -108,7 +95,7 @@ func (s *Seat[S, I]) checkLink() *Failure {
 
 // hearHandshake greets a newcomer, or a player who has lost everything.
 func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
-	s.greet()
+	s.meeting.Greet(s.match != nil, s.memo.Before)
 	s.forgetChannel()
 	s.move(lostPeer)
 	return nil
@@ -131,16 +118,10 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 		return s.turnAway(clash)
 	}
 	theirs := s.meeting.Peer().Greeting
-	if failure := s.suitGuest(theirs); failure != nil {
-		return failure
-	}
 	s.exchangeWishes()
 	s.shareRendezvousKey()
 	fresh := s.in(waiting) && !theirs.Playing && !s.hadPlayed()
-	s.tell(Met{
-		PeerName: theirs.Name, NewestRules: theirs.NewestRules(),
-		Lobby: fresh && s.gathers(), Messages: s.meeting.PeerCan(protocol.TakesLetters),
-	})
+	s.tell(Met{PeerName: theirs.Name, Lobby: fresh && s.gathers()})
 	switch {
 	case s.in(inMatch...):
 		return s.handOver()
@@ -158,7 +139,6 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 
 // turnAway ends a seat that has come to play this very peer. Any other is only told.
 func (s *Seat[S, I]) turnAway(clash error) *Failure {
-	s.meeting.Greet("") // so that they learn why too
 	failure := failf(VersionMismatch, "%v", clash)
 	if errors.Is(clash, meeting.ErrSenseless) {
 		failure.Reason = ProtocolViolated
@@ -166,8 +146,20 @@ func (s *Seat[S, I]) turnAway(clash error) *Failure {
 	if s.in(waiting) && s.expectsPeer() {
 		return failure
 	}
-	s.tell(Notice{failure.Reason, "someone could not join: " + failure.Message})
+	s.tellTurnedAway(failure.Reason, clash)
 	return nil
+}
+
+// hearTurnedAway tells a host of someone whose protocol kept them from even entering the room.
+func (s *Seat[S, I]) hearTurnedAway(visitor protocol.TurnedAway) {
+	if visitor.Version != s.told.turnedAway {
+		s.told.turnedAway = visitor.Version
+		s.tellTurnedAway(VersionMismatch, meeting.OtherVersion("the other player", "protocol", visitor.Version, protocol.Version))
+	}
+}
+
+func (s *Seat[S, I]) tellTurnedAway(reason Reason, clash error) {
+	s.tell(Notice{reason, "someone could not join: " + clash.Error()})
 }
 
 // adoptRoster reports whether roster names these two players.

@@ -41,11 +41,7 @@ func (s *Seat[S, I]) needsParcel(state []byte) (bool, *Failure) {
 	if err := traits.CheckSize(s.cfg.Game, len(state)); err != nil {
 		return false, failf(StateTooLarge, "%v", err)
 	}
-	large := len(state) > protocol.MaxState
-	if large && !s.meeting.PeerCan(protocol.TakesParcels) {
-		return false, failf(StateTooLarge, "the game's state takes %d bytes, and the other player's game is too old to take over %d", len(state), protocol.MaxState)
-	}
-	return large, nil
+	return len(state) > protocol.MaxState, nil
 }
 
 // sendRepaired tells the other player what this side has restored.
@@ -110,7 +106,6 @@ func (s *Seat[S, I]) takeParcel() *Failure {
 		return nil
 	case s.in(checkingRecord):
 		s.rejoin.record.Base.State, s.rejoin.awaitsState = state, false
-		s.rejoin.rules = s.recordRules()
 	default:
 		s.match.repair.HearState(state)
 	}

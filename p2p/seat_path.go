@@ -3,7 +3,6 @@ package p2p
 import (
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
@@ -20,7 +19,7 @@ func (s *Seat[S, I]) weighPaths() {
 	relay := s.room.Grant()
 	roomy := !s.overranRelay && relay.BytesPerSecond() >= detourBytesPerTick*int(traits.RateOf(s.cfg.Game))
 	// A relay inside the host is at the end of the direct path, and so is no other way.
-	s.meeting.AllowDetour(roomy && !relay.Embedded && s.meeting.PeerCan(protocol.Detours))
+	s.meeting.AllowDetour(roomy && !relay.Embedded && s.meeting.Greeted())
 	if s.in(playing) && s.match.considered.Due(s.turn.Now, considerEvery) {
 		stats := s.match.session.Stats()
 		s.meeting.Consider(s.turn.Now, stats.RTT, stats.RecentLoss)

@@ -17,7 +17,6 @@ const lastInputsGrace = 100 * time.Millisecond
 // match is one match of a seat.
 type match[S any, I rollback.Input] struct {
 	setup    protocol.Setup
-	rules    uint16 // the version that it is played by
 	info     Started
 	session  *rollback.Session[S, I]
 	repair   *repair.Repair[I]
@@ -43,7 +42,6 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 	first := session.Confirmed()
 	s.match = &match[S, I]{
 		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player, traits.RateOf(s.cfg.Game)),
-		rules:    s.evolver().RulesOf(session.StateAt(first)),
 		progress: progress{tick: first, at: s.turn.Now},
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
@@ -52,7 +50,6 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 	}
 	s.memo.Match, s.memo.ID, s.memo.Guest = setup.Match, setup.ID, setup.Roster.Guest
 	s.move(setUp)
-	s.dismissReferee()
 	if from.unvouched {
 		s.tellUnvouched("the relay could not vouch for the other player's record of the match, so it was taken on trust")
 	}

@@ -65,7 +65,7 @@ func (s *Seat[S, I]) situation() reach.Situation {
 	peerHeard := s.meeting.Connected() && !s.turn.Waited(s.meeting.Heard(), protocol.RelayPatience)
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard
-	if peerHeard && s.meeting.PeerCan(protocol.ProbesPorts) {
+	if peerHeard && s.meeting.PeerOptions().ProbesPorts {
 		at.Peer = reach.Peer{Addrs: s.meeting.PeerAddrs(), Handshakes: s.meeting.Handshakes(), Direct: s.meeting.HasDirect()}
 	}
 	return at
@@ -73,7 +73,7 @@ func (s *Seat[S, I]) situation() reach.Situation {
 
 // shareRendezvousKey lets a guest who came by a long invite find the host again, if either's address changes.
 func (s *Seat[S, I]) shareRendezvousKey() {
-	if s.route.Extra.Given() && s.meeting.PeerCan(protocol.WantsRendezvousKey) {
+	if s.route.Extra.Given() && s.meeting.PeerOptions().WantsRendezvousKey {
 		s.meeting.SendReliably(&protocol.RendezvousKey{Key: s.route.RendezvousKey})
 	}
 }

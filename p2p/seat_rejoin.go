@@ -11,7 +11,6 @@ import (
 // rejoin is what brings a seat into a match that the peer is already in.
 type rejoin[I rollback.Input] struct {
 	record      protocol.Handover[I] // the survivor's
-	rules       uint16               // of that record
 	checkpoint  *protocol.Checkpoint // the relay's, if it has come
 	fetched     time.Time            // when that was asked for on the present channel
 	awaitsState bool                 // the record's state follows as a parcel
@@ -32,7 +31,6 @@ func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
 		return senseless()
 	}
 	s.rejoin.record = record
-	s.rejoin.rules = s.recordRules()
 	s.move(gotRecord)
 	return nil
 }

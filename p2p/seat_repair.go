@@ -16,7 +16,7 @@ const (
 
 func (s *Seat[S, I]) relay() repair.Relay {
 	grant := s.room.Grant()
-	grant.Referees = s.relayKnows(s.matchRules()) && !traits.Large(s.cfg.Game)
+	grant.Referees = grant.Referees && !traits.Large(s.cfg.Game)
 	return repair.Relay{
 		Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(),
 		Silent: s.room.Silent(), Refusing: s.room.Refusing(),

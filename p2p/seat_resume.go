@@ -23,13 +23,11 @@ func (s *Seat[S, I]) recall() *Failure {
 	if grant.Seating == protocol.SeatGivenUp {
 		return failf(MatchOver, "the match is over: the other player has left; start a new game")
 	}
-	// With no word from either, a match is the likelier thing to be resumed.
-	nobodyKnows := s.route.memo == nil && !grant.Can.Has(protocol.TellsSeating)
 	// A memo that knows the guest also knows whether they had only met. One that
 	// knows of an earlier guest outranks a relay, which may have taken them back.
 	memoKnowsSeat := s.memo.seated() || s.hadEarlierGuest()
 	unknownGuest := grant.Seating == protocol.SeatHeld && !memoKnowsSeat
-	if unknownGuest || nobodyKnows {
+	if unknownGuest {
 		s.memo.Match = max(s.memo.Match, s.memo.Before+1) // a first match, at the least
 	}
 	if !s.hadPlayed() {

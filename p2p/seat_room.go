@@ -32,7 +32,6 @@ func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 	s.told.placard, s.rejoin.fetched = placard.Placard{}, time.Time{}
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
-		s.dismissReferee()
 	}
 	if firstTime && s.route.Resume {
 		return s.recall()
@@ -53,13 +52,9 @@ func (s *Seat[S, I]) presentRoster() {
 	if s.player != rollback.Host {
 		return
 	}
-	roster := s.meeting.Roster()
-	s.room.SetRoster(roster)
-	switch {
-	case s.hadEarlierGuest() && s.reopens():
+	s.room.SetRoster(s.meeting.Roster())
+	if knowsSeat := s.memo.seated() || s.hadEarlierGuest(); knowsSeat {
 		s.room.SendReliably(&protocol.Reseat{Guest: s.memo.Guest})
-	case roster.Full():
-		s.room.SendReliably(&roster)
 	}
 }
 
@@ -69,7 +64,7 @@ func (s *Seat[S, I]) hearRefusal(refused protocol.Refused) *Failure {
 	case protocol.TooManyBytes:
 		s.overranRelay = true
 	case protocol.RoomTooOld:
-		if s.reopens() || s.meeting.PeerCan(protocol.Stays) {
+		if s.stays() || s.meeting.PeerOptions().Stays {
 			return nil // the host's next handshake opens the room again
 		}
 		s.room.Leave(s.turn.Now)

@@ -14,7 +14,7 @@ func (s *Seat[S, I]) dealAhead() *Failure {
 	if s.in(dealing) && s.player == rollback.Host {
 		s.dealer.Prepare(s.memo.Match + 1)
 	}
-	ask, err := s.dealer.Advance(&s.turn, s.relayKnows(s.dealer.Rules().Playing) && !s.room.Silent())
+	ask, err := s.dealer.Advance(&s.turn, s.room.Grant().Referees && !s.room.Silent())
 	if err != nil {
 		return failf(BadConfig, "%v", err)
 	}

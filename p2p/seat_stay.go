@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
-	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -14,22 +13,15 @@ import (
 
 func (s *Seat[S, I]) stays() bool { return s.cfg.Stay && s.player == rollback.Host }
 
-// reopens reports whether this is a host that can give the guest's seat to another.
-func (s *Seat[S, I]) reopens() bool { return s.stays() && s.room.Grant().Can.Has(protocol.Reseats) }
-
 // hadEarlierGuest reports whether this host has opened the seat again, before a crash or since.
 // A former guest still has a roster that names them, so only the host's word on the seat counts.
 func (s *Seat[S, I]) hadEarlierGuest() bool { return s.meeting.Reopened() || s.memo.Before > 0 }
 
 func (s *Seat[S, I]) partFromGuest(why *Failure) {
 	s.parted = why
-	switch {
-	case s.reopens():
+	if s.stays() {
 		s.move(lostGuest)
-	case s.stays():
-		s.tellVacated(why)
-		s.lifecycle.endOn(failf(RoomExpired, "the relay is too old to open this game's seat again; host again"))
-	default:
+	} else {
 		s.Leave()
 	}
 }
@@ -68,14 +60,14 @@ func (s *Seat[S, I]) reopenSeat() {
 
 // postPlacard keeps the relay's placard for spectators up to date. A host with nothing to say posts none.
 func (s *Seat[S, I]) postPlacard() {
-	if s.player != rollback.Host || !s.room.Grant().Can.Has(protocol.Placards) {
+	if s.player != rollback.Host {
 		return
 	}
 	if guestIsReturning := s.in(inMatch...) && !s.meeting.Greeted(); guestIsReturning {
 		return
 	}
 	present := placard.Placard{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}
-	present.SeatOpen = s.reopens() && s.in(waiting) && !s.expectsPeer()
+	present.SeatOpen = s.stays() && s.in(waiting) && !s.expectsPeer()
 	if present != s.told.placard && s.room.Idle() {
 		s.told.placard = present
 		s.room.SendReliably(placard.Seal(present, s.route.WatchKeys, s.route.Rand))

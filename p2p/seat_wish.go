@@ -18,20 +18,16 @@ type Negotiator interface {
 	Negotiate(host, guest []byte) (wish []byte, err error)
 }
 
-// SetWish replaces Config.Wish for the matches that are yet to be set up. After an error the last
-// wish stands. A host whose guest has yet to rejoin does not know their build, and so cannot
-// change to a wish that needs newer rules.
+// SetWish replaces Config.Wish for the matches that are yet to be set up. After an error the last wish stands.
 func (s *Seat[S, I]) SetWish(wish []byte) error {
 	wish = bytes.Clone(wish) // the caller may use it again
 	switch unopened := s.dealer == nil; {
 	case unopened:
 		// It is tried when the seat is opened.
 	case s.player == rollback.Host:
-		guestAway := s.in(staying...) && s.expectsPeer() && !s.meeting.Greeted()
-		if err := s.dealer.SetWish(wish, guestAway); err != nil {
+		if err := s.dealer.SetWish(wish); err != nil {
 			return err
 		}
-		s.tellFallBack()
 	case s.dealer.Negotiates() && len(wish) > MaxState:
 		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), MaxState)
 	}
@@ -48,13 +44,13 @@ func (s *Seat[S, I]) exchangeWishes() {
 	if !s.dealer.Negotiates() {
 		return
 	}
-	switch peerCan := s.meeting.PeerCan(protocol.Negotiates); {
-	case s.player == rollback.Guest && peerCan:
+	switch both := s.meeting.PeerOptions().Negotiates; {
+	case s.player == rollback.Guest && both:
 		s.told.wish = s.Wish()
 		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.Wish()})
 	case s.player == rollback.Guest:
-		s.tell(Notice{WishIgnored, "the host's game is too old to take your choices"})
-	case !peerCan:
+		s.tell(Notice{WishIgnored, "the host's game does not take a guest's choices"})
+	case !both:
 		s.dealer.HearGuest(nil)
 	}
 }
@@ -62,7 +58,7 @@ func (s *Seat[S, I]) exchangeWishes() {
 // updateWish sends a guest's wish again when it has changed. It goes ahead of
 // the program's next message, unless the link is backed up.
 func (s *Seat[S, I]) updateWish() {
-	hasSay := s.player == rollback.Guest && s.meeting.PeerCan(protocol.Negotiates)
+	hasSay := s.player == rollback.Guest && s.meeting.PeerOptions().Negotiates
 	if hasSay && !bytes.Equal(s.Wish(), s.told.wish) && !s.meeting.Busy() {
 		s.exchangeWishes()
 	}

@@ -136,6 +136,12 @@ func (m *table) wantSameResult() {
 	m.must(errors.Join(m.host.Err(), m.guest.Err(), m.Audit()))
 }
 
+func (m *table) wantMatchOf(ticks rollback.Tick) {
+	m.t.Helper()
+	m.wantSameResult()
+	wantEqual(m.t, last[p2p.Finished](m.host).Tick, ticks)
+}
+
 // finished reports whether p's latest match has finished.
 func finished(p *player) bool {
 	for _, logged := range slices.Backward(p.Log) {

@@ -190,7 +190,7 @@ func (s *transcript) wantLines(path string) {
 	want := strings.Split(string(text), "\n")
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
-			s.t.Fatalf("%s:%d differs\n      %s\nwant  %s\ngot   %s\nIf that is meant, and the released programs still play ours, run `make transcripts`.",
+			s.t.Fatalf("%s:%d differs\n      %s\nwant  %s\ngot   %s\nIf that is meant, run `make transcripts`.",
 				path, i+1, strings.Join(got[max(i-lead, 0):i], "\n      "), want[i], got[i])
 		}
 	}

@@ -25,27 +25,12 @@ type OnlineConfig struct {
 	InjectDesync []int32
 
 	Terms Terms // the host's
-	// AnyRules lets a guest or a spectator take part in a duel. Without it they
-	// know only rules 1, as the first release does.
-	AnyRules bool
 
 	// Lobby has the first match wait until both players are ready, if both set it.
 	Lobby bool
 	// Stay keeps a host's room open when its guest has gone, for anyone with the
 	// code. A bot that hosts so is always ready for another match.
 	Stay bool
-}
-
-// classicOnly is the game of someone who does not know the duel.
-type classicOnly struct{ modes.Game }
-
-func (classicOnly) NewestRules() uint16 { return sim.RulesVersion }
-
-func (c *OnlineConfig) game() rollback.Game[modes.State, modes.Input] {
-	if c.AnyRules || c.Terms.Duel != nil {
-		return modes.Game{}
-	}
-	return classicOnly{}
 }
 
 // tamper is the hook behind InjectDesync. It is called whenever a tick is

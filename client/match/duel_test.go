@@ -1,14 +1,12 @@
 package match
 
 import (
-	"net/netip"
 	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
-	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
@@ -79,25 +77,4 @@ func await(t *testing.T, m *Online, ready func(*OnlineStatus) bool) *OnlineStatu
 		}
 	}
 	return m.Status()
-}
-
-func TestAProgramThatKnowsOnlyRules1IsNeverHandedADuel(t *testing.T) {
-	for want, plan := range map[string]Plan{"classic": {OrClassic: true}, string(p2p.VersionMismatch): {}} {
-		network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}
-		host := Host(OnlineConfig{Network: network, Terms: plan.Terms(), Player: Player{Pilot: Random(1)}})
-		t.Cleanup(host.Close)
-		room := await(t, host, func(s *OnlineStatus) bool { return s.Room != nil }).Room
-		guest := Join(room.Invite, OnlineConfig{Network: network, Player: Player{Controller: bot.NewRandom(2)}})
-		t.Cleanup(guest.Close)
-
-		var got string
-		if status := await(t, guest, func(s *OnlineStatus) bool { return s.Started() || s.Stopped }); status.Started() {
-			got = status.ConfirmedWorld.Rules.Mode
-		} else {
-			got = string(status.Failure.Reason)
-		}
-		if got != want || host.Status().Stopped {
-			t.Errorf("the guest got %s, want %s; the host stopped: %v", got, want, host.Status().Stopped)
-		}
-	}
 }

@@ -65,7 +65,7 @@ func (f *follower) seatConfig() seatConfig {
 	options := f.config.Options
 	options.CountIn = options.CountIn || f.config.Player.Person // a bot never looks away
 	return seatConfig{
-		Options: options, Game: f.config.game(), Name: f.config.Player.Name,
+		Options: options, Game: modes.Game{}, Name: f.config.Player.Name,
 		Wish:    orClassic(f.config.Terms, f.config.Wish).Encode(),
 		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,

@@ -98,7 +98,7 @@ func TestTheCatchUpAfterAFreezeHidesNothing(t *testing.T) {
 		app := view.New(w, view.Options{Settings: settings.Default()})
 		host := match.HostSimulated(t, netsim.Profile{RTT: 60 * time.Millisecond},
 			match.OnlineConfig{Terms: match.Plan{Seed: new(uint64(1))}.Terms(), Player: match.Player{Pilot: app.Pilot(), Person: true}},
-			match.OnlineConfig{AnyRules: true, Player: match.Player{Pilot: match.Random(1)}})
+			match.OnlineConfig{Player: match.Player{Pilot: match.Random(1)}})
 		host.SetGuestLine(netsim.OneWayGaps())
 		w.match = host.Online
 		app.ShowOnline(host.Online)

@@ -65,7 +65,7 @@ func Watch(invitation string, config OnlineConfig) *Online {
 	m.follower.status.Evening = Evening{}
 	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
 	return m.run(func(ctx context.Context) error {
-		return p2p.Watch(ctx, invitation, config.game(), config.Network, func(w *spectator) {
+		return p2p.Watch(ctx, invitation, modes.Game{}, config.Network, func(w *spectator) {
 			m.status.Store(m.follower.watch(w, time.Now()))
 		})
 	})

@@ -58,7 +58,7 @@ func (p *party) join(config OnlineConfig) *goer {
 }
 
 func (p *party) add(config OnlineConfig, player rollback.Player, open func(seatConfig, p2p.Route) (*seat, error), route p2p.Route) *goer {
-	config.AnyRules, route.Keys, route.Rand = true, p.keys, p.network.Rand()
+	route.Keys, route.Rand = p.keys, p.network.Rand()
 	f := newFollower(config, player)
 	s, err := open(f.seatConfig(), route)
 	p.must(err)

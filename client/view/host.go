@@ -55,9 +55,7 @@ func (s *hostScreen) run(a *App) {
 	switch {
 	case create:
 		config := a.onlineConfig()
-		plan := s.choice.plan
-		plan.OrClassic = true
-		config.Terms, config.Internet = plan.Terms(), s.reach == reachInternet
+		config.Terms, config.Internet = s.choice.plan.Terms(), s.reach == reachInternet
 		if s.reach != reachRelay {
 			config.Relay, config.RelayOnly = "", false
 		}
@@ -70,7 +68,7 @@ func (s *hostScreen) run(a *App) {
 // onlineConfig returns what every online match from the menu starts from.
 func (a *App) onlineConfig() match.OnlineConfig {
 	config := a.options.Online
-	config.Player, config.AnyRules = a.person(), true
+	config.Player = a.person()
 	config.Lobby, config.Stay = true, true
 	config.Relay, config.Delay, config.Recording = a.settings.Relay, a.settings.Delay.Rollback(), a.options.Recording
 	return config

@@ -184,7 +184,7 @@ func (p *player) hostOn(terms match.Terms) {
 // friend is someone who comes by the command line, and does nothing.
 func (p *player) friend() match.OnlineConfig {
 	config := p.options.Online
-	config.Player, config.AnyRules = match.Player{Name: "Bo", Pilot: match.Bots{}}, true
+	config.Player = match.Player{Name: "Bo", Pilot: match.Bots{}}
 	return config
 }
 

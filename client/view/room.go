@@ -105,8 +105,6 @@ func (s *onlineScreen) drawPlan(u *ui.UI, evening *match.Evening, area draw.Rect
 	plan, note := s.terms.plan(u.Now, evening), theme.Small.Aligned(draw.Center)
 	words := modeOf(plan).note
 	switch {
-	case evening.ClassicOnly:
-		words = "Their game is too old for the duel."
 	case evening.GuestPicks && evening.Hosting():
 		words = evening.Names[evening.Other()] + " lost, and may pick the maze."
 	case evening.GuestPicks:

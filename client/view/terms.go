@@ -29,9 +29,6 @@ var (
 		{"Classic", "Ten hits, and shots end at the first wall.", match.Classic, false},
 		{"Ricochet", "Shots bounce off walls, and then they can hit you too.", match.Ricochet, false},
 	}
-	// classicChoices are those that the first release can play.
-	classicChoices = modeChoices[2:]
-
 	firstToChoices = []uint16{1, 2, 3, 5, 7, 10}
 )
 
@@ -45,10 +42,10 @@ func modeOf(plan match.Plan) modeChoice {
 }
 
 // chooseMode draws the control for a plan's mode.
-func chooseMode(u *ui.UI, area draw.Rect, plan *match.Plan, offered []modeChoice) {
+func chooseMode(u *ui.UI, area draw.Rect, plan *match.Plan) {
 	current := modeOf(*plan)
 	if step := u.Choice(area, "Mode", current.name); step != 0 {
-		next := offered[ui.Cycle(slices.Index(offered, current), step, len(offered))]
+		next := modeChoices[ui.Cycle(slices.Index(modeChoices, current), step, len(modeChoices))]
 		plan.Mode, plan.OneHit = next.mode, next.oneHit
 	}
 }
@@ -108,7 +105,7 @@ type matchChoice struct {
 // run draws the two choices in a column, and the maze beside it.
 func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 	u := &a.ui
-	chooseMode(u, ui.Row(column), &c.plan, modeChoices)
+	chooseMode(u, ui.Row(column), &c.plan)
 	if u.Opener(ui.Row(column), "Maze", mazeLabel(c.plan)) {
 		a.pickMaze(c.plan, func(picked match.Plan) { c.plan = picked })
 	}
@@ -135,9 +132,6 @@ func (t *roomTerms) plan(now time.Time, evening *match.Evening) match.Plan {
 	if now.Sub(t.drafted) < editPatience {
 		plan = t.draft
 	}
-	if evening.ClassicOnly && plan.Mode == match.Duel {
-		plan.Mode, plan.OneHit = match.Classic, false
-	}
 	return plan
 }
 
@@ -159,15 +153,11 @@ func (t *roomTerms) run(a *App, m *match.Online, evening *match.Evening, column 
 }
 
 func (t *roomTerms) edit(u *ui.UI, m *match.Online, evening *match.Evening, column *draw.Rect) {
-	before, offered := t.plan(u.Now, evening), modeChoices
-	if evening.ClassicOnly {
-		offered = classicChoices
-	}
+	before := t.plan(u.Now, evening)
 	plan := before
-	chooseMode(u, ui.Row(column), &plan, offered)
+	chooseMode(u, ui.Row(column), &plan)
 	chooseOptions(u, column, &plan)
 	if plan != before {
-		plan.OrClassic = true
 		t.draft, t.drafted = plan, u.Now
 		m.SetPlan(plan)
 	}

@@ -9,14 +9,12 @@ import (
 // set-ups are each of one length, though, and the duel's are longer.
 var (
 	classicWishSize = len(sim.Wish{}.Encode())
-	duelWishSize    = len(duel.Wish{}.Encode())
 	// classicSetupSize is a wish less its two flags.
 	classicSetupSize = classicWishSize - 2
 )
 
 // Wish is the match that a host asks for: the duel if there is one, and otherwise
-// rules 1. With both, Classic is for a guest who is too old for the duel. With
-// neither, it is the default classic match.
+// rules 1. With neither, it is the default classic match.
 type Wish struct {
 	Duel    *duel.Wish
 	Classic *sim.Wish
@@ -24,56 +22,42 @@ type Wish struct {
 	MazeName string
 }
 
-// Encode returns the wish as [Game.Deal] takes it: whichever of the two it has, in order.
-func (w Wish) Encode() (wish []byte) {
-	if w.Duel != nil {
-		wish = w.Duel.Encode()
+// Encode returns the wish as [Game.Deal] takes it.
+func (w Wish) Encode() []byte {
+	switch {
+	case w.Duel != nil:
+		return w.Duel.Encode()
+	case w.Classic != nil:
+		return w.Classic.Encode()
 	}
-	if w.Classic != nil {
-		wish = append(wish, w.Classic.Encode()...)
-	}
-	return wish
+	return nil
 }
 
 // DecodeWish undoes [Wish.Encode].
 func DecodeWish(data []byte) (w Wish, err error) {
-	forDuel, forClassic := split(data)
-	if len(forDuel) > 0 {
+	switch {
+	case isDuel(data):
 		w.Duel = new(duel.Wish)
-		*w.Duel, err = duel.DecodeWish(forDuel)
-	}
-	if len(forClassic) > 0 && err == nil {
+		*w.Duel, err = duel.DecodeWish(data)
+	case len(data) > 0:
 		w.Classic = new(sim.Wish)
-		*w.Classic, err = sim.DecodeWish(forClassic)
+		*w.Classic, err = sim.DecodeWish(data)
 	}
 	return w, err
 }
 
-// split returns the two parts of an encoded wish.
-func split(wish []byte) (forDuel, forClassic []byte) {
-	if len(wish) < duelWishSize {
-		return nil, wish
-	}
-	return wish[:duelWishSize], wish[duelWishSize:]
-}
-
-// FallBack implements rollback.Evolver.
-func (Game) FallBack(wish []byte, _ uint16) (older []byte, ok bool) {
-	_, older = split(wish)
-	return older, len(older) > 0
-}
+func isDuel(wish []byte) bool { return len(wish) > classicWishSize }
 
 // Deal turns an encoded [Wish] into the set-up that [Game.Start] takes, or says what is wrong with it.
 func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
-	forDuel, forClassic := split(wish)
-	if forDuel != nil {
-		return duel.Game{Arenas: g.Arenas}.Deal(forDuel, seed)
+	if isDuel(wish) {
+		return duel.Game{Arenas: g.Arenas}.Deal(wish, seed)
 	}
 	var classic sim.Game
 	for _, arena := range g.Arenas {
 		classic.Arenas = append(classic.Arenas, arena.Grid)
 	}
-	return classic.Deal(forClassic, seed)
+	return classic.Deal(wish, seed)
 }
 
 // Start returns tick 0 of the match that [Game.Deal] set up. It refuses

@@ -1,25 +1,10 @@
 // Package modes is the one game that the programs give to the netcode. Its state
 // holds a match of either set of rules, so a room can change between them on one
-// link. A match of rules 1 must have the very bytes and hashes of [sim.Game],
-// which is all that released builds know.
+// link. A match has the very bytes and hashes of [sim.Game] or [duel.Game], which
+// is what stored replays hold.
 //
-// A client uses it so:
-//
-//	cfg := p2p.Config[modes.State, modes.Input]{Game: modes.Game{}, Wish: wish.Encode(), ...}
-//
-// The host's [Wish] says what happens if a released build joins:
-//
-//	Wish{Classic: &c}           // rules 1, with anyone
-//	Wish{Duel: &d}              // the duel; that guest is refused with p2p.VersionMismatch, and the host goes on waiting
-//	Wish{Duel: &d, Classic: &c} // the duel, or else rules 1 and a notice, p2p.OlderRules
-//
-// Seat.Rematch takes a wish too, and returns an error if this guest cannot play
-// it. Nobody knows the rules of a match until it has a [State], so look at that
-// in Config.Input, in the Journal and on the screen. A released relay needs
-// nothing of the client: the host deals and referees, with a notice.
-//
-// Record rules 1 from State.Classic with package sim/replay, and the duel with
-// a p2p/record.Recorder of this Game or of [duel.Game], which write the same file.
+// Nobody knows the rules of a match until it has a [State], so look at that in
+// Config.Input, in the Journal and on the screen.
 package modes
 
 import (
@@ -43,33 +28,17 @@ type State struct {
 // Input is a [sim.Input] or a [duel.Input], whichever the state is for. Convert between them.
 type Input uint16
 
-// Game is a rollback.Game, a rollback.Evolver and a referee.Dealer. The zero value is ready to use.
+// Game is a rollback.Game, a referee.Dealer and a record.RulesReader. The zero value is ready to use.
 type Game struct {
 	// Arenas, unless it is empty, are the mazes that Deal picks from.
 	Arenas []maze.Layout
 }
 
-// ID is that of rules 1, which released builds demand.
-func (Game) ID() (name string, version uint16) { return sim.Game{}.ID() }
+// ID is the duel's, whose rules are the newer.
+func (Game) ID() (name string, version uint16) { return duel.Game{}.ID() }
 
-// NewestRules implements rollback.Evolver.
-func (Game) NewestRules() uint16 { return duel.RulesVersion }
-
-// RulesOf implements rollback.Evolver.
-func (Game) RulesOf(s *State) uint16 {
-	if s.IsDuel {
-		return duel.RulesVersion
-	}
-	return sim.RulesVersion
-}
-
-// RulesName implements rollback.Evolver.
-func (Game) RulesName(version uint16) string {
-	if version == duel.RulesVersion {
-		return "duel"
-	}
-	return "classic"
-}
+// ReadsRules accepts what [sim.Game] records.
+func (Game) ReadsRules(version uint16) bool { return version == sim.RulesVersion }
 
 // Step advances s by one tick.
 func (Game) Step(s *State, inputs [2]Input) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -13,7 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-var _ rollback.Evolver[modes.State] = modes.Game{}
+var _ record.RulesReader = modes.Game{}
 
 type dealtGame[S any, I rollback.Input] interface {
 	rollback.Game[S, I]
@@ -60,12 +61,11 @@ func TestEachSetOfRulesKeepsItsOwnBytesAndHashes(t *testing.T) {
 	wantSameBytes(t, modes.Game{}, sim.Game{}, nil, nil)
 	wantSameBytes(t, both, sim.Game{Arenas: []maze.Grid{arena.Grid}}, classic.Encode(), classic.Encode())
 	wantSameBytes(t, both, duel.Game{Arenas: both.Arenas}, modes.Wish{Duel: &dueling}.Encode(), dueling.Encode())
-	wantSameBytes(t, modes.Game{}, duel.Game{}, modes.Wish{Duel: &dueling, Classic: &classic}.Encode(), dueling.Encode())
 }
 
 func FuzzAnyBytes(f *testing.F) {
 	var game modes.Game
-	for _, wish := range []modes.Wish{{}, {Duel: &duel.Wish{Rules: duel.DefaultRules()}, Classic: &sim.Wish{}}} {
+	for _, wish := range []modes.Wish{{}, {Duel: &duel.Wish{Rules: duel.DefaultRules()}}} {
 		s := must(game.Open(wish, 1))
 		f.Add(wish.Encode())
 		f.Add(must(game.Deal(wish.Encode(), 1)))
@@ -92,7 +92,7 @@ func TestAPlanIsReadBackFromItsTerms(t *testing.T) {
 	layout := maze.GenerateLayout(1)
 	for _, plan := range []modes.Plan{
 		{}, {Mode: modes.Classic}, {Mode: modes.Ricochet, FirstTo: 5, TickLimit: 60, Seed: new(uint64(4))},
-		{OneHit: true, NoPickups: true, FirstTo: 1, OrClassic: true, Maze: &layout, MazeName: "mine"},
+		{OneHit: true, NoPickups: true, FirstTo: 1, Maze: &layout, MazeName: "mine"},
 	} {
 		if got := plan.Terms().Plan(); got != plan {
 			t.Errorf("%+v came back as %+v", plan, got)

@@ -43,9 +43,6 @@ type Plan struct {
 	FirstTo   uint16 // the rounds that win the match; zero for the mode's usual number
 	OneHit    bool   // in the duel, the first hit kills
 	NoPickups bool   // in the duel, none appear
-	// OrClassic has a host of the duel play classic with a guest who is too old
-	// for it. Otherwise that guest is refused.
-	OrClassic bool
 
 	Seed     *uint64      // if not nil, generate the mazes from this
 	Maze     *maze.Layout // if not nil, play on this
@@ -60,11 +57,7 @@ func (p Plan) Terms() (terms Wish) {
 	terms.MazeName = p.MazeName
 	if p.Mode == Duel {
 		terms.Duel = p.duelWish()
-	}
-	if p.Mode == Duel && p.OrClassic {
-		p.Mode = Classic
-	}
-	if p.Mode != Duel {
+	} else {
 		terms.Classic = p.classicWish()
 	}
 	return terms
@@ -125,7 +118,7 @@ func (w Wish) Plan() Plan {
 	switch {
 	case w.Duel != nil:
 		rules := w.Duel.Rules
-		plan = Plan{Mode: Duel, OrClassic: w.Classic != nil, Seed: w.Duel.Seed, Maze: w.Duel.Maze}
+		plan = Plan{Mode: Duel, Seed: w.Duel.Seed, Maze: w.Duel.Maze}
 		plan.OneHit, plan.NoPickups = rules.HP == 1, rules.PickupTicks == 0
 		plan.TickLimit, rounds = rules.TickLimit, rules.RoundsToWin
 	case w.Classic != nil:

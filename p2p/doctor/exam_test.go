@@ -92,7 +92,7 @@ func TestEachKindOfNATIsNamedWithWhatToExpect(t *testing.T) {
 		if r.UDP != Works || r.NAT != want.nat || r.Expect != want.outlook || len(r.Public) != want.addrs || r.Public[0].Addr() != homeIP || r.IPv6 != Absent {
 			t.Errorf("%v: got %+v", kind, r)
 		}
-		wantProblems(t, r, nil, string(want.nat), "protocol version 1, round trip 100.0 ms")
+		wantProblems(t, r, nil, string(want.nat), "protocol version 2, round trip 100.0 ms")
 	}
 }
 

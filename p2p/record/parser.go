@@ -37,8 +37,7 @@ func newParser[S, I any](game traits.Game, in io.Reader) (*parser, error) {
 		return nil, err
 	}
 	p.header = header.Header
-	name, oldest := game.ID()
-	if rules := traits.EvolverOf[S](game).NewestRules(); name != header.Game || header.Rules < oldest || header.Rules > rules {
+	if name, rules := game.ID(); name != header.Game || !readsRules(game, header.Rules) {
 		return nil, fmt.Errorf("%w: it is of %q version %d, and this is %q version %d", ErrOtherGame, header.Game, header.Rules, name, rules)
 	}
 	start := stateMessage{kind: kindStart}
@@ -48,6 +47,21 @@ func newParser[S, I any](game traits.Game, in io.Reader) (*parser, error) {
 	opening, err := p.unpack(&start)
 	p.opening, p.first, p.last = opening, start.tick, start.tick
 	return p, err
+}
+
+// RulesReader is a game whose recordings still open after its version has risen.
+type RulesReader interface {
+	// ReadsRules reports whether the game can still decode and replay, to the same
+	// hashes, what it recorded while its ID gave this earlier version.
+	ReadsRules(version uint16) bool
+}
+
+func readsRules(game traits.Game, recorded uint16) bool {
+	_, present := game.ID()
+	if reader, ok := game.(RulesReader); ok && recorded < present {
+		return reader.ReadsRules(recorded)
+	}
+	return recorded == present
 }
 
 func (p *parser) expect(m wire.Message) error {

@@ -33,7 +33,7 @@ var (
 
 // Header says whose recording this is, and of which match. Its text is printable.
 type Header struct {
-	// Game and Rules are what Game.ID returned; of a [rollback.Evolver], Rules is the match's own.
+	// Game and Rules are what Game.ID returned.
 	Game           string
 	Rules          uint16
 	TicksPerSecond int

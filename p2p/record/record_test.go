@@ -318,3 +318,23 @@ tick 95: a is wrong; b here is a fresh simulation
   at tick 95, Land[7]  a=0  b=172
 diverged: first at tick 95 of 400`)
 }
+
+// later is the same game after its version has risen, which may still read what it recorded.
+type later struct {
+	toy.Large
+	reads bool
+}
+
+func (later) ID() (string, uint16)       { return "large toy", 5 }
+func (l later) ReadsRules(v uint16) bool { return l.reads && v == 0 }
+
+func TestARecordingOutlivesItsRulesVersionIfTheGameSaysSo(t *testing.T) {
+	file := script{last: 100}.file()
+	if _, err := record.Open(later{game, false}, bytes.NewReader(file)); !errors.Is(err, record.ErrOtherGame) {
+		t.Errorf("a game that does not say so: %v", err)
+	}
+	replay := must(record.Open(later{game, true}, bytes.NewReader(file)))
+	if err := replay.Seek(100); err != nil || game.Hash(replay.State()) != game.Hash(truth(100)) {
+		t.Errorf("it does not play to its end: %v", err)
+	}
+}

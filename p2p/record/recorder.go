@@ -90,8 +90,7 @@ func (r *Recorder[S, I]) Begin(match p2p.Started, state *S) {
 		TicksPerSecond: int(r.rate), MatchID: match.ID, Player: match.Player,
 		Started: time.Now(), Program: r.options.Program, Unvouched: match.Unvouched,
 	}
-	header.Game, _ = r.game.ID()
-	header.Rules = traits.EvolverOf[S](r.game).RulesOf(state)
+	header.Game, header.Rules = r.game.ID()
 	header.Names[match.Player], header.Names[match.Player.Other()] = r.options.Name, match.PeerName
 	r.spool, r.over = startSpool(header, r.options.Create, traits.MaxState(r.game)), r.game.Over(state)
 	r.addState(&stateMessage{kind: kindStart, tick: match.Tick}, state)

@@ -21,7 +21,6 @@ type Dealer interface {
 type Game struct {
 	name    string
 	version uint16
-	newest  uint16
 	dealer  Dealer
 	rate    traits.Rate
 	large   bool
@@ -34,10 +33,9 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 	if game == nil {
 		return Game{}
 	}
-	evolver := traits.EvolverOf[S](game)
-	g := Game{newest: evolver.NewestRules(), load: func(checkpoint rollback.Snapshot) (simulation, error) {
+	g := Game{load: func(checkpoint rollback.Snapshot) (simulation, error) {
 		head, err := rollback.NewPlayhead(game, checkpoint)
-		return typed[S, I]{head, evolver}, err
+		return typed[S, I]{head}, err
 	}}
 	g.name, g.version = game.ID()
 	g.dealer, _ = game.(Dealer)
@@ -51,9 +49,6 @@ func (g Game) Check() error { return g.problem }
 
 // ID returns the game's name and rules version.
 func (g Game) ID() (name string, version uint16) { return g.name, g.version }
-
-// NewestRules returns the latest version of the game's rules: ID's, unless it is a [rollback.Evolver].
-func (g Game) NewestRules() uint16 { return g.newest }
 
 // TicksPerSecond returns the game's rate.
 func (g Game) TicksPerSecond() int { return int(g.rate) }
@@ -79,17 +74,13 @@ func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {
 // simulation is a [rollback.Playhead] of any game.
 type simulation interface {
 	step(inputs [2]uint32) rollback.Running
-	rules() uint16
 	Over() bool
 	Snapshot() rollback.Snapshot
 }
 
 type typed[S any, I rollback.Input] struct {
 	*rollback.Playhead[S, I]
-	evolver traits.Evolver[S]
 }
-
-func (t typed[S, I]) rules() uint16 { return t.evolver.RulesOf(&t.State) }
 
 func (t typed[S, I]) step(inputs [2]uint32) rollback.Running {
 	t.Step([2]I{I(inputs[0]), I(inputs[1])})

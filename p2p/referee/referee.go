@@ -235,9 +235,6 @@ func (r *Referee) Ruling() (Ruling, bool) {
 // Tick returns the tick of the live state.
 func (r *Referee) Tick() rollback.Tick { return r.tick }
 
-// Rules returns the version that the match is played by. The referee must not be resting.
-func (r *Referee) Rules() uint16 { return r.sim.rules() }
-
 // Next returns the first tick whose inputs player has yet to report.
 func (r *Referee) Next(player rollback.Player) rollback.Tick { return r.accounts[player].next }
 

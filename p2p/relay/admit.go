@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"math"
 	"time"
@@ -186,7 +185,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
-		game: s.gameOf(e), newest: max(e.Rules, e.Newest), can: e.Can, sharesRules: r.sharesRules(e),
+		sharesRules: r.game != nil && plays(r.game, e), hasGame: s.gameOf(e) != nil,
 		stream: s.newStream(r, e.Role),
 		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
@@ -223,17 +222,10 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 }
 
 func (s *Server) sendAdmitted(m *member) {
-	// The room's game is its host's word, and a guest who believes that there is no referee trusts the host.
-	game := cmp.Or(m.game, m.room.game)
-	admitted := protocol.Admitted{Embedded: s.embedded(), Referees: game != nil, Can: protocol.Ours, Seating: m.seating}
-	if allowance := s.cfg.Limits.BytesPerSecond; allowance != protocol.UsualAllowance {
-		admitted.Allowance = uint32(min(allowance, math.MaxInt32))
-	}
-	if game != nil {
-		_, oldest := game.ID()
-		admitted.Newest = protocol.Newest(oldest, game.NewestRules())
-	}
-	s.sendMessage(&m.endpoint, &admitted)
+	s.sendMessage(&m.endpoint, &protocol.Admitted{
+		Embedded: s.embedded(), Referees: m.hasGame || m.room.game != nil, Seating: m.seating,
+		Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
+	})
 }
 
 // pin takes a verified roster from the room's host. Once it names a guest, the

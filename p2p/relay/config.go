@@ -5,7 +5,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 )
@@ -63,7 +62,7 @@ func DefaultLimits() Limits {
 		RoomsPerSource:      64,
 		GuessesPerMinute:    30,
 		Spectators:          16,
-		BytesPerSecond:      protocol.UsualAllowance,
+		BytesPerSecond:      48 << 10,
 		TicksPerSecond:      120,
 		HandshakesPerSecond: 1000,
 		STUNPerSecond:       2000,

@@ -129,6 +129,20 @@ func (s *Server) answerKnock(now time.Time, d datagram.Datagram) {
 	}
 	s.sealed = wire.Marshal(s.sealed[:0], &protocol.Cookie{Version: protocol.Version, Nonce: knock.Nonce, Token: s.gate.token(now, d.Remote)})
 	s.send(d.Reply(s.sealed))
+	if knock.Version != protocol.Version {
+		s.tellTurnedAway(now, knock)
+	}
+}
+
+// tellTurnedAway lets a host know why its friend does not come.
+func (s *Server) tellTurnedAway(now time.Time, knock protocol.Knock) {
+	r := s.rooms[knock.Room]
+	if r == nil || r.id != knock.Room {
+		return
+	}
+	if host := r.seats[protocol.Host]; host != nil && r.turnedAway.Due(now, warnEvery) {
+		s.sendMessage(&host.endpoint, &protocol.TurnedAway{Version: knock.Version})
+	}
 }
 
 func (s *Server) answerHello(now time.Time, d datagram.Datagram) {

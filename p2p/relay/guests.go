@@ -47,7 +47,7 @@ func (s *Server) hearPlacard(r *room, message []byte) {
 // waits for their stream to be idle, so that a host cannot make it overflow.
 func (s *Server) showPlacard(now time.Time, m *member) {
 	isNew := m.shown != m.room.placard
-	if isNew && m.can.Has(protocol.Placards) && m.stream.Idle() {
+	if isNew && m.stream.Idle() {
 		m.shown = m.room.placard
 		s.sendReliably(now, m, m.shown)
 	}

@@ -38,9 +38,7 @@ type member struct {
 	process uint64
 	key     secure.PublicKey
 	seating protocol.Seating // as it was at admission
-	game    *referee.Game    // the one that it named, or nil if the relay lacks that
-	newest  uint16           // the latest rules that it knows
-	can     protocol.Capabilities
+	hasGame bool
 	heard   time.Time
 	bytes   *rate.Limiter
 	warned  pace.Every
@@ -158,8 +156,6 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			s.hearCheckpoint(now, m, message)
 		case kind == protocol.KindWish && m.role == protocol.Host:
 			s.deal(now, m, message)
-		case kind == protocol.KindRoster && m.role == protocol.Host:
-			s.hearRoster(m, message)
 		case kind == protocol.KindReseat && m.role == protocol.Host:
 			s.hearReseat(now, m.room, message)
 		case kind == protocol.KindPlacard && m.role == protocol.Host:
@@ -169,20 +165,6 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 		}
 	}
 	s.flush(now, m)
-}
-
-func (s *Server) hearRoster(m *member, message []byte) {
-	var roster protocol.Roster
-	if m.room.roster.Full() {
-		return
-	}
-	if !wire.Unmarshal(message, &roster) || roster.Host.Key != m.key || !roster.Full() || !roster.Verify(m.room.id) {
-		// Signatures are costly to check, so a host gets one try.
-		s.drop(dropBadProof)
-		s.remove(m)
-		return
-	}
-	s.seatGuest(m.room, roster.Guest)
 }
 
 // leave frees m's place. A guest who never got to play leaves the room open for another.

@@ -24,16 +24,6 @@ func (s *Server) provenTo(m *member) bool {
 	return m.sharesRules && m.room.referee.Proven(rollback.Player(m.role))
 }
 
-// sharesRules reports whether r's game is the one that a client names, in some version that both know.
-func (r *room) sharesRules(client *protocol.Enter) bool {
-	if r.game == nil {
-		return false
-	}
-	name, oldest := r.game.ID()
-	newest := min(r.game.NewestRules(), max(client.Rules, client.Newest))
-	return name == client.Game && max(oldest, client.Rules) <= newest
-}
-
 // introduce tells the referee that m has taken a seat. If another had it before, the
 // referee goes: that may have been the host under a second key, proving what it liked.
 func (r *room) introduce(m *member) {

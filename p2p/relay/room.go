@@ -35,8 +35,9 @@ type room struct {
 	source        *source
 	opened, heard time.Time
 	closed        bool // a player has left for good
-	reseated      bool // a guest has been replaced, so only the host's word on that seat counts
+	reseated      bool // the host has said who has the guest's seat, so no roster's word on that counts
 	placard       *protocol.Placard
+	turnedAway    pace.Every
 
 	seats    [2]*member
 	left     [2]bool // that player has left, and has not come back

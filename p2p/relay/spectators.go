@@ -28,7 +28,7 @@ func (s *Server) serveCheckpoint(now time.Time, m *member) {
 	if r := m.room; r.sound() && s.provenTo(m) && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
 		m.fetching = false
 		switch snapshot := r.referee.Snapshot(); {
-		case len(snapshot.State) <= s.cfg.MaxState && r.referee.Rules() <= m.newest:
+		case len(snapshot.State) <= s.cfg.MaxState:
 			s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: snapshot})
 		case m.role == protocol.Watcher:
 			s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
@@ -43,9 +43,7 @@ func (s *Server) feed(now time.Time, m *member, frame []byte) {
 		return
 	}
 	r := m.room
-	// The refusal of its fetch may have been lost. One who has yet to see the last match out is told afterwards.
-	tooOld := r.sound() && r.referee.Rules() > m.newest && r.last.referee == nil
-	if r.strays >= maxStrays || tooOld {
+	if r.strays >= maxStrays {
 		s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
 		return
 	}

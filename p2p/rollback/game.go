@@ -30,7 +30,7 @@ type Input interface {
 // pointers, slices or maps unless the game is a [Copier]. Every method must give
 // the same result on every machine. [SyncTest] finds most breaches of both rules.
 //
-// A game may also be a [Sizer], a [Pacer], a [Predictor] and an [Evolver].
+// A game may also be a [Sizer], a [Pacer] and a [Predictor].
 type Game[S any, I Input] interface {
 	// ID names the game, in 1 to 64 printable bytes, and the version of its
 	// rules. Two players can meet only if both agree.
@@ -85,22 +85,4 @@ type Predictor[I Input] interface {
 	// PredictInput returns the likeliest input for the tick after one with
 	// last, which may itself be a guess. It must depend on nothing else.
 	PredictInput(last I) I
-}
-
-// Evolver is a [Game] that has gained newer rules, and goes on playing the older
-// with builds that know only those. ID keeps the oldest version, and each match's
-// set-up says which it is played by.
-//
-// A relay that is too old for a match only forwards it, and a spectator who is
-// too old is refused. So is a guest, unless the host's wish can fall back.
-type Evolver[S any] interface {
-	// NewestRules returns the latest version that this build plays. It plays all from ID's on.
-	NewestRules() uint16
-	// RulesOf returns the version that a match is played by.
-	RulesOf(state *S) uint16
-	// RulesName returns what players call a version, in a word: "update to duel".
-	RulesName(version uint16) string
-	// FallBack returns what the host would play instead of wish with a guest who
-	// knows no rules after version, or false if it would rather wait for another.
-	FallBack(wish []byte, version uint16) (older []byte, ok bool)
 }

@@ -5,7 +5,7 @@ import "time"
 // An input that has not changed is no news: the peer has predicted it. So a
 // change is sent at once, a few times over, and between changes payloads are
 // rare. That uses up some of the peer's prediction limit, and so it is done
-// only while the peer says that it is at ease. The first release never does.
+// only while the peer says that it is at ease.
 const (
 	// newsRepeats is how many payloads in a row carry a change. All are lost once in 8,000 times at 5% loss.
 	newsRepeats = 3

@@ -13,13 +13,11 @@ func resting(host, guest *toyConfig) { host.Input, guest.Input = idle, idle }
 func TestAHostAtRestSendsRarelyOnlyToAGuestWhoCanWait(t *testing.T) {
 	const everyTick, everyThird = 600, 200
 	for name, c := range map[string]struct {
-		profile  netsim.Profile
-		limit    int
-		released bool
-		want     int
+		profile netsim.Profile
+		limit   int
+		want    int
 	}{
 		"the usual guest":     {profile: netsim.WiFi(), want: everyThird},
-		"the first release":   {profile: netsim.WiFi(), released: true, want: everyTick},
 		"a low limit":         {profile: netsim.WiFi(), limit: 8, want: everyTick},
 		"lockstep":            {profile: netsim.Clean(), limit: Lockstep, want: everyTick},
 		"a long way":          {profile: netsim.Profile{RTT: 300 * time.Millisecond}, want: everyTick},
@@ -30,11 +28,9 @@ func TestAHostAtRestSendsRarelyOnlyToAGuestWhoCanWait(t *testing.T) {
 			guest.MaxRollback = c.limit
 		})
 		sent := 0
-		m.net.Filter = func(from *netsim.Node, d datagram.Datagram) bool {
+		m.net.Filter = func(from *netsim.Node, _ datagram.Datagram) bool {
 			if from == m.host.node {
 				sent++
-			} else if c.released {
-				d.Data[0] &^= byte(isAtEase)
 			}
 			return true
 		}

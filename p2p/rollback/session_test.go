@@ -3,7 +3,6 @@ package rollback
 import (
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -227,24 +226,3 @@ func (versioned) NewestRules() uint16                    { return 9999 }
 func (versioned) RulesOf(s *toy.State) uint16            { return uint16(s.Limit) }
 func (versioned) RulesName(uint16) string                { return "" }
 func (versioned) FallBack([]byte, uint16) ([]byte, bool) { return nil, false }
-
-func TestARepairCannotChangeTheRules(t *testing.T) {
-	m := newPair(t, netsim.WiFi(), func(host, guest *toyConfig) {
-		guest.Game = versioned{}
-		host.Tamper = func(tick Tick, s *toy.State) {
-			if tick == 100 {
-				s.Limit = 5000
-			}
-		}
-	})
-	m.runTo(130)
-	sound := m.guest.Simulate(120)
-	swapped := sound
-	swapped.State = toy.Game{}.Encode(nil, m.host.StateAt(120))
-	if err := m.guest.Restore(swapped); err == nil || !strings.Contains(err.Error(), "other rules") {
-		t.Errorf("a snapshot by other rules gave %v", err)
-	}
-	if err := m.guest.Restore(sound); err != nil {
-		t.Error(err)
-	}
-}

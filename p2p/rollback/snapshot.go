@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 )
 
 const (
@@ -68,9 +66,6 @@ func (s *Session[S, I]) Restore(snapshot Snapshot) error {
 	var state S
 	if err := s.cfg.Game.Decode(&state, snapshot.State); err != nil {
 		return fmt.Errorf("reading the snapshot: %w", err)
-	}
-	if rules := traits.EvolverOf[S](s.cfg.Game); rules.RulesOf(&state) != rules.RulesOf(s.State()) {
-		return errors.New("the snapshot is of a match by other rules")
 	}
 	_, kept := s.InputsAt(snapshot.Tick)
 	canReplay := kept || snapshot.Tick == s.confirmed

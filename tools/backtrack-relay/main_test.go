@@ -16,10 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
-	"github.com/backtrack-game/backtrack/tools/internal/duel"
 )
 
 func writeFile(t *testing.T, name, content string) string {
@@ -123,10 +122,13 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	arena := maze.BuiltIn()[0].Grid
 	relay := start(t, "--key", key, "--mazes", filepath.Dir(writeFile(t, "arena.txt", arena.String())), "--drain", "1h")
 	network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1"), Relay: relay.udp, RelayOnly: true}
-	players := duel.Players(1, sim.Classic, 0)
+	type seat = p2p.Seat[modes.State, modes.Input]
+	player := p2p.Config[modes.State, modes.Input]{
+		Game: modes.Game{}, Wish: modes.Plan{}.Terms().Encode(), Input: func(*modes.State) modes.Input { return 0 },
+	}
 	wantRefusal := func(network p2p.Network, words string) {
 		t.Helper()
-		if err := p2p.Host(t.Context(), players[0], network, func(*duel.Seat) {}); err == nil || !strings.Contains(err.Error(), words) {
+		if err := p2p.Host(t.Context(), player, network, func(*seat) {}); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}
@@ -140,15 +142,15 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	withKey := network
 	withKey.RelayKey = key
 	match.Go(func() {
-		errs[0] = p2p.Host(ctx, players[0], withKey, func(seat *duel.Seat) {
-			for _, event := range seat.Events() {
+		errs[0] = p2p.Host(ctx, player, withKey, func(host *seat) {
+			for _, event := range host.Events() {
 				if event, ok := event.(p2p.Hosting); ok {
 					hosting = event
-					match.Go(func() { errs[1] = p2p.Join(t.Context(), event.Invite, players[1], network, func(*duel.Seat) {}) })
+					match.Go(func() { errs[1] = p2p.Join(t.Context(), event.Invite, player, network, func(*seat) {}) })
 				}
 			}
-			if state := seat.State(); state != nil {
-				dealt = state.Grid
+			if state := host.State(); state != nil {
+				dealt = state.Duel.Maze.Grid
 			}
 		})
 	})

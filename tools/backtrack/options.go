@@ -106,7 +106,7 @@ func (o *options) plan() match.Plan {
 	if scripted && !plan.OneHit {
 		usual = match.Classic
 	}
-	plan.Mode, plan.OrClassic = parsed(o, "mode", usual, match.ParseMode), o.String("mode") == "" && !plan.OneHit
+	plan.Mode = parsed(o, "mode", usual, match.ParseMode)
 	if plan.OneHit && plan.Mode != match.Duel {
 		o.fail(badUsage("--one-hit is only for the duel, and not for %v", plan.Mode))
 	}

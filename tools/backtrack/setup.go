@@ -52,7 +52,6 @@ func (p *program) setup(o *options) *setup {
 		},
 		Options:  rollback.Options{MaxRollback: o.whole("max-rollback", 0, 1, rollback.MaxRollbackLimit)},
 		Observer: p.console,
-		AnyRules: true,
 	}
 	if o.Bool("verbose") {
 		s.Online.Logger = p.console.Logger()

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -31,15 +32,17 @@ const (
 	settleLimit = 30 * time.Second
 )
 
-type puppet = p2ptest.Puppet[sim.State, sim.Input]
+type puppet = p2ptest.Puppet[modes.State, modes.Input]
 
 func newPuppet(relay netip.AddrPort, room uint64, player rollback.Player, forwarded func(time.Time, []byte)) (*puppet, error) {
 	wish := sim.Wish{Rules: sim.DefaultRules(sim.Mode(room % 2))}
 	wish.Rules.Endless = true
 	bots := [2]bot.Bot{bot.NewRandom(2 * room), bot.NewRandom(2*room + 1)}
-	return p2ptest.NewPuppet(p2ptest.PuppetConfig[sim.State, sim.Input]{
-		Game: sim.Game{}, Relay: relay, Room: room, Player: player, Wish: wish.Encode(), Forwarded: forwarded,
-		Inputs: func(s *sim.State) [2]sim.Input { return [2]sim.Input{bots[0].Input(s, 0), bots[1].Input(s, 1)} },
+	return p2ptest.NewPuppet(p2ptest.PuppetConfig[modes.State, modes.Input]{
+		Game: modes.Game{}, Relay: relay, Room: room, Player: player, Wish: wish.Encode(), Forwarded: forwarded,
+		Inputs: func(s *modes.State) [2]modes.Input {
+			return [2]modes.Input{modes.Input(bots[0].Input(&s.Classic, 0)), modes.Input(bots[1].Input(&s.Classic, 1))}
+		},
 	})
 }
 

@@ -1,32 +1,24 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
-// drawDuel plays the game that the programs do, with the duel wished for, through a
-// relay that one time in four has only rules 1, as a released one does.
+// drawDuel plays the game that the programs do, with the duel wished for.
 func drawDuel(r *run[modes.State, modes.Input], seed uint64) game[modes.State, modes.Input] {
 	g := game[modes.State, modes.Input]{
 		relay: &relay.Config{Games: []referee.Game{referee.For(modes.Game{})}, MaxState: modes.MaxState},
 		seed:  func(s *modes.State) *uint64 { return &s.Duel.Seed }, begin: func() {}, check: func() error { return nil },
 		rate: rollback.TickRate, flatBytes: modes.MaxState, watchable: true,
 	}
-	oldRelay := r.chance(0.25)
-	if oldRelay {
-		g.relay = &relay.Config{Games: []referee.Game{referee.For(sim.Game{})}, MaxState: sim.StateSize}
-	}
-	wish := modes.Wish{Duel: &duel.Wish{Rules: duel.DefaultRules()}, Classic: pick(r, nil, &sim.Wish{Rules: sim.DefaultRules(sim.Classic)})}
+	wish := modes.Wish{Duel: &duel.Wish{Rules: duel.DefaultRules()}}
 	g.wishFor = func(ticks int32) []byte {
 		wish.Duel.Rules.TickLimit = ticks
 		return wish.Encode()
@@ -38,6 +30,6 @@ func drawDuel(r *run[modes.State, modes.Input], seed uint64) game[modes.State, m
 			Input: func(s *modes.State) modes.Input { return modes.Input(player.Input(&s.Duel, seat)) },
 		}
 	}
-	r.tell(fmt.Sprintf("the duel; the relay has only rules 1: %v", oldRelay))
+	r.tell("the duel")
 	return g
 }

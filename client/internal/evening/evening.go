@@ -13,7 +13,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -27,10 +26,8 @@ type View struct {
 	// Gathered says that they met in a lobby, so that even their first match waits until both are ready.
 	Gathered bool
 	// Talks says that the other player's game keeps an evening too. With one that
-	// does not, such as the first release, all that can be done is to ask for a rematch.
+	// does not, such as a headless bot, all that can be done is to ask for a rematch.
 	Talks bool
-	// ClassicOnly says that the guest's game does not know the duel.
-	ClassicOnly bool
 
 	// Plan is the next match. It is nil for a guest who has not been told.
 	Plan *modes.Plan
@@ -72,8 +69,6 @@ type Evening struct {
 
 	// voted says that the seat has been told to go on to the next match, which cannot be taken back.
 	voted bool
-	// heeds says that the other player's game takes messages at all.
-	heeds bool
 
 	stale  bool   // the other side lacks this side's latest offer or answer
 	outbox []note // the other notes that wait to be sent
@@ -94,8 +89,6 @@ func Guest(name string) *Evening {
 func (e *Evening) Meet(peer p2p.Met) {
 	e.Names[e.Other()] = peer.PeerName
 	e.Together, e.Gathered, e.Talks = true, peer.Lobby, false
-	e.ClassicOnly = e.Hosting() && peer.NewestRules < duel.RulesVersion
-	e.heeds = peer.Messages
 	e.revise()
 	e.Ready[e.Me] = e.voted
 }

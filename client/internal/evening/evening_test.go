@@ -12,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -31,8 +30,8 @@ func meet(tb testing.TB) *pair {
 
 func (p *pair) welcome(name string) {
 	p.guest = Guest(name)
-	p.host.Meet(p2p.Met{PeerName: name, NewestRules: duel.RulesVersion, Messages: true})
-	p.guest.Meet(p2p.Met{PeerName: "Ann", NewestRules: duel.RulesVersion, Messages: true})
+	p.host.Meet(p2p.Met{PeerName: name})
+	p.guest.Meet(p2p.Met{PeerName: "Ann"})
 	p.settle()
 }
 
@@ -170,15 +169,14 @@ func TestOnlyAGuestWhoLostPicksTheMazeAndTheNextGuestInheritsNothing(t *testing.
 }
 
 func TestWithAGameThatDoesNotTalkThereIsOnlyTheVote(t *testing.T) {
-	host := Host("Ann", modes.Plan{OrClassic: true})
-	host.Meet(p2p.Met{PeerName: "Bo", NewestRules: sim.RulesVersion})
+	host := Host("Ann", modes.Plan{})
+	host.Meet(p2p.Met{PeerName: "Bo"})
 	host.Finish(1, sim.Player1Won)
 	host.SetReady(true)
 	host.Voted()
 	host.SetReady(false)
 	want(t, "the host is still ready", host.Ready[0], true)
 	want(t, "the host votes again", host.Votes(), false)
-	want(t, "classic only", host.ClassicOnly, true)
 	want(t, "the guest picks", host.GuestPicks, false)
 	want(t, "chat refused", host.Say(time.Time{}, 1, "hello") != nil, true)
 	host.HearVote()

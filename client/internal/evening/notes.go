@@ -1,8 +1,8 @@
 package evening
 
 import (
-	"encoding/binary"
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -107,7 +107,7 @@ func (e *Evening) post(n note) error {
 
 // Flush hands the notes that are waiting to send. What send refuses is tried again the next time.
 func (e *Evening) Flush(send func([]byte) error) {
-	if !e.heeds {
+	if !e.Together {
 		return
 	}
 	sent := func(n note) bool {

@@ -75,12 +75,8 @@ func (p *piece) Fields(c *wire.Codec) {
 	wire.Uint(c, &p.index)
 	wire.Fixed(c, &p.sent, 4)
 	c.Bytes(&p.data, pieceSize)
-	if !c.Optional(p.halves != bothHalves) {
-		p.halves = bothHalves
-		return
-	}
 	wire.Uint(c, &p.halves)
-	c.Require(p.halves == firstHalf || p.halves == secondHalf)
+	c.Require(p.halves >= firstHalf && p.halves <= bothHalves)
 }
 
 // receipt tells all that has arrived, so a lost one costs nothing.

@@ -5,7 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
-// Reseat tells a relay that has [Reseats] who now holds the guest's seat. It
+// Reseat tells a relay who now holds the guest's seat. It
 // overrules every roster, since a guest who has gone still has a signed one.
 type Reseat struct {
 	// Guest is the seat key, or zero to open the seat.
@@ -18,11 +18,11 @@ func (*Reseat) Kind() wire.Kind { return KindReseat }
 // Fields implements [wire.Message].
 func (m *Reseat) Fields(c *wire.Codec) { c.Array(m.Guest[:]) }
 
-// maxPlacard leaves a placard room to grow.
+// maxPlacard holds two names, padded and sealed.
 const maxPlacard = 256
 
 // Placard says who is playing, sealed for those who have the watch code. The host
-// gives it to the relay, which passes it to spectators unread. All three need [Placards].
+// gives it to the relay, which passes it to spectators unread.
 type Placard struct {
 	Sealed []byte
 }

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"net/netip"
 	"slices"
 
@@ -76,23 +75,31 @@ func (m *Switch) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Count)
 }
 
-// Greeting is each player's first word after a handshake. Protocol stays its
-// first field in every version.
+// Greeting is each player's first word after a handshake.
 type Greeting struct {
-	Protocol uint16
-	Game     string
-	// Rules is the oldest version that the sender would play now. To the first release, it is the only one.
+	Game  string
 	Rules uint16
+	Rate  traits.Rate
 	Name  string
+	Options
 	// Playing says that the sender is in a match, and will hand it over.
 	Playing bool
-	Can     Capabilities
-	// Rate is the game's ticks a second, or zero for the usual.
-	Rate traits.Rate
-	// Newest is the latest rules that the sender knows, or zero if its game has only one version.
-	Newest uint16
 	// Before is how many of the room's matches a host has played with earlier guests.
 	Before Match
+}
+
+// Options are what a player's game, program and route have chosen.
+type Options struct {
+	// Negotiates says that the game has a use for GuestWish.
+	Negotiates bool
+	// Lobby says that the first match may wait for the host. It does if both say so.
+	Lobby bool
+	// Stays says that a host opens its room again when the relay closes it for its age.
+	Stays bool
+	// ProbesPorts says that the player takes part in port probing.
+	ProbesPorts bool
+	// WantsRendezvousKey says that a guest could use the channels of an internet code, and lacks their key.
+	WantsRendezvousKey bool
 }
 
 // Kind implements [wire.Message].
@@ -100,30 +107,18 @@ func (*Greeting) Kind() wire.Kind { return KindGreeting }
 
 // Fields implements [wire.Message].
 func (m *Greeting) Fields(c *wire.Codec) {
-	wire.Uint(c, &m.Protocol)
 	textField(c, &m.Game, MaxName)
 	wire.Uint(c, &m.Rules)
+	wire.Uint(c, &m.Rate)
 	textField(c, &m.Name, MaxName)
+	c.Bool(&m.Negotiates)
+	c.Bool(&m.Lobby)
+	c.Bool(&m.Stays)
+	c.Bool(&m.ProbesPorts)
+	c.Bool(&m.WantsRendezvousKey)
 	c.Bool(&m.Playing)
-	if c.Optional(m.Can != 0) {
-		wire.Uint(c, &m.Can)
-	}
-	if c.Optional(m.Rate != 0) {
-		wire.Uint(c, &m.Rate)
-	}
-	if c.Optional(m.Newest != 0) {
-		wire.Uint(c, &m.Newest)
-	}
-	if c.Optional(m.Before != 0) {
-		wire.Uint(c, &m.Before)
-	}
+	wire.Uint(c, &m.Before)
 }
-
-// TicksPerSecond returns the rate of the sender's game.
-func (m *Greeting) TicksPerSecond() traits.Rate { return cmp.Or(m.Rate, traits.UsualRate) }
-
-// NewestRules returns the latest rules that the sender knows.
-func (m *Greeting) NewestRules() uint16 { return max(m.Rules, m.Newest) }
 
 // Setup starts a match. Only the host sends it.
 type Setup struct {
@@ -141,7 +136,7 @@ func (*Setup) Kind() wire.Kind { return KindSetup }
 func (m *Setup) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	wire.Fixed(c, &m.ID, 8)
-	m.Roster.Fields(c)
+	m.Roster.fields(c)
 	c.Bytes(&m.Setup, MaxState)
 }
 

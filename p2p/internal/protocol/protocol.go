@@ -16,10 +16,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Version stays 1. Every released build demands that the other side's equals
-// its own, so raising it would cut them all off; add [Capabilities] instead.
-// Knock and Cookie keep their layout in any case, so that a mismatch can be named.
-const Version uint16 = 1
+// Version rises with any change to a message. Nothing is negotiated: builds whose versions
+// differ do not play. Knock and Cookie never change, so that each side can say who must update.
+const Version uint16 = 2
 
 // The first byte of a datagram. STUN's is below 0x40.
 const (
@@ -48,8 +47,8 @@ const (
 	KindStatus
 	KindFollow
 	KindFeed
+	KindTurnedAway
 	// The rest travel in the channel's stream.
-	KindRoster
 	KindWish
 	KindDealt
 	KindCheckpoint

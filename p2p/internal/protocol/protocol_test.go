@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/zeebo/xxh3"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
@@ -17,14 +16,11 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/referee"
 )
 
-// releasedKinds is how many of the blanks the first release has.
-const releasedKinds = 28
-
 // blanks returns one empty message of every type.
 func blanks() []wire.Message {
 	return []wire.Message{
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
-		&Enter{}, &Admitted{}, &Refused{}, &Roster{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
+		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
 		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{}, &Reseat{}, &Placard{}, &Switch{},
 	}
@@ -81,43 +77,13 @@ func TestEveryFieldOfEveryMessageCrossesTheWire(t *testing.T) {
 	}
 }
 
-// released returns the samples as the first release would have sent them.
-func released() []wire.Message {
-	list := samples()[:releasedKinds]
-	for _, m := range list {
-		switch m := m.(type) {
-		case *Greeting:
-			m.Can, m.Rate, m.Newest, m.Before = 0, 0, 0, 0
-		case *Enter:
-			m.Can, m.Newest = 0, 0
-		case *Admitted:
-			m.Can, m.Seating, m.Allowance, m.Newest = 0, 0, 0, 0
-		}
-	}
-	return list
-}
-
-// If this fails, undo the change. What is new goes in an optional field or a new message.
-func TestTheReleasedLayoutsStand(t *testing.T) {
-	var all []byte
-	for _, m := range released() {
-		all = wire.Marshal(all, m)
-	}
-	if got := xxh3.Hash(all); got != 0xdffb5d20dd9e6dff {
-		t.Errorf("the released layouts hash to %#x", got)
-	}
-}
-
-func TestOptionalFieldsFollowTheReleasedOnesAndMayBeAbsent(t *testing.T) {
-	whole, got := samples(), blanks()
-	for i, want := range released() {
-		old := wire.Marshal(nil, want)
-		if !bytes.HasPrefix(wire.Marshal(nil, whole[i]), old) {
-			t.Errorf("a released build would misread %T", want)
-		}
-		if !wire.Unmarshal(old, got[i]) || !cmp.Equal(want, got[i], cmpopts.EquateComparable(netip.AddrPort{})) {
-			t.Errorf("a released build's %T reads as %+v", want, got[i])
-		}
+// If this fails, undo the change: every version must read these two, to name a mismatch.
+func TestKnockAndCookieNeverChange(t *testing.T) {
+	knock := wire.Marshal(nil, &Knock{Version: 0x0102, Nonce: [8]byte{3}, Room: [16]byte{4}})
+	cookie := wire.Marshal(nil, &Cookie{Version: 0x0102, Nonce: [8]byte{3}, Token: Token{4}})
+	fields := [26]byte{1, 2, 3, 10: 4}
+	if !bytes.Equal(knock, append([]byte{0x40}, fields[:]...)) || !bytes.Equal(cookie, append([]byte{0x41}, fields[:]...)) {
+		t.Errorf("a knock is %x, and a cookie %x", knock, cookie)
 	}
 }
 

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"crypto/ed25519"
 	"slices"
 
@@ -42,11 +41,7 @@ type Roster struct {
 	Host  secure.Proof
 }
 
-// Kind implements [wire.Message].
-func (*Roster) Kind() wire.Kind { return KindRoster }
-
-// Fields implements [wire.Message].
-func (m *Roster) Fields(c *wire.Codec) {
+func (m *Roster) fields(c *wire.Codec) {
 	proofFields(c, &m.Watch)
 	c.Array(m.Ticket[:])
 	c.Array(m.Guest[:])
@@ -94,9 +89,6 @@ type Enter struct {
 	Rules     uint16
 	HasRoster bool
 	Roster    Roster
-	Can       Capabilities
-	// Newest is [Greeting.Newest].
-	Newest uint16
 }
 
 // Kind implements [wire.Message].
@@ -112,13 +104,7 @@ func (m *Enter) Fields(c *wire.Codec) {
 	textField(c, &m.Game, MaxName)
 	wire.Uint(c, &m.Rules)
 	if c.Bool(&m.HasRoster); m.HasRoster {
-		m.Roster.Fields(c)
-	}
-	if c.Optional(m.Can != 0) {
-		wire.Uint(c, &m.Can)
-	}
-	if c.Optional(m.Newest != 0) {
-		wire.Uint(c, &m.Newest)
+		m.Roster.fields(c)
 	}
 }
 
@@ -128,21 +114,13 @@ type Admitted struct {
 	Embedded bool
 	// Referees says that the relay has the room's game and rules.
 	Referees bool
-	Can      Capabilities
 	Seating  Seating
-	// Allowance is the bytes a second that the client may send, or zero for UsualAllowance.
+	// Allowance is the bytes a second that the client may send.
 	Allowance uint32
-	// Newest is [Greeting.Newest], of the relay's copy of the room's game.
-	Newest uint16
 }
-
-// UsualAllowance is a stock relay's, and that of any that does not tell its own.
-const UsualAllowance = 48 << 10
 
 // BytesPerSecond returns the client's allowance.
-func (m Admitted) BytesPerSecond() int {
-	return int(min(cmp.Or(m.Allowance, UsualAllowance), maxAllowance))
-}
+func (m Admitted) BytesPerSecond() int { return int(min(m.Allowance, maxAllowance)) }
 
 // maxAllowance is beyond what any transfer reaches.
 const maxAllowance = 64 << 20
@@ -168,16 +146,8 @@ func (*Admitted) Kind() wire.Kind { return KindAdmitted }
 func (m *Admitted) Fields(c *wire.Codec) {
 	c.Bool(&m.Embedded)
 	c.Bool(&m.Referees)
-	if c.Optional(m.Can != 0, m.Seating != SeatOpen) {
-		wire.Uint(c, &m.Can)
-		wire.Uint(c, &m.Seating)
-	}
-	if c.Optional(m.Allowance != 0) {
-		wire.Uint(c, &m.Allowance)
-	}
-	if c.Optional(m.Newest != 0) {
-		wire.Uint(c, &m.Newest)
-	}
+	wire.Uint(c, &m.Seating)
+	wire.Uint(c, &m.Allowance)
 }
 
 // Refusal is why a relay said no.
@@ -212,3 +182,14 @@ func (*Refused) Kind() wire.Kind { return KindRefused }
 func (m *Refused) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Why)
 }
+
+// TurnedAway tells a host that someone has knocked at its room with another version of the protocol.
+type TurnedAway struct {
+	Version uint16
+}
+
+// Kind implements [wire.Message].
+func (*TurnedAway) Kind() wire.Kind { return KindTurnedAway }
+
+// Fields implements [wire.Message].
+func (m *TurnedAway) Fields(c *wire.Codec) { wire.Uint(c, &m.Version) }

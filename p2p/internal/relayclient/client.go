@@ -39,7 +39,6 @@ type Config struct {
 	SeatKey ed25519.PrivateKey // nil for a watcher
 	Game    string
 	Rules   uint16
-	Newest  uint16 // as in [protocol.Enter]
 
 	// Relay lists the addresses of a public relay.
 	Relay []netip.AddrPort

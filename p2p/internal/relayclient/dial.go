@@ -136,7 +136,7 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 
 func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Channel, public bool) {
 	enter := protocol.Enter{
-		Role: c.cfg.Role, Process: c.process, Game: c.cfg.Game, Rules: c.cfg.Rules, Can: protocol.Ours, Newest: c.cfg.Newest,
+		Role: c.cfg.Role, Process: c.process, Game: c.cfg.Game, Rules: c.cfg.Rules,
 		Room: secure.Sign(c.cfg.Keys.Signing, protocol.SignRoom, channel.Binding()),
 	}
 	if c.cfg.SeatKey != nil {

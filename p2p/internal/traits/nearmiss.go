@@ -18,6 +18,7 @@ func optional[S, I any]() []reflect.Type {
 		reflect.TypeFor[copier[S]](),
 		reflect.TypeFor[sizer](),
 		reflect.TypeFor[pacer](),
+		reflect.TypeFor[interface{ ReadsRules(version uint16) bool }](),
 		reflect.TypeFor[interface{ PredictInput(last I) I }](),
 		reflect.TypeFor[interface {
 			Deal(wish []byte, seed uint64) ([]byte, error)

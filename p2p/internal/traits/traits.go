@@ -83,7 +83,6 @@ func Check[S, I any](game Game) error {
 	if size := MaxState(game); size < 1 || size > LargestState {
 		problems = append(problems, fmt.Errorf("MaxEncodedState is %d; it must be from 1 to %d", size, LargestState))
 	}
-	problems = append(problems, checkVersions[S](game))
 	if !Copies[S](game) {
 		problems = append(problems, checkFlat(reflect.TypeFor[S](), "state"))
 	}

@@ -24,8 +24,7 @@ func Marshal(dst []byte, m Message) []byte {
 	return c.Data()
 }
 
-// Unmarshal reads m from data and reports whether it was whole. Bytes after
-// the last field are ignored, which leaves later versions room to add some.
+// Unmarshal reads m from data and reports whether it was whole. Bytes after the last field are ignored.
 func Unmarshal(data []byte, m Message) bool {
 	if len(data) == 0 || KindOf(data) != m.Kind() {
 		return false

@@ -15,8 +15,6 @@ type Codec struct {
 	data    []byte
 	reading bool
 	failed  bool
-	// skipped is how many optional fields a writer has left out since the last that it wrote.
-	skipped int32
 }
 
 // Writer returns a codec that appends to dst.
@@ -36,28 +34,6 @@ func (c *Codec) Require(ok bool) {
 	if !ok {
 		c.failed = true
 	}
-}
-
-// Optional opens the fields that a later build added together at the end of a
-// message, and reports whether to read or write them. A reader of an earlier
-// build's message finds none, and leaves them as they are.
-//
-// A writer says of each field whether it is given, and they are left out if none
-// is. Should a later field be given, each of them keeps its place as one zero
-// byte. That is the zero of a varint, a Bool, and anything with a length before
-// it, so only such a field may have another after it.
-func (c *Codec) Optional(given ...bool) bool {
-	if c.reading {
-		return len(c.data) > 0
-	}
-	if !slices.Contains(given, true) {
-		c.skipped += int32(len(given))
-		return false
-	}
-	for ; c.skipped > 0; c.skipped-- {
-		c.data = append(c.data, 0)
-	}
-	return true
 }
 
 func (c *Codec) take(n int) []byte {

@@ -26,7 +26,7 @@ func blanks() []wire.Message {
 	return []wire.Message{
 		&protocol.Knock{}, &protocol.Cookie{}, &protocol.Hello{}, &protocol.Opener{},
 		&protocol.Enter{}, &protocol.Admitted{}, &protocol.Refused{}, &protocol.Report{}, &protocol.Status{},
-		&protocol.Follow{}, &protocol.Feed{}, &protocol.Roster{}, &protocol.Wish{}, &protocol.Dealt{},
+		&protocol.Follow{}, &protocol.Feed{}, &protocol.TurnedAway{}, &protocol.Wish{}, &protocol.Dealt{},
 		&protocol.Checkpoint{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.Placard{},
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Doubt{}, &protocol.Repaired{}, &protocol.Rematch{}, &protocol.Bye{},

@@ -34,14 +34,11 @@ type Dealer[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
 	dealer referee.Game // the same game, as a relay would deal it
 	random io.Reader
-	// wished is the host's wish, and wish the same or what it has fallen back to for this guest.
-	wished, wish []byte
+	wish   []byte // the host's
 	// guest is the guest's wish, or nil if they have no say.
 	guest        []byte
 	guestHeard   bool
 	guestRefusal error
-
-	versions Versions
 
 	stage stage
 	match protocol.Match
@@ -53,26 +50,29 @@ type Dealer[S any, I rollback.Input] struct {
 
 // New returns a dealer with no wish.
 func New[S any, I rollback.Input](game rollback.Game[S, I], random io.Reader) *Dealer[S, I] {
-	return &Dealer[S, I]{game: game, dealer: referee.For(game), random: random, versions: Versions{guest: anyRules}}
+	return &Dealer[S, I]{game: game, dealer: referee.For(game), random: random}
 }
 
 // SetWish tries the wish at once, so that a bad one fails by name, and keeps it if it is good.
-// A guest who is away may know no newer rules than the last wish needed, and must not be shut out.
-func (d *Dealer[S, I]) SetWish(wish []byte, guestAway bool) error {
-	fitted, v, err := d.fit(wish, d.versions.guest)
-	if err != nil {
+func (d *Dealer[S, I]) SetWish(wish []byte) error {
+	if err := d.try(wish, nil); err != nil {
 		return err
 	}
-	if guestAway && v.Oldest > d.versions.Oldest {
-		name := traits.EvolverOf[S](d.game).RulesName(v.Oldest)
-		return fmt.Errorf("the other player's game may be too old for %s; choose it when they are back", name)
-	}
 	// A host may try many wishes in a row, so the relay is not asked until a match is needed.
-	if !bytes.Equal(fitted, d.wish) {
+	if !bytes.Equal(wish, d.wish) {
 		d.Cancel()
 	}
-	d.wished, d.wish, d.versions = wish, fitted, v
+	d.wish = wish
 	return nil
+}
+
+// try deals a match from both wishes, to see that it can be. The guest's may be nil.
+func (d *Dealer[S, I]) try(host, guest []byte) error {
+	wish, err := d.negotiate(host, guest)
+	if err == nil {
+		_, err = d.dealHere(wish)
+	}
+	return err
 }
 
 // Prepare starts on the set-up of a match, unless one is under way.
@@ -82,21 +82,13 @@ func (d *Dealer[S, I]) Prepare(match protocol.Match) {
 	}
 }
 
-// redeal starts again on any set-up that is under way.
-func (d *Dealer[S, I]) redeal() {
-	if d.stage != unwanted {
+// ForgetGuest is for a new peer, or for none. Any set-up that the last one had a say in is dealt again.
+func (d *Dealer[S, I]) ForgetGuest() {
+	if d.Negotiates() && d.stage != unwanted {
 		d.Cancel()
 		d.Prepare(d.match)
 	}
-}
-
-// ForgetGuest is for a new peer, or for none. The last one's wish and rules no longer bear on the deal.
-func (d *Dealer[S, I]) ForgetGuest() {
-	if fellBack := d.versions.Playing != d.versions.Wished; fellBack || d.Negotiates() {
-		d.redeal()
-	}
 	d.guest, d.guestHeard = nil, false
-	d.wish, d.versions.Playing, d.versions.guest = d.wished, d.versions.Wished, anyRules
 }
 
 // Cancel drops the set-up that is under way.
@@ -151,16 +143,12 @@ func (d *Dealer[S, I]) Hear(answer protocol.Dealt) error {
 		return nil
 	}
 	err := errors.New(answer.Problem)
-	var rules uint16
 	if answer.Problem == "" {
-		rules, err = d.rulesOf(answer.Setup)
+		_, err = d.game.Start(answer.Setup)
 	}
 	if err != nil {
 		d.stage = declined
 		return err
-	}
-	if forAnotherGuest := rules != d.versions.Playing; forAnotherGuest {
-		return nil
 	}
 	d.stage, d.setup = dealt, answer.Setup
 	return nil

@@ -22,7 +22,7 @@ var wish, relays = toy.Lasting(1), toy.Lasting(2)
 // asking returns a dealer that has asked the relay for match 1.
 func asking(t *testing.T) *dealer {
 	d := &dealer{New(toy.Game{}, rand.NewChaCha8([32]byte{})), t, time.Unix(1, 0)}
-	if err := d.SetWish(wish, false); err != nil {
+	if err := d.SetWish(wish); err != nil {
 		t.Fatal(err)
 	}
 	d.Prepare(1)
@@ -70,7 +70,7 @@ func TestTheRelayDealsIfItCanAndOtherwiseTheHost(t *testing.T) {
 
 func TestANewChannelIsAskedAgainWithTheLastGoodWish(t *testing.T) {
 	d := asking(t)
-	if d.SetWish([]byte("bad"), false) == nil {
+	if d.SetWish([]byte("bad")) == nil {
 		t.Error("a bad wish was taken")
 	}
 	if d.AskAgain(); !d.asks(0, true) {

@@ -32,7 +32,7 @@ func (d *Dealer[S, I]) awaitsGuest() bool { return d.Negotiates() && !d.guestHea
 // agreedWish returns what to deal. A guest whose wish is of no use has no say.
 func (d *Dealer[S, I]) agreedWish() ([]byte, error) {
 	if d.guest != nil {
-		if _, d.guestRefusal = d.try(d.wish, d.guest); d.guestRefusal != nil {
+		if d.guestRefusal = d.try(d.wish, d.guest); d.guestRefusal != nil {
 			d.guest = nil
 		}
 	}

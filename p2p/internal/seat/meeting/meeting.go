@@ -34,16 +34,14 @@ type Meeting struct {
 	roster   protocol.Roster
 	reopened bool
 
-	peer         Peer
-	handshakes   int
-	owesGreeting bool
-	saidBye      bool // on the present channel
-	sounding     sounding
+	peer       Peer
+	handshakes int
+	saidBye    bool // on the present channel
+	sounding   sounding
 }
 
 // New returns a meeting that will greet each peer with ours.
 func New(cfg link.Config, ours protocol.Greeting) *Meeting {
-	ours.Protocol, ours.Can = protocol.Version, ours.Can|protocol.Ours
 	return &Meeting{Link: link.New(cfg), cfg: cfg, ours: ours}
 }
 
@@ -53,10 +51,8 @@ func (m *Meeting) Peer() Peer { return m.peer }
 // Greeted reports whether the other player's greeting has been accepted.
 func (m *Meeting) Greeted() bool { return !m.peer.Greeted.IsZero() }
 
-// PeerCan reports whether the other player has been greeted, and has these capabilities.
-func (m *Meeting) PeerCan(wanted protocol.Capabilities) bool {
-	return m.Greeted() && m.peer.Greeting.Can.Has(wanted)
-}
+// PeerOptions returns the other player's, which are all off until they have been greeted.
+func (m *Meeting) PeerOptions() protocol.Options { return m.peer.Greeting.Options }
 
 // PeerLeft reports whether the other player has said goodbye.
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
@@ -64,14 +60,13 @@ func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 // PeerRejoins reports whether the peer came to a match that this side was already in.
 func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
 
-// Begin starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
-// They are owed a greeting, which will say whether this side is playing, the oldest rules that it would
-// play, and how many of the room's matches were with earlier guests.
-func (m *Meeting) Begin(playing bool, oldest uint16, before protocol.Match) {
+// Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
+// It tells them whether this side is playing, and how many of the room's matches were with earlier guests.
+func (m *Meeting) Greet(playing bool, before protocol.Match) {
 	m.peer, m.saidBye, m.sounding = Peer{Key: m.PeerKey()}, false, sounding{}
-	m.ours.Playing, m.ours.Rules, m.ours.Before = playing, oldest, before
+	m.ours.Playing, m.ours.Before = playing, before
 	m.handshakes++
-	m.owesGreeting = true
+	m.SendReliably(&m.ours)
 }
 
 // Handshakes counts the peers that have been greeted, the same one again included.

@@ -17,7 +17,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-var chess = protocol.Greeting{Protocol: protocol.Version, Game: "chess", Rules: 3, Name: "Ann"}
+var chess = protocol.Greeting{Rate: 60, Game: "chess", Rules: 3, Name: "Ann"}
 
 // pair is two meetings with a perfect relay between them.
 type pair struct {
@@ -62,8 +62,7 @@ func (p *pair) carry(from, to *Meeting) {
 func (p *pair) hear(m *Meeting, message []byte) {
 	switch kind := wire.KindOf(message); {
 	case kind == protocol.KindIdentity:
-		m.Begin(false, chess.Rules, 0)
-		m.Greet("")
+		m.Greet(false, 0)
 	case kind == protocol.KindGreeting:
 		_ = m.HearGreeting(p.now, message) // both ends play chess
 	case m == p.host:
@@ -74,13 +73,12 @@ func (p *pair) hear(m *Meeting, message []byte) {
 func TestEachClashIsNamedAndLeavesThePeerUngreeted(t *testing.T) {
 	const accepted = "<nil>"
 	for want, change := range map[string]func(*protocol.Greeting) (cut int){
-		accepted: func(g *protocol.Greeting) int { g.Name = "Bo"; return 0 },
-		"has protocol version 2 and you have version 1; you need": func(g *protocol.Greeting) int { g.Protocol++; return 2 },
-		ErrSenseless.Error():                                                 func(*protocol.Greeting) int { return 4 },
+		accepted:             func(g *protocol.Greeting) int { g.Name = "Bo"; return 0 },
+		ErrSenseless.Error(): func(*protocol.Greeting) int { return 4 },
 		`is playing "go" and you are playing "chess"`:                        func(g *protocol.Greeting) int { g.Game = "go"; return 0 },
 		"has rules version 2 and you have version 3; the other player needs": func(g *protocol.Greeting) int { g.Rules--; return 0 },
 		"has rules version 4 and you have version 3; you need":               func(g *protocol.Greeting) int { g.Rules++; return 0 },
-		"plays at 30 ticks a second and you play at 60":                      func(g *protocol.Greeting) int { g.Can, g.Rate = protocol.Ours, 30; return 0 },
+		"plays at 30 ticks a second and you play at 60":                      func(g *protocol.Greeting) int { g.Rate = 30; return 0 },
 	} {
 		theirs, m := chess, New(link.Config{}, chess)
 		cut := change(&theirs)
@@ -126,15 +124,5 @@ func TestAStrangerReplacesAGuestOnlyUntilTheSeatIsGiven(t *testing.T) {
 		if p.run(); (p.host.PeerKey() == first) != seated {
 			t.Errorf("seated %v: the wrong one has the channel", seated)
 		}
-	}
-}
-
-func TestAPeerHasOnlyTheCapabilitiesInItsGreeting(t *testing.T) {
-	released := New(link.Config{}, chess)
-	if err := released.HearGreeting(time.Unix(1, 0), wire.Marshal(nil, &chess)); err != nil {
-		t.Fatal(err)
-	}
-	if released.PeerCan(protocol.Ours) || !newPair().host.PeerCan(protocol.Ours) {
-		t.Error("a released build must have none, and this one all")
 	}
 }

@@ -102,7 +102,9 @@ func (r *rules[S, I]) check(sources []Source) Result {
 	if err != nil {
 		return unreadable(cmp.Or(a.err, b.err, err))
 	}
-	return newResult(report, sources)
+	result := newResult(report, sources)
+	result.Rules = r.world(a.start).Rules
+	return result
 }
 
 func (r *rules[S, I]) compare(a, b record.Source[S, I]) (record.Report, error) {

@@ -62,17 +62,17 @@ func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 		result check.Result
 		want   string
 	}{
-		{check.Verify(whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":false}`},
-		{check.Verify(cut.source()), `{"verdict":"same","ticks":90,` + hash(90) + `,"truncated":true}`},
-		{check.Compare(cut.source(), whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":true}`},
+		{check.Verify(whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":false,"mode":"ricochet","finished":true}`},
+		{check.Verify(cut.source()), `{"verdict":"same","ticks":90,` + hash(90) + `,"truncated":true,"mode":"ricochet","finished":false}`},
+		{check.Compare(cut.source(), whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":true,"mode":"ricochet","finished":true}`},
 		{
 			check.Compare(whole.source(), wrong.source()),
-			`{"verdict":"diverged","ticks":100,` + hash(100) + `,"truncated":false,"first_tick":10,` +
+			`{"verdict":"diverged","ticks":100,` + hash(100) + `,"truncated":false,"mode":"ricochet","finished":true,"first_tick":10,` +
 				`"fields":[{"name":"players[1].hp","a":"100","b":"99"}],"fields_tick":10,"cause":"state","wrong":["b"]}`,
 		},
 		{
 			check.Verify(check.Source{Name: "x", Data: strings.NewReader("")}),
-			`{"verdict":"unreadable","ticks":0,"hash":"0000000000000000","truncated":false,"message":"x: the file is empty"}`,
+			`{"verdict":"unreadable","ticks":0,"hash":"0000000000000000","truncated":false,"finished":false,"message":"x: the file is empty"}`,
 		},
 	} {
 		if got, err := json.Marshal(c.result); err != nil || string(got) != c.want {
@@ -180,7 +180,7 @@ func ExampleVerify() {
 		fmt.Println(err)
 	}
 	// Output:
-	// a: guest.btr: player 2 "hard bot", ticks 0 to 700, ended "finished"
+	// a: guest.btr: player 2 "hard bot", classic, ticks 0 to 700, finished
 	//    resynced to tick 12 by the relay, which found player 2 wrong
 	// tick 5: players[1].hp  a=99  b=100  (b is a fresh simulation; a is wrong)
 	// diverged: first at tick 5 of 700

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -24,12 +26,15 @@ type rules[S comparable, I rollback.Input] struct {
 	rollback.Game[S, I]
 	fields func(*S) []sim.Field
 	read   func(io.Reader) (record.Source[S, I], error)
+	world  func(*S) *model.World
 }
 
 var (
-	classicRules = rules[sim.State, sim.Input]{sim.Game{}, (*sim.State).Fields, readReplay}
-	duelRules    = rules[duel.State, duel.Input]{duel.Game{}, (*duel.State).Fields, readDuel}
+	classicRules = rules[sim.State, sim.Input]{sim.Game{}, (*sim.State).Fields, readReplay, model.OfClassic}
+	duelRules    = rules[duel.State, duel.Input]{duel.Game{}, (*duel.State).Fields, readDuel, duelWorld}
 )
+
+func duelWorld(s *duel.State) *model.World { return model.Of(&modes.State{IsDuel: true, Duel: *s}) }
 
 func readDuel(in io.Reader) (record.Source[duel.State, duel.Input], error) {
 	return record.NewReader(duel.Game{}, in)
@@ -76,8 +81,9 @@ func (r *rules[S, I]) DiffStates(a, b *S) (differing []record.Field) {
 // namedSource keeps the error that made a file unreadable, with the file's name.
 type namedSource[S any, I rollback.Input] struct {
 	record.Source[S, I]
-	name string
-	err  error
+	name  string
+	start *S
+	err   error
 }
 
 func (r *rules[S, I]) open(source Source) (*namedSource[S, I], error) {
@@ -90,6 +96,9 @@ func (r *rules[S, I]) open(source Source) (*namedSource[S, I], error) {
 
 func (s *namedSource[S, I]) Next() (record.Entry[S, I], error) {
 	entry, err := s.Source.Next()
+	if err == nil && entry.Kind == record.KindStart {
+		s.start = entry.State
+	}
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, record.ErrTruncated) {
 		s.err = named(s.name, err)
 	}

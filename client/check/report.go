@@ -12,7 +12,7 @@ import (
 func (r Result) WriteText(w io.Writer) error {
 	var lines []string
 	for i, recording := range r.Recordings {
-		lines = append(lines, recording.lines(label(i))...)
+		lines = append(lines, recording.lines(label(i), r.Rules.Name())...)
 	}
 	for _, d := range r.Divergences {
 		lines = append(lines, d.lines()...)
@@ -34,16 +34,18 @@ func (r Result) conclusion() string {
 	return text
 }
 
-func (r *Recording) lines(label string) []string {
+func (r *Recording) lines(label, mode string) []string {
 	who := fmt.Sprintf("player %d", r.Header.Seat+1)
 	if name := r.Header.Names[r.Header.Seat]; name != "" {
 		who += " " + plain.Quote(name)
 	}
-	ending := fmt.Sprintf("ended %q", r.Reason)
-	if r.Truncated {
+	ending := "unfinished: ended " + plain.Quote(r.Reason)
+	if r.finished() {
+		ending = "finished"
+	} else if r.Truncated {
 		ending = "then cut short; the part before is intact"
 	}
-	lines := []string{fmt.Sprintf("%s: %s: %s, ticks %d to %d, %s", label, r.Name, who, r.First, r.Last, ending)}
+	lines := []string{fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s", label, r.Name, who, mode, r.First, r.Last, ending)}
 	for _, repair := range r.Repairs {
 		lines = append(lines, fmt.Sprintf("   resynced to tick %d by the %v, which found %v wrong", repair.Tick, repair.Source, repair.Wrong))
 	}

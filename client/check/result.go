@@ -3,7 +3,9 @@ package check
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
@@ -26,9 +28,10 @@ type Result struct {
 	Verdict Verdict
 	Err     error // why it is Unreadable: wraps an error of package replay or record, or ErrDifferentMatches
 
-	Ticks     int32  // the last tick that was checked
-	Hash      uint64 // of the fresh simulation at that tick
-	Truncated bool   // a recording stops before its match did
+	Rules     model.Rules // of the match
+	Ticks     int32       // the last tick that was checked
+	Hash      uint64      // of the fresh simulation at that tick
+	Truncated bool        // a recording stops before its match did
 
 	Recordings  []Recording  // a, and b if there are two
 	Divergences []Divergence // in order of tick
@@ -43,6 +46,8 @@ type Recording struct {
 	Reason      string // why the match ended
 	Repairs     []Repair
 }
+
+func (r Recording) finished() bool { return r.Reason == record.ReasonFinished }
 
 // Repair is a resync that happened in play.
 type Repair struct {
@@ -99,9 +104,14 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Ticks     int32   `json:"ticks"`
 		Hash      string  `json:"hash"`
 		Truncated bool    `json:"truncated"`
+		Mode      string  `json:"mode,omitempty"`
+		OneHit    bool    `json:"one_hit,omitempty"`
+		Finished  bool    `json:"finished"`
 		Message   string  `json:"message,omitempty"`
 		*divergence
 	}{Verdict: r.Verdict, Ticks: r.Ticks, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: r.Truncated}
+	object.Mode, object.OneHit = r.Rules.Mode, r.Rules.OneHit
+	object.Finished = slices.ContainsFunc(r.Recordings, Recording.finished)
 	if r.Err != nil {
 		object.Message = r.Err.Error()
 	}

@@ -45,8 +45,7 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...), e.Unvouched})
 		c.say("Repaired with the %s's snapshot of tick %d. Wrong: %s.", e.Source, e.Tick, parties(e.Wrong))
 	case p2p.Notice:
-		c.emit(errorEvent{"notice", string(e.Reason), e.Message})
-		c.Warn("Note: " + e.Message)
+		c.Notice(e)
 	case p2p.RematchOffered:
 		c.say("The other player wants a rematch.")
 	case p2p.Vacated:
@@ -55,6 +54,12 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 	case *p2p.Failure:
 		c.Error(string(e.Reason), e.Message)
 	}
+}
+
+// Notice reports something to know, though play goes on.
+func (c *Console) Notice(e p2p.Notice) {
+	c.emit(errorEvent{"notice", string(e.Reason), e.Message})
+	c.Warn("Note: " + e.Message)
 }
 
 var reaches = map[p2p.Reach]string{
@@ -86,8 +91,8 @@ func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
 	if status.Watching {
 		player, role = 0, "You are watching"
 	}
-	c.emit(startedEvent{"started", player, world.Seed, world.Rules.Mode, e.Tick, status.Names})
-	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], world.Rules.Mode, world.Seed, role, e.Tick)
+	c.emit(startedEvent{"started", player, world.Seed, world.Rules.Mode, world.Rules.OneHit, e.Tick, status.Names})
+	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], world.Rules.Name(), world.Seed, role, e.Tick)
 }
 
 func parties(wrong []p2p.Party) string {

@@ -30,6 +30,7 @@ type (
 		Player   int           `json:"player"` // 0 for a spectator
 		MazeSeed uint64        `json:"maze_seed"`
 		Mode     string        `json:"mode"`
+		OneHit   bool          `json:"one_hit,omitempty"`
 		Tick     rollback.Tick `json:"tick"`
 		Names    [2]string     `json:"names"`
 	}
@@ -68,6 +69,8 @@ type (
 		Desyncs      int       `json:"desyncs"`
 		Resyncs      int       `json:"resyncs"`
 		Replay       string    `json:"replay"`
+		Mode         string    `json:"mode"`
+		OneHit       bool      `json:"one_hit,omitempty"`
 		Finished     bool      `json:"finished"`
 		Score        [2]uint32 `json:"score"`
 		Winner       int       `json:"winner"` // 0 for nobody

@@ -18,7 +18,7 @@ func (c *Console) Summary(summary match.Summary) {
 		InputDelay: stats.InputDelay, RTTMillis: millis(stats.RTT), JitterMillis: millis(stats.Jitter), Loss: rounded(stats.Loss, 4),
 		Rollbacks: stats.Rollbacks, MeanRollback: rounded(stats.MeanRollback(), 3), MaxRollback: stats.MaxRollback,
 		StalledTicks: stats.StalledTicks, Desyncs: stats.Desyncs, Resyncs: stats.Resyncs, Replay: summary.Replay,
-		Finished: final.Phase == sim.Over, Score: final.Score,
+		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit, Finished: final.Phase == sim.Over, Score: final.Score,
 		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: stats.Unvouched,
 	}
 	outcome := "Unfinished"
@@ -32,7 +32,7 @@ func (c *Console) Summary(summary match.Summary) {
 	}
 	c.emit(event)
 
-	c.say("%s: %d-%d after %d ticks, hash %s.", outcome, final.Score[0], final.Score[1], event.Ticks, event.Hash)
+	c.say("%s: %d-%d after %d ticks (%s), hash %s.", outcome, final.Score[0], final.Score[1], event.Ticks, final.Rules.Name(), event.Hash)
 	if stats.Path != "" {
 		c.say("  Round trip %.1f ms, loss %.1f%%, input delay %d, stalled ticks %d.",
 			event.RTTMillis, 100*event.Loss, event.InputDelay, event.StalledTicks)

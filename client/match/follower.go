@@ -57,6 +57,7 @@ func newFollower(config OnlineConfig, player rollback.Player) *follower {
 type nobody struct{}
 
 func (nobody) Event(p2p.Event, *OnlineStatus) {}
+func (nobody) Notice(p2p.Notice)              {}
 func (nobody) Warn(string)                    {}
 func (nobody) Summary(Summary)                {}
 
@@ -150,7 +151,12 @@ func (f *follower) close() {
 	}
 }
 
-// warn and notify may be called from any goroutine.
+// notice, warn and notify may be called from any goroutine.
+func (f *follower) notice(notice p2p.Notice) {
+	f.config.Observer.Notice(notice)
+	f.notify(notice.Message)
+}
+
 func (f *follower) warn(message string) {
 	f.config.Observer.Warn(message)
 	f.notify(message)

@@ -83,7 +83,8 @@ func (m *Offline) deal() error {
 	m.state, m.paused = opening, false
 	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local, Steered: m.frame.Steered}
 	m.frame.advance(model.Of(&m.state), time.Now(), 0)
-	m.recorder = m.config.Recording.begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, m.config.Warn)
+	warn := func(notice p2p.Notice) { m.config.Warn(notice.Message) }
+	m.recorder = m.config.Recording.begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, warn)
 	return nil
 }
 

@@ -16,16 +16,15 @@ type Recording struct {
 	// File, if set, is where the replay goes. It is never overwritten: if the
 	// name is taken, as it is in a rematch, a number is added.
 	File string
-	// Dir is where replays go otherwise, named by date and version. The oldest
-	// uneventful ones in it are pruned.
+	// Dir is where replays go otherwise, named by date and version, until it is full.
 	Dir string
 	// Program is the version of this program.
 	Program string
 }
 
-// begin starts a recording. Warn may be called from any goroutine.
-func (r Recording) begin(match p2p.Started, names [2]string, start *modes.State, warn func(string)) *archive.Recorder {
-	return archive.Place{File: r.File, Dir: r.Dir, Program: r.Program}.Begin(match, names, start, warn)
+// begin starts a recording. Notify may be called from any goroutine.
+func (r Recording) begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *archive.Recorder {
+	return archive.Place{File: r.File, Dir: r.Dir, Program: r.Program}.Begin(match, names, start, notify)
 }
 
 // DefaultDirs returns the folders for replays and for seat keys, within the

@@ -13,6 +13,8 @@ import (
 type Observer interface {
 	// Event comes with the status that already shows it. A [*p2p.Failure] is last.
 	Event(event p2p.Event, status *OnlineStatus)
+	// Notice tells of something that has become of the recording.
+	Notice(notice p2p.Notice)
 	// Warn tells of trouble that does not stop the match.
 	Warn(message string)
 	// Summary comes once for each match that started, however it ended.

@@ -119,6 +119,14 @@ func (a *App) Controller() match.Controller { return a.controls.alone().Classic(
 // Notify shows a message for a few seconds. Any goroutine may call it.
 func (a *App) Notify(message string) { a.notices.add(message) }
 
+// warn is Notify for trouble that the terminal should hear of too.
+func (a *App) warn(message string) {
+	a.Notify(sentence(message))
+	if terminal := a.options.Online.Observer; terminal != nil {
+		terminal.Warn(sentence(message))
+	}
+}
+
 func (a *App) handle(event device.Event) {
 	a.controls.handle(event)
 	a.presented = a.presented[:0] // the window may have been uncovered

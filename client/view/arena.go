@@ -123,7 +123,7 @@ func callFor(frame *match.Frame) call {
 func roundName(w *model.World) string {
 	name := fmt.Sprintf("ROUND %d", w.Round)
 	if w.Round == 1 { // a guest who came by the command line has seen no room
-		name = strings.ToUpper(w.Rules.Mode) + "  ·  " + name
+		name = strings.ToUpper(w.Rules.Name()) + "  ·  " + name
 	}
 	if w.MatchPoint() {
 		name += "  ·  MATCH POINT"

@@ -14,7 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/internal/newfile"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -113,7 +113,7 @@ func writeClip(frames iter.Seq[*draw.List], wanted string) string {
 	var path string
 	content, err := clip.Encode(clipSize, frames)
 	if err == nil {
-		path, err = inuse.Save(wanted, content)
+		path, err = newfile.Save(wanted, content)
 	}
 	if err != nil {
 		return "The clip was not saved: " + err.Error()

@@ -53,7 +53,7 @@ func (a *App) person() match.Player {
 }
 
 func (a *App) showOffline(terms match.Terms, players [2]match.Player) error {
-	m, err := match.StartOffline(match.OfflineConfig{Terms: terms, Players: players, Recording: a.options.Recording, Warn: a.Notify})
+	m, err := match.StartOffline(match.OfflineConfig{Terms: terms, Players: players, Recording: a.options.Recording, Warn: a.warn})
 	if err != nil {
 		return err
 	}

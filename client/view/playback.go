@@ -1,9 +1,12 @@
 package view
 
 import (
+	"strings"
+
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
@@ -40,6 +43,9 @@ func (s *playbackScreen) run(a *App) {
 		result := verdict(&status.Frame, status.ConfirmedWorld.Winner, matchWords)
 		result.above = "FINAL RESULT"
 		result.draw(u, u.Bounds().Center())
+	} else if last := status.ConfirmedWorld; last.Tick == status.Last {
+		end := call{text: "UNFINISHED", above: strings.ToUpper(last.Rules.Name()), color: theme.Ink, opacity: 1}
+		end.draw(u, u.Bounds().Center())
 	}
 	if a.showHUD {
 		a.drawHUD(&status.Frame, nil)

@@ -2,7 +2,9 @@ package view
 
 import (
 	"fmt"
-	"path/filepath"
+	"os"
+	"slices"
+	"sync/atomic"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
@@ -18,18 +20,14 @@ const replaysPerPage = 8
 
 // replaysScreen lists the recorded matches. Only those on the page are read.
 type replaysScreen struct {
-	paths   []string
-	first   int // the index in paths of the page's first entry
-	entries []replayEntry
-	focus   ui.Focus
-	shown   *model.World // what the preview is of
-	preview preview
-}
-
-type replayEntry struct {
-	names        [2]string
-	date, detail string
-	final        *model.World // nil if the file cannot be played
+	paths    []string
+	first    int // the index in paths of the page's first entry
+	entries  []replayEntry
+	focus    ui.Focus
+	shown    *model.World // what the preview is of
+	preview  preview
+	question *question
+	bytes    atomic.Int64 // that the folder takes, once they have been counted
 }
 
 func newReplays(a *App) screen {
@@ -37,43 +35,42 @@ func newReplays(a *App) screen {
 	a.report(err)
 	s := &replaysScreen{paths: paths}
 	s.turnTo(0)
+	s.measure(a)
 	return s
+}
+
+// measure counts the folder's bytes in the background, since that takes a call for each file.
+func (s *replaysScreen) measure(a *App) {
+	a.closing.Go(func() { s.bytes.Store(archive.Size(a.options.Recording.Dir)) })
 }
 
 func (s *replaysScreen) pager() pager { return pager{perPage: replaysPerPage, count: len(s.paths)} }
 
+// turnTo reads the page that has an entry, and chooses that one.
 func (s *replaysScreen) turnTo(index int) {
 	first, end := s.pager().span(index)
-	s.first, s.entries, s.focus = first, nil, 0
+	s.first, s.entries, s.focus = first, nil, ui.Focus(index-first)
 	for _, path := range s.paths[first:end] {
 		s.entries = append(s.entries, describeReplay(path))
 	}
 }
 
-func describeReplay(path string) replayEntry {
-	recording, err := match.OpenReplay(path)
-	if err != nil {
-		return replayEntry{date: "unreadable", detail: plain.Line(err.Error())}
+func (s *replaysScreen) subtitle(dir string) string {
+	if s.bytes.Load() >= archive.FolderLimit {
+		return fmt.Sprintf("Recording has stopped at %d GB. Delete some, or move them out of %s", archive.FolderLimit/archive.GB, plain.Line(dir))
 	}
-	final := recording.At(recording.Last())
-	entry := replayEntry{
-		names:  recording.Names(),
-		date:   recording.Header.Started.Local().Format("2 Jan 15:04"),
-		detail: fmt.Sprintf("%s  ·  %s", sentence(final.Rules.Mode), clock(recording.Last()-recording.First())),
-		final:  final,
-	}
-	if len(recording.Desyncs) > 0 {
-		entry.detail += "  ·  has a desync"
-	}
-	if recording.Incomplete != nil {
-		entry.detail += "  ·  cut short"
-	}
-	return entry
+	return "Every match records itself, in " + plain.Line(dir)
 }
 
 func (s *replaysScreen) run(a *App) {
+	if s.question != nil {
+		if s.question.run(a) {
+			s.question = nil
+		}
+		return
+	}
 	u := &a.ui
-	page := a.page("Replays", "Every match records itself, in "+plain.Line(a.options.Recording.Dir))
+	page := a.page("Replays", s.subtitle(a.options.Recording.Dir))
 	if u.WentBack() {
 		a.pop()
 	}
@@ -84,7 +81,7 @@ func (s *replaysScreen) run(a *App) {
 		return
 	}
 	s.turnPage(u)
-	column := page.CutLeft(600)
+	column := page.CutLeft(640)
 	page.CutLeft(columnGap)
 	u.Controls(&s.focus)
 	for i := range s.entries {
@@ -93,8 +90,11 @@ func (s *replaysScreen) run(a *App) {
 	if u.TookKey(device.KeyF) || u.Took(ui.Again) {
 		s.toggleStar(a, int(s.focus))
 	}
+	if u.TookKey(device.KeyDelete) || u.TookKey(device.KeyBackspace) || u.Took(ui.Extra) {
+		s.askToDelete(a, int(s.focus))
+	}
 	s.drawChosen(u, page)
-	a.menuFooter("back", append(s.pager().hints(a, s.first), a.either("star, to keep it", a.keyLabel(device.KeyF), "Y"))...)
+	a.menuFooter("back", append(s.pager().hints(a, s.first), a.either("star", a.keyLabel(device.KeyF), "Y"), a.either("delete", "Delete", "X"))...)
 }
 
 // turnPage also takes left and right, which have no other job here.
@@ -106,6 +106,10 @@ func (s *replaysScreen) turnPage(u *ui.UI) {
 		first = pages.step(first, -1)
 	case u.Took(ui.Right):
 		first = pages.step(first, 1)
+	case u.TookKey(device.KeyHome):
+		first = 0
+	case u.TookKey(device.KeyEnd):
+		first = pages.step(0, -1)
 	}
 	if first != s.first {
 		s.turnTo(first)
@@ -114,11 +118,13 @@ func (s *replaysScreen) turnPage(u *ui.UI) {
 
 func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
 	u, path, inside := &a.ui, s.paths[s.first+index], row
-	star := inside.CutLeft(ui.RowHeight)
-	onStar := u.Pointing(star)
+	star, cross := inside.CutLeft(ui.RowHeight), inside.CutRight(ui.RowHeight)
+	onStar, onCross := u.Pointing(star), u.Pointing(cross)
 	switch pressed := u.Tile(row); {
 	case pressed && onStar:
 		s.toggleStar(a, index)
+	case pressed && onCross:
+		s.askToDelete(a, index)
 	case pressed:
 		recording, err := match.OpenReplay(path)
 		if a.report(err); err == nil {
@@ -130,22 +136,8 @@ func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
 		color = theme.Gold
 	}
 	u.Icon(draw.Star, star.Center(), 13, draw.North, color)
-	s.entries[index].draw(u, path, inside)
-}
-
-// draw keeps the score in one place, so that no name can crowd it out.
-func (e *replayEntry) draw(u *ui.UI, path string, area draw.Rect) {
-	const dateWidth, scoreWidth = 124, 76
-	style, y := theme.Heading.Sized(19), area.Center().Y
-	u.Text(e.date, draw.Pt(area.CutRight(dateWidth).Right()-16, y), theme.Small.Aligned(draw.Right))
-	if e.final == nil {
-		u.Text(u.Fit(plain.Line(filepath.Base(path)), area.W, style), draw.Pt(area.X, y), style)
-		return
-	}
-	middle, nameWidth := area.Center(), (area.W-scoreWidth)/2
-	u.Text(fmt.Sprintf("%d–%d", e.final.Score[0], e.final.Score[1]), middle, style.Aligned(draw.Center))
-	u.Text(u.Fit(e.names[0], nameWidth, style), middle.Add(-scoreWidth/2, 0), style.In(theme.Players[0]).Aligned(draw.Right))
-	u.Text(u.Fit(e.names[1], nameWidth, style), middle.Add(scoreWidth/2, 0), style.In(theme.Players[1]))
+	u.Icon(draw.Cross, cross.Center(), 9, draw.North/2, theme.Faint)
+	s.entries[index].draw(u, inside)
 }
 
 // toggleStar leaves the entry where it is. Starred replays come first when the list is next opened.
@@ -154,6 +146,26 @@ func (s *replaysScreen) toggleStar(a *App, index int) {
 	if s.paths[s.first+index] = path; err != nil {
 		a.Notify("The star was not changed: " + err.Error())
 	}
+}
+
+func (s *replaysScreen) askToDelete(a *App, index int) {
+	title := "Delete this replay?"
+	if archive.Starred(s.paths[s.first+index]) {
+		title = "Delete this starred replay?"
+	}
+	s.question = &question{title: title, text: s.entries[index].words() + " It cannot be brought back."}
+	s.question.answers = []answer{{"Delete it", func() { s.remove(a, s.first+index) }}}
+}
+
+// remove is the only place where the game deletes a replay.
+func (s *replaysScreen) remove(a *App, index int) {
+	if err := os.Remove(s.paths[index]); err != nil && !os.IsNotExist(err) {
+		a.Notify("The replay was not deleted: " + err.Error())
+		return
+	}
+	s.paths = slices.Delete(s.paths, index, index+1)
+	s.turnTo(max(0, min(index, len(s.paths)-1)))
+	s.measure(a)
 }
 
 func (s *replaysScreen) drawChosen(u *ui.UI, area draw.Rect) {
@@ -167,8 +179,6 @@ func (s *replaysScreen) drawChosen(u *ui.UI, area draw.Rect) {
 		s.preview.show(entry.final)
 	}
 	s.preview.draw(u, area.CutTop(360))
-	u.Text(entry.detail, area.CutTop(50).Center(), theme.Body.Aligned(draw.Center))
-	if archive.Starred(s.paths[s.first+int(s.focus)]) {
-		u.Text("Starred, so it is never removed.", area.CutTop(20).Center(), theme.Body.In(theme.Gold).Aligned(draw.Center))
-	}
+	u.Text(entry.kind, area.CutTop(50).Center(), theme.Body.In(theme.Ink).Aligned(draw.Center))
+	u.Paragraph(entry.detail, area, theme.Body.Aligned(draw.Center))
 }

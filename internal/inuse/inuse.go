@@ -7,8 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 )
 
 var (
@@ -55,16 +53,9 @@ func RemoveIf(path string, unwanted func(*os.File, fs.FileInfo) bool) {
 	if info, err = file.Stat(); err != nil || !unwanted(file, info) {
 		return
 	}
-	if names(os.Lstat, path, file) && spelledAs(path) {
+	if names(os.Lstat, path, file) {
 		removeClaimed(file)
 	}
-}
-
-// spelledAs reports whether a folder has this very name. On a disk that ignores
-// case, the old name of a file that was renamed may still open it.
-func spelledAs(path string) bool {
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == filepath.Base(path) })
 }
 
 // names reports whether path still leads to file.

@@ -178,7 +178,7 @@ func (o *options) readKey() (string, error) {
 	}
 	key := strings.TrimSpace(file.Text)
 	if key == "" || len(key) > maxKeyBytes || strings.ContainsAny(key, "\r\n") {
-		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes: the key", o.keyFile, maxKeyBytes)
+		return "", fmt.Errorf("%s must hold one line of 1 to %d bytes: the key", plain.Quote(o.keyFile), maxKeyBytes)
 	}
 	return key, nil
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/view"
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/internal/newfile"
 	"github.com/backtrack-game/backtrack/internal/plain"
 )
 
@@ -80,12 +80,12 @@ func clipRange(recording *match.Replay, from, to int32) (first, last int32) {
 }
 
 func writeNew(path string, content []byte) error {
-	file, err := inuse.Create(path)
+	file, err := newfile.Create(path)
 	if errors.Is(err, fs.ErrExist) {
 		return badUsage("%s exists already, and is never overwritten; give --out another name", path)
 	}
 	if err == nil {
-		err = inuse.Fill(file, content)
+		err = newfile.Fill(file, content)
 	}
 	if err != nil {
 		return &exit{exitFailed, "output", err}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/tools/internal/traces"
 )
@@ -29,7 +30,7 @@ func parseLine(name string) (*netsim.Line, error) {
 	}
 	link, err := traces.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no trace %q (%w); the built-in lines are %s", name, err, lineNames())
+		return nil, fmt.Errorf("there is no trace %s (%w); the built-in lines are %s", plain.Quote(name), err, lineNames())
 	}
 	return new(link.Line()), err
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -127,7 +128,7 @@ func (o *options) maze(name string) maze.Layout {
 			}
 			names = append(names, arena.Name)
 		}
-		err = fmt.Errorf("there is no maze file %q; the built-in mazes are %s", name, strings.Join(names, ", "))
+		err = fmt.Errorf("there is no maze file %s; the built-in mazes are %s", plain.Quote(name), strings.Join(names, ", "))
 	}
 	if err != nil {
 		o.fail(badInput("bad_maze", err))

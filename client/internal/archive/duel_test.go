@@ -7,35 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
-	"time"
 )
-
-func TestDuelsArePrunedWithTheRestAndOnTheSameProofs(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		dir := t.TempDir()
-		for range 5 {
-			playDuel(t, 60, Place{Dir: dir})
-		}
-		play(t, 60, Place{Dir: dir})
-		playDuel(t, 60, Place{Dir: dir})
-		paths := replaysIn(t, dir)
-		crashed, numbered, retyped := paths[2], strings.Replace(paths[3], "_p1", "_p1-2", 1), strings.TrimSuffix(paths[4], "ec")
-		info, err := os.Stat(crashed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := errors.Join(os.Truncate(crashed, info.Size()-3), os.Rename(paths[3], numbered), os.Rename(paths[4], retyped)); err != nil {
-			t.Fatal(err)
-		}
-		prune(dir, 1, time.Now())
-		if got, want := replaysIn(t, dir), []string{paths[0], crashed, numbered, retyped}; !slices.Equal(got, want) {
-			t.Errorf("kept %q\nwant %q", got, want)
-		}
-	})
-}
 
 func TestABadDiskWarnsOnceAndTheDuelGoesOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -73,20 +47,19 @@ func TestADuelCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
 	})
 }
 
-func TestAStarKeepsAReplayUntilItIsTakenAway(t *testing.T) {
+func TestAStarPutsAReplayFirstUntilItIsTakenAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		for range 3 {
 			playDuel(t, 60, Place{Dir: dir})
 		}
-		paths := replaysIn(t, dir)
+		paths := listed(t, dir)
 		starred, err := ToggleStar(paths[2])
-		if prune(dir, 1, time.Now()); err != nil || !Starred(starred) || !slices.Equal(replaysIn(t, dir), []string{starred, paths[0]}) {
-			t.Fatal(replaysIn(t, dir), err)
+		if err != nil || !Starred(starred) || !slices.Equal(listed(t, dir), []string{starred, paths[0], paths[1]}) {
+			t.Fatal(listed(t, dir), err)
 		}
-		plain, err := ToggleStar(starred)
-		if prune(dir, 1, time.Now()); err != nil || plain != paths[2] || !slices.Equal(replaysIn(t, dir), paths[:1]) {
-			t.Fatal(replaysIn(t, dir), err)
+		if _, err := ToggleStar(starred); err != nil || !slices.Equal(listed(t, dir), paths) {
+			t.Fatal(listed(t, dir), err)
 		}
 	})
 }
@@ -102,7 +75,7 @@ func TestAStarReplacesNoFileAndLeavesNoneBehind(t *testing.T) {
 			t.Errorf("%s became %s: %v", path, now, err)
 		}
 	}
-	if content, _ := os.ReadFile(taken); string(content) != "two" || len(replaysIn(t, dir)) != 2 {
-		t.Errorf("the folder has %q, and the starred file %q", replaysIn(t, dir), content)
+	if content, _ := os.ReadFile(taken); string(content) != "two" || len(listed(t, dir)) != 2 {
+		t.Errorf("the folder has %q, and the starred file %q", listed(t, dir), content)
 	}
 }

@@ -1,6 +1,6 @@
 // Package archive is a player's replays on disk, in either format: recording a match,
-// listing and opening recordings, and pruning old ones. It must never make a match
-// wait for the disk, or remove a file that it cannot prove to be its own.
+// and listing and opening recordings. It must never make a match wait for the disk,
+// and never remove or replace a replay.
 package archive
 
 import (
@@ -8,13 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -34,62 +32,86 @@ const (
 	Left     = "left"
 )
 
+// The reasons of a recorder's notices.
+const (
+	ReplaysFull      p2p.Reason = "replays_full"
+	RecordingStopped p2p.Reason = "recording_stopped"
+	RecordingRenamed p2p.Reason = "recording_renamed"
+)
+
 var errSlowDisk = errors.New("the disk is too slow")
-
-// A Place is where recordings go. Its zero value records nothing.
-type Place struct {
-	// File, if set, is where a recording goes, with a number added if the name is taken.
-	File string
-	// Dir is where recordings go otherwise. The oldest uneventful ones in it are pruned.
-	Dir string
-	// Program is the version of this program.
-	Program string
-
-	// open replaces the disk in tests.
-	open func() (file io.WriteCloser, path string, err error)
-}
 
 // A Recorder writes one match to a file. Its tape encodes, and its own goroutine
 // does everything that touches the disk. A nil Recorder does nothing.
+//
+// The file is made only once the match is worth keeping: when someone has fought, a
+// desync has left evidence, or it has been played to its end. Until then it is queued.
 type Recorder struct {
 	tape   tape // nil once it has ended
 	queue  queue
 	done   chan struct{}
 	path   atomic.Pointer[string]
-	warn   func(string)
+	notify func(p2p.Notice)
 	failed sync.Once
+
+	worthKeeping chan bool // takes one answer
+	decided      bool
 }
 
-// Begin starts a recording. Warn may be called from any goroutine.
-func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, warn func(string)) *Recorder {
+// Begin starts a recording. Notify may be called from any goroutine.
+func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *Recorder {
 	if p.File == "" && p.Dir == "" {
 		return nil
 	}
 	header := replay.Header{MatchID: match.ID, Seat: int(match.Player), Names: names, Started: time.Now(), Program: p.Program}
-	r := &Recorder{queue: make(queue, maxQueuedRecords), done: make(chan struct{}), warn: warn}
+	r := &Recorder{queue: make(queue, maxQueuedRecords), done: make(chan struct{}), notify: notify, worthKeeping: make(chan bool, 1)}
 	open := func(header replay.Header, extension string) io.WriteCloser {
-		go r.keep(p, header, extension)
+		go r.keep(p, defaultName(header)+extension)
 		return r.queue
 	}
 	var err error
 	if r.tape, err = newTape(open, header, match, start); err != nil {
+		r.decide(false)
 		r.check(err)
 		return nil
 	}
 	return r
 }
 
+// decide says whether the match gets a file. The first answer stands.
+func (r *Recorder) decide(keep bool) {
+	if r != nil && !r.decided {
+		r.decided = true
+		r.worthKeeping <- keep
+	}
+}
+
 // keep is the recorder's goroutine.
-func (r *Recorder) keep(p Place, header replay.Header, extension string) {
+func (r *Recorder) keep(p Place, name string) {
 	defer close(r.done)
+	if p.full() {
+		r.stop(ReplaysFull, fmt.Sprintf("this match is not recorded: your replays have reached %d GB; delete some, or move them out of %s",
+			FolderLimit/GB, p.Dir))
+		return
+	}
+	if !<-r.worthKeeping {
+		return
+	}
 	if p.open == nil {
-		p.open = func() (io.WriteCloser, string, error) { return p.create(defaultName(header)+extension, r.warn) }
+		p.open = func() (io.WriteCloser, string, error) { return r.create(p, name) }
 	}
 	r.check(r.store(p.open))
-	if p.File == "" {
-		// By its own date this match is the newest, whatever the clock has done since.
-		prune(p.Dir, keptReplays, header.Started)
+}
+
+func (r *Recorder) create(p Place, name string) (io.WriteCloser, string, error) {
+	file, taken, err := p.create(name)
+	if err != nil {
+		return nil, "", err
 	}
+	if taken {
+		r.notify(p2p.Notice{Reason: RecordingRenamed, Message: fmt.Sprintf("this match is recorded to %s, since %s exists already", file.Name(), p.File)})
+	}
+	return file, file.Name(), nil
 }
 
 // A queue holds the records that are on their way to the disk.
@@ -116,25 +138,27 @@ func (r *Recorder) store(open func() (io.WriteCloser, string, error)) error {
 	if err != nil {
 		return err
 	}
-	made, _ := os.Lstat(path) // with nothing to compare, nothing is removed
 	for record := range r.queue {
 		if _, err = file.Write(record); err != nil {
 			break
 		}
 		r.path.Store(&path)
 	}
-	err = errors.Join(err, file.Close())
-	// A full disk would otherwise gain an empty file at every match. One that is
-	// regular was made by open, which takes over no file.
-	inuse.RemoveIf(path, func(_ *os.File, info fs.FileInfo) bool { return info.Size() == 0 && os.SameFile(info, made) })
+	if err = errors.Join(err, file.Close()); err != nil {
+		removeIfEmpty(path)
+	}
 	return err
 }
 
-// check warns of the first error, and of no other.
 func (r *Recorder) check(err error) {
 	if err != nil {
-		r.failed.Do(func() { r.warn(fmt.Sprintf("Recording has stopped, but play goes on: %v", err)) })
+		r.stop(RecordingStopped, fmt.Sprintf("recording has stopped, but play goes on: %v", err))
 	}
+}
+
+// stop tells of the first thing that ends the recording early, and of no other.
+func (r *Recorder) stop(reason p2p.Reason, message string) {
+	r.failed.Do(func() { r.notify(p2p.Notice{Reason: reason, Message: message}) })
 }
 
 // record does something with the tape.
@@ -146,11 +170,15 @@ func (r *Recorder) record(write func(tape) error) {
 
 // Tick records one confirmed tick, and the state that it led to.
 func (r *Recorder) Tick(tick rollback.Tick, inputs [2]modes.Input, result *modes.State, hash uint64) {
+	if r != nil && !r.decided && model.Of(result).Fought() {
+		r.decide(true)
+	}
 	r.record(func(t tape) error { return t.tick(tick, inputs, result, hash) })
 }
 
 // Desync records a mismatch, with the states that are its evidence.
 func (r *Recorder) Desync(desync p2p.Desync, states []modes.State) {
+	r.decide(true)
 	r.record(func(t tape) error { return t.desync(desync, states) })
 }
 
@@ -164,6 +192,7 @@ func (r *Recorder) Flush() { r.record(tape.flush) }
 
 // End completes the recording, unless it is complete already. It never waits.
 func (r *Recorder) End(reason string) {
+	r.decide(reason == Finished)
 	r.record(func(t tape) error {
 		r.tape = nil
 		return t.end(reason)

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +16,8 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -40,10 +41,10 @@ func playPlan(t *testing.T, plan modes.Plan, place Place) (last *modes.State, sa
 		t.Fatal(err)
 	}
 	var saying sync.Mutex
-	r := place.Begin(p2p.Started{ID: 1}, [2]string{"Ann", "Bo"}, &state, func(warning string) {
+	r := place.Begin(p2p.Started{ID: 1}, [2]string{"Ann", "Bo"}, &state, func(notice p2p.Notice) {
 		saying.Lock()
 		defer saying.Unlock()
-		said = append(said, warning)
+		said = append(said, string(notice.Reason)+": "+notice.Message)
 	})
 	began := time.Now()
 	for tick := range plan.TickLimit {
@@ -68,7 +69,7 @@ func wantOneWarning(t *testing.T, said []string, about string) {
 	}
 }
 
-func replaysIn(t *testing.T, dir string) []string {
+func listed(t *testing.T, dir string) []string {
 	t.Helper()
 	paths, err := List(dir)
 	if err != nil {
@@ -86,7 +87,7 @@ func TestAMatchRecordsItselfByDateAndVersion(t *testing.T) {
 		if err != nil || len(said) > 0 {
 			t.Fatal(err, said)
 		}
-		if recording.Seek(recording.Last()); recording.State() != last.Classic || !uneventful(OfClassic(recording)) {
+		if recording.Seek(recording.Last()); recording.State() != last.Classic || recording.Reason != Finished {
 			t.Errorf("the replay ends at tick %d because %q", recording.Tick(), recording.Reason)
 		}
 	})
@@ -142,30 +143,84 @@ func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
 			return full, path, os.WriteFile(path, nil, 0o600)
 		}})
 		wantOneWarning(t, said, "no space")
-		if left := replaysIn(t, dir); len(left) > 0 {
+		if left := listed(t, dir); len(left) > 0 {
 			t.Errorf("%q is left", left)
 		}
 	})
 }
 
-func TestOnlyTheOldestUneventfulRecordingsArePruned(t *testing.T) {
+// leaveAfter records a match that is left after some ticks, in each of which player 1 gives the same input.
+func leaveAfter(t *testing.T, ticks rollback.Tick, mode modes.Mode, input modes.Input, place Place) {
+	t.Helper()
+	var game modes.Game
+	state, err := game.Open(modes.Plan{Mode: mode}.Terms(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := place.Begin(p2p.Started{ID: 1}, [2]string{}, &state, func(notice p2p.Notice) { t.Error(notice.Message) })
+	for tick := range ticks {
+		game.Step(&state, [2]modes.Input{input})
+		r.Tick(tick+1, [2]modes.Input{input}, &state, game.Hash(&state))
+	}
+	r.End(Left)
+	r.Wait()
+}
+
+func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
+	const countdown, fighting = 100, 300 // ticks
+	for mode, fire := range map[modes.Mode]modes.Input{modes.Duel: modes.Input(duel.Fire), modes.Classic: modes.Input(sim.Fire)} {
+		dir := t.TempDir()
+		for _, place := range []Place{{Dir: dir}, {File: filepath.Join(dir, "named.btrec")}} {
+			leaveAfter(t, 0, mode, fire, place)
+			leaveAfter(t, countdown, mode, fire, place)
+			leaveAfter(t, fighting, mode, 0, place)
+		}
+		if paths := listed(t, dir); len(paths) > 0 {
+			t.Errorf("%v: nobody fought, and there is %q", mode, paths)
+		}
+		leaveAfter(t, fighting, mode, fire, Place{Dir: dir})
+		paths := listed(t, dir)
+		if len(paths) != 1 {
+			t.Fatalf("%v: a shot was fired, and there is %q", mode, paths)
+		}
+		if r, err := Open(paths[0]); err != nil || r.First() != 0 || r.Last() != fighting {
+			t.Errorf("%v: the replay is %+v, %v", mode, r, err)
+		}
+	}
+}
+
+func TestNoNumberOfMatchesCostsAReplay(t *testing.T) {
+	const matches = 250
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		for range 6 {
-			play(t, 60, Place{Dir: dir})
+		for range matches {
+			playDuel(t, 1, Place{Dir: dir})
 		}
-		newestFirst := replaysIn(t, dir)
-		renamed, crashed := filepath.Join(dir, "our best.btr"), newestFirst[3]
-		info, err := os.Stat(crashed)
-		if err != nil {
+		if kept := len(listed(t, dir)); kept != matches {
+			t.Errorf("%d are left", kept)
+		}
+	})
+}
+
+func TestAFullFolderSaysSoAndTakesMoreOnceThereIsRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		large := filepath.Join(dir, "large.btrec") // and sparse
+		if err := errors.Join(os.WriteFile(large, nil, 0o600), os.Truncate(large, FolderLimit)); err != nil {
 			t.Fatal(err)
 		}
-		if err := errors.Join(os.Rename(newestFirst[5], renamed), os.Truncate(crashed, info.Size()-3)); err != nil {
+		_, said := playDuel(t, 60, Place{Dir: dir})
+		if wantOneWarning(t, said, "replays_full"); len(listed(t, dir)) != 1 {
+			t.Errorf("the full folder has %q", listed(t, dir))
+		}
+		if _, said = playDuel(t, 60, Place{File: dir}); len(said) > 0 || len(listed(t, dir)) != 2 {
+			t.Errorf("asked for by name, it said %q and has %q", said, listed(t, dir))
+		}
+		if err := os.Remove(large); err != nil {
 			t.Fatal(err)
 		}
-		prune(dir, 2, time.Now())
-		if got, want := replaysIn(t, dir), []string{renamed, newestFirst[0], newestFirst[1], crashed}; !slices.Equal(got, want) {
-			t.Errorf("kept %q\nwant %q", got, want)
+		if _, said = playDuel(t, 60, Place{Dir: dir}); len(said) > 0 || len(listed(t, dir)) != 2 {
+			t.Errorf("with room, it said %q and has %q", said, listed(t, dir))
 		}
 	})
 }

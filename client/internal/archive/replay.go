@@ -35,7 +35,6 @@ type Replay struct {
 	// Incomplete is nil, or why the recording stops before the match did. The part before that plays.
 	Incomplete error
 
-	extension   string // of the format that it was in
 	first, last int32
 	at          func(tick int32) *model.World
 }
@@ -88,27 +87,11 @@ func readReplay(file io.Reader) (*Replay, error) {
 	return OfClassic(recording), nil
 }
 
-func readHeader(file io.Reader) (replay.Header, error) {
-	in, isDuel := sniff(file)
-	if isDuel {
-		reader, err := record.NewReader(modes.Game{}, in)
-		if err != nil {
-			return replay.Header{}, err
-		}
-		return headerOf(reader.Header()), nil
-	}
-	reader, err := replay.NewReader(in)
-	if err != nil {
-		return replay.Header{}, err
-	}
-	return reader.Header, nil
-}
-
 // OfClassic takes over a recording of rules 1.
 func OfClassic(p *replay.Playback) *Replay {
 	return &Replay{
 		Header: p.Header, Desyncs: p.Desyncs, Resyncs: p.Resyncs, Unvouched: p.Unvouched, Reason: p.Reason, Incomplete: p.Incomplete,
-		extension: replay.Extension, first: p.First(), last: p.Last(),
+		first: p.First(), last: p.Last(),
 		at: func(tick int32) *model.World {
 			p.Seek(tick)
 			return model.OfClassic(new(p.State())).Numbered(p.Tick())
@@ -129,7 +112,7 @@ func readDuel(in io.Reader) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{Header: headerOf(played.Header), Reason: played.Reason, extension: record.Extension, first: int32(played.First())}
+	r := &Replay{Header: headerOf(played.Header), Reason: played.Reason, first: int32(played.First())}
 	r.Incomplete, r.last = cmp.Or(played.Cut, r.countRepairs(entries)), int32(played.Last())
 	if len(content) == maxDuelBytes {
 		r.Incomplete = replay.ErrTooLong

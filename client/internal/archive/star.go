@@ -6,32 +6,23 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/internal/newfile"
 )
 
-// starSuffix ends the name of a starred replay. A star is a change of name because
-// every build keeps a replay that has been renamed, and because it shows in the folder.
+// starSuffix ends the name of a starred replay. A star is a change of name, so that it shows in the folder.
 const starSuffix = "_starred"
 
-func splitExtension(path string) (stem, extension string) {
-	return strings.TrimSuffix(path, filepath.Ext(path)), filepath.Ext(path)
-}
-
-// Starred reports whether a replay has been given a star, which keeps it from being pruned.
-func Starred(path string) bool {
-	stem, _ := splitExtension(path)
-	return strings.HasSuffix(stem, starSuffix)
-}
+// Starred reports whether a replay has been given a star, which puts it first in a [List].
+func Starred(path string) bool { return strings.HasSuffix(stem(path), starSuffix) }
 
 // ToggleStar gives a replay a star or takes it away, and returns its new path. It replaces no other file.
 func ToggleStar(path string) (string, error) {
-	stem, extension := splitExtension(path)
-	renamed := stem + starSuffix + extension
+	renamed := stem(path) + starSuffix + filepath.Ext(path)
 	if Starred(path) {
-		renamed = strings.TrimSuffix(stem, starSuffix) + extension
+		renamed = strings.TrimSuffix(stem(path), starSuffix) + filepath.Ext(path)
 	}
 	// A rename takes over whatever has the name, so an empty file claims it first.
-	claim, err := inuse.Create(renamed)
+	claim, err := newfile.Create(renamed)
 	if err != nil {
 		return path, err
 	}

@@ -23,7 +23,7 @@ func (w *World) showDuel(s *duel.State) {
 	w.Tick, w.Round, w.Seed, w.Phase, w.Timer = s.Tick, s.Round, s.Seed, s.Phase, s.Timer
 	w.Score, w.RoundWinner, w.Winner = s.Score, s.RoundWinner, s.Winner()
 	w.Rules = Rules{
-		Mode: "duel", Moves: true, Sudden: true, HP: int(rules.HP), Damage: 1,
+		Mode: "duel", OneHit: rules.HP == 1, Moves: true, Sudden: true, HP: int(rules.HP), Damage: 1,
 		HalfWidth: rules.HalfWidth, ShotRadius: rules.BulletRadius, Speed: rules.Speed,
 		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: int32(rules.RoundTicks - rules.CloseTicks),
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),

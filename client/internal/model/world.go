@@ -7,6 +7,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -44,7 +46,8 @@ type World struct {
 
 // Rules is what a screen needs to know of a match's rules.
 type Rules struct {
-	Mode string // as --mode takes it
+	Mode   string // as --mode takes it
+	OneHit bool   // it is a duel in which the first hit kills
 	// Moves says that there is free aim, a dash, a backtrack, and bullets to count.
 	Moves bool
 	// Sudden says that a knock-out takes so few hits that a guess would often get it wrong.
@@ -56,6 +59,14 @@ type Rules struct {
 	HurryTicks                   int32 // of a fight's end, for which the clock warns
 	TickLimit                    int32
 	RoundsToWin                  uint32 // zero if no score ends the match
+}
+
+// Name returns what a player calls the mode.
+func (r *Rules) Name() string {
+	if r.OneHit {
+		return "one-hit " + r.Mode
+	}
+	return r.Mode
 }
 
 // A Body is one player. Its shares run from 0 to 1.
@@ -149,6 +160,14 @@ func RingOf(grid *maze.Grid, x, y int) int {
 
 // MatchPoint reports whether this round could decide the match.
 func (w *World) MatchPoint() bool { return max(w.Score[0], w.Score[1])+1 == w.Rules.RoundsToWin }
+
+// Fought reports whether the world shows that a shot has been fired, a player hurt or a round played out.
+func (w *World) Fought() bool {
+	roundEnded := w.Round > 1 || w.Phase == sim.RoundOver || w.Phase == sim.Over
+	shotAbout := slices.ContainsFunc(w.Shots[:], func(s Shot) bool { return s.Status != NoShot })
+	firedOrHurt := slices.ContainsFunc(w.Bodies[:], func(b Body) bool { return b.Recoil > 0 || b.HP < w.Rules.HP })
+	return roundEnded || shotAbout || firedOrHurt
+}
 
 // roundsToWin returns [Rules.RoundsToWin].
 func roundsToWin(rounds uint16, endless bool, tickLimit int32) uint32 {

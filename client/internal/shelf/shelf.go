@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/internal/newfile"
 	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -111,7 +112,7 @@ func Keep(dir string, layout maze.Layout, now time.Time) (kept Maze, isNew bool,
 		return mazes[i], false, nil
 	}
 	const extension = ".txt"
-	path, err := inuse.Save(filepath.Join(dir, now.Format("kept-2006-01-02-1504")+extension), []byte(layout.String()))
+	path, err := newfile.Save(filepath.Join(dir, now.Format("kept-2006-01-02-1504")+extension), []byte(layout.String()))
 	if err != nil {
 		return Maze{}, false, err
 	}

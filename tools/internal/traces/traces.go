@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
 
@@ -64,7 +65,7 @@ func readTrace(path string) (trace netsim.Trace, err error) {
 		trace, err = netsim.ReadTrace(text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the trace %q: %w", path, err)
+		return nil, fmt.Errorf("the trace %s: %w", plain.Quote(path), err)
 	}
 	return trace, nil
 }

@@ -1,4 +1,6 @@
-package inuse
+// Package newfile writes the files that a player keeps, such as replays, clips and
+// mazes. It must never replace a file, or remove any but one that it has just failed to write.
+package newfile
 
 import (
 	"errors"
@@ -14,17 +16,16 @@ const maxNamesakes = 1000
 
 // Create opens a file that did not exist. It fails with [fs.ErrExist] if the name is taken.
 func Create(path string) (*os.File, error) {
-	return Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // CreateUnused creates the file wanted, or failing that wanted-2, wanted-3 and so on.
-func CreateUnused(wanted string) (file *os.File, path string, err error) {
-	extension := filepath.Ext(wanted)
-	path = wanted
+func CreateUnused(wanted string) (*os.File, error) {
+	extension, path := filepath.Ext(wanted), wanted
 	for n := 2; ; n++ {
-		file, err = Create(path)
+		file, err := Create(path)
 		if !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
-			return file, path, err
+			return file, err
 		}
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
 	}
@@ -35,20 +36,19 @@ func Save(wanted string, content []byte) (path string, err error) {
 	if err := os.MkdirAll(filepath.Dir(wanted), 0o700); err != nil {
 		return "", err
 	}
-	file, path, err := CreateUnused(wanted)
+	file, err := CreateUnused(wanted)
 	if err != nil {
 		return "", err
 	}
-	return path, Fill(file, content)
+	return file.Name(), Fill(file, content)
 }
 
 // Fill writes the whole of a file that has just been created, and closes it. If
 // the disk does not take it all, no part of it is left.
 func Fill(file *os.File, content []byte) error {
-	made, _ := file.Stat() // with nothing to compare, nothing is removed
 	_, err := file.Write(content)
 	if err = errors.Join(err, file.Close()); err != nil {
-		RemoveIf(file.Name(), func(_ *os.File, info fs.FileInfo) bool { return os.SameFile(info, made) })
+		return errors.Join(err, os.Remove(file.Name()))
 	}
-	return err
+	return nil
 }

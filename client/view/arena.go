@@ -21,6 +21,7 @@ type arena struct {
 	scene   scene.Scene
 	called  callID // the last call that was sounded
 	counted int    // and the last number of a count after an outage
+	ended   bool   // its screen says how the match ended, in place of a call
 }
 
 // draw shows a frame whose match has started, leaving a strip free at the bottom.
@@ -44,7 +45,7 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 		r.called = call.id
 		a.play(call.sound)
 	}
-	if !frame.Over() {
+	if !frame.Over() && !r.ended {
 		call.draw(u, maze.Center())
 	}
 }

@@ -37,14 +37,15 @@ func (a *App) ShowRecorded(recording *match.Replay) {
 
 func (s *playbackScreen) run(a *App) {
 	u, status := &a.ui, s.playback.Status()
+	s.arena.ended = status.ConfirmedWorld.Tick == status.Last
 	s.arena.draw(a, &status.Frame, footerHeight+timelineHeight)
 	a.wants.motion, a.wants.title = !status.Paused, "Replay, "+a.wants.title
 	if status.Over() {
 		result := verdict(&status.Frame, status.ConfirmedWorld.Winner, matchWords)
 		result.above = "FINAL RESULT"
 		result.draw(u, u.Bounds().Center())
-	} else if last := status.ConfirmedWorld; last.Tick == status.Last {
-		end := call{text: "UNFINISHED", above: strings.ToUpper(last.Rules.Name()), color: theme.Ink, opacity: 1}
+	} else if s.arena.ended {
+		end := call{text: "UNFINISHED", above: strings.ToUpper(status.ConfirmedWorld.Rules.Name()), color: theme.Ink, opacity: 1}
 		end.draw(u, u.Bounds().Center())
 	}
 	if a.showHUD {

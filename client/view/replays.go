@@ -136,7 +136,7 @@ func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
 		color = theme.Gold
 	}
 	u.Icon(draw.Star, star.Center(), 13, draw.North, color)
-	u.Icon(draw.Cross, cross.Center(), 9, draw.North/2, theme.Faint)
+	u.Text("×", cross.Center().Add(0, -2), theme.Heading.Sized(26).In(theme.Faint).Aligned(draw.Center))
 	s.entries[index].draw(u, inside)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -161,11 +162,13 @@ func TestCtrlCTellsTheOtherSideAndCompletesTheReplay(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	host := u.start("host" + headless)
-	guest := u.start("join"+headless, host.next("hosting").text("invite"))
+	replay := filepath.Join(t.TempDir(), "guest.btrec")
+	guest := u.start("join"+headless, "--record", replay, host.next("hosting").text("invite"))
 	host.next("started")
 	guest.next("started")
+	awaitFile(t, replay) // which comes with the first shot
 	guest.signal(os.Interrupt)
-	replay := guest.next("summary").text("replay")
+	guest.next("summary")
 	guest.wantExit(exitOK)
 	if e := host.next("error"); e["reason"] != "peer_left" {
 		t.Errorf("the host says %v", e)
@@ -174,6 +177,17 @@ func TestCtrlCTellsTheOtherSideAndCompletesTheReplay(t *testing.T) {
 	if verdict := <-u.start("check --json", replay).wantExit(exitOK).events; verdict["truncated"] != false {
 		t.Errorf("check says %v", verdict)
 	}
+}
+
+func awaitFile(t *testing.T, path string) {
+	t.Helper()
+	for range 1200 {
+		if _, err := os.Stat(path); err == nil {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	t.Fatalf("there is no %s", path)
 }
 
 func TestAClosedStdoutDoesNotEndTheMatch(t *testing.T) {

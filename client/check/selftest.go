@@ -70,6 +70,7 @@ type trial[S comparable, I rollback.Input] struct {
 	SelfTestResult
 	rules[S, I]
 	seed uint64
+	wish []byte
 	deal func() (setup []byte, err error)
 	play func(*S) [2]I
 	tick func(*S) int32
@@ -84,7 +85,7 @@ func classicTrial(mode sim.Mode, ticks int32, seed uint64) *trial[sim.State, sim
 	wish.Rules.Endless, wish.Rules.TickLimit = true, ticks
 	a, b := bot.NewFighter(bot.Hard, seed), bot.NewFighter(bot.Hard, seed+1)
 	return &trial[sim.State, sim.Input]{
-		SelfTestResult: SelfTestResult{Mode: mode, Ticks: ticks}, rules: classicRules, seed: seed,
+		SelfTestResult: SelfTestResult{Mode: mode, Ticks: ticks}, rules: classicRules, seed: seed, wish: wish.Encode(),
 		deal: func() ([]byte, error) { return sim.Game{}.Deal(wish.Encode(), seed) },
 		play: func(s *sim.State) [2]sim.Input { return [2]sim.Input{a.Input(s, 0), b.Input(s, 1)} },
 		tick: func(s *sim.State) int32 { return s.Tick },
@@ -96,7 +97,7 @@ func duelTrial(ticks int32, seed uint64) *trial[duel.State, duel.Input] {
 	wish.Rules.TickLimit = ticks
 	a, b := duelbot.NewFighter(bot.Hard, seed), duelbot.NewFighter(bot.Hard, seed+1)
 	return &trial[duel.State, duel.Input]{
-		SelfTestResult: SelfTestResult{Duel: true, Ticks: ticks}, rules: duelRules, seed: seed,
+		SelfTestResult: SelfTestResult{Duel: true, Ticks: ticks}, rules: duelRules, seed: seed, wish: wish.Encode(),
 		deal: func() ([]byte, error) { return duel.Game{}.Deal(wish.Encode(), seed) },
 		play: func(s *duel.State) [2]duel.Input { return [2]duel.Input{a.Input(s, 0), b.Input(s, 1)} },
 		tick: func(s *duel.State) int32 { return s.Tick },
@@ -136,14 +137,11 @@ func (t *trial[S, I]) playAlone() (err error) {
 	return err
 }
 
-// undealt hides a game's Deal, so that the host's wish is the set-up itself.
-type undealt[S any, I rollback.Input] struct{ rollback.Game[S, I] }
-
 func (t *trial[S, I]) playOnline() error {
 	layout := p2ptest.Setup[S, I]{Seed: t.seed, Profile: netsim.Far()}
 	for seat := range layout.Players {
 		layout.Players[seat] = p2p.Config[S, I]{
-			Game: undealt[S, I]{t.Game}, Wish: t.setup, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
+			Game: t.Game, Wish: t.wish, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
 			Input: func(s *S) I { return t.script[min(int(t.tick(s)), len(t.script)-1)][seat] },
 		}
 	}

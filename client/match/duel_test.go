@@ -68,13 +68,3 @@ func TestTheDuelsDemoRepairsADesync(t *testing.T) {
 		}
 	})
 }
-
-func await(t *testing.T, m *Online, ready func(*OnlineStatus) bool) *OnlineStatus {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !ready(m.Status()); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain: %+v", m.Status().Failure)
-		}
-	}
-	return m.Status()
-}

@@ -181,3 +181,12 @@ func BenchmarkDecode(b *testing.B) {
 		}
 	}
 }
+
+func TestStoredSettingsWithTheDuelsKeysOpenWhole(t *testing.T) {
+	want := Default()
+	want.Name, want.Volume, want.Delay, want.Relay, want.LowLatency = "Zoë", 40, 2, "relay.example.org", false
+	want.Player1.Dash, want.Player1.Backtrack, want.Player2.Dash = 9, 21, 98 // F, R and Keypad0
+	if got, notes, err := LoadWithNotes("testdata/v2.toml"); err != nil || len(notes) > 0 || got != want {
+		t.Errorf("got %+v, %q, %v", got, notes, err)
+	}
+}

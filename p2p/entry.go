@@ -120,7 +120,7 @@ func (r *Route) silenceFailure(turn *pace.Turn, place *room.Room, role protocol.
 			"can watch from another network; if it is here, watch %[1]s@ADDRESS", r.Keys.Code)
 	case !r.Internet:
 		return failf(UnknownCode, "no game %[1]s on this network; if your friend is elsewhere, ask for their full invite or internet code; "+
-			"if they are here, join with %[1]s@ADDRESS, as their screen shows it", r.Keys.Code)
+			"if they are here, ask for their invite by address, which is like %[1]s@ADDRESS", r.Keys.Code)
 	case r.Extra.Given():
 		return nil // the call says why it fails
 	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), reach.ReplyPatience):

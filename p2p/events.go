@@ -1,6 +1,8 @@
 package p2p
 
 import (
+	"strings"
+
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -11,15 +13,26 @@ type Event interface{ event() }
 
 // Hosting says that the room is open. It comes again if the invite changes.
 type Hosting struct {
-	// Code is the short code, Invite what the friend gives Join, and Watch
-	// what a spectator gives Watch.
+	// Code is the short code, Invite what the friend gives Join, and Watch what a
+	// spectator gives Watch. None holds this machine's address, unless nothing else
+	// can lead the friend here, as with both Services off: Invite is then ByAddress.
 	Code, Invite, Watch string
 	Reach               Reach
 	// InternetCode is the fifteen characters that a friend anywhere gives Join. It
 	// is empty without Network.Internet, and until a service has taken the record.
 	InternetCode string
-	// ByAddress is CODE@ADDRESS, for a friend on the LAN who cannot find the game by its code. It is empty for any other reach.
-	ByAddress string
+	// ByAddress and WatchByAddress hold this machine's addresses, so show them only on
+	// request. They are for a friend whom Invite fails, and a spectator whom Watch does,
+	// as from another network. They are empty with a relay, and on loopback.
+	ByAddress, WatchByAddress string
+}
+
+// ShownCode returns the code to read out: the internet code, ready or not, if there is one.
+func (h Hosting) ShownCode() string {
+	if strings.HasPrefix(h.Invite, h.Code+"-") {
+		return h.Invite
+	}
+	return h.Code
 }
 
 // Rendezvous says how the search for the other player by an internet code is going.
@@ -48,7 +61,7 @@ const (
 )
 
 // Reply says that a guest cannot get in by a long invite alone. The host must
-// be given Code, for [Seat.AcceptReply]; the guest keeps trying meanwhile.
+// be given Code, for [Seat.AcceptReply]; the guest keeps trying meanwhile. Code holds the guest's address.
 type Reply struct{ Code string }
 
 // Met says that the other player has been greeted. It comes again if they rejoin.

@@ -4,7 +4,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/channels"
 )
 
-// DefaultMailbox is magic-wormhole's public server, which its makers offer to other applications.
+// DefaultMailbox is magic-wormhole's public server.
 const DefaultMailbox = channels.DefaultMailbox
 
 // DefaultDHT returns the public bootstrap nodes of BitTorrent's Mainline DHT.

@@ -22,7 +22,7 @@ func TestTheRouterIsAskedOnlyForPlayBeyondThisMachine(t *testing.T) {
 		"a relay on loopback":     {everywhere, Route{Local: own, Relay: at("127.0.0.1:7847")}, false},
 		"a relay at our address":  {everywhere, Route{Local: own, Relay: at("192.168.1.20:9000")}, false},
 		"hiding behind the relay": {everywhere, Route{Local: own, Relay: far, RelayOnly: true}, false},
-		"a socket on loopback":    {loopback4, Route{Internet: true}, false},
+		"a socket on loopback":    {netip.MustParseAddr("127.0.0.1"), Route{Internet: true}, false},
 		"a socket on ::1":         {netip.IPv6Loopback(), Route{Relay: far}, false},
 	} {
 		if got := wantsMapping(c.bind, c.route); got != c.want {

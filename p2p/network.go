@@ -1,15 +1,13 @@
 package p2p
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
-	"net"
 	"net/netip"
-	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/channels"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -17,9 +15,6 @@ import (
 )
 
 const (
-	// lanPorts is how many ports, from invite.DefaultPort up, a host tries and
-	// a guest asks at. It is how many games one machine can host by short code.
-	lanPorts = 8
 	// stunPort is STUN's standard port.
 	stunPort = 3478
 	// maxSTUNServers bounds Network.STUN.
@@ -51,7 +46,7 @@ type Network struct {
 	RelayOnly bool
 
 	// Internet hosts beyond the LAN with no relay: it asks STUN servers and the
-	// router for a public address, and makes an internet code and a long invite.
+	// router for a public address, and makes an internet code.
 	Internet bool
 	// Services are where that code is published, and where a guest looks one up.
 	Services Services
@@ -101,7 +96,7 @@ func (n Network) listen(findable bool) (*udp.Socket, error) {
 	if err := n.validate(); err != nil { // again, since saved choices may have come in
 		return nil, err
 	}
-	for i := uint16(0); findable && n.Port == 0 && i < lanPorts; i++ {
+	for i := uint16(0); findable && n.Port == 0 && i < invite.LANPorts; i++ {
 		if socket, err := udp.Listen(n.Bind, invite.DefaultPort+i); err == nil {
 			return socket, nil
 		}
@@ -125,7 +120,7 @@ func (n Network) baseRoute(socket *udp.Socket, keys invite.Keys) Route {
 func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys) (route Route, err error) {
 	route = n.baseRoute(socket, keys)
 	route.WatchKeys = route.Keys.Watch.Keys()
-	route.RelayName, route.RelayKey, route.Internet, route.Resume = shownRelay(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
+	route.RelayName, route.RelayKey, route.Internet, route.Resume = strings.TrimSpace(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
 	switch {
 	case n.Relay != "":
 		route.Relay, err = resolve(ctx, socket, n.Relay, invite.DefaultPort)
@@ -137,36 +132,12 @@ func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, keys invite.
 		}
 	case n.Internet:
 		route.STUN, err = n.resolveSTUN(ctx, socket)
-	case !findable(socket.Addr()):
-		route.RelayName = route.Local[0].String()
 	}
 	if n.Relay == "" {
 		socket.HearBroadcasts()
 	}
 	return route, err
 }
-
-// shownRelay spells a relay's name in ASCII, which is all that older builds read in an invite.
-func shownRelay(relay string) string {
-	host, port, err := invite.SplitServer(relay, invite.DefaultPort)
-	isASCII := len(relay) == utf8.RuneCountInString(relay)
-	if err != nil || isASCII {
-		return strings.TrimSpace(relay)
-	}
-	return net.JoinHostPort(host, strconv.Itoa(int(port)))
-}
-
-// findable reports whether a guest with a bare code would look at addr.
-func findable(addr netip.AddrPort) bool {
-	ip := addr.Addr()
-	usualPort := addr.Port() >= invite.DefaultPort && addr.Port() < invite.DefaultPort+lanPorts
-	askedOnLoopback := ip == loopback4 || ip == netip.IPv6Loopback()
-	hearsBroadcasts := ip.Is4() && !ip.IsLoopback()
-	asked := ip.IsUnspecified() || askedOnLoopback || hearsBroadcasts
-	return usualPort && asked
-}
-
-var loopback4 = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 
 func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys, to invite.Invite) (route Route, err error) {
 	route = n.baseRoute(socket, keys)
@@ -178,18 +149,18 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, keys invite
 		if len(n.STUN) > 0 {
 			route.STUN, err = n.resolveSTUN(ctx, socket)
 		}
-	default:
+	case to.Port == 0:
 		route.RelayName = n.Relay
 	}
 	if route.RelayName != "" {
 		route.Relay, err = resolve(ctx, socket, route.RelayName, invite.DefaultPort)
 	}
 	if to.Relay == "" && !n.RelayOnly {
-		route.Hosts = append(route.Hosts, atLANPorts(socket, loopback4, netip.IPv6Loopback())...)
-		route.Broadcasts = atLANPorts(socket, socket.Broadcasts()...)
+		route.Hosts = append(route.Hosts, atLANPorts(socket, to.Port, invite.Loopbacks())...)
+		route.Broadcasts = atLANPorts(socket, to.Port, socket.Broadcasts())
 	}
 	if bareCode := to.Relay == "" && !route.Internet; bareCode && !n.RelayOnly {
-		route.Neighbours = socket.Neighbours(invite.DefaultPort)
+		route.Neighbours = socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
 	}
 	// A default relay that cannot be found must not keep two players on one LAN apart.
 	usesDefaultRelay := to.Relay == "" && route.RelayName != ""
@@ -200,10 +171,15 @@ func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, keys invite
 	return route, err
 }
 
-func atLANPorts(socket *udp.Socket, ips ...netip.Addr) (addrs []netip.AddrPort) {
+// atLANPorts returns each of ips at the port that an invite names or, if that is zero, at the usual ones.
+func atLANPorts(socket *udp.Socket, named uint16, ips []netip.Addr) (addrs []netip.AddrPort) {
+	first, count := uint16(invite.DefaultPort), uint16(invite.LANPorts)
+	if named != 0 {
+		first, count = named, 1
+	}
 	for _, ip := range ips {
-		for i := uint16(0); i < lanPorts && socket.Reaches(ip); i++ {
-			addrs = append(addrs, netip.AddrPortFrom(ip, invite.DefaultPort+i))
+		for i := uint16(0); i < count && socket.Reaches(ip); i++ {
+			addrs = append(addrs, netip.AddrPortFrom(ip, first+i))
 		}
 	}
 	return addrs

@@ -41,7 +41,10 @@ func (s *Seat[S, I]) reachPeer() *Failure {
 		s.tell(Rendezvous{Stage: Stage(ready.Stage)})
 	}
 	if to := ready.Invitation; to != nil {
-		s.tell(Hosting{Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode, ByAddress: to.ByAddress})
+		s.tell(Hosting{
+			Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode,
+			ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress,
+		})
 	}
 	if ready.Reply != "" {
 		s.tell(Reply{Code: ready.Reply})

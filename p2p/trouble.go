@@ -25,6 +25,6 @@ var reachNotices = map[reach.Trouble]Notice{
 	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
 	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
 	reach.BothStrict:      {NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite"},
+	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite, which holds your address"},
 	reach.PunchInVain:     {NoPath, "your friend found the game, but has not got in; if they are still trying, the two routers cannot meet; " + noPathAdvice},
 }

@@ -20,16 +20,19 @@ import (
 type Console struct {
 	stdout, stderr *outlet
 	json           bool
+	invites        invites
 }
 
 var _ match.Observer = (*Console)(nil)
 
 // New returns a console. With asJSON, stdout carries only JSON, and words go to stderr.
 func New(stdout, stderr io.Writer, asJSON bool) *Console {
+	asNote := func(message string) string { return "Note: " + message }
+	asEvent := func(message string) string { return encode(errorEvent{"notice", "output_lost", message}) }
 	if asJSON {
-		stdout = plain.JSON(stdout)
+		return &Console{stdout: newOutlet(plain.JSON(stdout), asEvent), stderr: newOutlet(stderr, asNote), json: true}
 	}
-	return &Console{stdout: newOutlet(stdout), stderr: newOutlet(stderr), json: asJSON}
+	return &Console{stdout: newOutlet(stdout, asNote), stderr: newOutlet(stderr, asNote)}
 }
 
 // Close writes what is waiting, unless the reader has stopped reading.
@@ -60,12 +63,15 @@ func (c *Console) say(format string, args ...any) {
 
 // emit prints one of the objects in json.go, if JSON was asked for.
 func (c *Console) emit(event any) {
-	if !c.json {
-		return
+	if c.json {
+		c.stdout.println(encode(event))
 	}
+}
+
+func encode(event any) string {
 	line, err := json.Marshal(event)
 	if err != nil {
 		panic(fmt.Sprintf("console: %#v is not JSON: %v", event, err))
 	}
-	c.stdout.println(string(line))
+	return string(line)
 }

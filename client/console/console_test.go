@@ -82,7 +82,7 @@ func TestABlockedPipeHoldsUpNothingAndLosesOnlyOldLines(t *testing.T) {
 		}()
 		all, err := io.ReadAll(reader)
 		lines := slices.Collect(strings.Lines(string(all)))
-		if err != nil || len(lines) > maxQueuedLines+1 || !strings.Contains(lines[len(lines)-1], "last") {
+		if err != nil || len(lines) > maxQueuedLines+3 || !strings.Contains(string(all), "output_lost") || !strings.Contains(lines[len(lines)-1], "last") {
 			t.Errorf("%d lines, ending with %q; %v", len(lines), lines[len(lines)-1], err)
 		}
 	})
@@ -103,5 +103,23 @@ func TestLinesAreTrimmedAndBounded(t *testing.T) {
 	ReadLines(strings.NewReader(" a \r\n\n"+long+"\nb"), func(line string) { got = append(got, line) })
 	if !slices.Equal(got, []string{"a", long[:maxLineBytes], "b"}) {
 		t.Errorf("got %.20q", got)
+	}
+}
+
+func TestAHostsAddressIsShownOnlyOnRequest(t *testing.T) {
+	room := p2p.Hosting{Code: "C", Invite: "C-X", Watch: "W", Reach: p2p.ReachInternet, ByAddress: "SECRET-1", WatchByAddress: "SECRET-2"}
+	for _, asked := range []bool{false, true} {
+		var stdout, stderr bytes.Buffer
+		c := New(&stdout, &stderr, true)
+		c.Event(room, &match.OnlineStatus{TakesReplies: true})
+		if asked {
+			c.ShowAddresses()
+		}
+		c.Close()
+		for _, said := range []string{stdout.String(), stderr.String()} {
+			if strings.Contains(said, "SECRET-1") != asked || strings.Contains(said, "SECRET-2") != asked {
+				t.Errorf("asked is %v, and it said:\n%s", asked, said)
+			}
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -21,7 +20,7 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 		c.say("%s", status.Progress)
 	case p2p.Reply:
 		c.emit(replyEvent{"reply", e.Code})
-		c.say("The host's router will not let you in yet. Send your friend this reply code, and keep waiting:")
+		c.say("The host's router will not let you in yet. Send your friend this reply code, which holds your address, and keep waiting:")
 		c.say("  %s", e.Code)
 	case p2p.Started:
 		c.started(e, status)
@@ -60,29 +59,6 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 func (c *Console) Notice(e p2p.Notice) {
 	c.emit(errorEvent{"notice", string(e.Reason), e.Message})
 	c.Warn("Note: " + e.Message)
-}
-
-var reaches = map[p2p.Reach]string{
-	p2p.ReachMachine:  "on this machine only",
-	p2p.ReachLAN:      "on this network",
-	p2p.ReachInternet: "over the internet",
-}
-
-func (c *Console) hosting(e p2p.Hosting, status *match.OnlineStatus) {
-	c.emit(hostingEvent{"hosting", e.Code, e.Invite, e.Watch, e.Reach, e.InternetCode, e.ByAddress})
-	c.say("Hosting %s, %s.", cmp.Or(e.InternetCode, e.Code), reaches[e.Reach])
-	c.say("  To play:   backtrack join %s", shellWord(cmp.Or(e.InternetCode, e.Invite)))
-	c.say("  To watch:  backtrack watch %s", shellWord(e.Watch))
-	if e.InternetCode != "" {
-		c.say("If the code does not work for your friend, or their game is version 0.1, send the long invite:")
-		c.say("  backtrack join %s", shellWord(e.Invite))
-	}
-	if e.ByAddress != "" {
-		c.say("If your friend's game cannot find this one:  backtrack join %s", shellWord(e.ByAddress))
-	}
-	if status.TakesReplies {
-		c.say("If your friend is shown a reply code, paste it here and press Enter.")
-	}
 }
 
 func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {

@@ -5,17 +5,17 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// These are the JSON events. Scripts rely on them: a field may be added, but none
-// may be renamed or removed.
+// These are the JSON events. Scripts rely on them, as docs/commands.md describes them.
 type (
 	hostingEvent struct {
-		Event        string    `json:"event"`
-		Code         string    `json:"code"`
-		Invite       string    `json:"invite"`
-		Watch        string    `json:"watch"`
-		Reach        p2p.Reach `json:"reach"`
-		InternetCode string    `json:"internet_code,omitempty"`
-		ByAddress    string    `json:"by_address,omitempty"`
+		Event          string    `json:"event"`
+		Code           string    `json:"code"`
+		Invite         string    `json:"invite"`
+		Watch          string    `json:"watch"`
+		Reach          p2p.Reach `json:"reach"`
+		InternetCode   string    `json:"internet_code,omitempty"`
+		ByAddress      string    `json:"by_address,omitempty"`
+		WatchByAddress string    `json:"watch_by_address,omitempty"`
 	}
 	rendezvousEvent struct {
 		Event string    `json:"event"`

@@ -1,8 +1,10 @@
 package console
 
 import (
+	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,19 +17,24 @@ const (
 
 // An outlet writes lines from its own goroutine, so that a full pipe or a paused
 // terminal holds up nobody. When it falls too far behind it drops the oldest,
-// because the last lines say how the match ended.
+// because the last lines say how the match ended, and says so in their place.
 type outlet struct {
 	mu     sync.Mutex
 	closed bool
 	queue  chan string
+	lost   atomic.Int64
 	done   chan struct{}
 }
 
-func newOutlet(w io.Writer) *outlet {
+// newOutlet takes a function that makes a line of its own message.
+func newOutlet(w io.Writer, asLine func(message string) string) *outlet {
 	o := &outlet{queue: make(chan string, maxQueuedLines), done: make(chan struct{})}
 	go func() {
 		defer close(o.done)
 		for line := range o.queue {
+			if lost := o.lost.Swap(0); lost > 0 {
+				line = asLine(fmt.Sprintf("%d lines were not read in time, and are left out", lost)) + "\n" + line
+			}
 			_, _ = io.WriteString(w, line) // with the reader gone, there is nobody to tell
 		}
 	}()
@@ -45,6 +52,7 @@ func (o *outlet) println(line string) {
 		}
 		select {
 		case <-o.queue:
+			o.lost.Add(1)
 		default:
 		}
 	}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/backtrack-game/backtrack/internal/modes"
@@ -25,12 +26,25 @@ type OnlineConfig struct {
 	InjectDesync []int32
 
 	Terms Terms // the host's
+	// Replan, if set, changes the plan that a resumed room had, for the matches that are yet to start.
+	Replan func(Plan) Plan
 
 	// Lobby has the first match wait until both players are ready, if both set it.
 	Lobby bool
 	// Stay keeps a host's room open when its guest has gone, for anyone with the
 	// code. A bot that hosts so is always ready for another match.
 	Stay bool
+}
+
+// replanned returns plan itself unless Replan really changes it.
+func (c *OnlineConfig) replanned(plan Plan) Plan {
+	if c.Replan == nil {
+		return plan
+	}
+	if next := c.Replan(plan); !reflect.DeepEqual(next, plan) {
+		return next
+	}
+	return plan
 }
 
 // tamper is the hook behind InjectDesync. It is called whenever a tick is

@@ -1,14 +1,12 @@
 package match
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -121,14 +119,11 @@ func goOn(s *seat, e *evening.Evening) bool {
 	return e.Votes() && s.Rematch(nil) == nil
 }
 
-// recall takes up the room that a host has resumed: its terms and its relay are not those of the config.
+// recall takes up the room that a host has resumed: its terms are not those of the config.
 func (f *follower) recall(s *seat) {
 	if terms, err := modes.DecodeWish(s.Wish()); err == nil {
 		f.config.Terms, f.wished = terms, terms.Plan()
-		f.evening = evening.Host(f.evening.Names[0], f.wished)
-	}
-	if room, err := invite.Parse(f.config.Resume); err == nil {
-		f.config.Relay = cmp.Or(room.Relay, f.config.Relay)
+		f.evening = evening.Host(f.evening.Names[0], f.config.replanned(f.wished))
 	}
 	f.config.Resume = ""
 }

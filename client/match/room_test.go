@@ -197,7 +197,7 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 	p.await("one match and a goodbye", func() bool { return once.status.Over() && p.host.status.Vacant })
 }
 
-func TestAHostWhoResumesHasTheRoomsTermsAndRelayAndNotItsOwn(t *testing.T) {
+func TestAHostWhoResumesHasTheRoomsTermsAndNotItsOwn(t *testing.T) {
 	pillars := maze.BuiltIn()[1].Layout()
 	p := throwParty(t, OnlineConfig{Player: Player{Pilot: idle{}}, Terms: Plan{Mode: Ricochet, Maze: &pillars}.Terms()})
 	again := OnlineConfig{Terms: Plan{}.Terms(), Network: p2p.Network{Resume: p.keys.Code.String() + "@relay.example.org"}}
@@ -206,7 +206,7 @@ func TestAHostWhoResumesHasTheRoomsTermsAndRelayAndNotItsOwn(t *testing.T) {
 	if plan := m.Status().Evening.Plan; plan.Mode != Ricochet || plan.Maze == nil || plan.Maze.Grid != pillars.Grid {
 		t.Errorf("the room shows %+v", plan)
 	}
-	if next := m.follower.config.Network; !strings.HasPrefix(next.Relay, "relay.example.org") || next.Resume != "" {
+	if next := m.follower.config.Network; next.Resume != "" {
 		t.Errorf("a new code would be opened with %+v", next)
 	}
 }

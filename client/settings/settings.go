@@ -115,6 +115,14 @@ func (d Delay) Rollback() rollback.Delay {
 	return rollback.FixedDelay(int(d))
 }
 
+// DelayOf undoes [Delay.Rollback].
+func DelayOf(delay rollback.Delay) Delay {
+	if ticks, fixed := delay.Fixed(); fixed {
+		return Delay(ticks)
+	}
+	return AutoDelay
+}
+
 // MarshalText returns what String does.
 func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
@@ -124,9 +132,6 @@ func (d *Delay) UnmarshalText(text []byte) error {
 	if err != nil {
 		return fmt.Errorf(`delay must be "auto" or 0 to %d ticks, not %q`, MaxDelay, text)
 	}
-	*d = AutoDelay
-	if ticks, fixed := parsed.Fixed(); fixed {
-		*d = Delay(ticks)
-	}
+	*d = DelayOf(parsed)
 	return nil
 }

@@ -31,7 +31,7 @@ type hostScreen struct {
 }
 
 func newHostSetup(a *App) screen {
-	if a.settings.Relay != "" {
+	if a.settings.Relay != "" || a.options.Online.RelayOnly {
 		return &hostScreen{reach: reachRelay}
 	}
 	return &hostScreen{}
@@ -45,7 +45,9 @@ func (s *hostScreen) run(a *App) {
 	column, picture := columns(a.page("Host a game", "You get a code to send to your friend."))
 	u.Controls(&s.focus)
 	create := u.Button(ui.Row(&column), "Create the game", "")
-	s.reach = ui.Cycle(s.reach, u.Choice(ui.Row(&column), "Reach", reaches[s.reach].name), offered)
+	if step := u.Choice(ui.Row(&column), "Reach", reaches[s.reach].name); !a.options.Online.RelayOnly {
+		s.reach = ui.Cycle(s.reach, step, offered) // any other would show the address that was to be hidden
+	}
 	s.choice.run(a, &column, picture)
 	notes := column.Inset(4, 6)
 	notes.CutTop(u.Paragraph(reaches[s.reach].note, notes, theme.Body) + 14)
@@ -57,7 +59,7 @@ func (s *hostScreen) run(a *App) {
 		config := a.onlineConfig()
 		config.Terms, config.Internet = s.choice.plan.Terms(), s.reach == reachInternet
 		if s.reach != reachRelay {
-			config.Relay, config.RelayOnly = "", false
+			config.Relay = ""
 		}
 		a.ShowOnline(match.Host(config))
 	case u.WentBack():

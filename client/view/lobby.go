@@ -35,23 +35,19 @@ func (s *onlineScreen) runLobby(a *App, status *match.OnlineStatus) {
 func (s *onlineScreen) awaitGuest(a *App, status *match.OnlineStatus) {
 	u, room, plan := &a.ui, status.Room, s.terms.plan(a.ui.Now, &status.Evening)
 	page := a.page("Your game is ready", describe(plan))
-	a.wants.title = "Hosting " + shownCode(room)
+	a.wants.title = "Hosting " + room.ShownCode()
 	column, card := columns(page)
 	drawInvite(u, card, room, status.Stage)
 
-	what := "Code"
-	if !codeIsEnough(room) {
-		what = "Invite"
-	}
 	u.Controls(&s.lobby.focus)
-	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(what), "Ctrl+C") || u.Took(ui.Copy) {
-		a.copyText(what, cmp.Or(room.InternetCode, room.Invite))
+	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), "Ctrl+C") || u.Took(ui.Copy) {
+		s.copyInvite(a, room)
 	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
 		s.lobby.startPractice(a, plan)
 	}
-	if room.InternetCode != "" && u.Button(ui.Row(&column), "Copy the long invite", "if the code fails") {
-		a.copyText("Long invite", room.Invite)
+	if room.ByAddress != "" && u.Button(ui.Row(&column), "Invite by address", "if the code fails") {
+		s.offerAddresses(a, room)
 	}
 	if status.TakesReplies {
 		if u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste) {
@@ -59,7 +55,7 @@ func (s *onlineScreen) awaitGuest(a *App, status *match.OnlineStatus) {
 		}
 	}
 	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
-		a.copyText("Watch code", room.Watch)
+		s.copyWatchCode(a, room)
 	}
 	if u.Button(ui.Row(&column), "Change the match", "mode, options, maze") {
 		s.lobby.planning = true
@@ -95,11 +91,8 @@ var reachNotes = map[p2p.Reach]string{
 	p2p.ReachInternet: "It works over the internet.",
 }
 
-// shownCode is what a host reads out.
-func shownCode(room *p2p.Hosting) string { return cmp.Or(room.InternetCode, room.Code) }
-
 // codeIsEnough reports whether the friend needs nothing but the shown code.
-func codeIsEnough(room *p2p.Hosting) bool { return room.InternetCode != "" || room.Invite == room.Code }
+func codeIsEnough(room *p2p.Hosting) bool { return room.Invite == room.ShownCode() }
 
 var waitingFor = map[p2p.Stage]string{
 	p2p.Publishing: "Publishing an internet code",
@@ -116,35 +109,39 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	card.CutBottom(14)
 	u.Fill(card.CutBottom(1), theme.Edge)
 	watch := card.CutBottom(56).Center()
-	if line := "Spectators can watch with " + room.Watch; u.Width(line, theme.Small) <= card.W {
+	spectators := "Spectators"
+	if watchesOnlyNearby(room) {
+		spectators += " on your network"
+	}
+	if line := spectators + " can watch with " + room.Watch; u.Width(line, theme.Small) <= card.W {
 		u.Text(line, watch, theme.Small.Aligned(draw.Center))
 	}
 
 	name := "SHORT CODE"
 	if codeIsEnough(room) {
 		name = "YOUR CODE"
-		if room.ByAddress == "" {
-			card.CutTop(40)
-		}
-		card.CutTop(24)
+		card.CutTop(64)
 	}
 	u.Text(name, card.CutTop(30).Center(), caption)
 	codeStyle := theme.Code.Sized(72)
-	if room.InternetCode != "" {
+	byInternetCode := room.ShownCode() != room.Code
+	if byInternetCode {
 		codeStyle = theme.Code.Sized(48)
 	}
-	u.Text(shownCode(room), card.CutTop(96).Center(), codeStyle)
-	if !codeIsEnough(room) {
+	u.Text(room.ShownCode(), card.CutTop(96).Center(), codeStyle)
+	note := reachNotes[room.Reach]
+	switch {
+	case room.Invite == room.ByAddress:
+		note = "Your friend needs the whole invite, which holds your address. Copy it, and send it privately. " + note
+	case !codeIsEnough(room):
 		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(44).Center(), caption.In(theme.Ink))
 		style := theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center)
 		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
+	case byInternetCode && room.InternetCode == "":
+		note = "It works on your own network, and from elsewhere once it has been published."
 	}
 	card.CutTop(14)
-	card.CutTop(u.Paragraph(reachNotes[room.Reach], card, body))
-	if room.ByAddress != "" {
-		u.Text("If your friend cannot find it, they can join", card.CutTop(44).Center().Add(0, 6), body)
-		u.Paragraph(room.ByAddress, card, theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center))
-	}
+	u.Paragraph(note, card, body)
 }
 
 func (l *lobby) startPractice(a *App, plan match.Plan) {
@@ -158,8 +155,8 @@ func (l *lobby) startPractice(a *App, plan match.Plan) {
 func (l *lobby) practise(a *App, room *p2p.Hosting) {
 	frame := l.practice.Status()
 	l.arena.draw(a, frame, footerHeight)
-	a.wants.steering, a.wants.title = true, "Hosting "+shownCode(room)+", practising"
-	waiting := ui.Hint{Does: "Waiting for your friend: " + shownCode(room), Color: theme.Gold}
+	a.wants.steering, a.wants.title = true, "Hosting "+room.ShownCode()+", practising"
+	waiting := ui.Hint{Does: "Waiting for your friend: " + room.ShownCode(), Color: theme.Gold}
 	a.footer(append(withoutAim(a.steeringHints(hasMoves(frame))), a.either("back", "Esc", "Start"), waiting)...)
 	if a.ui.Took(ui.Menu) {
 		l.close(a)

@@ -67,7 +67,7 @@ func hostsRows(status *match.OnlineStatus) (rows int) {
 func (s *onlineScreen) runHostsRows(a *App, status *match.OnlineStatus, column *draw.Rect) {
 	u, evening := &a.ui, &status.Evening
 	if status.Room != nil && u.Button(ui.Row(column), "Copy the watch code", "") {
-		a.copyText("Watch code", status.Room.Watch)
+		s.copyWatchCode(a, status.Room)
 	}
 	if status.Stays && u.Button(ui.Row(column), "Send "+evening.Names[evening.Other()]+" away", "") {
 		s.askToSendAway(evening)

@@ -8,7 +8,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -100,7 +99,7 @@ func loop(c *conn, ui *terminal) error {
 		for _, event := range seat.Events() {
 			switch event := event.(type) {
 			case p2p.Hosting:
-				ui.say("your friend joins with: " + cmp.Or(event.InternetCode, event.Invite))
+				ui.say("your friend joins with: " + event.Invite)
 			case p2p.Started:
 				ui.player, taunt = int(event.Player), true
 			case p2p.Message:

@@ -30,6 +30,7 @@ func (e *exam) report() Report {
 	}
 	r.UDP = e.reaches(func(netip.Addr) bool { return true })
 	r.NAT, r.Mapping, r.IPv6 = e.nat(outside), e.portMapping(), e.ipv6()
+	r.Mapping.Seen = slices.ContainsFunc(r.Public, func(seen netip.AddrPort) bool { return seen.Addr() == r.Mapping.Public.Addr() })
 	for _, s := range e.servers {
 		if s.role == relayRole {
 			e.judgeRelay(&r, s)
@@ -104,19 +105,13 @@ func (e *exam) portMapping() Mapping {
 	}
 }
 
-// forwarded reports whether the mapping is at an address that the internet sees,
-// which it is not behind a second NAT or a VPN.
-func (r *Report) forwarded() bool {
-	return slices.ContainsFunc(r.Public, func(seen netip.AddrPort) bool { return seen.Addr() == r.Mapping.Public.Addr() })
-}
-
 // outlook counts port probing, with which a cone meets every kind of NAT, and a symmetric one every kind but its own.
 func (r *Report) outlook(probing bool) Outlook {
 	hasPublicRelay := r.Relay != nil && scope.Public(r.Relay.Addr.Addr())
 	switch {
 	case len(r.Public) == 0 && !hasPublicRelay:
 		return LocalOnly
-	case r.NAT == NoNAT, r.forwarded(), r.NAT == Cone && probing:
+	case r.NAT == NoNAT, r.Mapping.Seen, r.NAT == Cone && probing:
 		return Direct
 	case r.NAT == Cone, r.NAT == Symmetric && probing:
 		return MostlyDirect

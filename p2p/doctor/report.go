@@ -6,8 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
-// Report is what an examination found. Scripts rely on its JSON form: a field may
-// be added, but none renamed or removed.
+// Report is what an examination found. Scripts rely on its JSON form, as docs/connecting.md describes it.
 type Report struct {
 	// UDP says whether any server answered.
 	UDP Outcome `json:"udp"`
@@ -68,6 +67,8 @@ type Mapping struct {
 	// Protocol is UPnP or NAT-PMP, and Public the address on the router's far side.
 	Protocol string         `json:"protocol,omitempty"`
 	Public   netip.AddrPort `json:"public,omitzero"`
+	// Seen says that servers on the internet saw that address, which they do not behind a second NAT or a VPN.
+	Seen bool `json:"seen,omitempty"`
 	// Message says why there is no mapping.
 	Message string `json:"message,omitempty"`
 }

@@ -69,9 +69,16 @@ func list(addrs []netip.AddrPort, none string) string {
 	}
 	var words []string
 	for _, addr := range addrs {
-		words = append(words, addr.String())
+		words = append(words, shown(addr))
 	}
 	return strings.Join(words, ", ")
+}
+
+func shown(addr netip.AddrPort) string {
+	if addr.Addr().IsUnspecified() {
+		return fmt.Sprintf("%s:%d", hidden, addr.Port())
+	}
+	return addr.String()
 }
 
 func (r Report) mappingWords() string {
@@ -80,10 +87,10 @@ func (r Report) mappingWords() string {
 		return "not tested: the router is asked only along with a server on the internet"
 	case m.Outcome != Works:
 		return "none: " + m.Message
-	case !r.forwarded():
-		return fmt.Sprintf("%s granted %s, but no server saw that address, so there may be a second NAT", m.Protocol, m.Public)
+	case !m.Seen:
+		return fmt.Sprintf("%s granted %s, but no server saw that address, so there may be a second NAT", m.Protocol, shown(m.Public))
 	default:
-		return fmt.Sprintf("works: %s granted %s", m.Protocol, m.Public)
+		return fmt.Sprintf("works: %s granted %s", m.Protocol, shown(m.Public))
 	}
 }
 

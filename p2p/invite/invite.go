@@ -1,6 +1,7 @@
 package invite
 
 import (
+	"fmt"
 	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -9,12 +10,20 @@ import (
 const (
 	// DefaultPort is where a host or a relay listens unless told otherwise.
 	DefaultPort = 7847
+	// LANPorts is how many ports, from DefaultPort up, a host tries and a guest
+	// asks at. It is how many games one machine can host by a bare code.
+	LANPorts = 8
 	// MaxAddrs is the most addresses in a long invite or a reply.
 	MaxAddrs = 6
 	// MaxSTUN is the most STUN servers in a long invite. Two are enough to
 	// tell whether a NAT keeps one public port for all destinations.
 	MaxSTUN = 2
 )
+
+// Loopbacks returns the addresses at which a bare code is looked for on this machine.
+func Loopbacks() []netip.Addr {
+	return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
+}
 
 // Invite is a code and how to reach its room. With no Extra, Relay or Addrs it
 // is a bare code, to be looked for on the LAN.
@@ -24,6 +33,8 @@ type Invite struct {
 	Extra Extra
 	// Relay is the HOST or HOST:PORT after the @.
 	Relay string
+	// Port, written CODE@:PORT, is where to look on the LAN in place of the usual ports.
+	Port uint16
 
 	// Addrs are where the host may be reached. They make this a long invite.
 	Addrs []netip.AddrPort
@@ -41,6 +52,8 @@ func (v Invite) String() string {
 		return pack(inviteMark, (*longInvite)(&v))
 	case v.Relay != "":
 		return v.Code.String() + "@" + v.Relay
+	case v.Port != 0:
+		return fmt.Sprintf("%v@:%d", v.Code, v.Port)
 	case v.Extra.given:
 		return v.Code.InternetCode(v.Extra)
 	}

@@ -69,6 +69,14 @@ func (f *findings) openingCode(text string) (rest string, opens bool) {
 
 // add takes a code with the relay that follows it, and returns the text after both.
 func (f *findings) add(to Invite, after string, inMessage bool) (rest string) {
+	if found := portAlone.FindStringSubmatch(after); found != nil {
+		_, port, err := SplitServer("localhost"+found[1], 0)
+		if err != nil {
+			f.fault = cmp.Or(f.fault, typo("the port after the @ is not a number from 1 to 65535"))
+		}
+		f.invites = append(f.invites, Invite{Code: to.Code, Port: port})
+		return after[len(found[0]):]
+	}
 	relay, rest, err := relayAfter(after, inMessage)
 	if relay != "" {
 		to = Invite{Code: to.Code, Relay: relay}
@@ -141,6 +149,7 @@ func oneGame(invites []Invite) (Invite, error) {
 			cmp.Compare(count(b.Extra.given), count(a.Extra.given)),
 			cmp.Compare(len(b.Addrs), len(a.Addrs)),
 			cmp.Compare(len(b.Relay), len(a.Relay)),
+			cmp.Compare(b.Port, a.Port),
 		)
 	})
 	best := invites[0]

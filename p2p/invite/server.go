@@ -65,6 +65,8 @@ const (
 var (
 	// atSign may be parted from its code and its relay by spaces, quotes or formatting.
 	atSign = regexp.MustCompile(`^([^\pL\pN@\n]*)@[^\pL\pN\[:]*(?:https?://)?`)
+	// portAlone is the end of CODE@:PORT.
+	portAlone = regexp.MustCompile(`^@(:\d+)`)
 	// hostAtStart is the most that could be a host. Other words may have run into its end.
 	hostAtStart = regexp.MustCompile(`^(?:` + ipv6Pattern + `|` + namePattern + `)`)
 	// personsName is a chat's name with a dot in it, such as ann.lee.

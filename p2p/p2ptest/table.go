@@ -172,7 +172,7 @@ func (t *Table[S, I]) Route() p2p.Route {
 	}
 	route.Broadcasts = []netip.AddrPort{netip.AddrPortFrom(netip.AddrFrom4([4]byte{255, 255, 255, 255}), invite.DefaultPort)}
 	for _, hosting := range Events[p2p.Hosting](t.Players[rollback.Host]) {
-		if to, err := invite.Parse(hosting.Invite); err == nil {
+		if to, err := invite.Parse(hosting.ByAddress); err == nil {
 			route.Hosts, route.HostStrict = to.Addrs, to.Strict
 		}
 	}

@@ -18,7 +18,7 @@ func (p *program) doctorCommand() *cli.Command {
 		Description: "By default this contacts " + strings.Join(p2p.DefaultSTUN(), " and ") + ",\n" +
 			"looks for a game on BitTorrent's DHT and at " + p2p.DefaultMailbox + ",\n" +
 			"and asks your router for a port, which it gives back.",
-		Flags:  slices.Concat(socketFlags(), internetFlags(), []cli.Flag{jsonFlag()}),
+		Flags:  slices.Concat(socketFlags(), internetFlags(), []cli.Flag{showAddressesFlag("show your public address in the report"), jsonFlag()}),
 		Action: p.doctor,
 	}
 }
@@ -41,6 +41,9 @@ func (p *program) doctor(c *cli.Context) error {
 	}
 	if err != nil { // Ctrl-C
 		return &exit{status: exitFailed}
+	}
+	if !o.Bool("show-addresses") {
+		report = report.WithoutAddresses()
 	}
 	switch err := printReport(c, report, false); {
 	case err != nil:

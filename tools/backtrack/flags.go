@@ -39,6 +39,8 @@ func verboseFlag() cli.Flag {
 	return switchFlag("verbose", "log phases, paths and repairs on stderr")
 }
 
+func showAddressesFlag(usage string) cli.Flag { return switchFlag("show-addresses", usage) }
+
 func nameFlag() cli.Flag { return valueFlag("name", "the `NAME` that the other player sees") }
 
 func seedFlag() cli.Flag {
@@ -56,7 +58,7 @@ func recordFlag() cli.Flag {
 // planFlags choose the match.
 func planFlags() []cli.Flag {
 	return []cli.Flag{
-		valueFlag("mode", "the `MODE`: duel, classic or ricochet (default: duel; with --headless or --json, classic)"),
+		valueFlag("mode", "the `MODE`: duel, classic or ricochet (default: duel)"),
 		switchFlag("one-hit", "play the duel with one-hit kills"),
 		valueFlag("maze", "play on the maze in `FILE`, or on a built-in one by its name"),
 		seedFlag(),

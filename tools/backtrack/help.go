@@ -17,7 +17,7 @@ type flagGroup struct {
 var flagGroups = []flagGroup{
 	{"THE MATCH", []string{"mode", "one-hit", "maze", "seed"}},
 	{"PLAYERS", []string{"name", "local", "bot", "strength"}},
-	{"MEETING", []string{"internet", "relay", "relay-key", "relay-only", "stay", "resume"}},
+	{"MEETING", []string{"internet", "relay", "relay-key", "relay-only", "stay", "resume", "show-addresses"}},
 	{"NETWORK", []string{"bind", "port", "stun", "dht", "mailbox", "no-port-probing"}},
 	{"NETCODE", []string{"delay", "max-rollback"}},
 	{"SCRIPTS AND OUTPUT", []string{"headless", "ticks", "record", "json", "verbose"}},

@@ -20,22 +20,18 @@ func internetFlags() []cli.Flag {
 	}
 }
 
-// services returns the usual ones, but for what the flags replace or turn off.
-func (o *options) services() p2p.Services {
-	services := p2p.Services{
-		DHT:     slices.DeleteFunc(o.StringSlice("dht"), func(node string) bool { return node == "" }),
-		Mailbox: o.String("mailbox"),
+// services returns the given ones, but for what the flags replace or turn off.
+func (o *options) services(services p2p.Services) p2p.Services {
+	if o.given("dht") {
+		services.DHT = slices.DeleteFunc(slices.Clone(o.StringSlice("dht")), func(node string) bool { return node == "" })
+		services.NoDHT = len(services.DHT) == 0
 	}
-	services.NoDHT = o.given("dht") && len(services.DHT) == 0
-	services.NoMailbox = o.given("mailbox") && services.Mailbox == ""
+	if o.given("mailbox") {
+		services.Mailbox = o.String("mailbox")
+		services.NoMailbox = services.Mailbox == ""
+	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		services.CacheDir = filepath.Join(cache, "backtrack")
 	}
 	return services
-}
-
-// given reports whether a flag or its variable is there, even as the empty text.
-func (o *options) given(flag string) bool {
-	_, inEnvironment := os.LookupEnv(variable(flag)[0])
-	return o.IsSet(flag) || inEnvironment
 }

@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/backtrack-game/backtrack/client/console"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/view"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 func (p *program) hostCommand() *cli.Command {
@@ -23,8 +25,9 @@ func (p *program) hostCommand() *cli.Command {
 		Flags: slices.Concat(planFlags(), []cli.Flag{
 			valueFlag("ticks", "play one match of exactly `N` ticks, then exit"),
 			switchFlag("stay", "keep the code open for guest after guest, until you quit"),
-			valueFlag("resume", "retake seat 1 of the game `CODE`, after a crash"),
+			valueFlag("resume", "go on hosting the game `CODE` after a crash, with the choices that it had"),
 			switchFlag("internet", "host beyond the LAN with no relay, by an internet code"),
+			showAddressesFlag("also print invites that hold your address, for those whom a code does not bring here"),
 			relayKeyFlag(),
 		}, seatFlags()),
 		Action: p.host,
@@ -34,28 +37,51 @@ func (p *program) hostCommand() *cli.Command {
 func (p *program) host(c *cli.Context) error {
 	o := &options{Context: c}
 	o.noArguments()
+	resume := o.String("resume")
+	if resume != "" {
+		o.checkInvite(resume)
+		p.comeBack(o, resume, rollback.Host)
+	}
 	s := p.setup(o)
 	config := s.seatConfig(o)
-	config.Terms, config.Internet = o.plan().Terms(), o.Bool("internet")
-	// A script that asks for JSON or a number of ticks expects one guest, and then an exit.
-	scripted := o.Bool("headless") || o.Bool("json") || o.String("ticks") != ""
-	config.Stay = o.Bool("stay") || !scripted
+	config.Resume, config.Terms, config.Replan = resume, o.plan().Terms(), o.replan()
+	config.Internet, config.Stay = o.on("internet", config.Internet), o.on("stay", o.usuallyStays())
 	config.Once = config.Once && !config.Stay
-	if config.Resume = o.String("resume"); config.Resume != "" {
-		resumed := o.checkInvite(config.Resume)
-		config.Internet = config.Internet || resumed.Extra.Given()
-	}
 	// A default relay gives way to --internet. One on the command line is a conflict.
 	if config.Internet && !o.typed("relay") {
 		config.Relay = ""
+		delete(config.ProgramChoices, "relay")
 	}
-	return p.online(o, s, config, func(config match.OnlineConfig) *match.Online {
-		m := match.Host(config)
-		if config.Internet {
-			go console.ReadLines(os.Stdin, m.AcceptReply)
+	if o.Bool("show-addresses") {
+		p.console.ShowAddresses()
+	}
+	return p.online(o, s, config, p.startHosting)
+}
+
+// usuallyStays says whether a host stays who is not told.
+func (o *options) usuallyStays() bool {
+	if o.saved != nil {
+		return o.saved.Stay
+	}
+	// A script that asks for JSON or a number of ticks expects one guest, and then an exit.
+	return !o.Bool("headless") && !o.Bool("json") && o.String("ticks") == ""
+}
+
+// startHosting also takes what the host types. It leaves a script's input alone, unless reply codes may come by it.
+func (p *program) startHosting(config match.OnlineConfig) *match.Online {
+	if !config.Internet && !term.IsTerminal(int(os.Stdin.Fd())) {
+		return match.Host(config)
+	}
+	p.console.OfferAddresses()
+	m := match.Host(config)
+	go console.ReadLines(os.Stdin, func(line string) {
+		if strings.EqualFold(strings.Trim(line, `"`), console.AddressRequest) {
+			p.console.ShowAddresses()
+		} else if config.Internet {
+			m.AcceptReply(line)
 		}
-		return m
 	})
+	return m
 }
 
 func (p *program) joinCommand() *cli.Command {
@@ -68,6 +94,7 @@ func (p *program) joinCommand() *cli.Command {
 			o := &options{Context: c}
 			invitation := o.argument("the code that the host was shown")
 			o.checkInvite(invitation)
+			p.comeBack(o, invitation, rollback.Guest)
 			s := p.setup(o)
 			return p.online(o, s, s.seatConfig(o), func(config match.OnlineConfig) *match.Online {
 				return match.Join(invitation, config)
@@ -86,7 +113,7 @@ func (o *options) argument(what string) string {
 }
 
 // checkInvite finds a typo in what should give a seat, before a window is opened.
-func (o *options) checkInvite(text string) invite.Invite {
+func (o *options) checkInvite(text string) {
 	to, err := invite.Parse(text)
 	if err == nil && to.Code.WatchOnly() {
 		err = errors.New("that is a watch code: give it to `backtrack watch`, or ask for the join code")
@@ -94,7 +121,6 @@ func (o *options) checkInvite(text string) invite.Invite {
 	if err != nil {
 		o.fail(badInput(string(p2p.BadInvite), err))
 	}
-	return to
 }
 
 // seatConfig returns the match that the command line asks for. Its player has no
@@ -106,6 +132,9 @@ func (s *setup) seatConfig(o *options) match.OnlineConfig {
 	config.Once = o.Bool("headless")
 	config.InjectDesync = parsed(o, "inject-desync", nil, parseTicks)
 	config.ClockRate = parsed(o, "clock-rate", 0, numberFrom(0.25, 4))
+	// The setup has any saved choices already, and the flags may have turned some off.
+	config.ProgramChoices, config.ReplaceChoices = o.flagsToKeep(), o.saved != nil
+	config.Lobby = o.saved != nil && o.saved.Lobby && !o.Bool("headless") // where a bot would never say that it is ready
 	return config
 }
 

@@ -74,8 +74,8 @@ func TestASpectatorWhoComesLateIsToldWhoIsPlaying(t *testing.T) {
 	}
 }
 
-func TestAScriptGetsClassicUnlessItAsksForTheDuel(t *testing.T) {
-	for flags, mode := range map[string]string{"": "classic", "--mode duel": "duel", "--one-hit": "duel"} {
+func TestAScriptGetsTheDuelUnlessItAsksForAnotherMode(t *testing.T) {
+	for flags, mode := range map[string]string{"": "duel", "--mode classic": "classic", "--one-hit": "duel"} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
@@ -100,7 +100,7 @@ func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 			var flags [2]string
 			flags[wrong] = "--inject-desync 45"
 			u := newUser(t)
-			host := u.start("host --ticks 120" + headless + flags[0])
+			host := u.start("host --mode classic --ticks 120" + headless + flags[0])
 			guest := u.start("join" + headless + flags[1] + " " + host.next("hosting").text("invite"))
 			for _, p := range []*process{host, guest} {
 				desync, resync := p.next("desync"), p.next("resync")
@@ -126,7 +126,7 @@ func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 func awaitRecorded(t *testing.T, path string, tick int32) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if recording, err := match.LoadReplay(path); err == nil && recording.Last() >= tick {
+		if recording, err := match.OpenReplay(path); err == nil && recording.Last() >= tick {
 			return
 		}
 	}
@@ -137,7 +137,7 @@ func TestAKilledGuestLeavesAReplayAndRejoinsWithTheSameCommand(t *testing.T) {
 	t.Parallel()
 	ann, bo := newUser(t), newUser(t)
 	host := ann.start("host --ticks 900" + headless) // far longer than it takes to kill the guest
-	join, replay := "join "+host.next("hosting").text("invite")+headless+"--record", bo.home+"/game.btr"
+	join, replay := "join "+host.next("hosting").text("invite")+headless+"--record", bo.home+"/game.btrec"
 	guest := bo.start(join, replay)
 	awaitRecorded(t, replay, 60)
 	guest.signal(os.Kill)

@@ -19,6 +19,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -28,6 +29,8 @@ import (
 type options struct {
 	*cli.Context
 	err error
+	// saved is what the player first chose, if they are coming back to a seat.
+	saved *p2p.Choices
 }
 
 func (o *options) fail(err error) { o.err = cmp.Or(o.err, err) }
@@ -48,6 +51,24 @@ func parsed[T any](o *options, name string, fallback T, parse func(string) (T, e
 		return fallback
 	}
 	return value
+}
+
+// given reports whether a flag or its variable is there, even as the empty text.
+// An empty variable does not turn a switch off.
+func (o *options) given(flag string) bool {
+	value, inEnvironment := os.LookupEnv(variable(flag)[0])
+	if _, isSwitch := findFlag(o.App, flag).(*cli.BoolFlag); isSwitch {
+		return o.Count(flag) > 0 || value != ""
+	}
+	return o.IsSet(flag) || inEnvironment
+}
+
+// on reads a switch, or returns fallback if it is not given.
+func (o *options) on(name string, fallback bool) bool {
+	if o.given(name) {
+		return o.Bool(name)
+	}
+	return fallback
 }
 
 // typed reports whether a flag has its value from the command line, and not from
@@ -98,23 +119,33 @@ func (o *options) seed() *uint64 {
 	})
 }
 
-// plan returns the match that the flags ask for. Scripts that name no mode get
-// the one that they were written for.
+// plan returns the match that the flags ask for.
 func (o *options) plan() match.Plan {
-	plan := match.Plan{OneHit: o.Bool("one-hit"), Seed: o.seed(), TickLimit: int32(o.whole("ticks", 0, 1, math.MaxInt32))}
-	scripted := o.Bool("headless") || o.Bool("json")
-	usual := match.Duel
-	if scripted && !plan.OneHit {
-		usual = match.Classic
-	}
-	plan.Mode = parsed(o, "mode", usual, match.ParseMode)
+	plan := o.replan()(match.Plan{})
 	if plan.OneHit && plan.Mode != match.Duel {
 		o.fail(badUsage("--one-hit is only for the duel, and not for %v", plan.Mode))
 	}
-	if name := o.String("maze"); name != "" {
-		plan.Maze, plan.MazeName = new(o.maze(name)), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	}
 	return plan
+}
+
+// replan returns a function that changes a plan by the flags that are given.
+func (o *options) replan() func(match.Plan) match.Plan {
+	mode, seed, ticks := parsed(o, "mode", match.Duel, match.ParseMode), o.seed(), int32(o.whole("ticks", 0, 1, math.MaxInt32))
+	var layout *maze.Layout
+	name := o.String("maze")
+	if name != "" {
+		layout = new(o.maze(name))
+	}
+	return func(plan match.Plan) match.Plan {
+		if o.String("mode") != "" || o.Bool("one-hit") {
+			plan.Mode = mode
+		}
+		plan.OneHit, plan.Seed, plan.TickLimit = o.on("one-hit", plan.OneHit), cmp.Or(seed, plan.Seed), cmp.Or(ticks, plan.TickLimit)
+		if layout != nil {
+			plan.Maze, plan.MazeName = layout, strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+		}
+		return plan
+	}
 }
 
 // maze reads a file or, if there is none of that name, finds a built-in maze.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"log/slog"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,11 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p/referee"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 )
 
 // asProgram makes the test binary act as the program, which saves building it.
@@ -182,4 +189,21 @@ func wantServed(ticks int, host, guest *process) {
 	if ours["hash"] != theirs["hash"] || vacated["reason"] != "peer_left" {
 		host.tb.Fatalf("the host said %v and %v, and the guest %v", ours, vacated, theirs)
 	}
+}
+
+// startRelay runs a relay on loopback until the test ends, and returns its address.
+func startRelay(t *testing.T) string {
+	config := relay.Config{Games: []referee.Game{referee.For(modes.Game{})}, MaxState: modes.MaxState}
+	d, err := daemon.Listen(netip.MustParseAddr("127.0.0.1"), 0, config, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := d.Run(t.Context(), 0); err != nil {
+			t.Error(err)
+		}
+	})
+	t.Cleanup(running.Wait)
+	return d.Addr().String()
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -76,7 +77,7 @@ func openTerminal(t *testing.T) (keyboard, terminal *os.File) {
 	return keyboard, terminal
 }
 
-func TestAHostInTheBackgroundRunsAndReadsAReplyAfterFg(t *testing.T) {
+func TestAHostInTheBackgroundRunsAndReadsWhatIsTypedAfterFg(t *testing.T) {
 	t.Parallel()
 	keyboard, terminal := openTerminal(t)
 	host := newUser(t).command("host --internet --headless --stun", listen(t).LocalAddr().String())
@@ -87,9 +88,11 @@ func TestAHostInTheBackgroundRunsAndReadsAReplyAfterFg(t *testing.T) {
 	if err := terminal.Close(); err != nil {
 		t.Fatal(err)
 	}
+	defer time.AfterFunc(patience, func() { _, _ = keyboard.WriteString("\n\x03") }).Stop() // so that a failure ends
 	screen := bufio.NewScanner(keyboard)
 	for _, step := range []struct{ await, thenType string }{
-		{"paste it here", "to the foreground\nno reply\n"},
+		{"and press Enter, for invites", "to the foreground\naddresses\n"},
+		{"backtrack join BT1-", "no reply\n"},
 		{"That reply code cannot be used", "\x03"},
 	} {
 		for !strings.Contains(screen.Text(), step.await) {

@@ -47,14 +47,14 @@ func codeScenarios() []scenario {
 // coded is a match by internet code. Its relays serve only as STUN servers.
 type coded struct {
 	*match
-	services, hostFlags []string
-	code                string
+	services []string
+	code     string
 }
 
 func hostByCode(on *machine, ticks int, services []string, flags ...string) *coded {
 	w := on.world
-	c := &coded{services: services, hostFlags: slices.Concat([]string{"--internet", "--stun", w.addRelay(), "--stun", w.addRelay()}, services, flags)}
-	c.match = hostMatch(on, ticks, c.hostFlags...)
+	c := &coded{services: services}
+	c.match = hostMatch(on, ticks, slices.Concat([]string{"--internet", "--stun", w.addRelay(), "--stun", w.addRelay()}, services, flags)...)
 	for c.code = c.hosting.InternetCode; c.code == ""; {
 		c.code = c.host.next("hosting").InternetCode
 	}
@@ -172,8 +172,8 @@ func hostCrashes(w *world) string {
 	c := hostByCode(host, shortMatch, w.addMailbox().flags())
 	c.play(guest)
 	c.host.kill()
-	// On another port, so that the guest can find it only by the code.
-	c.host = host.start(slices.Concat([]string{"backtrack", "host", "--resume", c.code, "--port", "7000"}, botFlags, c.hostFlags[1:])...)
+	// On another port, so that the guest can find it only by the code, at the services that the host first named.
+	c.host = host.start("backtrack", "host", "--resume", c.code, "--port", "7000", "--json")
 	took := timed(func() { c.host.next("started") })
 	return fmt.Sprintf("%s, resumed in %v", c.finish(direct), took)
 }

@@ -33,7 +33,11 @@ func examine(home *lan, relay string, status int, flags ...string) (report docto
 func examineCone(w *world) string {
 	home := w.addHome(portRestricted)
 	home.addMiniupnpd(natPMP)
-	r, _ := examine(home, w.addRelay(), 0)
+	relay := w.addRelay()
+	if r, p := examine(home, relay, 0); p.said(home.hub.ip().String()+":") || !r.Mapping.Seen {
+		w.failf("want the mapping to work, and the public address not to be shown unasked")
+	}
+	r, _ := examine(home, relay, 0, "--show-addresses")
 	if r.NAT != doctor.Cone || r.Public[0].Addr() != home.hub.ip() || r.Mapping.Protocol != natPMP.name {
 		w.failf("want a cone NAT at %s that speaks %s", home.hub.ip(), natPMP.name)
 	}

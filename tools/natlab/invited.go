@@ -4,7 +4,9 @@ package main
 
 import (
 	"fmt"
+	"net/netip"
 	"os"
+	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -20,12 +22,14 @@ func inviteScenarios() []scenario {
 		{name: "invite/hopeless", needs: coturn, run: hopeless},
 		{name: "invite/forwarded", needs: coturn, run: forwardedByHand},
 		{name: "invite/new-guest-address", needs: []string{"wormhole-mailbox"}, run: movesAfterALongInvite},
+		{name: "invite/watch", needs: []string{"wormhole-mailbox"}, run: watchedFromElsewhere},
 		{name: "mapping/upnp", needs: both, run: mappedInvite(upnp)},
 		{name: "mapping/nat-pmp", needs: both, run: mappedInvite(natPMP)},
 		{name: "mapping/with-relay", needs: []string{"miniupnpd"}, run: mappedGuest},
 		{name: "mapping/ctrl-c", needs: both, run: interruptedHost},
 		{name: "lan/code", run: onOneBridge(false)},
 		{name: "lan/bound", run: onOneBridge(true)},
+		{name: "lan/port", run: onAnotherPort},
 		{name: "lan/firewall", run: guestFirewall},
 	}
 }
@@ -69,14 +73,57 @@ func hopeless(w *world) string {
 
 // movesAfterALongInvite has a guest who was never given the internet code find the host again.
 func movesAfterALongInvite(w *world) string {
-	c, home := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch, w.addMailbox().flags()), w.addHome(portRestricted)
-	c.joinWith(home.add("the guest"), c.hosting.Invite, c.services...)
+	c, home := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch, w.addMailbox().flags(), "--show-addresses"), w.addHome(portRestricted)
+	c.joinWith(home.add("the guest"), c.hosting.ByAddress, c.services...)
 	if _, err := fmt.Fprintln(c.host.stdin, c.guest.next("reply").Reply); err != nil {
 		w.failf("typing the reply code: %v", err)
 	}
 	c.guest.next("started")
 	home.hub.readdress()
 	return c.finish(direct) + ", after the guest's address changed"
+}
+
+// watchedFromElsewhere has a host show no address until it is asked, and then only public ones to a spectator.
+func watchedFromElsewhere(w *world) string {
+	home := w.addHome(fullCone)
+	c := hostByCode(home.add("the host"), shortMatch, w.addMailbox().flags())
+	if said := c.hosting; said.ByAddress+said.WatchByAddress != "" || len(w.addressesIn(said.Invite))+len(w.addressesIn(said.Watch)) > 0 {
+		w.failf("unasked, the host printed %s", said.line)
+	}
+	if _, err := fmt.Fprintln(c.host.stdin, "addresses"); err != nil {
+		w.failf("typing the request: %v", err)
+	}
+	watch := c.host.await("a watch invite", func(e event) bool { return e.WatchByAddress != "" }).WatchByAddress
+	for _, addr := range w.addressesIn(watch) {
+		if addr.Addr() != home.hub.ip() {
+			w.failf("the watch invite holds %v", addr)
+		}
+	}
+	spectator := w.addHome(portRestricted).add("the spectator").start("backtrack", "watch", watch, "--headless", "--json")
+	c.play(w.addHome(portRestricted).add("the guest"))
+	path := c.finish(direct)
+	if seen := spectator.next("summary"); seen.Ticks != c.ticks {
+		w.failf("the spectator saw %d ticks of %d", seen.Ticks, c.ticks)
+	}
+	return path + ", and watched from a third home by the public address alone"
+}
+
+func (w *world) addressesIn(invitation string) []netip.AddrPort {
+	to, err := invite.Parse(invitation)
+	if err != nil || to.Relay != "" {
+		w.failf("%q names %q: %v", invitation, to.Relay, err)
+	}
+	return slices.Concat(to.Addrs, to.STUN)
+}
+
+// onAnotherPort has a host whom the bare code would not find.
+func onAnotherPort(w *world) string {
+	bridge := newLAN(w.addMachine("a switch"), homeNetwork)
+	m := hostMatch(bridge.add("the host"), shortMatch/5, "--port", "9000")
+	if m.hosting.Invite != m.hosting.Code+"@:9000" || len(w.addressesIn(m.hosting.Watch)) > 0 {
+		w.failf("the host printed %s", m.hosting.line)
+	}
+	return m.join(bridge.add("the guest")).finish(direct) + ", by the code and the port alone"
 }
 
 // forwardedByHand follows the advice that hopeless ends with.

@@ -64,6 +64,8 @@ type process struct {
 type event struct {
 	Event, Code, Invite, Watch, Reply, Path, Hash, Reason, Mode string
 	InternetCode                                                string `json:"internet_code"`
+	ByAddress                                                   string `json:"by_address"`
+	WatchByAddress                                              string `json:"watch_by_address"`
 	Ticks                                                       int
 	line                                                        []byte
 }
@@ -148,5 +150,5 @@ func (p *process) wantExit(status int) {
 // said reports whether a program that has ended printed text.
 func (p *process) said(text string) bool {
 	<-p.ended
-	return strings.Contains(p.transcript(), text)
+	return strings.Contains(strings.Join(p.lines, "\n"), text)
 }

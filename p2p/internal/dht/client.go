@@ -45,7 +45,7 @@ const (
 
 	// putAfter is when the closest nodes so far will do, if the lookup has not settled.
 	putAfter = 2 * time.Second
-	// putAgainAfter is a quarter of the two hours for which a node keeps an item.
+	// putAgainAfter is a quarter of the two hours after which a node may drop an item (BEP 44).
 	putAgainAfter = 30 * time.Minute
 	// putRetry is the wait for a put's answer, and maxRefusals how often a node may say no in one round.
 	putRetry    = 700 * time.Millisecond

@@ -18,38 +18,88 @@ const (
 	Internet Extent = "internet"
 )
 
-// Invitation is what a host passes on: the short code, and the invites to play and to watch.
+// Invitation is what a host passes on. Only the invites that say so hold the host's addresses.
 type Invitation struct {
-	Code, Join, Watch string
+	Code string
+	// Join is JoinByAddress if nothing else can lead to the host. Watch never is WatchByAddress.
+	Join, Watch string
 	// InternetCode is empty until a channel has taken the record.
 	InternetCode string
-	// ByAddress names the host, where Join is a bare code for the LAN.
-	ByAddress string
-	Extent    Extent
+	// JoinByAddress and WatchByAddress are empty where they would add nothing.
+	JoinByAddress, WatchByAddress string
+	Extent                        Extent
 }
 
 func (r *Reach) invite(relay netip.AddrPort) {
-	join := invite.Invite{Code: r.cfg.Keys.Code, Relay: r.cfg.RelayName}
-	if r.cfg.Internet {
-		join.Addrs, join.Strict, join.STUN = r.found.list, r.found.strict, r.found.servers
+	join, joinByAddress := r.joinInvites()
+	watch, watchByAddress := r.watchInvites()
+	invitation := Invitation{
+		Code: r.cfg.Keys.Code.String(), Extent: r.extent(relay),
+		Join: join, JoinByAddress: joinByAddress, Watch: watch, WatchByAddress: watchByAddress,
 	}
-	watch := join
-	watch.Code = r.cfg.Keys.Watch
-	invitation := Invitation{Code: join.Code.String(), Join: join.String(), Watch: watch.String(), Extent: r.extent(relay)}
 	if r.published {
-		invitation.InternetCode = join.Code.InternetCode(r.cfg.Extra)
-	}
-	if invitation.Join == invitation.Code && invitation.Extent == LAN {
-		invitation.ByAddress = invite.Invite{Code: join.Code, Relay: shortName(r.cfg.Local[0])}.String()
+		invitation.InternetCode = join
 	}
 	if invitation == r.invitation {
 		return
 	}
-	newAddresses := invitation.Join != r.invitation.Join
+	newAddresses := invitation.JoinByAddress != r.invitation.JoinByAddress
 	r.invitation, r.ready.Invitation = invitation, &r.invitation
 	if newAddresses && r.cfg.Internet && !r.found.public {
 		r.warn(NoPublicAddress)
 	}
+}
+
+func (r *Reach) joinInvites() (usual, byAddress string) {
+	code := r.cfg.Keys.Code
+	if !r.cfg.Internet {
+		usual, byAddress, findable := r.nearbyInvites(code)
+		if !findable {
+			return byAddress, byAddress
+		}
+		return usual, byAddress
+	}
+	long := invite.Invite{Code: code, Addrs: r.found.list, STUN: r.found.servers, Strict: r.found.strict}.String()
+	if !r.cfg.Extra.Given() {
+		return long, long
+	}
+	return code.InternetCode(r.cfg.Extra), long
+}
+
+// watchInvites gives a spectator elsewhere only the public addresses. They send
+// no reply code, and so need to know nothing of the host's NAT either.
+func (r *Reach) watchInvites() (usual, byAddress string) {
+	usual, byAddress, _ = r.nearbyInvites(r.cfg.Keys.Watch)
+	if public := publicAmong(r.found.list); r.cfg.Internet && len(public) > 0 {
+		byAddress = invite.Invite{Code: r.cfg.Keys.Watch, Addrs: public}.String()
+	}
+	return usual, byAddress
+}
+
+// nearbyInvites are for a relay, this machine or the LAN. A host that is not
+// findable listens where no search of the LAN would reach it.
+func (r *Reach) nearbyInvites(code invite.Code) (usual, byAddress string, findable bool) {
+	to := invite.Invite{Code: code, Relay: r.cfg.RelayName}
+	if to.Relay != "" || len(r.cfg.Local) == 0 {
+		return to.String(), "", true
+	}
+	own := r.cfg.Local[0]
+	named := invite.Invite{Code: code, Relay: shortName(own)}.String()
+	usualPort := own.Port() >= invite.DefaultPort && own.Port() < invite.DefaultPort+invite.LANPorts
+	switch {
+	case own.Addr().IsLoopback() && usualPort && slices.Contains(invite.Loopbacks(), own.Addr()):
+		return to.String(), "", true
+	case own.Addr().IsLoopback(): // which is the same on every machine, and so tells nothing
+		return named, "", true
+	case !usualPort:
+		to.Port = own.Port()
+	}
+	hearsBroadcasts := slices.ContainsFunc(r.cfg.Local, func(a netip.AddrPort) bool { return a.Addr().Is4() })
+	return to.String(), named, hearsBroadcasts
+}
+
+func publicAmong(addrs []netip.AddrPort) []netip.AddrPort {
+	return slices.DeleteFunc(slices.Clone(addrs), func(a netip.AddrPort) bool { return !scope.Public(a.Addr()) })
 }
 
 func (r *Reach) extent(relay netip.AddrPort) Extent {

@@ -45,7 +45,12 @@ func (r *Reach) reply(turn *pace.Turn) {
 		r.warn(BothStrict)
 		return
 	}
-	r.ready.Reply = invite.Reply{Room: r.cfg.Keys.Room, Addrs: r.found.list, Strict: r.found.strict}.String()
+	// A host that needs a reply is beyond this router, where a private address is of no use.
+	addrs := r.found.list
+	if r.found.public {
+		addrs = publicAmong(addrs)
+	}
+	r.ready.Reply = invite.Reply{Room: r.cfg.Keys.Room, Addrs: addrs, Strict: r.found.strict}.String()
 	if r.found.strict || r.cfg.HostStrict {
 		r.warn(OneStrict)
 	}

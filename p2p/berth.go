@@ -122,8 +122,8 @@ func prepare[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[
 		return err
 	}
 	b.route.SeatKey, b.route.AwaitMapping = b.key.private, wantsMapping(b.socket.Addr().Addr(), b.route)
-	if b.route.Resume {
-		b.route.memo = b.key.loadMemo()
+	if loaded := b.key.file != nil && !b.key.created; loaded {
+		b.route.Memo = b.key.loadMemo()
 	}
 	b.prepareToPunch()
 	return nil

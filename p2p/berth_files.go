@@ -16,12 +16,8 @@ func keepFiles[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 	finishSaving(b, seat)
 
 	key, gotIn := b.key, seat.State() != nil && !b.key.played
-	// A host that could be resumed saves its memo at first, and whenever it changes.
-	canBeFoundAgain := len(b.route.Relay) > 0 || b.route.Extra.Given()
-	resumable := b.player == rollback.Host && canBeFoundAgain
-	outdated := !reflect.DeepEqual(b.memo, &seat.memo)
 	var due *memo
-	if resumable && outdated {
+	if outdated := !reflect.DeepEqual(b.memo, &seat.memo); outdated {
 		due = new(seat.memo)
 		b.memo = due
 	}
@@ -44,6 +40,6 @@ func (k *seatKey) update(gotIn bool, m *memo) error {
 // finishSaving waits for any write, and tells the player if it failed.
 func finishSaving[S any, I rollback.Input](b *berth, seat *Seat[S, I]) {
 	if err := b.saving.await(); err != nil {
-		seat.tell(Notice{SeatNotSaved, "after a crash, the match's terms would be lost: " + err.Error()})
+		seat.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + err.Error()})
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -85,6 +86,8 @@ type Route struct {
 	SeatKey ed25519.PrivateKey
 	// Resume makes a host retake its seat in a running match.
 	Resume bool
+	// Memo is the last [Seat.Memo] from before a crash. Without it no match can be taken up.
+	Memo []byte
 
 	// Relay lists the addresses of one relay. A host without one runs its own.
 	Relay []netip.AddrPort
@@ -119,12 +122,12 @@ type Route struct {
 	// AwaitMapping holds a long invite back until [Seat.SetMapping], for up to three seconds.
 	AwaitMapping bool
 
+	// Lie, if set, gives what to send in place of each control message, to test the other side.
+	Lie wire.Rewrite
 	// Rand is the source of keys. Nil means crypto/rand.
 	Rand io.Reader
 	// Stopwatch, if set, times re-simulation for Stats.
 	Stopwatch func() time.Duration
 	// Logger is [Network.Logger].
 	Logger *slog.Logger
-
-	memo *memo // a resumed host's, if it has one
 }

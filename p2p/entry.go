@@ -49,8 +49,6 @@ func (r *Route) check(role protocol.Role) error {
 		return errors.New("the route has neither a Relay nor Hosts to look for")
 	case r.RelayOnly && len(r.Relay) == 0:
 		return errors.New("to hide your address you need a separate relay")
-	case r.Resume && len(r.Relay) == 0 && !hasInternetCode:
-		return errors.New("to retake the host's seat you need a separate relay, or the game's internet code")
 	}
 	return nil
 }
@@ -60,7 +58,7 @@ func (r *Route) openRoom(role protocol.Role, game referee.Game) (*room.Room, err
 	if err := r.check(role); err != nil {
 		return nil, err
 	}
-	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand}
+	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand, Lie: r.Lie}
 	client.Game, client.Rules = game.ID()
 	if role != protocol.Host {
 		client.Hosts, client.Broadcasts, client.Neighbours = r.Hosts, r.Broadcasts, r.Neighbours

@@ -96,12 +96,9 @@ type Started struct {
 	ID    uint64
 	// PeerName is printable text, and may be empty.
 	PeerName string
-	// Tick is 0 unless the match was already running. Source then says whose
-	// snapshot it was taken up from; otherwise it is empty.
+	// Tick is 0 unless the match was already running. Source then says how it was taken up; otherwise it is empty.
 	Tick   rollback.Tick
 	Source Source
-	// Unvouched says that a separate relay should have borne that snapshot out, and had none to compare.
-	Unvouched bool
 }
 
 // Path is how inputs reach the other player.
@@ -135,20 +132,17 @@ type Resync struct {
 	// Confirmed is this side's confirmed tick after the repair. It is what it
 	// was before, unless the repair shows that the match had already ended.
 	Confirmed rollback.Tick
-	// Unvouched says that the snapshot was taken on the host's word alone: this
-	// side could not reproduce it, and there was no other referee to ask.
-	Unvouched bool
 }
 
 // Source is where a snapshot came from.
 type Source string
 
 const (
-	// FromRelay is the relay's referee, be it inside the host or not.
+	// FromRelay is the relay's referee.
 	FromRelay Source = "relay"
-	// FromHost is a player standing in for it: the host, or whichever player
-	// survived when the other rejoins.
-	FromHost Source = "host"
+	// FromSelf is this player's own simulation: a fresh one after a desync, or the one
+	// from before a crash, whose state the other player has given back.
+	FromSelf Source = "self"
 )
 
 // Party is one of the three who simulate a match.
@@ -162,7 +156,7 @@ const (
 )
 
 // Finished says that the match is over, and that no late input can change how.
-// Both players' hashes have agreed on it, unless the other left or was lost first.
+// Both players' hashes have agreed on it or, if the other left or was lost first, it has been computed afresh.
 // The seat stays open for [Seat.Rematch] until [Seat.Leave].
 type Finished struct {
 	Tick rollback.Tick

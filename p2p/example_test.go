@@ -41,7 +41,7 @@ func (Tug) Decode(r *Rope, data []byte) error {
 }
 
 // Two players of a tiny game meet by code over real UDP. The guest's state is
-// corrupted at tick 30; the relay inside the host repairs it.
+// corrupted at tick 30; each player repairs that by simulating afresh.
 func Example() {
 	ctx := context.Background()
 	network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1")}
@@ -58,7 +58,7 @@ func Example() {
 			case p2p.Hosting:
 				invites <- event.Invite
 			case p2p.Resync:
-				reports[me] = fmt.Sprintf("took the %s's snapshot; player %d was wrong", event.Source, event.Wrong[0])
+				reports[me] = fmt.Sprintf("repaired; player %d was wrong", event.Wrong[0])
 			case p2p.Finished:
 				hashes[me], rollbacks[me] = event.Hash, seat.Stats().Rollbacks
 				seat.Leave()
@@ -89,8 +89,8 @@ func Example() {
 	fmt.Println("rolled back:", rollbacks[0]+rollbacks[1] > 0)
 	fmt.Println("same result:", hashes[0] == hashes[1])
 	// Output:
-	// host: took the relay's snapshot; player 2 was wrong
-	// guest: took the relay's snapshot; player 2 was wrong
+	// host: repaired; player 2 was wrong
+	// guest: repaired; player 2 was wrong
 	// rolled back: true
 	// same result: true
 }

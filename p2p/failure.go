@@ -31,6 +31,7 @@ const (
 	Timeout          Reason = "timeout"
 	InputsDiffer     Reason = "inputs_differ"
 	DesyncPersists   Reason = "desync_persists"
+	BuildsDiffer     Reason = "builds_differ"
 	ProtocolViolated Reason = "protocol_violated"
 	Unvouched        Reason = "unvouched_state"
 	SentAway         Reason = "sent_away"
@@ -38,9 +39,10 @@ const (
 	StateTooLarge    Reason = "state_too_large"
 )
 
-// The reasons for a Notice. NoAnswer, NoPath, NoRendezvous, RelayRefused, RelayUnreachable, StateTooLarge, Unvouched and VersionMismatch can be too.
+// The reasons for a Notice. NoAnswer, NoPath, NoRendezvous, RelayRefused, RelayUnreachable, StateTooLarge and VersionMismatch can be too.
 const (
-	HostReferees    Reason = "host_referees"
+	NoReferee       Reason = "no_referee"
+	Overruled       Reason = "overruled"
 	RelayBack       Reason = "relay_back"
 	NoPublicAddress Reason = "no_public_address"
 	SeatNotSaved    Reason = "seat_not_saved"
@@ -67,6 +69,7 @@ var shared = map[Reason]string{
 	Timeout:        fmt.Sprintf("the connection was lost for %.0f seconds", OutageLimit.Seconds()),
 	InputsDiffer:   "the two games disagree about what was pressed, which no snapshot can repair",
 	StateTooLarge:  "the game's state has outgrown its limit, and cannot be sent",
+	BuildsDiffer:   "the two games get different results from the same moves, so the match stops with no winner; both players need the same build",
 	DesyncPersists: "the two games keep falling out of step; compare both players' recordings to see why",
 }
 

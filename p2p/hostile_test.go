@@ -15,7 +15,7 @@ import (
 
 func falseRuling(tick rollback.Tick) protocol.Ruling {
 	state := toy.Game{}.Encode(nil, &toy.State{Tick: int32(tick), Mix: 666})
-	return protocol.Ruling{Match: 1, Ruling: referee.Ruling{Snapshot: rollback.Snapshot{Tick: tick, State: state}}}
+	return protocol.Ruling{Match: 1, Ruling: referee.Ruling{Disputed: tick, Snapshot: rollback.Snapshot{Tick: tick, State: state}}}
 }
 
 func TestNobodyCanPushASnapshotOnAHealthyMatch(t *testing.T) {
@@ -26,7 +26,7 @@ func TestNobodyCanPushASnapshotOnAHealthyMatch(t *testing.T) {
 		p.HearRelay(wire.Marshal(nil, &ruling))
 		p.HearRelay(wire.Marshal(nil, &protocol.Checkpoint{Match: 1, Snapshot: ruling.Snapshot}))
 		p.HearRelay(wire.Marshal(nil, &protocol.Status{Match: 1, Refereeing: protocol.InputsDiffer}))
-		p.HearPeer(wire.Marshal(nil, &protocol.Repaired{Ruling: ruling, StandIn: true}))
+		p.HearPeer(wire.Marshal(nil, &protocol.Fresh{Match: 1, Tick: 90, Digest: ruling.Snapshot.Digest()}))
 	}
 	m.wantSameResult()
 	wantEqual(t, count[p2p.Resync](m.host)+count[p2p.Resync](m.guest), 0)
@@ -73,7 +73,8 @@ func FuzzSeat(f *testing.F) {
 	ruling := falseRuling(8)
 	mismatch := wire.Marshal(nil, &protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Tick: 5, Since: 5}})
 	for _, message := range []wire.Message{
-		&ruling, &protocol.Repaired{Ruling: ruling}, &protocol.Doubt{Match: 1}, &protocol.Status{Match: 1, Refereeing: protocol.Following, Next: 3},
+		&ruling, &protocol.Fresh{Match: 1}, &protocol.Status{Match: 1, Refereeing: protocol.NeedsDigest, Next: 3},
+		&protocol.Status{Match: 1, Refereeing: protocol.Following, Next: 3},
 		&protocol.Setup{Match: 2}, &protocol.Handover[toy.Input]{}, &protocol.Rematch{Match: 1}, &protocol.Bye{Reason: "timeout", Playing: true},
 		&protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Checkpoint{Match: 1, Snapshot: ruling.Snapshot}, &protocol.Feed{Match: 1, Inputs: [][2]uint32{{1, 2}}},
 	} {

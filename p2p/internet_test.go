@@ -321,14 +321,7 @@ func TestAWaitingHostIsToldWhenItsCodeStopsWorkingAndWhenItWorksAgain(t *testing
 }
 
 func TestAHostWhoResumesAMatchLooksForItsGuest(t *testing.T) {
-	var m *table
-	m = published(t, byCode(bothServices, twoHomes...), lasting(0), func(s *setup) {
-		s.Route = func(_ rollback.Player, route *p2p.Route) {
-			if route.Resume {
-				m.host.Remember(route)
-			}
-		}
-	})
+	m := published(t, byCode(bothServices, twoHomes...), lasting(0))
 	m.join(8 * time.Second)
 	m.Kill(rollback.Guest)
 	before := len(stages(m.host))

@@ -98,7 +98,7 @@ func TestALargeStateIsRepairedWithoutBeingSent(t *testing.T) {
 		m.wantSameResult()
 		m.must(m.Audit())
 		for _, resync := range bothHave[p2p.Resync](m) {
-			if resync.Source != p2p.FromHost || !slices.Equal(resync.Wrong, []p2p.Party{party}) || resync.Unvouched {
+			if resync.Source != p2p.FromSelf || !slices.Equal(resync.Wrong, []p2p.Party{party}) {
 				t.Errorf("%+v", resync)
 			}
 		}
@@ -121,12 +121,11 @@ func withBuildThatDiffers(game toy.Large, bug func(*toy.Estate)) func(*estateSet
 	}
 }
 
-func TestAStateThatCannotBeSimulatedComesAsADifference(t *testing.T) {
+func TestALargeGameHasNoRefereeSoBuildsThatDifferStop(t *testing.T) {
 	game := toy.Large{Size: largeSize, Rate: 60}
 	m := playingEstates(t, game, withBuildThatDiffers(game, func(s *toy.Estate) { s.Land[9]++ }))
-	m.wantSameResult()
-	if resyncs, stats := bothHave[p2p.Resync](m), m.host.Stats(); !resyncs[rollback.Guest].Unvouched || stats.SentDirect > largeSize/4 || stats.StalledTicks > 0 {
-		t.Errorf("%+v\n%+v", resyncs, stats)
+	for _, failure := range bothHave[*p2p.Failure](m) {
+		wantReason(t, failure, p2p.BuildsDiffer)
 	}
 }
 
@@ -134,18 +133,15 @@ func hidden(s *estateSetup) {
 	s.Route = func(_ rollback.Player, route *p2p.Route) { route.RelayOnly = true }
 }
 
-func TestARepairThatTakesLongerThanAnyLimitIsWaitedFor(t *testing.T) {
-	// The host's build rewrites all the land, and a slow relay must carry it.
-	game := toy.Large{Size: 600_000, Rate: 20}
-	m := playingEstates(t, game, func(s *estateSetup) {
+func TestARejoinThatTakesLongerThanAnyLimitIsWaitedFor(t *testing.T) {
+	m := playingEstates(t, toy.Large{Size: 600_000, Rate: 20}, func(s *estateSetup) {
 		hidden(s)
-		withBuildThatDiffers(game, func(s *toy.Estate) { slices.Reverse(s.Land) })(s)
-		s.Players[0].Game, s.Players[1].Game = s.Players[1].Game, s.Players[0].Game
-		s.Players[0].Wish, s.Relay.Limits.BytesPerSecond = toy.Lasting(400), 15_000
+		s.Players[0].Wish, s.Relay.Limits.BytesPerSecond = toy.Lasting(100), 15_000
 	})
 	began := m.Net.Now()
+	m.must(m.Start(rollback.Guest))
 	m.wantSameResult()
-	if took := m.Net.Now().Sub(began); took < rollback.RepairTime+p2p.OutageLimit || m.Relay.Stats().Drops["bytes"] > 0 {
+	if took := m.Net.Now().Sub(began); took < p2p.OutageLimit+10*time.Second || m.Relay.Stats().Drops["bytes"] > 0 {
 		t.Errorf("it took %v, and the relay dropped %v", took, m.Relay.Stats().Drops)
 	}
 }
@@ -167,7 +163,7 @@ func TestEitherPlayerRejoinsWithALargeState(t *testing.T) {
 			m.must(m.Start(c.who))
 			m.wantSameResult()
 			m.must(m.Audit())
-			if started := bothHave[p2p.Started](m)[c.who]; started.Tick < 500 || started.Source != p2p.FromHost || started.Unvouched {
+			if started := bothHave[p2p.Started](m)[c.who]; started.Tick < 500 || started.Source != p2p.FromSelf {
 				t.Errorf("%+v", started)
 			}
 		})
@@ -184,7 +180,7 @@ func TestTheLargestStateIsRepairedAndRejoined(t *testing.T) {
 	bothHave[p2p.Resync](m)
 	m.must(m.Start(rollback.Guest))
 	m.wantSameResult()
-	wantEqual(t, bothHave[p2p.Started](m)[rollback.Guest].Source, p2p.FromHost)
+	wantEqual(t, bothHave[p2p.Started](m)[rollback.Guest].Source, p2p.FromSelf)
 }
 
 func TestAStateThatOutgrowsItsLimitIsToldAsThat(t *testing.T) {
@@ -194,18 +190,15 @@ func TestAStateThatOutgrowsItsLimitIsToldAsThat(t *testing.T) {
 				s.Land = append(s.Land, make([]byte, 1000)...)
 			}
 		}}
-		for need, change := range map[string]func(*estateSetup){"repair": spoil(rollback.Guest, 450), "rejoin": nil} {
-			t.Run(name+" "+need, func(t *testing.T) {
-				m := playingEstates(t, growing, change)
-				wantEqual(t, bothHave[p2p.Notice](m)[0].Reason, p2p.StateTooLarge)
-				if change == nil {
-					m.must(m.Start(rollback.Guest))
-				}
-				failures := bothHave[*p2p.Failure](m)
-				wantReason(t, failures[0], p2p.StateTooLarge, "its limit is")
-				wantReason(t, failures[1], p2p.StateTooLarge)
-			})
-		}
+		t.Run(name, func(t *testing.T) {
+			m := playingEstates(t, growing, func(s *estateSetup) { s.Players[0].Wish = toy.Lasting(0); spoil(rollback.Guest, 450)(s) })
+			wantEqual(t, bothHave[p2p.Notice](m)[0].Reason, p2p.StateTooLarge)
+			bothHave[p2p.Resync](m) // a repair sends no state
+			m.must(m.Start(rollback.Guest))
+			failures := bothHave[*p2p.Failure](m)
+			wantReason(t, failures[0], p2p.StateTooLarge, "its limit is")
+			wantReason(t, failures[1], p2p.StateTooLarge)
+		})
 	}
 }
 

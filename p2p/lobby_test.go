@@ -116,7 +116,7 @@ func TestAGuestWhoCrashesInALobbyKeepsTheSeat(t *testing.T) {
 }
 
 func TestAHostWhoCrashesInALobbyComesBackToIt(t *testing.T) {
-	m := remembering(t, viaRelay, staying, withLobby, lasting(30))
+	m := newTable(t, viaRelay, staying, withLobby, lasting(30))
 	m.gather()
 	m.Net.Run(time.Minute)
 	m.must(m.Start(rollback.Host))

@@ -18,7 +18,7 @@ func (l *lifecycle) logEvent(event Event) {
 	case Desync:
 		l.log.Warn("desync", "tick", int(e.Tick), "noticed", int(e.Noticed))
 	case Resync:
-		l.log.Info("repair", "tick", int(e.Tick), "source", string(e.Source), slog.Any("wrong", e.Wrong), "unvouched", e.Unvouched)
+		l.log.Info("repair", "tick", int(e.Tick), "source", string(e.Source), slog.Any("wrong", e.Wrong))
 	case Vacated:
 		l.log.Info("vacated", "reason", string(e.Reason))
 	case Notice:

@@ -139,7 +139,7 @@ func TestMessagesInALobbyFollowThePlayerAndNotTheSeat(t *testing.T) {
 }
 
 func TestMessagesForAHostWhoCrashedInALobbyGoToTheOneWhoResumes(t *testing.T) {
-	m := remembering(t, viaRelay, staying, withLobby)
+	m := newTable(t, viaRelay, staying, withLobby)
 	m.gather()
 	m.Kill(rollback.Host)
 	m.must(m.guest.Send([]byte("meanwhile")))

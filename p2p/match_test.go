@@ -60,7 +60,7 @@ func TestEarlyMispredictionsAreNoDesyncButAPlantedOneIs(t *testing.T) {
 
 	planted := playing(t, slow, noDelay, restless, corrupt(rollback.Host, 2))
 	planted.wantSameResult()
-	planted.wantRepairs(p2p.FromRelay, p2p.HostParty)
+	planted.wantRepairs(p2p.FromSelf, p2p.HostParty)
 }
 
 func TestTheGuestMayStartFirst(t *testing.T) {
@@ -299,7 +299,7 @@ func TestRematchesReuseTheLink(t *testing.T) {
 		m.wantSameResult()
 		wantEqual(t, last[p2p.Finished](m.guest).Tick, 110)
 		for _, resync := range p2ptest.Events[p2p.Resync](m.host) {
-			wantEqual(t, resync.Source, p2p.FromRelay)
+			wantEqual(t, resync.Source, m.usualSource())
 		}
 		wantEqual(t, count[p2p.Resync](m.host), 10)
 	})

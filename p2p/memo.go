@@ -10,8 +10,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 const (
@@ -19,24 +21,22 @@ const (
 	memoSuffix = ".memo"
 	// memoMagic opens the file, after a byte of kind that is its version.
 	memoMagic = "backtrack memo"
-	// maxMemo is a wish, and room for the rest.
-	maxMemo = MaxState + protocol.MessageRoom
+	// maxMemo is a wish, the most inputs that are saved, and room for the rest.
+	maxMemo = MaxState + 2*rollback.MaxHandoverInputs*6 + protocol.MessageRoom
 )
 
-// memo is what a host needs besides its key to go on after a crash. It is
-// only a help: without one, the host goes by the relay's word and its Config.
+// memo is what a player needs besides their key to go on after a crash.
 type memo struct {
-	// Match and ID are those of the latest match. Match is zero before the first.
-	Match protocol.Match
-	ID    uint64
-	// Before is how many of the matches were with earlier guests.
-	Before protocol.Match
-	Wish   []byte
+	// Saved is what the player knows of the latest match, or nil. The rest is for a host.
+	Saved *rejoin.Saved
+	// Match is the latest match, and zero before the first. Before is how many were with earlier guests.
+	Match, Before protocol.Match
+	Wish          []byte
 	// Guest is the present guest's seat key. Nobody else may take the seat, though a relay has forgotten it.
 	Guest secure.PublicKey
 }
 
-func (*memo) Kind() wire.Kind { return 1 }
+func (*memo) Kind() wire.Kind { return 2 }
 
 func (m *memo) Fields(c *wire.Codec) {
 	magic := []byte(memoMagic)
@@ -44,9 +44,33 @@ func (m *memo) Fields(c *wire.Codec) {
 	c.Require(string(magic) == memoMagic)
 	wire.Uint(c, &m.Match)
 	wire.Uint(c, &m.Before)
-	wire.Fixed(c, &m.ID, 8)
 	c.Array(m.Guest[:])
 	c.Bytes(&m.Wish, MaxState)
+
+	// With a length, so that any old tail of the file is ignored.
+	var saved []byte
+	if m.Saved != nil {
+		saved = wire.Marshal(nil, m.Saved)
+	}
+	if c.Bytes(&saved, maxMemo); m.Saved == nil && len(saved) > 0 {
+		m.Saved = new(rejoin.Saved)
+		c.Require(wire.Unmarshal(saved, m.Saved))
+	}
+}
+
+// Memo returns what must outlive a crash besides the seat's key, for [Route.Memo].
+func (s *Seat[S, I]) Memo() []byte { return wire.Marshal(nil, &s.memo) }
+
+// restore takes up a memo from before a crash, if it is whole.
+func (m *memo) restore(data []byte, player rollback.Player) {
+	var earlier memo
+	switch {
+	case !wire.Unmarshal(data, &earlier):
+	case player == rollback.Host:
+		*m = earlier
+	default:
+		m.Saved = earlier.Saved
+	}
 }
 
 // played reports whether there has been a match with the present guest.
@@ -58,17 +82,16 @@ func (m *memo) seated() bool { return m.Guest != secure.PublicKey{} }
 func (m *memo) forgetGuest() { *m = memo{Match: m.Match, Before: m.Match, Wish: m.Wish} }
 
 // readMemo returns nil unless file holds a whole memo.
-func readMemo(file io.Reader) *memo {
-	var m memo
+func readMemo(file io.Reader) []byte {
 	data, err := io.ReadAll(io.LimitReader(file, maxMemo))
-	if err != nil || !wire.Unmarshal(data, &m) {
+	if err != nil || !wire.Unmarshal(data, &memo{}) {
 		return nil
 	}
-	return &m
+	return data
 }
 
 // loadMemo returns the key's memo, or nil.
-func (k *seatKey) loadMemo() *memo {
+func (k *seatKey) loadMemo() []byte {
 	file, err := inuse.Open(k.file.Name()+memoSuffix, os.O_RDONLY, 0)
 	if err != nil {
 		return nil

@@ -2,7 +2,6 @@ package p2p
 
 import (
 	"bytes"
-	"net/netip"
 	"testing"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
@@ -15,7 +14,7 @@ func TestAHostsLatestWishIsSavedWithoutWaitingForAMatch(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer key.close()
-	b := &berth{player: rollback.Host, key: key, route: Route{Relay: make([]netip.AddrPort, 1)}}
+	b := &berth{player: rollback.Host, key: key}
 	seat := newSeat(Config[toy.State, toy.Input]{}, rollback.Host, nil)
 	for _, wish := range [][]byte{[]byte("a long first wish"), []byte("a second")} {
 		if err := seat.SetWish(wish); err != nil {
@@ -23,7 +22,8 @@ func TestAHostsLatestWishIsSavedWithoutWaitingForAMatch(t *testing.T) {
 		}
 		keepFiles(b, seat)
 		finishSaving(b, seat)
-		if saved := key.loadMemo(); saved == nil || !bytes.Equal(saved.Wish, wish) {
+		var saved memo
+		if saved.restore(key.loadMemo(), rollback.Host); !bytes.Equal(saved.Wish, wish) {
 			t.Errorf("after the wish %q, the memo is %+v", wish, saved)
 		}
 	}

@@ -182,17 +182,18 @@ func TestAHiccupAfterEnteringTheRoomDoesNotSpoilTheJoin(t *testing.T) {
 	}
 }
 
-func TestACrashedPlayerRejoinsFromTheRelaysSnapshot(t *testing.T) {
+func TestACrashedPlayerRejoinsFromAStateThatItHadComputed(t *testing.T) {
 	for name, c := range map[string]struct {
 		who    rollback.Player
 		relay  option
-		source p2p.Source
+		source p2p.Source // of a later repair
 	}{
-		"guest, relay inside the host": {rollback.Guest, func(*setup) {}, p2p.FromRelay},
-		"guest":                        {rollback.Guest, viaRelay, p2p.FromRelay},
-		"guest, forwarded":             {rollback.Guest, relayOnly, p2p.FromRelay},
-		"host":                         {rollback.Host, viaRelay, p2p.FromRelay},
-		"host, relay lacks the game":   {rollback.Host, relayPlaying(toy.Game{Version: 7}), p2p.FromHost},
+		"guest, on a LAN":            {rollback.Guest, func(*setup) {}, p2p.FromSelf},
+		"host, on a LAN":             {rollback.Host, func(*setup) {}, p2p.FromSelf},
+		"guest":                      {rollback.Guest, viaRelay, p2p.FromRelay},
+		"guest, forwarded":           {rollback.Guest, relayOnly, p2p.FromRelay},
+		"host":                       {rollback.Host, viaRelay, p2p.FromRelay},
+		"host, relay lacks the game": {rollback.Host, relayPlaying(toy.Game{Version: 7}), p2p.FromSelf},
 	} {
 		for _, away := range []time.Duration{0, 20 * time.Second} {
 			t.Run(fmt.Sprint(name, " after ", away), func(t *testing.T) {
@@ -202,7 +203,7 @@ func TestACrashedPlayerRejoinsFromTheRelaysSnapshot(t *testing.T) {
 				m.Net.Run(away)
 				m.must(m.Start(c.who))
 				m.wantSameResult()
-				if again := last[p2p.Started](m.Players[c.who]); again.Tick < 190 || again.Source != c.source {
+				if again := last[p2p.Started](m.Players[c.who]); again.Tick < 190 || again.Source != p2p.FromSelf {
 					t.Errorf("rejoined as %+v", again)
 				}
 				m.wantRepairs(c.source, p2p.Party(c.who+1))

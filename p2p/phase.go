@@ -28,8 +28,7 @@ const (
 	dealing phase = "dealing"
 	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
 	awaitingRecord phase = "awaiting record"
-	// checkingRecord has the record. It waits for the record's state, if that is too large
-	// to have come with it, and for the relay's snapshot to bear it out.
+	// checkingRecord has the record, and waits for its state if that was too large to come with it.
 	checkingRecord phase = "checking record"
 	// recovering is a host who has lost the match, and greeted a guest who has too. It asks the relay for it.
 	recovering phase = "recovering"
@@ -61,8 +60,6 @@ const (
 var (
 	// beforeMatch is in the room, with no match yet.
 	beforeMatch = []phase{waiting, gathering, dealing, awaitingRecord, checkingRecord, recovering}
-	// rejoining is on the way into a match that began before this seat did.
-	rejoining = []phase{awaitingRecord, checkingRecord, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
 	// met has greeted the other player, or has a match with them, and is not leaving.
@@ -154,15 +151,13 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.keepPlace, inRoom...)
 	s.duty(s.postPlacard, inRoom...)
 
-	// Getting a match, new or old. A parcel is a state too large for a message.
+	// Getting a match, new or old.
 	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingRecord)
 	s.mayEnd(s.keepLobby, gathering)
 	s.duty(s.updateWish, gathering, finished)
-	s.duty(s.fetchCheckpoint, rejoining...)
 	s.mayEnd(s.recoverMatch, recovering)
 	s.mayEnd(s.dealAhead, waiting, gathering, dealing)
 	s.mayEnd(s.sendSetup, dealing)
-	s.mayEnd(s.takeParcel, checkingRecord, starting, playing)
 	s.mayEnd(s.takeUpMatch, checkingRecord)
 	s.mayEnd(s.countVotes, finished)
 
@@ -172,6 +167,7 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.tellPath, gathering, playing, finished)
 	s.duty(s.watchSize, playing)
 	s.mayEnd(s.repairDesyncs, inMatch...)
+	s.duty(s.keepTrail, playing)
 	s.duty(s.report, ticking...)
 	s.mayEnd(s.checkLink, gathering, starting, playing, finished)
 	s.mayEnd(s.awaitDeparture, finished)
@@ -204,7 +200,7 @@ func (s *Seat[S, I]) mayEnd(do func() *Failure, phases ...phase) {
 // guestsEnds are the reasons that concern one guest, and not the host or its room.
 var guestsEnds = []Reason{
 	PeerQuit, SentAway, Timeout, NoAnswer, MatchOver, VersionMismatch,
-	InputsDiffer, DesyncPersists, ProtocolViolated, Unvouched, StateTooLarge,
+	InputsDiffer, DesyncPersists, BuildsDiffer, ProtocolViolated, Unvouched, StateTooLarge,
 }
 
 // endOn is where every failure goes. It makes the seat quit, or a host who stays only lose its guest.
@@ -248,7 +244,7 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
 		protocol.KindTurnedAway: {from: theRelay, in: []phase{waiting}, hear: noted((*seat).hearTurnedAway)},
 		protocol.KindDealt:      {from: theRelay, in: inRoom, hear: noted((*seat).hearDealt)},
-		protocol.KindCheckpoint: {from: theRelay, in: rejoining, hear: noted((*seat).hearCheckpoint)},
+		protocol.KindCheckpoint: {from: theRelay, in: []phase{recovering}, hear: noted((*seat).hearCheckpoint)},
 		protocol.KindStatus:     {from: theRelay, in: ticking, hear: noted((*seat).hearStatus)},
 		protocol.KindRuling:     {from: theRelay, in: inMatch, hear: noted((*seat).hearRuling)},
 
@@ -259,21 +255,17 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		protocol.KindBye:           {from: aStranger | thePeer, in: linked, hear: judged((*seat).hearBye)},
 
 		// Getting a match.
-		protocol.KindGuestWish:     {from: thePeer, in: met, hear: noted((*seat).hearGuestWish)},
-		protocol.KindRematch:       {from: thePeer, in: inRoom, hear: noted((*seat).hearRematch)},
-		protocol.KindSetup:         {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: needed((*seat).hearSetup)},
-		protocol.KindHandover:      {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: needed((*seat).hearHandover)},
-		protocol.KindLargeHandover: {from: thePeer, in: []phase{awaitingRecord}, strict: true, hear: needed((*seat).hearLargeHandover)},
+		protocol.KindGuestWish: {from: thePeer, in: met, hear: noted((*seat).hearGuestWish)},
+		protocol.KindRematch:   {from: thePeer, in: inRoom, hear: noted((*seat).hearRematch)},
+		protocol.KindSetup:     {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: needed((*seat).hearSetup)},
+		protocol.KindHandover:  {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: needed((*seat).hearHandover)},
 
 		// Playing and repairing it.
-		protocol.KindPayload:       {from: aStranger | thePeer, in: ticking, hear: (*seat).hearPayload},
-		protocol.KindMismatch:      {from: thePeer, in: []phase{starting, playing}, hear: judged((*seat).hearMismatch)},
-		protocol.KindDoubt:         {from: thePeer, in: inMatch, hear: noted((*seat).hearDoubt)},
-		protocol.KindRepaired:      {from: thePeer, in: inMatch, hear: noted((*seat).hearRepaired)},
-		protocol.KindLargeRepaired: {from: thePeer, in: inMatch, hear: noted((*seat).hearLargeRepaired)},
+		protocol.KindPayload:  {from: aStranger | thePeer, in: ticking, hear: (*seat).hearPayload},
+		protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}, hear: judged((*seat).hearMismatch)},
+		protocol.KindFresh:    {from: thePeer, in: []phase{starting, playing}, hear: noted((*seat).hearFresh)},
 
-		// Parcels and mail.
-		protocol.KindClaim:   {from: thePeer, in: inMatch, hear: noted((*seat).hearClaim)},
+		// Mail, and parcels: states too large for a message.
 		protocol.KindPiece:   {from: thePeer, in: met, hear: (*seat).hearParcelFrame},
 		protocol.KindReceipt: {from: thePeer, in: inMatch, hear: (*seat).hearParcelFrame},
 		protocol.KindLetter:  {from: thePeer, in: met, hear: noted((*seat).hearLetter)},

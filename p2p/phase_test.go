@@ -20,9 +20,14 @@ func guestIn(t *testing.T, phase string) *table {
 	m.must(m.Start(rollback.Host))
 	m.must(m.Start(rollback.Guest))
 	switch phase {
-	case "awaiting record", "checking record":
+	case "awaiting record":
 		reach("playing")
 		m.must(m.Start(rollback.Guest))
+	case "checking record":
+		m = guestIn(t, "awaiting record")
+		record := m.host.Record()
+		record.StateFollows = true // and never comes
+		m.guest.HearPeer(wire.Marshal(nil, record))
 	case "leaving", "done":
 		reach("playing")
 		m.guest.Leave()
@@ -70,9 +75,9 @@ var samples = []wire.Message{
 	&protocol.Admitted{}, &protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Dealt{Match: 1}, &protocol.Checkpoint{Match: 1},
 	&protocol.Status{Match: 1}, &protocol.Ruling{Match: 1},
 	&protocol.Identity{}, &protocol.Greeting{Rate: rollback.TickRate, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
-	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Doubt{Match: 1}, &protocol.Repaired{},
+	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Fresh{Match: 1},
 	&protocol.Rematch{Match: 1}, &protocol.Bye{Reason: string(p2p.Timeout), Playing: true},
-	&protocol.Letter{}, &protocol.Read{Count: 1}, &protocol.GuestWish{}, &protocol.LargeHandover[toy.Input]{}, &protocol.LargeRepaired{}, &protocol.Claim{},
+	&protocol.Letter{}, &protocol.Read{Count: 1}, &protocol.GuestWish{},
 }
 
 func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
@@ -80,11 +85,10 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 	const (
 		admitted, refused, identity, greeting = protocol.KindAdmitted, protocol.KindRefused, protocol.KindIdentity, protocol.KindGreeting
 		setup, handover, mismatch, bye        = protocol.KindSetup, protocol.KindHandover, protocol.KindMismatch, protocol.KindBye
-		large                                 = protocol.KindLargeHandover
 		leaving                               = "leaving"
 	)
-	greeted := moves{refused: leaving, identity: "waiting", setup: leaving, handover: leaving, large: leaving, bye: leaving}
-	inPlay := moves{setup: leaving, handover: leaving, large: leaving, mismatch: leaving, bye: leaving}
+	greeted := moves{refused: leaving, identity: "waiting", setup: leaving, handover: leaving, bye: leaving}
+	inPlay := moves{setup: leaving, handover: leaving, mismatch: leaving, bye: leaving}
 	// Any kind that is not listed must leave the phase as it is.
 	for phase, want := range map[string]moves{
 		"entering":        {admitted: "waiting"},
@@ -98,7 +102,7 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 		"recovering":      greeted,
 		"starting":        inPlay,
 		"playing":         inPlay,
-		"finished":        {setup: "lingering", handover: "lingering", large: "lingering"},
+		"finished":        {setup: "lingering", handover: "lingering"},
 		"leaving":         {},
 		"lingering":       {},
 		"closing":         {},
@@ -165,9 +169,8 @@ func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
 
 func TestASetupOrARecordThatIsCutShortEndsTheWaitForIt(t *testing.T) {
 	for kind, phase := range map[wire.Kind]string{
-		protocol.KindSetup:         "dealing",
-		protocol.KindHandover:      "awaiting record",
-		protocol.KindLargeHandover: "awaiting record",
+		protocol.KindSetup:    "dealing",
+		protocol.KindHandover: "awaiting record",
 	} {
 		guest := guestIn(t, phase).guest
 		guest.HearPeer([]byte{byte(kind)})

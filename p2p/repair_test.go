@@ -25,6 +25,14 @@ func (m *table) wantRepairs(source p2p.Source, wrong ...p2p.Party) {
 	}
 }
 
+// usualSource is where a repair's snapshot comes from when all is well with the relay.
+func (m *table) usualSource() p2p.Source {
+	if m.Relay == nil {
+		return p2p.FromSelf
+	}
+	return p2p.FromRelay
+}
+
 func TestTheWrongPlayerIsNamedAndRepaired(t *testing.T) {
 	eachRelay(t, func(t *testing.T, relay option) {
 		for who, party := range []p2p.Party{p2p.HostParty, p2p.GuestParty} {
@@ -32,7 +40,7 @@ func TestTheWrongPlayerIsNamedAndRepaired(t *testing.T) {
 				t.Run(fmt.Sprint("player ", party, " at ", tick), func(t *testing.T) {
 					m := playing(t, relay, corrupt(rollback.Player(who), tick))
 					m.wantSameResult()
-					m.wantRepairs(p2p.FromRelay, party)
+					m.wantRepairs(m.usualSource(), party)
 					wantEqual(t, m.host.Stats().StalledTicks+m.guest.Stats().StalledTicks, 0)
 				})
 			}
@@ -56,7 +64,7 @@ func TestADivergenceThatHealsIsStillNoticed(t *testing.T) {
 			}
 		})
 		m.wantSameResult()
-		m.wantRepairs(p2p.FromRelay, p2p.GuestParty)
+		m.wantRepairs(p2p.FromSelf, p2p.GuestParty)
 	}
 }
 
@@ -111,24 +119,17 @@ func glitch(bit uint64) toy.Game {
 	}}
 }
 
-func TestAPlayerWhoCannotCheckTheRulingTakesTheOthersWord(t *testing.T) {
-	m := playing(t, viaRelay, func(s *setup) { s.Players[1].Game = glitch(4) })
-	m.within(time.Minute, "the result", func() bool { return finished(m.host) && finished(m.guest) })
-	wantEqual(t, last[p2p.Finished](m.guest), last[p2p.Finished](m.host))
-	m.wantRepairs(p2p.FromRelay, p2p.GuestParty)
-}
-
-func TestAWrongRelayIsNamedAndTheHostStandsIn(t *testing.T) {
+func TestARelayThatIsTheOddOneOutIsNamed(t *testing.T) {
 	m := playing(t, relayPlaying(glitch(8)), corrupt(rollback.Guest, 300))
 	m.wantSameResult()
-	m.wantRepairs(p2p.FromHost, p2p.RelayParty, p2p.GuestParty)
+	m.wantRepairs(p2p.FromSelf, p2p.RelayParty, p2p.GuestParty)
 }
 
 func TestAWrongRelayCannotAlterAHealthyMatch(t *testing.T) {
 	m := playing(t, relayPlaying(toy.Game{Bug: func(s *toy.State) { s.Mix++ }}))
 	m.wantSameResult()
 	for _, p := range m.Players {
-		if count[p2p.Resync](p) != 0 || !noticed(p, p2p.HostReferees) {
+		if count[p2p.Resync](p) != 0 || !noticed(p, p2p.NoReferee) {
 			t.Errorf("player %d: %+v", p.Player()+1, events(p))
 		}
 	}
@@ -138,26 +139,26 @@ func TestAWrongRelayCannotAlterAHealthyMatch(t *testing.T) {
 func TestARelayWithOtherRulesStillIntroducesAndForwards(t *testing.T) {
 	m := playing(t, relayOnly, relayPlaying(toy.Game{Version: 7}), corrupt(rollback.Guest, 300))
 	m.wantSameResult()
-	m.wantRepairs(p2p.FromHost, p2p.GuestParty)
-	if !noticed(m.guest, p2p.HostReferees) || m.guest.Stats().Path != p2p.Relayed {
+	m.wantRepairs(p2p.FromSelf, p2p.GuestParty)
+	if !noticed(m.guest, p2p.NoReferee) || m.guest.Stats().Path != p2p.Relayed {
 		t.Errorf("%+v", events(m.guest))
 	}
 }
 
-func TestTheHostStandsInWhileTheRelayIsAway(t *testing.T) {
+func TestEachRestoresItsOwnStateWhileTheRelayIsAway(t *testing.T) {
 	for who, party := range []p2p.Party{p2p.HostParty, p2p.GuestParty} {
 		m := playing(t, viaRelay, corrupt(rollback.Player(who), 400))
 		m.runTo(100)
 		m.RelayNode.Replace(nil)
 		m.wantSameResult()
-		m.wantRepairs(p2p.FromHost, party)
-		if !noticed(m.host, p2p.HostReferees) || !noticed(m.guest, p2p.HostReferees) || m.guest.Stats().StalledTicks > 0 {
+		m.wantRepairs(p2p.FromSelf, party)
+		if !noticed(m.host, p2p.NoReferee) || !noticed(m.guest, p2p.NoReferee) || m.guest.Stats().StalledTicks > 0 {
 			t.Errorf("both should be told, and neither stall: %+v", events(m.guest))
 		}
 	}
 }
 
-func TestARelayThatStopsInMidRulingIsStoodInFor(t *testing.T) {
+func TestARelayThatStopsInMidRulingIsDoneWithout(t *testing.T) {
 	for _, unreached := range [][]int{{0}, {1}, {0, 1}} {
 		m := playing(t, viaRelay, corrupt(rollback.Guest, 200))
 		m.cut(func(from *netsim.Node, d datagram.Datagram) bool {
@@ -167,7 +168,7 @@ func TestARelayThatStopsInMidRulingIsStoodInFor(t *testing.T) {
 		m.wantSameResult()
 		for i, p := range m.Players {
 			resyncs := p2ptest.Events[p2p.Resync](p)
-			if len(resyncs) != 1 || (resyncs[0].Source == p2p.FromHost) != slices.Contains(unreached, i) {
+			if len(resyncs) != 1 || (resyncs[0].Source == p2p.FromSelf) != slices.Contains(unreached, i) {
 				t.Errorf("with %v unreached, player %d: %+v", unreached, i+1, events(p))
 			}
 		}

@@ -1,6 +1,7 @@
 package p2p_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -18,29 +19,11 @@ func (m *table) crashBoth() {
 	m.must(m.Start(rollback.Guest))
 }
 
-// remembering returns a table whose host keeps its memo through a crash, as one with a SeatDir does.
-func remembering(t *testing.T, options ...option) *table {
-	var m *table
-	m = newTable(t, append(options, func(s *setup) {
-		s.Route = func(_ rollback.Player, route *p2p.Route) {
-			if route.Resume {
-				m.host.Remember(route)
-			}
-		}
-	})...)
-	return m
-}
-
-// wantEqualResult is wantSameResult for a match that went back to the relay's
-// snapshot, so that the last few ticks before a crash were played twice.
-func (m *table) wantEqualResult() {
-	m.t.Helper()
-	m.within(time.Minute, "the result", func() bool { return finished(m.host) && finished(m.guest) })
-	wantEqual(m.t, last[p2p.Finished](m.guest), last[p2p.Finished](m.host))
-}
+// forgetful has each player lose their memo in a crash, as on a full disk.
+func forgetful(s *setup) { s.Route = func(_ rollback.Player, route *p2p.Route) { route.Memo = nil } }
 
 func TestAHostWhoCrashedWhileWaitingGoesOnWaiting(t *testing.T) {
-	for _, m := range []*table{newTable(t, viaRelay), remembering(t, viaRelay)} {
+	for _, m := range []*table{newTable(t, viaRelay), newTable(t), newTable(t, viaRelay, forgetful)} {
 		m.must(m.Start(rollback.Host))
 		m.Net.Run(2 * time.Second)
 		m.must(m.Start(rollback.Host))
@@ -54,7 +37,7 @@ func TestAHostWhoCrashedWhileWaitingGoesOnWaiting(t *testing.T) {
 func TestTwoPlayersWhoBothCrashedGoOnFromTheRelaysSnapshot(t *testing.T) {
 	for _, away := range [][2]time.Duration{{0, 0}, {0, 30 * time.Second}, {30 * time.Second, 0}} {
 		// A desync on each side of the crash shows that the referee rules again.
-		m := remembering(t, viaRelay, corrupt(rollback.Guest, 100, 500))
+		m := newTable(t, viaRelay, corrupt(rollback.Guest, 100, 500))
 		m.must(m.Meet())
 		m.runTo(300)
 		before := last[p2p.Started](m.host)
@@ -65,10 +48,10 @@ func TestTwoPlayersWhoBothCrashedGoOnFromTheRelaysSnapshot(t *testing.T) {
 		m.Net.Run(away[rollback.Guest])
 		m.must(m.Start(rollback.Guest))
 		m.within(5*time.Second, "play", func() bool { return count[p2p.Started](m.host)+count[p2p.Started](m.guest) == 4 })
-		m.wantEqualResult()
+		m.wantSameResult()
 		for _, p := range m.Players {
 			again, repair := last[p2p.Started](p), last[p2p.Resync](p)
-			if again.ID != before.ID || again.Tick < 250 || again.Source != p2p.FromRelay || repair.Tick < 500 || repair.Source != p2p.FromRelay || count[p2p.Notice](p) != 0 {
+			if again.ID != before.ID || again.Tick < 250 || again.Source == "" || repair.Tick < 500 || repair.Source != p2p.FromRelay || count[p2p.Notice](p) != 0 {
 				t.Errorf("away %v: %+v", away, events(p))
 			}
 		}
@@ -81,7 +64,7 @@ func TestAMatchThatNobodyHasIsPlayedAgainOnItsTermsWithANotice(t *testing.T) {
 		restart bool
 	}{"the relay restarted": {viaRelay, true}, "the relay lacks the game": {relayPlaying(toy.Game{Version: 7}), false}} {
 		// The rematch's terms are not in the host's Config, as a resumed program's are not.
-		m := remembering(t, c.relay, lasting(10))
+		m := newTable(t, c.relay, lasting(10))
 		m.must(m.Meet())
 		m.wantSameResult()
 		m.must(m.host.Rematch(toy.Lasting(400)))
@@ -101,7 +84,7 @@ func TestAMatchThatNobodyHasIsPlayedAgainOnItsTermsWithANotice(t *testing.T) {
 
 func TestAHostWhoseGuestHasLeftIsToldThatTheMatchIsOver(t *testing.T) {
 	for _, away := range []time.Duration{0, time.Minute, 20 * time.Minute} {
-		m := remembering(t, viaRelay)
+		m := newTable(t, viaRelay)
 		m.must(m.Meet())
 		m.runTo(599)
 		m.Kill(rollback.Host)
@@ -123,7 +106,7 @@ func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
 		m := guestIn(t, "starting")
 		rejoiner, survivor := m.Players[who], m.Players[who.Other()]
 		m.must(m.Start(who))
-		m.within(10*time.Second, "the record", func() bool { return rejoiner.Phase() == "checking record" })
+		m.within(10*time.Second, "the greeting", func() bool { return rejoiner.Phase() == "awaiting record" })
 		wantEqual(t, survivor.Phase(), "starting")
 		rejoiner.Leave()
 		m.Net.Run(3 * time.Second)
@@ -134,7 +117,7 @@ func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
 func TestAResumedHostDoesNotTakeTheRelaysOutageForItsGuestsAbsence(t *testing.T) {
 	for name, restartFirst := range map[string]bool{"the relay held the seat": false, "it never knew of it": true} {
 		t.Run(name, func(t *testing.T) {
-			m := remembering(t, viaRelay)
+			m := newTable(t, viaRelay)
 			m.must(m.Meet())
 			m.runTo(100)
 			m.cutOff(m.guest)
@@ -150,5 +133,45 @@ func TestAResumedHostDoesNotTakeTheRelaysOutageForItsGuestsAbsence(t *testing.T)
 			m.Net.Filter = nil
 			m.wantSameResult()
 		})
+	}
+}
+
+func TestAPlayerWhoSavedNothingTakesNobodysWord(t *testing.T) {
+	for who := range rollback.Player(2) {
+		m := playing(t, viaRelay, forgetful)
+		m.runTo(300)
+		m.must(m.Start(who))
+		m.wantFailure(m.Players[who], 10*time.Second, p2p.Unvouched)
+	}
+}
+
+func TestAGuestWhoCrashedAsTheSetupCameRejoins(t *testing.T) {
+	m := newTable(t)
+	m.must(errors.Join(m.Start(rollback.Host), m.Start(rollback.Guest)))
+	m.within(10*time.Second, "the set-up", func() bool { return m.host.Phase() == "starting" })
+	wantEqual(t, m.guest.State(), nil)
+	m.must(m.Start(rollback.Guest))
+	m.wantSameResult()
+}
+
+func TestEachPlayerCanCrashJustAfterTheOtherHasRejoined(t *testing.T) {
+	for crash := rollback.Tick(300); crash < 360; crash += 6 {
+		m := playing(t, lasting(500))
+		m.runTo(crash)
+		for i := range 4 {
+			who := rollback.Player(i % 2)
+			m.must(m.Start(who))
+			m.within(10*time.Second, "the rejoin", func() bool { return m.Players[who].Phase() == "playing" })
+		}
+		m.wantSameResult()
+	}
+}
+
+func TestAPlayerWhoSeldomGetsAHashCanRejoin(t *testing.T) {
+	for crash := rollback.Tick(700); crash < 1000; crash += 50 {
+		m := playing(t, lasting(1100), func(s *setup) { s.Players[rollback.Host].HashEvery = 256 })
+		m.runTo(crash)
+		m.must(m.Start(rollback.Guest))
+		m.wantSameResult()
 	}
 }

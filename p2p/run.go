@@ -75,7 +75,9 @@ func runSeat[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[
 	if err == nil {
 		err = run(ctx, b, seat, func(seat *Seat[S, I]) {
 			tend(b, seat)
-			finishSaving(b, seat) // so that no event is told before it could be resumed from
+			if !seat.in(playing) {
+				finishSaving(b, seat) // so that no event is told before it could be resumed from
+			}
 			step(seat)
 		})
 	}

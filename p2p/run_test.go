@@ -69,7 +69,7 @@ func TestTwentyMatchesInOneProcessLeakNothing(t *testing.T) {
 					t.Errorf("%s: %v, %v", key, info, err)
 				}
 			}
-			wantEqual(t, len(keys), 2)
+			wantEqual(t, len(keys), 4) // a key and a memo each
 		})
 		wantEqual(t, results, [2]p2p.Finished{{Tick: 5, Hash: results[1].Hash}, results[0]})
 	}
@@ -141,7 +141,7 @@ func TestAPanicLeavesTheKeyToRejoinWith(t *testing.T) {
 	network := loopback
 	network.SeatDir = t.TempDir()
 	defer func() {
-		keys, err := os.ReadDir(network.SeatDir)
+		keys, err := filepath.Glob(filepath.Join(network.SeatDir, "*.seat"))
 		if recover() == nil || err != nil || len(keys) != 1 {
 			t.Errorf("left %v, %v", keys, err)
 		}

@@ -1,7 +1,6 @@
 package p2p
 
 import (
-	"cmp"
 	"log/slog"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
-	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -39,12 +37,13 @@ type Seat[S any, I rollback.Input] struct {
 	dealer  *deal.Dealer[S, I]
 	votes   deal.Votes
 	mail    *mail.Box
-	parcels *parcel.Office
+	parcels parcel.Office
 
-	memo   memo // has the wish as it stands, where cfg has only the first
-	rejoin rejoin[I]
-	match  *match[S, I] // the latest, from the first time that the seat is starting
-	parted *Failure     // why a host is parting from its guest
+	memo     memo                  // has the wish as it stands, where cfg has only the first
+	record   *protocol.Handover[I] // the survivor's, while it is checked
+	recovery recovery
+	match    *match[S, I] // the latest, from the first time that the seat is starting
+	parted   *Failure     // why a host is parting from its guest
 	// overranRelay says that the relay has complained of too many bytes, whatever allowance it names.
 	overranRelay bool
 	told         told
@@ -93,10 +92,10 @@ func (s *Seat[S, I]) open(route Route) (*Seat[S, I], error) {
 	if err != nil {
 		return nil, err
 	}
-	s.route, s.room, s.memo = route, place, *cmp.Or(route.memo, &s.memo)
+	s.route, s.room = route, place
+	s.memo.restore(route.Memo, s.player)
 	s.reach = route.newReach(s.player)
 	s.dealer = deal.New(s.cfg.Game, route.Rand)
-	s.parcels = parcel.New(traits.MaxState(s.cfg.Game))
 	s.meeting = s.newMeeting()
 	if err := s.SetWish(s.Wish()); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -17,7 +18,7 @@ const meetPatience = 15 * time.Second
 
 func (s *Seat[S, I]) newMeeting() *meeting.Meeting {
 	return meeting.New(link.Config{
-		Keys: s.route.Keys, Player: s.player, SeatKey: s.route.SeatKey, Rand: s.route.Rand,
+		Keys: s.route.Keys, Player: s.player, SeatKey: s.route.SeatKey, Rand: s.route.Rand, Lie: s.route.Lie,
 		Dial: s.player == rollback.Guest || s.route.Resume, RelayOnly: s.route.RelayOnly,
 	}, s.greeting())
 }
@@ -95,7 +96,7 @@ func (s *Seat[S, I]) checkLink() *Failure {
 
 // hearHandshake greets a newcomer, or a player who has lost everything.
 func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
-	s.meeting.Greet(s.match != nil, s.memo.Before)
+	s.meeting.Greet(s.match != nil)
 	s.forgetChannel()
 	s.move(lostPeer)
 	return nil
@@ -106,8 +107,7 @@ func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
 	s.mail.Reconnect(s.meeting.Peer().Key)
-	s.parcels.Reset()
-	s.rejoin = rejoin[I]{}
+	s.parcels, s.record, s.recovery = parcel.Office{}, nil, recovery{}
 	if s.match == nil {
 		s.told.path = ""
 	}
@@ -126,6 +126,7 @@ func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
 	case s.in(inMatch...):
 		return s.handOver()
 	case theirs.Playing:
+		s.parcels.Expect(traits.MaxState(s.cfg.Game))
 		s.move(metSurvivor)
 	case s.hadPlayed():
 		s.move(bothLostMatch)

@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/repair"
+	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -19,8 +20,13 @@ type match[S any, I rollback.Input] struct {
 	setup    protocol.Setup
 	info     Started
 	session  *rollback.Session[S, I]
-	repair   *repair.Repair[I]
+	repair   *repair.Repair[S, I]
 	progress progress
+	// trail has the last few good states, and marks what is saved of those that this player computed.
+	trail trail.Trail
+	marks []trail.Mark
+	// overruled says that the player has been told of that.
+	overruled bool
 	// considered paces weighPaths.
 	considered pace.Every
 
@@ -28,31 +34,27 @@ type match[S any, I rollback.Input] struct {
 	sized    pace.Every
 	encoded  []byte
 	outgrown bool
-	// unvouched counts the states that were taken on the other player's word alone.
-	unvouched int
 }
 
-// origin is where a match that was already running was taken up from. It is zero for a new one.
-type origin struct {
-	source    Source
-	unvouched bool
-}
-
-func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], from origin) {
+// openMatch starts on a session. For a match that was already running, source says who
+// supplied its state, and earlier may hold one from before that.
+func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source, earlier trail.Trail) {
+	if saved := s.memo.Saved; saved != nil && saved.MatchID != setup.ID && !saved.Finished {
+		s.tellMatchLost()
+	}
 	first := session.Confirmed()
 	s.match = &match[S, I]{
 		setup: setup, session: session, repair: repair.New(session, setup.Match, s.player, traits.RateOf(s.cfg.Game)),
-		progress: progress{tick: first, at: s.turn.Now},
+		progress: progress{tick: first, at: s.turn.Now}, trail: earlier,
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
-			Tick: first, Source: from.source, Unvouched: from.unvouched,
+			Tick: first, Source: source,
 		},
 	}
-	s.memo.Match, s.memo.ID, s.memo.Guest = setup.Match, setup.ID, setup.Roster.Guest
+	s.match.addGood(session.Simulate(first))
+	s.memo.Match, s.memo.Guest = setup.Match, setup.Roster.Guest
 	s.move(setUp)
-	if from.unvouched {
-		s.tellUnvouched("the relay could not vouch for the other player's record of the match, so it was taken on trust")
-	}
+	s.saveProgress()
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Begin(s.match.info, session.StateAt(first))
 	}
@@ -104,16 +106,22 @@ func (s *Seat[S, I]) awaitResult() *Failure {
 	s.trackProgress()
 	left := s.meeting.PeerLeft()
 	timedOut := s.turn.Waited(m.progress.at, OutageLimit)
+	gone := left || timedOut
+	if gone {
+		if failure := s.settleAlone(); failure != nil {
+			return failure
+		}
+	}
 
 	// The last state waits for the peer's hash for as long as one could still come.
 	base, _, baseAgreed := m.session.Base()
 	lastAgreed := baseAgreed && base == s.Confirmed()
-	certain := lastAgreed || left || timedOut
 	over := s.in(playing) && m.session.Over() && !m.repair.Disputed()
 	switch {
-	case over && certain:
+	case over && (lastAgreed || gone):
 		m.progress.resume(&s.lifecycle)
 		s.move(decided)
+		s.saveProgress()
 		s.tell(Finished{Tick: s.Confirmed(), Hash: s.cfg.Game.Hash(s.StateAt(s.Confirmed()))})
 	case left && s.turn.Waited(peer.Left, lastInputsGrace) && s.turn.Waited(m.progress.at, lastInputsGrace):
 		return departure(peer.Bye)

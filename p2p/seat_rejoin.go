@@ -1,110 +1,107 @@
 package p2p
 
 import (
-	"time"
-
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
+	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// rejoin is what brings a seat into a match that the peer is already in.
-type rejoin[I rollback.Input] struct {
-	record      protocol.Handover[I] // the survivor's
-	checkpoint  *protocol.Checkpoint // the relay's, if it has come
-	fetched     time.Time            // when that was asked for on the present channel
-	awaitsState bool                 // the record's state follows as a parcel
+// keepTrail adds the last agreed state to the match's trail, about once a second, and has it saved.
+func (s *Seat[S, I]) keepTrail() {
+	m := s.match
+	if int(m.session.NextInput()-s.memo.Saved.Played) < traits.RateOf(s.cfg.Game).Ticks(rejoin.SaveEvery) {
+		return
+	}
+	// A peer who gets hashes rarely has digests that are as old, and the trail must reach back to those.
+	if base, _, agreed := m.session.Base(); agreed && int(base-m.trail.Newest().Tick) > s.cfg.HashEvery {
+		m.addGood(m.session.Simulate(base))
+	}
+	s.saveProgress()
+}
+
+// addGood takes a state that this player computed, or that the rule of trust let it take.
+func (m *match[S, I]) addGood(snapshot rollback.Snapshot) {
+	m.trail, m.marks = m.trail.Add(snapshot), trail.AddMark(m.marks, snapshot)
+}
+
+func (s *Seat[S, I]) saveProgress() {
+	s.memo.Saved = rejoin.Of(s.match.session, s.match.setup.ID, s.match.marks)
+	s.memo.Saved.Finished = s.in(finished)
 }
 
 // handOver is the survivor's half of a rejoin.
 func (s *Seat[S, I]) handOver() *Failure {
 	m := s.match
 	s.dealer.Cancel()
-	if failure := s.carryOut(m.repair.SettleAlone()); failure != nil {
+	if failure := s.settleAlone(); failure != nil {
 		return failure
 	}
-	return s.sendHandover(protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover()})
+	record := protocol.Handover[I]{Setup: m.setup, Handover: m.session.Handover(m.trail[0])}
+	if err := traits.CheckSize(s.cfg.Game, len(record.Base.State)); err != nil {
+		return failf(StateTooLarge, "%v", err)
+	}
+	if record.StateFollows = len(record.Base.State) > protocol.MaxState; record.StateFollows {
+		s.parcels.Send(record.Base.State)
+		record.Base.State = nil
+	}
+	s.meeting.SendReliably(&record)
+	return nil
 }
 
 func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
-	if !s.mayHaveLostMatch() || !s.adoptRoster(record.Setup.Roster) {
+	// Only a guest is handed a match by one who was not in it: a host who has recovered it from the relay.
+	mayHaveOne := s.in(awaitingRecord) || s.player == rollback.Guest
+	if !mayHaveOne || !s.adoptRoster(record.Setup.Roster) {
 		return senseless()
 	}
-	s.rejoin.record = record
+	s.record = &record
 	s.move(gotRecord)
 	return nil
 }
 
-// mayHaveLostMatch reports whether this seat could need a record. A host does only after
-// a crash, and from the guest it had then. Any former guest has a roster that names the two.
-func (s *Seat[S, I]) mayHaveLostMatch() bool {
-	if s.player == rollback.Guest {
-		return true
-	}
-	mayBeFormerGuest := s.hadEarlierGuest() && !s.hadPlayed()
-	return s.route.Resume && s.in(awaitingRecord) && !mayBeFormerGuest
-}
-
-// fetchCheckpoint asks for the relay's snapshot, once on each channel.
-func (s *Seat[S, I]) fetchCheckpoint() {
-	if s.rejoin.fetched.IsZero() {
-		s.rejoin.fetched = s.turn.Now
-		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
-	}
-}
-
-// awaitsCheckpoint reports whether the relay's snapshot has not come, and may yet.
-func (s *Seat[S, I]) awaitsCheckpoint() bool {
-	// A relay in this process crashed with it.
-	mayHaveOne := s.relay().Referees && !s.room.OwnRelay()
-	return s.rejoin.checkpoint == nil && mayHaveOne && !s.turn.Waited(s.rejoin.fetched, protocol.RelayPatience)
-}
-
-func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
-	s.rejoin.checkpoint = &checkpoint
-}
-
-// takeUpMatch starts from the relay's snapshot if that bears the survivor's
-// record out, and from the record alone if the relay has none to compare.
+// takeUpMatch goes on with the match of the other player's record, if what was saved here bears that out.
 func (s *Seat[S, I]) takeUpMatch() *Failure {
-	if s.rejoin.awaitsState {
+	if s.record.StateFollows {
 		return s.awaitParcel()
 	}
-	if s.awaitsCheckpoint() {
+	setup, record := s.record.Setup, s.record.Handover
+	s.record = nil
+	saved := s.savedOf(setup)
+	if saved == nil {
+		return failf(Unvouched, "the match cannot be taken up, because this machine saved nothing of it; start a new game")
+	}
+	start, err := rejoin.Verify(s.cfg.Game, saved, s.player, record)
+	if err != nil {
+		return failf(Unvouched, "the other player's record of the match %v, so it was not taken up; start a new game", err)
+	}
+	return s.resumeMatch(setup, record, start, FromSelf)
+}
+
+// savedOf returns what this player knows of a match, or nil. A guest who crashed as the
+// set-up came has saved nothing, but can compute the opening state, as for any new match.
+func (s *Seat[S, I]) savedOf(setup protocol.Setup) *rejoin.Saved {
+	if saved := s.memo.Saved; saved != nil && saved.MatchID == setup.ID {
+		return saved
+	}
+	if s.player == rollback.Host {
 		return nil
 	}
-	setup, record, checkpoint := s.rejoin.record.Setup, s.rejoin.record.Handover, s.rejoin.checkpoint
-	separate := s.relay().Separate()
-	canCompare := checkpoint != nil && checkpoint.Match == setup.Match && covers(record, checkpoint.Snapshot.Tick)
-	switch {
-	case canCompare && rollback.Corroborates(s.cfg.Game, record, checkpoint.Snapshot):
-		record.Base = checkpoint.Snapshot
-		return s.resumeMatch(setup, record, origin{source: FromRelay, unvouched: separate && s.outrunsReferee(record)})
-	case canCompare && separate:
-		return failf(Unvouched, "the other player's record of the match contradicts the relay's, so it was not taken up")
+	opening, err := rollback.NewSession(s.sessionConfig(setup.Match), setup.Setup)
+	if err != nil {
+		return nil
 	}
-	return s.resumeMatch(setup, record, origin{source: FromHost, unvouched: separate})
+	return rejoin.Of(opening, setup.ID, trail.AddMark(nil, opening.Simulate(0)))
 }
 
-// outrunsReferee reports whether record has more of this player's inputs after its base, the
-// relay's snapshot, than a referee that keeps up would lack. Only the survivor says what they were.
-func (s *Seat[S, I]) outrunsReferee(record rollback.Handover[I]) bool {
-	unseen := len(record.Inputs[s.player]) - int(record.Base.Tick-record.Since)
-	return unseen > traits.RateOf(s.cfg.Game).Ticks(protocol.RelayPatience)
-}
-
-// covers reports whether record has the inputs that lead to tick, or from it.
-func covers[I rollback.Input](record rollback.Handover[I], tick rollback.Tick) bool {
-	return tick >= record.Since && int(tick-record.Since) <= min(len(record.Inputs[0]), len(record.Inputs[1]))
-}
-
-func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, record rollback.Handover[I], from origin) *Failure {
-	s.rejoin = rejoin[I]{}
+func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, record rollback.Handover[I], start rollback.Snapshot, source Source) *Failure {
 	s.dealer.Cancel()
-	session, err := rollback.Resume(s.sessionConfig(setup.Match), record, s.turn.Now)
+	session, err := rollback.Resume(s.sessionConfig(setup.Match), record, start, s.turn.Now)
 	if err != nil {
 		return failf(ProtocolViolated, "the match cannot be taken up: %v", err)
 	}
-	s.openMatch(setup, session, from)
+	// The other player's digests may be older than start, should they need a record next.
+	s.openMatch(setup, session, source, trail.Trail{record.Base})
 	return nil
 }

@@ -16,31 +16,36 @@ const (
 
 func (s *Seat[S, I]) relay() repair.Relay {
 	grant := s.room.Grant()
-	grant.Referees = grant.Referees && !traits.Large(s.cfg.Game)
 	return repair.Relay{
-		Admitted: grant, InRoom: s.room.Admitted(), Idle: s.room.Idle(),
-		Silent: s.room.Silent(), Refusing: s.room.Refusing(),
+		Separate: !grant.Embedded, Referees: grant.Referees && !traits.Large(s.cfg.Game),
+		InRoom: s.room.Admitted(), Idle: s.room.Idle(), Silent: s.room.Silent(),
 	}
 }
 
-// repairDesyncs moves any dispute on, and tells the player who would rule on one.
+// repairDesyncs moves any dispute on, and tells the player if a separate relay could not rule on one.
 func (s *Seat[S, I]) repairDesyncs() *Failure {
 	relay := s.relay()
 	if failure := s.carryOut(s.match.repair.Advance(&s.turn, relay)); failure != nil {
 		return failure
 	}
-	// The silence of a relay inside the host is an outage, and is told as one.
 	// No relay ever referees a large game, so that is no news.
-	inOutage := relay.Embedded && relay.Silent
-	if inOutage || traits.Large(s.cfg.Game) {
+	if !relay.Separate || traits.Large(s.cfg.Game) {
 		return nil
 	}
 	if why := s.match.repair.Absence(relay); why == repair.Present {
 		s.tellRelayBack()
 	} else if !s.told.relayLost {
-		s.tellRelayLost(Notice{HostReferees, "the relay " + string(why) + ", so the host referees"})
+		s.tellRelayLost(Notice{NoReferee, "the relay " + string(why) + ", so the match goes on with no referee"})
 	}
 	return nil
+}
+
+// settleAlone computes the confirmed state afresh, because the other player is not there to confirm it.
+func (s *Seat[S, I]) settleAlone() *Failure {
+	if failure := s.carryOut(s.match.repair.Recheck(s.turn.Now)); failure != nil {
+		return failure
+	}
+	return s.carryOut(s.match.repair.SettleAlone())
 }
 
 // carryOut does what a step of the repair asks for.
@@ -52,9 +57,8 @@ func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 		s.tellDesync(*ready.Opened)
 	}
 	if ready.Restored != nil {
-		if failure := s.sendRepaired(ready.Restored.Repaired, ready.Restored.Reference); failure != nil {
-			return failure
-		}
+		s.match.addGood(ready.Restored.Snapshot)
+		s.saveProgress()
 		s.tellResync(ready.Restored)
 	}
 	switch ready.Verdict {
@@ -62,10 +66,8 @@ func (s *Seat[S, I]) carryOut(ready repair.Ready) *Failure {
 		return sharedFailure(InputsDiffer)
 	case repair.Persists:
 		return sharedFailure(DesyncPersists)
-	case repair.BadSnapshot:
-		return failf(ProtocolViolated, "the host sent a snapshot that cannot be played")
-	case repair.Unvouched:
-		return failf(Unvouched, "the host went on from a state that neither your game nor the relay bears out, so it was refused; compare both players' recordings")
+	case repair.BuildsDiffer:
+		return sharedFailure(BuildsDiffer)
 	}
 	return nil
 }
@@ -90,7 +92,7 @@ func (s *Seat[S, I]) tellDesync(mismatch rollback.Mismatch) {
 }
 
 func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
-	resync := Resync{Tick: restored.Snapshot.Tick, Source: FromHost, Confirmed: s.Confirmed(), Unvouched: restored.Unvouched}
+	resync := Resync{Tick: restored.Snapshot.Tick, Source: FromSelf, Confirmed: s.Confirmed()}
 	if restored.ByRelay {
 		resync.Source = FromRelay
 	}
@@ -100,17 +102,14 @@ func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
 		}
 	}
 	s.tell(resync)
-	if resync.Unvouched {
-		s.tellUnvouched("the match goes on from the host's state, which your game could not check; the two builds differ, or the host's was altered")
+	if restored.Overruled && !s.match.overruled {
+		s.match.overruled = true
+		s.tell(Notice{Overruled, "this machine plays the match differently from both the other player and the relay, " +
+			"so it goes on from their state; install the game again, or the same release as theirs"})
 	}
 	if s.cfg.Journal != nil {
 		s.cfg.Journal.Resync(resync, s.StateAt(s.Confirmed()))
 	}
-}
-
-func (s *Seat[S, I]) tellUnvouched(message string) {
-	s.match.unvouched++
-	s.tell(Notice{Unvouched, message})
 }
 
 func (s *Seat[S, I]) report() {
@@ -120,7 +119,7 @@ func (s *Seat[S, I]) report() {
 }
 
 func (s *Seat[S, I]) hearStatus(status protocol.Status) {
-	if checkpoint := s.match.repair.HearStatus(s.turn.Now, status, s.relay()); checkpoint != nil {
+	if checkpoint := s.match.repair.HearStatus(s.turn.Now, status, s.relay(), s.match.trail); checkpoint != nil {
 		s.room.SendReliably(checkpoint)
 	}
 }
@@ -131,6 +130,4 @@ func (s *Seat[S, I]) hearMismatch(theirs protocol.Mismatch) *Failure {
 
 func (s *Seat[S, I]) hearRuling(ruling protocol.Ruling) { s.match.repair.HearRuling(ruling) }
 
-func (s *Seat[S, I]) hearDoubt(doubt protocol.Doubt) { s.match.repair.HearDoubt(doubt) }
-
-func (s *Seat[S, I]) hearRepaired(theirs protocol.Repaired) { s.match.repair.HearRepaired(theirs) }
+func (s *Seat[S, I]) hearFresh(theirs protocol.Fresh) { s.match.repair.HearFresh(theirs) }

@@ -1,16 +1,21 @@
 package p2p
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // A host who comes back after a crash must first learn what it was doing. Its
 // own memo knows, if it has one, and so does a relay that has kept the room.
+
+// recovery is a host's request for the relay's record of a match that both players have lost.
+type recovery struct {
+	asked      time.Time // on the present channel
+	checkpoint *protocol.Checkpoint
+}
 
 // hadPlayed reports whether this seat is a host that was in a match before a crash.
 func (s *Seat[S, I]) hadPlayed() bool {
@@ -51,30 +56,60 @@ func (s *Seat[S, I]) peerPatience() time.Duration {
 	return meetPatience
 }
 
-// recoverMatch is for a host whose guest has lost the match too. It takes the
-// match up from the relay's snapshot, and hands it over as a survivor would.
-// If no snapshot comes, it deals a new match on the same terms.
+// recoverMatch is for a host whose guest has lost the match too. If the relay's record bears
+// out what was saved here, it takes the match up and hands it over as a survivor would.
+// Otherwise it deals a new match on the same terms.
 func (s *Seat[S, I]) recoverMatch() *Failure {
-	checkpoint := s.rejoin.checkpoint
 	if s.awaitsCheckpoint() {
 		return nil
 	}
-	if checkpoint == nil {
-		s.tellMatchLost()
-		s.move(gaveUpMatch)
-		return nil
+	if checkpoint, saved := s.recovery.checkpoint, s.memo.Saved; checkpoint != nil && saved != nil {
+		record := recordOf[I](checkpoint)
+		if start, err := rejoin.Verify(s.cfg.Game, saved, s.player, record); err == nil {
+			s.seatGuest()
+			setup := protocol.Setup{Match: s.memo.Match, ID: saved.MatchID, Roster: s.meeting.Roster()}
+			if failure := s.resumeMatch(setup, record, start, FromRelay); failure != nil {
+				return failure
+			}
+			return s.handOver()
+		}
 	}
-	tick := checkpoint.Snapshot.Tick
+	s.tellMatchLost()
+	s.move(gaveUpMatch)
+	return nil
+}
+
+// awaitsCheckpoint asks for the relay's record, once on each channel, and reports whether it may yet come.
+func (s *Seat[S, I]) awaitsCheckpoint() bool {
+	r, relay := &s.recovery, s.relay()
+	if r.checkpoint != nil || !relay.Separate || !relay.Referees {
+		return false
+	}
+	if r.asked.IsZero() {
+		r.asked = s.turn.Now
+		s.room.SendReliably(protocol.Signal(protocol.KindFetch))
+	}
+	return !s.turn.Waited(r.asked, protocol.RelayPatience)
+}
+
+func (s *Seat[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
+	s.recovery.checkpoint = &checkpoint
+}
+
+func recordOf[I rollback.Input](checkpoint *protocol.Checkpoint) rollback.Handover[I] {
+	record := rollback.Handover[I]{Base: checkpoint.Snapshot}
+	for player, inputs := range checkpoint.Inputs {
+		for _, input := range inputs {
+			record.Inputs[player] = append(record.Inputs[player], I(input))
+		}
+	}
+	record.Tick = min(record.End(rollback.Host), record.End(rollback.Guest))
 	// The referee rules once in each epoch. No match has had as many epochs as ticks.
-	record := rollback.Handover[I]{Epoch: rollback.Epoch(tick) + 1, Base: checkpoint.Snapshot, Since: tick, Tick: tick}
-	s.seatGuest()
-	setup := protocol.Setup{Match: checkpoint.Match, ID: cmp.Or(s.memo.ID, secure.Uint64(s.route.Rand)), Roster: s.meeting.Roster()}
-	if failure := s.resumeMatch(setup, record, origin{source: FromRelay}); failure != nil {
-		return failure
-	}
-	return s.handOver()
+	record.Epoch = rollback.Epoch(record.Tick) + 1
+	return record
 }
 
 func (s *Seat[S, I]) tellMatchLost() {
-	s.tell(Notice{MatchLost, "both players lost the match, and the relay does not have it, so a new one starts"})
+	s.memo.Saved = nil
+	s.tell(Notice{MatchLost, "the match that you were in cannot be taken up again, so it has no winner, and a new one starts"})
 }

@@ -29,7 +29,7 @@ func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	s.presentRoster()
-	s.told.placard, s.rejoin.fetched = placard.Placard{}, time.Time{}
+	s.told.placard, s.recovery.asked = placard.Placard{}, time.Time{}
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
 	}

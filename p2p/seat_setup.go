@@ -52,10 +52,6 @@ func (s *Seat[S, I]) hearSetup(setup protocol.Setup) *Failure {
 	if !asked || !s.adoptRoster(setup.Roster) {
 		return senseless()
 	}
-	firstTogether := s.meeting.Peer().Greeting.Before + 1
-	if !s.in(finished) && setup.Match > firstTogether {
-		s.tellMatchLost()
-	}
 	return s.startMatch(setup)
 }
 
@@ -64,7 +60,7 @@ func (s *Seat[S, I]) startMatch(setup protocol.Setup) *Failure {
 	if err != nil {
 		return failf(ProtocolViolated, "the host's set-up cannot be played: %v", err)
 	}
-	s.openMatch(setup, session, origin{})
+	s.openMatch(setup, session, "", nil)
 	return nil
 }
 

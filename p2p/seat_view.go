@@ -79,8 +79,6 @@ type Stats struct {
 	Traffic
 	// Path is empty until the first match starts, or the players are in a lobby. There, RTT and Jitter are set too.
 	Path Path
-	// Unvouched counts the states of this match that were taken on the other player's word alone.
-	Unvouched int
 }
 
 // Traffic counts bytes on the wire, IP and UDP headers included.
@@ -97,7 +95,7 @@ type Traffic struct {
 func (s *Seat[S, I]) Stats() Stats {
 	stats := Stats{Traffic: s.traffic, Path: s.told.path}
 	if s.match != nil {
-		stats.Stats, stats.Unvouched = s.match.session.Stats(), s.match.unvouched
+		stats.Stats = s.match.session.Stats()
 	} else if s.in(gathering) {
 		stats.RTT, stats.Jitter = s.meeting.Sounded()
 	}

@@ -105,7 +105,7 @@ func TestACrashedGuestsSeatStaysTheirsThoughTheHostStays(t *testing.T) {
 		m.wantStrangerTurnedAway()
 		m.must(m.Start(rollback.Guest))
 		m.wantSameResult()
-		wantEqual(t, last[p2p.Started](m.guest).Source, p2p.FromRelay)
+		wantEqual(t, last[p2p.Started](m.guest).Source, p2p.FromSelf)
 	})
 }
 
@@ -142,7 +142,7 @@ func TestAHostWhoDoesNotStayLeavesWithTheGuestItSendsAway(t *testing.T) {
 }
 
 func TestAHostWhoStaysResumesWithItsLatestGuestOrWithNone(t *testing.T) {
-	m := remembering(t, viaRelay, staying, lasting(300))
+	m := newTable(t, viaRelay, staying, lasting(300))
 	m.must(m.Meet())
 	m.Kill(rollback.Host)
 	m.guest.Leave()
@@ -203,7 +203,7 @@ func TestASpectatorLearnsWhoPlaysAndFollowsTheNextGuest(t *testing.T) {
 // sentAwayUnawares returns a table whose guest is cut off, and has missed being sent away from a long match.
 func sentAwayUnawares(t *testing.T, options ...option) *table {
 	t.Helper()
-	m := remembering(t, append(options, viaRelay, staying, lasting(6000))...)
+	m := newTable(t, append(options, viaRelay, staying, lasting(6000))...)
 	m.must(m.Meet())
 	m.runTo(100)
 	m.cutOff(m.guest)
@@ -219,7 +219,8 @@ func TestAResumedHostKeepsTheSeatOpenThoughARestartedRelayHearsAFormerGuest(t *t
 			m.must(m.StartRelay())
 			m.must(m.Start(rollback.Host))
 			mend := m.cutOff(m.Players[first.Other()])
-			m.Net.Run(3 * time.Second)
+			m.within(3*time.Second, "the first to enter", func() bool { return m.Relay.Stats().Players == 1 })
+			m.Net.Run(500 * time.Millisecond)
 			mend()
 			m.Net.Run(5 * time.Second)
 			wantEqual(t, count[p2p.Started](m.host), 1)
@@ -229,7 +230,7 @@ func TestAResumedHostKeepsTheSeatOpenThoughARestartedRelayHearsAFormerGuest(t *t
 }
 
 func TestAResumedHostRefusesTheRecordOfAGuestItSentAwayBeforeTheCrash(t *testing.T) {
-	m := remembering(t, viaRelay, staying, withLobby, lasting(0))
+	m := newTable(t, viaRelay, staying, withLobby, lasting(0))
 	m.gather()
 	m.must(m.host.Start(nil))
 	m.runTo(100)
@@ -241,9 +242,9 @@ func TestAResumedHostRefusesTheRecordOfAGuestItSentAwayBeforeTheCrash(t *testing
 	m.must(m.Start(rollback.Guest))
 	m.awaitLobby()
 
-	regreet(m.host, true)
+	claimMatch(m.host)
 	m.host.HearPeer(wire.Marshal(nil, record))
-	m.awaitVacancy(5*time.Second, p2p.ProtocolViolated)
+	m.awaitVacancy(5*time.Second, p2p.Unvouched)
 	wantEqual(t, count[p2p.Started](m.host), 1)
 }
 
@@ -267,7 +268,7 @@ func TestAResumedHostKeepsTheSeatForTheGuestInItsLobbyAndNotForAFormerOne(t *tes
 func TestAHostWhoIsStillRejoiningCanSendItsGuestAway(t *testing.T) {
 	for name, stay := range map[string]option{"a host who stays": staying, "one who does not": func(*setup) {}} {
 		t.Run(name, func(t *testing.T) {
-			m := remembering(t, viaRelay, stay)
+			m := newTable(t, viaRelay, stay)
 			m.must(m.Meet())
 			m.runTo(100)
 			m.must(m.Start(rollback.Host))

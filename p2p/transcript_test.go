@@ -42,7 +42,7 @@ func TestTheWireIsWhatTheTranscriptsSay(t *testing.T) {
 		"spectator":   {[]option{relayOnly}, playWatched},
 		"long-invite": {[]option{behind(netsim.PortRestricted, netsim.PortRestricted)}, playByReply},
 		"repair":      {[]option{viaRelay, corrupt(rollback.Guest, 20)}, playOneMatch},
-		"stand-in":    {[]option{relayPlaying(toy.Game{Version: 7}), corrupt(rollback.Host, 20)}, playOneMatch},
+		"no-referee":  {[]option{relayPlaying(toy.Game{Version: 7}), corrupt(rollback.Host, 20)}, playOneMatch},
 		"rejoin":      {[]option{viaRelay, behind(netsim.PortRestricted, netsim.FullCone), lasting(60)}, playThroughACrash},
 		"rematch":     {[]option{lasting(10)}, playTwoMatches},
 	} {

@@ -71,7 +71,7 @@ func sourceOf(file []byte) check.Source {
 func TestADuelsDesyncIsNamedByTickAndField(t *testing.T) {
 	files := shortDuel(t)
 	wantReport(t, check.Compare(sourceOf(files[0]), sourceOf(files[1])), check.Diverged,
-		`b: side.btrec: player 2 "Bo", duel, ticks 0 to 700, finished`, "by the relay, which found player 2 wrong",
+		`b: side.btrec: player 2 "Bo", duel, ticks 0 to 700, finished`, "by a player's fresh simulation, which found player 2 wrong",
 		"tick 400: players[1].surplus  a=0  b=-1  (inputs equal; b is wrong)")
 	wantReport(t, check.Verify(sourceOf(files[0])), check.Same, "a desync was noticed in play", "up to tick 700")
 

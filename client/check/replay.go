@@ -88,7 +88,7 @@ func resyncOf(r *replay.Resync) p2p.Resync {
 
 func repairOf(resync p2p.Resync) Repair {
 	repair := Repair{Tick: int32(resync.Tick)}
-	if resync.Source == p2p.FromHost {
+	if resync.Source == p2p.FromSelf {
 		repair.Source = replay.FromHost
 	}
 	for _, party := range resync.Wrong {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 // WriteText writes the result for people to read. The last line is the verdict.
@@ -47,7 +48,7 @@ func (r *Recording) lines(label, mode string) []string {
 	}
 	lines := []string{fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s", label, r.Name, who, mode, r.First, r.Last, ending)}
 	for _, repair := range r.Repairs {
-		lines = append(lines, fmt.Sprintf("   resynced to tick %d by the %v, which found %v wrong", repair.Tick, repair.Source, repair.Wrong))
+		lines = append(lines, fmt.Sprintf("   resynced to tick %d by %v, which found %v wrong", repair.Tick, repairers[repair.Source], repair.Wrong))
 	}
 	return lines
 }
@@ -87,3 +88,5 @@ func (d *Divergence) blame() string {
 	}
 	return "inputs equal; " + strings.Join(d.culprits(), "") + " is wrong"
 }
+
+var repairers = map[replay.Source]string{replay.FromRelay: "the relay", replay.FromHost: "a player's fresh simulation"}

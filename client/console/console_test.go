@@ -26,9 +26,9 @@ func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 		p2p.Interrupted{Tick: 5},
 		p2p.Resumed{Tick: 6},
 		p2p.Desync{Tick: 7, Noticed: 8},
-		p2p.Resync{Tick: 7, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.RelayParty, p2p.GuestParty}},
+		p2p.Resync{Tick: 7, Source: p2p.FromSelf, Wrong: []p2p.Party{p2p.RelayParty, p2p.GuestParty}},
 		p2p.Resync{Tick: 9, Source: p2p.FromRelay},
-		p2p.Notice{Reason: p2p.HostReferees, Message: "m"},
+		p2p.Notice{Reason: p2p.NoReferee, Message: "m"},
 		&p2p.Failure{Reason: p2p.Timeout, Message: "m"},
 	} {
 		c.Event(event, status)
@@ -41,9 +41,9 @@ func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 {"event":"interrupted","tick":5}
 {"event":"resumed","tick":6}
 {"event":"desync","tick":7,"noticed_tick":8}
-{"event":"resync","tick":7,"source":"host","wrong":[0,2]}
+{"event":"resync","tick":7,"source":"self","wrong":[0,2]}
 {"event":"resync","tick":9,"source":"relay","wrong":[]}
-{"event":"notice","reason":"host_referees","message":"m"}
+{"event":"notice","reason":"no_referee","message":"m"}
 {"event":"error","reason":"timeout","message":"m"}
 `
 	if stdout.String() != want {

@@ -2,11 +2,10 @@ package console
 
 import (
 	"fmt"
-	"regexp"
-	"runtime"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
@@ -38,11 +37,11 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 		c.say("Desync: the hashes of tick %d differ.", e.Tick)
 		if status.Replay != "" {
 			c.say("To find the field, run this, adding the other player's replay if you can get it:")
-			c.say("  backtrack check %s", shellWord(status.Replay))
+			c.say("  backtrack check %s", plain.ShellWord(status.Replay))
 		}
 	case p2p.Resync:
-		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...), e.Unvouched})
-		c.say("Repaired with the %s's snapshot of tick %d. Wrong: %s.", e.Source, e.Tick, parties(e.Wrong))
+		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...)})
+		c.say("Repaired: tick %d was simulated afresh %s. Wrong: %s.", e.Tick, simulators[e.Source], parties(e.Wrong))
 	case p2p.Notice:
 		c.Notice(e)
 	case p2p.RematchOffered:
@@ -71,6 +70,8 @@ func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
 	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], world.Rules.Name(), world.Seed, role, e.Tick)
 }
 
+var simulators = map[p2p.Source]string{p2p.FromRelay: "by the relay", p2p.FromSelf: "on this machine"}
+
 func parties(wrong []p2p.Party) string {
 	var names []string
 	for _, party := range wrong {
@@ -84,17 +85,4 @@ func parties(wrong []p2p.Party) string {
 		return "nobody, by now"
 	}
 	return strings.Join(names, " and ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w@:./-]+$`)
-
-// shellWord returns text as one word of a command that can be pasted into a shell.
-func shellWord(text string) string {
-	switch {
-	case plainWord.MatchString(text):
-		return text
-	case runtime.GOOS == "windows":
-		return `"` + text + `"`
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

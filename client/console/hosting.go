@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
@@ -65,17 +66,17 @@ func (c *Console) showInvites() {
 	c.emit(event)
 
 	c.say("Hosting %s, %s.", room.ShownCode(), reaches[room.Reach])
-	c.say("  To play:   backtrack join %s", shellWord(room.Invite))
+	c.say("  To play:   backtrack join %s", plain.ShellWord(room.Invite))
 	if room.Invite == room.ByAddress {
 		c.say("             That holds your address, since no code can lead here. Send it only to your friend.")
 	}
-	c.say("  To watch:  backtrack watch %s%s", shellWord(room.Watch), watchRange(room))
+	c.say("  To watch:  backtrack watch %s%s", plain.ShellWord(room.Watch), watchRange(room))
 	switch {
 	case room.ByAddress == "":
 	case v.withAddresses:
 		c.say("These hold your address. Send them only to people who may know it:")
-		c.say("  To play:   backtrack join %s", shellWord(room.ByAddress))
-		c.say("  To watch:  backtrack watch %s", shellWord(room.WatchByAddress))
+		c.say("  To play:   backtrack join %s", plain.ShellWord(room.ByAddress))
+		c.say("  To watch:  backtrack watch %s", plain.ShellWord(room.WatchByAddress))
 	case v.typed:
 		c.say("If a code does not find this game, type %q and press Enter, for invites that hold your address.", AddressRequest)
 	default:

@@ -48,11 +48,10 @@ type (
 		NoticedTick rollback.Tick `json:"noticed_tick"`
 	}
 	resyncEvent struct {
-		Event     string        `json:"event"`
-		Tick      rollback.Tick `json:"tick"`
-		Source    p2p.Source    `json:"source"`
-		Wrong     []p2p.Party   `json:"wrong"`
-		Unvouched bool          `json:"unvouched,omitempty"`
+		Event  string        `json:"event"`
+		Tick   rollback.Tick `json:"tick"`
+		Source p2p.Source    `json:"source"`
+		Wrong  []p2p.Party   `json:"wrong"`
 	}
 	summaryEvent struct {
 		Event        string    `json:"event"`

@@ -19,7 +19,7 @@ func (c *Console) Summary(summary match.Summary) {
 		Rollbacks: stats.Rollbacks, MeanRollback: rounded(stats.MeanRollback(), 3), MaxRollback: stats.MaxRollback,
 		StalledTicks: stats.StalledTicks, Desyncs: stats.Desyncs, Resyncs: stats.Resyncs, Replay: summary.Replay,
 		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit, Finished: final.Phase == sim.Over, Score: final.Score,
-		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: stats.Unvouched,
+		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: summary.Unvouched,
 	}
 	outcome := "Unfinished"
 	if winner, ok := final.Winner.Seat(); ok {

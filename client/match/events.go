@@ -16,7 +16,7 @@ func (f *follower) hear(now time.Time, events []p2p.Event, leave func()) {
 		case p2p.RematchOffered: // keepRoom tells of it, however the other player asked
 			f.evening.HearVote()
 		case *p2p.Failure: // close tells of it, after the summary
-			f.fail(e)
+			f.stop(e)
 		default:
 			f.show(event, leave)
 			f.announce()
@@ -46,9 +46,7 @@ func (f *follower) show(event p2p.Event, leave func()) {
 	case p2p.Notice:
 		f.notify(e.Message)
 	case p2p.Resync:
-		if !e.Unvouched { // that has a notice of its own
-			f.notify("The two games disagreed, and have been put right.")
-		}
+		f.notify("The two games disagreed, and have been put right.")
 	case p2p.Interrupted:
 		f.recorder.Flush()
 	case p2p.PeerLeft:
@@ -67,14 +65,4 @@ func (f *follower) playsOnce() bool {
 		return false
 	}
 	return f.config.Once || f.status.ConfirmedWorld.Rules.TickLimit > 0
-}
-
-// fail stops, unless all that has failed is a relay too old to open the seat again.
-func (f *follower) fail(failure *p2p.Failure) {
-	if outlasted := f.config.Stay && f.status.Vacant; outlasted && failure.Reason == p2p.RoomExpired {
-		f.warn("This relay is too old to keep a code for another guest, so there is a new one.")
-		f.moving = true
-		return
-	}
-	f.stop(failure)
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,8 +11,10 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // maxNotices is more than a window shows at once.
@@ -30,6 +33,7 @@ type follower struct {
 
 	seat     int
 	matchID  uint64
+	decided  bool // the seat has told that match's result
 	stats    p2p.Stats
 	playing  bool // a match has begun, and has not had its summary
 	recorder *archive.Recorder
@@ -76,7 +80,8 @@ func (f *follower) seatConfig() seatConfig {
 
 // follow takes in what the seat has just done, and returns the status to publish.
 func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
-	status := &f.status
+	status, events := &f.status, s.Events()
+	f.decided = f.decided || slices.ContainsFunc(events, isFinished)
 	if s.State() == nil {
 		status.Net.Stats = s.Stats()
 	} else if status.Started() {
@@ -87,9 +92,14 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 		status.Deadline = now.Add(left)
 	}
 	status.ResumesIn = s.ResumesIn()
-	f.hear(now, s.Events(), s.Leave)
+	f.hear(now, events, s.Leave)
 	f.keepRoom(s)
 	return new(*status)
+}
+
+func isFinished(event p2p.Event) bool {
+	_, finished := event.(p2p.Finished)
+	return finished
 }
 
 func (f *follower) copyHistory(s *seat, now time.Time) {
@@ -99,6 +109,10 @@ func (f *follower) copyHistory(s *seat, now time.Time) {
 	confirmed := worlds.At(int32(s.Confirmed()))
 	if confirmed == nil {
 		confirmed = model.Of(s.StateAt(s.Confirmed()))
+	}
+	// The tick that ends a match may be this side's own mistake, so it has no result until the seat says so.
+	if confirmed.Phase == sim.Over && !f.decided {
+		confirmed = status.ConfirmedWorld
 	}
 	status.show(worlds, confirmed)
 	// In a stall the seat's beat goes on, but the picture must hold still.
@@ -117,12 +131,21 @@ func (f *follower) keepTime(now time.Time, fraction float64) {
 
 // stop ends whatever is being played, and returns the status to publish.
 func (f *follower) stop(failure *p2p.Failure) *OnlineStatus {
-	f.status.Stopped, f.status.Failure = true, cmp.Or(f.status.Failure, failure)
+	f.status.Stopped, f.status.Failure = true, cmp.Or(f.status.Failure, f.advise(failure))
 	if failure != nil {
 		f.summarise(string(failure.Reason))
 	}
 	f.summarise(archive.Left)
 	return new(f.status)
+}
+
+// advise adds to a failure what only this program knows.
+func (f *follower) advise(failure *p2p.Failure) *p2p.Failure {
+	if failure == nil || failure.Reason != p2p.BuildsDiffer {
+		return failure
+	}
+	mine := plain.ShellWord(cmp.Or(f.recorder.File(), f.status.Replay, "YOUR-REPLAY"))
+	return &p2p.Failure{Reason: failure.Reason, Message: failure.Message + "; to see where they part, run: backtrack check " + mine + " THEIR-REPLAY"}
 }
 
 // summarise ends the match that is being played, if one is. Its summary follows

@@ -17,7 +17,7 @@ var _ p2p.Journal[modes.State, modes.Input] = journal{}
 
 func (j journal) Begin(match p2p.Started, state *modes.State) {
 	j.summarise(archive.Left)
-	j.seat, j.matchID = int(match.Player), match.ID
+	j.seat, j.matchID, j.decided = int(match.Player), match.ID, false
 	var names [2]string
 	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
 	j.begin(names)

@@ -41,6 +41,6 @@ func (r *Replay) Excerpt(from, to int32) *Frame {
 // Summary returns how the recorded match went, as far as a recording tells.
 func (r *Replay) Summary() Summary {
 	summary := summaryOf(r.At(r.Last()), r.Header.Names)
-	summary.Stats.Desyncs, summary.Stats.Resyncs, summary.Stats.Unvouched = len(r.Desyncs), r.Resyncs, r.Unvouched
+	summary.Stats.Desyncs, summary.Stats.Resyncs, summary.Unvouched = len(r.Desyncs), r.Resyncs, r.Unvouched
 	return summary
 }

@@ -65,6 +65,8 @@ type Summary struct {
 	Names  [2]string
 	Stats  p2p.Stats
 	Replay string // the file, or "" if there is none
+	// Unvouched counts the marks of that name in a stored replay.
+	Unvouched int
 
 	FinalWorld *model.World // the last that was confirmed; opaque
 }

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
+
+// mostInvented is how much of a crashed player's play may rest on the survivor's word.
+const mostInvented = 2 * time.Second
 
 // record is what one program confirmed of one match.
 type record[S any, I rollback.Input] struct {
@@ -17,6 +21,10 @@ type record[S any, I rollback.Input] struct {
 	start *S
 	ticks []confirmedTick[I] // ticks[i] is tick match.Tick+1+i
 	given given[I]
+	// finished says that the player was told the result.
+	finished bool
+	// before is the same player's record of this match from before a crash, or nil.
+	before *record[S, I]
 }
 
 type confirmedTick[I rollback.Input] struct {
@@ -51,6 +59,18 @@ func (r *record[S, I]) checkInputs() error {
 		if n >= len(r.given.inputs) || played != r.given.inputs[n] {
 			return fmt.Errorf("tick %d: played the input %v, which is not the next that Input returned", tick, played)
 		}
+	}
+	return nil
+}
+
+// checkRejoin requires that few of the player's inputs were made up for them while they were away.
+func (r *record[S, I]) checkRejoin(rate traits.Rate) error {
+	if r.before == nil || r.given.inputs == nil || r.before.given.inputs == nil {
+		return nil
+	}
+	reached := r.before.given.first + rollback.Tick(len(r.before.given.inputs))
+	if invented := int(r.given.first - reached); invented > rate.Ticks(mostInvented) {
+		return fmt.Errorf("rejoined with %d inputs that were never given", invented)
 	}
 	return nil
 }
@@ -90,17 +110,14 @@ func (j *journal[S, I]) attach(cfg p2p.Config[S, I], due func() rollback.Tick) p
 	return cfg
 }
 
-// abandon forgets what a killed program alone had confirmed. Its last inputs
-// may never have reached the survivor, whose record then stands.
-func (j *journal[S, I]) abandon(survivor *journal[S, I]) {
-	if r := j.open; r != nil && survivor.open != nil && survivor.open.match.ID == r.match.ID {
-		r.cut(survivor.open.last())
-	}
-	j.open = nil
-}
-
 func (j *journal[S, I]) Begin(match p2p.Started, state *S) {
+	last := j.open
 	j.open = &record[S, I]{match: match, start: traits.CopyOf[S](j.game).Clone(state)}
+	if rejoined := last != nil && last.match.ID == match.ID; rejoined {
+		// The last inputs before a crash may never have reached the survivor, whose record then stands.
+		last.cut(match.Tick)
+		j.open.before, last.finished = last, false
+	}
 	j.records = append(j.records, j.open)
 	if j.next != nil {
 		j.next.Begin(match, state)
@@ -129,76 +146,77 @@ func (j *journal[S, I]) Resync(resync p2p.Resync, state *S) {
 	}
 }
 
-// Audit plays every match so far again, offline, from the inputs that the
-// players confirmed. It returns an error unless both confirmed the same inputs
-// and the same states as that run. A state may differ only from a tick that
-// the player's Tamper changed until the next resync. Each player's inputs must
+// Audit plays every match so far again, offline, from the inputs that the players
+// confirmed. It returns an error unless both confirmed the same inputs and the same
+// states as that run. A state may differ only from a tick that the player's Tamper
+// changed until the next resync, and never in a result. Each player's inputs must
 // also be exactly those that their Input returned, in order.
-func (t *Table[S, I]) Audit() error {
-	game := t.setup.Players[rollback.Host].Game
-	all := slices.Concat(t.Players[0].journal.records, t.Players[1].journal.records)
+func (t *Table[S, I]) Audit() error { return t.AuditOf(rollback.Host, rollback.Guest) }
+
+// AuditOf is Audit for only some players, by the first one's game.
+func (t *Table[S, I]) AuditOf(first rollback.Player, others ...rollback.Player) error {
+	game, all := t.setup.Players[first].Game, slices.Clone(t.Players[first].journal.records)
+	for _, player := range others {
+		all = append(all, t.Players[player].journal.records...)
+	}
 	slices.SortStableFunc(all, func(a, b *record[S, I]) int { return cmp.Compare(a.match.Tick, b.match.Tick) })
 	runs := map[uint64]*offlineRun[S, I]{}
 	for _, r := range all {
 		if runs[r.match.ID] == nil {
-			runs[r.match.ID] = &offlineRun[S, I]{game: game}
-			runs[r.match.ID].restart(r)
+			runs[r.match.ID] = &offlineRun[S, I]{game: game, state: traits.CopyOf[S](game).Clone(r.start), hashes: []uint64{game.Hash(r.start)}}
 		}
 		tampered := t.Players[r.match.Player].journal.tampered
-		if err := errors.Join(r.checkInputs(), runs[r.match.ID].check(r, tampered)); err != nil {
+		if err := errors.Join(r.checkInputs(), r.checkRejoin(traits.RateOf(game)), runs[r.match.ID].check(r, tampered)); err != nil {
 			return fmt.Errorf("match %d, player %d: %w", r.match.Match, r.match.Player+1, err)
 		}
 	}
 	return nil
 }
 
-// offlineRun is one match with no network, played as far as any record goes.
+// offlineRun is one match with no network, played from tick 0 as far as any record goes.
 type offlineRun[S any, I rollback.Input] struct {
-	game  rollback.Game[S, I]
-	first rollback.Tick
-	state *S
-	ticks []confirmedTick[I]
-}
-
-func (o *offlineRun[S, I]) restart(r *record[S, I]) {
-	o.first, o.state, o.ticks = r.match.Tick, traits.CopyOf[S](o.game).Clone(r.start), nil
+	game   rollback.Game[S, I]
+	state  *S
+	inputs [][2]I   // by tick
+	hashes []uint64 // likewise
 }
 
 func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) error {
+	if first := r.match.Tick; int(first) >= len(o.hashes) || o.hashes[first] != o.game.Hash(r.start) {
+		return fmt.Errorf("tick %d: began from a state that an offline run does not give", first)
+	}
 	changed := func(after, upTo rollback.Tick) bool {
 		return slices.ContainsFunc(tampered, func(t rollback.Tick) bool { return after < t && t <= upTo })
 	}
-	// A player who rejoins plays the last few seconds again, tampering included.
-	excused := changed(r.match.Tick-rollback.MaxHandoverInputs, r.match.Tick)
-	// Rejoining fills in the ticks that the survivor was predicting. If the
-	// survivor never got to confirm those, no record has their inputs, and the
-	// offline run starts again from this record, provided that it starts clean.
-	if int(r.match.Tick-o.first) > len(o.ticks) {
-		if excused {
-			return nil
-		}
-		o.restart(r)
-	}
+	excused := false
 	for i, got := range r.ticks {
 		tick := r.match.Tick + rollback.Tick(1+i)
-		n := int(tick - o.first - 1)
-		if n == len(o.ticks) {
-			if !o.game.Over(o.state) {
-				o.game.Step(o.state, got.inputs)
-			}
-			o.ticks = append(o.ticks, confirmedTick[I]{inputs: got.inputs, hash: o.game.Hash(o.state)})
+		if int(tick) == len(o.hashes) {
+			o.step(got.inputs)
 		}
+		want := o.hashes[tick]
 		excused = excused || changed(tick-1, tick)
-		switch want := o.ticks[n]; {
-		case got.inputs != want.inputs:
-			return fmt.Errorf("tick %d: confirmed inputs %v, but another record has %v", tick, got.inputs, want.inputs)
-		case got.hash != want.hash && !excused:
-			return fmt.Errorf("tick %d: confirmed hash %016x, but an offline run gives %016x", tick, got.hash, want.hash)
+		switch {
+		case got.inputs != o.inputs[tick-1]:
+			return fmt.Errorf("tick %d: confirmed inputs %v, but another record has %v", tick, got.inputs, o.inputs[tick-1])
+		case got.hash != want && !excused:
+			return fmt.Errorf("tick %d: confirmed hash %016x, but an offline run gives %016x", tick, got.hash, want)
 		case got.repair != nil:
-			if excused = changed(got.repair.snapshot, tick); got.repair.hash != want.hash && !excused {
-				return fmt.Errorf("tick %d: repaired to hash %016x, but an offline run gives %016x", tick, got.repair.hash, want.hash)
+			got.hash = got.repair.hash
+			if excused = changed(got.repair.snapshot, tick); got.hash != want && !excused {
+				return fmt.Errorf("tick %d: repaired to hash %016x, but an offline run gives %016x", tick, got.hash, want)
 			}
+		}
+		if r.finished && tick == r.last() && got.hash != want {
+			return fmt.Errorf("tick %d: finished on hash %016x, but an offline run gives %016x", tick, got.hash, want)
 		}
 	}
 	return nil
+}
+
+func (o *offlineRun[S, I]) step(inputs [2]I) {
+	if !o.game.Over(o.state) {
+		o.game.Step(o.state, inputs)
+	}
+	o.inputs, o.hashes = append(o.inputs, inputs), append(o.hashes, o.game.Hash(o.state))
 }

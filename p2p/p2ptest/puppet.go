@@ -134,8 +134,8 @@ func (p *Puppet[S, I]) hear(now time.Time, message []byte) {
 		p.hearNote(now, message[1], message[2:])
 	case kind == protocol.KindAdmitted && p.setup == nil && p.cfg.Player == rollback.Host:
 		p.client.SendReliably(&protocol.Wish{Match: 1, Wish: p.cfg.Wish})
-	case wire.Unmarshal(message, &dealt) && p.start(dealt.Setup):
-		p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
+	case wire.Unmarshal(message, &dealt):
+		p.start(dealt.Setup)
 	case wire.Unmarshal(message, &status):
 		p.hearStatus(status)
 	}
@@ -146,7 +146,7 @@ func (p *Puppet[S, I]) hearStatus(status protocol.Status) {
 	case status.Refereeing == protocol.Following:
 		taken := min(max(int(status.Next-p.from), 0), len(p.unacked))
 		p.refereed, p.from, p.unacked = true, p.from+rollback.Tick(taken), p.unacked[taken:]
-	case status.Refereeing != protocol.NeedsCheckpoint:
+	case status.Refereeing != protocol.NeedsCheckpoint && status.Refereeing != protocol.NeedsDigest:
 		p.err = fmt.Errorf("the referee disagrees with room %d by tick %d", p.cfg.Room, p.from)
 	}
 }
@@ -173,6 +173,7 @@ func (p *Puppet[S, I]) start(setup []byte) bool {
 		return false
 	}
 	p.setup, p.running = append([]byte{}, setup...), rollback.Running(0).Next(p.cfg.Game.Hash(&p.state), [2]uint32{})
+	p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
 	return true
 }
 

@@ -38,6 +38,8 @@ type Setup[S any, I rollback.Input] struct {
 	Internet *Internet
 	// ProbePorts turns port probing on, as Host and Join do.
 	ProbePorts bool
+	// Liar, if set, makes one player dishonest. Check the other with AuditOf.
+	Liar *Liar[S]
 	// Route, if set, may change a player's route before each start.
 	Route func(player rollback.Player, route *p2p.Route)
 }
@@ -180,17 +182,23 @@ func (t *Table[S, I]) Route() p2p.Route {
 }
 
 // Start runs a player's program. A second time it is a new program with the
-// same seat key, as after a crash.
+// same seat key and memo, as after a crash.
 func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 	p, route := t.Players[player], t.Route()
 	t.Kill(player)
 	route.SeatKey, route.Local = p.key, []netip.AddrPort{p.Node.Addr()}
-	route.Resume = player == rollback.Host && p.starts > 0
+	if p.starts > 0 {
+		route.Resume, route.Memo = player == rollback.Host, p.Memo()
+	}
 	if t.setup.ProbePorts {
 		route.Spares = reach.MaxSpares
 	}
 	if t.setup.Internet != nil && t.RelayNode == nil {
 		t.useInternetCode(player, &route)
+	}
+	if lies := t.setup.Liar; lies != nil && lies.Player == player {
+		random := rand.New(rand.NewPCG(t.setup.Seed, uint64(p.starts)))
+		route.Lie = (&liar[S, I]{Liar: *lies, game: t.setup.Players[player].Game, player: p, random: random}).say
 	}
 	if t.setup.Route != nil {
 		t.setup.Route(player, &route)
@@ -217,7 +225,8 @@ func (p *Player[S, I]) inputDue() rollback.Tick {
 
 // StartNewGuest runs another person's program on the guest's machine, with a seat key of its own.
 func (t *Table[S, I]) StartNewGuest() error {
-	t.Players[rollback.Guest].key = secure.NewKey(t.Net.Rand())
+	guest := t.Players[rollback.Guest]
+	guest.key, guest.starts = secure.NewKey(t.Net.Rand()), 0
 	return t.Start(rollback.Guest)
 }
 
@@ -225,7 +234,6 @@ func (t *Table[S, I]) StartNewGuest() error {
 func (t *Table[S, I]) Kill(player rollback.Player) {
 	t.Players[player].Node.Replace(nil)
 	killAll(t.Players[player].beside)
-	t.Players[player].journal.abandon(&t.Players[player.Other()].journal)
 }
 
 // meetLimit is beyond every timeout on the way into a match, but that for a reply code.
@@ -268,6 +276,9 @@ type logger[S any, I rollback.Input] struct{ *Player[S, I] }
 func (l logger[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	send, wake := l.Seat.Advance(now)
 	for _, event := range l.Events() {
+		if _, finished := event.(p2p.Finished); finished {
+			l.journal.open.finished = true
+		}
 		l.Log = append(l.Log, Logged{At: l.network.Now(), Event: event})
 	}
 	return send, wake

@@ -97,10 +97,11 @@ func (m *ticksMessage) Fields(c *wire.Codec) {
 // stateMessage is a start, a keyframe, a piece of evidence or a resync. The
 // start's state is packed by itself, and every other as its difference from that.
 type stateMessage struct {
-	kind   wire.Kind
-	tick   rollback.Tick
-	packed []byte
-	resync p2p.Resync // only of kindResync
+	kind      wire.Kind
+	tick      rollback.Tick
+	packed    []byte
+	resync    p2p.Resync // only of kindResync, as is the next
+	unvouched bool
 }
 
 func (m *stateMessage) Kind() wire.Kind { return m.kind }
@@ -110,24 +111,24 @@ func (m *stateMessage) Fields(c *wire.Codec) {
 	c.Bytes(&m.packed, pack.Bound(traits.LargestState))
 	if m.kind == kindResync {
 		resyncFields(c, &m.resync)
+		c.Bool(&m.unvouched)
 		m.resync.Confirmed = m.tick
 	}
 }
 
 func resyncFields(c *wire.Codec, r *p2p.Resync) {
 	tickField(c, &r.Tick)
-	byHost := r.Source == p2p.FromHost
-	c.Bool(&byHost)
+	byPlayer := r.Source == p2p.FromSelf
+	c.Bool(&byPlayer)
 	r.Source = p2p.FromRelay
-	if byHost {
-		r.Source = p2p.FromHost
+	if byPlayer {
+		r.Source = p2p.FromSelf
 	}
 	var wrong uint8
 	for _, party := range r.Wrong {
 		wrong |= 1 << party
 	}
 	wire.Fixed(c, &wrong, 1)
-	c.Bool(&r.Unvouched)
 	r.Wrong = nil
 	for party := p2p.RelayParty; party <= p2p.GuestParty; party++ {
 		if wrong>>party&1 != 0 {

@@ -73,7 +73,7 @@ func (r *Reader[S, I]) queueState(m *stateMessage) error {
 	}
 	entry := Entry[S, I]{Kind: KindState, Tick: m.tick, State: new(S)}
 	if m.kind == kindResync {
-		entry.Kind, entry.Resync = KindResync, m.resync
+		entry.Kind, entry.Resync, entry.Unvouched = KindResync, m.resync, m.unvouched
 	}
 	switch err := r.game.Decode(entry.State, encoded); {
 	case err == nil:

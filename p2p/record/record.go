@@ -43,7 +43,8 @@ type Header struct {
 	Names   [2]string       // by player
 	Started time.Time       // kept to the millisecond
 	Program string          // the version of the program that recorded
-	// Unvouched is [p2p.Started.Unvouched], of the state that the recording opens at.
+	// Unvouched is a mark that stored files may have, and that is no longer written:
+	// the opening state was taken on the other player's word alone.
 	Unvouched bool
 }
 
@@ -77,7 +78,9 @@ type Entry[S any, I rollback.Input] struct {
 	// State, from a [Reader], is the receiver's to keep. [Compare] keeps none, so another Source may reuse it.
 	State  *S
 	Resync p2p.Resync
-	Reason string
+	// Unvouched is [Header.Unvouched], for the state of a repair.
+	Unvouched bool
+	Reason    string
 }
 
 // Source is a recording that is read from start to end. A [Reader] is one. A

@@ -95,7 +95,7 @@ func (s script) play(journal p2p.Journal[toy.Estate, toy.Input]) {
 			journal.Desync(p2p.Desync{Tick: s.noticed}, evidence)
 		case s.noticed > 0 && age == -10:
 			state = truth(tick)
-			journal.Resync(p2p.Resync{Tick: s.noticed, Confirmed: tick, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.GuestParty}, Unvouched: true}, state)
+			journal.Resync(p2p.Resync{Tick: s.noticed, Confirmed: tick, Source: p2p.FromSelf, Wrong: []p2p.Party{p2p.GuestParty}}, state)
 		}
 	}
 }
@@ -311,7 +311,7 @@ func TestASavedFileOfFormat1StillOpens(t *testing.T) {
 		must(0, os.WriteFile(path, script{id: 7, last: 400, tamper: corruptAt(95), noticed: 100}.file(), 0o600))
 	}
 	report := must(record.Verify(game, source(must(os.ReadFile(path)))))
-	repair := p2p.Resync{Tick: 100, Confirmed: 110, Source: p2p.FromHost, Wrong: []p2p.Party{p2p.GuestParty}, Unvouched: true}
+	repair := p2p.Resync{Tick: 100, Confirmed: 110, Source: p2p.FromSelf, Wrong: []p2p.Party{p2p.GuestParty}}
 	wantEqual(t, report.Recordings[0].Repairs, []p2p.Resync{repair})
 	wantEqual(t, report.String(), `a: player 2, ticks 0 to 400, ended "left"
 tick 95: a is wrong; b here is a fresh simulation

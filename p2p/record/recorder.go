@@ -88,7 +88,7 @@ func (r *Recorder[S, I]) Begin(match p2p.Started, state *S) {
 	r.End("")
 	header := Header{
 		TicksPerSecond: int(r.rate), MatchID: match.ID, Player: match.Player,
-		Started: time.Now(), Program: r.options.Program, Unvouched: match.Unvouched,
+		Started: time.Now(), Program: r.options.Program,
 	}
 	header.Game, header.Rules = r.game.ID()
 	header.Names[match.Player], header.Names[match.Player.Other()] = r.options.Name, match.PeerName

@@ -54,7 +54,7 @@ func (g Game) ID() (name string, version uint16) { return g.name, g.version }
 func (g Game) TicksPerSecond() int { return int(g.rate) }
 
 // Large reports whether the game is a [rollback.Sizer] whose state may take more
-// than 16 KiB. A relay deals such a game, but leaves refereeing it to the host.
+// than 16 KiB. A relay deals such a game, but cannot referee it.
 func (g Game) Large() bool { return g.large }
 
 // history returns how many ticks of inputs and hashes a referee keeps: enough

@@ -2,8 +2,8 @@
 // cannot say who is wrong. Both players report their confirmed inputs; when
 // they dispute a hash, the referee names the wrong side and gives a snapshot.
 //
-// It is a state machine with no clock. It never predicts, never steps on one
-// player's word, and keeps one live state, however long the match.
+// It is a state machine with no clock. It never predicts, and never takes one player's
+// word: it starts from a state whose digest both report, and steps on inputs that both report.
 package referee
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
+	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -33,6 +34,9 @@ type Report struct {
 	// Inputs are both players' confirmed inputs, for each tick from From on.
 	From   rollback.Tick
 	Inputs [][2]uint32
+	// Vouches is set while the referee asks for it. Start is then the digest of the player's own state at From.
+	Vouches bool
+	Start   rollback.Digest
 	// Base is the last state that the player knows to be good.
 	Base Claim
 	// Disputed is set while the player awaits a snapshot. Dispute is then the
@@ -44,7 +48,9 @@ type Report struct {
 
 // Ruling settles the dispute of one epoch.
 type Ruling struct {
-	Epoch    rollback.Epoch
+	Epoch rollback.Epoch
+	// Disputed is the later of the players' two ticks. Snapshot is of that tick, or of the match's end if that came first.
+	Disputed rollback.Tick
 	Snapshot rollback.Snapshot
 	// Wrong tells, for each player, whether their hash differed from the referee's.
 	Wrong [2]bool
@@ -54,7 +60,7 @@ type Ruling struct {
 type Standing uint8
 
 const (
-	// Unproven means that not both players' hashes have yet matched the referee's.
+	// Unproven means that not both players have yet vouched for the state that it starts from.
 	Unproven Standing = iota
 	// Sound means that both have.
 	Sound
@@ -68,7 +74,10 @@ const (
 // Referee follows one match from a checkpoint.
 type Referee struct {
 	game     Game
-	sim      simulation // nil during a rest
+	sim      simulation
+	start    rollback.Digest
+	trail    trail.Trail
+	work     int // ticks simulated
 	tick     rollback.Tick
 	inputs   ring.Ring[rollback.Tick, [2]uint32]
 	running  ring.Ring[rollback.Tick, rollback.Running]
@@ -79,53 +88,61 @@ type Referee struct {
 
 // account is what one player has said.
 type account struct {
-	next      rollback.Tick
-	claim     Claim
-	claimed   bool // claim awaits the referee's reaching its tick
-	vouched   bool // a claim has matched, the last time at vouchedAt
-	vouchedAt rollback.Tick
-	proven    bool
-	disputed  bool
-	epoch     rollback.Epoch
-	dispute   Claim
+	next     rollback.Tick
+	claim    Claim
+	claimed  bool // claim awaits the referee's reaching its tick
+	vouched  bool // for the start
+	disputed bool
+	epoch    rollback.Epoch
+	dispute  Claim
 }
 
-// New starts a referee from one player's checkpoint. It stays Unproven until
-// the other player's hash bears the checkpoint out.
+// New starts a referee from a checkpoint. It takes no report of a player's until they have vouched for that.
 func New(game Game, checkpoint rollback.Snapshot) (*Referee, error) {
 	if game.load == nil {
 		return nil, errors.New("the game was not made by referee.For")
 	}
+	if checkpoint.Tick < 0 || checkpoint.Tick > maxStart {
+		return nil, fmt.Errorf("the checkpoint's tick %d is out of range", checkpoint.Tick)
+	}
+	sim, err := game.load(checkpoint)
+	if err != nil {
+		return nil, fmt.Errorf("reading the checkpoint: %w", err)
+	}
 	r := &Referee{
-		game:     game,
+		game: game, sim: sim, start: checkpoint.Digest(), trail: trail.Trail{checkpoint}, tick: checkpoint.Tick,
 		inputs:   ring.New[rollback.Tick, [2]uint32](game.history()),
+		running:  ring.New[rollback.Tick, rollback.Running](game.history()),
 		accounts: [2]account{{next: checkpoint.Tick}, {next: checkpoint.Tick}},
 	}
-	if err := r.load(checkpoint); err != nil {
-		return nil, err
-	}
+	*r.running.Claim(r.tick) = checkpoint.Running
 	return r, nil
 }
 
-// load starts the simulation, and the history of its hashes, at checkpoint.
-func (r *Referee) load(checkpoint rollback.Snapshot) error {
-	if checkpoint.Tick < 0 || checkpoint.Tick > maxStart {
-		return fmt.Errorf("the checkpoint's tick %d is out of range", checkpoint.Tick)
+// Vouch takes the digest of a player's own state at tick, if that is where the referee starts.
+func (r *Referee) Vouch(player rollback.Player, tick rollback.Tick, digest rollback.Digest) {
+	a := &r.accounts[player]
+	if a.vouched || tick != r.tick {
+		return
 	}
-	sim, err := r.game.load(checkpoint)
-	if err != nil {
-		return fmt.Errorf("reading the checkpoint: %w", err)
+	if a.vouched = digest == r.start; !a.vouched {
+		r.fault = Astray
 	}
-	r.sim, r.tick = sim, checkpoint.Tick
-	r.running = ring.New[rollback.Tick, rollback.Running](r.game.history())
-	*r.running.Claim(r.tick) = checkpoint.Running
-	return nil
 }
+
+// Vouched reports whether player has vouched for the start.
+func (r *Referee) Vouched(player rollback.Player) bool { return r.accounts[player].vouched }
 
 // Hear takes one player's report, and simulates every tick that both have now reported.
 func (r *Referee) Hear(player rollback.Player, report Report) {
+	if report.Vouches {
+		r.Vouch(player, report.From, report.Start)
+	}
 	a := &r.accounts[player]
-	if !a.claimed || r.Resting() {
+	if !a.vouched {
+		return
+	}
+	if !a.claimed {
 		a.claim, a.claimed = report.Base, true
 	}
 	alreadyKnown := a.disputed && report.Epoch <= a.epoch
@@ -135,8 +152,10 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	if skip := int64(a.next) - int64(report.From); skip >= 0 && skip < int64(len(report.Inputs)) {
 		r.takeInputs(a, report.Inputs[skip:])
 	}
-	if r.Resting() {
-		return
+	// A ruling is simulated from the trail, which must therefore not run on past a dispute.
+	pastDispute := report.Disputed && r.tick > report.Dispute.Tick
+	if !pastDispute && int(r.tick-r.trail.Newest().Tick) >= r.game.TicksPerSecond() {
+		r.trail = r.trail.Add(r.Snapshot())
 	}
 	for i := range r.accounts {
 		r.checkClaim(&r.accounts[i])
@@ -147,7 +166,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 	for _, pair := range inputs {
 		switch {
-		case r.broken() || r.over() || a.next >= r.tick+maxLead:
+		case r.broken() || r.sim.Over() || a.next >= r.tick+maxLead:
 			return
 		case a.next >= max(r.accounts[0].next, r.accounts[1].next):
 			*r.inputs.Claim(a.next) = pair
@@ -155,18 +174,10 @@ func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 			r.fault = InputsDiffer
 			return
 		default:
-			r.step(pair)
+			r.tick, r.work = r.tick+1, r.work+1
+			*r.running.Claim(r.tick) = r.sim.step(pair)
 		}
 		a.next++
-	}
-}
-
-func (r *Referee) over() bool { return !r.Resting() && r.sim.Over() }
-
-func (r *Referee) step(inputs [2]uint32) {
-	r.tick++
-	if !r.Resting() {
-		*r.running.Claim(r.tick) = r.sim.step(inputs)
 	}
 }
 
@@ -180,12 +191,8 @@ func (r *Referee) checkClaim(a *account) {
 		return
 	}
 	a.claimed = false
-	switch running := r.running.At(a.claim.Tick); {
-	case running != nil && *running == a.claim.Running:
-		secondMatch := a.vouched && a.claim.Tick != a.vouchedAt
-		a.proven = a.proven || secondMatch
-		a.vouched, a.vouchedAt = true, a.claim.Tick
-	case running != nil || a.claim.Tick > r.tick:
+	running := r.running.At(a.claim.Tick)
+	if differs := running != nil && *running != a.claim.Running; differs || a.claim.Tick > r.tick {
 		r.fault = Astray
 	}
 }
@@ -197,23 +204,47 @@ func (r *Referee) rule() {
 	if r.Standing() != Sound || !bothDispute || alreadyRuled {
 		return
 	}
-	ruling := Ruling{Epoch: host.epoch}
+	ruling := Ruling{Epoch: host.epoch, Disputed: max(host.dispute.Tick, guest.dispute.Tick)}
+	if yetToReach := ruling.Disputed > r.tick && !r.sim.Over(); yetToReach {
+		return
+	}
 	for i, a := range r.accounts {
 		running := r.running.At(a.dispute.Tick)
-		if running == nil && !r.sim.Over() {
-			return
-		}
 		ruling.Wrong[i] = running == nil || *running != a.dispute.Running
 	}
-	ruling.Snapshot = r.Snapshot()
-	r.ruling = &ruling
+	var ok bool
+	if ruling.Snapshot, ok = r.snapshotAt(min(ruling.Disputed, r.tick)); ok {
+		r.ruling = &ruling
+	}
+}
+
+// snapshotAt simulates afresh to a tick that has been played, unless that is too long ago.
+func (r *Referee) snapshotAt(tick rollback.Tick) (rollback.Snapshot, bool) {
+	earlier := r.trail.UpTo(tick)
+	if len(earlier) == 0 {
+		return rollback.Snapshot{}, false
+	}
+	from := earlier.Newest()
+	inputs, _, kept := r.Since(from.Tick, int(tick-from.Tick))
+	if !kept {
+		return rollback.Snapshot{}, false
+	}
+	sim, err := r.game.load(from)
+	if err != nil {
+		return rollback.Snapshot{}, false
+	}
+	for _, pair := range inputs {
+		sim.step(pair)
+	}
+	r.work += len(inputs)
+	return sim.Snapshot(), true
 }
 
 // Forget drops whatever player has said that the other has not borne out. A
 // player who rejoins may have lost inputs that only they had confirmed.
 func (r *Referee) Forget(player rollback.Player) {
 	a := &r.accounts[player]
-	*a = account{next: r.tick, vouched: a.vouched, vouchedAt: a.vouchedAt, proven: a.proven}
+	*a = account{next: r.tick, vouched: a.vouched}
 }
 
 // Standing returns how far the referee can be trusted.
@@ -238,19 +269,20 @@ func (r *Referee) Tick() rollback.Tick { return r.tick }
 // Next returns the first tick whose inputs player has yet to report.
 func (r *Referee) Next(player rollback.Player) rollback.Tick { return r.accounts[player].next }
 
-// Snapshot returns the live state, or the zero Snapshot during a rest.
-func (r *Referee) Snapshot() rollback.Snapshot {
-	if r.Resting() {
-		return rollback.Snapshot{}
-	}
-	return r.sim.Snapshot()
-}
+// Work returns how many ticks have been simulated in all.
+func (r *Referee) Work() int { return r.work }
+
+// Snapshot returns the live state.
+func (r *Referee) Snapshot() rollback.Snapshot { return r.sim.Snapshot() }
+
+// Oldest returns a state from a few seconds ago, for players who have both crashed.
+func (r *Referee) Oldest() rollback.Snapshot { return r.trail[0] }
 
 // Since returns up to limit ticks of inputs from tick on, and the running hash
 // after them. It reports false if tick is in the future or no longer kept.
 func (r *Referee) Since(tick rollback.Tick, limit int) (inputs [][2]uint32, running rollback.Running, ok bool) {
 	inputsKept := tick >= r.tick || r.inputs.At(tick) != nil
-	if r.Resting() || r.running.At(tick) == nil || !inputsKept {
+	if r.running.At(tick) == nil || !inputsKept {
 		return nil, 0, false
 	}
 	for ; tick < r.tick && len(inputs) < limit; tick++ {

@@ -33,11 +33,19 @@ func honest(from, to rollback.Tick) referee.Report {
 	return report
 }
 
-func start(checkpoint rollback.Snapshot) *referee.Referee {
+// unproven returns a referee for whose start nobody has vouched.
+func unproven(checkpoint rollback.Snapshot) *referee.Referee {
 	r, err := referee.New(referee.For(toy.Game{}), checkpoint)
 	if err != nil {
 		panic(err)
 	}
+	return r
+}
+
+func start(checkpoint rollback.Snapshot) *referee.Referee {
+	r := unproven(checkpoint)
+	r.Vouch(rollback.Host, checkpoint.Tick, checkpoint.Digest())
+	r.Vouch(rollback.Guest, checkpoint.Tick, checkpoint.Digest())
 	return r
 }
 
@@ -50,20 +58,25 @@ func TestOnlyWhatBothReportIsSimulated(t *testing.T) {
 	}
 	r.Hear(rollback.Guest, honest(0, 20))
 	r.Hear(rollback.Guest, honest(10, 30))
-	if !r.Snapshot().Equal(truth(30)) || r.Standing() != referee.Sound {
+	if r.Snapshot().Digest() != truth(30).Digest() || r.Standing() != referee.Sound {
 		t.Errorf("%+v, standing %v", r.Snapshot(), r.Standing())
 	}
 }
 
-func TestAFalseCheckpointIsFoundOutByTheOtherPlayer(t *testing.T) {
+func TestARefereeStartsOnlyFromAStateWhoseDigestBothReport(t *testing.T) {
 	forged := truth(10)
 	forged.State = truth(11).State
-	r := start(forged)
-	r.Hear(rollback.Host, honest(10, 20))
-	r.Hear(rollback.Guest, honest(10, 20))
-	r.Hear(rollback.Guest, honest(20, 21))
-	if r.Standing() != referee.Astray {
-		t.Errorf("standing %v", r.Standing())
+	for want, checkpoint := range map[referee.Standing]rollback.Snapshot{referee.Sound: truth(10), referee.Astray: forged} {
+		r, report := unproven(checkpoint), honest(10, 20)
+		r.Vouch(rollback.Host, 10, checkpoint.Digest())
+		r.Hear(rollback.Host, report)
+		if r.Hear(rollback.Guest, report); r.Standing() != referee.Unproven || r.Tick() != 10 {
+			t.Errorf("on one player's word, it stands %v at tick %d", r.Standing(), r.Tick())
+		}
+		report.Vouches, report.Start = true, truth(10).Digest()
+		if r.Hear(rollback.Guest, report); r.Standing() != want {
+			t.Errorf("standing %v, want %v", r.Standing(), want)
+		}
 	}
 }
 
@@ -83,7 +96,7 @@ func TestARejoiningPlayersUnmatchedInputsAreForgotten(t *testing.T) {
 	r.Hear(rollback.Host, honest(0, 10))
 	r.Forget(rollback.Guest)
 	r.Hear(rollback.Host, honest(10, 30))
-	if r.Hear(rollback.Guest, honest(10, 30)); !r.Snapshot().Equal(truth(30)) {
+	if r.Hear(rollback.Guest, honest(10, 30)); r.Snapshot().Digest() != truth(30).Digest() {
 		t.Errorf("%+v, standing %v", r.Snapshot(), r.Standing())
 	}
 }
@@ -117,33 +130,23 @@ func ExampleReferee() {
 	}
 	// Output:
 	// false 0 [false false]
-	// true 30 [false true]
+	// true 24 [false true]
 }
 
-func TestARestingRefereeSimulatesNothingAndRulesOnceWoken(t *testing.T) {
-	for _, wakeAt := range []rollback.Tick{85, 100, 104} {
-		steps := 0
-		r, err := referee.New(referee.For(toy.Game{Bug: func(*toy.State) { steps++ }}), truth(0))
-		if err != nil {
-			t.Fatal(err)
+func TestARulingIsOfTheDisputedTickHoweverLateTheSecondPlayerAsks(t *testing.T) {
+	r := start(truth(0))
+	for tick := rollback.Tick(0); tick < 700; tick += 20 {
+		for player := range rollback.Player(2) {
+			report := honest(tick, tick+20)
+			report.Base, report.Dispute = claim(min(tick, 100)), claim(104+4*rollback.Tick(player))
+			report.Disputed, report.Epoch = tick > 100, rollback.Epoch(player)
+			if tick == 680 {
+				report.Epoch = 1
+			}
+			r.Hear(player, report)
 		}
-		hearBoth := func(report referee.Report) { r.Hear(rollback.Host, report); r.Hear(rollback.Guest, report) }
-		hearBoth(honest(0, 0))
-		r.Rest()
-		hearBoth(honest(0, 100))
-		if _, _, fed := r.Since(0, 10); steps > 0 || fed || r.Next(rollback.Guest) != 100 {
-			t.Fatalf("%d steps in a rest, and it wants tick %d", steps, r.Next(rollback.Guest))
-		}
-		if r.Wake(rollback.Snapshot{Tick: 90}) == nil || r.Wake(truth(wakeAt)) != nil {
-			t.Fatal("it must wake to the sound checkpoint, and only to that")
-		}
-		dispute := honest(100, 110)
-		dispute.Disputed, dispute.Dispute = true, claim(108)
-		r.Hear(rollback.Host, dispute)
-		dispute.Dispute.Running++
-		r.Hear(rollback.Guest, dispute)
-		if ruling, ok := r.Ruling(); !ok || !ruling.Snapshot.Equal(truth(110)) || ruling.Wrong != [2]bool{false, true} || steps != int(110-wakeAt) {
-			t.Errorf("woken at %d, it took %d steps to rule %+v", wakeAt, steps, ruling)
-		}
+	}
+	if ruling, ok := r.Ruling(); !ok || ruling.Disputed != 108 || ruling.Snapshot.Digest() != truth(108).Digest() {
+		t.Errorf("%+v", ruling)
 	}
 }

@@ -185,9 +185,9 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	m := &member{
 		endpoint: a.endpoint,
 		room:     r, role: e.Role, process: e.Process, key: e.Seat.Key, heard: now, seating: s.seating(r),
-		sharesRules: r.game != nil && plays(r.game, e), hasGame: s.gameOf(e) != nil,
-		stream: s.newStream(r, e.Role),
-		bytes:  perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
+		sharesRules: r.game != nil && plays(r.game, e),
+		stream:      s.newStream(r, e.Role),
+		bytes:       perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
 	s.gate.forget(a)
 	s.remove(s.members[m.addr])
@@ -218,12 +218,12 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 	if role == protocol.Watcher {
 		return stream.New(largest, fetchSize)
 	}
-	return stream.New(largest, largest)
+	return stream.New(largest+protocol.CheckpointRoom, largest)
 }
 
 func (s *Server) sendAdmitted(m *member) {
 	s.sendMessage(&m.endpoint, &protocol.Admitted{
-		Embedded: s.embedded(), Referees: m.hasGame || m.room.game != nil, Seating: m.seating,
+		Embedded: s.embedded(), Referees: m.sharesRules, Seating: m.seating,
 		Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
 	})
 }

@@ -38,7 +38,6 @@ type member struct {
 	process uint64
 	key     secure.PublicKey
 	seating protocol.Seating // as it was at admission
-	hasGame bool
 	heard   time.Time
 	bytes   *rate.Limiter
 	warned  pace.Every
@@ -123,9 +122,6 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 	}
 	if m.fetching && m.room != nil {
 		s.serveCheckpoint(now, m)
-	}
-	if s.embedded() && m.room != nil {
-		s.tendRest(now, m.room)
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxStrays = protocol.MaxStrays
+	// maxStrays is how many referees may go wrong in one match before the relay gives it up, and refuses its spectators.
+	maxStrays = 3
 	// setupCost is what dealing or loading a state counts for against
 	// Limits.TicksPerSecond. It is generous, since a game's Deal may be slow.
 	setupCost = 2 * rollback.TickRate
@@ -60,37 +61,50 @@ func (s *Server) deal(now time.Time, m *member, message []byte) {
 	s.sendReliably(now, m, &dealt)
 }
 
-// hearCheckpoint starts a referee or proves it, or replaces one that the player can neither catch up nor prove.
+// embedded reports whether the relay runs inside a host.
+func (s *Server) embedded() bool { return len(s.cfg.Only) > 0 }
+
+// wantsReferee spares a host's machine from simulating every tick twice. No player heeds
+// the ruling of a relay inside the host, so only spectators have a use for its referee.
+func (s *Server) wantsReferee(r *room) bool { return !s.embedded() || len(r.watchers) > 0 }
+
+// mayReport reports whether the relay can referee m's game. The room's game is only its host's word.
+func (m *member) mayReport() bool { return m.room.refereed() && m.sharesRules }
+
+// introduce tells the referee that m has taken a seat. If another had it before, the
+// referee goes: that may have been the host under a second key, vouching for what it liked.
+func (r *room) introduce(m *member) {
+	if changedHands := r.players[m.role] != m.key; changedHands {
+		r.referee = nil
+	} else if r.referee != nil {
+		r.referee.Forget(rollback.Player(m.role))
+	}
+	r.players[m.role] = m.key
+}
+
+// hearCheckpoint starts a referee, in place of any that is further behind. Either way, its sender vouches for it.
 func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 	var c protocol.Checkpoint
 	r := m.room
-	if !wire.Unmarshal(message, &c) || !r.refereed() {
+	if !wire.Unmarshal(message, &c) || !m.mayReport() {
 		s.drop(dropNotAllowed)
 		return
 	}
 	if c.Match > r.match {
 		r.startMatch(now, c.Match)
 	}
-	if c.Match == r.match && r.resting() {
-		s.wake(m, c.Snapshot)
+	if c.Match < r.match || r.strays >= maxStrays || !s.wantsReferee(r) || !s.afford(now, m) {
 		return
 	}
-	overtaken := r.referee != nil && c.Snapshot.Tick <= r.referee.Tick()
-	needless := overtaken && !s.needsProof(now, m)
-	if c.Match < r.match || r.strays >= maxStrays || needless || !s.afford(now, m) {
-		return
+	if r.referee == nil || c.Snapshot.Tick > r.referee.Tick() {
+		r.charge(now, setupCost)
+		var err error
+		if r.referee, err = referee.New(*r.game, c.Snapshot); err != nil {
+			s.stray(r)
+			return
+		}
 	}
-	r.charge(now, setupCost)
-	if overtaken && s.takeProof(now, m, c.Snapshot) {
-		return
-	}
-	ref, err := referee.New(*r.game, c.Snapshot)
-	if err != nil {
-		s.stray(r)
-		return
-	}
-	ref.Prove(rollback.Player(m.role), c.Snapshot)
-	r.referee = ref
+	r.referee.Vouch(rollback.Player(m.role), c.Snapshot.Tick, c.Snapshot.Digest())
 }
 
 func (s *Server) stray(r *room) {
@@ -103,37 +117,36 @@ func (s *Server) stray(r *room) {
 func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 	var report protocol.Report
 	r, player := m.room, rollback.Player(m.role)
-	if !wire.Unmarshal(frame, &report) || !r.refereed() || report.Match < r.match {
+	if !wire.Unmarshal(frame, &report) || !m.mayReport() || report.Match < r.match {
 		s.drop(dropNotAllowed)
 		return
 	}
 	if report.Match > r.match {
 		r.startMatch(now, report.Match)
 	}
-	if report.Disputed {
-		r.disputed = now
+	if !s.wantsReferee(r) {
+		r.referee = nil
+		s.sendMessage(&m.endpoint, &protocol.Status{Match: r.match, Refereeing: protocol.Unwanted})
+		return
 	}
 	if r.referee != nil && s.afford(now, m) {
 		s.runReferee(now, r, player, report.Report)
-	}
-	if s.needsProof(now, m) && report.Base.Tick <= r.referee.Tick() {
-		s.sendMessage(&m.endpoint, &protocol.Status{Match: r.match, Refereeing: protocol.NeedsCheckpoint})
 	}
 	s.sendMessage(&m.endpoint, r.status(player))
 }
 
 func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, report referee.Report) {
-	before := r.referee.Tick()
+	before, worked := r.referee.Tick(), r.referee.Work()
 	last, ruled := r.referee.Ruling()
 	r.referee.Hear(player, report)
-	r.charge(now, int(r.referee.Tick()-before))
+	r.charge(now, r.referee.Work()-worked)
 	s.totals.Ticks += uint64(r.referee.Tick() - before)
 	if r.referee.Standing() == referee.Astray {
 		s.stray(r)
 		return
 	}
 	ruling, ok := r.referee.Ruling()
-	// A state that has outgrown the relay is left to the host.
+	// A state that has outgrown the relay cannot be sent.
 	if !ok || len(ruling.Snapshot.State) > s.cfg.MaxState {
 		return
 	}
@@ -143,9 +156,9 @@ func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, repo
 		s.totals.Resyncs++
 		s.observe(Ruled, r, "")
 	}
-	// A fresh ruling goes to both. An old one goes to a player who still asks, having dialled again or given proof.
+	// A fresh ruling goes to both. An old one goes to a player who still asks, having dialled again.
 	for i, m := range r.seats {
-		if m == nil || !s.provenTo(m) {
+		if m == nil {
 			continue
 		}
 		asks := rollback.Player(i) == player && report.Disputed && report.Epoch == ruling.Epoch
@@ -169,6 +182,8 @@ func (r *room) status(player rollback.Player) *protocol.Status {
 		status.Refereeing = protocol.NeedsCheckpoint
 	case r.referee.Standing() == referee.InputsDiffer:
 		status.Refereeing = protocol.InputsDiffer
+	case !r.referee.Vouched(player):
+		status.Refereeing, status.Next = protocol.NeedsDigest, r.referee.Tick()
 	default:
 		status.Refereeing, status.Next = protocol.Following, r.referee.Next(player)
 	}

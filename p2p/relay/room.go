@@ -53,9 +53,6 @@ type room struct {
 	last    lastMatch
 	strays  int
 	ticks   *rate.Limiter
-
-	disputed time.Time // when a report last told of a dispute
-	nudged   pace.Every
 }
 
 func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, protocol.Refusal) {

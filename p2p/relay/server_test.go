@@ -232,7 +232,9 @@ func TestOneRoomsFloodIsCutAndHurtsNoOther(t *testing.T) {
 func TestARoomCannotMakeTheRefereeRace(t *testing.T) {
 	r := newRig(t, Config{})
 	players := []*client{r.host(1, "a"), r.guest(2, "a")}
-	players[0].SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{State: toy.Game{}.Encode(nil, &toy.State{})}})
+	for _, p := range players {
+		p.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{State: toy.Game{}.Encode(nil, &toy.State{})}})
+	}
 	const seconds = 30
 	for range seconds * 40 {
 		r.net.Run(25 * time.Millisecond)

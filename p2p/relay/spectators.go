@@ -18,22 +18,35 @@ type lastMatch struct {
 	ended   time.Time
 }
 
-// sound reports whether the referee has a state, and both players have borne it out.
-func (r *room) sound() bool {
-	return r.referee != nil && !r.referee.Resting() && r.referee.Standing() == referee.Sound
-}
+// sound reports whether there is a referee that both players have borne out.
+func (r *room) sound() bool { return r.referee != nil && r.referee.Standing() == referee.Sound }
 
 // serveCheckpoint answers a member's KindFetch, as soon as there is a state to trust.
 func (s *Server) serveCheckpoint(now time.Time, m *member) {
-	if r := m.room; r.sound() && s.provenTo(m) && m.stream.Idle() && m.fetched.Due(now, fetchEvery) {
-		m.fetching = false
-		switch snapshot := r.referee.Snapshot(); {
-		case len(snapshot.State) <= s.cfg.MaxState:
-			s.sendReliably(now, m, &protocol.Checkpoint{Match: r.match, Snapshot: snapshot})
-		case m.role == protocol.Watcher:
-			s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
-		}
+	if !m.room.sound() || !m.stream.Idle() || !m.fetched.Due(now, fetchEvery) {
+		return
 	}
+	m.fetching = false
+	switch checkpoint := m.room.checkpointFor(m.role); {
+	case len(checkpoint.Snapshot.State) <= s.cfg.MaxState:
+		s.sendReliably(now, m, checkpoint)
+	case m.role == protocol.Watcher:
+		s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
+	}
+}
+
+// checkpointFor gives a spectator the present. A player who has crashed needs a state
+// that is no later than the digests they saved, and the inputs since.
+func (r *room) checkpointFor(role protocol.Role) *protocol.Checkpoint {
+	if role == protocol.Watcher {
+		return &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Snapshot()}
+	}
+	c := &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Oldest()}
+	pairs, _, _ := r.referee.Since(c.Snapshot.Tick, protocol.MaxCheckpointTicks)
+	for _, pair := range pairs {
+		c.Inputs[0], c.Inputs[1] = append(c.Inputs[0], pair[0]), append(c.Inputs[1], pair[1])
+	}
+	return c
 }
 
 func (s *Server) feed(now time.Time, m *member, frame []byte) {
@@ -50,11 +63,11 @@ func (s *Server) feed(now time.Time, m *member, frame []byte) {
 	feed, kept := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.playedOut(now)}, false
 	switch last := r.last.referee; {
 	case last != nil && follow.Match == r.last.match && follow.Next < last.Tick():
-		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.SentTicks)
+		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.MaxTicks)
 	case !r.sound():
 		kept = true
 	case follow.Match == r.match:
-		feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.SentTicks)
+		feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.MaxTicks)
 	}
 	feed.Lost = !kept
 	s.sendMessage(&m.endpoint, &feed)

@@ -57,10 +57,10 @@ func TestACopierIsRepairedLongAfterItsStatesWereReused(t *testing.T) {
 			t.Errorf("%d a second: stalled %d ticks after the mismatch", rate, waited)
 		}
 		good := m.host.Simulate(mismatch.Tick + 20)
-		if !m.guest.Vouches(good) || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
+		if m.guest.Simulate(good.Tick).Digest() != good.Digest() || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
 			t.Fatal("the good snapshot was refused")
 		}
-		if h := m.host.Handover(); len(h.Inputs[Host]) > MaxHandoverInputs {
+		if h := m.host.Handover(Snapshot{}); len(h.Inputs[Host]) > MaxHandoverInputs {
 			t.Errorf("a handover would hold %d inputs", len(h.Inputs[Host]))
 		}
 		m.guest.stats.Desyncs, m.host.stats.Desyncs = 0, 0

@@ -232,6 +232,9 @@ func (s *Session[S, I]) StateAt(tick Tick) *S {
 // Confirmed returns the newest tick that no late input can change.
 func (s *Session[S, I]) Confirmed() Tick { return s.confirmed }
 
+// NextInput returns the tick that the local player's next input is for.
+func (s *Session[S, I]) NextInput() Tick { return s.local.next }
+
 // InputsAt returns both inputs of a recent tick before the confirmed one.
 func (s *Session[S, I]) InputsAt(tick Tick) (inputs [2]I, ok bool) {
 	if tick >= s.confirmed || !s.local.has(tick) || !s.remote.has(tick) {

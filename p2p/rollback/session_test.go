@@ -168,7 +168,7 @@ func TestASnapshotIsTakenOnlyForAMismatchAndOnlyInRange(t *testing.T) {
 			t.Errorf("took a snapshot %s", name)
 		}
 	}
-	if !m.guest.Vouches(good) || m.guest.Vouches(garbled) || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
+	if m.guest.Simulate(good.Tick).Digest() != good.Digest() || garbled.Digest() == good.Digest() || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
 		t.Fatal("the good snapshot was refused")
 	}
 	m.runTo(200)
@@ -182,7 +182,7 @@ func TestABaseThatMovesOnWithoutHashesStaysClean(t *testing.T) {
 	m.host.hashes.epoch++ // so that each ignores the other's hashes
 	m.runTo(3 * inputHistory)
 	base, _, agreed := m.guest.Base()
-	if tick := m.guest.Confirmed() - 20; agreed || tick-base > baseAge || !m.guest.Simulate(tick).Equal(m.host.Simulate(tick)) {
+	if tick := m.guest.Confirmed() - 20; agreed || tick-base > baseAge || m.guest.Simulate(tick).Digest() != m.host.Simulate(tick).Digest() {
 		t.Errorf("the base is at %d of %d, agreed %v", base, tick, agreed)
 	}
 }

@@ -1,7 +1,8 @@
 package rollback
 
 import (
-	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"time"
@@ -23,9 +24,32 @@ type Snapshot struct {
 	State []byte
 }
 
-// Equal reports whether two snapshots are the same moment of the same history.
-func (s Snapshot) Equal(other Snapshot) bool {
-	return s.Tick == other.Tick && s.Running == other.Running && bytes.Equal(s.State, other.State)
+// Digest is the SHA-256 of a snapshot. Unlike a running hash, nobody can make a false state that has it.
+type Digest [sha256.Size]byte
+
+// Digest returns that of the whole snapshot.
+func (s Snapshot) Digest() Digest {
+	hash := sha256.New()
+	hash.Write(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(nil, uint32(s.Tick)), uint64(s.Running)))
+	hash.Write(s.State)
+	return Digest(hash.Sum(nil))
+}
+
+// Simulate plays from a snapshot to tick, or to the end of the match if that comes first. It
+// reports false if the snapshot cannot be read or is later than tick, or if an input is missing.
+func Simulate[S any, I Input](game Game[S, I], from Snapshot, tick Tick, inputsAt func(Tick) ([2]I, bool)) (Snapshot, bool) {
+	head, err := NewPlayhead(game, from)
+	if err != nil || from.Tick > tick {
+		return Snapshot{}, false
+	}
+	for head.Tick < tick && !head.Over() {
+		inputs, ok := inputsAt(head.Tick)
+		if !ok {
+			return Snapshot{}, false
+		}
+		head.Step(inputs)
+	}
+	return head.Snapshot(), true
 }
 
 // RepairOverdue reports whether the session has stalled because a mismatch has
@@ -39,21 +63,26 @@ func (s *Session[S, I]) RepairOverdue() bool {
 // the confirmed inputs and the end of the match allow. Whatever has gone wrong
 // with the live state since the base is not in the result.
 func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
+	if tick <= s.hashes.base.tick() {
+		return s.hashes.base.own().Snapshot()
+	}
 	fresh := s.hashes.base.own().Clone()
 	fresh.playTo(min(tick, s.confirmed), s.inputs)
 	return fresh.Snapshot()
 }
 
-// Vouches reports whether snapshot agrees with this side's own history, or
-// with a fresh simulation from the base.
-func (s *Session[S, I]) Vouches(snapshot Snapshot) bool {
-	if state := s.StateAt(snapshot.Tick); state != nil && snapshot.Tick <= s.confirmed {
-		own := Snapshot{Tick: snapshot.Tick, Running: *s.hashes.running.At(snapshot.Tick), State: s.cfg.Game.Encode(nil, state)}
-		if own.Equal(snapshot) {
-			return true
-		}
+// SimulateFrom is like [Session.Simulate] from an earlier snapshot of this match. It
+// reports false if the inputs between the two are not confirmed, or no longer kept.
+func (s *Session[S, I]) SimulateFrom(from Snapshot, tick Tick) (Snapshot, bool) {
+	return Simulate(s.cfg.Game, from, tick, s.InputsAt)
+}
+
+// Recheck does without the peer's hash of the confirmed state, for a peer who has gone.
+// It simulates afresh instead, and a difference counts as a mismatch.
+func (s *Session[S, I]) Recheck() {
+	if !s.hashes.mismatched && s.Simulate(s.confirmed).Running != *s.hashes.running.At(s.confirmed) {
+		s.noteMismatch(s.confirmed)
 	}
-	return s.Simulate(snapshot.Tick).Equal(snapshot)
 }
 
 // Restore repairs a mismatch: it takes snapshot as the truth, plays the inputs

@@ -104,7 +104,7 @@ func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 			guest := u.start("join" + headless + flags[1] + " " + host.next("hosting").text("invite"))
 			for _, p := range []*process{host, guest} {
 				desync, resync := p.next("desync"), p.next("resync")
-				if desync["tick"].(float64) < 45 || resync["source"] != "relay" || fmt.Sprint(resync["wrong"]) != fmt.Sprint([]int{wrong + 1}) {
+				if desync["tick"].(float64) < 45 || resync["source"] != "self" || fmt.Sprint(resync["wrong"]) != fmt.Sprint([]int{wrong + 1}) {
 					t.Errorf("got %v and %v", desync, resync)
 				}
 			}

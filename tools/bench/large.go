@@ -49,18 +49,13 @@ func (t *largeTrial) weigh() {
 }
 
 // repair returns the time from a wrong byte in the guest's state to both being
-// repaired. With a quirk, the guest cannot simulate the right state itself.
-func (t *largeTrial) repair(seed uint64, quirk bool) (took time.Duration, err error) {
+// repaired.
+func (t *largeTrial) repair(seed uint64) (took time.Duration, err error) {
 	setup, wrongAt := largeGame.Online(seed, netsim.WiFi()), rollback.Tick(60+seed%60)
-	spoil := func(s *laden.State) {
-		if rollback.Tick(s.Maze.Tick) == wrongAt {
+	setup.Players[1].Tamper = func(tick rollback.Tick, s *laden.State) {
+		if tick == wrongAt {
 			s.Land[mebibyte/2]++
 		}
-	}
-	if quirk {
-		setup.Players[1].Game = laden.Game{Size: largeGame.Size, Rate: largeGame.Rate, Quirk: spoil}
-	} else {
-		setup.Players[1].Tamper = func(_ rollback.Tick, s *laden.State) { spoil(s) }
 	}
 	if t.largeTable, err = meet(setup); err != nil {
 		return 0, err
@@ -93,23 +88,21 @@ func largeRows(seeds int) ([]duel.Row, error) {
 	narrow := netsim.WiFi()
 	narrow.Bandwidth = 5_000_000
 	var trial largeTrial
-	var repair, difference, rejoin, narrowRejoin, queue time.Duration
+	var repair, rejoin, narrowRejoin, queue time.Duration
 	for seed := range uint64(min(seeds, maxLargeSeeds)) {
-		repaired, errRepair := trial.repair(seed, false)
-		differed, errDifference := trial.repair(seed, true)
+		repaired, errRepair := trial.repair(seed)
 		rejoined, _, errRejoin := trial.rejoin(seed, netsim.WiFi())
 		narrowed, queued, errNarrow := trial.rejoin(seed, narrow)
-		if err := errors.Join(errRepair, errDifference, errRejoin, errNarrow); err != nil {
+		if err := errors.Join(errRepair, errRejoin, errNarrow); err != nil {
 			return nil, fmt.Errorf("a large state, seed %d: %w", seed, err)
 		}
-		repair, difference, rejoin = max(repair, repaired), max(difference, differed), max(rejoin, rejoined)
+		repair, rejoin = max(repair, repaired), max(rejoin, rejoined)
 		narrowRejoin, queue = max(narrowRejoin, narrowed), max(queue, queued)
 	}
 	states := float64(trial.seatBytes) / mebibyte
 	return []duel.Row{
 		{Measure: "1 MiB: states' worth of memory in a seat, at most", Ours: fmt.Sprintf("%.1f", states), Target: "at most 40", Missed: states > 40},
 		timeRow("1 MiB: one wrong byte to both repaired, worst", repair, time.Second, ""),
-		timeRow("1 MiB: the same if a difference must be sent", difference, time.Second, ""),
 		timeRow("1 MiB: restart to first tick, worst", rejoin, 6*time.Second, ""),
 		timeRow("1 MiB: the same through 5 Mbit/s", narrowRejoin, 6*time.Second, ""),
 		timeRow("1 MiB: what that adds to a round trip, worst", queue, 50*time.Millisecond, ""),

@@ -166,6 +166,8 @@ func (r *run[S, I]) cutting(name string, longest time.Duration, c *cut) {
 
 func crashName(who rollback.Player) string { return fmt.Sprintf("player %d has crashed", who+1) }
 
+func suspensionName(who rollback.Player) string { return fmt.Sprintf("player %d is suspended", who+1) }
+
 func (r *run[S, I]) startFault() error {
 	r.faults++
 	who := pick(r, rollback.Host, rollback.Guest)
@@ -230,7 +232,7 @@ func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 }
 
 func (r *run[S, I]) startMachineFault(who rollback.Player) error {
-	p, suspended := r.Players[who], fmt.Sprintf("player %d is suspended", who+1)
+	p := r.Players[who]
 	switch kind := r.random.IntN(7); {
 	case kind < 3:
 		// Beyond what any rollback, restore or rejoin has simulated yet, so the tick is wrong from the first time.
@@ -242,16 +244,12 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 	case r.dead[who] || r.failure(int(who)) != nil:
 		return nil
 	case kind == 4:
-		r.lasting(suspended, 20*time.Second, func() func() error {
+		r.lasting(suspensionName(who), 20*time.Second, func() func() error {
 			p.Node.Suspend()
 			return func() error { p.Node.Resume(); return nil }
 		})
-	case kind == 5 && !r.dead[who.Other()] && !r.suffers(suspended) && r.mayCrash(who):
-		r.lasting(crashName(who), 20*time.Second, func() func() error {
-			r.dead[who], r.crashed[who], r.crashedAt[who] = true, true, p.Tick()
-			r.Kill(who)
-			return func() error { return r.Start(who) }
-		})
+	case kind == 5 && !r.dead[who.Other()]:
+		r.crash(who)
 	default:
 		delay := pick(r, rollback.Delay{}, rollback.FixedDelay(r.random.IntN(rollback.MaxDelay+1)))
 		r.say("player %d sets delay %v", who+1, delay)
@@ -267,11 +265,16 @@ func (r *run[S, I]) restartRelay() {
 	})
 }
 
-// mayCrash reports whether the match could go on afterwards.
-func (r *run[S, I]) mayCrash(who rollback.Player) bool {
-	canBeFoundAgain := r.separate || r.byCode
-	hostDispensable := canBeFoundAgain && !r.game.guestDiffers
-	return who == rollback.Guest || hostDispensable
+// crash kills a player's program, unless it is suspended, and starts it again after a while.
+func (r *run[S, I]) crash(who rollback.Player) {
+	if r.suffers(suspensionName(who)) {
+		return
+	}
+	r.lasting(crashName(who), 20*time.Second, func() func() error {
+		r.dead[who], r.crashed[who], r.crashedAt[who] = true, true, r.Players[who].Tick()
+		r.Kill(who)
+		return func() error { return r.Start(who) }
+	})
 }
 
 func (r *run[S, I]) startFatalFault(who rollback.Player) {

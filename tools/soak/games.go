@@ -12,13 +12,17 @@ import (
 	"github.com/backtrack-game/backtrack/tools/internal/laden"
 )
 
-// One seed in ladenEvery plays the second game, and of the rest one in duelEvery plays the duel.
-const ladenEvery, duelEvery = 3, 2
+// Two seeds in lieEvery have a liar. Of the rest, one in ladenEvery plays the second
+// game, and of the rest of those, one in duelEvery plays the duel.
+const lieEvery, ladenEvery, duelEvery = 5, 3, 2
 
 func playsLaden(seed uint64) bool { return seed%ladenEvery == 0 }
 
 // play runs one seed, and passes the story to tell.
 func play(seed uint64, tell func(string)) (outcome, error) {
+	if seed%lieEvery < 2 {
+		return playLie(seed, tell)
+	}
 	if playsLaden(seed) {
 		return playGame(seed, tell, drawLaden)
 	}
@@ -40,8 +44,6 @@ type game[S any, I rollback.Input] struct {
 	watchable  bool
 	// flatBytes is what a flat state takes beyond the maze's. A session keeps each of its recent ticks.
 	flatBytes int
-	// guestDiffers says that the guest's build is wrong, so a match cannot go on from its word alone.
-	guestDiffers bool
 	// wishFor returns the host's wish for a match of another length.
 	wishFor func(ticks int32) []byte
 	// begin is called before each match in a room, and check after the last.
@@ -75,7 +77,7 @@ func drawLaden(r *run[laden.State, laden.Input], seed uint64) game[laden.State, 
 	g := game[laden.State, laden.Input]{
 		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
 		seed: func(s *laden.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
-		stateBytes: rules.Size, watchable: rules.Size == small, guestDiffers: rules.Size == large && r.chance(0.5),
+		stateBytes: rules.Size, watchable: rules.Size == small,
 		wishFor: func(ticks int32) []byte { return rules.Players(seed, sim.Classic, ticks)[rollback.Host].Wish },
 		begin:   func() { l.taps = [2]uint16{} }, check: l.check,
 	}
@@ -85,16 +87,7 @@ func drawLaden(r *run[laden.State, laden.Input], seed uint64) game[laden.State, 
 			g.players[i].MaxRollback = rollback.Lockstep
 		}
 	}
-	if g.guestDiffers {
-		// What corrupts the guest's live state is then in its fresh simulations too.
-		rules.Quirk = func(s *laden.State) {
-			if r.corrupts(rollback.Guest, rollback.Tick(s.Maze.Tick)) {
-				s.Land[0]++
-			}
-		}
-		g.players[rollback.Guest].Game = rules
-	}
-	r.tell(fmt.Sprintf("the laden game: %d bytes, %d ticks a second, the guest's build differs: %v", rules.Size, rules.Rate, g.guestDiffers))
+	r.tell(fmt.Sprintf("the laden game: %d bytes, %d ticks a second", rules.Size, rules.Rate))
 	return g
 }
 

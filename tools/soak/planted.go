@@ -15,16 +15,25 @@ import (
 // file, and what takes its place.
 type plant struct{ name, file, sound, broken string }
 
+const repair, rejoin = "p2p/internal/seat/repair/", "p2p/internal/seat/rejoin/rejoin.go"
+
 var plants = []plant{
 	{"a late input for the newest tick is not rolled back", "p2p/rollback/exchange.go", "tick < s.tick {", "tick < s.tick-1 {"},
 	{"a rollback starts at the last wrong tick, not the first", "p2p/rollback/exchange.go", "min(s.mispredicted, tick)", "tick"},
 	{"hashes of an old epoch count", "p2p/rollback/exchange.go", " && p.epoch == uint8(s.hashes.epoch)", ""},
-	{"a rejoining player forgets its own last input", "p2p/rollback/handover.go", "range mine {", "range mine[:max(len(mine)-9, 0)] {"},
 	{"the referee blames the wrong player", "p2p/referee/referee.go", "ruling.Wrong[i] =", "ruling.Wrong[1-i] ="},
-	{"the host never stands in", "p2p/internal/seat/repair/dispute.go", "if relayFailed && d.theirs != nil {", "if false {"},
 	{"a silent relay is never dialled again", "p2p/internal/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
 	{"a dead direct path is never doubted", "p2p/internal/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
 	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},
+
+	{"a relay overrules a player by itself", repair + "rule.go", "relay.spoke && peer.computed(relay.digest):", "relay.spoke:"},
+	{"a player never restores its own state", repair + "rule.go", "return keepOwn", "return wait"},
+	{"a relay inside the host counts as separate", "p2p/seat_repair.go", "Separate: !grant.Embedded", "Separate: true"},
+	{"a referee starts on one player's word", "p2p/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
+	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
+	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},
+	{"a result that nobody confirmed is not computed afresh", repair + "dispute.go", "r.session.Recheck()", ""},
+	{"a rejoining player forgets its own last inputs", "p2p/rollback/handover.go", "range h.Inputs[cfg.Player] {", "range h.Inputs[cfg.Player][:max(len(h.Inputs[cfg.Player])-9, 0)] {"},
 
 	{"a Copier's states are saved by assignment", "p2p/rollback/session.go", "s.copy(state, from)", "*state = *from"},
 	{"the base's state is reused under it", "p2p/rollback/history.go", "s.hashes.base.tick() < oldest {", "false {"},
@@ -34,9 +43,7 @@ var plants = []plant{
 	{"a longer delay repeats an input", "p2p/rollback/session.go", "for s.local.next <= s.tick+s.delay.ticks {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+s.delay.ticks; {\n\t\ts.local.push(input)"},
 	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},
 	{"every game runs at 60 ticks a second", "p2p/rollback/session.go", "beats{period: rate.Period()}", "beats{period: TickPeriod}"},
-	{"a woken referee skips the inputs that came in its rest", "p2p/referee/rest.go", "r.step(*r.inputs.At(r.tick))", "r.step([2]uint32{})"},
 	{"a lost piece is never sent again", "p2p/internal/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
-	{"a difference forgets that its bytes have moved", "p2p/internal/pack/pack.go", "int64(end) + offset", "int64(end) + 0*offset"},
 	{"messages for a crashed player are dropped", "p2p/internal/seat/mail/mail.go", "if to != b.to {", "if true {"},
 	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
 

@@ -51,14 +51,24 @@ type run[S any, I rollback.Input] struct {
 	told [2]int // how much of each player's log has been told
 }
 
+func newRun[S any, I rollback.Input](seed uint64, tell func(string)) *run[S, I] {
+	return &run[S, I]{random: rand.New(rand.NewPCG(seed, 0x50a4)), tell: tell}
+}
+
+// seat lays the table.
+func (r *run[S, I]) seat(setup p2ptest.Setup[S, I]) (err error) {
+	if r.Table, err = p2ptest.New(setup); err == nil {
+		r.began, r.Net.Filter = r.Net.Now(), r.filter
+	}
+	return err
+}
+
 func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame func(*run[S, I], uint64) game[S, I]) (outcome, error) {
-	r := &run[S, I]{random: rand.New(rand.NewPCG(seed, 0x50a4)), tell: tell}
-	var err error
-	if r.Table, err = p2ptest.New(r.draw(seed, drawGame)); err != nil {
+	r := newRun[S, I](seed, tell)
+	if err := r.seat(r.draw(seed, drawGame)); err != nil {
 		return outcome{}, err
 	}
-	r.began, r.Net.Filter = r.Net.Now(), r.filter
-	err = r.playThrough()
+	err := r.playThrough()
 	r.narrate()
 	if err = errors.Join(err, r.Audit()); err != nil {
 		return outcome{}, fmt.Errorf("seed %d: %w", seed, err)
@@ -69,7 +79,7 @@ func playGame[S any, I rollback.Input](seed uint64, tell func(string), drawGame 
 }
 
 // playThrough takes the match from the first meeting to its verdict.
-func (r *run[S, I]) playThrough() (err error) {
+func (r *run[S, I]) playThrough() error {
 	if r.slowDirect {
 		r.SetDirectPath(r.directPath())
 	}
@@ -80,10 +90,8 @@ func (r *run[S, I]) playThrough() (err error) {
 	if err := meet(); err != nil {
 		return err
 	}
-	if r.game.watchable && !r.byCode && r.chance(0.3) {
-		if r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1")); err != nil {
-			return err
-		}
+	if err := r.watchSometimes(); err != nil {
+		return err
 	}
 	if r.drilled {
 		r.drills++
@@ -95,6 +103,13 @@ func (r *run[S, I]) playThrough() (err error) {
 		return err
 	}
 	return r.calm()
+}
+
+func (r *run[S, I]) watchSometimes() (err error) {
+	if r.game.watchable && !r.byCode && r.chance(0.3) {
+		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
+	}
+	return err
 }
 
 func (r *run[S, I]) chance(p float64) bool { return r.random.Float64() < p }

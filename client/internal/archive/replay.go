@@ -141,7 +141,7 @@ func (r *Replay) countRepairs(entries *record.Reader[modes.State, modes.Input]) 
 			r.Desyncs = append(r.Desyncs, int32(entry.Tick))
 		case entry.Kind == record.KindResync:
 			r.Resyncs++
-			if entry.Resync.Unvouched {
+			if entry.Unvouched {
 				r.Unvouched++
 			}
 		}

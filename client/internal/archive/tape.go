@@ -41,9 +41,6 @@ type classicTape struct {
 func newClassicTape(open opener, header replay.Header, match p2p.Started, start *modes.State) (tape, error) {
 	out := open(header, replay.Extension)
 	writer, err := replay.Begin(out, header, &start.Classic)
-	if err == nil && match.Unvouched {
-		err = writer.Unvouched()
-	}
 	if err != nil {
 		return nil, errors.Join(err, out.Close())
 	}
@@ -64,16 +61,13 @@ func (t classicTape) desync(desync p2p.Desync, states []modes.State) error {
 
 func (t classicTape) resync(resync p2p.Resync, state *modes.State) error {
 	repair := replay.Resync{State: state.Classic, SnapshotTick: int32(resync.Tick), Source: replay.FromRelay}
-	if resync.Source == p2p.FromHost {
+	if resync.Source == p2p.FromSelf {
 		repair.Source = replay.FromHost
 	}
 	for _, party := range resync.Wrong {
 		repair.Wrong |= 1 << party
 	}
-	if err := t.writer.Resync(repair); err != nil || !resync.Unvouched {
-		return err
-	}
-	return t.writer.Unvouched()
+	return t.writer.Resync(repair)
 }
 
 func (t classicTape) flush() error { return t.writer.Flush() }

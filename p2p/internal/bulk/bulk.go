@@ -28,9 +28,6 @@ const (
 	ReceiptKind
 )
 
-// ID tells a parcel from those before it on one channel.
-type ID uint32
-
 // stamp is the low bits of the sender's clock, in microseconds.
 type stamp uint32
 
@@ -59,7 +56,6 @@ func (h halves) of(whole []byte) []byte {
 
 // piece is pieceSize bytes of a parcel, or the rest of it.
 type piece struct {
-	parcel ID
 	size   int // of the whole parcel
 	index  int
 	halves halves
@@ -70,7 +66,6 @@ type piece struct {
 func (*piece) Kind() wire.Kind { return PieceKind }
 
 func (p *piece) Fields(c *wire.Codec) {
-	wire.Uint(c, &p.parcel)
 	wire.Uint(c, &p.size)
 	wire.Uint(c, &p.index)
 	wire.Fixed(c, &p.sent, 4)
@@ -81,7 +76,6 @@ func (p *piece) Fields(c *wire.Codec) {
 
 // receipt tells all that has arrived, so a lost one costs nothing.
 type receipt struct {
-	parcel ID
 	// echo is the latest piece's stamp, plus how long the receiver kept it waiting.
 	echo stamp
 	// missing is the first piece that has not come. Bit i of beyond is piece missing+i.
@@ -92,7 +86,6 @@ type receipt struct {
 func (*receipt) Kind() wire.Kind { return ReceiptKind }
 
 func (r *receipt) Fields(c *wire.Codec) {
-	wire.Uint(c, &r.parcel)
 	wire.Fixed(c, &r.echo, 4)
 	wire.Uint(c, &r.missing)
 	c.Bytes(&r.beyond, span/8)

@@ -59,7 +59,7 @@ func (c trial) run(t *testing.T, seed uint64) (o outcome) {
 	t.Helper()
 	net, parcel := netsim.New(seed, c.profile), make([]byte, c.size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(parcel) // that source cannot fail
-	sender, receiver := NewSender(7, parcel), NewReceiver(7, c.size)
+	sender, receiver := NewSender(parcel), NewReceiver(c.size)
 	from, to := netip.MustParseAddrPort("192.0.2.1:1"), netip.MustParseAddrPort("192.0.2.2:1")
 	var node *netsim.Node
 	sending := &end{peer: to, frame: c.frame, hear: sender.Hear, flush: func(now time.Time, send func([]byte)) time.Time {
@@ -127,21 +127,19 @@ func TestAParcelComesQuicklyAndBuildsLittleQueue(t *testing.T) {
 	}
 }
 
-func TestAReceiverTakesOnlyTheParcelThatItExpects(t *testing.T) {
-	r := NewReceiver(7, 3)
-	for _, p := range []piece{{parcel: 6, size: 1, halves: bothHalves, data: []byte{1}}, {parcel: 7, size: 4, halves: bothHalves, data: []byte{1, 2, 3, 4}}} {
-		r.Hear(time.Unix(0, 0), wire.Marshal(nil, &p))
-	}
+func TestAReceiverTakesNoParcelBeyondItsLimit(t *testing.T) {
+	r := NewReceiver(3)
+	r.Hear(time.Unix(0, 0), wire.Marshal(nil, &piece{size: 4, halves: bothHalves, data: []byte{1, 2, 3, 4}}))
 	if got, ok := r.Take(); ok || r.parcel != nil {
 		t.Errorf("took %v", got)
 	}
 }
 
 func FuzzHear(f *testing.F) {
-	f.Add(wire.Marshal(nil, &piece{parcel: 1, size: 1101, index: 1, halves: bothHalves, data: []byte{9}}), wire.Marshal(nil, &receipt{parcel: 1, missing: 1, beyond: []byte{6}}))
+	f.Add(wire.Marshal(nil, &piece{size: 1101, index: 1, halves: bothHalves, data: []byte{9}}), wire.Marshal(nil, &receipt{missing: 1, beyond: []byte{6}}))
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		const limit = 5000
-		sender, receiver, now := NewSender(1, make([]byte, limit)), NewReceiver(1, limit), time.Unix(0, 0)
+		sender, receiver, now := NewSender(make([]byte, limit)), NewReceiver(limit), time.Unix(0, 0)
 		for _, frame := range [][]byte{first, second, first} {
 			now = sender.Flush(now, 0, func([]byte) {})
 			sender.Hear(now, frame)
@@ -157,7 +155,7 @@ func FuzzHear(f *testing.F) {
 func TestPiecesThatKeepBeingLostGoInHalves(t *testing.T) {
 	const narrow = 928 - 48 - 2*20 // less IP, UDP and two layers of sealing
 	parcel := bytes.Repeat([]byte("0123456"), 10_000)
-	sender, receiver := NewSender(1, parcel), NewReceiver(1, len(parcel))
+	sender, receiver := NewSender(parcel), NewReceiver(len(parcel))
 	for now := time.Unix(0, 0); !sender.Done() && now.Unix() < 20; now = now.Add(10 * time.Millisecond) {
 		receiver.Flush(now, func(frame []byte) { sender.Hear(now, frame) })
 		sender.Flush(now, 0, func(frame []byte) {
@@ -170,7 +168,7 @@ func TestPiecesThatKeepBeingLostGoInHalves(t *testing.T) {
 		t.Errorf("%d bytes came in 20 s", len(got))
 	}
 	// A repeat that comes after the parcel was taken changes nothing.
-	receiver.Hear(time.Unix(20, 0), wire.Marshal(nil, &piece{parcel: 1, size: len(parcel), index: 3, halves: firstHalf}))
+	receiver.Hear(time.Unix(20, 0), wire.Marshal(nil, &piece{size: len(parcel), index: 3, halves: firstHalf}))
 	if _, again := receiver.Take(); again {
 		t.Error("the parcel was given twice")
 	}

@@ -8,7 +8,6 @@ import (
 
 // Receiver takes one parcel. Keep it after that, to answer a sender whose last receipt was lost.
 type Receiver struct {
-	id    ID
 	limit int
 
 	parcel  []byte
@@ -23,13 +22,13 @@ type Receiver struct {
 	receiptDue bool
 }
 
-// NewReceiver returns a receiver for the parcel id, which may have up to limit bytes.
-func NewReceiver(id ID, limit int) *Receiver { return &Receiver{id: id, limit: limit} }
+// NewReceiver returns a receiver for a parcel of up to limit bytes.
+func NewReceiver(limit int) *Receiver { return &Receiver{limit: limit} }
 
 // Hear takes a frame from the sender's Flush.
 func (r *Receiver) Hear(now time.Time, frame []byte) {
 	var p piece
-	if !wire.Unmarshal(frame, &p) || p.parcel != r.id || p.size > r.limit {
+	if !wire.Unmarshal(frame, &p) || p.size > r.limit {
 		return
 	}
 	if r.got == nil {
@@ -60,7 +59,7 @@ func (r *Receiver) Flush(now time.Time, send func(frame []byte)) {
 	}
 	r.receiptDue = false
 	waited := stamp(now.Sub(r.latestAt).Microseconds())
-	out := receipt{parcel: r.id, echo: r.latest + waited, missing: r.missing, beyond: make([]byte, (r.end-r.missing+7)/8)}
+	out := receipt{echo: r.latest + waited, missing: r.missing, beyond: make([]byte, (r.end-r.missing+7)/8)}
 	for bit, got := range r.got[r.missing:r.end] {
 		if got == bothHalves {
 			out.beyond[bit/8] |= 1 << (bit % 8)

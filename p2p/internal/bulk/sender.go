@@ -18,7 +18,6 @@ const halveAfter = 3 * time.Second
 
 // Sender sends one parcel.
 type Sender struct {
-	id     ID
 	parcel []byte
 	window window
 
@@ -42,8 +41,8 @@ type flight struct {
 }
 
 // NewSender returns a sender of parcel, which it keeps.
-func NewSender(id ID, parcel []byte) *Sender {
-	return &Sender{id: id, parcel: parcel, window: newWindow(), arrived: make([]bool, pieces(len(parcel)))}
+func NewSender(parcel []byte) *Sender {
+	return &Sender{parcel: parcel, window: newWindow(), arrived: make([]bool, pieces(len(parcel)))}
 }
 
 // Done reports whether the receiver has the whole parcel.
@@ -55,7 +54,7 @@ func (s *Sender) Progressed() time.Time { return s.progressAt }
 // Hear takes a frame from the receiver's Flush.
 func (s *Sender) Hear(now time.Time, frame []byte) {
 	var r receipt
-	if !wire.Unmarshal(frame, &r) || r.parcel != s.id {
+	if !wire.Unmarshal(frame, &r) {
 		return
 	}
 	s.window.measure(time.Duration(int32(stampOf(now)-r.echo)) * time.Microsecond)
@@ -126,7 +125,7 @@ func (s *Sender) sendNext(now time.Time, send func(frame []byte)) {
 	}
 	for _, h := range frames {
 		data := h.of(part(s.parcel, index))
-		s.frame = wire.Marshal(s.frame[:0], &piece{parcel: s.id, size: len(s.parcel), index: index, halves: h, sent: stampOf(now), data: data})
+		s.frame = wire.Marshal(s.frame[:0], &piece{size: len(s.parcel), index: index, halves: h, sent: stampOf(now), data: data})
 		send(s.frame)
 	}
 }

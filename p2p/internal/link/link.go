@@ -44,6 +44,7 @@ type Config struct {
 	RelayOnly bool
 
 	Rand io.Reader
+	Lie  wire.Rewrite
 }
 
 // Link is one end of a link.
@@ -157,7 +158,7 @@ func (l *Link) ForwardsFrames(now time.Time) bool { return !l.paths.bestWorks(no
 // SendReliably repeats m until this channel has carried it.
 func (l *Link) SendReliably(m wire.Message) {
 	if l.current != nil {
-		l.current.stream.Send(m)
+		l.cfg.Lie.Send(m, l.current.stream.Send)
 	}
 }
 

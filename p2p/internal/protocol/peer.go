@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"net/netip"
-	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -84,8 +83,6 @@ type Greeting struct {
 	Options
 	// Playing says that the sender is in a match, and will hand it over.
 	Playing bool
-	// Before is how many of the room's matches a host has played with earlier guests.
-	Before Match
 }
 
 // Options are what a player's game, program and route have chosen.
@@ -117,7 +114,6 @@ func (m *Greeting) Fields(c *wire.Codec) {
 	c.Bool(&m.ProbesPorts)
 	c.Bool(&m.WantsRendezvousKey)
 	c.Bool(&m.Playing)
-	wire.Uint(c, &m.Before)
 }
 
 // Setup starts a match. Only the host sends it.
@@ -144,6 +140,8 @@ func (m *Setup) Fields(c *wire.Codec) {
 type Handover[I rollback.Input] struct {
 	Setup Setup
 	rollback.Handover[I]
+	// StateFollows says that the base's state is too large for a message, and comes as a parcel.
+	StateFollows bool
 }
 
 // Kind implements [wire.Message].
@@ -155,13 +153,8 @@ func (m *Handover[I]) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Epoch)
 	snapshotFields(c, &m.Base)
 	wire.Uint(c, &m.Tick)
-	wire.Uint(c, &m.Since)
-	split, inputs := len(m.Inputs[0]), slices.Concat(m.Inputs[0], m.Inputs[1])
-	c.Count(&split, rollback.MaxHandoverInputs)
-	wire.Runs(c, &inputs, 2*rollback.MaxHandoverInputs)
-	if c.Require(split <= len(inputs)); c.OK() {
-		m.Inputs = [2][]I{inputs[:split], inputs[split:]}
-	}
+	c.Bool(&m.StateFollows)
+	wire.RunsOfBoth(c, &m.Inputs, rollback.MaxHandoverInputs)
 }
 
 // Mismatch tells the other player of a desync. Each player sends its own.
@@ -183,38 +176,23 @@ func (m *Mismatch) Fields(c *wire.Codec) {
 	wire.Fixed(c, &m.Inputs, 8)
 }
 
-// Doubt says that the sender cannot vouch for the relay's ruling.
-type Doubt struct {
-	Match Match
-	Epoch rollback.Epoch
+// Fresh is what a player got by simulating afresh to the later of the two Mismatches' ticks.
+type Fresh struct {
+	Match  Match
+	Epoch  rollback.Epoch
+	Tick   rollback.Tick
+	Digest rollback.Digest
 }
 
 // Kind implements [wire.Message].
-func (*Doubt) Kind() wire.Kind { return KindDoubt }
+func (*Fresh) Kind() wire.Kind { return KindFresh }
 
 // Fields implements [wire.Message].
-func (m *Doubt) Fields(c *wire.Codec) {
+func (m *Fresh) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	wire.Uint(c, &m.Epoch)
-}
-
-// Repaired tells the other player which ruling the sender has restored. From
-// the host, it is also the stand-in's ruling.
-type Repaired struct {
-	Ruling
-	// StandIn says that the ruling is the sender's own.
-	StandIn    bool
-	RelayWrong bool
-}
-
-// Kind implements [wire.Message].
-func (*Repaired) Kind() wire.Kind { return KindRepaired }
-
-// Fields implements [wire.Message].
-func (m *Repaired) Fields(c *wire.Codec) {
-	m.Ruling.Fields(c)
-	c.Bool(&m.StandIn)
-	c.Bool(&m.RelayWrong)
+	wire.Uint(c, &m.Tick)
+	c.Array(m.Digest[:])
 }
 
 // Rematch asks for the match after this one.

@@ -73,16 +73,12 @@ const (
 	KindSetup
 	KindHandover
 	KindMismatch
-	KindDoubt
-	KindRepaired
+	KindFresh
 	KindRematch
 	KindBye
 	KindLetter
 	KindRead
 	KindGuestWish
-	KindLargeRepaired
-	KindLargeHandover
-	KindClaim
 	KindRendezvousKey
 	KindSwitch
 )
@@ -96,22 +92,23 @@ const (
 const (
 	// MaxState is the most bytes in a wish, a set-up, or an encoded state within a message.
 	MaxState = traits.SmallState
-	// MessageRoom bounds all of a message in a relay's stream but the state in it.
+	// MessageRoom bounds all of a message in a relay's stream but its state and inputs.
 	MessageRoom = 512
-	// MaxRelayMessage bounds the whole of one.
-	MaxRelayMessage = MaxState + MessageRoom
+	// MaxCheckpointTicks is the most ticks of input after a Checkpoint: a trail's worth at the fastest rate.
+	MaxCheckpointTicks = 512
+	// CheckpointRoom bounds those in bytes.
+	CheckpointRoom = 2 * MaxCheckpointTicks * 6
+	// MaxRelayMessage bounds the whole of a message in a relay's stream.
+	MaxRelayMessage = MaxState + MessageRoom + CheckpointRoom
 	// MaxPeerMessage bounds one between players. A handover is the largest: a
 	// set-up, a state and half a minute of inputs.
 	MaxPeerMessage = 64 << 10
 	// MaxPeerBacklog bounds what a player keeps until the other acknowledges it:
 	// a handover, all the letters that may be unread, and as much again.
 	MaxPeerBacklog = 2*MaxPeerMessage + MaxUnread*MaxLetter
-	// MaxTicks is the most ticks of input in a Report or a Feed. So many fit a
-	// datagram even if every input is new and as long as can be.
-	MaxTicks = 90
-	// SentTicks is the most that this build puts in one. Those also fit the 928
-	// bytes that the narrowest known tunnels carry.
-	SentTicks = 66
+	// MaxTicks is the most ticks of input in a Report or a Feed. Even if every input is new and
+	// as long as can be, so many fit the 928 bytes that the narrowest known tunnels carry.
+	MaxTicks = 63
 	// MaxName is the most bytes in the name of a game or a player.
 	MaxName = 64
 	// MaxText is the most bytes in an explanation.

@@ -21,8 +21,8 @@ func blanks() []wire.Message {
 	return []wire.Message{
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
-		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Doubt{}, &Repaired{}, &Rematch{}, &Bye{},
-		&Letter{}, &Read{}, &GuestWish{}, &LargeRepaired{}, &LargeHandover[uint16]{}, &Claim{}, &Reseat{}, &Placard{}, &Switch{},
+		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Fresh{}, &Rematch{}, &Bye{},
+		&Letter{}, &Read{}, &GuestWish{}, &Reseat{}, &Placard{}, &Switch{},
 	}
 }
 
@@ -35,8 +35,6 @@ func fill(v reflect.Value, n *uint64) {
 		v.Set(reflect.ValueOf(netip.MustParseAddrPort("[2001:db8::1]:7")))
 	case v.Type() == reflect.TypeFor[Role]():
 		v.SetUint(uint64(Watcher))
-	case v.Type() == reflect.TypeFor[Need]():
-		v.SetUint(uint64(NeedAll))
 	case v.CanUint():
 		v.SetUint(1 + *n%200)
 	case v.CanInt():
@@ -101,7 +99,7 @@ func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
 	}
 	claim := referee.Claim{Tick: math.MaxInt32}
 	for _, m := range []wire.Message{
-		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
+		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Vouches: true, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
 		&Feed{Match: math.MaxUint32, From: math.MaxInt32, Inputs: inputs},
 		&Enter{HasRoster: true, Game: string(bytes.Repeat([]byte("x"), 1000))},
 	} {
@@ -132,8 +130,8 @@ func FuzzUnmarshal(f *testing.F) {
 func TestTheLargestReportThatIsSentFitsANarrowTunnel(t *testing.T) {
 	const tunnel, headers = 928, 48
 	claim := referee.Claim{Tick: math.MaxInt32}
-	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
-	for i := range uint32(SentTicks) {
+	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Vouches: true, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
+	for i := range uint32(MaxTicks) {
 		report.Inputs = append(report.Inputs, [2]uint32{math.MaxUint32 - i, math.MaxUint32 - i})
 	}
 	if size := len(wire.Marshal(nil, &report)) + secure.Overhead + headers; size > tunnel {

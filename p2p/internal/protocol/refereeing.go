@@ -6,10 +6,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// MaxStrays is how many referees may go wrong in one match before a relay
-// leaves it to the host, and refuses its spectators.
-const MaxStrays = 3
-
 // Wish asks the relay to deal a match.
 type Wish struct {
 	Match Match
@@ -47,6 +43,8 @@ func (m *Dealt) Fields(c *wire.Codec) {
 type Checkpoint struct {
 	Match    Match
 	Snapshot rollback.Snapshot
+	// Inputs are each player's from then on. The relay adds them for a host whose guest has crashed too.
+	Inputs [2][]uint32
 }
 
 // Kind implements [wire.Message].
@@ -56,6 +54,7 @@ func (*Checkpoint) Kind() wire.Kind { return KindCheckpoint }
 func (m *Checkpoint) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	snapshotFields(c, &m.Snapshot)
+	wire.RunsOfBoth(c, &m.Inputs, MaxCheckpointTicks)
 }
 
 // Report carries a player's confirmed inputs to the referee. Status answers it.
@@ -75,6 +74,9 @@ func (m *Report) Fields(c *wire.Codec) {
 		wire.Uint(c, &m.Epoch)
 		claimFields(c, &m.Dispute)
 	}
+	if c.Bool(&m.Vouches); m.Vouches {
+		c.Array(m.Start[:])
+	}
 	wire.Uint(c, &m.From)
 	pairsField(c, &m.Inputs)
 }
@@ -91,7 +93,9 @@ type Refereeing uint8
 const (
 	// NeedsCheckpoint means that there is no referee yet.
 	NeedsCheckpoint Refereeing = iota
-	// Following means that it has one, and wants the inputs from Status.Next on.
+	// NeedsDigest means that there is one, which starts at Status.Next if this player's state there is the same.
+	NeedsDigest
+	// Following means that it wants the inputs from Status.Next on.
 	Following
 	// Strayed is NeedsCheckpoint after a referee went wrong.
 	Strayed
@@ -99,6 +103,8 @@ const (
 	GaveUp
 	// InputsDiffer means that the players gave different inputs for one tick.
 	InputsDiffer
+	// Unwanted means that a relay inside the host has no spectators, and so runs no referee.
+	Unwanted
 )
 
 // Status answers a Report.
@@ -131,6 +137,7 @@ func (*Ruling) Kind() wire.Kind { return KindRuling }
 func (m *Ruling) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	wire.Uint(c, &m.Epoch)
+	wire.Uint(c, &m.Disputed)
 	c.Bool(&m.Wrong[0])
 	c.Bool(&m.Wrong[1])
 	snapshotFields(c, &m.Snapshot)

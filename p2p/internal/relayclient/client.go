@@ -48,6 +48,7 @@ type Config struct {
 	// Neighbours are each knocked at once, if that does not find the room either.
 	Neighbours []netip.AddrPort
 
+	Lie  wire.Rewrite
 	Rand io.Reader
 	Out  *datagram.Outbox
 	// Deliver is given each of the relay's messages that the client does not
@@ -65,8 +66,6 @@ type Client struct {
 	conn    *conn
 	heard   time.Time
 	left    bool
-	// keptOut is when the relay last answered a knock or refused a place, unless it has since spoken in the room.
-	keptOut time.Time
 	// named are the host's addresses as SetHosts last gave them. Knocks at primed go no further than this side's router.
 	named, primed []netip.AddrPort
 
@@ -122,10 +121,6 @@ func (c *Client) Admitted() bool { return c.conn != nil && c.conn.admitted }
 // Heard returns when the relay last spoke to the client in its room, or the
 // zero time if it never has.
 func (c *Client) Heard() time.Time { return c.heard }
-
-// KeptOut returns when the relay last answered the client without giving it its
-// place, or the zero time if it has been heard in the room since.
-func (c *Client) KeptOut() time.Time { return c.keptOut }
 
 // Addr returns the relay's address, once there is a channel to it.
 func (c *Client) Addr() netip.AddrPort {
@@ -193,7 +188,7 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 		conn.heard, conn.ping = now, pace.Retry{}
 	}
 	if conn.admitted || wire.KindOf(frame) == protocol.KindAdmitted {
-		c.heard, c.keptOut = now, time.Time{}
+		c.heard = now
 	}
 	var refused protocol.Refused
 	switch kind := wire.KindOf(frame); {
@@ -210,7 +205,7 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 			c.cfg.Deliver(now, message)
 		}
 	case !conn.admitted && kind == protocol.KindRefused && wire.Unmarshal(frame, &refused):
-		c.Refusal, c.keptOut = refused.Why, now
+		c.Refusal = refused.Why
 	default:
 		c.cfg.Deliver(now, frame)
 	}
@@ -239,15 +234,17 @@ func (c *Client) sendFrame(now time.Time, frame []byte) {
 // Send sends m once, if the client is in its room.
 func (c *Client) Send(now time.Time, m wire.Message) {
 	if c.Admitted() {
-		c.frame = wire.Marshal(c.frame[:0], m)
-		c.sendFrame(now, c.frame)
+		c.cfg.Lie.Send(m, func(m wire.Message) {
+			c.frame = wire.Marshal(c.frame[:0], m)
+			c.sendFrame(now, c.frame)
+		})
 	}
 }
 
 // SendReliably repeats m until this channel has carried it, if the client is in its room.
 func (c *Client) SendReliably(m wire.Message) {
 	if c.Admitted() {
-		c.conn.stream.Send(m)
+		c.cfg.Lie.Send(m, c.conn.stream.Send)
 	}
 }
 

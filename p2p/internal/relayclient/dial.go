@@ -114,7 +114,6 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 	case wire.Unmarshal(in.Data, &cookie) && cookie.Nonce == d.nonce:
 		c.Answered, c.Version = true, cookie.Version
 		if d.hellos++; cookie.Version == protocol.Version && d.hellos <= maxHellos {
-			c.keptOut = now
 			hello := protocol.Hello{Token: cookie.Token, Room: c.cfg.Keys.Room, Private: !public, Noise: noise.Hello}
 			c.cfg.Out.Add(in.Reply(wire.Marshal(nil, &hello)))
 		}

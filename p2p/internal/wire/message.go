@@ -17,6 +17,20 @@ type Message interface {
 	Fields(*Codec)
 }
 
+// Rewrite gives what to send in place of a message. Nil sends each as it is.
+type Rewrite func(Message) []Message
+
+// Send passes to send what stands in for m.
+func (r Rewrite) Send(m Message, send func(Message)) {
+	if r == nil {
+		send(m)
+		return
+	}
+	for _, other := range r(m) {
+		send(other)
+	}
+}
+
 // Marshal appends m to dst.
 func Marshal(dst []byte, m Message) []byte {
 	c := Writer(append(dst, byte(m.Kind())))

@@ -87,8 +87,9 @@ func (c *Codec) Bool(b *bool) {
 	if *b {
 		n = 1
 	}
-	c.Count(&n, 1)
-	*b = n == 1
+	if c.Count(&n, 1); c.reading {
+		*b = n == 1
+	}
 }
 
 // Addrs is a count and at most limit addresses, each a length, 4 or 16 bytes
@@ -175,5 +176,16 @@ func Runs[T unsigned](c *Codec, values *[]T, limit int) {
 		for range n {
 			*values = append(*values, value)
 		}
+	}
+}
+
+// RunsOfBoth is [Runs] for a list of each player's, of at most limit values each.
+// One follows the other, so that runs stay long. Writing leaves them untouched.
+func RunsOfBoth[T unsigned](c *Codec, lists *[2][]T, limit int) {
+	split, both := len(lists[0]), slices.Concat(lists[0], lists[1])
+	c.Count(&split, limit)
+	Runs(c, &both, split+limit)
+	if c.Require(split <= len(both)); c.OK() && c.reading {
+		*lists = [2][]T{both[:split], both[split:]}
 	}
 }

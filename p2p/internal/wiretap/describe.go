@@ -29,9 +29,9 @@ func blanks() []wire.Message {
 		&protocol.Follow{}, &protocol.Feed{}, &protocol.TurnedAway{}, &protocol.Wish{}, &protocol.Dealt{},
 		&protocol.Checkpoint{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.Placard{},
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
-		&protocol.Mismatch{}, &protocol.Doubt{}, &protocol.Repaired{}, &protocol.Rematch{}, &protocol.Bye{},
+		&protocol.Mismatch{}, &protocol.Fresh{}, &protocol.Rematch{}, &protocol.Bye{},
 		&protocol.Letter{}, &protocol.Read{}, &protocol.GuestWish{},
-		&protocol.LargeRepaired{}, &protocol.LargeHandover[uint32]{}, &protocol.Claim{}, &protocol.Switch{},
+		&protocol.Switch{},
 	}
 }
 

@@ -61,10 +61,10 @@ func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
 
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
-// It tells them whether this side is playing, and how many of the room's matches were with earlier guests.
-func (m *Meeting) Greet(playing bool, before protocol.Match) {
+// It tells them whether this side is in a match.
+func (m *Meeting) Greet(playing bool) {
 	m.peer, m.saidBye, m.sounding = Peer{Key: m.PeerKey()}, false, sounding{}
-	m.ours.Playing, m.ours.Before = playing, before
+	m.ours.Playing = playing
 	m.handshakes++
 	m.SendReliably(&m.ours)
 }

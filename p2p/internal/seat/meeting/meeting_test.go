@@ -62,7 +62,7 @@ func (p *pair) carry(from, to *Meeting) {
 func (p *pair) hear(m *Meeting, message []byte) {
 	switch kind := wire.KindOf(message); {
 	case kind == protocol.KindIdentity:
-		m.Greet(false, 0)
+		m.Greet(false)
 	case kind == protocol.KindGreeting:
 		_ = m.HearGreeting(p.now, message) // both ends play chess
 	case m == p.host:

@@ -1,97 +1,42 @@
-// Package parcel gets a state that is too large for a message to the other
-// player, and sends no more of it than they lack.
-//
-// The sender offers a manifest. A receiver who can simulate that very state
-// needs nothing. One who has the state that it names as a reference needs the
-// difference. Any other needs all of it, compressed. It must never take a
-// parcel that it did not claim, nor one that is not what the manifest said.
+// Package parcel gets a state that is too large for a message to a player who
+// rejoins. It must never hold more than the game's limit, whatever is sent.
 package parcel
 
 import (
-	"errors"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/bulk"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/pack"
-	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Office handles one parcel each way on one channel. A new one replaces the last.
+// Office sends or receives the one parcel of one channel. The zero value does neither.
 type Office struct {
-	maxState int
 	out      datagram.Outbox
-
-	offered          bulk.ID
-	state, reference []byte // until they are claimed
-	sender           *bulk.Sender
-
-	claimed  protocol.Manifest
-	own      []byte // the state itself if no receiver is needed, or else any reference
+	sender   *bulk.Sender
 	receiver *bulk.Receiver
+	maxState int
 }
 
-// New returns an office for a game whose encoded state has up to maxState bytes.
-func New(maxState int) *Office { return &Office{maxState: maxState} }
+// Send starts to send state, compressed.
+func (o *Office) Send(state []byte) { o.sender = bulk.NewSender(pack.Pack(state, nil)) }
 
-// Reset drops both parcels, for a new channel.
-func (o *Office) Reset() { *o = Office{maxState: o.maxState} }
-
-// Offer returns the manifest of state. The reference may be the zero value.
-func (o *Office) Offer(state []byte, reference rollback.Snapshot) protocol.Manifest {
-	o.offered++
-	o.state, o.reference, o.sender = state, reference.State, nil
-	return protocol.Manifest{Parcel: o.offered, Digest: xxh3.Hash(state), ReferenceTick: reference.Tick, ReferenceDigest: xxh3.Hash(reference.State)}
+// Expect makes ready for a state of up to maxState bytes.
+func (o *Office) Expect(maxState int) {
+	o.receiver, o.maxState = bulk.NewReceiver(pack.Bound(maxState)), maxState
 }
 
-// HearClaim starts to send what the other player lacks.
-func (o *Office) HearClaim(claim protocol.Claim) {
-	if claim.Parcel != o.offered || o.state == nil {
-		return
-	}
-	switch claim.Need {
-	case protocol.NeedDifference:
-		o.sender = bulk.NewSender(o.offered, pack.Pack(o.state, o.reference))
-	case protocol.NeedAll:
-		o.sender = bulk.NewSender(o.offered, pack.Pack(o.state, nil))
-	}
-	o.state, o.reference = nil, nil
-}
-
-// Claim answers a manifest, given this side's own idea of the state and of the
-// reference. Either may be nil.
-func (o *Office) Claim(m protocol.Manifest, state, reference []byte) *protocol.Claim {
-	o.claimed, o.own, o.receiver = m, nil, bulk.NewReceiver(m.Parcel, pack.Bound(o.maxState))
-	need := protocol.NeedAll
-	switch {
-	case state != nil && xxh3.Hash(state) == m.Digest:
-		need, o.own, o.receiver = protocol.NeedNothing, state, nil
-	case reference != nil && xxh3.Hash(reference) == m.ReferenceDigest:
-		need, o.own = protocol.NeedDifference, reference
-	}
-	return &protocol.Claim{Parcel: m.Parcel, Need: need}
-}
-
-// Take returns the state that was claimed, once. It is nil until that is here.
+// Take returns the state, once. It is nil until that is here.
 func (o *Office) Take() (state []byte, err error) {
-	own := o.own
 	if o.receiver == nil {
-		o.own = nil
-		return own, nil
+		return nil, nil
 	}
 	packed, ok := o.receiver.Take()
 	if !ok {
 		return nil, nil
 	}
-	o.own = nil
-	if state, err = pack.Unpack(packed, own, o.maxState); err == nil && xxh3.Hash(state) != o.claimed.Digest {
-		return nil, errors.New("it is not the state that was announced")
-	}
-	return state, err
+	return pack.Unpack(packed, nil, o.maxState)
 }
 
 // HearFrame takes a piece or a receipt.

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -11,37 +10,33 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// maxDesyncs within rollback.RepairTime of play mean that the cause is still there.
-const maxDesyncs = 5
-
-// rulingPatience is how long a guest who cannot vouch for the host's snapshot
-// waits for the relay's: as long again as the host did. The host waits that
-// long too for a relay that has had to start again.
-const rulingPatience = 2 * protocol.RelayPatience
+const (
+	// maxDesyncs within rollback.RepairTime of play mean that the cause is still there.
+	maxDesyncs = 5
+	// tieBreakPatience is how long players whose fresh states differ wait for a relay at the
+	// match's end. Before that they wait for as long as they can play on, which an outage does not use up.
+	tieBreakPatience = 3 * protocol.RelayPatience
+)
 
 // dispute is a desync that awaits repair.
 type dispute struct {
-	opened   time.Time
-	patience time.Duration // how long the relay has to rule
-	mine     rollback.Mismatch
-	theirs   *rollback.Mismatch
+	opened time.Time
+	mine   rollback.Mismatch
+	theirs *rollback.Mismatch
 
-	ruling     *protocol.Ruling // the relay's
-	doubted    bool             // this side cannot vouch for it
-	peerDoubts bool
-	peerRepair *protocol.Repaired
-	peerWentOn time.Time          // when a guest first saw peerRepair
-	promised   *protocol.Repaired // the same, while its state is on the way
+	// fresh is this player's state at the disputed tick, and own its digest. They follow theirs.
+	fresh rollback.Snapshot
+	own   rollback.Digest
+
+	peer   witness
+	ruling *protocol.Ruling
 }
 
-// relayWrong reports whether neither player can vouch for the relay's ruling.
-func (d *dispute) relayWrong() bool {
-	peerPassedItOver := d.peerDoubts || d.peerRepair != nil
-	return d.doubted && peerPassedItOver
-}
+// tick returns the disputed tick, which both players have confirmed.
+func (d *dispute) tick() rollback.Tick { return max(d.mine.Tick, d.theirs.Tick) }
 
 // Advance opens a dispute if the session has seen a mismatch, and ends it if it can.
-func (r *Repair[I]) Advance(turn *pace.Turn, relay Relay) Ready {
+func (r *Repair[S, I]) Advance(turn *pace.Turn, relay Relay) Ready {
 	r.open(turn.Now)
 	if r.dispute != nil && r.ready.Verdict == PlayOn {
 		r.ready.Verdict = r.resolve(turn, relay)
@@ -49,162 +44,112 @@ func (r *Repair[I]) Advance(turn *pace.Turn, relay Relay) Ready {
 	return r.takeReady()
 }
 
-func (r *Repair[I]) open(now time.Time) {
+func (r *Repair[S, I]) open(now time.Time) {
 	mismatch, seen := r.session.Mismatch()
 	if !seen || r.dispute != nil {
 		return
 	}
-	r.dispute = &dispute{opened: now, patience: protocol.RelayPatience, mine: mismatch}
+	r.dispute = &dispute{opened: now, mine: mismatch, peer: witness{awaited: true}}
 	r.ready.Opened = &r.dispute.mine
-	r.tell(&protocol.Mismatch{Match: r.match, Mismatch: r.dispute.mine})
+	r.tell(&protocol.Mismatch{Match: r.match, Mismatch: mismatch})
 	r.reporter.report = pace.Every{}
 
-	old := func(tick rollback.Tick) bool { return r.dispute.mine.Tick-tick > r.window }
+	old := func(tick rollback.Tick) bool { return mismatch.Tick-tick > r.window }
 	if r.recent = slices.DeleteFunc(append(r.recent, mismatch.Tick), old); len(r.recent) >= maxDesyncs {
 		r.ready.Verdict = Persists
 	}
 }
 
-func (r *Repair[I]) resolve(turn *pace.Turn, relay Relay) Verdict {
+func (r *Repair[S, I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 	d := r.dispute
-	if r.reporter.refereeing == protocol.InputsDiffer {
-		return InputsDiffer
-	}
-	if r.session.Confirmed()-d.mine.Tick >= r.window && d.promised == nil {
+	if r.session.RepairOverdue() && d.peer.awaited {
 		return Persists
 	}
-	if d.ruling != nil && r.takeRuling(relay) {
+	if d.theirs == nil {
 		return PlayOn
 	}
-	relayFailed := d.relayWrong() || r.Absence(relay) != Present || turn.Waited(d.opened, d.patience)
-	if r.player == rollback.Guest {
-		return r.followHost(turn, relay, relayFailed)
-	}
-	if relayFailed && d.theirs != nil {
-		r.restore(Restored{Repaired: r.ruleHere()})
-		if !relay.Embedded {
-			r.stoodIn = &d.mine
-		}
+	referee := r.referee(turn, relay)
+	switch decision := decide(d.own, d.peer, referee); decision {
+	case takeRelays, beOverruled:
+		return r.restore(Restored{Snapshot: d.ruling.Snapshot, ByRelay: true, Overruled: decision == beOverruled, Wrong: d.ruling.Wrong})
+	case keepOwn:
+		return r.restore(Restored{Snapshot: d.fresh, Wrong: r.blame(), RelayWrong: referee.spoke || relay.Separate && r.reporter.strayed()})
+	case stop:
+		return BuildsDiffer
 	}
 	return PlayOn
 }
 
-// takeRuling reports whether it restored the relay's ruling.
-func (r *Repair[I]) takeRuling(relay Relay) bool {
+// referee returns the relay as a witness. One inside the host is only the host again, and so is none.
+func (r *Repair[S, I]) referee(turn *pace.Turn, relay Relay) witness {
 	d := r.dispute
-	vouched := !d.doubted && r.session.Vouches(d.ruling.Snapshot)
-	peerTookIt := d.peerRepair != nil && d.peerRepair.Snapshot.Equal(d.ruling.Snapshot)
-	credible := vouched || peerTookIt
-	// A relay inside the host is the host.
-	onHostsWord := !vouched && relay.Embedded && r.player == rollback.Guest
-	if credible && r.restoreRuling(onHostsWord) {
-		return true
-	}
-	if !d.doubted {
-		d.doubted = true
-		r.tell(&protocol.Doubt{Match: r.match, Epoch: d.mine.Epoch})
-	}
-	return false
-}
-
-func (r *Repair[I]) restoreRuling(unvouched bool) bool {
-	return r.restore(Restored{Repaired: protocol.Repaired{Ruling: *r.dispute.ruling}, ByRelay: true, Unvouched: unvouched})
-}
-
-// followHost takes what the host has restored. While the relay may yet rule,
-// it takes only the host's own ruling, and only one that it can check.
-func (r *Repair[I]) followHost(turn *pace.Turn, relay Relay, relayFailed bool) Verdict {
-	theirs := r.dispute.peerRepair
-	if theirs == nil {
-		return PlayOn
-	}
-	r.dispute.peerWentOn = cmp.Or(r.dispute.peerWentOn, turn.Now)
-	vouched := r.session.Vouches(theirs.Snapshot)
-	checkedStandIn := vouched && theirs.StandIn
 	switch {
-	case !relayFailed && !checkedStandIn:
-		return PlayOn
-	case !vouched && relay.ThirdParty():
-		return r.holdOutForRuling(turn)
-	case !r.restore(Restored{Repaired: *theirs, Unvouched: !vouched}):
-		return BadSnapshot
+	case !relay.Separate || !relay.Referees:
+		return witness{}
+	case d.ruling != nil && d.ruling.Disputed == d.tick():
+		return witness{spoke: true, digest: d.ruling.Snapshot.Digest()}
+	case r.session.RepairOverdue():
+		return witness{}
+	case d.peer.spoke && !d.peer.computed(d.own):
+		return witness{awaited: !r.session.Over() || !turn.Waited(d.opened, tieBreakPatience)}
 	}
+	return witness{awaited: r.Absence(relay) == Present && !turn.Waited(d.opened, protocol.RelayPatience)}
+}
+
+// blame says whose hash, where they saw the mismatch, a fresh simulation does not bear out.
+func (r *Repair[S, I]) blame() (wrong [2]bool) {
+	wrongAt := func(claim *rollback.Mismatch) bool {
+		return claim != nil && r.session.Simulate(claim.Tick).Running != claim.Running
+	}
+	wrong[r.player], wrong[r.player.Other()] = wrongAt(&r.dispute.mine), wrongAt(r.dispute.theirs)
+	return wrong
+}
+
+// restore ends the dispute. A snapshot that this build cannot even play is of another build.
+func (r *Repair[S, I]) restore(restored Restored) Verdict {
+	if r.session.Restore(restored.Snapshot) != nil {
+		return BuildsDiffer
+	}
+	r.dispute, r.ready.Restored = nil, &restored
 	return PlayOn
 }
 
-// holdOutForRuling takes the referee's state in place of the host's. If the
-// host is honest the two are of one history, and the players agree afterwards.
-func (r *Repair[I]) holdOutForRuling(turn *pace.Turn) Verdict {
-	d := r.dispute
-	if d.ruling != nil && r.restoreRuling(false) {
-		return PlayOn
-	}
-	// An outage that held the host's word back has kept the referee from ruling too.
-	if turn.Waited(d.opened, rulingPatience) && turn.Waited(d.peerWentOn, protocol.RelayPatience) {
-		return Unvouched
-	}
-	return PlayOn
-}
-
-// SettleAlone ends any dispute with a fresh simulation, because the other side of it is gone.
-func (r *Repair[I]) SettleAlone() Ready {
-	if _, seen := r.session.Mismatch(); seen {
-		r.restore(Restored{Repaired: r.ruleHere()})
-	}
+// Recheck is for when the other player has gone, and so will confirm nothing more. It opens
+// a dispute if a fresh simulation differs from the live state. [Repair.SettleAlone] must follow.
+func (r *Repair[S, I]) Recheck(now time.Time) Ready {
+	r.session.Recheck()
+	r.open(now)
 	return r.takeReady()
 }
 
-// ruleHere referees with a fresh simulation from the last agreed state.
-func (r *Repair[I]) ruleHere() protocol.Repaired {
-	mine, _ := r.session.Mismatch()
-	ruling := protocol.Repaired{StandIn: true, RelayWrong: r.reporter.strayed()}
-	var claims [2]*rollback.Mismatch
-	claims[r.player] = &mine
-	if d := r.dispute; d != nil {
-		claims[r.player.Other()] = d.theirs
-		ruling.RelayWrong = ruling.RelayWrong || d.relayWrong()
+// SettleAlone ends any dispute with what has been heard so far.
+func (r *Repair[S, I]) SettleAlone() Ready {
+	d := r.dispute
+	if d == nil {
+		return Ready{}
 	}
-	for player, claim := range claims {
-		if claim == nil {
-			continue
-		}
-		fresh := r.session.Simulate(claim.Tick)
-		ruling.Wrong[player] = fresh.Running != claim.Running
-		if fresh.Tick >= ruling.Snapshot.Tick {
-			ruling.Snapshot = fresh
-		}
+	d.peer.awaited = false
+	if decide(d.own, d.peer, witness{}) == stop {
+		return Ready{Verdict: BuildsDiffer}
 	}
-	return ruling
-}
-
-// restore ends the dispute, and reports whether the snapshot could be played.
-func (r *Repair[I]) restore(restored Restored) bool {
-	restored.Match, restored.Epoch = r.match, r.session.Epoch()
-	if d := r.dispute; len(restored.Snapshot.State) > protocol.MaxState && d != nil && d.theirs != nil {
-		// Each side can simulate forward from its base, so both have the later of the two.
-		restored.Reference = r.session.Simulate(max(d.mine.Since, d.theirs.Since))
-	}
-	if r.session.Restore(restored.Snapshot) != nil {
-		return false
-	}
-	r.dispute, r.ready.Restored = nil, &restored
-	return true
+	r.ready.Verdict = r.restore(Restored{Snapshot: r.session.Simulate(r.session.Confirmed()), Wrong: r.blame()})
+	return r.takeReady()
 }
 
 // concerns reports whether a dispute of this match and epoch is open.
-func (r *Repair[I]) concerns(match protocol.Match, epoch rollback.Epoch) bool {
+func (r *Repair[S, I]) concerns(match protocol.Match, epoch rollback.Epoch) bool {
 	return r.dispute != nil && match == r.match && epoch == r.dispute.mine.Epoch
 }
 
 // HearMismatch takes the other player's account of a desync, which counts as seeing it here.
-func (r *Repair[I]) HearMismatch(now time.Time, theirs protocol.Mismatch) Ready {
-	if theirs.Match != r.match {
+func (r *Repair[S, I]) HearMismatch(now time.Time, theirs protocol.Mismatch) Ready {
+	if repeated := r.dispute != nil && r.dispute.theirs != nil; repeated || theirs.Match != r.match {
 		return Ready{}
 	}
 	switch err := r.session.HearMismatch(theirs.Mismatch); {
 	case err == nil:
 		r.open(now)
-		r.dispute.theirs = &theirs.Mismatch
+		r.simulateAfresh(theirs.Mismatch)
 	case errors.Is(err, rollback.ErrInputsDiffer):
 		r.open(now)
 		r.ready.Verdict = InputsDiffer
@@ -212,39 +157,24 @@ func (r *Repair[I]) HearMismatch(now time.Time, theirs protocol.Mismatch) Ready 
 	return r.takeReady()
 }
 
-// HearRuling takes the relay's ruling. The next Advance acts on it, as it does on the two below.
-func (r *Repair[I]) HearRuling(ruling protocol.Ruling) {
-	if r.concerns(ruling.Match, ruling.Epoch) && r.dispute.ruling == nil {
+func (r *Repair[S, I]) simulateAfresh(theirs rollback.Mismatch) {
+	d := r.dispute
+	d.theirs = &theirs
+	d.fresh = r.session.Simulate(d.tick())
+	d.own = d.fresh.Digest()
+	r.tell(&protocol.Fresh{Match: r.match, Epoch: d.mine.Epoch, Tick: d.tick(), Digest: d.own})
+}
+
+// HearFresh takes what the other player computed. The next Advance acts on it, as it does on a ruling.
+func (r *Repair[S, I]) HearFresh(theirs protocol.Fresh) {
+	if d := r.dispute; r.concerns(theirs.Match, theirs.Epoch) && d.theirs != nil && d.peer.awaited {
+		d.peer = witness{spoke: true, digest: theirs.Digest}
+	}
+}
+
+// HearRuling takes what the relay computed.
+func (r *Repair[S, I]) HearRuling(ruling protocol.Ruling) {
+	if r.concerns(ruling.Match, ruling.Epoch) {
 		r.dispute.ruling = &ruling
-	}
-}
-
-// HearDoubt takes the other player's word that they cannot vouch for the ruling.
-func (r *Repair[I]) HearDoubt(doubt protocol.Doubt) {
-	if r.concerns(doubt.Match, doubt.Epoch) {
-		r.dispute.peerDoubts = true
-	}
-}
-
-// AwaitState is HearRepaired for a snapshot whose state follows. It reports whether that is wanted.
-func (r *Repair[I]) AwaitState(repaired protocol.Repaired) bool {
-	wanted := r.concerns(repaired.Match, repaired.Epoch) && r.player == rollback.Guest && r.dispute.promised == nil
-	if wanted {
-		r.dispute.promised = &repaired
-	}
-	return wanted
-}
-
-// HearState takes the state that was awaited.
-func (r *Repair[I]) HearState(state []byte) {
-	if d := r.dispute; d != nil && d.promised != nil {
-		d.promised.Snapshot.State, d.peerRepair = state, d.promised
-	}
-}
-
-// HearRepaired takes what the other player has restored.
-func (r *Repair[I]) HearRepaired(repaired protocol.Repaired) {
-	if r.concerns(repaired.Match, repaired.Epoch) {
-		r.dispute.peerRepair = &repaired
 	}
 }

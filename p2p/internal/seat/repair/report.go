@@ -5,6 +5,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -21,8 +22,9 @@ const (
 
 // reporter keeps the relay's referee up to date.
 type reporter struct {
-	next       rollback.Tick // the referee has this side's account up to here
-	moving     bool          // its last answer showed it catching up
+	next       rollback.Tick    // the referee has this side's account up to here
+	start      *rollback.Digest // of this side's state at next, while the referee asks for it
+	moving     bool             // its last answer showed it catching up
 	refereeing protocol.Refereeing
 	report     pace.Every
 	checkpoint pace.Every
@@ -33,14 +35,14 @@ func (r *reporter) strayed() bool {
 	return r.refereeing == protocol.Strayed || r.refereeing == protocol.GaveUp
 }
 
-// Absence is why the host must stand in for the relay. It finishes the sentence "the relay ...".
+// Absence is why the relay cannot referee. It finishes the sentence "the relay ...".
 type Absence string
 
 // Present means that the relay can referee.
 const Present Absence = ""
 
 // Absence says whether the relay can referee this match.
-func (r *Repair[I]) Absence(relay Relay) Absence {
+func (r *Repair[S, I]) Absence(relay Relay) Absence {
 	switch {
 	case !relay.Referees:
 		return "does not have this game's rules"
@@ -48,8 +50,6 @@ func (r *Repair[I]) Absence(relay Relay) Absence {
 		return "simulates this match differently from the players"
 	case r.reporter.refereeing == protocol.InputsDiffer:
 		return "has two different accounts of this match"
-	case relay.Refusing:
-		return "has no place for this player"
 	case relay.Silent:
 		return "is not answering"
 	}
@@ -57,32 +57,30 @@ func (r *Repair[I]) Absence(relay Relay) Absence {
 }
 
 // Reported reports whether the referee, and so any spectator, has all of the match that it will get.
-func (r *Repair[I]) Reported(relay Relay) bool {
+func (r *Repair[S, I]) Reported(relay Relay) bool {
 	caughtUp := r.reporter.refereeing == protocol.Following && r.reporter.next >= r.session.Confirmed()
-	return caughtUp || r.Absence(relay) != Present
+	return caughtUp || r.reporter.refereeing == protocol.Unwanted || r.Absence(relay) != Present
 }
 
 // Readmitted starts afresh with a relay that may have restarted.
-func (r *Repair[I]) Readmitted() {
-	r.reporter = reporter{next: r.reporter.next}
-	if r.dispute != nil {
-		r.dispute.patience = rulingPatience
-	}
-}
+func (r *Repair[S, I]) Readmitted() { r.reporter = reporter{next: r.reporter.next} }
 
 // Report returns a report for the referee, or nil if none is due.
-func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
+func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 	listening := relay.InRoom && relay.Referees && r.reporter.refereeing != protocol.GaveUp
 	if !listening || !turn.Every(&r.reporter.report, r.reportPeriod(relay)) {
 		return nil
 	}
 	report := protocol.Report{Match: r.match, Report: referee.Report{From: r.reporter.next}}
 	report.Base.Tick, report.Base.Running, _ = r.session.Base()
-	if mine := r.unsettled(); mine != nil {
-		report.Disputed, report.Epoch = true, mine.Epoch
-		report.Dispute = referee.Claim{Tick: mine.Tick, Running: mine.Running}
+	if d := r.dispute; d != nil {
+		report.Disputed, report.Epoch = true, d.mine.Epoch
+		report.Dispute = referee.Claim{Tick: d.mine.Tick, Running: d.mine.Running}
 	}
-	for tick := report.From; len(report.Inputs) < protocol.SentTicks; tick++ {
+	if start := r.reporter.start; start != nil {
+		report.Vouches, report.Start = true, *start
+	}
+	for tick := report.From; len(report.Inputs) < protocol.MaxTicks && r.reporter.refereeing != protocol.Unwanted; tick++ {
 		inputs, ok := r.session.InputsAt(tick)
 		if !ok {
 			break
@@ -92,52 +90,68 @@ func (r *Repair[I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 	return &report
 }
 
-// unsettled returns this side of the desync that the referee should rule on, if any. A host who has
-// stood in goes on asking, since its guest may be holding out for a ruling, and that takes both sides.
-func (r *Repair[I]) unsettled() *rollback.Mismatch {
-	if r.dispute != nil {
-		return &r.dispute.mine
-	}
-	if _, _, agreed := r.session.Base(); agreed {
-		r.stoodIn = nil
-	}
-	return r.stoodIn
-}
-
-func (r *Repair[I]) reportPeriod(relay Relay) time.Duration {
-	if relay.Silent || r.reporter.refereeing != protocol.Following {
+func (r *Repair[S, I]) reportPeriod(relay Relay) time.Duration {
+	hasReferee := r.reporter.refereeing == protocol.Following || r.reporter.refereeing == protocol.NeedsDigest
+	if relay.Silent || !hasReferee {
 		return reportEvery
 	}
 	behind := r.session.Confirmed() - r.reporter.next
 	lacksTheEnd := behind > 0 && r.session.Over()
-	catchingUp := behind > protocol.SentTicks && r.reporter.moving
-	if r.dispute != nil || lacksTheEnd || catchingUp {
+	catchingUp := behind > protocol.MaxTicks && r.reporter.moving
+	if r.dispute != nil || r.reporter.start != nil || lacksTheEnd || catchingUp {
 		return urgentEvery
 	}
 	return reportEvery
 }
 
 // HearStatus takes the answer to a report, and returns a checkpoint if the referee needs one.
-func (r *Repair[I]) HearStatus(now time.Time, status protocol.Status, relay Relay) *protocol.Checkpoint {
+// good is the match's last few good states.
+func (r *Repair[S, I]) HearStatus(now time.Time, status protocol.Status, relay Relay, good trail.Trail) *protocol.Checkpoint {
 	if status.Match != r.match {
 		return nil
 	}
-	told := &r.reporter
-	told.refereeing = status.Refereeing
-	needed := status.Refereeing == protocol.NeedsCheckpoint || status.Refereeing == protocol.Strayed
-	if status.Refereeing == protocol.Following {
-		told.next, told.moving = status.Next, status.Next > told.next
-		// A referee that is further behind than this side remembers must start again.
-		_, kept := r.session.InputsAt(told.next)
-		needed = !kept && told.next < r.session.Confirmed()
-	}
-	if !needed || !relay.Idle || !told.checkpoint.Due(now, checkpointEvery) {
+	if r.canFollow(status, good) || !relay.Idle || !r.reporter.checkpoint.Due(now, checkpointEvery) {
 		return nil
 	}
-	told.next, _, _ = r.session.Base()
-	snapshot := r.session.Simulate(told.next)
+	r.reporter.next, _, _ = r.session.Base()
+	snapshot := r.session.Simulate(r.reporter.next)
 	if len(snapshot.State) > protocol.MaxState {
-		return nil // it has outgrown every relay, so the host must referee
+		return nil // it has outgrown every relay
 	}
 	return &protocol.Checkpoint{Match: r.match, Snapshot: snapshot}
+}
+
+// canFollow notes what the referee wants, and reports false if it must start again from a checkpoint.
+func (r *Repair[S, I]) canFollow(status protocol.Status, good trail.Trail) bool {
+	told := &r.reporter
+	asksAgain := told.start != nil && status.Next == told.next
+	if told.refereeing = status.Refereeing; status.Refereeing != protocol.NeedsDigest {
+		told.start = nil
+	}
+	switch status.Refereeing {
+	case protocol.NeedsCheckpoint, protocol.Strayed:
+		return false
+	case protocol.NeedsDigest:
+		if !asksAgain {
+			told.next, told.start = status.Next, r.digestAt(status.Next, good)
+		}
+		return told.start != nil
+	case protocol.Following:
+		told.next, told.moving = status.Next, status.Next > told.next
+		_, kept := r.session.InputsAt(told.next)
+		return kept || told.next >= r.session.Confirmed()
+	}
+	return true
+}
+
+// digestAt returns that of this side's fresh state at tick, or nil if that is out of reach.
+func (r *Repair[S, I]) digestAt(tick rollback.Tick, good trail.Trail) *rollback.Digest {
+	if good = good.UpTo(tick); len(good) == 0 {
+		return nil
+	}
+	state, ok := r.session.SimulateFrom(good.Newest(), tick)
+	if !ok {
+		return nil
+	}
+	return new(state.Digest())
 }

@@ -20,10 +20,6 @@ import (
 // is reserved for discarding, so no real datagram has reason to come from it.
 var inMemory = netip.MustParseAddrPort("[100::1]:1")
 
-// refusalLife is how long a relay that keeps the client out counts as being there. It
-// spans the gap, of up to two seconds, between one handshake's end and the next one's answer.
-const refusalLife = 2 * protocol.RelayPatience
-
 // Room is one place in a room. Each turn opens with Begin and closes with Exchange and Outgoing.
 type Room struct {
 	*relayclient.Client
@@ -34,7 +30,6 @@ type Room struct {
 	// ran is the last turn, and woke the first after this process was paused.
 	ran, woke time.Time
 	silent    bool
-	refusing  bool
 	faltered  time.Time
 
 	// out has all that is sent. It is sorted into outward, for the socket, and
@@ -75,9 +70,10 @@ func New(cfg relayclient.Config, own *relay.Server) *Room {
 
 func (r *Room) hear(now time.Time, message []byte) {
 	if wire.KindOf(message) == protocol.KindAdmitted {
-		r.grant = protocol.Admitted{}
+		// A host must not pass for a third party, so a relay that was once inside it always is.
+		embedded := r.grant.Embedded || r.KnowsCode()
 		wire.Unmarshal(message, &r.grant)
-		r.grant.Embedded = r.grant.Embedded || r.KnowsCode() // a host must not pass for a third party
+		r.grant.Embedded = r.grant.Embedded || embedded
 		r.falter(now)
 		r.entered = cmp.Or(r.entered, now)
 	}
@@ -108,7 +104,6 @@ func (r *Room) Begin(turn *pace.Turn) {
 	}
 	r.opened, r.ran = cmp.Or(r.opened, turn.Now), turn.Now
 	r.silent = turn.Waited(r.Heard(), protocol.RelayPatience) && turn.Waited(r.woke, protocol.RelayPatience)
-	r.refusing = r.silent && !turn.Waited(r.KeptOut(), refusalLife)
 	if r.silent {
 		r.falter(turn.Now)
 	}
@@ -194,9 +189,6 @@ func (r *Room) Silent() bool { return r.silent }
 
 // Faltered returns when the relay was last silent or had to give the place again, or the zero time.
 func (r *Room) Faltered() time.Time { return r.faltered }
-
-// Refusing reports whether the relay is silent only in the room: it answers, but has not given the place back.
-func (r *Room) Refusing() bool { return r.refusing }
 
 // OwnRelay reports whether the relay is in this process.
 func (r *Room) OwnRelay() bool { return r.server != nil }

@@ -8,9 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
-// AddressRequest is the line that a host types to be shown the invites that hold its address.
-const AddressRequest = "addresses"
-
 // invites is what a host has been shown. Terminals get posted, so no address is until it is asked for.
 type invites struct {
 	sync.Mutex
@@ -19,8 +16,7 @@ type invites struct {
 	shown        hostingEvent
 
 	withAddresses bool
-	// typed says that the request can be typed.
-	typed bool
+	howToAsk      string // empty if only a window can
 }
 
 // ShowAddresses adds the invites that hold the host's address, to the present room's and to all later ones.
@@ -33,11 +29,11 @@ func (c *Console) ShowAddresses() {
 	}
 }
 
-// OfferAddresses says that the program listens for an [AddressRequest].
-func (c *Console) OfferAddresses() {
+// OfferAddresses has each invite followed by how to ask for those that hold an address.
+func (c *Console) OfferAddresses(how string) {
 	c.invites.Lock()
 	defer c.invites.Unlock()
-	c.invites.typed = true
+	c.invites.howToAsk = how
 }
 
 func (c *Console) hosting(room p2p.Hosting, status *match.OnlineStatus) {
@@ -77,10 +73,8 @@ func (c *Console) showInvites() {
 		c.say("These hold your address. Send them only to people who may know it:")
 		c.say("  To play:   backtrack join %s", plain.ShellWord(room.ByAddress))
 		c.say("  To watch:  backtrack watch %s", plain.ShellWord(room.WatchByAddress))
-	case v.typed:
-		c.say("If a code does not find this game, type %q and press Enter, for invites that hold your address.", AddressRequest)
-	default:
-		c.say("If a code does not find this game, --show-addresses gives invites that hold your address.")
+	case v.howToAsk != "":
+		c.say("If a code does not find this game, %s, for invites that hold your address.", v.howToAsk)
 	}
 	if v.takesReplies && (v.withAddresses || room.Invite == room.ByAddress) {
 		c.say("If your friend is shown a reply code, paste it here and press Enter.")

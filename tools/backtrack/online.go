@@ -70,12 +70,13 @@ func (o *options) usuallyStays() bool {
 // startHosting also takes what the host types. It leaves a script's input alone, unless reply codes may come by it.
 func (p *program) startHosting(config match.OnlineConfig) *match.Online {
 	if !config.Internet && !term.IsTerminal(int(os.Stdin.Fd())) {
+		p.console.OfferAddresses("host with --show-addresses")
 		return match.Host(config)
 	}
-	p.console.OfferAddresses()
+	p.console.OfferAddresses(`type "addresses" and press Enter`)
 	m := match.Host(config)
 	go console.ReadLines(os.Stdin, func(line string) {
-		if strings.EqualFold(strings.Trim(line, `"`), console.AddressRequest) {
+		if strings.EqualFold(strings.Trim(line, `"`), "addresses") {
 			p.console.ShowAddresses()
 		} else if config.Internet {
 			m.AcceptReply(line)

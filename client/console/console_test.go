@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim"
@@ -17,7 +18,7 @@ import (
 func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 	var stdout bytes.Buffer
 	c := New(&stdout, io.Discard, true)
-	status := &match.OnlineStatus{Frame: match.Frame{Confirmed: &sim.State{Seed: 9}, Names: [2]string{"Ann", "Bo"}}}
+	status := &match.OnlineStatus{Frame: match.Frame{ConfirmedWorld: model.OfClassic(&sim.State{Seed: 9}), Names: [2]string{"Ann", "Bo"}}}
 	for _, event := range []p2p.Event{
 		p2p.Hosting{Code: "C", Invite: "I", Watch: "W", Reach: p2p.ReachLAN},
 		p2p.Reply{Code: "R"},
@@ -55,7 +56,7 @@ func TestAWinOnALevelScoreIsExplained(t *testing.T) {
 	var stdout bytes.Buffer
 	c, final := New(&stdout, io.Discard, false), &sim.State{Phase: sim.Over}
 	final.Players[1].HP = 10
-	c.Summary(match.Summary{Final: final, Names: [2]string{"Ann", "Bo"}})
+	c.Summary(match.Summary{FinalWorld: model.OfClassic(final), Names: [2]string{"Ann", "Bo"}})
 	if c.Close(); !strings.HasPrefix(stdout.String(), "Bo wins on HP kept: 0-0") {
 		t.Errorf("said %q", &stdout)
 	}

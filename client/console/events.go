@@ -61,7 +61,7 @@ func (c *Console) Notice(e p2p.Notice) {
 }
 
 func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
-	world, player := worldOf(status.ConfirmedWorld, status.Confirmed), int(e.Player)+1
+	world, player := status.ConfirmedWorld, int(e.Player)+1
 	role := fmt.Sprintf("You are player %d", player)
 	if status.Watching {
 		player, role = 0, "You are watching"

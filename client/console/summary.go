@@ -5,14 +5,13 @@ import (
 	"math"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
 // Summary reports how a match went.
 func (c *Console) Summary(summary match.Summary) {
-	final, stats := worldOf(summary.FinalWorld, summary.Final), summary.Stats
+	final, stats := summary.FinalWorld, summary.Stats
 	event := summaryEvent{
 		Event: "summary", Ticks: final.Tick, Hash: fmt.Sprintf("%016x", final.Hash()), Path: stats.Path,
 		InputDelay: stats.InputDelay, RTTMillis: millis(stats.RTT), JitterMillis: millis(stats.Jitter), Loss: rounded(stats.Loss, 4),
@@ -47,14 +46,6 @@ func (c *Console) Summary(summary match.Summary) {
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)
 	}
-}
-
-// worldOf also serves a caller who knows only rules 1, and so gave only a state.
-func worldOf(world *model.World, released *sim.State) *model.World {
-	if world == nil {
-		return model.OfClassic(released)
-	}
-	return world
 }
 
 func millis(d time.Duration) float64 { return rounded(d.Seconds()*1000, 2) }

@@ -7,7 +7,6 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // OnlineConfig describes one end of a match over the network.
@@ -15,7 +14,7 @@ type OnlineConfig struct {
 	p2p.Network
 	rollback.Options
 	Player    Player
-	Wish      sim.Wish // the host's, if there are no Terms
+	Terms     Terms // the host's
 	Recording Recording
 	Observer  Observer // may be nil
 
@@ -25,7 +24,6 @@ type OnlineConfig struct {
 	// InjectDesync lists ticks at which this side's state is corrupted.
 	InjectDesync []int32
 
-	Terms Terms // the host's
 	// Replan, if set, changes the plan that a resumed room had, for the matches that are yet to start.
 	Replan func(Plan) Plan
 

@@ -70,9 +70,9 @@ type Demo struct {
 	skew time.Duration
 }
 
-// StartDemoOf starts an endless match. A bot plays the host until person first
+// StartDemo starts an endless match. A bot plays the host until person first
 // gives an input, and another plays the guest.
-func StartDemoOf(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
+func StartDemo(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 	if plan.Practice = true; plan.Mode != Duel && plan.Maze == nil {
 		grid, err := maze.Generate(rand.Uint64(), 16, 13) // small, so that slow players meet
 		if err != nil {

@@ -12,9 +12,9 @@ type holding sim.Input
 
 func (h holding) Input(*sim.State, int) sim.Input { return sim.Input(h) }
 
-func startDemo(t *testing.T, person Controller) *Demo {
+func startDemo(t *testing.T, person holding) *Demo {
 	t.Helper()
-	d, err := StartDemo(DefaultDemoNetwork(), person)
+	d, err := StartDemo(Plan{Mode: Classic}, DefaultDemoNetwork(), Bots{Classic: person})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,8 +40,8 @@ func TestTheDemoRollsBackRepairsADesyncAndFollowsItsNetwork(t *testing.T) {
 				t.Errorf("seat %d: stopped %v, %+v", seat, peer.Stopped, net.Stats)
 			}
 		}
-		both := min(peers[0].Confirmed.Tick, peers[1].Confirmed.Tick)
-		if *peers[0].History.At(both) != *peers[1].History.At(both) {
+		both := min(peers[0].ConfirmedWorld.Tick, peers[1].ConfirmedWorld.Tick)
+		if *peers[0].Worlds.At(both) != *peers[1].Worlds.At(both) {
 			t.Errorf("the two differ at tick %d", both)
 		}
 	})

@@ -45,15 +45,12 @@ func TestADuelRecordsItselfAndIsSeekedToTheSameWorlds(t *testing.T) {
 				t.Errorf("tick %d is not as it was played", tick)
 			}
 		}
-		if classic, err := Replays(dir); len(classic) > 0 || err != nil {
-			t.Errorf("a program that knows only rules 1 is offered %q, %v", classic, err)
-		}
 	})
 }
 
 func TestTheDuelsDemoRepairsADesync(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d, err := StartDemoOf(Plan{}, DefaultDemoNetwork(), Bots{})
+		d, err := StartDemo(Plan{}, DefaultDemoNetwork(), Bots{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -49,7 +49,7 @@ func newFollower(config OnlineConfig, player rollback.Player) *follower {
 	}
 	f := &follower{config: config, notices: make(chan string, maxNotices)}
 	if name := seatName(config.Player.Name, int(player)); player == rollback.Host {
-		f.wished = orClassic(config.Terms, config.Wish).Plan()
+		f.wished = config.Terms.Plan()
 		f.evening = evening.Host(name, f.wished)
 	} else {
 		f.evening, f.config.Stay = evening.Guest(name), false
@@ -66,12 +66,12 @@ func (nobody) Warn(string)                    {}
 func (nobody) Summary(Summary)                {}
 
 func (f *follower) seatConfig() seatConfig {
-	pilot := f.config.Player.pilot()
+	pilot := f.config.Player.Pilot
 	options := f.config.Options
 	options.CountIn = options.CountIn || f.config.Player.Person // a bot never looks away
 	return seatConfig{
 		Options: options, Game: modes.Game{}, Name: f.config.Player.Name,
-		Wish:    orClassic(f.config.Terms, f.config.Wish).Encode(),
+		Wish:    f.config.Terms.Encode(),
 		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,
 		Lobby: f.config.Lobby, Stay: f.config.Stay,
@@ -114,7 +114,7 @@ func (f *follower) copyHistory(s *seat, now time.Time) {
 	if confirmed.Phase == sim.Over && !f.decided {
 		confirmed = status.ConfirmedWorld
 	}
-	status.show(worlds, confirmed)
+	status.Worlds, status.ConfirmedWorld = worlds, confirmed
 	// In a stall the seat's beat goes on, but the picture must hold still.
 	if played != 0 {
 		f.keepTime(now, s.Fraction())
@@ -155,8 +155,7 @@ func (f *follower) summarise(reason string) {
 		return
 	}
 	f.announce()
-	summary, recorder := summaryOf(f.status.ConfirmedWorld, f.status.Names), f.recorder
-	summary.Stats = f.stats
+	summary, recorder := Summary{FinalWorld: f.status.ConfirmedWorld, Names: f.status.Names, Stats: f.stats}, f.recorder
 	f.playing, f.recorder = false, nil
 	recorder.End(reason)
 	f.chores.Go(func() {

@@ -4,10 +4,6 @@
 // Every match has its own goroutine, which must never wait for whoever watches
 // it: not for a window, a disk or a pipe. And nothing that reads a [Frame] can
 // change the match, because a frame holds copies.
-//
-// What is called opaque here has an internal type, which this module's own packages
-// share. Another program may hold such a value and pass it back, but its fields and
-// methods may change in any release.
 package match
 
 import (
@@ -26,10 +22,6 @@ type Frame struct {
 	// Serial changes whenever Worlds does not follow from that of earlier
 	// frames: in a new match, or after a seek.
 	Serial int
-	// History and Confirmed are Worlds and ConfirmedWorld as states of rules 1.
-	// In a duel they tell only the clock, the score and the seed.
-	History   History
-	Confirmed *sim.State
 
 	// Due is when the newest state's tick began, and Period how long it will
 	// last. Period is zero while the match stands still.
@@ -41,19 +33,19 @@ type Frame struct {
 	// Steered are the seats that a person at this machine plays.
 	Steered [2]bool
 
-	// Worlds is the last second as it is now believed. It is empty until the match starts, and opaque.
+	// Worlds is the last second as it is now believed. It is empty until the match starts.
 	Worlds model.History
-	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty, and opaque.
+	// ConfirmedWorld is the newest that no rollback can undo. It is nil only while Worlds is empty.
 	ConfirmedWorld *model.World
-	// Highlights are of the confirmed worlds so far. They are opaque.
+	// Highlights are of the confirmed worlds so far.
 	Highlights model.Highlights
 }
 
 // Started reports whether there is anything to draw.
-func (f *Frame) Started() bool { return len(f.History) > 0 }
+func (f *Frame) Started() bool { return len(f.Worlds) > 0 }
 
 // Over reports whether the match has a confirmed end.
-func (f *Frame) Over() bool { return f.Started() && f.Confirmed.Phase == sim.Over }
+func (f *Frame) Over() bool { return f.Started() && f.ConfirmedWorld.Phase == sim.Over }
 
 // Moment returns the tick to show at a time, with its fraction. It trails the
 // newest state by up to one tick, so that there is always a state on each side.
@@ -62,27 +54,17 @@ func (f *Frame) Moment(now time.Time) float64 {
 	if f.Period > 0 {
 		elapsed = max(0, min(1, float64(now.Sub(f.Due))/float64(f.Period)))
 	}
-	return max(float64(f.History[0].Tick), float64(f.History.Newest().Tick)-1+elapsed)
+	return max(float64(f.Worlds[0].Tick), float64(f.Worlds.Newest().Tick)-1+elapsed)
 }
 
-// FrameOf returns a frame that stands still at the end of a history. It takes opaque values, as another frame has them.
+// FrameOf returns a frame that stands still at the end of a history.
 func FrameOf(worlds model.History, confirmed *model.World) *Frame {
-	var f Frame
-	f.show(worlds, confirmed)
-	return &f
-}
-
-func (f *Frame) show(worlds model.History, confirmed *model.World) {
-	f.Worlds, f.ConfirmedWorld = worlds, confirmed
-	f.History, f.Confirmed = make(History, len(worlds)), confirmed.Released()
-	for i, world := range worlds {
-		f.History[i] = world.Released()
-	}
+	return &Frame{Worlds: worlds, ConfirmedWorld: confirmed}
 }
 
 // advance adds the next world of a match that never rolls back.
 func (f *Frame) advance(world *model.World, due time.Time, period time.Duration) {
-	f.show(f.Worlds.Then(world), world)
+	f.Worlds, f.ConfirmedWorld = f.Worlds.Then(world), world
 	f.Due, f.Period, f.Highlights = due, period, f.Highlights.Then(world)
 }
 

@@ -14,7 +14,7 @@ func TestBothPlayersHaveTheSameHighlightsThroughEveryRollback(t *testing.T) {
 		t.Skip("it plays for long, and a shorter test has the demo's goroutines")
 	}
 	synctest.Test(t, func(t *testing.T) {
-		d, err := StartDemoOf(Plan{}, DefaultDemoNetwork(), Bots{})
+		d, err := StartDemo(Plan{}, DefaultDemoNetwork(), Bots{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -23,7 +23,7 @@ func (j journal) Begin(match p2p.Started, state *modes.State) {
 	j.begin(names)
 	j.status.advance(model.Of(state), time.Time{}, 0)
 	j.status.Local[j.seat], j.status.Steered[j.seat] = true, j.config.Player.Person
-	j.recorder = j.config.Recording.begin(match, j.status.Names, state, j.notice)
+	j.recorder = j.config.Recording.Begin(match, j.status.Names, state, j.notice)
 }
 
 func (j journal) Confirm(tick rollback.Tick, inputs [2]modes.Input, state *modes.State, hash uint64) {

@@ -193,7 +193,7 @@ func (c trial) show(t *testing.T, app *view.App) {
 	}
 	lan := netsim.Profile{RTT: 2 * time.Millisecond, Jitter: 500 * time.Microsecond}
 	host := match.OnlineConfig{Terms: terms, Player: match.Player{Pilot: app.Pilot(), Person: true}}
-	app.ShowOnline(match.HostSimulated(t, lan, host, match.OnlineConfig{}).Online)
+	app.ShowOnline(match.HostSimulated(t, lan, host, match.OnlineConfig{Player: match.Player{Pilot: match.Bots{}}}).Online)
 }
 
 // toAndFro returns keystrokes at odd times, that walk left and then as far right again.

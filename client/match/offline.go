@@ -11,19 +11,16 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // OfflineConfig describes a match with both players at this machine.
 type OfflineConfig struct {
-	Wish      sim.Wish // played if there are no Terms
+	Terms     Terms
 	Players   [2]Player
 	Recording Recording
 	// Warn, if set, hears of trouble that does not stop the match. It is called
 	// from any goroutine and must not wait.
 	Warn func(message string)
-
-	Terms Terms
 }
 
 // Offline is a running match that needs no network.
@@ -33,14 +30,13 @@ type Offline struct {
 	// The rest belongs to the match's goroutine.
 	config   OfflineConfig
 	state    modes.State
-	pilots   [2]Pilot
 	frame    Frame
 	paused   bool
 	recorder *archive.Recorder
 	saving   sync.WaitGroup
 }
 
-// StartOffline starts a match, or says what is wrong with the wish.
+// StartOffline starts a match, or says what is wrong with its terms.
 func StartOffline(config OfflineConfig) (*Offline, error) {
 	if config.Warn == nil {
 		config.Warn = func(string) {}
@@ -48,7 +44,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 	m := &Offline{config: config}
 	for seat, player := range config.Players {
 		m.frame.Names[seat], m.frame.Local[seat] = seatName(player.Name, seat), player.Person
-		m.frame.Steered[seat], m.pilots[seat] = player.Person, player.pilot()
+		m.frame.Steered[seat] = player.Person
 	}
 	if err := m.deal(); err != nil {
 		return nil, err
@@ -64,7 +60,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 // Pause stops the clock, or starts it again.
 func (m *Offline) Pause(paused bool) { m.send(func() { m.paused = paused }) }
 
-// Rematch starts again, on a fresh maze unless the wish names one.
+// Rematch starts again, on a fresh maze unless the terms name one.
 func (m *Offline) Rematch() {
 	m.send(func() {
 		m.save(archive.Left)
@@ -76,7 +72,7 @@ func (m *Offline) Rematch() {
 }
 
 func (m *Offline) deal() error {
-	opening, err := modes.Game{}.Open(orClassic(m.config.Terms, m.config.Wish), rand.Uint64())
+	opening, err := modes.Game{}.Open(m.config.Terms, rand.Uint64())
 	if err != nil {
 		return err
 	}
@@ -84,7 +80,7 @@ func (m *Offline) deal() error {
 	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local, Steered: m.frame.Steered}
 	m.frame.advance(model.Of(&m.state), time.Now(), 0)
 	warn := func(notice p2p.Notice) { m.config.Warn(notice.Message) }
-	m.recorder = m.config.Recording.begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, warn)
+	m.recorder = m.config.Recording.Begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, warn)
 	return nil
 }
 
@@ -97,8 +93,8 @@ func (m *Offline) period() time.Duration {
 
 func (m *Offline) tick(due time.Time) {
 	var inputs [2]modes.Input
-	for seat, pilot := range m.pilots {
-		inputs[seat] = pilot.Input(&m.state, seat)
+	for seat, player := range m.config.Players {
+		inputs[seat] = player.Pilot.Input(&m.state, seat)
 	}
 	modes.Game{}.Step(&m.state, inputs)
 	world := model.Of(&m.state)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
@@ -32,11 +31,9 @@ func (w *warnings) add(message string) {
 func startBots(t *testing.T, ticks int32, recording Recording) (*Offline, *warnings) {
 	t.Helper()
 	var warned warnings
-	rules := sim.DefaultRules(sim.Classic)
-	rules.TickLimit = ticks
 	m, err := StartOffline(OfflineConfig{
-		Wish:      sim.Wish{Rules: rules},
-		Players:   [2]Player{{Name: "Ann\x1b", Controller: bot.NewRandom(1)}, {Controller: bot.NewFighter(bot.Hard, 2)}},
+		Terms:     Plan{Mode: Classic, TickLimit: ticks}.Terms(),
+		Players:   [2]Player{{Name: "Ann\x1b", Pilot: Random(1)}, {Pilot: Fighter(bot.Hard, 2)}},
 		Recording: recording,
 		Warn:      warned.add,
 	})
@@ -55,7 +52,7 @@ func wait(d time.Duration) {
 
 func wantTick(t *testing.T, f *Frame, tick int32) {
 	t.Helper()
-	if got := f.History.Newest().Tick; got != tick {
+	if got := f.Worlds.Newest().Tick; got != tick {
 		t.Fatalf("at tick %d, want %d", got, tick)
 	}
 }
@@ -79,11 +76,11 @@ func TestAPublishedFrameNeverChanges(t *testing.T) {
 		wait(5 * time.Second)
 		frame := m.Status()
 		var hashes []uint64
-		for _, s := range frame.History {
+		for _, s := range frame.Worlds {
 			hashes = append(hashes, s.Hash())
 		}
 		wait(5 * time.Second)
-		for i, s := range frame.History {
+		for i, s := range frame.Worlds {
 			if s.Hash() != hashes[i] {
 				t.Fatalf("state %d of %d changed", i, len(hashes))
 			}
@@ -103,7 +100,7 @@ func TestARematchIsANewMatchOnANewMaze(t *testing.T) {
 		wait(time.Second / 2)
 		second := m.Status()
 		wantTick(t, second, 30)
-		if !first.Over() || second.Over() || second.Serial == first.Serial || second.Confirmed.Seed == first.Confirmed.Seed {
+		if !first.Over() || second.Over() || second.Serial == first.Serial || second.ConfirmedWorld.Seed == first.ConfirmedWorld.Seed {
 			t.Errorf("over: %v then %v; serials %d and %d", first.Over(), second.Over(), first.Serial, second.Serial)
 		}
 	})

@@ -23,7 +23,7 @@ type PlaybackStatus struct {
 	Desyncs     []int32 // the ticks at which one was noticed
 	Incomplete  error   // why the recording stops before its match did, if it does
 
-	Marks []model.Mark // each round's start and each kill, in order; opaque
+	Marks []model.Mark // each round's start and each kill, in order
 }
 
 // Playback is a replay being watched.

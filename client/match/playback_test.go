@@ -9,13 +9,13 @@ import (
 
 func TestAReplayPausesStepsSeeksAndChangesSpeed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "game.btr")
+		path := filepath.Join(t.TempDir(), "game.btrec")
 		played, _ := play(t, 1500, Recording{File: path})
-		recording, err := LoadReplay(path)
+		recording, err := OpenReplay(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := StartPlayback(recording)
+		p := recording.Play()
 		defer p.Close()
 		for _, step := range []struct {
 			do    func()
@@ -36,7 +36,7 @@ func TestAReplayPausesStepsSeeksAndChangesSpeed(t *testing.T) {
 			wait(step.after)
 			wantTick(t, &p.Status().Frame, step.tick)
 		}
-		if end := p.Status(); *end.Confirmed != *played.Confirmed || !end.Paused {
+		if end := p.Status(); *end.ConfirmedWorld != *played.ConfirmedWorld || !end.Paused {
 			t.Errorf("the replay ends on another state, or is not paused: %v", end.Paused)
 		}
 	})

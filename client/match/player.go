@@ -8,7 +8,7 @@ import (
 )
 
 // A Pilot steers a player under any rules. [Fighter] and [Random] are two, and
-// package view has the keyboard's. It is opaque: a steering of your own is a [Controller].
+// package view has the keyboard's.
 type Pilot = model.Pilot
 
 // Bots is a [Pilot] made of one bot for each set of rules, in its fields Classic and Duel.
@@ -26,17 +26,9 @@ func Random(seed uint64) Pilot {
 
 // A Player is whoever takes a seat at this machine.
 type Player struct {
-	Name       string
-	Controller Controller // steers if there is no Pilot
-	Person     bool       // and not a bot
-	Pilot      Pilot
-}
-
-func (p *Player) pilot() Pilot {
-	if p.Pilot == nil {
-		return Bots{Classic: p.Controller}
-	}
-	return p.Pilot
+	Name   string
+	Pilot  Pilot
+	Person bool // and not a bot
 }
 
 // seatName returns a name that is safe to show, whoever chose it.

@@ -5,7 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 )
 
-// A Replay is a recorded match of any rules, in memory. What it embeds is opaque.
+// A Replay is a recorded match of any rules, in memory.
 type Replay struct{ *archive.Replay }
 
 // OpenReplay reads a recording in either format, whatever its name. Its errors name the file.
@@ -40,7 +40,7 @@ func (r *Replay) Excerpt(from, to int32) *Frame {
 
 // Summary returns how the recorded match went, as far as a recording tells.
 func (r *Replay) Summary() Summary {
-	summary := summaryOf(r.At(r.Last()), r.Header.Names)
+	summary := Summary{FinalWorld: r.At(r.Last()), Names: r.Names()}
 	summary.Stats.Desyncs, summary.Stats.Resyncs, summary.Unvouched = len(r.Desyncs), r.Resyncs, r.Unvouched
 	return summary
 }

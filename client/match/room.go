@@ -13,16 +13,13 @@ import (
 // This file is the room between matches: what a player can do there, and how a
 // follower keeps its evening and its seat in step.
 
-// An Evening is what two players have agreed and said between matches. It is opaque.
+// An Evening is what two players have agreed and said between matches.
 type Evening = evening.View
 
 // SetReady says whether this player wants the next match, which starts once both do.
 func (m *Online) SetReady(ready bool) {
 	m.send(func() { m.follower.setReady(ready) })
 }
-
-// Rematch asks for another match, which starts once both players have.
-func (m *Online) Rematch() { m.SetReady(true) }
 
 // SetPlan changes a host's next match. Both players must then say again that they are ready.
 func (m *Online) SetPlan(plan Plan) {
@@ -34,14 +31,11 @@ func (m *Online) PickMaze(name string, layout *maze.Layout) {
 	m.try(func() error { return m.follower.evening.PickMaze(name, layout) })
 }
 
-// Say sends a line of chat.
-func (m *Online) Say(text string) { m.SayLine(text) }
-
 // A LineID tells one of this player's lines of chat from their others. It is never zero.
 type LineID = evening.LineID
 
-// SayLine is [Online.Say], and returns the ID that the evening's Unsent will have if the line is refused.
-func (m *Online) SayLine(text string) LineID {
+// Say sends a line of chat, and returns the ID that the evening's Unsent will have if it is refused.
+func (m *Online) Say(text string) LineID {
 	id := LineID(m.linesSaid.Add(1))
 	m.try(func() error { return m.follower.evening.Say(time.Now(), id, text) })
 	return id

@@ -39,7 +39,7 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 }
 
 // announce tells the observer of a spectator's start, if it has yet to be told. The start
-// waits for the players' names, which come just after it, but an old relay sends none.
+// waits for the players' names, which come just after it, unless that message is lost.
 // So it waits no longer than the match's first step, its end, or the next event.
 func (f *follower) announce() {
 	if started := f.unannounced; started != nil {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim"
 )
 
 // An Observer hears what an online match has to tell. Its methods are called from
@@ -61,16 +60,11 @@ type OnlineStatus struct {
 
 // A Summary is how one match went.
 type Summary struct {
-	Final  *sim.State // FinalWorld, as [Frame.Confirmed] gives it
 	Names  [2]string
 	Stats  p2p.Stats
 	Replay string // the file, or "" if there is none
 	// Unvouched counts the marks of that name in a stored replay.
 	Unvouched int
 
-	FinalWorld *model.World // the last that was confirmed; opaque
-}
-
-func summaryOf(final *model.World, names [2]string) Summary {
-	return Summary{Final: final.Released(), FinalWorld: final, Names: names}
+	FinalWorld *model.World // the last that was confirmed
 }

@@ -113,9 +113,6 @@ func New(display device.Display, options Options) *App {
 // Pilot returns the keyboard, the mouse and the gamepads, for a person who plays alone.
 func (a *App) Pilot() match.Pilot { return a.controls.alone() }
 
-// Controller is [App.Pilot] for rules 1 only.
-func (a *App) Controller() match.Controller { return a.controls.alone().Classic() }
-
 // Notify shows a message for a few seconds. Any goroutine may call it.
 func (a *App) Notify(message string) { a.notices.add(message) }
 

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
@@ -17,15 +19,16 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 	wish := sim.Wish{Rules: sim.DefaultRules(sim.Ricochet), Seed: new(uint64(7))}
 	wish.Rules.CountdownTicks = 1
 	bots := func() [2]match.Player {
-		return [2]match.Player{{Controller: bot.NewFighter(bot.Hard, 1), Person: true}, {Controller: bot.NewRandom(2)}}
+		return [2]match.Player{{Pilot: match.Fighter(bot.Hard, 1), Person: true}, {Pilot: match.Random(2)}}
 	}
-	undrawn, err := sim.Game{}.Open(wish, 0)
+	state, err := modes.Game{}.Open(match.Terms{Classic: &wish}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for players := bots(); undrawn.Tick < seconds*sim.TicksPerSecond; {
-		sim.Step(&undrawn, [2]sim.Input{players[0].Controller.Input(&undrawn, 0), players[1].Controller.Input(&undrawn, 1)})
+	for players := bots(); state.Classic.Tick < seconds*sim.TicksPerSecond; {
+		modes.Game{}.Step(&state, [2]modes.Input{players[0].Pilot.Input(&state, 0), players[1].Pilot.Input(&state, 1)})
 	}
+	undrawn := state.Classic
 
 	for name, c := range map[string]struct {
 		hertz, frames int
@@ -45,8 +48,8 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 			if err := p.showOffline(match.Terms{Classic: &wish}, bots()); err != nil {
 				t.Fatal(err)
 			}
-			m, reached := p.screens[1].(*offlineScreen).match, make(chan *sim.State, 1)
-			time.AfterFunc(seconds*time.Second, func() { reached <- m.Status().Confirmed })
+			m, reached := p.screens[1].(*offlineScreen).match, make(chan *model.World, 1)
+			time.AfterFunc(seconds*time.Second, func() { reached <- m.Status().ConfirmedWorld })
 			p.runFor(seconds*time.Second + time.Millisecond)
 			if got := <-reached; got.Hash() != undrawn.Hash() {
 				t.Errorf("%s: at tick %d with hash %x, want tick %d with %x", name, got.Tick, got.Hash(), undrawn.Tick, undrawn.Hash())

@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -23,10 +24,10 @@ func steering(events ...device.Event) *controls {
 	return &c
 }
 
-func wantTicks(t *testing.T, c match.Controller, inputs ...sim.Input) {
+func wantTicks(t *testing.T, c match.Pilot, inputs ...sim.Input) {
 	t.Helper()
 	for tick, want := range inputs {
-		if got := c.Input(nil, 0); got != want {
+		if got := sim.Input(c.Input(new(modes.State), 0)); got != want {
 			t.Errorf("tick %d gets %v, want %v", tick, got, want)
 		}
 	}
@@ -34,18 +35,18 @@ func wantTicks(t *testing.T, c match.Controller, inputs ...sim.Input) {
 
 func TestATapBetweenTwoTicksOrDuringAStallIsSeenOnce(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace})
-	wantTicks(t, c.alone().Classic(), sim.Fire, 0, 0)
+	wantTicks(t, c.alone(), sim.Fire, 0, 0)
 }
 
 // A shrinking delay leaves two ticks between one reading and the next, which is time for a finger to come up and go down.
 func TestASecondTapBeforeTheNextTickIsNotMergedWithTheFirst(t *testing.T) {
 	down, up := device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace}
 	c := steering(down)
-	wantTicks(t, c.alone().Classic(), sim.Fire)
+	wantTicks(t, c.alone(), sim.Fire)
 	for _, event := range []device.Event{up, down, up} {
 		c.handle(event)
 	}
-	wantTicks(t, c.alone().Classic(), 0, sim.Fire, 0)
+	wantTicks(t, c.alone(), 0, sim.Fire, 0)
 }
 
 func TestATapFiresExactlyOneShot(t *testing.T) {
@@ -65,14 +66,14 @@ func TestATapFiresExactlyOneShot(t *testing.T) {
 
 func TestInputGoesNeutralWhenFocusIsLostOrAMenuOpens(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeyD, Down: true})
-	wantTicks(t, c.alone().Classic(), sim.Right, sim.Right)
+	wantTicks(t, c.alone(), sim.Right, sim.Right)
 	c.handle(device.FocusEvent{})
-	wantTicks(t, c.alone().Classic(), 0)
+	wantTicks(t, c.alone(), 0)
 
 	c.handle(device.KeyEvent{Key: device.KeyD, Down: true})
 	c.enable(false)
 	c.handle(device.KeyEvent{Key: device.KeyEnter, Down: true})
-	wantTicks(t, c.alone().Classic(), 0)
+	wantTicks(t, c.alone(), 0)
 }
 
 func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
@@ -84,21 +85,21 @@ func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
 		p.handle(device.ButtonEvent{Button: device.PadLeft, Down: true})
 		p.handle(device.KeyEvent{Key: device.KeyLeftShift, Down: true})
 		p.tap(device.KeyD)
-		wantTicks(t, p.Controller(), 0)
+		wantTicks(t, p.Pilot(), 0)
 		p.handle(device.ButtonEvent{Button: device.PadSouth, Down: true}) // Resume
-		wantTicks(t, p.Controller(), sim.Left|sim.Lock, sim.Left|sim.Lock)
+		wantTicks(t, p.Pilot(), sim.Left|sim.Lock, sim.Left|sim.Lock)
 	})
 }
 
 func TestAnUnpluggedPadGoesNeutralAndWorksWhenItReturns(t *testing.T) {
 	lean := device.ButtonEvent{Button: device.PadLeft, Down: true}
 	c := steering(lean)
-	wantTicks(t, c.alone().Classic(), sim.Left, sim.Left)
+	wantTicks(t, c.alone(), sim.Left, sim.Left)
 	c.handle(device.PadEvent{})
-	wantTicks(t, c.alone().Classic(), 0)
+	wantTicks(t, c.alone(), 0)
 	c.handle(device.PadEvent{Plugged: true})
 	c.handle(lean)
-	wantTicks(t, c.alone().Classic(), sim.Left)
+	wantTicks(t, c.alone(), sim.Left)
 }
 
 func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
@@ -106,8 +107,8 @@ func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
 		device.KeyEvent{Key: device.KeyW, Down: true}, device.ButtonEvent{Pad: 0, Button: device.PadWest, Down: true},
 		device.KeyEvent{Key: device.KeyLeft, Down: true}, device.ButtonEvent{Pad: 1, Button: device.PadSouth, Down: true},
 	)
-	wantTicks(t, c.set(0).Classic(), sim.Up|sim.Lock)
-	wantTicks(t, c.set(1).Classic(), sim.Left|sim.Fire)
+	wantTicks(t, c.set(0), sim.Up|sim.Lock)
+	wantTicks(t, c.set(1), sim.Left|sim.Fire)
 }
 
 func TestHintsAreLabelledByLayout(t *testing.T) {

@@ -22,14 +22,9 @@ type demoScreen struct {
 	moves    bool // it is of the duel
 }
 
-// ShowDemo is [App.ShowDemoOf] for classic.
-func (a *App) ShowDemo(network match.DemoNetwork) error {
-	return a.ShowDemoOf(match.Plan{Mode: match.Classic}, network)
-}
-
-// ShowDemoOf starts the netcode demo on a simulated network.
-func (a *App) ShowDemoOf(plan match.Plan, network match.DemoNetwork) error {
-	demo, err := match.StartDemoOf(plan, network, a.Pilot())
+// ShowDemo starts the netcode demo on a simulated network.
+func (a *App) ShowDemo(plan match.Plan, network match.DemoNetwork) error {
+	demo, err := match.StartDemo(plan, network, a.Pilot())
 	if err != nil {
 		return err
 	}

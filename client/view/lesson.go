@@ -96,7 +96,7 @@ type lessonScreen struct {
 }
 
 // Welcome starts the lesson, unless an earlier run has. It remembers that in an
-// empty file at mark, and not in the settings, which older builds must go on reading.
+// empty file at mark, so that a player who changes no setting gets no settings file.
 func (a *App) Welcome(mark string) error {
 	if _, err := os.Lstat(mark); !errors.Is(err, fs.ErrNotExist) {
 		return nil

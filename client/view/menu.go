@@ -27,7 +27,7 @@ var menuEntries = []struct {
 	{"Host a game", "get a code to send", func(a *App) { a.goOnline(newHostSetup(a)) }},
 	{"Join a game", "enter a friend's code", func(a *App) { a.goOnline(&joinScreen{}) }},
 	{"Replays", "", func(a *App) { a.push(newReplays(a)) }},
-	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork())) }},
+	{"Netcode demo", "see rollback at work", func(a *App) { a.report(a.ShowDemo(match.Plan{}, match.DefaultDemoNetwork())) }},
 	{"Learn the moves", "in a minute", func(a *App) { a.report(a.showLesson()) }},
 	{"Settings", "", func(a *App) { a.push(&settingsScreen{relay: a.settings.Relay}) }},
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
@@ -18,14 +17,6 @@ type offlineScreen struct {
 	pause  pauseCard
 	result resultCard
 }
-
-// ShowBotMatch is [App.PlayBot] for rules 1.
-func (a *App) ShowBotMatch(wish sim.Wish, strength bot.Strength) error {
-	return a.PlayBot(match.Terms{Classic: &wish}, strength)
-}
-
-// ShowTwoPlayers is [App.PlayTwo] for rules 1.
-func (a *App) ShowTwoPlayers(wish sim.Wish) error { return a.PlayTwo(match.Terms{Classic: &wish}) }
 
 // PlayBot starts a match against a bot.
 func (a *App) PlayBot(terms match.Terms, strength bot.Strength) error {

@@ -134,8 +134,8 @@ func playRematch(t *testing.T, mode match.Mode) {
 	for deadline := time.Now().Add(time.Minute); host.Status().Serial == first.Serial && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
-	if second := host.Status(); second.Confirmed.Seed == first.Confirmed.Seed || second.RematchAsked {
-		t.Errorf("the rematch has seed %d, like the first; or it is still asked for", second.Confirmed.Seed)
+	if second := host.Status(); second.ConfirmedWorld.Seed == first.ConfirmedWorld.Seed || second.RematchAsked {
+		t.Errorf("the rematch has seed %d, like the first; or it is still asked for", second.ConfirmedWorld.Seed)
 	}
 }
 

@@ -83,7 +83,7 @@ func (s *onlineScreen) runResult(a *App, status *match.OnlineStatus) {
 		if sameAgain {
 			hints = append(hints, a.either("rematch", a.keyLabel(device.KeyR), "Y"))
 			if u.Button(ui.Row(column), "Rematch", rematchNote(status)) || tookAgain(u) {
-				s.match.Rematch()
+				s.match.SetReady(true)
 			}
 		}
 		if u.Button(ui.Row(column), "Back to the room", roomNote(evening)) || tookAgain(u) || u.WentBack() {

@@ -3,14 +3,12 @@ package view
 import (
 	"strings"
 
-	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 const skipTicks = 5 * sim.TicksPerSecond
@@ -22,13 +20,8 @@ type playbackScreen struct {
 	timeline timeline
 }
 
-// ShowReplay is [App.ShowRecorded] for a recording of rules 1.
-func (a *App) ShowReplay(recording *replay.Playback) {
-	a.ShowRecorded(&match.Replay{Replay: archive.OfClassic(recording)})
-}
-
-// ShowRecorded starts playing a recorded match.
-func (a *App) ShowRecorded(recording *match.Replay) {
+// ShowReplay starts playing a recorded match.
+func (a *App) ShowReplay(recording *match.Replay) {
 	if recording.Incomplete != nil {
 		a.Notify(sentence(recording.Incomplete.Error()) + ". The part before that plays.")
 	}

@@ -128,7 +128,7 @@ func (s *replaysScreen) runRow(a *App, index int, row draw.Rect) {
 	case pressed:
 		recording, err := match.OpenReplay(path)
 		if a.report(err); err == nil {
-			a.ShowRecorded(recording)
+			a.ShowReplay(recording)
 		}
 	}
 	color := theme.Edge

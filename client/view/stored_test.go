@@ -106,7 +106,7 @@ func (s *storedReplay) clip(t *testing.T, recording *match.Replay) {
 // play watches it from start to end, tick by tick.
 func (s *storedReplay) play(t *testing.T, recording *match.Replay) {
 	p := newPlayer(t)
-	p.ShowRecorded(recording)
+	p.ShowReplay(recording)
 	p.tap(device.KeyUp, device.KeyUp, device.KeyUp)
 	time.Sleep(time.Minute)
 	p.wantScreen("Replay, Round")

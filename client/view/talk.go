@@ -86,7 +86,7 @@ func (t *talkBar) over(a *App, m *match.Online, room *match.Evening, screen func
 	u.Controls(&t.focus)
 	field := ui.Field{Placeholder: "say something", Style: theme.Body.In(theme.Ink), Limit: evening.MaxLine}
 	if u.Field(ui.Row(&bar), field, &t.draft) {
-		t.typed = m.SayLine(t.draft)
+		t.typed = m.Say(t.draft)
 		t.draft, t.open = "", false
 	}
 	t.runPhrases(u, m, room, ui.Row(&bar))

@@ -69,7 +69,7 @@ func BenchmarkFrame(b *testing.B) {
 		{name: "duel+HUD", show: showDuel, press: device.KeyF3},
 		{name: "duel+menu", show: showDuel, press: device.KeyEscape},
 		{name: "demo", show: func(b *testing.B, app *view.App) {
-			if err := app.ShowDemoOf(match.Plan{}, match.DefaultDemoNetwork()); err != nil {
+			if err := app.ShowDemo(match.Plan{}, match.DefaultDemoNetwork()); err != nil {
 				b.Fatal(err)
 			}
 		}},

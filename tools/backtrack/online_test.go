@@ -166,7 +166,7 @@ func TestCtrlCTellsTheOtherSideAndCompletesTheReplay(t *testing.T) {
 	guest := u.start("join"+headless, "--record", replay, host.next("hosting").text("invite"))
 	host.next("started")
 	guest.next("started")
-	awaitFile(t, replay) // which comes with the first shot
+	awaitRecorded(t, replay, 1) // the file comes with the first shot
 	guest.signal(os.Interrupt)
 	guest.next("summary")
 	guest.wantExit(exitOK)
@@ -177,17 +177,6 @@ func TestCtrlCTellsTheOtherSideAndCompletesTheReplay(t *testing.T) {
 	if verdict := <-u.start("check --json", replay).wantExit(exitOK).events; verdict["truncated"] != false {
 		t.Errorf("check says %v", verdict)
 	}
-}
-
-func awaitFile(t *testing.T, path string) {
-	t.Helper()
-	for range 1200 {
-		if _, err := os.Stat(path); err == nil {
-			return
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	t.Fatalf("there is no %s", path)
 }
 
 func TestAClosedStdoutDoesNotEndTheMatch(t *testing.T) {

@@ -53,7 +53,7 @@ func (p *program) watchReplay(o *options, s *setup, path string) error {
 	}
 	if !o.Bool("headless") {
 		return p.inWindow(o.Context.Context, s, func(app *view.App) error {
-			app.ShowRecorded(recording)
+			app.ShowReplay(recording)
 			return nil
 		})
 	}

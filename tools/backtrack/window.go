@@ -124,7 +124,7 @@ func (p *program) demoCommand() *cli.Command {
 			if o.err != nil {
 				return o.err
 			}
-			return p.inWindow(c.Context, s, func(app *view.App) error { return app.ShowDemoOf(plan, network) })
+			return p.inWindow(c.Context, s, func(app *view.App) error { return app.ShowDemo(plan, network) })
 		},
 	}
 }

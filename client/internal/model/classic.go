@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
 const (
@@ -23,7 +22,7 @@ func (w *World) showClassic(s *sim.State) {
 		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: 10 * sim.TicksPerSecond,
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),
 	}
-	w.Dealt, w.Maze.Grid, w.released = s.Grid, s.Grid, s
+	w.Dealt, w.Maze.Grid = s.Grid, s.Grid
 	for seat := range s.Players {
 		w.Spawns[seat], w.Bodies[seat] = s.Centre(s.Grid.Spawns[seat]), classicBody(&s.Players[seat], rules)
 	}
@@ -69,13 +68,6 @@ func appendClassicEvents(events []Event, from, to *World) []Event {
 	}
 	return events
 }
-
-// Classic returns the same pilot, as a player of rules 1 only.
-func (intend Steering) Classic() bot.Bot { return classicSteering(intend) }
-
-type classicSteering Steering
-
-func (intend classicSteering) Input(*sim.State, int) sim.Input { return intend().classicInput() }
 
 // classicInput returns the intent as rules 1 take it.
 func (i Intent) classicInput() sim.Input {

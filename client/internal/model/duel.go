@@ -36,10 +36,6 @@ func (w *World) showDuel(s *duel.State) {
 		w.Shots[slot] = duelShot(&s.Bullets[slot])
 	}
 	w.Pickup = Pickup{Power: duelPowers[s.Pickup.Power], Pos: s.Pickup.Pos, Ready: s.Pickup.Ready, Wait: share(s.Pickup.Timer, rules.AnnounceTicks)}
-	w.released = &sim.State{
-		Tick: s.Tick, Round: s.Round, Seed: s.Seed, Phase: s.Phase, Timer: s.Timer, Score: s.Score, RoundWinner: s.RoundWinner,
-		Rules: sim.Rules{TickLimit: rules.TickLimit}, Grid: s.Maze.Grid,
-	}
 }
 
 func dealtLayout(s *duel.State) maze.Layout { return s.Mazes[(s.Round-1)%uint32(len(s.Mazes))] }

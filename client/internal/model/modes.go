@@ -25,10 +25,7 @@ func OfClassic(s *sim.State) *World { return Of(&modes.State{Classic: *s}) }
 // Numbered gives a world that has just been made the tick of its place in a
 // recording. A state that went wrong, or ended early, may claim another.
 func (w *World) Numbered(tick int32) *World {
-	if w.Tick != tick {
-		w.released = new(*w.released)
-		w.Tick, w.released.Tick = tick, tick
-	}
+	w.Tick = tick
 	return w
 }
 
@@ -42,10 +39,6 @@ func (w *World) DealtLayout() maze.Layout {
 	}
 	return maze.Layout{Grid: w.Dealt}
 }
-
-// Released returns the state for programs that know only rules 1. Of a duel it
-// has the clock, the score and the seed, and no more.
-func (w *World) Released() *sim.State { return w.released }
 
 // appendOwnEvents appends what only the match's own rules can tell of one tick.
 func appendOwnEvents(events []Event, from, to *World) []Event {

@@ -40,8 +40,7 @@ type World struct {
 	Shots  [MaxShots]Shot // each keeps its slot for life
 	Pickup Pickup
 
-	source   modes.State // a copy of what it was made of
-	released *sim.State
+	source modes.State // a copy of what it was made of
 }
 
 // Rules is what a screen needs to know of a match's rules.

@@ -46,12 +46,15 @@ func newScript(t *testing.T) *script {
 	return &script{opening: opening, now: time.Unix(0, 0), heard: map[sound.Clip]int{}}
 }
 
+// states are those of consecutive ticks.
+type states []*sim.State
+
 // history simulates a number of ticks, in which the second player fires at the
 // given ones, counted from the opening.
-func (s *script) history(ticks int, fires ...int) match.History {
-	history := match.History{new(s.opening)}
+func (s *script) history(ticks int, fires ...int) states {
+	history := states{new(s.opening)}
 	for tick := range ticks {
-		next, inputs := *history.Newest(), [2]sim.Input{}
+		next, inputs := *history[tick], [2]sim.Input{}
 		for _, at := range fires {
 			if at == tick {
 				inputs[1] = sim.Fire
@@ -64,7 +67,7 @@ func (s *script) history(ticks int, fires ...int) match.History {
 }
 
 // standing is a history in which the first player has been at (x, y) all along.
-func (s *script) standing(x, y int, edits ...func(*sim.State)) match.History {
+func (s *script) standing(x, y int, edits ...func(*sim.State)) states {
 	history := s.history(3)
 	for _, state := range history {
 		state.Players[0].Pos = fixed.Vec{X: fixed.FromInt(x), Y: fixed.FromInt(y)}
@@ -76,9 +79,9 @@ func (s *script) standing(x, y int, edits ...func(*sim.State)) match.History {
 }
 
 // show draws one frame at 60 a second, at the newest tick of a history.
-func (s *script) show(history match.History) { s.showAfter(framePeriod, history) }
+func (s *script) show(history states) { s.showAfter(framePeriod, history) }
 
-func (s *script) showAfter(pause time.Duration, history match.History) {
+func (s *script) showAfter(pause time.Duration, history states) {
 	s.now = s.now.Add(pause)
 	frame := frameOf(history)
 	frame.Serial = s.serial
@@ -88,7 +91,7 @@ func (s *script) showAfter(pause time.Duration, history match.History) {
 }
 
 // frameOf returns a frame in which all but the oldest state are guesses.
-func frameOf(history match.History) *match.Frame {
+func frameOf(history states) *match.Frame {
 	var worlds model.History
 	for _, state := range history {
 		worlds = append(worlds, model.OfClassic(state))

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
@@ -21,7 +20,7 @@ func TestACorrectionFrom10To7GlidesWhileTheSimulationIsAt7(t *testing.T) {
 		if got := s.player(0).x; !near(got, want) {
 			t.Errorf("frame %d is drawn at %.3f, want %.3f", frame+1, got, want)
 		}
-		if got := corrected.Newest().Players[0].Pos.X; got != fixed.FromInt(7) {
+		if got := corrected[len(corrected)-1].Players[0].Pos.X; got != fixed.FromInt(7) {
 			t.Fatalf("the simulation moved to %v", got)
 		}
 	}
@@ -41,21 +40,21 @@ func TestSmoothingTakesTheSameTimeAtAnyFrameRate(t *testing.T) {
 }
 
 func TestSmoothingSnaps(t *testing.T) {
-	for name, correct := range map[string]func(*script) match.History{
-		"at a large error": func(s *script) match.History { return s.standing(5, 1) },
-		"through a wall":   func(s *script) match.History { return s.standing(-1, 2) },
-		"on death": func(s *script) match.History {
+	for name, correct := range map[string]func(*script) states{
+		"at a large error": func(s *script) states { return s.standing(5, 1) },
+		"through a wall":   func(s *script) states { return s.standing(-1, 2) },
+		"on death": func(s *script) states {
 			return s.standing(2, 2, func(state *sim.State) { state.Players[0].HP = 0 })
 		},
-		"in a new round": func(s *script) match.History {
+		"in a new round": func(s *script) states {
 			return s.standing(2, 2, func(state *sim.State) { state.Round++ })
 		},
-		"in a new maze": func(s *script) match.History {
+		"in a new maze": func(s *script) states {
 			return s.standing(2, 2, func(state *sim.State) { state.Grid.Rows[5] |= 2 })
 		},
-		"in a new match":    func(s *script) match.History { s.serial++; return s.standing(2, 2) },
-		"when switched off": func(s *script) match.History { s.NoSmoothing = true; return s.standing(2, 2) },
-		"after its longest time": func(s *script) match.History {
+		"in a new match":    func(s *script) states { s.serial++; return s.standing(2, 2) },
+		"when switched off": func(s *script) states { s.NoSmoothing = true; return s.standing(2, 2) },
+		"after its longest time": func(s *script) states {
 			for range 30 {
 				s.show(s.standing(2, 2))
 			}
@@ -66,7 +65,7 @@ func TestSmoothingSnaps(t *testing.T) {
 		s.show(s.standing(1, 2))
 		corrected := correct(s)
 		s.show(corrected)
-		if got, want := s.player(0), vecOf(corrected.Newest().Players[0].Pos); got != want {
+		if got, want := s.player(0), vecOf(corrected[len(corrected)-1].Players[0].Pos); got != want {
 			t.Errorf("%s: drawn at %v, want exactly %v", name, got, want)
 		}
 	}

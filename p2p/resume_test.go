@@ -175,3 +175,12 @@ func TestAPlayerWhoSeldomGetsAHashCanRejoin(t *testing.T) {
 		m.wantSameResult()
 	}
 }
+
+func TestRepairsDoNotCostTheSurvivorTheStateThatARejoinerNeeds(t *testing.T) {
+	for crash := rollback.Tick(300); crash < 360; crash += 5 {
+		m := playing(t, lasting(500), corrupt(rollback.Host, crash-25, crash-3, crash+8))
+		m.runTo(crash)
+		m.must(m.Start(rollback.Guest))
+		m.wantSameResult()
+	}
+}

@@ -10,13 +10,14 @@ import (
 
 // keepTrail adds the last agreed state to the match's trail, about once a second, and has it saved.
 func (s *Seat[S, I]) keepTrail() {
-	m := s.match
-	if int(m.session.NextInput()-s.memo.Saved.Played) < traits.RateOf(s.cfg.Game).Ticks(rejoin.SaveEvery) {
+	m, rate := s.match, traits.RateOf(s.cfg.Game)
+	if int(m.session.NextInput()-s.memo.Saved.Played) < rate.Ticks(rejoin.SaveEvery) {
 		return
 	}
-	// A peer who gets hashes rarely has digests that are as old, and the trail must reach back to those.
-	if base, _, agreed := m.session.Base(); agreed && int(base-m.trail.Newest().Tick) > s.cfg.HashEvery {
+	// Only an agreement shows that the peer's digests have moved on. They lag if it gets hashes rarely.
+	if base, _, agreed := m.session.Base(); agreed && base > m.trail.Newest().Tick {
 		m.addGood(m.session.Simulate(base))
+		m.trail = m.trail.Reaching(base - rollback.Tick(rate.Ticks(trail.Span)+s.cfg.HashEvery))
 	}
 	s.saveProgress()
 }

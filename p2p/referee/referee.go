@@ -155,7 +155,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	// A ruling is simulated from the trail, which must therefore not run on past a dispute.
 	pastDispute := report.Disputed && r.tick > report.Dispute.Tick
 	if !pastDispute && int(r.tick-r.trail.Newest().Tick) >= r.game.TicksPerSecond() {
-		r.trail = r.trail.Add(r.Snapshot())
+		r.trail = r.trail.Add(r.Snapshot()).Reaching(r.tick - rollback.Tick(r.game.rate.Ticks(trail.Span)))
 	}
 	for i := range r.accounts {
 		r.checkClaim(&r.accounts[i])

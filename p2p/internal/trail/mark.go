@@ -8,6 +8,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
+// maxMarks lets a record that ends a little early still reach one.
+const maxMarks = 3
+
 // Mark is what outlives a crash of a snapshot: enough to know it again.
 type Mark struct {
 	Tick rollback.Tick
@@ -16,16 +19,16 @@ type Mark struct {
 	Digest func() rollback.Digest
 }
 
-// AddMark is [Trail.Add] for a list of marks.
+// AddMark returns the last few marks, with that of snapshot in place of any that is as late.
 func AddMark(marks []Mark, snapshot rollback.Snapshot) []Mark {
 	earlier := slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return m.Tick >= snapshot.Tick })
-	return append(earlier[max(len(earlier)+1-Length, 0):], Mark{Tick: snapshot.Tick, Digest: sync.OnceValue(snapshot.Digest)})
+	return append(earlier[max(len(earlier)+1-maxMarks, 0):], Mark{Tick: snapshot.Tick, Digest: sync.OnceValue(snapshot.Digest)})
 }
 
 // MarkFields reads or writes a list of marks. Writing leaves it untouched.
 func MarkFields(c *wire.Codec, marks *[]Mark) {
 	n := len(*marks)
-	c.Count(&n, Length)
+	c.Count(&n, maxMarks)
 	for i := range n {
 		var tick rollback.Tick
 		var digest rollback.Digest

@@ -5,21 +5,32 @@ package trail
 
 import (
 	"slices"
+	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Length leaves the oldest state two seconds back, which is further than the
-// newest of another machine's trail can be.
-const Length = 3
+const (
+	// Span is how far back a trail should reach: further than the newest good state
+	// that another machine has saved, which is a second and a journey old.
+	Span = 2 * time.Second
+	// maxLength holds a span's worth, and a repair.
+	maxLength = 5
+)
 
 // Trail is at least one snapshot, oldest first. Nothing may change a snapshot's bytes.
 type Trail []rollback.Snapshot
 
 // Add returns the trail with snapshot as its newest, in place of any that is as late.
+// In a full trail it replaces the newest, because the old ones cannot be had again.
 func (t Trail) Add(snapshot rollback.Snapshot) Trail {
 	earlier := t.UpTo(snapshot.Tick - 1)
-	return slices.Concat(earlier[max(len(earlier)+1-Length, 0):], Trail{snapshot})
+	return slices.Concat(earlier[:min(len(earlier), maxLength-1)], Trail{snapshot})
+}
+
+// Reaching returns the trail without those that are not needed to simulate to tick, or later.
+func (t Trail) Reaching(tick rollback.Tick) Trail {
+	return slices.Clone(t[max(len(t.UpTo(tick))-1, 0):])
 }
 
 // UpTo returns those that are no later than tick, which may be none.

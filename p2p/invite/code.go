@@ -18,7 +18,9 @@ const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 const (
 	dataSymbols = 9
 	codeSymbols = dataSymbols + 1
-	codeBits    = 5 * dataSymbols
+	// groupSymbols is how many characters of a code stand between its dashes.
+	groupSymbols = 5
+	codeBits     = 5 * dataSymbols
 	// checkOffset is added to the check, so that a row of zeros is not a code.
 	checkOffset = 13
 	// watchMark opens a watch code, so that nobody mistakes it for a seat.

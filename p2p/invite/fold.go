@@ -9,22 +9,31 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// longDash is what phones make of two hyphens. It is kept apart from the other
-// dashes, because it stands between words more often than within one.
+// longDash is what phones make of two hyphens.
 const longDash = "—"
 
 var (
 	// unescape undoes what links and Markdown do to an invite's punctuation.
-	unescape = strings.NewReplacer("%40", "@", "%20", " ", `\-`, "-", `\.`, ".", `\_`, "_", `\@`, "@")
+	unescape = strings.NewReplacer("%40", "@", "%20", " ", `\-`, "-", `\.`, ".", `\_`, "_", `\@`, "@", "xn"+longDash, "xn--")
 	// wrappedAtDash is a line that a mail program broke after a hyphen, with any quoting of the next.
 	wrappedAtDash = regexp.MustCompile(`(\w-) *[\r\n][\s>]*`)
+	unspaced      = regexp.MustCompile(`\S+`)
+	hyphenated    = regexp.MustCompile(`\w-\w`)
 )
 
 // fold undoes what phones, input methods, mail and chat programs do to text.
 func fold(text string) string {
 	text = norm.NFKC.String(html.UnescapeString(text))
 	text = unescape.Replace(strings.Map(foldRune, text))
-	return wrappedAtDash.ReplaceAllString(text, "$1")
+	return unspaced.ReplaceAllStringFunc(wrappedAtDash.ReplaceAllString(text, "$1"), foldLongDashes)
+}
+
+// foldLongDashes takes them for punctuation if the hyphens beside them have survived, and otherwise for hyphens.
+func foldLongDashes(text string) string {
+	if hyphenated.MatchString(text) {
+		return strings.ReplaceAll(text, longDash, ";")
+	}
+	return strings.ReplaceAll(text, longDash, "-")
 }
 
 // foldRune covers what Unicode's normalisation leaves alone.

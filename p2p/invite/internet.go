@@ -3,7 +3,6 @@ package invite
 import (
 	"fmt"
 	"io"
-	"strings"
 )
 
 const (
@@ -72,21 +71,4 @@ func parseAnyCode(text string) (Invite, error) {
 		return Invite{}, typo("a character of %s-%s-%s is wrong; check it with your friend", symbols[:5], symbols[5:10], symbols[10:])
 	}
 	return to, nil
-}
-
-// endsInWord reports whether text, though it has an internet code's length,
-// reads better as a short code and a word of five letters.
-func endsInWord(text string) bool {
-	words := strings.Fields(text)
-	if _, length := measure(normalize(text)); length != internetSymbols || len(words) < 2 {
-		return false
-	}
-	last, before := words[len(words)-1], strings.Join(words[:len(words)-1], " ")
-	isWord := len(normalize(last)) == groupSymbols && !strings.ContainsAny(last, "0123456789-")
-	if !isWord || strings.HasSuffix(strings.TrimRight(before, "> "), "-") {
-		return false
-	}
-	inCapitals := func(s string) bool { return s == strings.ToUpper(s) }
-	spacedOtherwise := len(words) == 2
-	return spacedOtherwise || inCapitals(last) != inCapitals(before) || neverPrinted.MatchString(last)
 }

@@ -39,7 +39,7 @@ func TestAnInternetCodeIsFoundHoweverItIsPassedOn(t *testing.T) {
 func TestAWordAfterAShortCodeNeverMakesItAnInternetCode(t *testing.T) {
 	for _, with := range internetCodes(200) {
 		short := with.Code.String()
-		for _, text := range []string{short + " thanx", short + " READY", strings.ToLower(short) + " mates", "join " + short + " quick please"} {
+		for _, text := range []string{short + " thanx", "thanx " + short, short + " READY", strings.ToLower(short) + " mates", "join " + short + " quick please"} {
 			if got, err := Parse(text); err != nil || got.String() != short {
 				t.Errorf("%q: %v, %v", text, got, err)
 			}

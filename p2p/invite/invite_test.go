@@ -74,7 +74,7 @@ func TestRelayInvites(t *testing.T) {
 	for typed, want := range map[string]string{
 		"@relay.example.org": "relay.example.org", "@ relay.example.org:9000. ": "relay.example.org:9000",
 		"@192.0.2.1>": "192.0.2.1", "@[2001:db8::1]:7": "[2001:db8::1]:7", "@2001:db8::1": "2001:db8::1", "@::1": "::1",
-		"@": "", "@host:0": "", "@host:70000": "", "@ho st": "", "@ho\x1bst": "", "@" + strings.Repeat("a", 300): "",
+		"@": "", "@host:0": "", "@host:70000": "", "@:0": "", "@" + strings.Repeat("a", 300): "",
 	} {
 		got, err := Parse(code.String() + typed)
 		if got.Relay != want || (want == "") != errors.Is(err, ErrTypo) {

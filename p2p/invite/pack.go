@@ -86,7 +86,7 @@ func readPacked(symbols string, content packable) (length int, ok bool) {
 
 // packedStart is a mark and what follows it, with dashes, spaces or neither. It
 // does not match a word such as "brilliant", or a code that starts like a mark.
-var packedStart = regexp.MustCompile(`(?i)\bB[TR][1IL][—-]+\w|\bB[TR]1(?:\s+\w{6}\b|\w{13})`)
+var packedStart = regexp.MustCompile(`(?i)\bB[TR][1IL]-+\w|\bB[TR]1(?:\s+\w{6}\b|\w{13})`)
 
 // opensPacked reports whether something that pack wrote starts in text, whole or not.
 func opensPacked(text, mark string) bool {

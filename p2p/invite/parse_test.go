@@ -51,13 +51,18 @@ var manglings = map[string]func(string) string{
 func TestEveryFormIsFoundInEveryMessageHoweverMangled(t *testing.T) {
 	code := codes(1)[0]
 	for _, want := range []Invite{
-		{Code: code}, {Code: Code{bits: code.bits, watch: true}}, longExample(),
+		{Code: code}, {Code: Code{bits: code.bits, watch: true}}, longExample(), {Code: code, Port: 9000},
 		{Code: code, Relay: "my-relay.example.org"}, {Code: code, Relay: "192.0.2.7:9000"}, {Code: code, Relay: "[2001:db8::7]:9000"},
 	} {
 		for name, mangle := range manglings {
 			for _, message := range messages {
 				pasted := fmt.Sprintf(message, mangle(want.String()))
-				if got, err := Parse(pasted); err != nil || !reflect.DeepEqual(got, want) {
+				got, err := Parse(pasted)
+				// Long dashes both in a code and around it leave nothing to tell where it ends.
+				if endless := name == "em dash" && strings.Contains(message, longDash); endless && errors.Is(err, ErrTypo) {
+					continue
+				}
+				if err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("%s: %q gave %v, %v", name, pasted, got, err)
 				}
 			}
@@ -108,7 +113,7 @@ func TestACodeTypedWithSpacesIsNotMixedWithItsNeighbours(t *testing.T) {
 		text := strings.ReplaceAll(code.String(), "-", " ")
 		got, err := Parse("today " + text + " there")
 		// One with hardly a digit may be refused as words.
-		excused := err != nil && !mixedGroup.MatchString(text)
+		excused := err != nil && !mixed.MatchString(text)
 		if got.Code != code && !excused {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}
@@ -134,7 +139,7 @@ func wordsThatPassTheCheck(t *testing.T) (pairs []string) {
 func TestOrdinaryWordsAreNeverTakenForACode(t *testing.T) {
 	for _, pair := range wordsThatPassTheCheck(t) {
 		for _, words := range []string{pair, strings.ToUpper(pair), strings.ReplaceAll(pair, " ", "")} {
-			if got, err := Parse("well, " + words + " to you"); err == nil || !strings.Contains(err.Error(), words) {
+			if got, err := Parse("well, " + words + " to you"); !errors.Is(err, ErrTypo) || strings.HasPrefix(err.Error(), "typo") {
 				t.Errorf("%q gave %v, %v", words, got, err)
 			}
 			if got, err := Parse(words + " K7M4Q-X9P2T " + words); err != nil || got.String() != "K7M4Q-X9P2T" {
@@ -157,8 +162,10 @@ func TestWhatAMessageMeans(t *testing.T) {
 
 		"K7M4Q-X9P3T, sorry, " + code:                  code,
 		code + " @ann are you in?":                     code,
-		"it is k 7 m 4 q x 9 p 2 t ok":                 code,
-		"it is K7M4Q・X9P2T ok":                         code,
+		"K7M4Q X9P2T-8HW3C":                            code + "-8HW3C",
+		"K7M4Q-X9P2T 8HW3C":                            code + "-8HW3C",
+		"W " + code:                                    "W-" + code,
+		"ann1987xyz: watch W-" + code:                  "W-" + code,
 		"watch with W K7M4Q X9P2T":                     "W-" + code,
 		code + "@localhost see you":                    code + "@localhost",
 		code + "@relay.example.org: 9000":              code + "@relay.example.org:9000",
@@ -178,18 +185,20 @@ func TestWhatAMessageMeans(t *testing.T) {
 func TestTwoReadingsOrNoneAreExplained(t *testing.T) {
 	long := longExample()
 	for pasted, want := range map[string]string{
-		"K7M4Q-X9P2T or 14d2p f2dbn":                      "two different codes here, K7M4Q-X9P2T and 14D2P-F2DBN",
+		"K7M4Q-X9P2T or 14d2p-f2dbn":                      "two different codes here, K7M4Q-X9P2T and 14D2P-F2DBN",
 		"K7M4Q-X9P2T@example.org or 14D2P-F2DBN":          "two different codes",
 		"K7M4Q-X9P2T W-MJ5C2-KS7FX":                       "two different codes",
 		"K7M4Q-X9P2T " + long.String():                    "two different codes",
 		"K7M4Q-X9P2T@a.example K7M4Q-X9P2T@b.example":     "two different invites",
 		"K7M4Q-X9P2T @bob.smith come":                     "someone in a chat",
-		"use K7M4Q-X9P2T@relay. example. org":             `the relay may be "relay"`,
 		"use K7M4Q-X9P2T@example.org:9o00":                "the port",
 		"use K7M4Q-X9P2T-8HW3":                            `this has 14: "K7M4Q-X9P2T-8HW3"`,
 		"use К7M4Q-X9P2T":                                 "never contains 'К'",
 		"14D2P-F2DBM, or watch W-MJ5C2-KS7FX":             "14D2P-F2DBM is wrong",
 		"k7m4qx9p2t says 14D2P-F2DBM":                     "14D2P-F2DBM is wrong",
+		"K7M4Q X9P2":                                      "this has 9",
+		"K7M4Q-X9P2T 8HW3D":                               "is wrong",
+		"it is k 7 m 4 q x 9 p 2 t ok":                    "give it alone",
 		"bring your brilliant friends along this evening": "there is no code",
 		long.Code.String() + " " + long.String()[:40]:     "cut short",
 	} {

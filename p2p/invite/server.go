@@ -1,13 +1,13 @@
 package invite
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
@@ -38,15 +38,12 @@ var (
 	validName = regexp.MustCompile(`^[\w.-]{1,253}$`)
 	// lookup is IDNA as browsers apply it, with underscores allowed.
 	lookup = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
-	// hyphens puts back what a phone made a long dash of.
-	hyphens = strings.NewReplacer("xn"+longDash, "xn--", longDash, "-")
 	// kanaDash is a long vowel in a Japanese name, which fold took for a dash.
 	kanaDash = regexp.MustCompile(`([\p{Hiragana}\p{Katakana}])-`)
 )
 
 // asciiName returns a folded name as DNS knows it, or as it is if IDNA refuses it.
 func asciiName(name string) string {
-	name = hyphens.Replace(name)
 	if len(name) == utf8.RuneCountInString(name) {
 		return name
 	}
@@ -57,82 +54,44 @@ func asciiName(name string) string {
 }
 
 const (
-	labelPattern = `[\pL\pN_][\pL\pN\pM_—-]*`
-	namePattern  = labelPattern + `(?:\.` + labelPattern + `)*`
+	labelPattern = `[\pL\pN_][\pL\pN\pM_-]*`
 	ipv6Pattern  = `\[[^\]\s]*\]|[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*`
+	hostPattern  = ipv6Pattern + `|` + labelPattern + `(?:\.` + labelPattern + `)*`
 )
 
 var (
-	// atSign may be parted from its code and its relay by spaces, quotes or formatting.
-	atSign = regexp.MustCompile(`^([^\pL\pN@\n]*)@[^\pL\pN\[:]*(?:https?://)?`)
-	// portAlone is the end of CODE@:PORT.
-	portAlone = regexp.MustCompile(`^@(:\d+)`)
-	// hostAtStart is the most that could be a host. Other words may have run into its end.
-	hostAtStart = regexp.MustCompile(`^(?:` + ipv6Pattern + `|` + namePattern + `)`)
-	// personsName is a chat's name with a dot in it, such as ann.lee.
-	personsName = regexp.MustCompile(`^\pL+\.\pL+$`)
+	// atServer is an @, which quotes or formatting may part from its code and its relay, then a host and a port.
+	atServer = regexp.MustCompile(`^[^\pL\pN@\n]*@[^\pL\pN\[:]*(?:https?://)?(` + hostPattern + `)?(?:[>)]?(:[[:alnum:]]+|: \d{4,5}\b))?`)
 	// runOn is a whole name, then words that need no space before them.
-	runOn = regexp.MustCompile(`^([\w—-]+(?:\.[\w—-]+)+)\.?[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]`)
-	// portAtStart may follow the end of a link, or the space that a phone puts after a colon.
-	portAtStart = regexp.MustCompile(`^[>)]?:(\d[[:alnum:]]*|[[:alnum:]]{2,}| \d{4,5}\b)`)
-	// Words that follow a space, or a dot and a space.
-	wordAtStart, sentenceAtStart = regexp.MustCompile(`^ +[\pL\pN]`), regexp.MustCompile(`^\. +\p{Ll}`)
+	runOn = regexp.MustCompile(`^([\w-]+(?:\.[\w-]+)+)\.?[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}].*`)
+	// mention is how a chat names a person, such as @ann or @ann.lee.
+	mention = regexp.MustCompile(` @[\pL\d_]+(\.\pL+)?$`)
 )
 
-// relayAfter reads the relay from the text that follows a code, and returns what
-// is left of that text. If the code is not the first thing in its text, it is
-// inMessage, and more words are to be expected.
-func relayAfter(text string, inMessage bool) (relay, rest string, err error) {
-	at := atSign.FindStringSubmatch(text)
-	if at == nil {
-		return "", text, nil
+// readServer takes any @RELAY or @:PORT from the text that follows v's code, and returns the rest.
+func (v *Invite) readServer(text string) (rest string, err error) {
+	found := atServer.FindStringSubmatch(text)
+	if found == nil {
+		return text, nil
 	}
-	host, port, rest := cutServer(text[len(at[0]):])
-	oneWord := port == "" && !strings.ContainsAny(host, ".:") && !strings.EqualFold(host, "localhost")
-	amongWords := inMessage || normalize(rest) != ""
-	detached := strings.Contains(at[1], " ")
-	if detached && oneWord && amongWords {
-		return "", text, nil // @ann is someone in a chat
+	host, port := strings.TrimRight(runOn.ReplaceAllString(found[1], "$1"), "_-"), strings.ReplaceAll(found[2], " ", "")
+	rest = text[len(found[0]):]
+	switch isMention := mention.MatchString(found[0]); {
+	case isMention && !strings.Contains(host, "."):
+		return text, nil
+	case isMention:
+		return rest, unclear("the relay may be %q, or that may be someone in a chat; give CODE, or CODE@RELAY with no space", host)
+	case host+port == "":
+		return rest, typo("the relay's name is missing after the @")
 	}
-	likeMention := strings.HasSuffix(at[0], " @") && port == "" && personsName.MatchString(host)
-	if likeMention && amongWords {
-		return "", rest, unclear("the relay may be %q, or that may be someone in a chat; give only CODE or CODE@RELAY", host)
-	}
-
-	next, _ := utf8.DecodeRuneInString(rest)
-	brokenByControl := unicode.IsControl(next) && !unicode.IsSpace(next)
-	brokenBySpace := !inMessage && wordAtStart.MatchString(rest)
-	mayGoOn := brokenBySpace || sentenceAtStart.MatchString(rest)
+	_, number, err := SplitServer(cmp.Or(host, "localhost")+port, DefaultPort)
 	switch {
+	case err != nil:
+		return rest, typo("%v", err)
 	case host == "":
-		return "", rest, typo("the relay's name is missing after the @")
-	case brokenByControl:
-		return "", rest, typo("the relay's name is broken by %q after %q", next, host)
-	case oneWord && mayGoOn:
-		return "", rest, unclear("the relay may be %q, or a longer name with a space in it; give only CODE@RELAY", host)
+		*v = Invite{Code: v.Code, Port: number}
+	default:
+		*v = Invite{Code: v.Code, Relay: asciiName(host) + port}
 	}
-	relay = asciiName(host) + port
-	if _, _, err := SplitServer(relay, DefaultPort); err != nil {
-		return "", rest, typo("%v", err)
-	}
-	return relay, rest, nil
-}
-
-// cutServer takes a host and any :PORT from the start of text.
-func cutServer(text string) (host, port, rest string) {
-	host = hostAtStart.FindString(text)
-	if name := runOn.FindStringSubmatch(host); name != nil {
-		host = name[1]
-	}
-	// No top-level domain has a long dash, so there it is punctuation.
-	if lastDot := strings.LastIndex(host, "."); lastDot >= 0 {
-		domain, _, _ := strings.Cut(host[lastDot:], longDash)
-		host = host[:lastDot] + domain
-	}
-	host = strings.TrimRight(host, "._-"+longDash)
-	rest = text[len(host):]
-	if found := portAtStart.FindStringSubmatch(rest); found != nil {
-		port, rest = ":"+strings.TrimSpace(found[1]), rest[len(found[0]):]
-	}
-	return host, port, rest
+	return rest, nil
 }

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"github.com/xrash/smetrics"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
 )
@@ -23,11 +20,11 @@ import (
 // It takes each value from the TOML parser, and not from the decoder above that,
 // whose time grows with the square of the number of keys.
 func decode(text string) (Settings, []unknownKey, error) {
-	doc, err := outline(clean(text))
+	doc, err := outline(text)
 	if err != nil {
 		return Settings{}, nil, err
 	}
-	s := releasedDefault()
+	s := withoutDuelKeys()
 	targets, given := fieldsOf("", reflect.ValueOf(&s).Elem()), map[string]bool{}
 	targets["relay"] = (*relayText)(&s.Relay)
 	var unknown []unknownKey
@@ -35,11 +32,7 @@ func decode(text string) (Settings, []unknownKey, error) {
 		target, known := targets[strings.ToLower(e.name)]
 		switch {
 		case !known:
-			key := unknownKey{e.line, e.name}
-			if meant, ok := doc.slipFor(strings.ToLower(e.name)); ok {
-				return Settings{}, nil, fmt.Errorf("%v; perhaps you mean %s", key, meant)
-			}
-			unknown = append(unknown, key)
+			unknown = append(unknown, unknownKey{e.line, e.name})
 		case given[e.name]:
 			err = fmt.Errorf("%s is set twice", e.name)
 		default:
@@ -91,34 +84,7 @@ func (e entry) store(target any) error {
 	return nil
 }
 
-const (
-	// A string that is never closed counts too, or each quote in it would start another search for its end.
-	stringPattern  = `"""(?s:.*?)(?:"""|$)|'''(?s:.*?)(?:'''|$)|"(?:\\.|[^"\\\r\n])*"?|'[^'\r\n]*'?`
-	commentPattern = `#[^\r\n\x{85}\p{Zl}\p{Zp}\x1a]*`
-)
-
-// token matches what clean must leave as it is, or else one character.
-var token = regexp.MustCompile(stringPattern + `|` + commentPattern + `|\r\n|[^ -~]`)
-
-// clean turns the odd spaces and line ends that web pages and old editors leave
-// into those that TOML knows. Every byte keeps its place, so that what is found in
-// the clean text can be changed in the original.
-func clean(text string) string {
-	const dosEndOfFile = '\x1a'
-	return token.ReplaceAllStringFunc(text, func(found string) string {
-		switch r, size := utf8.DecodeRuneInString(found); {
-		case size < len(found):
-			return found
-		case r == '\r', r == '\u0085', unicode.In(r, unicode.Zl, unicode.Zp):
-			return strings.Repeat(" ", size-1) + "\n"
-		case r == dosEndOfFile, unicode.In(r, unicode.Zs, unicode.Cf):
-			return strings.Repeat(" ", size)
-		}
-		return found
-	})
-}
-
-// An unknownKey may be a later version's.
+// An unknownKey may be a slip, or a later version's.
 type unknownKey struct {
 	line int
 	name string
@@ -130,24 +96,6 @@ func (k unknownKey) String() string {
 
 var settingNames = keyNames("", reflect.TypeFor[Settings]())
 
-// slipFor returns a setting that d lacks, if typed is its name with a letter wrong,
-// two swapped, or up to two lost or added.
-func (d *document) slipFor(typed string) (meant string, ok bool) {
-	const added, lost, wrong, most = 1, 1, 2, 2
-	if _, isValue := d.values[typed]; !isValue {
-		return "", false
-	}
-	for _, known := range settingNames {
-		if _, isSet := d.values[known]; !isSet && smetrics.WagnerFischer(typed, known, added, lost, wrong) <= most {
-			return known, true
-		}
-	}
-	return "", false
-}
-
-// namedByte is how the parser names a character: by its first byte alone.
-var namedByte = regexp.MustCompile(`U\+00[89A-F][0-9A-F]( '.')?`)
-
 // explain words the fault that has stopped a parser, with its line.
 func explain(parser *unstable.Parser) error {
 	broken, ok := errors.AsType[*unstable.ParserError](parser.Error())
@@ -155,21 +103,16 @@ func explain(parser *unstable.Parser) error {
 		return parser.Error()
 	}
 	at := parser.Shape(parser.Range(broken.Highlight)).Start
-	return fmt.Errorf("line %d: %s", at.Line, plain.Line(withTypedCharacter(broken.Message, string(parser.Data()[at.Offset:]))))
-}
-
-// withTypedCharacter mends a cause that names a byte, given the text from the fault on.
-func withTypedCharacter(cause, fromFault string) string {
-	if !namedByte.MatchString(cause) {
-		return cause
+	cause := broken.Message
+	// The parser names a character by its first byte alone.
+	switch found, _ := utf8.DecodeRune(parser.Data()[at.Offset:]); {
+	case at.Offset == len(parser.Data()):
+	case found == 0, found == utf8.RuneError:
+		cause = "this is not UTF-8; save the file as UTF-8"
+	case found == '\r':
+		cause = "this line ends in a carriage return alone; save the file with Unix or Windows line ends"
+	case found >= utf8.RuneSelf:
+		cause = fmt.Sprintf("%#U cannot stand here; type plain spaces, digits and straight quotes", found)
 	}
-	typed, size := utf8.DecodeRuneInString(strings.TrimPrefix(fromFault, `\`))
-	if typed == utf8.RuneError && size == 1 {
-		return "this is not UTF-8; save the file as UTF-8"
-	}
-	cause = namedByte.ReplaceAllLiteralString(cause, fmt.Sprintf("%#U", typed))
-	if unicode.Is(unicode.Quotation_Mark, typed) {
-		cause += `; use straight quotes, ' or "`
-	}
-	return cause
+	return fmt.Errorf("line %d: %s", at.Line, plain.Line(cause))
 }

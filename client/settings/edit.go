@@ -17,10 +17,7 @@ type change struct {
 
 func dotted(table, key string) string { return strings.TrimPrefix(table+"."+key, ".") }
 
-func nameInFile(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-	return name
-}
+func nameInFile(field reflect.StructField) string { return field.Tag.Get("toml") }
 
 // keyNames lists the dotted names of the settings in a table.
 func keyNames(table string, fields reflect.Type) (names []string) {
@@ -55,7 +52,7 @@ func (c change) apply(text string) (string, error) {
 		return "", err
 	}
 	value := strings.TrimSpace(strings.TrimPrefix(string(line), "key = "))
-	doc, err := outline(clean(text))
+	doc, err := outline(text)
 	if err != nil {
 		return "", err
 	}
@@ -84,12 +81,12 @@ func (c change) apply(text string) (string, error) {
 	return insertLine(text, len(text), key+" = "+value), nil
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = regexp.MustCompile(`\r?\n`)
 
 // insertLine adds a line at an offset where one starts or the text ends, with the text's own line end.
 func insertLine(text string, at int, line string) string {
 	newline := cmp.Or(lineEnd.FindString(text), "\n")
-	if atLineStart := at == 0 || clean(text)[at-1] == '\n'; !atLineStart {
+	if atLineStart := at == 0 || text[at-1] == '\n'; !atLineStart {
 		line = newline + line
 	}
 	return text[:at] + line + newline + text[at:]

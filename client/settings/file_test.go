@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func firstRelease() Settings {
+func stored() Settings {
 	s := Default()
 	s.Name, s.Volume, s.Shake, s.Fullscreen = "Zoë", 40, false, true
 	s.Delay, s.Relay = 3, "relay.example.org:7847"
@@ -58,34 +58,34 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"bare delay":       strings.Replace(clean, "'3'", "3", 1),
 		"loose key name":   strings.Replace(clean, "LeftCtrl", "left ctrl", 1),
 	} {
-		if got, err := Load(fileWith(t, content)); err != nil || got != firstRelease() {
+		if got, _, err := Load(fileWith(t, content)); err != nil || got != stored() {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
 }
 
 func TestWhatIsMissingHasItsDefault(t *testing.T) {
-	if got, err := Load(filepath.Join(t.TempDir(), "none.toml")); err != nil || got != Default() {
+	if got, _, err := Load(filepath.Join(t.TempDir(), "none.toml")); err != nil || got != Default() {
 		t.Errorf("no file: got %+v, %v", got, err)
 	}
 	want := Default()
 	want.Player2.Up = 12
-	if got, err := Load(fileWith(t, "[player2]\nup = 'I'")); err != nil || got != want {
+	if got, _, err := Load(fileWith(t, "[player2]\nup = 'I'")); err != nil || got != want {
 		t.Errorf("one key: got %+v, %v", got, err)
 	}
 }
 
 func TestSavedSettingsComeBackAndLeaveNoDraft(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "settings.toml")
-	awkward := firstRelease()
+	awkward := stored()
 	awkward.Name = `"a'\ #[b]`
 	before := Default()
-	for _, want := range []Settings{Default(), firstRelease(), awkward} {
+	for _, want := range []Settings{Default(), stored(), awkward} {
 		if err := Save(path, before, want); err != nil {
 			t.Fatal(err)
 		}
 		before = want
-		if got, err := Load(path); err != nil || got != want {
+		if got, _, err := Load(path); err != nil || got != want {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 	}
@@ -96,14 +96,14 @@ func TestSavedSettingsComeBackAndLeaveNoDraft(t *testing.T) {
 
 func TestOnlyWhatChangedIsSaved(t *testing.T) {
 	path := fileWith(t, contentOf(t, "testdata/v1.toml"))
-	before, want := firstRelease(), firstRelease()
+	before, want := stored(), stored()
 	before.Name = "From a flag"
 	after := before
 	after.Volume, want.Volume = 10, 10
 	if err := Save(path, before, after); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(path); err != nil || got != want {
+	if got, _, err := Load(path); err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -124,7 +124,6 @@ func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 		"\ndelay = 'soon'":                 "line 2: delay must be",
 		"\nrelay = 'http://example.org'":   "line 2: the port of",
 		"\nshake = 'yes'":                  "line 2: ",
-		"\nvolum = 3":                      `line 2: there is no setting called "volum"`,
 		"[player1]\nfire = 'Hyperspace'":   `line 2: no key is called "Hyperspace"`,
 		"[player1]\nfire = 9999":           `line 2: no key is called "9999"`,
 		"[player1]\nfire = 'Escape'":       "line 2: the game keeps Escape",
@@ -140,11 +139,11 @@ func TestABrokenFileIsReportedByLineAndNeverOverwritten(t *testing.T) {
 		strings.Repeat("# filler\n", 1e4):  "too large",
 	} {
 		path := fileWith(t, content)
-		got, err := Load(path)
+		got, _, err := Load(path)
 		if err == nil || !strings.Contains(err.Error(), want) || got != Default() {
 			t.Errorf("%.30q: got %v, want %q and the defaults", content, err, want)
 		}
-		if Save(path, Default(), firstRelease()) == nil || contentOf(t, path) != content {
+		if Save(path, Default(), stored()) == nil || contentOf(t, path) != content {
 			t.Errorf("%.30q was overwritten", content)
 		}
 	}
@@ -186,7 +185,7 @@ func TestStoredSettingsWithTheDuelsKeysOpenWhole(t *testing.T) {
 	want := Default()
 	want.Name, want.Volume, want.Delay, want.Relay, want.LowLatency = "Zoë", 40, 2, "relay.example.org", false
 	want.Player1.Dash, want.Player1.Backtrack, want.Player2.Dash = 9, 21, 98 // F, R and Keypad0
-	if got, notes, err := LoadWithNotes("testdata/v2.toml"); err != nil || len(notes) > 0 || got != want {
+	if got, notes, err := Load("testdata/v2.toml"); err != nil || len(notes) > 0 || got != want {
 		t.Errorf("got %+v, %q, %v", got, notes, err)
 	}
 }

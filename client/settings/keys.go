@@ -17,18 +17,18 @@ var spareKeys = [2]string{
 	"Slash Period Comma Apostrophe Semicolon M L K P O N J 0 9 8 7 U",
 }
 
-// laterKeys are the bindings that the first release's files lack: two for each player.
-func (s *Settings) laterKeys() [4]*device.Key {
+// duelKeys are the bindings that a stored file may lack: two for each player.
+func (s *Settings) duelKeys() [4]*device.Key {
 	return [...]*device.Key{&s.Player1.Dash, &s.Player1.Backtrack, &s.Player2.Dash, &s.Player2.Backtrack}
 }
 
-// laterNames are what the file calls them.
-var laterNames = [4]string{"player1.dash", "player1.backtrack", "player2.dash", "player2.backtrack"}
+// duelKeyNames are what the file calls them.
+var duelKeyNames = [4]string{"player1.dash", "player1.backtrack", "player2.dash", "player2.backtrack"}
 
-// releasedDefault is [Default] without the later keys.
-func releasedDefault() Settings {
+// withoutDuelKeys is [Default], with those left for [Settings.BindMissing].
+func withoutDuelKeys() Settings {
 	s := Default()
-	for _, key := range s.laterKeys() {
+	for _, key := range s.duelKeys() {
 		*key = unbound
 	}
 	return s
@@ -37,13 +37,13 @@ func releasedDefault() Settings {
 // BindMissing gives a dash or a backtrack that has no key its usual one or, if
 // that has another job, a free one near it. It moves no key that is bound.
 func (s *Settings) BindMissing() {
-	usual := new(Default()).laterKeys()
-	for i, key := range s.laterKeys() {
+	usual := new(Default()).duelKeys()
+	for i, key := range s.duelKeys() {
 		if *key == unbound && !s.uses(*usual[i]) {
 			*key = *usual[i]
 		}
 	}
-	for i, key := range s.laterKeys() {
+	for i, key := range s.duelKeys() {
 		for name := range strings.FieldsSeq(spareKeys[i/2]) {
 			var spare device.Key
 			if *key == unbound && spare.UnmarshalText([]byte(name)) == nil && !s.uses(spare) {

@@ -19,7 +19,7 @@ func allKeys(s *Settings) (keys []device.Key) {
 	return keys
 }
 
-func TestNewKeysNeverCollideWithOrMoveThoseOfAnOlderFile(t *testing.T) {
+func TestNewKeysNeverCollideWithOrMoveThoseOfAFileThatLacksThem(t *testing.T) {
 	// The files bind the very keys that the new ones would like.
 	wanted := strings.Fields(spareKeys[0])[:7]
 	wanted = append(wanted, strings.Fields(spareKeys[1])[:7]...)
@@ -43,7 +43,7 @@ func TestNewKeysNeverCollideWithOrMoveThoseOfAnOlderFile(t *testing.T) {
 
 func TestAKeyThatMadeWayStaysWhereThePlayerLearntIt(t *testing.T) {
 	path := fileWith(t, "[player1]\nup = 'E'\n")
-	before, err := Load(path)
+	before, _, err := Load(path)
 	if err != nil || before.Player1.Dash.String() != "F" || before.Player1.Backtrack != device.KeyQ {
 		t.Fatalf("loaded %+v, %v", before.Player1, err)
 	}
@@ -52,31 +52,25 @@ func TestAKeyThatMadeWayStaysWhereThePlayerLearntIt(t *testing.T) {
 	if err := Save(path, before, after); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(path); err != nil || got != after {
+	if got, _, err := Load(path); err != nil || got != after {
 		t.Errorf("loaded %+v, %v", got.Player1, err)
 	}
 }
 
-func TestAFirstSaveHoldsNothingThatTheFirstReleaseRefuses(t *testing.T) {
+func TestAFirstSaveShowsEverySetting(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "settings.toml")
-	if err := Save(path, Default(), firstRelease()); err != nil {
+	if err := Save(path, Default(), stored()); err != nil {
 		t.Fatal(err)
 	}
-	keysIn := func(path string) []string {
-		doc, err := outline(contentOf(t, path))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return slices.Sorted(maps.Keys(doc.values))
-	}
-	if ours, released := keysIn(path), keysIn("testdata/v1.toml"); !slices.Equal(ours, released) {
-		t.Errorf("it sets %q, want %q", ours, released)
+	doc, err := outline(contentOf(t, path))
+	if written := slices.Sorted(maps.Keys(doc.values)); err != nil || !slices.Equal(written, slices.Sorted(slices.Values(settingNames))) {
+		t.Errorf("it sets %q, %v", written, err)
 	}
 }
 
 func TestLowLatencyIsOnUntilItIsSavedOff(t *testing.T) {
 	path := fileWith(t, "name = 'Ann'\n[player1]\nup = 'I'\n")
-	before, err := Load(path)
+	before, _, err := Load(path)
 	if err != nil || !before.LowLatency {
 		t.Fatalf("loaded %+v, %v", before, err)
 	}
@@ -85,7 +79,7 @@ func TestLowLatencyIsOnUntilItIsSavedOff(t *testing.T) {
 	if err := Save(path, before, after); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(path); err != nil || got != after {
+	if got, _, err := Load(path); err != nil || got != after {
 		t.Errorf("loaded %+v, %v", got, err)
 	}
 }

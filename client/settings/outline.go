@@ -36,7 +36,7 @@ func spanOf(node *unstable.Node) span {
 	return span{int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
 }
 
-// outline maps clean text, or says where it stops being TOML.
+// outline maps text, or says where it stops being TOML.
 func outline(text string) (*document, error) {
 	doc := &document{values: map[string]span{}, headerEnds: map[string]int{}, inlineStarts: map[string]int{}, dottedTables: map[string]bool{}}
 	for at, char := range []byte(text) {

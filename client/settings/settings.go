@@ -21,11 +21,9 @@ type Settings struct {
 	Fullscreen bool   `toml:"fullscreen"`
 	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
+	LowLatency bool   `toml:"low_latency" comment:"Whether each frame is drawn just before the monitor shows it."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
-
-	// LowLatency draws each frame just before the monitor shows it.
-	LowLatency bool `toml:"low_latency,omitempty"`
 }
 
 // Keys are the keys that steer one player.
@@ -37,8 +35,8 @@ type Keys struct {
 	Fire  device.Key `toml:"fire"`
 	Lock  device.Key `toml:"lock"`
 
-	Dash      device.Key `toml:"dash,omitempty"`
-	Backtrack device.Key `toml:"backtrack,omitempty"`
+	Dash      device.Key `toml:"dash"`
+	Backtrack device.Key `toml:"backtrack"`
 }
 
 // Default returns the settings of someone who has changed nothing.

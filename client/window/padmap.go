@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -14,10 +16,11 @@ import (
 	"unsafe"
 
 	"github.com/veandco/go-sdl2/sdl"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/internal/textfile"
 )
 
 const (
@@ -111,12 +114,12 @@ func addMapping(line string) bool {
 // loadMappings gives SDL the user's mappings for this system, if there is such a
 // file. SDL's own reader would skip a line that names no system, in silence.
 func loadMappings(path string) error {
-	file, err := textfile.Load(path, maxMappingsBytes)
+	text, err := readMappings(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	var added int
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text), "\n") {
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 		line = strings.TrimSpace(line)
 		platform := linePlatform.FindStringSubmatch(line)
 		forAnotherSystem := platform != nil && !strings.EqualFold(platform[1], sdl.GetPlatform())
@@ -131,4 +134,16 @@ func loadMappings(path string) error {
 		}
 	}
 	return err
+}
+
+func readMappings(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxMappingsBytes+1))
+	if len(text) > maxMappingsBytes {
+		text, err = nil, fmt.Errorf("%s: over %d KiB, which is too large", path, maxMappingsBytes>>10)
+	}
+	return string(text), errors.Join(err, file.Close())
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/backtrack-game/backtrack/internal/textfile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxTextBytes bounds a maze's text. The largest maze takes 2 KiB in UTF-16.
@@ -44,8 +45,8 @@ func (l Layout) String() string {
 	return string(text)
 }
 
-// Read reads and validates a maze written as text, in UTF-8 or UTF-16 and with
-// any line ending. A space is floor too. Blank lines, trailing spaces and an
+// Read reads and validates a maze written as text, in UTF-8 or in UTF-16 with its
+// byte-order mark, and with any line ending. A space is floor too. Blank lines, trailing spaces and an
 // indent that all rows share are ignored. It stops reading after 64 KiB.
 // A fault in the maze is an [*Error] that gives its place in the text.
 // A breakable wall, +, is a wall like any other.
@@ -56,14 +57,18 @@ func Read(r io.Reader) (Grid, error) {
 
 // ReadLayout is [Read], and keeps which walls are breakable.
 func ReadLayout(r io.Reader) (Layout, error) {
-	file, err := textfile.Read(r, maxTextBytes)
-	if errors.Is(err, textfile.ErrTooLarge) {
-		return Layout{}, fmt.Errorf("%w to be a maze", err)
-	}
+	data, err := io.ReadAll(io.LimitReader(r, maxTextBytes+1))
 	if err != nil {
 		return Layout{}, err
 	}
-	d := newDrawing(file.Text)
+	if len(data) > maxTextBytes {
+		return Layout{}, fmt.Errorf("over %d KiB, which is too large to be a maze", maxTextBytes>>10)
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil {
+		return Layout{}, err
+	}
+	d := newDrawing(text)
 	if len(d.rows) == 0 {
 		return Layout{}, errors.New("there is no maze in it: the text is empty")
 	}

@@ -28,29 +28,27 @@ func edit(oldNew ...string) string { return strings.NewReplacer(oldNew...).Repla
 
 func TestMazesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 	crlf := edit("\n", "\r\n")
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		text, err := unicode.UTF16(order, bom).NewEncoder().String(crlf)
+	utf16 := func(order unicode.Endianness) string {
+		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return text
 	}
 	for name, text := range map[string]string{
-		"clean":                clean,
-		"CRLF":                 crlf,
-		"CR":                   edit("\n", "\r"),
-		"BOM":                  "\ufeff" + crlf,
-		"UTF-16 from Notepad":  utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 big-endian":    utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE with no BOM": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE with no BOM": utf16(unicode.BigEndian, unicode.IgnoreBOM),
-		"blank lines":          "\n \n" + edit("\n", "\n\n"),
-		"trailing blanks":      edit("\n", " \t\n"),
-		"no final newline":     strings.TrimSpace(clean),
-		"spaces for floor":     edit(".", " "),
-		"pasted from the web":  edit(".", "\u00a0"),
-		"indented":             "    " + edit("\n", "\n    "),
-		"DOS end of file":      crlf + "\x1a",
+		"clean":               clean,
+		"CRLF":                crlf,
+		"CR":                  edit("\n", "\r"),
+		"BOM":                 "\ufeff" + crlf,
+		"UTF-16 from Notepad": utf16(unicode.LittleEndian),
+		"UTF-16 big-endian":   utf16(unicode.BigEndian),
+		"blank lines":         "\n \n" + edit("\n", "\n\n"),
+		"trailing blanks":     edit("\n", " \t\n"),
+		"no final newline":    strings.TrimSpace(clean),
+		"spaces for floor":    edit(".", " "),
+		"pasted from the web": edit(".", "\u00a0"),
+		"indented":            "    " + edit("\n", "\n    "),
+		"DOS end of file":     crlf + "\x1a",
 	} {
 		if g, err := maze.Read(strings.NewReader(text)); err != nil || g.String() != clean {
 			t.Errorf("%s: got %v\n%v", name, err, g)
@@ -60,21 +58,22 @@ func TestMazesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 
 func TestBadMazesAreRefusedWithPlaceAndCause(t *testing.T) {
 	for want, text := range map[string]string{
-		"line 4, column 8: this row has 7 cells but the first has 8": edit("#..##..#", "#..#..#"),
-		"line 4, column 9: this row has 9 cells":                     edit("#..##..#", "#..###..#"),
-		"line 4, column 1: the outer wall is open":                   edit("#..##..#", "...##..#"),
-		"line 6, column 10: the outer wall is open":                  "\r\n\r\n  " + edit("#..##..#", "#..##...", "\n", "\r\n  "),
-		"line 6, column 7: spawn 2 cannot be reached":                edit("#..##..#", "########"),
-		"line 6, column 2: this floor cannot be reached":             edit("#......#\n#.....2#", "###....#\n#.#...2#"),
-		"line 7, column 8: the maze ends without spawn 2":            edit("2", "."),
-		"line 6, column 7: a second spawn 1":                         edit("2", "1"),
-		"line 2, column 2: unexpected 'P'":                           edit("1", "P"),
-		`line 2, column 2: unexpected '\x1b'`:                        edit("1", "\x1b"),
-		"line 1, column 1: this is not text":                         "\x89PNG\r\n",
-		"line 1, column 32: the maze is 32x7":                        edit("\n", strings.Repeat("#", 24)+"\n"),
-		"line 32, column 1: the maze is 8x35":                        strings.Repeat(clean, 5),
-		"line 3, column 4: the maze is 4x3":                          "####\n#12#\n####",
-		"the text is empty":                                          " \n\n",
+		"line 4, column 8: this row has 7 cells but the first has 8":       edit("#..##..#", "#..#..#"),
+		"line 4, column 9: this row has 9 cells":                           edit("#..##..#", "#..###..#"),
+		"line 4, column 1: the outer wall is open":                         edit("#..##..#", "...##..#"),
+		"line 6, column 10: the outer wall is open":                        "\r\n\r\n  " + edit("#..##..#", "#..##...", "\n", "\r\n  "),
+		"line 6, column 7: spawn 2 cannot be reached":                      edit("#..##..#", "########"),
+		"line 6, column 2: this floor cannot be reached":                   edit("#......#\n#.....2#", "###....#\n#.#...2#"),
+		"line 7, column 8: the maze ends without spawn 2":                  edit("2", "."),
+		"line 6, column 7: a second spawn 1":                               edit("2", "1"),
+		"line 2, column 2: unexpected 'P'":                                 edit("1", "P"),
+		`line 2, column 2: unexpected '\x1b'`:                              edit("1", "\x1b"),
+		"line 1, column 1: this is not text":                               "\x89PNG\r\n",
+		"line 1, column 2: this is not text; save the maze as plain UTF-8": "#\x00#\x00", // UTF-16 with no mark
+		"line 1, column 32: the maze is 32x7":                              edit("\n", strings.Repeat("#", 24)+"\n"),
+		"line 32, column 1: the maze is 8x35":                              strings.Repeat(clean, 5),
+		"line 3, column 4: the maze is 4x3":                                "####\n#12#\n####",
+		"the text is empty":                                                " \n\n",
 	} {
 		if _, err := maze.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -100,7 +99,7 @@ func TestTextRoundTrips(t *testing.T) {
 	})
 }
 
-func TestAMazeFromTheFirstReleaseOpensAndItsSeedStillMakesIt(t *testing.T) {
+func TestAStoredMazeOpensAndItsSeedStillMakesIt(t *testing.T) {
 	saved, err := maze.ReadFile("testdata/v1-seed-1.txt")
 	if err != nil {
 		t.Fatal(err)

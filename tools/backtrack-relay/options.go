@@ -7,15 +7,17 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/internal/textfile"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -26,8 +28,6 @@ const (
 	// defaultDrain lets a round end. A match that is cut off carries on when the relay is back.
 	defaultDrain = 15 * time.Second
 	maxKeyBytes  = 1024
-	// maxKeyFileBytes has room for the longest key in UTF-16.
-	maxKeyFileBytes = 4 * maxKeyBytes
 	// builtIn, in place of a folder, deals the arenas that ship with the game.
 	builtIn = "built-in"
 )
@@ -172,13 +172,18 @@ func (o *options) readKey() (string, error) {
 	case o.key != "":
 		return "", errors.New("give --key or --key-file, not both")
 	}
-	file, err := textfile.Load(o.keyFile, maxKeyFileBytes)
-	if err != nil && !errors.Is(err, textfile.ErrTooLarge) {
+	file, err := os.Open(o.keyFile)
+	if err != nil {
 		return "", fmt.Errorf("reading the key: %w", err)
 	}
-	key := strings.TrimSpace(file.Text)
-	if key == "" || len(key) > maxKeyBytes || strings.ContainsAny(key, "\r\n") {
-		return "", fmt.Errorf("%s must hold one line of 1 to %d bytes: the key", plain.Quote(o.keyFile), maxKeyBytes)
+	const enough = 4 * maxKeyBytes // to tell that a key is too long
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), enough))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", fmt.Errorf("reading the key: %w", err)
+	}
+	key := strings.TrimSpace(string(text))
+	if key == "" || len(key) > maxKeyBytes || strings.ContainsAny(key, "\r\n\x00") {
+		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes, in UTF-8: the key", o.keyFile, maxKeyBytes)
 	}
 	return key, nil
 }

@@ -74,7 +74,7 @@ func (s *setup) loadSettings() {
 	s.Settings = settings.Default()
 	path, err := settings.DefaultPath()
 	if err == nil {
-		s.Settings, s.warnings, err = settings.LoadWithNotes(path)
+		s.Settings, s.warnings, err = settings.Load(path)
 	}
 	if err != nil {
 		s.warnings = append(s.warnings, "Using the default settings: "+err.Error())

@@ -40,7 +40,7 @@ DISPLAY=:$(cat "$work/display")
 export DISPLAY HOME="$work" XDG_CONFIG_HOME="$work" XDG_DATA_HOME="$work" BACKTRACK_BIND=127.0.0.1 BACKTRACK_RELAY=
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
 
-"$program" host --name Cyan --bot fighter --strength hard --mode duel --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
+"$program" host --name Cyan --bot fighter --strength hard --seed 4 --delay 0 --json >"$work/events" 2>/dev/null &
 started="$! $started"
 await grep hosting "$work/events"
 invite=$(sed -n 's/.*"invite":"\([^"]*\)".*/\1/p' "$work/events")

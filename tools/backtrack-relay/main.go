@@ -24,15 +24,13 @@ import (
 	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
-	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
-var release = "0.2.0"
+var release = "0.3.0"
 
 const (
 	// maxHTTPConns bounds the connections to the metrics port.
@@ -45,14 +43,6 @@ func main() {
 	// A log reader that goes away must not take the matches with it.
 	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(run(context.Background(), os.Args, os.Stdout, os.Stderr))
-}
-
-func init() { cli.VersionPrinter = printVersion }
-
-// printVersion leaves standard output the one line that scripts have always read there.
-func printVersion(c *cli.Context) {
-	_, _ = fmt.Fprintf(c.App.Writer, "%s version %s\n", c.App.Name, c.App.Version) // there is nowhere to report a failure
-	_, _ = fmt.Fprintf(c.App.ErrWriter, "It also referees rules %d, the duel.\n", duel.RulesVersion)
 }
 
 // failure is an error that is not the command line's fault.
@@ -76,8 +66,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Name:      "backtrack-relay",
 		Usage:     "introduce, forward and referee Backtrack matches on one UDP port",
 		UsageText: "backtrack-relay [flags]",
-		Version: fmt.Sprintf("%s (protocol %d, rules %d, replay %d)",
-			release, relay.ProtocolVersion, sim.RulesVersion, replay.FormatVersion),
+		Version: fmt.Sprintf("%s (protocol %d, rules %d)", release, relay.ProtocolVersion, duel.RulesVersion),
 		Flags: o.flags(), Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
@@ -121,7 +110,7 @@ func (o *options) serve(ctx context.Context, stderr io.Writer) error {
 		logger.Info("serving /metrics and /healthz", "addr", listener.Addr().String())
 	}
 	logger.Info("listening", "udp", d.Addr().String(), "release", release, "protocol", relay.ProtocolVersion,
-		"rules", sim.RulesVersion, "mazes", mazes, "gated", cfg.Key != invite.RelayKey{})
+		"rules", duel.RulesVersion, "mazes", mazes, "gated", cfg.Key != invite.RelayKey{})
 	logger.LogAttrs(ctx, slog.LevelInfo, "limits", o.limitAttrs()...)
 	logger.Info("give players this line; behind a NAT, put in the public name", "line", hostLine(d.LocalAddrs(), cfg.Key != invite.RelayKey{}))
 	if err := d.Run(ctx, o.drain); err != nil {

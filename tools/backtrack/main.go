@@ -20,14 +20,12 @@ import (
 	"github.com/backtrack-game/backtrack/client/console"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
-	"github.com/backtrack-game/backtrack/sim/replay"
 	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
-var release = "0.2.0"
+var release = "0.3.0"
 
 func main() { os.Exit(run(os.Args)) }
 
@@ -40,18 +38,10 @@ func run(args []string) (status int) {
 	args = commandFirst(app, args)
 	p.console = console.New(os.Stdout, os.Stderr, wantsJSON(args))
 	defer p.console.Close()
-	cli.VersionPrinter = printVersion
 	// The parser adds a help command, which would print a wrong flag raw.
 	app.Setup()
 	app.Command("help").OnUsageError = usageError
 	return p.exitStatus(app.Run(args))
-}
-
-// printVersion leaves standard output the one line that scripts have always read there.
-func printVersion(c *cli.Context) {
-	_, _ = fmt.Fprintf(c.App.Writer, "%s version %s\n", c.App.Name, c.App.Version) // there is nowhere to report a failure
-	_, _ = fmt.Fprintf(c.App.ErrWriter, "It also has rules %d, the duel, whose replays are of record format %d.\n",
-		duel.RulesVersion, record.FormatVersion)
 }
 
 // goodbyePatience is well over the 8 s that a match, its replay and the console may take to end.
@@ -71,7 +61,7 @@ func (p *program) app() *cli.App {
 		Usage:     "a two-player maze duel with rollback netcode",
 		UsageText: "backtrack [flags]           open the menu\nbacktrack COMMAND [flags]",
 		Version: fmt.Sprintf("%s (protocol %d, rules %d, replay %d)",
-			release, p2p.ProtocolVersion, sim.RulesVersion, replay.FormatVersion),
+			release, p2p.ProtocolVersion, duel.RulesVersion, record.FormatVersion),
 		Flags:  menuFlags(),
 		Action: p.menu,
 		Commands: []*cli.Command{

@@ -46,7 +46,7 @@ func BenchmarkMemoryOverGuests(b *testing.B) {
 	const ticks = 10
 	u := newUser(b)
 	u.patience *= 10
-	host := u.start(fmt.Sprint("host --stay --mode duel --ticks ", ticks, headless))
+	host := u.start(fmt.Sprint("host --stay --ticks ", ticks, headless))
 	invite := host.next("hosting").text("invite")
 	for guest := 1; guest <= 200; guest++ {
 		if serve(host, invite, ticks); guest%50 == 0 {

@@ -25,7 +25,7 @@ const (
 // playOnLoopback joins the reference build's duel, with a window if the copy has one, and requires the same last hash.
 func (t trial) playOnLoopback(reference string, headless bool) {
 	flags := []string{"--bind", "127.0.0.1", "--bot", "random", "--json"}
-	host := t.start(reference, append(flags, "host", "--headless", "--mode", "duel", "--ticks", fmt.Sprint(ticks))...)
+	host := t.start(reference, append(flags, "host", "--headless", "--ticks", fmt.Sprint(ticks))...)
 	guestFlags := append([]string{"join", host.next("hosting").Invite, "--record", "guest.btrec"}, flags...)
 	if headless {
 		guestFlags = append(guestFlags, "--headless")

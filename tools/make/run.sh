@@ -23,7 +23,7 @@ start_bot() {
 	: >"$work/bot.json"
 	(
 		export XDG_DATA_HOME="$work"
-		backtrack bot host --headless --mode duel --name Bot "$@" 2>"$work/bot.log"
+		backtrack bot host --headless --name Bot "$@" 2>"$work/bot.log"
 	) &
 	bot=$! invite=''
 	while [ -z "$invite" ]; do

@@ -90,7 +90,7 @@ func byMailbox(w *world) string {
 
 func duelByCode(w *world) string {
 	host, guest := twoHomes(w)
-	c := hostByCode(host, shortMatch, w.addMailbox().flags(), "--mode", "duel")
+	c := hostByCode(host, shortMatch, w.addMailbox().flags())
 	c.joinWith(guest, c.code, c.services...)
 	if mode := c.guest.next("started").Mode; mode != "duel" {
 		w.failf("the guest is playing %q", mode)

@@ -73,7 +73,7 @@ func FuzzSeat(f *testing.F) {
 	ruling := falseRuling(8)
 	mismatch := wire.Marshal(nil, &protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Tick: 5, Since: 5}})
 	for _, message := range []wire.Message{
-		&ruling, &protocol.Fresh{Match: 1}, &protocol.Status{Match: 1, Refereeing: protocol.NeedsDigest, Next: 3},
+		&ruling, &protocol.Fresh{Match: 1}, &protocol.Status{Match: 1, Refereeing: protocol.NeedsVouch, Next: 3},
 		&protocol.Status{Match: 1, Refereeing: protocol.Following, Next: 3},
 		&protocol.Setup{Match: 2}, &protocol.Handover[toy.Input]{}, &protocol.Rematch{Match: 1}, &protocol.Bye{Reason: "timeout", Playing: true},
 		&protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Checkpoint{Match: 1, Snapshot: ruling.Snapshot}, &protocol.Feed{Match: 1, Inputs: [][2]uint32{{1, 2}}},

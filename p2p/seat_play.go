@@ -51,7 +51,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 			Tick: first, Source: source,
 		},
 	}
-	s.match.addGood(session.Simulate(first))
+	s.match.addGood(session.BaseSnapshot(nil))
 	s.memo.Match, s.memo.Guest = setup.Match, setup.Roster.Guest
 	s.move(setUp)
 	s.saveProgress()

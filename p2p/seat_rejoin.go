@@ -16,7 +16,7 @@ func (s *Seat[S, I]) keepTrail() {
 	}
 	// Only an agreement shows that the peer's digests have moved on. They lag if it gets hashes rarely.
 	if base, _, agreed := m.session.Base(); agreed && base > m.trail.Newest().Tick {
-		m.addGood(m.session.Simulate(base))
+		m.addGood(m.session.BaseSnapshot(make([]byte, 0, cap(m.trail.Newest().State))))
 		m.trail = m.trail.Reaching(base - rollback.Tick(rate.Ticks(trail.Span)+s.cfg.HashEvery))
 	}
 	s.saveProgress()
@@ -93,7 +93,7 @@ func (s *Seat[S, I]) savedOf(setup protocol.Setup) *rejoin.Saved {
 	if err != nil {
 		return nil
 	}
-	return rejoin.Of(opening, setup.ID, trail.AddMark(nil, opening.Simulate(0)))
+	return rejoin.Of(opening, setup.ID, trail.AddMark(nil, opening.BaseSnapshot(nil)))
 }
 
 func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, record rollback.Handover[I], start rollback.Snapshot, source Source) *Failure {

@@ -119,8 +119,8 @@ func (s *Seat[S, I]) report() {
 }
 
 func (s *Seat[S, I]) hearStatus(status protocol.Status) {
-	if checkpoint := s.match.repair.HearStatus(s.turn.Now, status, s.relay(), s.match.trail); checkpoint != nil {
-		s.room.SendReliably(checkpoint)
+	if answer := s.match.repair.HearStatus(s.turn.Now, status, s.relay(), s.match.trail); answer != nil {
+		s.room.SendReliably(answer)
 	}
 }
 

@@ -90,14 +90,7 @@ type journal[S any, I rollback.Input] struct {
 func (j *journal[S, I]) attach(cfg p2p.Config[S, I], due func() rollback.Tick) p2p.Config[S, I] {
 	j.game, j.next, cfg.Journal = cfg.Game, cfg.Journal, j
 	if input := cfg.Input; input != nil {
-		cfg.Input = func(state *S) I {
-			given := &j.open.given
-			if rejoined := j.open.match.Source != ""; rejoined && given.inputs == nil {
-				given.first = due()
-			}
-			given.inputs = append(given.inputs, input(state))
-			return given.inputs[len(given.inputs)-1]
-		}
+		cfg.Input = func(state *S) I { return j.give(input(state), due) }
 	}
 	if tamper := cfg.Tamper; tamper != nil {
 		cfg.Tamper = func(tick rollback.Tick, state *S) {
@@ -108,6 +101,15 @@ func (j *journal[S, I]) attach(cfg p2p.Config[S, I], due func() rollback.Tick) p
 		}
 	}
 	return cfg
+}
+
+func (j *journal[S, I]) give(input I, due func() rollback.Tick) I {
+	given := &j.open.given
+	if rejoined := j.open.match.Source != ""; rejoined && given.inputs == nil {
+		given.first = due()
+	}
+	given.inputs = append(given.inputs, input)
+	return input
 }
 
 func (j *journal[S, I]) Begin(match p2p.Started, state *S) {

@@ -56,6 +56,8 @@ func (l *liar[S, I]) say(message wire.Message) []wire.Message {
 		return l.garble(l.plotCheckpoint(duplicate(m)))
 	case *protocol.Report:
 		return l.garble(l.plotReport(duplicate(m)))
+	case *protocol.Vouch:
+		return l.garble(duplicate(m))
 	case *protocol.Greeting:
 		return l.garble(duplicate(m))
 	}

@@ -146,7 +146,7 @@ func (p *Puppet[S, I]) hearStatus(status protocol.Status) {
 	case status.Refereeing == protocol.Following:
 		taken := min(max(int(status.Next-p.from), 0), len(p.unacked))
 		p.refereed, p.from, p.unacked = true, p.from+rollback.Tick(taken), p.unacked[taken:]
-	case status.Refereeing != protocol.NeedsCheckpoint && status.Refereeing != protocol.NeedsDigest:
+	case status.Refereeing != protocol.NeedsCheckpoint && status.Refereeing != protocol.NeedsVouch:
 		p.err = fmt.Errorf("the referee disagrees with room %d by tick %d", p.cfg.Room, p.from)
 	}
 }

@@ -34,9 +34,6 @@ type Report struct {
 	// Inputs are both players' confirmed inputs, for each tick from From on.
 	From   rollback.Tick
 	Inputs [][2]uint32
-	// Vouches is set while the referee asks for it. Start is then the digest of the player's own state at From.
-	Vouches bool
-	Start   rollback.Digest
 	// Base is the last state that the player knows to be good.
 	Base Claim
 	// Disputed is set while the player awaits a snapshot. Dispute is then the
@@ -135,9 +132,6 @@ func (r *Referee) Vouched(player rollback.Player) bool { return r.accounts[playe
 
 // Hear takes one player's report, and simulates every tick that both have now reported.
 func (r *Referee) Hear(player rollback.Player, report Report) {
-	if report.Vouches {
-		r.Vouch(player, report.From, report.Start)
-	}
 	a := &r.accounts[player]
 	if !a.vouched {
 		return

@@ -73,7 +73,7 @@ func TestARefereeStartsOnlyFromAStateWhoseDigestBothReport(t *testing.T) {
 		if r.Hear(rollback.Guest, report); r.Standing() != referee.Unproven || r.Tick() != 10 {
 			t.Errorf("on one player's word, it stands %v at tick %d", r.Standing(), r.Tick())
 		}
-		report.Vouches, report.Start = true, truth(10).Digest()
+		r.Vouch(rollback.Guest, 10, truth(10).Digest())
 		if r.Hear(rollback.Guest, report); r.Standing() != want {
 			t.Errorf("standing %v, want %v", r.Standing(), want)
 		}

@@ -150,6 +150,8 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			m.fetching = true
 		case kind == protocol.KindCheckpoint && m.role != protocol.Watcher:
 			s.hearCheckpoint(now, m, message)
+		case kind == protocol.KindVouch && m.role != protocol.Watcher:
+			s.hearVouch(m, message)
 		case kind == protocol.KindWish && m.role == protocol.Host:
 			s.deal(now, m, message)
 		case kind == protocol.KindReseat && m.role == protocol.Host:

@@ -107,6 +107,17 @@ func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 	r.referee.Vouch(rollback.Player(m.role), c.Snapshot.Tick, c.Snapshot.Digest())
 }
 
+func (s *Server) hearVouch(m *member, message []byte) {
+	var vouch protocol.Vouch
+	if !wire.Unmarshal(message, &vouch) || !m.mayReport() {
+		s.drop(dropNotAllowed)
+		return
+	}
+	if r := m.room; vouch.Match == r.match && r.referee != nil {
+		r.referee.Vouch(rollback.Player(m.role), vouch.Tick, vouch.Digest)
+	}
+}
+
 func (s *Server) stray(r *room) {
 	r.referee = nil
 	r.strays++
@@ -183,7 +194,7 @@ func (r *room) status(player rollback.Player) *protocol.Status {
 	case r.referee.Standing() == referee.InputsDiffer:
 		status.Refereeing = protocol.InputsDiffer
 	case !r.referee.Vouched(player):
-		status.Refereeing, status.Next = protocol.NeedsDigest, r.referee.Tick()
+		status.Refereeing, status.Next = protocol.NeedsVouch, r.referee.Tick()
 	default:
 		status.Refereeing, status.Next = protocol.Following, r.referee.Next(player)
 	}

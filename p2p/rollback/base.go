@@ -1,5 +1,7 @@
 package rollback
 
+import "cmp"
+
 // baseAge is how old the base may get, in ticks. If the peer's hashes do not
 // come, it moves on without them, because the inputs since then must stay in
 // memory. It does so by a fresh simulation, since the live state may be the
@@ -36,6 +38,12 @@ func (b *base[S, I]) own() *Playhead[S, I] {
 func (s *Session[S, I]) Base() (tick Tick, running Running, agreed bool) {
 	b := &s.hashes.base
 	return b.head.Tick, b.head.Running, b.agreed
+}
+
+// BaseSnapshot returns the base, with its state appended to dst.
+func (s *Session[S, I]) BaseSnapshot(dst []byte) Snapshot {
+	b := &s.hashes.base
+	return Snapshot{Tick: b.head.Tick, Running: b.head.Running, State: s.cfg.Game.Encode(dst, cmp.Or(b.borrowed, &b.head.State))}
 }
 
 // agree moves the base to a tick on whose running hash the players agree.

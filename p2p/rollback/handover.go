@@ -36,7 +36,7 @@ func (h Handover[I]) InputsAt(tick Tick) (inputs [2]I, ok bool) {
 // whose last inputs it may never have heard. Repair any mismatch first.
 func (s *Session[S, I]) Handover(from Snapshot) Handover[I] {
 	if from.Tick < max(s.local.next, s.remote.next)-MaxHandoverInputs {
-		from = s.Simulate(s.hashes.base.tick())
+		from = s.BaseSnapshot(nil)
 	}
 	h := Handover[I]{Epoch: s.hashes.epoch, Base: from, Tick: max(s.tick, s.start.from)}
 	h.Inputs[s.cfg.Player] = s.local.since(nil, from.Tick)

@@ -63,9 +63,6 @@ func (s *Session[S, I]) RepairOverdue() bool {
 // the confirmed inputs and the end of the match allow. Whatever has gone wrong
 // with the live state since the base is not in the result.
 func (s *Session[S, I]) Simulate(tick Tick) Snapshot {
-	if tick <= s.hashes.base.tick() {
-		return s.hashes.base.own().Snapshot()
-	}
 	fresh := s.hashes.base.own().Clone()
 	fresh.playTo(min(tick, s.confirmed), s.inputs)
 	return fresh.Snapshot()

@@ -52,6 +52,7 @@ const (
 	KindWish
 	KindDealt
 	KindCheckpoint
+	KindVouch
 	KindFetch
 	KindRuling
 	KindReseat

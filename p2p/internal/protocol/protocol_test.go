@@ -20,7 +20,7 @@ import (
 func blanks() []wire.Message {
 	return []wire.Message{
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
-		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
+		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Vouch{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Fresh{}, &Rematch{}, &Bye{},
 		&Letter{}, &Read{}, &GuestWish{}, &Reseat{}, &Placard{}, &Switch{},
 	}
@@ -99,7 +99,7 @@ func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
 	}
 	claim := referee.Claim{Tick: math.MaxInt32}
 	for _, m := range []wire.Message{
-		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Vouches: true, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
+		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
 		&Feed{Match: math.MaxUint32, From: math.MaxInt32, Inputs: inputs},
 		&Enter{HasRoster: true, Game: string(bytes.Repeat([]byte("x"), 1000))},
 	} {
@@ -130,7 +130,7 @@ func FuzzUnmarshal(f *testing.F) {
 func TestTheLargestReportThatIsSentFitsANarrowTunnel(t *testing.T) {
 	const tunnel, headers = 928, 48
 	claim := referee.Claim{Tick: math.MaxInt32}
-	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Vouches: true, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
+	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
 	for i := range uint32(MaxTicks) {
 		report.Inputs = append(report.Inputs, [2]uint32{math.MaxUint32 - i, math.MaxUint32 - i})
 	}

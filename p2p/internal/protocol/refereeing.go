@@ -57,6 +57,23 @@ func (m *Checkpoint) Fields(c *wire.Codec) {
 	wire.RunsOfBoth(c, &m.Inputs, MaxCheckpointTicks)
 }
 
+// Vouch is the digest of a player's own state at the tick where the referee starts.
+type Vouch struct {
+	Match  Match
+	Tick   rollback.Tick
+	Digest rollback.Digest
+}
+
+// Kind implements [wire.Message].
+func (*Vouch) Kind() wire.Kind { return KindVouch }
+
+// Fields implements [wire.Message].
+func (m *Vouch) Fields(c *wire.Codec) {
+	wire.Uint(c, &m.Match)
+	wire.Uint(c, &m.Tick)
+	c.Array(m.Digest[:])
+}
+
 // Report carries a player's confirmed inputs to the referee. Status answers it.
 type Report struct {
 	Match Match
@@ -74,9 +91,6 @@ func (m *Report) Fields(c *wire.Codec) {
 		wire.Uint(c, &m.Epoch)
 		claimFields(c, &m.Dispute)
 	}
-	if c.Bool(&m.Vouches); m.Vouches {
-		c.Array(m.Start[:])
-	}
 	wire.Uint(c, &m.From)
 	pairsField(c, &m.Inputs)
 }
@@ -93,8 +107,8 @@ type Refereeing uint8
 const (
 	// NeedsCheckpoint means that there is no referee yet.
 	NeedsCheckpoint Refereeing = iota
-	// NeedsDigest means that there is one, which starts at Status.Next if this player's state there is the same.
-	NeedsDigest
+	// NeedsVouch means that there is one, which starts at Status.Next once this player has vouched for that.
+	NeedsVouch
 	// Following means that it wants the inputs from Status.Next on.
 	Following
 	// Strayed is NeedsCheckpoint after a referee went wrong.

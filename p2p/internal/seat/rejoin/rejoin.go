@@ -54,11 +54,12 @@ func (s *Saved) Fields(c *wire.Codec) {
 func Of[S any, I rollback.Input](session *rollback.Session[S, I], matchID uint64, marks []trail.Mark) *Saved {
 	confirmed := session.Confirmed()
 	saved := &Saved{MatchID: matchID, Marks: marks, Played: session.NextInput()}
-	saved.Since = max(marks[0].Tick, saved.Played-rollback.MaxHandoverInputs)
-	for tick := saved.Since; tick < confirmed; tick++ {
-		inputs, _ := session.InputsAt(tick) // a session keeps more than a handover holds
-		for player, input := range inputs {
-			saved.Inputs[player] = append(saved.Inputs[player], uint32(input))
+	saved.Since = min(max(marks[0].Tick, saved.Played-rollback.MaxHandoverInputs), confirmed)
+	for player := range saved.Inputs {
+		saved.Inputs[player] = make([]uint32, confirmed-saved.Since)
+		for i := range saved.Inputs[player] {
+			inputs, _ := session.InputsAt(saved.Since + rollback.Tick(i)) // a session keeps more than a handover holds
+			saved.Inputs[player][i] = uint32(inputs[player])
 		}
 	}
 	return saved

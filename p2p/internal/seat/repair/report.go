@@ -6,6 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -22,9 +23,8 @@ const (
 
 // reporter keeps the relay's referee up to date.
 type reporter struct {
-	next       rollback.Tick    // the referee has this side's account up to here
-	start      *rollback.Digest // of this side's state at next, while the referee asks for it
-	moving     bool             // its last answer showed it catching up
+	next       rollback.Tick // the referee has this side's account up to here
+	moving     bool          // its last answer showed it catching up
 	refereeing protocol.Refereeing
 	report     pace.Every
 	checkpoint pace.Every
@@ -77,9 +77,7 @@ func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 		report.Disputed, report.Epoch = true, d.mine.Epoch
 		report.Dispute = referee.Claim{Tick: d.mine.Tick, Running: d.mine.Running}
 	}
-	if start := r.reporter.start; start != nil {
-		report.Vouches, report.Start = true, *start
-	}
+	report.Inputs = make([][2]uint32, 0, protocol.MaxTicks)
 	for tick := report.From; len(report.Inputs) < protocol.MaxTicks && r.reporter.refereeing != protocol.Unwanted; tick++ {
 		inputs, ok := r.session.InputsAt(tick)
 		if !ok {
@@ -91,61 +89,62 @@ func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 }
 
 func (r *Repair[S, I]) reportPeriod(relay Relay) time.Duration {
-	hasReferee := r.reporter.refereeing == protocol.Following || r.reporter.refereeing == protocol.NeedsDigest
+	hasReferee := r.reporter.refereeing == protocol.Following || r.reporter.refereeing == protocol.NeedsVouch
 	if relay.Silent || !hasReferee {
 		return reportEvery
 	}
 	behind := r.session.Confirmed() - r.reporter.next
 	lacksTheEnd := behind > 0 && r.session.Over()
 	catchingUp := behind > protocol.MaxTicks && r.reporter.moving
-	if r.dispute != nil || r.reporter.start != nil || lacksTheEnd || catchingUp {
+	if r.dispute != nil || r.reporter.refereeing == protocol.NeedsVouch || lacksTheEnd || catchingUp {
 		return urgentEvery
 	}
 	return reportEvery
 }
 
-// HearStatus takes the answer to a report, and returns a checkpoint if the referee needs one.
+// HearStatus takes the answer to a report, and returns what the referee needs in order to start, or nil.
 // good is the match's last few good states.
-func (r *Repair[S, I]) HearStatus(now time.Time, status protocol.Status, relay Relay, good trail.Trail) *protocol.Checkpoint {
+func (r *Repair[S, I]) HearStatus(now time.Time, status protocol.Status, relay Relay, good trail.Trail) wire.Message {
 	if status.Match != r.match {
 		return nil
 	}
-	if r.canFollow(status, good) || !relay.Idle || !r.reporter.checkpoint.Due(now, checkpointEvery) {
-		return nil
-	}
-	r.reporter.next, _, _ = r.session.Base()
-	snapshot := r.session.Simulate(r.reporter.next)
-	if len(snapshot.State) > protocol.MaxState {
-		return nil // it has outgrown every relay
-	}
-	return &protocol.Checkpoint{Match: r.match, Snapshot: snapshot}
-}
-
-// canFollow notes what the referee wants, and reports false if it must start again from a checkpoint.
-func (r *Repair[S, I]) canFollow(status protocol.Status, good trail.Trail) bool {
 	told := &r.reporter
-	asksAgain := told.start != nil && status.Next == told.next
-	if told.refereeing = status.Refereeing; status.Refereeing != protocol.NeedsDigest {
-		told.start = nil
-	}
+	told.refereeing = status.Refereeing
 	switch status.Refereeing {
 	case protocol.NeedsCheckpoint, protocol.Strayed:
-		return false
-	case protocol.NeedsDigest:
-		if !asksAgain {
-			told.next, told.start = status.Next, r.digestAt(status.Next, good)
+		return r.checkpoint(now, relay)
+	case protocol.NeedsVouch:
+		if told.next = status.Next; !relay.Idle {
+			return nil
 		}
-		return told.start != nil
+		if vouch := r.vouch(status.Next, good); vouch != nil {
+			return vouch
+		}
+		return r.checkpoint(now, relay)
 	case protocol.Following:
 		told.next, told.moving = status.Next, status.Next > told.next
-		_, kept := r.session.InputsAt(told.next)
-		return kept || told.next >= r.session.Confirmed()
+		// A referee that is further behind than this side remembers must start again.
+		if _, kept := r.session.InputsAt(told.next); !kept && told.next < r.session.Confirmed() {
+			return r.checkpoint(now, relay)
+		}
 	}
-	return true
+	return nil
 }
 
-// digestAt returns that of this side's fresh state at tick, or nil if that is out of reach.
-func (r *Repair[S, I]) digestAt(tick rollback.Tick, good trail.Trail) *rollback.Digest {
+// checkpoint returns the base, unless another is on its way, or the state has outgrown every relay.
+func (r *Repair[S, I]) checkpoint(now time.Time, relay Relay) wire.Message {
+	if !relay.Idle || !r.reporter.checkpoint.Due(now, checkpointEvery) {
+		return nil
+	}
+	base := r.session.BaseSnapshot(nil)
+	if r.reporter.next = base.Tick; len(base.State) > protocol.MaxState {
+		return nil
+	}
+	return &protocol.Checkpoint{Match: r.match, Snapshot: base}
+}
+
+// vouch returns the digest of this side's fresh state at tick, unless that is out of reach.
+func (r *Repair[S, I]) vouch(tick rollback.Tick, good trail.Trail) wire.Message {
 	if good = good.UpTo(tick); len(good) == 0 {
 		return nil
 	}
@@ -153,5 +152,5 @@ func (r *Repair[S, I]) digestAt(tick rollback.Tick, good trail.Trail) *rollback.
 	if !ok {
 		return nil
 	}
-	return new(state.Digest())
+	return &protocol.Vouch{Match: r.match, Tick: tick, Digest: state.Digest()}
 }

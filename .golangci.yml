@@ -94,4 +94,4 @@ linters:
         path: '_test\.go$'
       - linters: [forbidigo]
         text: "state machine: "
-        path-except: '^(sim/|p2p/((seat[^/]*|spectator|phase|lifecycle|entry|progress)\.go|(rollback|referee|relay|netsim|datagram|internal/(seat|link|secure|relayclient|protocol|binding|pace|stream|bulk|pack|rendezvous|dht|bencode))/))'
+        path-except: '^(sim/|p2p/((seat[^/]*|spectator|phase|lifecycle|entry|progress)\.go|(rollback|referee|relay|netsim|datagram|internal/(seat|protocol|pace|pack|transport/(link|secure|relayclient|stream|bulk)|traverse/(reach|binding|rendezvous|dht|bencode)))/))'

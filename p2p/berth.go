@@ -6,8 +6,8 @@ import (
 	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/channels"
-	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/p2p/udp"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/pump"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/pump"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

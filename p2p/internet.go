@@ -1,7 +1,7 @@
 package p2p
 
 import (
-	"github.com/backtrack-game/backtrack/p2p/internal/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 )
 
 // DefaultMailbox is magic-wormhole's public server.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/inuse"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )

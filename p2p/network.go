@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/link"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

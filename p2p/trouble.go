@@ -1,6 +1,6 @@
 package p2p
 
-import "github.com/backtrack-game/backtrack/p2p/internal/seat/reach"
+import "github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 
 const (
 	noPathAdvice     = "swap who hosts, forward the host's UDP port on their router, or use a relay"

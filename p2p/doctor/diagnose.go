@@ -12,9 +12,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/internal/binding"
-	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/internal/channels"
-	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )

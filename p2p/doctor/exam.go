@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 

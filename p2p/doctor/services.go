@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/internal/channels"
-	"github.com/backtrack-game/backtrack/p2p/internal/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )

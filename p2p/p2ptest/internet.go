@@ -8,9 +8,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/dht"
-	"github.com/backtrack-game/backtrack/p2p/internal/dht/dhtsim"
-	"github.com/backtrack-game/backtrack/p2p/internal/mailbox/mailboxsim"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht/dhtsim"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox/mailboxsim"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
-	"github.com/backtrack-game/backtrack/p2p/internal/stream"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )

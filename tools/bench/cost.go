@@ -69,7 +69,7 @@ func allocations() (core, seat int64) {
 }
 
 var (
-	corePackages  = regexp.MustCompile(`backtrack/(sim|sim/\w+|p2p/rollback|p2p/internal/link)\.`)
+	corePackages  = regexp.MustCompile(`backtrack/(sim|sim/\w+|p2p/rollback|p2p/internal/transport/link)\.`)
 	ratioLine     = regexp.MustCompile(`([\d.]+) x-classic`)
 	benchmarkLine = regexp.MustCompile(`BenchmarkRollback8/(\w+)\S*\s+\d+\s+([\d.]+) ns/op\s+([\d.]+) x-yardstick`)
 )

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/p2p/internal/bulk"
-	"github.com/backtrack-game/backtrack/p2p/internal/secure"
-	"github.com/backtrack-game/backtrack/p2p/internal/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/bulk"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/bulk"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/pack"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/bulk"
 )
 
 // Office sends or receives the one parcel of one channel. The zero value does neither.

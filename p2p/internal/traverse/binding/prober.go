@@ -1,0 +1,149 @@
+package binding
+
+import (
+	"io"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/pion/stun/v4"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+)
+
+const (
+	// keepAliveEvery is half the shortest idle timeout seen on home routers
+	// (30 s), and the retries of one request fit in the other half.
+	keepAliveEvery = 15 * time.Second
+	// patience is how long the first answers are waited for: four tries.
+	patience = 1500 * time.Millisecond
+)
+
+// Result is what one server saw.
+type Result struct {
+	Server netip.AddrPort
+	// Public is the zero address until the server answers.
+	Public netip.AddrPort
+	RTT    time.Duration
+}
+
+// Prober asks STUN servers for this socket's public address, and goes on
+// asking, which keeps the NAT's mapping alive and notices if it changes.
+type Prober struct {
+	random  io.Reader
+	out     *datagram.Outbox
+	queries []query
+	started time.Time
+}
+
+type query struct {
+	Result
+	id         [stun.TransactionIDSize]byte
+	open       bool
+	sent, next time.Time
+	wait       time.Duration
+}
+
+// NewProber returns a prober that sends through out.
+func NewProber(servers []netip.AddrPort, random io.Reader, out *datagram.Outbox) *Prober {
+	p := &Prober{random: random, out: out}
+	for _, server := range servers {
+		p.queries = append(p.queries, query{Result: Result{Server: server}})
+	}
+	return p
+}
+
+// Refresh asks every server again at once.
+func (p *Prober) Refresh() {
+	for i := range p.queries {
+		p.queries[i].next, p.queries[i].open = time.Time{}, false
+	}
+}
+
+// Advance sends the requests that are due. Waits double up to the keep-alive period.
+func (p *Prober) Advance(turn *pace.Turn) {
+	now := turn.Now
+	if p.started.IsZero() {
+		p.started = now
+	}
+	for i := range p.queries {
+		q := &p.queries[i]
+		if !turn.Reached(q.next) {
+			continue
+		}
+		if !q.open {
+			secure.Fill(p.random, q.id[:])
+			q.open, q.wait = true, pace.FirstRetry
+		}
+		q.sent, q.next, q.wait = now, now.Add(q.wait), min(2*q.wait, keepAliveEvery)
+		turn.WakeBy(q.next)
+		p.out.Add(datagram.Datagram{Remote: q.Server, Data: stun.MustBuild(stun.NewTransactionIDSetter(q.id), stun.BindingRequest).Raw})
+	}
+}
+
+// Receive reports whether d answered an open request.
+func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
+	i := slices.IndexFunc(p.queries, func(q query) bool { return q.open && q.Server == d.Remote })
+	if i < 0 {
+		return false
+	}
+	q := &p.queries[i]
+	var mapped stun.XORMappedAddress
+	m, ok := parse(d.Data)
+	if !ok || m.Type != stun.BindingSuccess || m.TransactionID != q.id || mapped.GetFrom(m) != nil {
+		return false
+	}
+	ip, ok := netip.AddrFromSlice(mapped.IP)
+	if !ok {
+		return false
+	}
+	public := netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port))
+	if moved := q.Public.IsValid() && q.Public != public; moved {
+		p.forget(now)
+	}
+	q.Public, q.RTT = public, now.Sub(q.sent)
+	q.open, q.next = false, now.Add(keepAliveEvery)
+	return true
+}
+
+// forget asks every server afresh. What they saw before a move would make any NAT look strict.
+func (p *Prober) forget(now time.Time) {
+	for i, q := range p.queries {
+		p.queries[i] = query{Result: Result{Server: q.Server}}
+	}
+	p.started = now
+}
+
+// Settled reports whether every server has answered, or has had its time.
+func (p *Prober) Settled(turn *pace.Turn) bool {
+	if !slices.ContainsFunc(p.queries, func(q query) bool { return !q.Public.IsValid() }) {
+		return true
+	}
+	return !p.started.IsZero() && turn.Waited(p.started, patience)
+}
+
+// Results returns what each server has seen.
+func (p *Prober) Results() []Result {
+	var results []Result
+	for _, q := range p.queries {
+		results = append(results, q.Result)
+	}
+	return results
+}
+
+// Strict reports whether two servers of one family saw different addresses:
+// the mark of a NAT that maps each destination anew.
+func Strict(results []Result) bool {
+	for _, a := range results {
+		for _, b := range results {
+			bothAnswered := a.Public.IsValid() && b.Public.IsValid()
+			sameFamily := a.Public.Addr().Is4() == b.Public.Addr().Is4()
+			if bothAnswered && sameFamily && a.Public != b.Public {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package channels
+
+import (
+	"context"
+	"crypto/rand"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+const (
+	// tryAgainAfter is the wait after a socket could not be opened or a name did not resolve, as when the machine is offline.
+	tryAgainAfter = 30 * time.Second
+	// addrsPerName leaves room for each bootstrap name, and gets past one dead address.
+	addrsPerName = 2
+	// saveAfter is when good nodes are first saved, in case the program is killed.
+	saveAfter = 5 * time.Second
+	// readPause, after each datagram, keeps nodes that flood from taking a core.
+	readPause = time.Millisecond
+)
+
+// dhtChannel gives a client a socket for as long as it has something to do.
+type dhtChannel struct {
+	bootstrap []string
+	bind      netip.Addr
+	cache     nodeCache
+
+	mutex   sync.Mutex
+	client  *dht.Client
+	keys    *rendezvous.Keys
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+func newDHT(cfg Config, bind netip.Addr) *dhtChannel {
+	if bind.IsUnspecified() {
+		bind = netip.IPv4Unspecified()
+	}
+	return &dhtChannel{bootstrap: cfg.DHT, bind: bind, cache: newNodeCache(cfg), client: dht.New(rand.Reader), stop: func() {}}
+}
+
+func (c *dhtChannel) Ask(request rendezvous.Request) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.client.Ask(request)
+	if request.Keys == c.keys {
+		return
+	}
+	c.stop()
+	if c.keys = request.Keys; c.keys != nil {
+		var ctx context.Context
+		ctx, c.stop = context.WithCancel(context.Background())
+		c.running.Go(func() { c.run(ctx) })
+	}
+}
+
+func (c *dhtChannel) News() (news rendezvous.News) {
+	c.locked(func() { news = c.client.News() })
+	return news
+}
+
+func (c *dhtChannel) Close() {
+	c.Ask(rendezvous.Request{})
+	c.running.Wait()
+}
+
+func (c *dhtChannel) locked(f func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	f()
+}
+
+func (c *dhtChannel) run(ctx context.Context) {
+	socket, err := udp.Listen(c.bind, 0)
+	for ; err != nil; socket, err = udp.Listen(c.bind, 0) {
+		if !waitToTryAgain(ctx) {
+			return // meanwhile the channel does not answer, which is told as that
+		}
+	}
+	context.AfterFunc(ctx, func() { _ = socket.Close() }) // UDP has nothing to flush
+	remembered := c.cache.load()
+	c.locked(func() { c.client.AddGoodNodes(remembered) })
+	for _, name := range c.bootstrap {
+		c.running.Go(func() { c.resolve(ctx, socket, name) })
+	}
+	saved := time.AfterFunc(saveAfter, c.save)
+	_ = socket.Run(&dhtMachine{channel: c}, func() bool { return true }) // it ends only by Close
+	saved.Stop()
+	c.save()
+}
+
+func (c *dhtChannel) resolve(ctx context.Context, socket *udp.Socket, name string) {
+	host, port, _ := invite.SplitServer(name, dhtPort) // Config.Check has passed it
+	for {
+		if addrs, err := socket.Resolve(ctx, host, port); err == nil {
+			c.locked(func() { c.client.AddBootstrap(addrs[:min(len(addrs), addrsPerName)]...) })
+			return
+		}
+		if !waitToTryAgain(ctx) {
+			return
+		}
+	}
+}
+
+// waitToTryAgain reports false if ctx ends first.
+func waitToTryAgain(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(tryAgainAfter):
+		return true
+	}
+}
+
+func (c *dhtChannel) save() {
+	var good []dht.Node
+	c.locked(func() { good = c.client.GoodNodes() })
+	c.cache.save(good)
+}
+
+// dhtMachine is the client, as one socket's goroutine sees it.
+type dhtMachine struct {
+	channel *dhtChannel
+	out     datagram.Outbox
+}
+
+func (m *dhtMachine) Receive(now time.Time, d datagram.Datagram) {
+	m.channel.locked(func() { m.channel.client.Receive(now, d) })
+	time.Sleep(readPause)
+}
+
+func (m *dhtMachine) Advance(now time.Time) (_ []datagram.Datagram, wake time.Time) {
+	m.channel.locked(func() {
+		var send []datagram.Datagram
+		send, wake = m.channel.client.Advance(now)
+		for _, d := range send {
+			m.out.Add(d)
+		}
+	})
+	return m.out.Take(), wake
+}

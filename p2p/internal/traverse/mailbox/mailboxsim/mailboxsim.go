@@ -1,0 +1,173 @@
+// Package mailboxsim models a magic-wormhole mailbox server, and a connection
+// to it on a simulated network's clock.
+package mailboxsim
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+)
+
+// Server keeps mailboxes. The zero value is ready.
+type Server struct {
+	// Down breaks every simulated connection, and refuses new ones.
+	Down bool
+	// Frames counts what the server has been sent.
+	Frames int
+
+	boxes map[string]*box
+}
+
+type box struct {
+	messages  []mailbox.Frame
+	open      map[string]bool // by side
+	listeners []*Conn
+}
+
+// Mailboxes returns how many have not been closed by all who opened them.
+func (s *Server) Mailboxes() int { return len(s.boxes) }
+
+// Conn is the server's end of a connection.
+type Conn struct {
+	server     *Server
+	send       func(mailbox.Frame)
+	side, name string
+}
+
+// Accept opens a connection, whose frames go to send.
+func (s *Server) Accept(send func(mailbox.Frame)) *Conn {
+	send(mailbox.Frame{Type: "welcome"})
+	return &Conn{server: s, send: send}
+}
+
+// Receive takes one of the client's frames.
+func (c *Conn) Receive(frame mailbox.Frame) {
+	c.server.Frames++
+	b := c.server.boxes[c.name]
+	switch {
+	case frame.Type == "ping":
+		c.send(mailbox.Frame{Type: "pong"})
+	case frame.Type == "bind":
+		c.side = frame.Side
+	case frame.Type == "open" && c.side != "":
+		c.open(frame.Mailbox)
+	case frame.Type == "add" && b != nil:
+		message := mailbox.Frame{Type: "message", Side: c.side, Phase: frame.Phase, Body: frame.Body}
+		b.messages = append(b.messages, message)
+		for _, listener := range b.listeners {
+			listener.send(message)
+		}
+	case frame.Type == "close" && b != nil:
+		c.Drop()
+		if delete(b.open, c.side); len(b.open) == 0 {
+			delete(c.server.boxes, c.name)
+		}
+		c.send(mailbox.Frame{Type: "closed"})
+	default:
+		c.send(mailbox.Frame{Type: "error"})
+	}
+}
+
+func (c *Conn) open(name string) {
+	s := c.server
+	if s.boxes == nil {
+		s.boxes = map[string]*box{}
+	}
+	if s.boxes[name] == nil {
+		s.boxes[name] = &box{open: map[string]bool{}}
+	}
+	b := s.boxes[name]
+	c.name, b.open[c.side], b.listeners = name, true, append(b.listeners, c)
+	for _, message := range b.messages {
+		c.send(message)
+	}
+}
+
+// Drop is the connection's end, with the mailbox left as it is.
+func (c *Conn) Drop() {
+	if b := c.server.boxes[c.name]; b != nil {
+		b.listeners = slices.DeleteFunc(b.listeners, func(listener *Conn) bool { return listener == c })
+	}
+}
+
+const (
+	// stepEvery is the grain of a Channel's time, and the delay of a frame each way.
+	stepEvery = 50 * time.Millisecond
+	// dialTakes is three round trips, for TCP, TLS and the upgrade.
+	dialTakes = 6 * stepEvery
+)
+
+// Channel is a [rendezvous.Channel] that runs the real protocol against a
+// Server. Add it to the network as a [datagram.Machine]; it only uses the clock.
+type Channel struct {
+	Server *Server
+
+	request rendezvous.Request
+	news    rendezvous.News
+	step    pace.Every
+	dialled time.Time
+
+	conn     *Conn // nil unless connected
+	session  mailbox.Session
+	up, down []mailbox.Frame
+}
+
+// Ask implements [rendezvous.Channel].
+func (c *Channel) Ask(request rendezvous.Request) {
+	if request.Keys != c.request.Keys {
+		if c.conn != nil && !c.Server.Down {
+			c.conn.Receive(mailbox.Farewell())
+		}
+		c.disconnect()
+		c.news = rendezvous.News{}
+	}
+	c.request = request
+}
+
+// News implements [rendezvous.Channel].
+func (c *Channel) News() rendezvous.News { return c.news.Take() }
+
+func (c *Channel) disconnect() {
+	if c.conn != nil {
+		c.conn.Drop()
+	}
+	c.conn, c.session, c.up, c.down, c.dialled = nil, mailbox.Session{}, nil, nil, time.Time{}
+	c.news.Stored = 0
+}
+
+// Receive implements [datagram.Machine].
+func (*Channel) Receive(time.Time, datagram.Datagram) {}
+
+// Advance implements [datagram.Machine].
+func (c *Channel) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+	turn := pace.NewTurn(now, stepEvery)
+	switch {
+	case c.request.Keys == nil || c.Server.Down || c.session.Failed():
+		c.disconnect()
+	case c.dialled.IsZero():
+		c.dialled = now
+	case turn.Waited(c.dialled, dialTakes) && turn.Every(&c.step, stepEvery):
+		c.exchange(&turn)
+	}
+	return nil, turn.Wake
+}
+
+func (c *Channel) exchange(turn *pace.Turn) {
+	if c.conn == nil {
+		c.conn = c.Server.Accept(func(frame mailbox.Frame) { c.down = append(c.down, frame) })
+	}
+	for _, frame := range c.down {
+		data, _ := json.Marshal(frame) // it is all strings and numbers
+		c.session.Receive(data, &c.news)
+	}
+	c.down = nil
+	for _, frame := range c.up {
+		c.conn.Receive(frame)
+	}
+	c.up = c.session.Advance(turn, c.request)
+}

@@ -1,0 +1,198 @@
+package reach
+
+import (
+	"net/netip"
+	"reflect"
+	"time"
+
+	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// With an internet code, the players call each other whenever they are out of touch:
+//
+//	host:  publishes a call
+//	guest: reads it, primes its own NAT with knocks that go no further, and publishes an answer
+//	host:  reads the answer, sends openers, and publishes that it has
+//	guest: knocks in earnest, once an opener or that record has come
+//
+// The order is for routers with no firewall, on which a datagram that comes too early takes the port.
+
+const (
+	// recheckEvery is how often a seat asks STUN while it has lost touch with a player it has met.
+	// Its own address may be the cause.
+	recheckEvery = 2 * time.Second
+	// primingPatience is how long a guest waits for the host's word before it knocks in earnest anyway.
+	primingPatience = 6 * time.Second
+)
+
+// Stage is how far a call has got.
+type Stage string
+
+// The stages.
+const (
+	Publishing Stage = "publishing"
+	Published  Stage = "ready"
+	Looking    Stage = "looking"
+	Punching   Stage = "punching"
+)
+
+// Hosts are where a guest should knock. The knocks at Primed must go no further than its own router.
+type Hosts struct{ Open, Primed []netip.AddrPort }
+
+// call is one spell of being out of touch.
+type call struct {
+	began   time.Time // zero between spells
+	mine    rendezvous.Record
+	stage   Stage
+	recheck pace.Every
+	// stored is when a channel last had this side's record, and lapsed says that this was too long ago.
+	stored time.Time
+	lapsed bool
+
+	// engaged is when the other player's present call was first acted on.
+	engaged time.Time
+	priming bool
+	// warned says that this engagement's trouble has been told, or this spell's if there is none.
+	warned bool
+}
+
+// SetKey opens the way to the channels. A guest who came by a long invite is given the key by the host.
+func (r *Reach) SetKey(key invite.RendezvousKey) {
+	if r.desk == nil && len(r.cfg.Channels) > 0 {
+		r.desk = rendezvous.NewDesk(rendezvous.NewKeys(key), r.cfg.Player, r.cfg.Channels, r.cfg.Rand)
+	}
+}
+
+func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
+	c := &r.call
+	if at.InTouch {
+		r.hangUp()
+		return
+	}
+	if c.began.IsZero() {
+		c.began, c.stored = turn.Now, turn.Now
+		r.desk.Open()
+	}
+	if at.Met && turn.Every(&c.recheck, recheckEvery) {
+		r.Refresh()
+	}
+	newer := r.desk.Check(turn)
+	if newer && !r.hosts() && len(r.cfg.STUN) == 0 {
+		r.SetSTUN(r.desk.Theirs().STUN)
+	}
+	r.engage(turn, newer)
+	r.publish(turn.Now)
+	r.watchStorage(turn, at)
+	r.judgeCall(turn, at)
+	if stage := r.stage(at); stage != c.stage {
+		c.stage, r.ready.Stage = stage, stage
+	}
+}
+
+// watchStorage tells a waiting host when its code has come to work, and when it has ceased to.
+func (r *Reach) watchStorage(turn *pace.Turn, at Situation) {
+	c := &r.call
+	if r.desk.Status().Stored {
+		c.stored, c.lapsed = turn.Now, false
+		if !r.published {
+			r.published, r.invited = true, false
+		}
+		return
+	}
+	waitingHost := r.hosts() && !at.Playing
+	if waitingHost && !c.lapsed && turn.Waited(c.stored, channelPatience) {
+		c.lapsed = true
+		r.warn(NoChannel)
+	}
+}
+
+func (r *Reach) hangUp() {
+	if !r.call.began.IsZero() {
+		r.call = call{}
+		r.desk.Close()
+	}
+}
+
+// answered reports whether the other player has acted on this side's present call.
+func (r *Reach) answered() bool {
+	return r.call.mine.Call != 0 && r.desk.Theirs().Answers == r.call.mine.Call
+}
+
+// engage acts on the other player's record. A guest acts on any, and a host only on an answer.
+func (r *Reach) engage(turn *pace.Turn, newer bool) {
+	c, theirs := &r.call, r.desk.Theirs()
+	premature := r.hosts() && !r.answered()
+	if theirs.Call == 0 || premature {
+		return
+	}
+	if theirs.Call != c.mine.Answers {
+		c.mine.Answers, c.engaged, c.warned = theirs.Call, turn.Now, false
+		newer = true
+	}
+	if r.hosts() {
+		if newer {
+			r.opening = opening{toward: theirs.Addrs, patience: punchPatience}
+		}
+		return
+	}
+	// A strict NAT's knocks come from a port that the host will never send to, so they can spoil nothing.
+	priming := !r.answered() && !r.found.strict && !turn.Waited(c.engaged, primingPatience)
+	if newer || priming != c.priming {
+		c.priming, r.ready.Hosts = priming, knockAt(theirs, priming)
+	}
+}
+
+func knockAt(host rendezvous.Record, priming bool) *Hosts {
+	var hosts Hosts
+	for i, addr := range host.Addrs {
+		mapped := host.Mapped && i == 0
+		behindNAT := addr.Addr().Is4() && scope.Public(addr.Addr()) && !mapped
+		if priming && behindNAT {
+			hosts.Primed = append(hosts.Primed, addr)
+		} else {
+			hosts.Open = append(hosts.Open, addr)
+		}
+	}
+	return &hosts
+}
+
+// publish gives the channels this side's record, whenever it has changed.
+func (r *Reach) publish(now time.Time) {
+	c, found := &r.call, r.found
+	nothingToAnswer := r.cfg.Player == rollback.Guest && c.mine.Answers == 0
+	if r.stale || nothingToAnswer {
+		return
+	}
+	if c.mine.Call == 0 || c.mine.Public != found.seen {
+		c.mine.Call = rendezvous.Call(secure.Uint64(r.cfg.Rand) | 1)
+		if r.hosts() {
+			c.mine.Answers, c.engaged = 0, time.Time{}
+		}
+	}
+	c.mine.Addrs, c.mine.STUN = first(found.list, invite.MaxAddrs), first(found.servers, invite.MaxSTUN)
+	c.mine.Public, c.mine.Strict, c.mine.Mapped, c.mine.Probes = found.seen, found.strict, r.opensToAll(), r.cfg.Spares > 0
+	if !reflect.DeepEqual(&c.mine, &r.posted) {
+		r.posted = c.mine
+		r.desk.Publish(now, c.mine)
+	}
+}
+
+func first(addrs []netip.AddrPort, n int) []netip.AddrPort { return addrs[:min(len(addrs), n)] }
+
+func (r *Reach) stage(at Situation) Stage {
+	c := &r.call
+	switch {
+	case !c.engaged.IsZero() && !c.warned:
+		return Punching
+	case !r.hosts() || at.Playing || at.Resuming:
+		return Looking
+	case r.published && !c.lapsed:
+		return Published
+	}
+	return Publishing
+}

@@ -1,0 +1,120 @@
+// Package rendezvous lets two players who share an internet code tell each
+// other their addresses, through public services that neither of them runs.
+//
+// Each leaves a sealed record where the other looks. A record is a hint: the
+// handshake still decides who gets in, so a false or stale one costs only time.
+// The package is a state machine. What reaches the services is a [Channel].
+package rendezvous
+
+import (
+	"crypto/ed25519"
+	"crypto/hkdf"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"net/netip"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// Keys is all that comes from a game's [invite.RendezvousKey].
+type Keys struct {
+	// Signing has each player's key on the DHT.
+	Signing [2]ed25519.PrivateKey
+	// Mailbox names the game's mailbox.
+	Mailbox string
+	sealing secure.BoxKey
+}
+
+// NewKeys derives the keys.
+func NewKeys(secret invite.RendezvousKey) *Keys {
+	const mailboxBytes = 16
+	derive := func(purpose string, size int) []byte {
+		key, err := hkdf.Expand(sha256.New, secret[:], "backtrack rendezvous "+purpose, size)
+		if err != nil {
+			panic("rendezvous: " + err.Error()) // only for a size of thousands
+		}
+		return key
+	}
+	return &Keys{
+		Signing: [2]ed25519.PrivateKey{
+			rollback.Host:  ed25519.NewKeyFromSeed(derive("host", ed25519.SeedSize)),
+			rollback.Guest: ed25519.NewKeyFromSeed(derive("guest", ed25519.SeedSize)),
+		},
+		Mailbox: hex.EncodeToString(derive("mailbox", mailboxBytes)),
+		sealing: secure.BoxKey(derive("seal", len(secure.BoxKey{}))),
+	}
+}
+
+// Number orders one player's records: the highest is the newest. It is the
+// time in milliseconds, so that a restarted program goes on from a higher one.
+type Number int64
+
+// Call is one attempt of a player to be reached, from one public address. It is random, and never zero.
+type Call uint64
+
+// Record is what one player has to tell the other.
+type Record struct {
+	From   rollback.Player
+	Number Number
+	// Call is the sender's, and Answers the other player's that it has read and acted on.
+	Call, Answers Call
+
+	// Addrs and STUN are as in [invite.Invite].
+	Addrs, STUN []netip.AddrPort
+	// Public is the address that STUN saw, if it saw one over IPv4.
+	Public netip.AddrPort
+	// Strict says that the sender's NAT picks a new port for each destination.
+	Strict bool
+	// Mapped says that the router lets anyone in at the first of Addrs.
+	Mapped bool
+	// Probes says that the sender takes part in port probing.
+	Probes bool
+}
+
+// Kind implements [wire.Message]. It is the version of the layout.
+func (*Record) Kind() wire.Kind { return 1 }
+
+// Fields implements [wire.Message]. The padding is zeros, so a field that is added reads as zero in an older record.
+func (r *Record) Fields(c *wire.Codec) {
+	wire.Uint(c, &r.From)
+	c.Require(r.From <= rollback.Guest)
+	wire.Uint(c, &r.Number)
+	wire.Fixed(c, &r.Call, 8)
+	wire.Fixed(c, &r.Answers, 8)
+	c.Addrs(&r.Addrs, invite.MaxAddrs)
+	c.Addrs(&r.STUN, invite.MaxSTUN)
+	var public []netip.AddrPort
+	if r.Public.IsValid() {
+		public = append(public, r.Public)
+	}
+	if c.Addrs(&public, 1); len(public) > 0 {
+		r.Public = public[0]
+	}
+	c.Bool(&r.Strict)
+	c.Bool(&r.Mapped)
+	c.Bool(&r.Probes)
+}
+
+// paddedSize holds the longest record, so that its length tells nothing.
+const paddedSize = 216
+
+// Box is a record, padded and sealed.
+type Box [paddedSize + secure.BoxOverhead]byte
+
+// Seal puts r in a box.
+func (k *Keys) Seal(r Record, random io.Reader) Box {
+	padded := make([]byte, paddedSize)
+	copy(padded, wire.Marshal(nil, &r))
+	return Box(k.sealing.Seal(padded, random))
+}
+
+// Open reports false for a box that was not sealed with these keys.
+func (k *Keys) Open(box Box) (r Record, ok bool) {
+	padded, genuine := k.sealing.Open(box[:])
+	ok = genuine && wire.Unmarshal(padded, &r)
+	return r, ok
+}

@@ -1,8 +1,7 @@
 // Package check is the desync checker. It re-simulates recordings and says at
 // which tick, in which field and on whose machine a match went wrong.
 //
-// It reads the replays of rules 1 and the recordings of the duel. The checking
-// of both is done by package p2p/record.
+// The checking itself is done by package p2p/record.
 //
 // It reads a recording once, in memory that does not grow with the file. It
 // must never call a file that it cannot read a desync.
@@ -13,24 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
-// ErrDifferentMatches is two recordings that cannot be compared.
-var ErrDifferentMatches = errors.New("the files are recordings of two different matches")
-
 // progressBytes is about 170,000 ticks: a few dozen reports a second.
 const progressBytes = 1 << 20
-
-// Source is a recording to check.
-type Source struct {
-	Name string // for messages
-	Data io.Reader
-}
 
 // Files checks the recordings at one or two paths, as [Verify] or [Compare]
 // does. Unless progress is nil, a long run calls it now and then with the
@@ -68,62 +56,35 @@ func Verify(a Source) Result { return run(a) }
 func Compare(a, b Source) Result { return run(a, b) }
 
 func run(sources ...Source) Result {
-	format := sniff(&sources[0])
-	if len(sources) == 2 && sniff(&sources[1]) != format {
-		return mixedRules(sources)
-	}
-	return format.check(sources)
-}
-
-// mixedRules explains two files that are not of one format.
-func mixedRules(sources []Source) Result {
+	var files []*openSource
+	var names []string
 	for _, source := range sources {
-		if alone := run(source); alone.Verdict == Unreadable {
-			return alone
-		}
-	}
-	return unreadable(fmt.Errorf("%w: only one of %s and %s is of a duel", ErrDifferentMatches, sources[0].Name, sources[1].Name))
-}
-
-func (r *rules[S, I]) check(sources []Source) Result {
-	var files []*namedSource[S, I]
-	for _, source := range sources {
-		file, err := r.open(source)
+		file, err := source.open()
 		if err != nil {
 			return unreadable(err)
 		}
-		files = append(files, file)
+		files, names = append(files, file), append(names, source.Name)
 	}
 	a, b := files[0], files[len(files)-1]
-	if a.Header().MatchID != b.Header().MatchID {
-		return unreadable(fmt.Errorf("%w: %s and %s", ErrDifferentMatches, a.describeMatch(), b.describeMatch()))
+	report, err := compare(a, b)
+	if errors.Is(err, record.ErrDifferentMatches) {
+		err = fmt.Errorf("%w: %s and %s", record.ErrDifferentMatches, a.describeMatch(), b.describeMatch())
 	}
-	report, err := r.compare(a, b)
 	if err != nil {
 		return unreadable(cmp.Or(a.err, b.err, err))
 	}
-	result := newResult(report, sources)
-	result.Rules = r.world(a.start).Rules
+	result := Result{Verdict: Same, Report: report, Names: names, Rules: a.rules}
+	if _, diverged := report.First(); diverged {
+		result.Verdict = Diverged
+	}
 	return result
 }
 
-func (r *rules[S, I]) compare(a, b record.Source[S, I]) (record.Report, error) {
+func compare(a, b *openSource) (record.Report, error) {
 	if a == b {
-		return record.Verify(r, a)
+		return record.Verify(game{}, a)
 	}
-	return record.Compare(r, a, b)
-}
-
-func (s *namedSource[S, I]) describeMatch() string {
-	return fmt.Sprintf("%s (match %016x, %s UTC)", s.name, s.Header().MatchID, s.Header().Started.UTC().Format(time.DateTime))
-}
-
-// named puts a file's name before an error, once.
-func named(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
+	return record.Compare(game{}, a, b)
 }
 
 // meter counts the bytes that are read, to report progress.

@@ -1,11 +1,17 @@
 package check_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/backtrack-game/backtrack/client/check"
+	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
@@ -16,10 +22,11 @@ func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
 		b := recording(t).spoil(tick, sim.Corrupt).playTo(tick + 15).notice(tick + 6).repair(tick + 10).end(1500)
 		hp := a.truth[tick].Players[1].HP
 		line := func(a, b int16, blame string) string {
-			return fmt.Sprintf("\ntick %d: players[1].hp  a=%d  b=%d  (%s)\ndiverged: first at tick %[1]d of 1500", tick, a, b, blame)
+			return fmt.Sprintf("\ntick %d: players[1].hp  a=%d  b=%d  (%s)\n", tick, a, b, blame)
 		}
-		wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, line(hp, hp-1, "inputs equal; b is wrong"))
-		wantReport(t, check.Compare(b.source(), a.source()), check.Diverged, line(hp-1, hp, "inputs equal; a is wrong"))
+		wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, line(hp, hp-1, "inputs equal; b is wrong"),
+			"this build agrees with a's", fmt.Sprintf("\ndiverged: first at tick %d of 1500", tick))
+		wantReport(t, check.Compare(b.source(), a.source()), check.Diverged, line(hp-1, hp, "inputs equal; a is wrong"), "this build agrees with b's")
 		wantReport(t, check.Verify(b.source()), check.Diverged, line(hp-1, hp, "b is a fresh simulation; a is wrong"),
 			fmt.Sprintf("resynced to tick %d by the relay, which found player 2 wrong", tick+8))
 		wantReport(t, check.Verify(a.source()), check.Same, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
@@ -38,10 +45,21 @@ func TestEvidenceThatCouldNotBeSteppedIsStillShown(t *testing.T) {
 	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 50: players[0].pos.x  a=500.25  b=-9.5")
 }
 
+func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
+	r := recording(t).playTo(30)
+	broken := r.truth[30]
+	broken.Bullets[0] = sim.Bullet{Life: 9, Owner: 200}
+	r.adopt(broken).end(30)
+	wantReport(t, check.Verify(r.source()), check.Unreadable, "the game refuses its state of tick 30")
+	if err := check.Trace(io.Discard, r.source(), 0, 100); !errors.Is(err, record.ErrDamaged) {
+		t.Errorf("its trace gives %v", err)
+	}
+}
+
 func TestWithoutEvidenceTheNextKeyframeNamesTheField(t *testing.T) {
-	r := recording(t).spoil(100, sim.Corrupt)
-	wantReport(t, check.Verify(r.playTo(590).source()), check.Diverged, "tick 100: the hash differs, and no full state")
-	wantReport(t, check.Verify(r.end(700).source()), check.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
+	spoiled := func() *recorder { return recording(t).spoil(100, sim.Corrupt) }
+	wantReport(t, check.Verify(spoiled().crash(590).source()), check.Diverged, "tick 100: the hash differs, and no full state")
+	wantReport(t, check.Verify(spoiled().end(700).source()), check.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
 }
 
 func TestBothSidesCanBeWrong(t *testing.T) {
@@ -63,7 +81,8 @@ func TestAWrongSnapshotIsFound(t *testing.T) {
 	r := recording(t).playTo(30).notice(24)
 	snapshot := r.truth[30]
 	sim.Corrupt(&snapshot)
-	wantReport(t, check.Verify(r.adopt(snapshot).end(60).source()), check.Diverged, "tick 30: players[1].hp  a=99  b=100")
+	wantReport(t, check.Verify(r.adopt(snapshot).end(60).source()), check.Diverged, "tick 30: players[1].hp  a=99  b=100",
+		"a took a wrong state in a repair", "this build agrees with a's")
 }
 
 func TestEachOfSeveralDesyncsIsListedOnce(t *testing.T) {
@@ -71,18 +90,71 @@ func TestEachOfSeveralDesyncsIsListedOnce(t *testing.T) {
 		return r.playTo(310).notice(304).repair(310).playTo(340).notice(336).repair(338).end(400)
 	}
 	a, b := play(recording(t).spoil(300, sim.Corrupt)), play(recording(t).spoil(330, sim.Corrupt))
-	for want, result := range map[string]check.Result{
-		"[300 state [true false] 330 state [false true]]":       check.Compare(a.source(), b.source()),
-		"[304 other_side [false false] 330 state [true false]]": check.Verify(b.source()),
+	type found struct {
+		Tick  rollback.Tick
+		Cause record.Cause
+		Wrong [2]bool
+	}
+	onlyA, onlyB := [2]bool{true, false}, [2]bool{false, true}
+	for _, c := range []struct {
+		result check.Result
+		want   []found
+	}{
+		{check.Compare(a.source(), b.source()), []found{{300, record.StateDiffers, onlyA}, {330, record.StateDiffers, onlyB}}},
+		{check.Verify(b.source()), []found{{304, record.OtherSideDiffers, [2]bool{}}, {330, record.StateDiffers, onlyA}}},
 	} {
-		var got []any
-		for _, d := range result.Divergences {
-			got = append(got, d.Tick, d.Cause, d.Wrong)
+		var got []found
+		for _, d := range c.result.Divergences {
+			got = append(got, found{d.Tick, d.Cause, d.Wrong})
 		}
-		if fmt.Sprint(got) != want {
-			t.Errorf("got %v, want %s", got, want)
+		if !slices.Equal(got, c.want) || c.result.AgreesWith() != [2]bool{} {
+			t.Errorf("got %v, want %v; this build is said to agree with %v", got, c.want, c.result.AgreesWith())
 		}
 	}
+}
+
+// In these files the host's build gave the host every round, and the guest took its word five times.
+const (
+	faultyHost  = "../testdata/v2-builds-host.btrec"
+	misledGuest = "../testdata/v2-builds-guest.btrec"
+)
+
+func TestBuildsThatDifferAreToldByTheFirstDivergenceAndWhichAgreesWithThisOne(t *testing.T) {
+	result := check.Files([]string{faultyHost, misledGuest}, nil)
+	wantReport(t, result, check.Diverged, `
+   resynced to tick 222 on the other player's word alone
+   and again at tick 475, 822, 1035, 1266
+tick 219: score[0]  a=1  b=0  (inputs equal; a is wrong)
+tick 219: score[1]  a=0  b=1  (inputs equal; a is wrong)
+   and again at tick 475, 819, 1034, 1265
+tick 225: b was right until a repair gave it a wrong state
+   and again at tick 475, 823, 1038, 1266
+this build agrees with b's: that of player 2 "Zoë", version "0.2.0"
+diverged: first at tick 219 of 1355
+`)
+	for want, paths := range map[string][]string{
+		`"cause":"state","wrong":["a"],"agrees_with":["b"]}`: {faultyHost, misledGuest},
+		`"cause":"state","wrong":["b"],"agrees_with":["a"]}`: {misledGuest, faultyHost},
+		`"cause":"state","wrong":["a"],"agrees_with":[]}`:    {faultyHost},
+		`"cause":"repair","wrong":[],"agrees_with":["a"]}`:   {misledGuest},
+	} {
+		if got, err := json.Marshal(check.Files(paths, nil)); err != nil || !strings.HasSuffix(string(got), want) {
+			t.Errorf("%q: got %s, %v; want it to end %s", paths, got, err, want)
+		}
+	}
+}
+
+func TestAGuestWhoWasMisledIsNotBlamedInAStoredBTREither(t *testing.T) {
+	wantReport(t, check.Files([]string{"../testdata/v2-unvouched.btr"}, nil), check.Diverged,
+		"resynced to tick 1161 on the other player's word alone", "tick 1162: score[0]  a=1  b=0", "this build agrees with a's")
+}
+
+func TestStoredPairsCompare(t *testing.T) {
+	pair := func(name string) check.Result {
+		return check.Files([]string{"../testdata/v2-" + name + "-host.btrec", "../testdata/v2-" + name + "-guest.btrec"}, nil)
+	}
+	wantReport(t, pair("duel"), check.Same, "up to tick 2859, hash 881e1bd3b36d39bc")
+	wantReport(t, pair("desync"), check.Diverged, "tick 400: players[1].surplus  a=0  b=-1  (inputs equal; b is wrong)")
 }
 
 func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {

@@ -97,7 +97,7 @@ func TestADuelThatCannotBeReadIsNoDesync(t *testing.T) {
 	classic := recording(t).end(10)
 	wantReport(t, check.Verify(sourceOf(damaged)), check.Unreadable, "side.btrec: the recording is damaged")
 	wantReport(t, check.Verify(sourceOf(sound[:len(sound)-100])), check.Same, "cut short")
-	wantReport(t, check.Compare(classic.source(), sourceOf(sound)), check.Unreadable, "only one of side.btr and side.btrec is of a duel")
+	wantReport(t, check.Compare(classic.source(), sourceOf(sound)), check.Unreadable, "two different matches")
 	wantReport(t, check.Compare(sourceOf(sound), sourceOf(nil)), check.Unreadable, "the file is empty")
 }
 

@@ -1,27 +1,28 @@
 package check_test
 
 import (
-	"bytes"
+	"io"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/backtrack-game/backtrack/client/check"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 // recorder is one side of a match, recording as the netcode would. All
 // recorders play the same inputs, and keep the true state beside their own.
 type recorder struct {
-	tb     testing.TB
-	file   bytes.Buffer
-	writer *replay.Writer
-	bots   [2]bot.Bot
-	inputs [][2]sim.Input // by tick
-	truth  []sim.State    // by tick
-	own    []sim.State    // by tick
+	tb      testing.TB
+	written memoryFile
+	writer  *record.Recorder[sim.State, sim.Input]
+	bots    [2]bot.Bot
+	inputs  [][2]sim.Input // by tick
+	truth   []sim.State    // by tick
+	own     []sim.State    // by tick
 
 	// meddle, if set, may change the inputs that lead to a tick.
 	meddle func(tick int32, inputs *[2]sim.Input)
@@ -52,9 +53,10 @@ func (r *recorder) tick() int32 { return int32(len(r.own) - 1) }
 
 func (r *recorder) begin(matchID uint64) *recorder {
 	var err error
-	header := replay.Header{MatchID: matchID, Started: time.Unix(1e9, 0), Names: [2]string{"Ada", "Bo"}}
-	r.writer, err = replay.Begin(&r.file, header, &r.own[r.tick()])
+	create := func(record.Header) (io.WriteCloser, error) { return &r.written, nil }
+	r.writer, err = record.NewRecorder(sim.Game{}, record.Options{Create: create, Name: "Ada", Program: "1.0"})
 	must(r.tb, err)
+	r.writer.Begin(p2p.Started{ID: matchID, Tick: rollback.Tick(r.tick()), PeerName: "Bo"}, &r.own[r.tick()])
 	return r
 }
 
@@ -81,15 +83,15 @@ func (r *recorder) playTo(last int32) *recorder {
 			delete(r.faults, tick+1)
 		}
 		if r.own = append(r.own, state); r.writer != nil {
-			must(r.tb, r.writer.Tick(inputs, &state))
+			r.writer.Confirm(rollback.Tick(tick+1), inputs, &state, state.Hash())
 		}
 	}
 	return r
 }
 
-// notice records a mismatch, with the newest states as evidence.
+// notice records a mismatch, with the states that led to it as evidence.
 func (r *recorder) notice(tick int32) *recorder {
-	must(r.tb, r.writer.Desync(replay.Desync{Tick: tick, States: r.own}))
+	r.writer.Desync(p2p.Desync{Tick: rollback.Tick(tick)}, r.own[max(0, tick-63):tick+1])
 	return r
 }
 
@@ -98,19 +100,25 @@ func (r *recorder) repair(tick int32) *recorder { return r.adopt(r.truth[tick]) 
 
 func (r *recorder) adopt(state sim.State) *recorder {
 	r.own = append(r.own[:state.Tick], state)
-	must(r.tb, r.writer.Resync(replay.Resync{State: state, SnapshotTick: state.Tick - 2, Wrong: replay.Player2}))
+	tick := rollback.Tick(state.Tick)
+	r.writer.Resync(p2p.Resync{Tick: max(0, tick-2), Confirmed: tick, Source: p2p.FromRelay, Wrong: []p2p.Party{p2p.GuestParty}}, &state)
 	return r
 }
 
 // end plays to the last tick and completes the file.
 func (r *recorder) end(last int32) *recorder {
-	must(r.tb, r.playTo(last).writer.End("finished"))
+	r.playTo(last).writer.End(record.ReasonFinished)
+	must(r.tb, r.writer.Close())
 	return r
 }
 
-func (r *recorder) source() check.Source {
-	return check.Source{Name: "side.btr", Data: bytes.NewReader(r.file.Bytes())}
+// crash plays to the last tick, and leaves the file without its end.
+func (r *recorder) crash(last int32) *recorder {
+	r.end(last).written.Truncate(r.written.Len() - 1)
+	return r
 }
+
+func (r *recorder) source() check.Source { return sourceOf(r.written.Bytes()) }
 
 func must(tb testing.TB, err error) {
 	tb.Helper()

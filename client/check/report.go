@@ -3,90 +3,160 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
 // WriteText writes the result for people to read. The last line is the verdict.
 func (r Result) WriteText(w io.Writer) error {
+	if r.Verdict == Unreadable {
+		return plain.WriteLines(w, fmt.Sprintf("unreadable: %v", r.Err))
+	}
 	var lines []string
 	for i, recording := range r.Recordings {
-		lines = append(lines, recording.lines(label(i), r.Rules.Name())...)
+		lines = append(lines, fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s",
+			labels[i], r.Names[i], player(recording.Header), r.Rules.Name(), recording.First, recording.Last, ending(recording)))
+		lines = append(lines, repairLines(recording.Repairs)...)
 	}
-	for _, d := range r.Divergences {
-		lines = append(lines, d.lines()...)
-	}
-	return plain.WriteLines(w, append(lines, r.conclusion())...)
+	return plain.WriteLines(w, slices.Concat(lines, r.divergenceLines(), r.conclusion())...)
 }
 
-func (r Result) conclusion() string {
-	switch first, diverged := r.first(); {
-	case r.Verdict == Unreadable:
-		return fmt.Sprintf("unreadable: %v", r.Err)
-	case diverged:
-		return fmt.Sprintf("diverged: first at tick %d of %d", first.Tick, r.Ticks)
-	}
-	text := fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Ticks, r.Hash)
-	if rs := r.Recordings; len(rs) == 2 && max(rs[0].First, rs[1].First) > min(rs[0].Last, rs[1].Last) {
-		text += " (the files have no tick in common, so each was checked alone)"
-	}
-	return text
-}
-
-func (r *Recording) lines(label, mode string) []string {
-	who := fmt.Sprintf("player %d", r.Header.Seat+1)
-	if name := r.Header.Names[r.Header.Seat]; name != "" {
+func player(h record.Header) string {
+	who := fmt.Sprintf("player %d", h.Player+1)
+	if name := h.Names[h.Player]; name != "" {
 		who += " " + plain.Quote(name)
 	}
-	ending := "unfinished: ended " + plain.Quote(r.Reason)
-	if r.finished() {
-		ending = "finished"
-	} else if r.Truncated {
-		ending = "then cut short; the part before is intact"
+	return who
+}
+
+func ending(r record.Recording) string {
+	switch {
+	case finished(r):
+		return "finished"
+	case r.Truncated:
+		return "then cut short; the part before is intact"
 	}
-	lines := []string{fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s", label, r.Name, who, mode, r.First, r.Last, ending)}
-	for _, repair := range r.Repairs {
-		lines = append(lines, fmt.Sprintf("   resynced to tick %d by %v, which found %v wrong", repair.Tick, repairers[repair.Source], repair.Wrong))
+	return "unfinished: ended " + plain.Quote(r.Reason)
+}
+
+// repairLines tell what that side was told in play, which need not be true.
+func repairLines(repairs []record.Repair) []string {
+	if len(repairs) == 0 {
+		return nil
+	}
+	first := repairs[0]
+	how := "by a player's fresh simulation, which found " + parties(first.Wrong) + " wrong"
+	switch {
+	case first.Unvouched:
+		how = "on the other player's word alone"
+	case first.Source == p2p.FromRelay:
+		how = "by the relay, which found " + parties(first.Wrong) + " wrong"
+	}
+	lines := []string{fmt.Sprintf("   resynced to tick %d %s", first.Tick, how)}
+	var later []string
+	for _, repair := range repairs[1:] {
+		later = append(later, fmt.Sprint(repair.Tick))
+	}
+	return append(lines, again(later)...)
+}
+
+func parties(wrong []p2p.Party) string {
+	var names []string
+	for _, party := range wrong {
+		names = append(names, [...]string{"the relay", "player 1", "player 2"}[party])
+	}
+	if len(names) == 0 {
+		return "nobody"
+	}
+	return strings.Join(names, " and ")
+}
+
+func again(ticks []string) []string {
+	if len(ticks) == 0 {
+		return nil
+	}
+	return []string{"   and again at tick " + strings.Join(ticks, ", ")}
+}
+
+// divergenceLines tell in full of the first divergence of each cause and side. Builds
+// that differ part again after every repair, so of the rest they give only the ticks.
+func (r Result) divergenceLines() (lines []string) {
+	for i, d := range r.Divergences {
+		alike := func(other record.Divergence) bool { return other.Cause == d.Cause && other.Wrong == d.Wrong }
+		if slices.ContainsFunc(r.Divergences[:i], alike) {
+			continue
+		}
+		var later []string
+		for _, other := range r.Divergences[i+1:] {
+			if alike(other) {
+				later = append(later, fmt.Sprint(other.Tick))
+			}
+		}
+		lines = slices.Concat(lines, r.describe(d), again(later))
 	}
 	return lines
 }
 
-func (d *Divergence) lines() []string {
-	if d.Cause == OtherSideDiffers {
+func (r Result) describe(d record.Divergence) (lines []string) {
+	switch first, _ := r.First(); {
+	case d.Cause == record.OtherSideDiffers:
 		return []string{fmt.Sprintf("tick %d: a desync was noticed in play, but what is recorded here agrees with a fresh "+
 			"simulation; the recording of whoever was wrong names the field", d.Tick)}
-	}
-	var lines []string
-	if len(d.Fields) == 0 {
-		lines = append(lines, fmt.Sprintf("tick %d: the hash differs, and no full state was recorded after it  (%s)", d.Tick, d.blame()))
-	} else if d.FieldsTick != d.Tick {
-		lines = append(lines, fmt.Sprintf("tick %d: the hash differs; the first full state after it follows", d.Tick))
+	case d.Cause == record.RepairDiffers && first.Cause != d.Cause: // its fields are only those of the fault that it took over
+		return []string{fmt.Sprintf("tick %d: %s was right until a repair gave it a wrong state", d.Tick, inWords(d.Wrong))}
+	case len(d.Fields) == 0:
+		return []string{fmt.Sprintf("tick %d: the hash differs, and no full state was recorded after it  (%s)", d.Tick, blame(d))}
+	case d.FieldsTick != d.Tick:
+		lines = []string{fmt.Sprintf("tick %d: the hash differs; the first full state after it follows", d.Tick)}
 	}
 	for _, f := range d.Fields {
-		lines = append(lines, fmt.Sprintf("tick %d: %s  a=%s  b=%s  (%s)", d.FieldsTick, f.Name, f.A, f.B, d.blame()))
+		lines = append(lines, fmt.Sprintf("tick %d: %s  a=%s  b=%s  (%s)", d.FieldsTick, f.Name, f.A, f.B, blame(d)))
 	}
 	return lines
 }
 
-func (d *Divergence) blame() string {
-	both := d.Wrong[0] && d.Wrong[1]
+func blame(d record.Divergence) string {
+	both, fresh := d.Wrong[0] && d.Wrong[1], "b"
+	if !d.Wrong[0] {
+		fresh = "a"
+	}
 	switch {
-	case d.Cause == InputsDiffer:
+	case d.Cause == record.InputsDiffer:
 		return "inputs differ"
-	case d.Cause == StartsDiffer:
+	case d.Cause == record.StartsDiffer:
 		return "the files start from states that disagree"
+	case d.Cause == record.RepairDiffers:
+		return fmt.Sprintf("%s here is a fresh simulation; %s took a wrong state in a repair", fresh, inWords(d.Wrong))
 	case d.AgainstFresh && both:
 		return "both files are wrong; b here is a fresh simulation"
-	case d.AgainstFresh && d.Wrong[1]:
-		return "a is a fresh simulation; b is wrong"
 	case d.AgainstFresh:
-		return "b is a fresh simulation; a is wrong"
+		return fmt.Sprintf("%s is a fresh simulation; %s is wrong", fresh, inWords(d.Wrong))
 	case both:
 		return "inputs equal; both are wrong"
 	}
-	return "inputs equal; " + strings.Join(d.culprits(), "") + " is wrong"
+	return "inputs equal; " + inWords(d.Wrong) + " is wrong"
 }
 
-var repairers = map[replay.Source]string{replay.FromRelay: "the relay", replay.FromHost: "a player's fresh simulation"}
+func inWords(which [2]bool) string { return strings.Join(labelsOf(which), " and ") }
+
+func (r Result) conclusion() (lines []string) {
+	first, diverged := r.First()
+	if !diverged {
+		text := fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Last, r.Hash)
+		if rs := r.Recordings; len(rs) == 2 && max(rs[0].First, rs[1].First) > min(rs[0].Last, rs[1].Last) {
+			text += " (the files have no tick in common, so each was checked alone)"
+		}
+		return []string{text}
+	}
+	for i, agrees := range r.AgreesWith() {
+		if agrees {
+			header := r.Recordings[i].Header
+			lines = append(lines, fmt.Sprintf("this build agrees with %s's: that of %s, version %s", labels[i], player(header), plain.Quote(header.Program)))
+		}
+	}
+	return append(lines, fmt.Sprintf("diverged: first at tick %d of %d", first.Tick, r.Last))
+}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Verdict is the outcome of a check, by its name in JSON.
@@ -26,114 +26,70 @@ const (
 // Result is what a check found.
 type Result struct {
 	Verdict Verdict
-	Err     error // why it is Unreadable: wraps an error of package replay or record, or ErrDifferentMatches
+	Err     error // why it is Unreadable
 
-	Rules     model.Rules // of the match
-	Ticks     int32       // the last tick that was checked
-	Hash      uint64      // of the fresh simulation at that tick
-	Truncated bool        // a recording stops before its match did
-
-	Recordings  []Recording  // a, and b if there are two
-	Divergences []Divergence // in order of tick
-}
-
-// Recording describes one file that was checked.
-type Recording struct {
-	Name        string
-	Header      replay.Header
-	First, Last int32 // ticks
-	Truncated   bool
-	Reason      string // why the match ended
-	Repairs     []Repair
-}
-
-func (r Recording) finished() bool { return r.Reason == record.ReasonFinished }
-
-// Repair is a resync that happened in play.
-type Repair struct {
-	Tick   int32 // of the referee's snapshot
-	Source replay.Source
-	Wrong  replay.Parties // in the referee's view
+	record.Report
+	Names []string    // of the report's recordings
+	Rules model.Rules // of the match
 }
 
 func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err} }
 
-func newResult(report record.Report, sources []Source) Result {
-	r := Result{Verdict: Same, Ticks: int32(report.Last), Hash: report.Hash}
-	if _, diverged := report.First(); diverged {
-		r.Verdict = Diverged
-	}
-	for _, d := range report.Divergences {
-		r.Divergences = append(r.Divergences, divergenceOf(d))
-	}
-	for i, file := range report.Recordings {
-		recording := Recording{
-			Name: sources[i].Name, Header: headerOf(file.Header),
-			First: int32(file.First), Last: int32(file.Last), Truncated: file.Truncated, Reason: file.Reason,
-		}
-		for _, resync := range file.Repairs {
-			recording.Repairs = append(recording.Repairs, repairOf(resync))
-		}
-		r.Recordings, r.Truncated = append(r.Recordings, recording), r.Truncated || file.Truncated
-	}
-	return r
-}
+func finished(r record.Recording) bool { return r.Reason == record.ReasonFinished }
 
-// first returns the earliest divergence that is in the recordings themselves.
-func (r Result) first() (Divergence, bool) {
-	for _, d := range r.Divergences {
-		if d.Cause != OtherSideDiffers {
-			return d, true
-		}
-	}
-	return Divergence{}, false
+func truncated(r record.Recording) bool { return r.Truncated }
+
+// causes are by their names in JSON.
+var causes = map[record.Cause]string{
+	record.StateDiffers: "state", record.InputsDiffer: "inputs", record.StartsDiffer: "start", record.RepairDiffers: "repair",
 }
 
 // MarshalJSON returns the object that `backtrack check --json` prints. It
 // describes the first divergence.
 func (r Result) MarshalJSON() ([]byte, error) {
 	type divergence struct {
-		FirstTick  int32    `json:"first_tick"`
-		Fields     []Field  `json:"fields"`
-		FieldsTick int32    `json:"fields_tick"`
-		Cause      string   `json:"cause"`
-		Wrong      []string `json:"wrong"`
+		FirstTick  rollback.Tick  `json:"first_tick"`
+		Fields     []record.Field `json:"fields"`
+		FieldsTick rollback.Tick  `json:"fields_tick"`
+		Cause      string         `json:"cause"`
+		Wrong      []string       `json:"wrong"`
+		AgreesWith []string       `json:"agrees_with"`
 	}
 	object := struct {
-		Verdict   Verdict `json:"verdict"`
-		Ticks     int32   `json:"ticks"`
-		Hash      string  `json:"hash"`
-		Truncated bool    `json:"truncated"`
-		Mode      string  `json:"mode,omitempty"`
-		OneHit    bool    `json:"one_hit,omitempty"`
-		Finished  bool    `json:"finished"`
-		Message   string  `json:"message,omitempty"`
+		Verdict   Verdict       `json:"verdict"`
+		Ticks     rollback.Tick `json:"ticks"`
+		Hash      string        `json:"hash"`
+		Truncated bool          `json:"truncated"`
+		Mode      string        `json:"mode,omitempty"`
+		OneHit    bool          `json:"one_hit,omitempty"`
+		Finished  bool          `json:"finished"`
+		Message   string        `json:"message,omitempty"`
 		*divergence
-	}{Verdict: r.Verdict, Ticks: r.Ticks, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: r.Truncated}
-	object.Mode, object.OneHit = r.Rules.Mode, r.Rules.OneHit
-	object.Finished = slices.ContainsFunc(r.Recordings, Recording.finished)
+	}{
+		Verdict: r.Verdict, Ticks: r.Last, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: slices.ContainsFunc(r.Recordings, truncated),
+		Mode: r.Rules.Mode, OneHit: r.Rules.OneHit, Finished: slices.ContainsFunc(r.Recordings, finished),
+	}
 	if r.Err != nil {
 		object.Message = r.Err.Error()
 	}
-	if d, ok := r.first(); ok {
-		object.divergence = &divergence{d.Tick, append([]Field{}, d.Fields...), d.FieldsTick, d.Cause.String(), d.culprits()}
+	if d, ok := r.First(); ok {
+		if d.Cause == record.RepairDiffers { // which is no fault of the side that took it
+			d.Wrong = [2]bool{}
+		}
+		object.divergence = &divergence{d.Tick, append([]record.Field{}, d.Fields...), d.FieldsTick, causes[d.Cause], labelsOf(d.Wrong), labelsOf(r.AgreesWith())}
 	}
 	return json.Marshal(object)
 }
 
-func (c Cause) String() string {
-	return [...]string{"state", "inputs", "start", "other_side", "unknown"}[min(c, OtherSideDiffers+1)]
-}
+// labels are what the recordings are called in reports.
+var labels = [2]string{"a", "b"}
 
-// label is what a recording is called in reports.
-func label(index int) string { return string(rune('a' + index)) }
-
-func (d *Divergence) culprits() []string {
-	labels := []string{}
-	for i, wrong := range d.Wrong {
-		if wrong {
-			labels = append(labels, label(i))
+func labelsOf(which [2]bool) []string {
+	chosen := []string{}
+	for i, label := range labels {
+		if which[i] {
+			chosen = append(chosen, label)
 		}
 	}
-	return labels
+	return chosen
 }

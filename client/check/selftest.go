@@ -7,14 +7,16 @@ import (
 	"io"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
-	"github.com/backtrack-game/backtrack/sim/duel"
-	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
 const (
@@ -31,87 +33,60 @@ type SelfTestResult struct {
 	// Verdict is Same or Diverged. For Diverged, Err says what went wrong.
 	Verdict Verdict
 	Err     error
-	Mode    sim.Mode // unless it was the Duel
-	Duel    bool
+	Mode    modes.Mode
 	Ticks   int32
 	Hash    uint64
 	// Rollbacks is how many the two peers made over the simulated network.
 	Rollbacks int
 	// FirstTick and Fields are set if the first part found a wrong state.
-	FirstTick int32
-	Fields    []Field
+	FirstTick rollback.Tick
+	Fields    []record.Field
 }
 
 // SelfTest checks this build with no recording. Two bots play ticks ticks, and
 // on each the state is saved, loaded, rolled back by 1 to 8 ticks and compared.
 // Two peers then play the same inputs over a lossy simulated network, and must
-// end on the same hash. The hash depends on ticks and seed alone; odd seeds
-// play ricochet. progress, if not nil, is given the share that is done.
-func SelfTest(ticks int32, seed uint64, progress func(done float64)) (SelfTestResult, error) {
-	return SelfTestMode(sim.Mode(seed%2).String(), ticks, seed, progress)
+// end on the same hash. The hash depends on mode, ticks and seed alone.
+// progress, if not nil, is given the share that is done.
+func SelfTest(mode modes.Mode, ticks int32, seed uint64, progress func(done float64)) (SelfTestResult, error) {
+	return newTrial(mode, ticks, seed).run(progress)
 }
-
-// SelfTestMode is [SelfTest] for the mode of a name: duel, classic or ricochet.
-func SelfTestMode(name string, ticks int32, seed uint64, progress func(done float64)) (SelfTestResult, error) {
-	if name == duelName {
-		return duelTrial(ticks, seed).run(progress)
-	}
-	mode, err := sim.ParseMode(name)
-	if err != nil {
-		return SelfTestResult{}, fmt.Errorf("no mode is called %q; choose duel, classic or ricochet", name)
-	}
-	return classicTrial(mode, ticks, seed).run(progress)
-}
-
-const duelName = "duel"
 
 // trial is one self-test.
-type trial[S comparable, I rollback.Input] struct {
+type trial struct {
 	SelfTestResult
-	rules[S, I]
+	game rollback.Game[modes.State, modes.Input]
 	seed uint64
 	wish []byte
-	deal func() (setup []byte, err error)
-	play func(*S) [2]I
-	tick func(*S) int32
 
 	setup    []byte
-	script   [][2]I
+	script   [][2]modes.Input
 	progress func(done float64)
 }
 
-func classicTrial(mode sim.Mode, ticks int32, seed uint64) *trial[sim.State, sim.Input] {
-	wish := sim.Wish{Rules: sim.DefaultRules(mode), Seed: &seed}
-	wish.Rules.Endless, wish.Rules.TickLimit = true, ticks
-	a, b := bot.NewFighter(bot.Hard, seed), bot.NewFighter(bot.Hard, seed+1)
-	return &trial[sim.State, sim.Input]{
-		SelfTestResult: SelfTestResult{Mode: mode, Ticks: ticks}, rules: classicRules, seed: seed, wish: wish.Encode(),
-		deal: func() ([]byte, error) { return sim.Game{}.Deal(wish.Encode(), seed) },
-		play: func(s *sim.State) [2]sim.Input { return [2]sim.Input{a.Input(s, 0), b.Input(s, 1)} },
-		tick: func(s *sim.State) int32 { return s.Tick },
+func newTrial(mode modes.Mode, ticks int32, seed uint64) *trial {
+	wish := modes.Plan{Mode: mode, Seed: &seed, TickLimit: ticks}.Terms()
+	if wish.Classic != nil {
+		wish.Classic.Rules.Endless = true // it is in the state, and so in the hash
 	}
+	return &trial{SelfTestResult: SelfTestResult{Mode: mode, Ticks: ticks}, game: modes.Game{}, seed: seed, wish: wish.Encode()}
 }
 
-func duelTrial(ticks int32, seed uint64) *trial[duel.State, duel.Input] {
-	wish := duel.Wish{Rules: duel.DefaultRules(), Seed: &seed}
-	wish.Rules.TickLimit = ticks
-	a, b := duelbot.NewFighter(bot.Hard, seed), duelbot.NewFighter(bot.Hard, seed+1)
-	return &trial[duel.State, duel.Input]{
-		SelfTestResult: SelfTestResult{Duel: true, Ticks: ticks}, rules: duelRules, seed: seed, wish: wish.Encode(),
-		deal: func() ([]byte, error) { return duel.Game{}.Deal(wish.Encode(), seed) },
-		play: func(s *duel.State) [2]duel.Input { return [2]duel.Input{a.Input(s, 0), b.Input(s, 1)} },
-		tick: func(s *duel.State) int32 { return s.Tick },
+func tickOf(s *modes.State) int32 {
+	if s.IsDuel {
+		return s.Duel.Tick
 	}
+	return s.Classic.Tick
 }
 
-func (t *trial[S, I]) run(progress func(float64)) (_ SelfTestResult, err error) {
+func (t *trial) run(progress func(float64)) (_ SelfTestResult, err error) {
 	if t.Ticks < 1 || t.Ticks > MaxSelfTestTicks {
 		return SelfTestResult{}, fmt.Errorf("a self-test plays from 1 to %d ticks, not %d", MaxSelfTestTicks, t.Ticks)
 	}
 	if t.progress = progress; progress == nil {
 		t.progress = func(float64) {}
 	}
-	if t.setup, err = t.deal(); err != nil {
+	if t.setup, err = (modes.Game{}).Deal(t.wish, t.seed); err != nil {
 		return SelfTestResult{}, err
 	}
 	if t.Err = t.playAlone(); t.Err == nil {
@@ -123,26 +98,27 @@ func (t *trial[S, I]) run(progress func(float64)) (_ SelfTestResult, err error) 
 	return t.SelfTestResult, nil
 }
 
-func (t *trial[S, I]) playAlone() (err error) {
-	t.Hash, err = rollback.SyncTest(t.Game, t.setup, int(t.Ticks), selfTestDepth, func(s *S) [2]I {
-		if t.tick(s)%sim.TicksPerSecond == 0 {
-			t.progress(syncTestShare * float64(t.tick(s)) / float64(t.Ticks))
+func (t *trial) playAlone() (err error) {
+	a, b := match.Fighter(bot.Hard, t.seed), match.Fighter(bot.Hard, t.seed+1)
+	t.Hash, err = rollback.SyncTest(t.game, t.setup, int(t.Ticks), selfTestDepth, func(s *modes.State) [2]modes.Input {
+		if tickOf(s)%sim.TicksPerSecond == 0 {
+			t.progress(syncTestShare * float64(tickOf(s)) / float64(t.Ticks))
 		}
-		t.script = append(t.script, t.play(s))
+		t.script = append(t.script, [2]modes.Input{a.Input(s, 0), b.Input(s, 1)})
 		return t.script[len(t.script)-1]
 	})
-	if wrong, ok := errors.AsType[*rollback.SyncError[S]](err); ok {
-		t.FirstTick, t.Fields = int32(wrong.Tick), fieldsOf(t.DiffStates(&wrong.Want, &wrong.Got))
+	if wrong, ok := errors.AsType[*rollback.SyncError[modes.State]](err); ok {
+		t.FirstTick, t.Fields = wrong.Tick, game{}.DiffStates(&wrong.Want, &wrong.Got)
 	}
 	return err
 }
 
-func (t *trial[S, I]) playOnline() error {
-	layout := p2ptest.Setup[S, I]{Seed: t.seed, Profile: netsim.Far()}
+func (t *trial) playOnline() error {
+	layout := p2ptest.Setup[modes.State, modes.Input]{Seed: t.seed, Profile: netsim.Far()}
 	for seat := range layout.Players {
-		layout.Players[seat] = p2p.Config[S, I]{
-			Game: t.Game, Wish: t.wish, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
-			Input: func(s *S) I { return t.script[min(int(t.tick(s)), len(t.script)-1)][seat] },
+		layout.Players[seat] = p2p.Config[modes.State, modes.Input]{
+			Game: t.game, Wish: t.wish, Options: rollback.Options{Delay: rollback.FixedDelay(0)},
+			Input: func(s *modes.State) modes.Input { return t.script[min(int(tickOf(s)), len(t.script)-1)][seat] },
 		}
 	}
 	table, err := p2ptest.New(layout)
@@ -159,7 +135,7 @@ func (t *trial[S, I]) playOnline() error {
 		}
 		stats := p.Stats()
 		t.Rollbacks += stats.Rollbacks
-		switch hash := t.Game.Hash(p.StateAt(p.Confirmed())); {
+		switch hash := t.game.Hash(p.StateAt(p.Confirmed())); {
 		case p.Err() != nil:
 			return fmt.Errorf("over the network, player %d failed: %w", p.Player()+1, p.Err())
 		case stats.Desyncs > 0 || hash != t.Hash:
@@ -171,12 +147,8 @@ func (t *trial[S, I]) playOnline() error {
 
 // WriteText writes the result for people to read. The last line is the verdict.
 func (r SelfTestResult) WriteText(w io.Writer) error {
-	mode := r.Mode.String()
-	if r.Duel {
-		mode = duelName
-	}
 	text := fmt.Sprintf("%d ticks of %v, each rolled back 1 to %d ticks, then played over a lossy network with %d rollbacks\nsame: hash %016x\n",
-		r.Ticks, mode, selfTestDepth, r.Rollbacks, r.Hash)
+		r.Ticks, r.Mode, selfTestDepth, r.Rollbacks, r.Hash)
 	if r.Verdict != Same {
 		text = ""
 		for _, f := range r.Fields {
@@ -190,9 +162,10 @@ func (r SelfTestResult) WriteText(w io.Writer) error {
 
 // MarshalJSON returns the same object as [Result.MarshalJSON].
 func (r SelfTestResult) MarshalJSON() ([]byte, error) {
-	result := Result{Verdict: r.Verdict, Err: r.Err, Ticks: r.Ticks, Hash: r.Hash}
+	result := Result{Verdict: r.Verdict, Err: r.Err, Rules: model.Rules{Mode: r.Mode.String()}}
+	result.Last, result.Hash = rollback.Tick(r.Ticks), r.Hash
 	if len(r.Fields) > 0 {
-		result.Divergences = []Divergence{{Tick: r.FirstTick, FieldsTick: r.FirstTick, Fields: r.Fields}}
+		result.Divergences = []record.Divergence{{Tick: r.FirstTick, FieldsTick: r.FirstTick, Fields: r.Fields}}
 	}
 	return json.Marshal(result)
 }

@@ -5,37 +5,44 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/internal/modes"
 )
 
 // The hashes hold on every platform. Retuning the rules or the fighter changes them.
-func TestTheSelfTestsHashDependsOnSeedAndTicksAlone(t *testing.T) {
-	for seed, want := range map[uint64]uint64{1: 0x2e28c445ad95a1ec, 2: 0x635cf0396e14a612} {
+func TestTheSelfTestsHashDependsOnModeSeedAndTicksAlone(t *testing.T) {
+	for _, c := range []struct {
+		mode       modes.Mode
+		seed, hash uint64
+	}{{modes.Ricochet, 1, 0x2e28c445ad95a1ec}, {modes.Classic, 2, 0x635cf0396e14a612}, {modes.Duel, 1, 0x66fbecf75034ac24}} {
 		var done float64
-		r, err := SelfTest(1200, seed, func(share float64) { done = share })
-		if err != nil || r.Verdict != Same || r.Hash != want || r.Rollbacks == 0 || done != 1 {
-			t.Errorf("seed %d: hash %#x, %+v, %v, %v done", seed, r.Hash, r, err, done)
+		var text strings.Builder
+		r, err := SelfTest(c.mode, 1200, c.seed, func(share float64) { done = share })
+		if err != nil || r.Verdict != Same || r.Hash != c.hash || r.Rollbacks == 0 || done != 1 {
+			t.Errorf("%v: hash %#x, %+v, %v, %v done", c.mode, r.Hash, r, err, done)
+		}
+		if r.WriteText(&text) != nil || !strings.HasPrefix(text.String(), "1200 ticks of "+c.mode.String()) {
+			t.Errorf("%v: it says %s", c.mode, &text)
 		}
 	}
 }
 
 // leaky counts its steps outside the state, and lets the count show at tick 400.
 type leaky struct {
-	sim.Game
+	modes.Game
 	steps *int16
 }
 
-func (g leaky) Step(s *sim.State, inputs [2]sim.Input) {
-	sim.Step(s, inputs)
-	if s.Tick == 400 {
+func (g leaky) Step(s *modes.State, inputs [2]modes.Input) {
+	g.Game.Step(s, inputs)
+	if s.Classic.Tick == 400 {
 		*g.steps++
-		s.Players[1].HP = *g.steps
+		s.Classic.Players[1].HP = *g.steps
 	}
 }
 
 func TestTheSelfTestNamesAHiddenGlobalByTickAndField(t *testing.T) {
-	trial := classicTrial(sim.Classic, 600, 2)
-	trial.Game = leaky{steps: new(int16)}
+	trial := newTrial(modes.Classic, 600, 2)
+	trial.game = leaky{steps: new(int16)}
 	r, err := trial.run(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -50,20 +57,7 @@ func TestTheSelfTestNamesAHiddenGlobalByTickAndField(t *testing.T) {
 }
 
 func TestASelfTestOfNoTicksIsRefused(t *testing.T) {
-	if _, err := SelfTest(0, 1, nil); err == nil {
+	if _, err := SelfTest(modes.Duel, 0, 1, nil); err == nil {
 		t.Error("no error")
-	}
-}
-
-func TestTheSelfTestPlaysTheModeThatIsNamed(t *testing.T) {
-	for _, mode := range []string{"duel", "classic"} {
-		r, err := SelfTestMode(mode, 600, 1, nil)
-		var text strings.Builder
-		if err != nil || r.Verdict != Same || r.WriteText(&text) != nil || !strings.HasPrefix(text.String(), "600 ticks of "+mode) {
-			t.Errorf("%+v, %v: %s", r, err, &text)
-		}
-	}
-	if _, err := SelfTestMode("chess", 600, 1, nil); err == nil || !strings.Contains(err.Error(), "choose duel, classic or ricochet") {
-		t.Errorf("got %v", err)
 	}
 }

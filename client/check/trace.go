@@ -6,15 +6,16 @@ import (
 	"io"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/client/internal/archive"
+	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 // lagTicks is how far printing lags behind reading. It reaches well beyond the
 // evidence of a desync, which is recorded a few ticks after the ticks that it shows.
-const lagTicks = 4 * replay.MaxEvidence
+const lagTicks = 256
 
 // Trace writes one line for the match, each player and each bullet at every tick
 // from first to last, in a stable form for diff. The hashes are the recorded
@@ -24,24 +25,28 @@ func Trace(w io.Writer, source Source, first, last int32) error {
 	if first > last {
 		return fmt.Errorf("the range to trace runs backward, from tick %d to tick %d", first, last)
 	}
-	format := sniff(&source)
-	return format.trace(w, source, first, last)
+	entries, err := source.open()
+	if err != nil {
+		return err
+	}
+	t := &tracer{out: bufio.NewWriter(w), first: rollback.Tick(first), last: rollback.Tick(last), passed: -1}
+	return t.trace(entries)
 }
 
 // moment is one tick of a recording.
-type moment[S any, I rollback.Input] struct {
-	inputs [2]I
-	hash   uint32 // as recorded
-	state  S      // as simulated, until the recording shows its own
+type moment struct {
+	inputs [2]modes.Input
+	hash   uint32      // as recorded
+	state  modes.State // as simulated, until the recording shows its own
 }
 
-type tracer[S comparable, I rollback.Input] struct {
-	rules       *rules[S, I]
+type tracer struct {
+	game        game
 	out         *bufio.Writer
 	first, last rollback.Tick // to print
 
-	fresh  S
-	recent [lagTicks]moment[S, I]
+	fresh  modes.State
+	recent [lagTicks]moment
 	// The ticks of the recording's start, of that or its latest resync, of
 	// what was last read, and of what was last printed or skipped.
 	start, epoch, read, passed rollback.Tick
@@ -52,12 +57,7 @@ type tracer[S comparable, I rollback.Input] struct {
 	err     error
 }
 
-func (r *rules[S, I]) trace(w io.Writer, source Source, first, last int32) error {
-	entries, err := r.open(source)
-	if err != nil {
-		return err
-	}
-	t := &tracer[S, I]{rules: r, out: bufio.NewWriter(w), first: rollback.Tick(first), last: rollback.Tick(last), passed: -1}
+func (t *tracer) trace(entries *openSource) error {
 	for t.passed < t.last && t.err == nil {
 		entry, err := entries.Next()
 		if err != nil {
@@ -73,14 +73,14 @@ func (r *rules[S, I]) trace(w io.Writer, source Source, first, last int32) error
 	case entries.err != nil && t.passed < t.last:
 		return entries.err
 	case !t.printed:
-		return fmt.Errorf("%s: it has no tick from %d to %d; %s", source.Name, first, last, t.whereItIs())
+		return fmt.Errorf("%s: it has no tick from %d to %d; %s", entries.name, t.first, t.last, t.whereItIs())
 	}
 	return nil
 }
 
-func (t *tracer[S, I]) at(tick rollback.Tick) *moment[S, I] { return &t.recent[uint32(tick)%lagTicks] }
+func (t *tracer) at(tick rollback.Tick) *moment { return &t.recent[uint32(tick)%lagTicks] }
 
-func (t *tracer[S, I]) take(entry *record.Entry[S, I]) {
+func (t *tracer) take(entry *archive.Entry) {
 	switch entry.Kind {
 	case record.KindStart:
 		t.start, t.passed = entry.Tick, entry.Tick-1
@@ -90,9 +90,9 @@ func (t *tracer[S, I]) take(entry *record.Entry[S, I]) {
 		t.passed = entry.Tick
 		t.restart(entry)
 	case record.KindTick:
-		t.rules.Step(&t.fresh, entry.Inputs)
+		t.game.Step(&t.fresh, entry.Inputs)
 		t.read = entry.Tick
-		*t.at(t.read) = moment[S, I]{entry.Inputs, entry.Hash, t.fresh}
+		*t.at(t.read) = moment{entry.Inputs, entry.Hash, t.fresh}
 	case record.KindState:
 		if entry.Tick > max(t.epoch, t.read-lagTicks) && entry.Tick <= t.read {
 			t.at(entry.Tick).state = *entry.State
@@ -100,19 +100,19 @@ func (t *tracer[S, I]) take(entry *record.Entry[S, I]) {
 	}
 }
 
-func (t *tracer[S, I]) restart(from *record.Entry[S, I]) {
+func (t *tracer) restart(from *archive.Entry) {
 	t.fresh, t.epoch, t.read = *from.State, from.Tick, from.Tick
-	*t.at(t.read) = moment[S, I]{hash: uint32(t.rules.Hash(from.State)), state: t.fresh}
+	*t.at(t.read) = moment{hash: uint32(t.game.Hash(from.State)), state: t.fresh}
 }
 
-func (t *tracer[S, I]) whereItIs() string {
+func (t *tracer) whereItIs() string {
 	if t.last < t.start {
 		return fmt.Sprintf("it starts at tick %d", t.start)
 	}
 	return fmt.Sprintf("it ends at tick %d", t.read)
 }
 
-func (t *tracer[S, I]) printThrough(tick rollback.Tick) {
+func (t *tracer) printThrough(tick rollback.Tick) {
 	for t.passed < min(tick, t.last) {
 		if t.passed++; t.passed >= t.first {
 			t.print(t.passed)
@@ -122,18 +122,19 @@ func (t *tracer[S, I]) printThrough(tick rollback.Tick) {
 
 // print leaves out free slots, and the rules and mazes unless they have changed.
 // It leaves out the duel's trails, which are only the positions of earlier lines.
-func (t *tracer[S, I]) print(tick rollback.Tick) {
+func (t *tracer) print(tick rollback.Tick) {
+	m := t.at(tick)
 	if !t.printed {
 		t.printed, t.quiet = true, map[string]string{}
-		for _, e := range entities(t.rules.fields(new(S))) {
+		for _, e := range entities((&modes.State{IsDuel: m.state.IsDuel}).Fields()) {
 			if e.kind() == "bullets" {
 				t.quiet[e.name] = e.values
 			}
 		}
 	}
-	m := t.at(tick)
-	all := entities(t.rules.fields(&m.state))
-	all[0].values = fmt.Sprintf(" hash=%08x inputs=%v,%v%s", m.hash, m.inputs[0], m.inputs[1], all[0].values)
+	all := entities(m.state.Fields())
+	all[0].values = fmt.Sprintf(" hash=%08x inputs=%s,%s%s",
+		m.hash, t.game.NameInput(&m.state, m.inputs[0]), t.game.NameInput(&m.state, m.inputs[1]), all[0].values)
 	for _, e := range all {
 		if e.kind() == "trails" || t.quiet[e.name] == e.values {
 			continue

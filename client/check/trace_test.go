@@ -9,7 +9,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/check"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 func trace(t *testing.T, r *recorder, first, last int32) []string {
@@ -23,7 +22,7 @@ func TestATraceHasOneLinePerEntityPerTick(t *testing.T) {
 	r := recording(t).end(600)
 	var want []string
 	for tick, s := range r.truth {
-		want = append(want, fmt.Sprintf("%d match hash=%08x ", tick, replay.ShortHash(&s)))
+		want = append(want, fmt.Sprintf("%d match hash=%08x ", tick, uint32(s.Hash())))
 		if tick == 0 {
 			want = append(want, "0 rules speed=4.5 ", "0 grid rows[0]=")
 		}

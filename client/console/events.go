@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
 )
 
@@ -35,10 +34,6 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 	case p2p.Desync:
 		c.emit(desyncEvent{"desync", e.Tick, e.Noticed})
 		c.say("Desync: the hashes of tick %d differ.", e.Tick)
-		if status.Replay != "" {
-			c.say("To find the field, run this, adding the other player's replay if you can get it:")
-			c.say("  backtrack check %s", plain.ShellWord(status.Replay))
-		}
 	case p2p.Resync:
 		c.emit(resyncEvent{"resync", e.Tick, e.Source, append([]p2p.Party{}, e.Wrong...)})
 		c.say("Repaired: tick %d was simulated afresh %s. Wrong: %s.", e.Tick, simulators[e.Source], parties(e.Wrong))

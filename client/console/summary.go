@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/sim"
 )
 
@@ -45,6 +46,10 @@ func (c *Console) Summary(summary match.Summary) {
 	}
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)
+	}
+	if summary.Replay != "" && event.Desyncs > 0 {
+		c.say("To find the field that differed, run this, adding the other player's replay if you can get it:")
+		c.say("  backtrack check %s", plain.ShellWord(summary.Replay))
 	}
 }
 

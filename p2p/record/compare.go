@@ -74,7 +74,7 @@ func check[S any, I rollback.Input](game rollback.Game[S, I], sources ...Source[
 			report.Last, report.Hash = s.Last, game.Hash(&s.fresh.State)
 		}
 	}
-	report.Divergences = append(report.Divergences, r.explainFaults(sides)...)
+	report.Divergences = slices.Concat(report.Divergences, r.explainFaults(sides, StateDiffers), r.explainFaults(sides, RepairDiffers))
 	report.Divergences = addAlarms(report.Divergences, sides)
 	slices.SortStableFunc(report.Divergences, func(x, y Divergence) int { return cmp.Compare(x.Tick, y.Tick) })
 	return report, nil
@@ -109,7 +109,7 @@ func (r *rules[S, I]) splitAt(a, b *side[S, I]) (Divergence, bool) {
 		d.Cause = InputsDiffer
 		for player := range x {
 			if x[player] != y[player] {
-				d.Fields = append(d.Fields, Field{Name: fmt.Sprintf("inputs[%d]", player), A: fmt.Sprint(x[player]), B: fmt.Sprint(y[player])})
+				d.Fields = append(d.Fields, Field{Name: fmt.Sprintf("inputs[%d]", player), A: r.name(&a.fresh.State, x[player]), B: r.name(&b.fresh.State, y[player])})
 			}
 		}
 	case a.hash != b.hash && len(a.faults)+len(b.faults) == 0:
@@ -121,10 +121,21 @@ func (r *rules[S, I]) splitAt(a, b *side[S, I]) (Divergence, bool) {
 	return d, true
 }
 
-func (r *rules[S, I]) explainFaults(sides []*side[S, I]) (all []Divergence) {
+func (r *rules[S, I]) name(state *S, input I) string {
+	if namer, ok := r.game.(InputNamer[S, I]); ok {
+		return namer.NameInput(state, input)
+	}
+	return fmt.Sprint(input)
+}
+
+// explainFaults returns the divergences of one cause.
+func (r *rules[S, I]) explainFaults(sides []*side[S, I], cause Cause) (all []Divergence) {
 	faults := map[rollback.Tick][2]*fault[S]{}
 	for i, s := range sides {
 		for _, f := range s.faults {
+			if f.cause != cause {
+				continue
+			}
 			pair := faults[f.tick]
 			pair[i] = cmp.Or(pair[i], f)
 			faults[f.tick] = pair
@@ -132,8 +143,11 @@ func (r *rules[S, I]) explainFaults(sides []*side[S, I]) (all []Divergence) {
 	}
 	for _, tick := range slices.Sorted(maps.Keys(faults)) {
 		lacksTick := func(s *side[S, I]) bool { return tick < s.First || tick > s.Last }
-		alone := len(sides) == 1 || slices.ContainsFunc(sides, lacksTick)
-		all = append(all, r.explain(tick, faults[tick][0], faults[tick][1], alone))
+		// After a wrong repair, the other recording may well have the same wrong values.
+		alone := len(sides) == 1 || slices.ContainsFunc(sides, lacksTick) || cause == RepairDiffers
+		d := r.explain(tick, faults[tick][0], faults[tick][1], alone)
+		d.Cause = cause
+		all = append(all, d)
 	}
 	return all
 }
@@ -142,7 +156,7 @@ func (r *rules[S, I]) explainFaults(sides []*side[S, I]) (all []Divergence) {
 // with no fault has the fresh simulation's values.
 func (r *rules[S, I]) explain(tick rollback.Tick, a, b *fault[S], alone bool) Divergence {
 	d := Divergence{Tick: tick, FieldsTick: tick, Wrong: [2]bool{a != nil, b != nil}, AgainstFresh: alone}
-	if a.shown() && b.shown() && a.shownAt == b.shownAt {
+	if !alone && a.shown() && b.shown() && a.shownAt == b.shownAt {
 		d.Fields, d.FieldsTick = r.diff(a.recorded, b.recorded), a.shownAt
 	}
 	switch {

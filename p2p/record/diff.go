@@ -8,7 +8,11 @@ const MaxFields = 1000
 // Field is a part of the state that has two values. Name is a path such as
 // Units[3].Pos.X. A and B are printable, and "absent" where a slice or map
 // has no such element.
-type Field struct{ Name, A, B string }
+type Field struct {
+	Name string `json:"name"`
+	A    string `json:"a"`
+	B    string `json:"b"`
+}
 
 // Diff lists the fields in which two states differ, in the order of their
 // declaration, through slices, maps and pointers. An empty slice or map equals
@@ -24,4 +28,10 @@ func Diff[S any](a, b *S) []Field {
 // Differ is a [rollback.Game] that names its fields itself. [Compare] then uses it instead of [Diff].
 type Differ[S any] interface {
 	DiffStates(a, b *S) []Field
+}
+
+// InputNamer is a [rollback.Game] whose inputs mean what its state says. [Compare] then
+// shows an input by this name, and not by its String method or its number.
+type InputNamer[S, I any] interface {
+	NameInput(state *S, input I) string
 }

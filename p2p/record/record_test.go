@@ -312,7 +312,7 @@ func TestASavedFileOfFormat1StillOpens(t *testing.T) {
 	}
 	report := must(record.Verify(game, source(must(os.ReadFile(path)))))
 	repair := p2p.Resync{Tick: 100, Confirmed: 110, Source: p2p.FromSelf, Wrong: []p2p.Party{p2p.GuestParty}}
-	wantEqual(t, report.Recordings[0].Repairs, []p2p.Resync{repair})
+	wantEqual(t, report.Recordings[0].Repairs, []record.Repair{{Resync: repair, Unvouched: true}})
 	wantEqual(t, report.String(), `a: player 2, ticks 0 to 400, ended "left"
 tick 95: a is wrong; b here is a fresh simulation
   at tick 95, Land[7]  a=0  b=172

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/p2p"
@@ -27,7 +28,14 @@ type Recording struct {
 	Truncated bool
 	Reason    string
 	// Repairs are the first 100 that happened in play.
-	Repairs []p2p.Resync
+	Repairs []Repair
+}
+
+// Repair is a resync, as the recording side was told of it.
+type Repair struct {
+	p2p.Resync
+	// Unvouched is [Entry.Unvouched].
+	Unvouched bool
 }
 
 // Cause is what kind of difference a [Divergence] is.
@@ -45,6 +53,9 @@ const (
 	// OtherSideDiffers is a desync that was noticed in play, but that happened
 	// on a machine whose recording was not given.
 	OtherSideDiffers
+	// RepairDiffers is a recording that agreed with the fresh simulation until a repair
+	// gave it a state that does not. The fault is with whoever supplied that state.
+	RepairDiffers
 )
 
 // Divergence is one place where a match went wrong.
@@ -75,6 +86,21 @@ func (r Report) First() (Divergence, bool) {
 		}
 	}
 	return Divergence{}, false
+}
+
+// AgreesWith tells of recordings a and b whether this build computes what that one's
+// did, in a match where some state went wrong: it has the first divergence's tick, and
+// never leaves the fresh simulation by itself. Only a wrong state tells builds apart.
+func (r Report) AgreesWith() (agrees [2]bool) {
+	first, diverged := r.First()
+	if !diverged || first.Cause == InputsDiffer || first.Cause == StartsDiffer {
+		return agrees
+	}
+	for i, recording := range r.Recordings {
+		ownFault := func(d Divergence) bool { return d.Cause == StateDiffers && d.Wrong[i] }
+		agrees[i] = recording.First < first.Tick && first.Tick <= recording.Last && !slices.ContainsFunc(r.Divergences, ownFault)
+	}
+	return agrees
 }
 
 // labels are what the recordings are called.
@@ -122,6 +148,9 @@ func (d *Divergence) blame() string {
 		wrong = "both are wrong"
 	} else if d.Wrong[1] {
 		wrong, fresh = "b is wrong", "a"
+	}
+	if d.Cause == RepairDiffers {
+		wrong += ", by a repair and not by its own fault"
 	}
 	if d.AgainstFresh {
 		return fmt.Sprintf("%s; %s here is a fresh simulation", wrong, fresh)

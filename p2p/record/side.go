@@ -21,7 +21,8 @@ const (
 
 // fault is where a recording leaves the fresh simulation. It lasts until the next resync.
 type fault[S any] struct {
-	tick rollback.Tick
+	tick  rollback.Tick
+	cause Cause // StateDiffers or RepairDiffers
 	// The earliest full state in the file that shows the fault, if there is one.
 	shownAt         rollback.Tick
 	recorded, fresh *S
@@ -116,9 +117,12 @@ func (s *side[S, I]) apply(entry *Entry[S, I]) error {
 	case KindDesync:
 		s.raiseAlarm(entry.Tick)
 	case KindResync:
-		s.examine(entry) // a referee can be wrong too
+		wasRight := s.open == nil
+		if s.examine(entry); wasRight && s.open != nil {
+			s.open.cause = RepairDiffers
+		}
 		s.raiseAlarm(entry.Resync.Tick)
-		s.Repairs = appendListed(s.Repairs, entry.Resync)
+		s.Repairs = appendListed(s.Repairs, Repair{entry.Resync, entry.Unvouched})
 		return s.restart(entry, entry.Resync.Tick)
 	case KindEnd:
 		s.Reason = entry.Reason

@@ -2,8 +2,11 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
+	"slices"
 	"testing"
 	"time"
 
@@ -20,28 +23,55 @@ var header = replay.Header{
 	Program: "v1.2.3",
 }
 
-// studio plays a match and records it.
+// studio plays a match and writes it down. Its framing follows docs/replay-format.md, and not the package's own code.
 type studio struct {
-	*replay.Writer
-	tb     testing.TB
 	file   bytes.Buffer
+	ticks  []byte // the tick record in the making
 	bots   [2]bot.Bot
 	states []sim.State // by tick
 }
 
-// newStudio begins recording after the given tick.
+const magic = "\x89BTR\r\n\x1a\n"
+
+var le = binary.LittleEndian
+
+func sealed(data []byte) []byte { return le.AppendUint32(data, crc32.ChecksumIEEE(data)) }
+
+func preamble(format, rules uint16) []byte {
+	return sealed(le.AppendUint16(le.AppendUint16([]byte(magic), format), rules))
+}
+
+func record(kind byte, payload []byte) []byte {
+	head := le.AppendUint16([]byte{kind}, uint16(len(payload)))
+	return sealed(append(le.AppendUint16(head, uint16(crc32.ChecksumIEEE(head))), payload...))
+}
+
+func text(s string) []byte { return append([]byte{byte(len(s))}, s...) }
+
+func encoded(states ...sim.State) (data []byte) {
+	for _, state := range states {
+		data = sim.Game{}.Encode(data, &state)
+	}
+	return data
+}
+
+func opening(h replay.Header, start sim.State) []byte {
+	numbers := append(le.AppendUint64(le.AppendUint64(nil, h.MatchID), uint64(h.Started.UnixMilli())), byte(h.Seat))
+	return append(preamble(1, 1), record(1, slices.Concat(numbers, text(h.Names[0]), text(h.Names[1]), text(h.Program), encoded(start)))...)
+}
+
+// newStudio begins its file after the given tick.
 func newStudio(tb testing.TB, from int) *studio {
 	tb.Helper()
 	rules := sim.DefaultRules(sim.Ricochet)
 	rules.Endless, rules.CountdownTicks = true, 1
 	start, err := sim.Game{}.Open(sim.Wish{Rules: rules}, 1)
 	must(tb, err)
-	s := &studio{tb: tb, bots: [2]bot.Bot{bot.NewRandom(1), bot.NewRandom(2)}, states: []sim.State{start}}
+	s := &studio{bots: [2]bot.Bot{bot.NewRandom(1), bot.NewRandom(2)}, states: []sim.State{start}}
 	for range from {
 		s.step()
 	}
-	s.Writer, err = replay.Begin(&s.file, header, s.now())
-	must(tb, err)
+	s.file.Write(opening(header, *s.now()))
 	return s
 }
 
@@ -55,25 +85,47 @@ func (s *studio) step() [2]sim.Input {
 }
 
 func (s *studio) play(ticks int) {
-	s.tb.Helper()
 	for range ticks {
 		inputs := s.step()
-		must(s.tb, s.Tick(inputs, s.now()))
+		s.tick(inputs, *s.now())
 	}
+}
+
+func (s *studio) tick(inputs [2]sim.Input, result sim.State) {
+	if len(s.ticks) == 0 {
+		s.ticks = le.AppendUint32(nil, uint32(result.Tick))
+	}
+	s.ticks = le.AppendUint32(append(s.ticks, byte(inputs[0]), byte(inputs[1])), replay.ShortHash(&result))
+	if result.Tick%30 == 0 {
+		s.flush()
+	}
+	if result.Tick%600 == 0 {
+		s.write(3, encoded(result))
+	}
+}
+
+func (s *studio) flush() {
+	if len(s.ticks) > 0 {
+		s.file.Write(record(2, s.ticks))
+	}
+	s.ticks = nil
+}
+
+func (s *studio) write(kind byte, payload []byte) {
+	s.flush()
+	s.file.Write(record(kind, payload))
 }
 
 // resyncTo records a desync and a repair that changes the state at an earlier tick.
 func (s *studio) resyncTo(tick int32, evidence int) {
-	s.tb.Helper()
-	must(s.tb, s.Desync(replay.Desync{Tick: tick - 1, States: s.states[len(s.states)-evidence:]}))
+	s.write(4, append(le.AppendUint32(nil, uint32(tick-1)), encoded(s.states[len(s.states)-evidence:]...)...))
 	s.states = s.states[:tick+1]
 	sim.Corrupt(s.now())
-	must(s.tb, s.Resync(replay.Resync{State: *s.now(), SnapshotTick: tick, Source: replay.FromHost, Wrong: replay.Player2}))
+	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{byte(replay.FromHost), byte(replay.Player2)}, encoded(*s.now())))
 }
 
 func (s *studio) end() []byte {
-	s.tb.Helper()
-	must(s.tb, s.End("finished"))
+	s.write(6, text("finished"))
 	return s.file.Bytes()
 }
 

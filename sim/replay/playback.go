@@ -13,6 +13,9 @@ import (
 // maxPlaybackTicks bounds what [Load] holds: 48 hours, in about 31 MB.
 const maxPlaybackTicks = 48 * 3600 * sim.TicksPerSecond
 
+// keyframeTicks is how far apart a file has its keyframes.
+const keyframeTicks = 10 * sim.TicksPerSecond
+
 // maxMarks bounds the states and the desyncs that Load holds. A recording of
 // the greatest length has half as many keyframes.
 const maxMarks = 2 * maxPlaybackTicks / keyframeTicks

@@ -55,7 +55,7 @@ func TestAKeyframeThatCannotBeSteppedIsPassedOver(t *testing.T) {
 	inputs := s.step()
 	broken := *s.now()
 	broken.Bullets[0] = sim.Bullet{Life: 9, Owner: 200}
-	must(t, s.Tick(inputs, &broken))
+	s.tick(inputs, broken)
 	s.play(10)
 	p, err := replay.Load(bytes.NewReader(s.end()))
 	must(t, err)
@@ -64,9 +64,9 @@ func TestAKeyframeThatCannotBeSteppedIsPassedOver(t *testing.T) {
 	}
 }
 
-// The files in testdata are from the first release and must never be rewritten.
+// The files in testdata are as people have stored them, and must never be rewritten.
 // If this fails, Step or State has changed: see docs/rules.md.
-func TestReplaysFromTheFirstReleaseStillPlayHashForHash(t *testing.T) {
+func TestStoredReplaysStillPlayHashForHash(t *testing.T) {
 	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
 		file, err := os.ReadFile(fmt.Sprintf("testdata/v1-%v.btr", mode))
 		must(t, err)
@@ -107,12 +107,12 @@ func ExampleLoad() {
 }
 
 func TestAStateThatWasTakenOnTrustIsMarkedAndStillPlays(t *testing.T) {
-	var file bytes.Buffer
-	start := newStudio(t, 0).now()
-	w, err := replay.Begin(&file, replay.Header{}, start)
-	must(t, err)
-	must(t, errors.Join(w.Resync(replay.Resync{State: *start}), w.Unvouched(), w.Resync(replay.Resync{State: *start}), w.End("left")))
-	p, err := replay.Load(&file)
+	s := newStudio(t, 0)
+	s.play(10)
+	s.resyncTo(9, 1)
+	s.write(128, nil)
+	s.resyncTo(8, 1)
+	p, err := replay.Load(bytes.NewReader(s.end()))
 	if must(t, err); p.Unvouched != 1 || p.Resyncs != 2 || p.Incomplete != nil {
 		t.Errorf("%d of %d resyncs are marked: %v", p.Unvouched, p.Resyncs, p.Incomplete)
 	}

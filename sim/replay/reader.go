@@ -120,7 +120,7 @@ func (r *Reader) parse(kind Kind, data []byte) (Event, error) {
 	case KindResync:
 		event.Resync = &Resync{SnapshotTick: p.tick(), Source: Source(p.byte()), Wrong: Parties(p.byte())}
 		p.validState(&event.Resync.State)
-		event.Tick = event.Resync.State.Tick
+		event.Tick, event.Resync.Unvouched = event.Resync.State.Tick, r.records.precedes(kindUnvouched)
 		p.require(event.Tick <= r.tick, "a resync skips ticks")
 	case KindEnd:
 		event.Reason, r.err = p.text(), io.EOF

@@ -2,33 +2,15 @@ package replay_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/replay"
 )
-
-// These write the framing from docs/replay-format.md, and not with the
-// package's own code.
-
-const magic = "\x89BTR\r\n\x1a\n"
-
-var le = binary.LittleEndian
-
-func sealed(data []byte) []byte { return le.AppendUint32(data, crc32.ChecksumIEEE(data)) }
-
-func preamble(format, rules uint16) []byte {
-	return sealed(le.AppendUint16(le.AppendUint16([]byte(magic), format), rules))
-}
-
-func record(kind byte, payload []byte) []byte {
-	head := le.AppendUint16([]byte{kind}, uint16(len(payload)))
-	return sealed(append(le.AppendUint16(head, uint16(crc32.ChecksumIEEE(head))), payload...))
-}
 
 // records splits a sound file, less its preamble.
 func records(file []byte) (all [][]byte) {
@@ -46,6 +28,48 @@ func sample(tb testing.TB) []byte {
 	s.resyncTo(603, 1)
 	s.play(3)
 	return s.end()
+}
+
+func TestEveryKindOfRecordIsRead(t *testing.T) {
+	s := newStudio(t, 500)
+	s.play(110)
+	evidence := append([]sim.State(nil), s.states[611-replay.MaxEvidence:]...)
+	s.resyncTo(605, replay.MaxEvidence)
+	s.play(2)
+	file := s.end()
+
+	r, err := replay.NewReader(bytes.NewReader(file))
+	must(t, err)
+	if r.Header != header || r.Start != s.states[500] {
+		t.Errorf("header %+v, start at tick %d", r.Header, r.Start.Tick)
+	}
+	events, err := readAll(file)
+	must(t, err)
+	tick := func(i int, tick int32) replay.Event {
+		return replay.Event{Kind: replay.KindTick, Tick: tick, Inputs: events[i].Inputs, Hash: replay.ShortHash(&s.states[tick])}
+	}
+	want := []replay.Event{
+		tick(0, 501),
+		{Kind: replay.KindKeyframe, Tick: 600, Keyframe: &s.states[600]},
+		{Kind: replay.KindDesync, Tick: 610, Desync: &replay.Desync{Tick: 604, States: evidence}},
+		{Kind: replay.KindResync, Tick: 605, Resync: &replay.Resync{
+			State: s.states[605], SnapshotTick: 605, Source: replay.FromHost, Wrong: replay.Player2,
+		}},
+		tick(113, 606), tick(114, 607),
+		{Kind: replay.KindEnd, Tick: 607, Reason: "finished"},
+	}
+	if diff := cmp.Diff(want, append([]replay.Event{events[0], events[100]}, events[111:]...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAPeersNameComesBackAsPlainText(t *testing.T) {
+	odd := header
+	odd.Names[0] = "\x1b[2Ja\nb\u202e\xff"
+	r, err := replay.NewReader(bytes.NewReader(opening(odd, *newStudio(t, 0).now())))
+	if must(t, err); r.Header.Names[0] != "\ufffd[2Ja\ufffdb\ufffd\ufffd" {
+		t.Errorf("names are %q", r.Header.Names)
+	}
 }
 
 func TestEachKindOfBadFileHasItsOwnError(t *testing.T) {

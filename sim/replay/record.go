@@ -41,8 +41,7 @@ const (
 	KindResync
 	KindEnd
 
-	// firstOptional and above are kept for additions that an older reader can
-	// do without, and so skips.
+	// firstOptional and the kinds above it may be skipped.
 	firstOptional Kind = 0x80
 	// kindUnvouched follows a header or a resync whose state was taken on the other player's word alone.
 	kindUnvouched = firstOptional
@@ -52,31 +51,9 @@ var le = binary.LittleEndian
 
 func checksum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
 
-func appendChecksum(data []byte, from int) []byte {
-	return le.AppendUint32(data, checksum(data[from:]))
-}
-
 func checksumHolds(data []byte) bool {
 	end := len(data) - crcSize
 	return checksum(data[:end]) == le.Uint32(data[end:])
-}
-
-func appendPreamble(dst []byte) []byte {
-	from := len(dst)
-	dst = le.AppendUint16(le.AppendUint16(append(dst, magic...), FormatVersion), sim.RulesVersion)
-	return appendChecksum(dst, from)
-}
-
-func appendRecord(dst []byte, kind Kind, payload []byte) []byte {
-	from := len(dst)
-	dst = le.AppendUint16(append(dst, byte(kind)), uint16(len(payload)))
-	dst = le.AppendUint16(dst, uint16(checksum(dst[from:])))
-	return appendChecksum(append(dst, payload...), from)
-}
-
-func appendText(dst []byte, text string) []byte {
-	text = strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "")
-	return append(append(dst, byte(len(text))), text...)
 }
 
 // Faults in the framing. The Reader adds where they are.
@@ -143,6 +120,12 @@ func (s *scanner) next() (Kind, []byte, error) {
 	}
 	s.size = len(record)
 	return Kind(record[0]), record[headSize : len(record)-crcSize], nil
+}
+
+// precedes reports whether the next record says that it is of a kind. It ends the life of the last one's payload.
+func (s *scanner) precedes(kind Kind) bool {
+	data, err := s.in.Peek(s.size + 1)
+	return err == nil && Kind(data[s.size]) == kind
 }
 
 func (s *scanner) peek(size int) ([]byte, error) {

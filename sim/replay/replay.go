@@ -1,15 +1,13 @@
-// Package replay writes and reads the recorded-match file, which
-// docs/replay-format.md specifies.
+// Package replay reads a .btr: a stored replay of Classic or Ricochet, in the format
+// that docs/replay-format.md specifies. New matches are recorded by p2p/record.
 //
-// A recording is one side's account of a match: both players' confirmed inputs,
-// that side's hash of every tick, and its evidence of any desync. It is written
-// as the match goes, so a crash costs only the last half second. The package
+// A replay is one side's account of a match: both players' confirmed inputs,
+// that side's hash of every tick, and its evidence of any desync. The package
 // owns no file, clock or goroutine, and no bytes may make it panic.
 package replay
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/backtrack-game/backtrack/sim"
@@ -23,9 +21,6 @@ const Extension = ".btr"
 
 // MaxEvidence is how many states a [Desync] keeps.
 const MaxEvidence = 64
-
-// maxTextBytes is where a name, version or reason is cut.
-const maxTextBytes = 255
 
 // Why a file cannot be read, or read to its end. Test for them with [errors.Is].
 var (
@@ -63,6 +58,7 @@ type Resync struct {
 	SnapshotTick int32 // of the referee's snapshot that State was derived from
 	Source       Source
 	Wrong        Parties
+	Unvouched    bool // State was taken on the other player's word alone
 }
 
 // Source is who refereed a resync.
@@ -91,17 +87,6 @@ const (
 	Player1
 	Player2
 )
-
-func (p Parties) String() string {
-	names := [...]string{
-		"nobody", "the relay", "player 1", "the relay and player 1",
-		"player 2", "the relay and player 2", "both players", "everybody",
-	}
-	if int(p) >= len(names) {
-		return fmt.Sprintf("parties %#x", uint8(p))
-	}
-	return names[p]
-}
 
 // ShortHash returns the part of a state's hash that a recording keeps.
 func ShortHash(s *sim.State) uint32 { return uint32(s.Hash()) }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/check"
 	"github.com/backtrack-game/backtrack/client/console"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/client/match"
 )
 
 func (p *program) checkCommand() *cli.Command {
@@ -28,7 +28,7 @@ func (p *program) checkCommand() *cli.Command {
 			valueFlag("ticks", "with no file, test `N` ticks (default: 3600)"),
 			valueFlag("seed", "with no file, play the match that `N` gives (default: 1)"),
 			// It has no variable: BACKTRACK_MODE is set for playing, and must not change the self-test's hash.
-			&cli.StringFlag{Name: "mode", Usage: "with no file, test the `MODE`: duel, classic or ricochet (default: by the seed)"},
+			&cli.StringFlag{Name: "mode", Usage: "with no file, test the `MODE`: duel, classic or ricochet (default: duel)"},
 			jsonFlag(),
 		},
 		Action: p.check,
@@ -62,12 +62,12 @@ func (p *program) check(c *cli.Context) error {
 
 func selfTest(o *options) error {
 	ticks, seed := o.whole("ticks", 3600, 1, check.MaxSelfTestTicks), cmp.Or(o.seed(), new(uint64(1)))
+	mode := parsed(o, "mode", match.Duel, func(name string) (match.Mode, error) { return match.ParseMode(strings.ToLower(name)) })
 	if o.err != nil {
 		return o.err
 	}
 	progress := console.NewProgress(os.Stderr, "Testing")
-	mode := cmp.Or(strings.ToLower(o.String("mode")), sim.Mode(*seed%2).String())
-	result, err := check.SelfTestMode(mode, int32(ticks), *seed, progress.Show)
+	result, err := check.SelfTest(mode, int32(ticks), *seed, progress.Show)
 	progress.Clear()
 	if err != nil {
 		return badUsage("%v", err)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
 const (
@@ -76,12 +75,6 @@ func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(pat
 
 // NamesAReplay reports whether a path has the extension of either format.
 func NamesAReplay(path string) bool {
-	return IsClassic(path) || hasExtension(path, record.Extension)
+	extension := filepath.Ext(path)
+	return strings.EqualFold(extension, record.Extension) || strings.EqualFold(extension, btrExtension)
 }
-
-func hasExtension(path, extension string) bool {
-	return strings.EqualFold(filepath.Ext(path), extension)
-}
-
-// IsClassic reports whether a path has the extension of rules 1's format.
-func IsClassic(path string) bool { return hasExtension(path, replay.Extension) }

@@ -1,14 +1,16 @@
 package archive
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync/atomic"
 
 	"github.com/backtrack-game/backtrack/internal/newfile"
-	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
 // A Place is where recordings go. Its zero value records nothing.
@@ -21,7 +23,7 @@ type Place struct {
 	Program string
 
 	// open replaces the disk in tests.
-	open func() (file io.WriteCloser, path string, err error)
+	open func() namedFile
 }
 
 // full reports whether the place takes no more recordings. One that a player has named has no limit.
@@ -30,10 +32,10 @@ func (p Place) full() bool { return p.File == "" && Size(p.Dir) >= FolderLimit }
 // notInNames matches what some file system or shell would trip over.
 var notInNames = regexp.MustCompile(`[^\w.-]`)
 
-// defaultName sorts by date. It holds nothing that a peer chose, and lacks the extension.
-func defaultName(h replay.Header) string {
+// defaultName sorts by date. It holds nothing that a peer chose.
+func defaultName(h record.Header) string {
 	version := notInNames.ReplaceAllString(h.Program, "-")
-	return fmt.Sprintf("%s_%s_p%d", h.Started.Local().Format("2006-01-02_150405"), version, h.Seat+1)
+	return fmt.Sprintf("%s_%s_p%d%s", h.Started.Local().Format("2006-01-02_150405"), version, h.Player+1, record.Extension)
 }
 
 // create opens a new file for a recording. It takes the name unless File gives
@@ -58,10 +60,30 @@ func (p Place) create(name string) (file *os.File, taken bool, err error) {
 	return file, taken, err
 }
 
-// removeIfEmpty is for a file that was just created and could not be written. A
-// full disk would otherwise gain an empty one at every match.
-func removeIfEmpty(path string) {
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-		_ = os.Remove(path) // the player is told of the write that failed
+type namedFile interface {
+	io.WriteCloser
+	Name() string
+}
+
+// A replayFile has just been created. It publishes its path once there is something to find there.
+type replayFile struct {
+	namedFile
+	path *atomic.Pointer[string]
+}
+
+func (f *replayFile) Write(data []byte) (int, error) {
+	n, err := f.namedFile.Write(data)
+	if err == nil {
+		f.path.Store(new(f.Name()))
 	}
+	return n, err
+}
+
+// Close removes a file that took nothing. A full disk would otherwise gain an empty one at every match.
+func (f *replayFile) Close() error {
+	closeErr := f.namedFile.Close()
+	if info, err := os.Lstat(f.Name()); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return errors.Join(closeErr, os.Remove(f.Name()))
+	}
+	return closeErr
 }

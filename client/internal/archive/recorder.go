@@ -1,35 +1,28 @@
-// Package archive is a player's replays on disk, in either format: recording a match,
-// and listing and opening recordings. It must never make a match wait for the disk,
-// and never remove or replace a replay.
+// Package archive is a player's replays on disk: recording a match, and listing and
+// opening recordings. Every match is recorded by package p2p/record, and a stored .btr
+// is read as if it had been. It must never make a match wait for the disk, and never
+// remove or replace a replay.
 package archive
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/replay"
-)
-
-const (
-	// maxQueuedRecords is four minutes of play, and about 100 KB.
-	maxQueuedRecords = 512
-	// diskPatience is how long a match that has ended waits for its recording.
-	diskPatience = 2 * time.Second
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // Why a match ended, when nothing went wrong. Recordings keep these words.
 const (
-	Finished = "finished"
-	Left     = "left"
+	Finished = record.ReasonFinished
+	Left     = record.ReasonLeft
 )
 
 // The reasons of a recorder's notices.
@@ -39,164 +32,137 @@ const (
 	RecordingRenamed p2p.Reason = "recording_renamed"
 )
 
-var errSlowDisk = errors.New("the disk is too slow")
+// errNoFile ends a recording that is not to have a file. It is no fault.
+var errNoFile = errors.New("the match gets no file")
 
-// A Recorder writes one match to a file. Its tape encodes, and its own goroutine
-// does everything that touches the disk. A nil Recorder does nothing.
+// A Recorder records one match, and tells the player if it cannot. A nil Recorder does nothing.
 //
-// The file is made only once the match is worth keeping: when someone has fought, a
-// desync has left evidence, or it has been played to its end. Until then it is queued.
+// The file is made only once the match is worth keeping: when someone has fought, a desync
+// has left evidence, or it has been played to its end. Until then its records wait in the queue.
 type Recorder struct {
-	tape   tape // nil once it has ended
-	queue  queue
-	done   chan struct{}
-	path   atomic.Pointer[string]
-	notify func(p2p.Notice)
-	failed sync.Once
+	records *record.Recorder[modes.State, modes.Input]
+	place   Place
+	notify  func(p2p.Notice)
+	stopped sync.Once
+	path    atomic.Pointer[string] // once the file has something in it
 
 	worthKeeping chan bool // takes one answer
 	decided      bool
 }
+
+// classicGame labels a recording with rules 1, so that a [sim.Game] opens it too.
+type classicGame struct{ modes.Game }
+
+func (classicGame) ID() (name string, version uint16) { return sim.Game{}.ID() }
 
 // Begin starts a recording. Notify may be called from any goroutine.
 func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *Recorder {
 	if p.File == "" && p.Dir == "" {
 		return nil
 	}
-	header := replay.Header{MatchID: match.ID, Seat: int(match.Player), Names: names, Started: time.Now(), Program: p.Program}
-	r := &Recorder{queue: make(queue, maxQueuedRecords), done: make(chan struct{}), notify: notify, worthKeeping: make(chan bool, 1)}
-	open := func(header replay.Header, extension string) io.WriteCloser {
-		go r.keep(p, defaultName(header)+extension)
-		return r.queue
+	var game rollback.Game[modes.State, modes.Input] = modes.Game{}
+	if !start.IsDuel {
+		game = classicGame{}
 	}
-	var err error
-	if r.tape, err = newTape(open, header, match, start); err != nil {
-		r.decide(false)
+	r := &Recorder{place: p, notify: notify, worthKeeping: make(chan bool, 1)}
+	records, err := record.NewRecorder(game, record.Options{Create: r.create, Name: names[match.Player], Program: p.Program})
+	if err != nil {
 		r.check(err)
 		return nil
 	}
+	r.records, match.PeerName = records, names[match.Player.Other()]
+	records.Begin(match, start)
 	return r
 }
 
 // decide says whether the match gets a file. The first answer stands.
 func (r *Recorder) decide(keep bool) {
-	if r != nil && !r.decided {
+	if !r.decided {
 		r.decided = true
 		r.worthKeeping <- keep
 	}
 }
 
-// keep is the recorder's goroutine.
-func (r *Recorder) keep(p Place, name string) {
-	defer close(r.done)
-	if p.full() {
-		r.stop(ReplaysFull, fmt.Sprintf("this match is not recorded: your replays have reached %d GB; delete some, or move them out of %s",
-			FolderLimit/GB, p.Dir))
-		return
+// create runs on the goroutine that writes the file, and waits there for the decision.
+func (r *Recorder) create(header record.Header) (io.WriteCloser, error) {
+	if r.place.full() {
+		r.notice(ReplaysFull, "this match is not recorded: your replays have reached %d GB; delete some, or move them out of %s", FolderLimit/GB, r.place.Dir)
+		return nil, errNoFile
 	}
 	if !<-r.worthKeeping {
-		return
+		return nil, errNoFile
 	}
-	if p.open == nil {
-		p.open = func() (io.WriteCloser, string, error) { return r.create(p, name) }
+	if r.place.open != nil {
+		return &replayFile{r.place.open(), &r.path}, nil
 	}
-	r.check(r.store(p.open))
-}
-
-func (r *Recorder) create(p Place, name string) (io.WriteCloser, string, error) {
-	file, taken, err := p.create(name)
+	file, taken, err := r.place.create(defaultName(header))
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	if taken {
-		r.notify(p2p.Notice{Reason: RecordingRenamed, Message: fmt.Sprintf("this match is recorded to %s, since %s exists already", file.Name(), p.File)})
+		r.notice(RecordingRenamed, "this match is recorded to %s, since %s exists already", file.Name(), r.place.File)
 	}
-	return file, file.Name(), nil
+	return &replayFile{file, &r.path}, nil
 }
 
-// A queue holds the records that are on their way to the disk.
-type queue chan []byte
-
-// Write queues one record for the disk. It never waits.
-func (q queue) Write(record []byte) (int, error) {
-	select {
-	case q <- bytes.Clone(record):
-		return len(record), nil
-	default:
-		return 0, errSlowDisk
-	}
+func (r *Recorder) notice(reason p2p.Reason, format string, args ...any) {
+	r.notify(p2p.Notice{Reason: reason, Message: fmt.Sprintf(format, args...)})
 }
 
-// Close says that there will be no more records.
-func (q queue) Close() error {
-	close(q)
-	return nil
-}
-
-func (r *Recorder) store(open func() (io.WriteCloser, string, error)) error {
-	file, path, err := open()
-	if err != nil {
-		return err
-	}
-	for record := range r.queue {
-		if _, err = file.Write(record); err != nil {
-			break
-		}
-		r.path.Store(&path)
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		removeIfEmpty(path)
-	}
-	return err
-}
-
+// check tells of the first fault, and of no other.
 func (r *Recorder) check(err error) {
-	if err != nil {
-		r.stop(RecordingStopped, fmt.Sprintf("recording has stopped, but play goes on: %v", err))
-	}
-}
-
-// stop tells of the first thing that ends the recording early, and of no other.
-func (r *Recorder) stop(reason p2p.Reason, message string) {
-	r.failed.Do(func() { r.notify(p2p.Notice{Reason: reason, Message: message}) })
-}
-
-// record does something with the tape.
-func (r *Recorder) record(write func(tape) error) {
-	if r != nil && r.tape != nil {
-		r.check(write(r.tape))
+	if err != nil && !errors.Is(err, errNoFile) {
+		r.stopped.Do(func() { r.notice(RecordingStopped, "%v; play goes on", err) })
 	}
 }
 
 // Tick records one confirmed tick, and the state that it led to.
 func (r *Recorder) Tick(tick rollback.Tick, inputs [2]modes.Input, result *modes.State, hash uint64) {
-	if r != nil && !r.decided && model.Of(result).Fought() {
+	if r == nil {
+		return
+	}
+	if !r.decided && model.Of(result).Fought() {
 		r.decide(true)
 	}
-	r.record(func(t tape) error { return t.tick(tick, inputs, result, hash) })
+	r.records.Confirm(tick, inputs, result, hash)
+	r.check(r.records.Err())
 }
 
 // Desync records a mismatch, with the states that are its evidence.
 func (r *Recorder) Desync(desync p2p.Desync, states []modes.State) {
-	r.decide(true)
-	r.record(func(t tape) error { return t.desync(desync, states) })
+	if r != nil {
+		r.decide(true)
+		r.records.Desync(desync, states)
+	}
 }
 
 // Resync records a repair, and the state that play goes on from.
 func (r *Recorder) Resync(resync p2p.Resync, state *modes.State) {
-	r.record(func(t tape) error { return t.resync(resync, state) })
+	if r != nil {
+		r.records.Resync(resync, state)
+	}
 }
 
 // Flush is for when the ticks stop coming, so that a crash then costs none.
-func (r *Recorder) Flush() { r.record(tape.flush) }
+func (r *Recorder) Flush() {
+	if r != nil {
+		r.records.Flush()
+	}
+}
 
-// End completes the recording, unless it is complete already. It never waits.
+// End completes the recording, and never waits. Only Wait and File may follow, on any goroutine.
 func (r *Recorder) End(reason string) {
-	r.decide(reason == Finished)
-	r.record(func(t tape) error {
-		r.tape = nil
-		return t.end(reason)
-	})
+	if r != nil {
+		r.decide(reason == Finished)
+		r.records.End(reason)
+	}
+}
+
+// Wait returns when the disk has a recording that has ended, or has stopped taking it.
+func (r *Recorder) Wait() {
+	if r != nil {
+		r.check(r.records.Close())
+	}
 }
 
 // File returns where the recording is, or "" if none of it is on the disk.
@@ -205,16 +171,4 @@ func (r *Recorder) File() string {
 		return ""
 	}
 	return *r.path.Load()
-}
-
-// Wait gives the disk a little time to take a recording that has ended.
-func (r *Recorder) Wait() {
-	if r == nil {
-		return
-	}
-	select {
-	case <-r.done:
-	case <-time.After(diskPatience):
-		r.check(errSlowDisk)
-	}
 }

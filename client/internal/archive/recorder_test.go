@@ -1,8 +1,8 @@
 package archive
 
 import (
+	"bytes"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
@@ -81,56 +82,62 @@ func listed(t *testing.T, dir string) []string {
 func TestAMatchRecordsItselfByDateAndVersion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "new")
-		want := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2-..-x_p1.btr")
+		want := filepath.Join(dir, time.Now().Format("2006-01-02_150405")+"_1.2-..-x_p1.btrec")
 		last, said := play(t, 900, Place{Dir: dir, Program: "1.2/../x"})
-		recording, err := LoadClassic(want)
+		recording, err := Open(want)
 		if err != nil || len(said) > 0 {
 			t.Fatal(err, said)
 		}
-		if recording.Seek(recording.Last()); recording.State() != last.Classic || recording.Reason != Finished {
-			t.Errorf("the replay ends at tick %d because %q", recording.Tick(), recording.Reason)
+		if end := recording.At(recording.Last()); end.Hash() != last.Classic.Hash() || recording.Reason != Finished {
+			t.Errorf("the replay ends at tick %d because %q", end.Tick, recording.Reason)
 		}
 	})
 }
 
 func TestANamedFileIsNeverOverwritten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "game.btr")
+		path := filepath.Join(t.TempDir(), "game.btrec")
 		if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		_, said := play(t, 60, Place{File: path})
-		wantOneWarning(t, said, "game-2.btr")
+		wantOneWarning(t, said, "game-2.btrec")
 		if kept, err := os.ReadFile(path); err != nil || string(kept) != "precious" {
 			t.Errorf("the file holds %q, %v", kept, err)
 		}
-		if _, err := LoadClassic(strings.Replace(path, "game.btr", "game-2.btr", 1)); err != nil {
+		if _, err := Open(strings.Replace(path, "game.btrec", "game-2.btrec", 1)); err != nil {
 			t.Error(err)
 		}
 	})
 }
 
-type diskFunc func() error
-
-func (f diskFunc) Write(data []byte) (int, error) { return len(data), f() }
-func (diskFunc) Close() error                     { return nil }
-
-func (f diskFunc) recording() Place {
-	return Place{File: "unused", open: func() (io.WriteCloser, string, error) { return f, "unused", nil }}
+// A disk is a file whose every write does the same.
+type disk struct {
+	path  string
+	write func() error
 }
+
+func (d disk) Write(data []byte) (int, error) { return len(data), d.write() }
+func (disk) Close() error                     { return nil }
+func (d disk) Name() string                   { return d.path }
+
+func (d disk) place() Place { return Place{File: "unused", open: func() namedFile { return d }} }
+
+func noSpace() error { return errors.New("no space") }
 
 func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const ticks = 5 * 60 * 60 // more than the queue holds
 		stuck := make(chan struct{})
 		defer close(stuck)
 		for cause, recording := range map[string]Place{
-			"no space":    diskFunc(func() error { return errors.New("no space") }).recording(),
-			"too slow":    diskFunc(func() error { <-stuck; return nil }).recording(),
-			"no-such-dir": {File: filepath.Join(t.TempDir(), "no-such-dir", "game.btr")},
+			"no space":    disk{write: noSpace}.place(),
+			"too slow":    disk{write: func() error { <-stuck; return nil }}.place(),
+			"no-such-dir": {File: filepath.Join(t.TempDir(), "no-such-dir", "game.btrec")},
 		} {
-			_, said := play(t, ticks, recording)
-			wantOneWarning(t, said, cause)
+			for _, play := range []func(*testing.T, int32, Place) (*modes.State, []string){play, playDuel} {
+				_, said := play(t, 600, recording)
+				wantOneWarning(t, said, cause)
+			}
 		}
 	})
 }
@@ -138,10 +145,11 @@ func TestABadDiskWarnsOnceAndPlayGoesOn(t *testing.T) {
 func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		path, full := filepath.Join(dir, "game.btr"), diskFunc(func() error { return errors.New("no space") })
-		_, said := play(t, 60, Place{File: path, open: func() (io.WriteCloser, string, error) {
-			return full, path, os.WriteFile(path, nil, 0o600)
-		}})
+		path := filepath.Join(dir, "game.btrec")
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, said := play(t, 60, disk{path, noSpace}.place())
 		wantOneWarning(t, said, "no space")
 		if left := listed(t, dir); len(left) > 0 {
 			t.Errorf("%q is left", left)
@@ -223,4 +231,76 @@ func TestAFullFolderSaysSoAndTakesMoreOnceThereIsRoom(t *testing.T) {
 			t.Errorf("with room, it said %q and has %q", said, listed(t, dir))
 		}
 	})
+}
+
+// recorded returns the file of a match.
+func recorded(t *testing.T, plan modes.Plan) (content []byte, last *modes.State) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "game.btrec")
+	synctest.Test(t, func(t *testing.T) { last, _ = playPlan(t, plan, Place{File: path}) })
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content, last
+}
+
+func wantPlayedBy[S any, I rollback.Input](t *testing.T, game rollback.Game[S, I], mode modes.Mode) {
+	t.Helper()
+	content, last := recorded(t, modes.Plan{Mode: mode, TickLimit: 700})
+	played, err := record.Open(game, bytes.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := played.Seek(700); err != nil || game.Hash(played.State()) != (modes.Game{}).Hash(last) {
+		t.Errorf("%v does not play to its end: %v", mode, err)
+	}
+}
+
+func TestAnotherProgramPlaysEachModeWithThatModesOwnGame(t *testing.T) {
+	wantPlayedBy(t, sim.Game{}, modes.Classic)
+	wantPlayedBy(t, sim.Game{}, modes.Ricochet)
+	wantPlayedBy(t, duel.Game{}, modes.Duel)
+}
+
+func TestAMinuteOfClassicTakesAtMost30KB(t *testing.T) {
+	content, _ := recorded(t, modes.Plan{Mode: modes.Classic, TickLimit: 60 * sim.TicksPerSecond})
+	if t.Logf("%d bytes", len(content)); len(content) > 30_000 {
+		t.Fail()
+	}
+}
+
+func TestARecordingCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
+	whole, _ := recorded(t, modes.Plan{TickLimit: 100})
+	var opened int
+	for size := 0; size < len(whole); size += 7 {
+		if r, err := load(bytes.NewReader(whole[:size])); err == nil {
+			if opened++; r.Incomplete == nil || r.At(r.Last()).Tick != r.Last() {
+				t.Fatalf("%d bytes of %d: %+v", size, len(whole), r)
+			}
+		}
+	}
+	if opened == 0 {
+		t.Error("no part of it opened")
+	}
+}
+
+func TestAMatchThatWasStoppedAtItsLastTickHasNoResult(t *testing.T) {
+	var game modes.Game
+	state, err := game.Open(modes.Plan{TickLimit: 1}.Terms(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := Place{Dir: t.TempDir()}.Begin(p2p.Started{}, [2]string{}, &state, func(notice p2p.Notice) { t.Error(notice.Message) })
+	game.Step(&state, [2]modes.Input{})
+	r.Tick(1, [2]modes.Input{}, &state, game.Hash(&state))
+	r.End(string(p2p.BuildsDiffer))
+	r.Wait()
+	recording, err := Open(r.File())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if end := recording.At(1); !game.Over(&state) || end.Phase == sim.Over || end.Winner != sim.Undecided {
+		t.Errorf("it ends in phase %v, won by %v", end.Phase, end.Winner)
+	}
 }

@@ -13,24 +13,26 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 const (
-	// maxDuelBytes bounds what is read of a duel's recording: about a day of play.
-	maxDuelBytes = 64 << 20
-	// maxDuelDesyncs bounds the marks on its timeline.
-	maxDuelDesyncs = 10_000
+	// maxReplayBytes bounds what is held of a recording: about a day of play.
+	maxReplayBytes = 64 << 20
+	// maxDesyncs bounds the marks on its timeline.
+	maxDesyncs = 10_000
 	// magicBytes is enough of a file to tell the two formats apart.
 	magicBytes = 8
 )
 
+var errTooLong = errors.New("the replay is too long to watch to its end")
+
 // A Replay is a recorded match of any rules, in memory.
 type Replay struct {
-	Header    replay.Header
+	Header    record.Header
 	Desyncs   []int32 // ticks at which one was noticed
 	Resyncs   int     // how many snapshots were restored
-	Unvouched int     // how many states were taken on the other player's word alone
+	Unvouched int     // how many states are marked as taken on the other player's word alone
 	Reason    string  // why the match ended
 	// Incomplete is nil, or why the recording stops before the match did. The part before that plays.
 	Incomplete error
@@ -47,60 +49,42 @@ func (r *Replay) Last() int32 { return r.last }
 
 // At returns the match at a tick, or at the nearer end. It is quickest for the
 // tick after the last one asked for, and is not safe for concurrent use.
-func (r *Replay) At(tick int32) *model.World { return r.at(tick) }
+func (r *Replay) At(tick int32) *model.World {
+	w := r.at(tick)
+	// The tick that ended a match may be the very one that it was stopped over.
+	if stopped := r.Reason != Finished && r.Incomplete == nil; stopped && w.Phase == sim.Over {
+		w.Phase, w.Winner = sim.RoundOver, sim.Undecided
+	}
+	return w
+}
 
 // Open reads a recording in either format, whatever its name. Its errors name the file.
-func Open(path string) (*Replay, error) { return readFile(path, readReplay) }
-
-// LoadClassic is [Open] for a recording of rules 1, in that format's own terms.
-func LoadClassic(path string) (*replay.Playback, error) { return readFile(path, replay.Load) }
-
-func readFile[T any](path string, read func(io.Reader) (T, error)) (nothing T, err error) {
+func Open(path string) (*Replay, error) {
 	file, err := os.Open(path)
-	if err != nil {
-		return nothing, err
-	}
-	content, err := read(file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nothing, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, nil
-}
-
-// sniff reports whether a file is in the duel's format. The reader returned has the whole file.
-func sniff(file io.Reader) (in io.Reader, isDuel bool) {
-	buffered := bufio.NewReader(file)
-	magic, _ := buffered.Peek(magicBytes) // whoever reads on meets the error again
-	_, err := record.NewReader(modes.Game{}, bytes.NewReader(magic))
-	return buffered, len(magic) == magicBytes && !errors.Is(err, record.ErrForeign)
-}
-
-func readReplay(file io.Reader) (*Replay, error) {
-	in, isDuel := sniff(file)
-	if isDuel {
-		return readDuel(in)
-	}
-	recording, err := replay.Load(in)
 	if err != nil {
 		return nil, err
 	}
-	return OfClassic(recording), nil
-}
-
-// OfClassic takes over a recording of rules 1.
-func OfClassic(p *replay.Playback) *Replay {
-	return &Replay{
-		Header: p.Header, Desyncs: p.Desyncs, Resyncs: p.Resyncs, Unvouched: p.Unvouched, Reason: p.Reason, Incomplete: p.Incomplete,
-		first: p.First(), last: p.Last(),
-		at: func(tick int32) *model.World {
-			p.Seek(tick)
-			return model.OfClassic(new(p.State())).Numbered(p.Tick())
-		},
+	recording, err := load(file)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return recording, nil
 }
 
-func readDuel(in io.Reader) (*Replay, error) {
-	content, err := io.ReadAll(io.LimitReader(in, maxDuelBytes))
+// isRecording reports whether a file starts as a .btrec does. Any other is left to
+// the reader of .btr, which says what is wrong with it.
+func isRecording(in *bufio.Reader) bool {
+	magic, _ := in.Peek(magicBytes) // whoever reads on meets the error again
+	_, err := record.NewReader(modes.Game{}, bytes.NewReader(magic))
+	return !errors.Is(err, record.ErrForeign)
+}
+
+func load(file io.Reader) (*Replay, error) {
+	in := bufio.NewReader(file)
+	if !isRecording(in) {
+		return loadBTR(in)
+	}
+	content, err := io.ReadAll(io.LimitReader(in, maxReplayBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -112,10 +96,10 @@ func readDuel(in io.Reader) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{Header: headerOf(played.Header), Reason: played.Reason, first: int32(played.First())}
+	r := &Replay{Header: played.Header, Reason: played.Reason, first: int32(played.First())}
 	r.Incomplete, r.last = cmp.Or(played.Cut, r.countRepairs(entries)), int32(played.Last())
-	if len(content) == maxDuelBytes {
-		r.Incomplete = replay.ErrTooLong
+	if len(content) == maxReplayBytes {
+		r.Incomplete = errTooLong
 	}
 	r.at = func(tick int32) *model.World {
 		// A seek fails only at a state that countRepairs has reported, and the picture then stands still.
@@ -125,8 +109,8 @@ func readDuel(in io.Reader) (*Replay, error) {
 	return r, nil
 }
 
-// countRepairs notes a duel's desyncs and resyncs, and returns what kept it from reading to the end.
-func (r *Replay) countRepairs(entries *record.Reader[modes.State, modes.Input]) error {
+// countRepairs notes the desyncs and resyncs, and returns what kept it from reading to the end.
+func (r *Replay) countRepairs(entries Entries) error {
 	if entries.Header().Unvouched {
 		r.Unvouched++
 	}
@@ -137,7 +121,7 @@ func (r *Replay) countRepairs(entries *record.Reader[modes.State, modes.Input]) 
 			return nil
 		case err != nil:
 			return err
-		case entry.Kind == record.KindDesync && len(r.Desyncs) < maxDuelDesyncs:
+		case entry.Kind == record.KindDesync && len(r.Desyncs) < maxDesyncs:
 			r.Desyncs = append(r.Desyncs, int32(entry.Tick))
 		case entry.Kind == record.KindResync:
 			r.Resyncs++

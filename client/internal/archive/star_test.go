@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,42 +9,6 @@ import (
 	"testing"
 	"testing/synctest"
 )
-
-func TestABadDiskWarnsOnceAndTheDuelGoesOn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		stuck := make(chan struct{})
-		defer close(stuck)
-		for cause, recording := range map[string]Place{
-			"no space": diskFunc(func() error { return errors.New("no space") }).recording(),
-			"too slow": diskFunc(func() error { <-stuck; return nil }).recording(),
-		} {
-			_, said := playDuel(t, 600, recording)
-			wantOneWarning(t, said, cause)
-		}
-	})
-}
-
-func TestADuelCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "game.btr")
-		playDuel(t, 100, Place{File: path})
-		whole, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var opened int
-		for size := 0; size < len(whole); size += 7 {
-			if r, err := readReplay(bytes.NewReader(whole[:size])); err == nil {
-				if opened++; r.Incomplete == nil || r.At(r.Last()).Tick != r.Last() {
-					t.Fatalf("%d bytes of %d: %+v", size, len(whole), r)
-				}
-			}
-		}
-		if opened == 0 {
-			t.Error("no part of it opened")
-		}
-	})
-}
 
 func TestAStarPutsAReplayFirstUntilItIsTakenAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

@@ -1,0 +1,110 @@
+package archive
+
+import (
+	"errors"
+	"io"
+
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/replay"
+)
+
+// This file puts a stored .btr into the words of package record. Nothing else knows that format.
+
+const btrExtension = replay.Extension
+
+func btrHeader(h replay.Header) record.Header {
+	header := record.Header{
+		TicksPerSecond: sim.TicksPerSecond, MatchID: h.MatchID, Player: rollback.Player(h.Seat), Names: h.Names, Started: h.Started, Program: h.Program,
+	}
+	header.Game, header.Rules = sim.Game{}.ID()
+	return header
+}
+
+func loadBTR(in io.Reader) (*Replay, error) {
+	p, err := replay.Load(in)
+	if err != nil {
+		return nil, err
+	}
+	return &Replay{
+		Header: btrHeader(p.Header), Desyncs: p.Desyncs, Resyncs: p.Resyncs, Unvouched: p.Unvouched, Reason: p.Reason, Incomplete: p.Incomplete,
+		first: p.First(), last: p.Last(),
+		at: func(tick int32) *model.World {
+			p.Seek(tick)
+			return model.OfClassic(new(p.State())).Numbered(p.Tick())
+		},
+	}, nil
+}
+
+// A btrSource is the [Entries] of a .btr.
+type btrSource struct {
+	reader  *replay.Reader
+	pending []Entry
+	taken   int
+}
+
+func readBTR(in io.Reader) (Entries, error) {
+	reader, err := replay.NewReader(in)
+	if err != nil {
+		return nil, err
+	}
+	return &btrSource{reader: reader, pending: []Entry{stateEntry(record.KindStart, &reader.Start)}}, nil
+}
+
+func (s *btrSource) Header() record.Header { return btrHeader(s.reader.Header) }
+
+func (s *btrSource) Next() (Entry, error) {
+	for s.taken == len(s.pending) {
+		event, err := s.reader.Next()
+		if errors.Is(err, replay.ErrTruncated) {
+			return Entry{}, record.ErrTruncated
+		}
+		if err != nil {
+			return Entry{}, err
+		}
+		s.pending, s.taken = appendEntries(s.pending[:0], &event), 0
+	}
+	s.taken++
+	return s.pending[s.taken-1], nil
+}
+
+func appendEntries(entries []Entry, event *replay.Event) []Entry {
+	tick := rollback.Tick(event.Tick)
+	switch event.Kind {
+	case replay.KindTick:
+		inputs := [2]modes.Input{modes.Input(event.Inputs[0]), modes.Input(event.Inputs[1])}
+		return append(entries, Entry{Kind: record.KindTick, Tick: tick, Inputs: inputs, Hash: event.Hash})
+	case replay.KindKeyframe:
+		return append(entries, stateEntry(record.KindState, event.Keyframe))
+	case replay.KindDesync:
+		for i := range event.Desync.States {
+			entries = append(entries, stateEntry(record.KindState, &event.Desync.States[i]))
+		}
+		return append(entries, Entry{Kind: record.KindDesync, Tick: rollback.Tick(event.Desync.Tick)})
+	case replay.KindResync:
+		return append(entries, resyncEntry(event.Resync))
+	case replay.KindEnd:
+		return append(entries, Entry{Kind: record.KindEnd, Tick: tick, Reason: event.Reason})
+	}
+	return entries
+}
+
+func stateEntry(kind record.Kind, s *sim.State) Entry {
+	return Entry{Kind: kind, Tick: rollback.Tick(s.Tick), State: &modes.State{Classic: *s}}
+}
+
+func resyncEntry(r *replay.Resync) Entry {
+	entry := stateEntry(record.KindResync, &r.State)
+	entry.Resync = p2p.Resync{Tick: rollback.Tick(r.SnapshotTick), Confirmed: entry.Tick, Source: p2p.Source(r.Source.String())}
+	entry.Unvouched = r.Unvouched
+	for party := p2p.RelayParty; party <= p2p.GuestParty; party++ {
+		if r.Wrong>>party&1 != 0 {
+			entry.Resync.Wrong = append(entry.Resync.Wrong, party)
+		}
+	}
+	return entry
+}

@@ -72,7 +72,7 @@ func TestKeysAreDerivedAsSpecified(t *testing.T) {
 func TestRelayInvites(t *testing.T) {
 	code := codes(1)[0]
 	for typed, want := range map[string]string{
-		"@relay.example.org": "relay.example.org", "@ relay.example.org:9000. ": "relay.example.org:9000",
+		"@relay.example.org": "relay.example.org", "@ relay.example.org:9000.\r\n": "relay.example.org:9000",
 		"@192.0.2.1>": "192.0.2.1", "@[2001:db8::1]:7": "[2001:db8::1]:7", "@2001:db8::1": "2001:db8::1", "@::1": "::1",
 		"@": "", "@host:0": "", "@host:70000": "", "@:0": "", "@" + strings.Repeat("a", 300): "",
 	} {

@@ -66,8 +66,8 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Name:      "backtrack-relay",
 		Usage:     "introduce, forward and referee Backtrack matches on one UDP port",
 		UsageText: "backtrack-relay [flags]",
-		Version: fmt.Sprintf("%s (protocol %d, rules %d)", release, relay.ProtocolVersion, duel.RulesVersion),
-		Flags: o.flags(), Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
+		Version:   fmt.Sprintf("%s (protocol %d, rules %d)", release, relay.ProtocolVersion, duel.RulesVersion),
+		Flags:     o.flags(), Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
 				return fmt.Errorf("there is no argument %q; see --help", c.Args().First())

@@ -179,12 +179,12 @@ func TestVersionNamesAllFour(t *testing.T) {
 	}
 }
 
-func TestVersionKeepsItsLineAndTellsOfTheDuelApart(t *testing.T) {
+func TestVersionIsOneLineOnStdout(t *testing.T) {
 	said := newUser(t).start("--version").wantExit(exitOK)
-	if want := "backtrack version " + release + " (protocol 2, rules 1, replay 1)\n"; said.stdout.String() != want {
+	if want := "backtrack version " + release + " (protocol 2, rules 2, replay 1)\n"; said.stdout.String() != want {
 		t.Errorf("it printed %q, want %q", said.stdout.String(), want)
 	}
-	if more := said.stderr.String(); !strings.Contains(more, "rules 2") || !strings.Contains(more, "record format 1") {
+	if more := said.stderr.String(); more != "" {
 		t.Errorf("it added %q", more)
 	}
 }

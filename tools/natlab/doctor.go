@@ -34,7 +34,7 @@ func examineCone(w *world) string {
 	home := w.addHome(portRestricted)
 	home.addMiniupnpd(natPMP)
 	relay := w.addRelay()
-	if r, p := examine(home, relay, 0); p.said(home.hub.ip().String()+":") || !r.Mapping.Seen {
+	if r, p := examine(home, relay, 0); p.said(home.hub.ip().String()+":") || p.said(outerLabel) || r.Mapping.Outcome != doctor.Works {
 		w.failf("want the mapping to work, and the public address not to be shown unasked")
 	}
 	r, _ := examine(home, relay, 0, "--show-addresses")

@@ -23,7 +23,7 @@ func holds(t *testing.T, text string) string {
 	case len(to.Addrs) > 0:
 		return fmt.Sprint(to.Addrs, to.STUN)
 	case strings.Contains(text, "@"):
-		return text[strings.Index(text, "@"):]
+		return strings.TrimPrefix(text, to.Code.String())
 	}
 	return "code"
 }

@@ -46,7 +46,7 @@ linters:
             - { pkg: github.com/backtrack-game/backtrack/client, desc: client imports p2p and not the reverse }
             - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
         seat-parts:
-          files: ["**/p2p/internal/seat/**"]
+          files: ["**/p2p/internal/seat/**", "**/p2p/internal/traverse/reach/**", "!**/p2p/internal/seat/store/**"]
           deny:
             - { pkg: github.com/backtrack-game/backtrack/p2p$, desc: a part returns values and never calls the seat }
             - { pkg: github.com/backtrack-game/backtrack/p2p/internal/seat, desc: only the seat calls its parts }
@@ -94,4 +94,4 @@ linters:
         path: '_test\.go$'
       - linters: [forbidigo]
         text: "state machine: "
-        path-except: '^(sim/|p2p/((seat[^/]*|spectator|phase|lifecycle|entry|progress)\.go|(rollback|referee|relay|netsim|datagram|internal/(seat|protocol|pace|pack|transport/(link|secure|relayclient|stream|bulk)|traverse/(reach|binding|rendezvous|dht|bencode)))/))'
+        path-except: '^(sim/|p2p/((stage[^/]*|seat|messages|turn|spectator|phase|lifecycle)\.go|(rollback|referee|relay|netsim|datagram|internal/(seat/(deal|mail|meeting|rejoin|repair|room)|route|trail|protocol|pace|pack|transport/(link|secure|relayclient|stream|bulk)|traverse/(reach|binding|rendezvous|dht|bencode)))/))'

@@ -53,7 +53,7 @@ relay-load: ## Load a relay on loopback
 	go run ./tools/relay-load $(ARGS)
 
 transcripts: ## Record the wire's transcripts again, after a change that is meant
-	go test ./p2p -run Transcripts -retake
+	go test ./p2p/internal/scenario -run Transcripts -retake
 
 screenshot: build ## Retake the pictures in the docs
 	@tools/make/need.sh xvfb imagemagick

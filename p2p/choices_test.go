@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -43,26 +44,26 @@ func chooseEverything(t *testing.T, v reflect.Value) {
 }
 
 // takeSeat goes as far as a player does before anything is sent, and then crashes.
-func takeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyConfig, network Network) (*berth, toyConfig, error) {
+func takeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyConfig, network Network) (*driver, toyConfig, error) {
 	t.Helper()
 	to, err := invite.Parse(invitation)
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &berth{network: network, player: player, to: to, keys: to.Code.Keys()}
+	b := &driver{network: network, player: player, to: to, keys: to.Code.Keys()}
 	if err := b.recall(); err != nil {
 		return nil, cfg, err
 	}
-	key, err := openSeatKey(network.SeatDir, b.keys.Room, player, termsOf(b, cfg))
-	if err != nil || key.unsaved != nil {
-		t.Fatal(err, key.unsaved)
+	key := store.Open(b.keyPath(), termsOf(b, cfg))
+	if key.Unsaved != nil {
+		t.Fatal(key.Unsaved)
 	}
-	key.close()
+	key.Close()
 	cfg.restore(b.saved)
 	return b, cfg, nil
 }
 
-func mustTakeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyConfig, network Network) (*berth, toyConfig) {
+func mustTakeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyConfig, network Network) (*driver, toyConfig) {
 	t.Helper()
 	b, cfg, err := takeSeat(t, player, invitation, cfg, network)
 	if err != nil {
@@ -127,13 +128,13 @@ func TestChoicesThatCannotBeReadGiveNoSeat(t *testing.T) {
 	for name, spoil := range map[string]func(string) string{
 		"missing":   func(file string) string { return file[:ed25519.SeedSize] },
 		"cut short": func(file string) string { return file[:len(file)-1] },
-		"emptied":   func(file string) string { return file[:ed25519.SeedSize] + "{}" },
+		"emptied":   func(file string) string { return file[:strings.Index(file, `{"Choices"`)] + "{}" },
 		"misspelt":  func(file string) string { return strings.Replace(file, "RelayOnly", "RelayOnlz", 1) },
 	} {
 		for _, player := range []rollback.Player{rollback.Host, rollback.Guest} {
 			dir := t.TempDir()
 			b, _ := mustTakeSeat(t, player, someCode, toyConfig{}, Network{SeatDir: dir, RelayOnly: true, RelayKey: "secret"})
-			path := keyPath(dir, b.keys.Room, player)
+			path := b.keyPath()
 			if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
 				t.Fatal(info, err)
 			}

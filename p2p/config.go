@@ -1,16 +1,9 @@
 package p2p
 
 import (
-	"crypto/ed25519"
-	"io"
-	"log/slog"
-	"net/netip"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -60,6 +53,15 @@ func (c Config[S, I]) validate() error {
 	return rollback.Config[S, I]{Options: c.Options, Game: c.Game, Input: c.Input}.Validate()
 }
 
+// Negotiator is a [rollback.Game] in which the guest has a say in the set-up too,
+// such as a character. Without it the guest's Config.Wish is ignored.
+type Negotiator interface {
+	// Negotiate makes one wish of both players'. It runs on the host, before any
+	// [referee.Dealer]. guest comes from the network. It is nil if the guest has
+	// no wish, or had one that was refused, and nil must be accepted.
+	Negotiate(host, guest []byte) (wish []byte, err error)
+}
+
 // Journal receives what is needed to record a match, in order.
 type Journal[S any, I rollback.Input] interface {
 	// Begin opens a match at its first confirmed state: tick 0, or later for a
@@ -73,61 +75,4 @@ type Journal[S any, I rollback.Input] interface {
 	Desync(desync Desync, states []S)
 	// Resync gives the state at resync.Confirmed, after a repair.
 	Resync(resync Resync, state *S)
-}
-
-// Route is everything that a seat needs to reach its room, with all names
-// resolved and all keys derived. [Host] and [Join] make one from a [Network];
-// make your own to run a seat on package netsim.
-type Route struct {
-	// Keys come from the room's code. WatchKeys, which only a host needs, come
-	// from Keys.Watch, and are derived if left zero.
-	Keys, WatchKeys invite.Keys
-	// SeatKey is the only way to retake the seat. Nil makes a new one.
-	SeatKey ed25519.PrivateKey
-	// Resume makes a host retake its seat in a running match.
-	Resume bool
-	// Memo is the last [Seat.Memo] from before a crash. Without it no match can be taken up.
-	Memo []byte
-
-	// Relay lists the addresses of one relay. A host without one runs its own.
-	Relay []netip.AddrPort
-	// RelayName is what follows the @ in the host's invite, and names the relay in messages.
-	RelayName string
-	RelayKey  invite.RelayKey
-	// RelayOnly keeps this player's addresses from the other.
-	RelayOnly bool
-
-	// Hosts are where a guest looks for a host that runs its own relay. It adds
-	// Broadcasts if none of those answers at once. Whichever has the room, one
-	// of these or Relay, is used.
-	Hosts, Broadcasts []netip.AddrPort
-	// Neighbours are each asked once if the broadcasts get no answer, which this machine's firewall may be dropping.
-	Neighbours []netip.AddrPort
-	// Internet says that there is no relay and the other player is beyond the
-	// LAN. A host then makes a long invite, and a guest a reply code if need be.
-	Internet bool
-	// HostStrict is [invite.Invite.Strict].
-	HostStrict bool
-	// Extra, with Internet, makes the code an internet code, and RendezvousKey is
-	// stretched from the two. Channels carry its records. [Host], [Join] and
-	// package p2ptest make those; a guest with a long invite may have them too.
-	Extra         invite.Extra
-	RendezvousKey invite.RendezvousKey
-	Channels      []rendezvous.Channel
-	// Spares is how many spare sockets the driver can open for port probing. Zero turns that off.
-	Spares int
-
-	// Local lists this socket's own addresses, and STUN the servers to ask for its public one.
-	Local, STUN []netip.AddrPort
-	// AwaitMapping holds a long invite back until [Seat.SetMapping], for up to three seconds.
-	AwaitMapping bool
-
-	// Lie, if set, gives what to send in place of each control message, to test the other side.
-	Lie wire.Rewrite
-	// Rand is the source of keys. Nil means crypto/rand.
-	Rand io.Reader
-	// Stopwatch, if set, times re-simulation for Stats.
-	Stopwatch func() time.Duration
-	// Logger is [Network.Logger].
-	Logger *slog.Logger
 }

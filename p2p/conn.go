@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/pump"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -22,11 +23,11 @@ const (
 // game's code only within Update and Close, on the caller's goroutine, and never
 // waits for the other player. It is not safe for concurrent use.
 type Conn[S any, I rollback.Input] struct {
-	berth *berth
-	seat  *Seat[S, I]
+	driver *driver
+	seat   *Seat[S, I]
 
-	// The seat is opened once the berth has been prepared.
-	preparation job[error]
+	// The seat is opened once the driver has been prepared.
+	preparation job.Job[error]
 
 	pump    *pump.Pump // nil until the seat is open
 	machine datagram.Machine
@@ -40,24 +41,24 @@ type Conn[S any, I rollback.Input] struct {
 // Open is [Host] for an engine that owns the loop. It returns at once. The error
 // is a [*Failure] that needed no wait to find; any other ends the seat.
 func Open[S any, I rollback.Input](cfg Config[S, I], network Network) (*Conn[S, I], error) {
-	return connect(cfg, func() (*berth, error) { return hostBerth(network) })
+	return connect(cfg, func() (*driver, error) { return hostDriver(network) })
 }
 
 // Dial is [Join] for an engine that owns the loop, as [Open] is [Host].
 func Dial[S any, I rollback.Input](invite string, cfg Config[S, I], network Network) (*Conn[S, I], error) {
-	return connect(cfg, func() (*berth, error) { return visitorBerth(invite, false, network) })
+	return connect(cfg, func() (*driver, error) { return visitorDriver(invite, false, network) })
 }
 
-func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, error)) (*Conn[S, I], error) {
+func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*driver, error)) (*Conn[S, I], error) {
 	if err := cfg.validate(); err != nil {
 		return nil, asFailure(err)
 	}
-	b, err := open()
+	d, err := open()
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn[S, I]{berth: b, seat: newSeat(cfg, b.player, b.network.Logger)}
-	c.preparation = startJob(func(ctx context.Context) error { return prepare(ctx, b, cfg) })
+	c := &Conn[S, I]{driver: d, seat: newSeat(cfg, d.player, d.network.Logger)}
+	c.preparation = job.Start(func(ctx context.Context) error { return prepare(ctx, d, cfg) })
 	return c, nil
 }
 
@@ -66,7 +67,7 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*berth, err
 // calls stop in a match, play resumes when they do, within [OutageLimit].
 //
 // The seat is never nil, and is valid until the next call. Read its events and
-// state, and give it commands, but leave its Advance and Receive to Update.
+// state, and give it commands.
 func (c *Conn[S, I]) Update() *Seat[S, I] {
 	c.updating = true
 	if c.seat.in(preparing) {
@@ -84,23 +85,23 @@ func (c *Conn[S, I]) runFrame() {
 	c.pump.Deliver(func(at time.Time, d datagram.Datagram) { c.machine.Receive(c.clock(at), d) })
 	send, _ := c.machine.Advance(c.clock(time.Now()))
 	c.pump.Send(send)
-	tend(c.berth, c.seat)
+	tend(c.driver, c.seat)
 }
 
-// takeSeat opens the seat, if the berth is ready.
+// takeSeat opens the seat, if the driver is ready.
 func (c *Conn[S, I]) takeSeat() {
-	if c.preparation.busy() {
+	if c.preparation.Busy() {
 		return
 	}
-	err := c.preparation.await()
+	err := c.preparation.Await()
 	if err == nil {
-		err = openAt(c.berth, c.seat)
+		err = openSeat(c.driver, c.seat)
 	}
 	if err != nil {
 		c.seat.endOn(asFailure(err))
 		return
 	}
-	c.pump, c.machine = pump.Start(c.berth.socket), c.berth.clocked(&frames[S, I]{seat: c.seat})
+	c.pump, c.machine = pump.Start(c.driver.endpoint.Socket), c.driver.clocked(&byFrames[S, I]{machine: machine[S, I]{c.seat}})
 }
 
 // skipPause keeps an engine that stopped to load a level from finding that its own patience has run out.
@@ -132,18 +133,18 @@ func (c *Conn[S, I]) Close() error {
 		return nil
 	}
 	c.closed = true
-	c.preparation.abandon()
+	c.preparation.Abandon()
 	c.seat.Leave()
 	if panicked := c.updating; panicked {
 		c.seat.dropOut() // as a crash would
 	} else {
 		c.hurryOut()
-		c.berth.retire(c.seat.Err())
+		c.driver.release(c.seat.Err())
 	}
 	if c.pump != nil {
 		c.pump.Close()
 	}
-	c.berth.close()
+	c.driver.close()
 	return nil
 }
 

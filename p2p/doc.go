@@ -5,8 +5,7 @@
 // Implement [rollback.Game], then call [Open] on one machine and [Dial] on the
 // other, and [Conn.Update] once a frame. A program with no loop of its own calls
 // [Host] and [Join]. Either way a [Seat] runs on a socket until the player
-// leaves. A Seat itself is a state machine that owns no socket, clock or
-// goroutine, so tests can run two of them and a relay on package netsim.
+// leaves. Package p2ptest runs two of them and a relay on a simulated network.
 // docs/library.md is the tutorial.
 //
 // The package knows nothing of any game, and contacts nothing beyond the LAN

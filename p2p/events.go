@@ -7,7 +7,7 @@ import (
 )
 
 // Event is something that a seat or spectator has to tell. It is one of the
-// types in this file, a [Message] or a [*Failure]. Later versions may add more, so a type
+// types in this file, or a [*Failure]. Later versions may add more, so a type
 // switch should ignore those it does not know.
 type Event interface{ event() }
 
@@ -191,5 +191,17 @@ func (Resync) event()         {}
 func (Finished) event()       {}
 func (RematchOffered) event() {}
 func (PeerLeft) event()       {}
+func (Message) event()        {}
 func (Notice) event()         {}
 func (*Failure) event()       {}
+
+// Message is what the other player gave to [Seat.Send].
+type Message struct {
+	// Data may be kept. It is a stranger's bytes, so make it printable before showing it.
+	Data []byte
+	// ID is the same each time that one message comes, and differs between messages.
+	ID uint64
+	// Resent says that the message was first sent before this player rejoined. If
+	// the program that crashed had just read it, this is a repeat.
+	Resent bool
+}

@@ -1,9 +1,14 @@
 package p2p
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // Reason is a stable word for a Failure or a Notice.
@@ -64,6 +69,23 @@ func failf(reason Reason, format string, args ...any) *Failure {
 	return &Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
+// asFailure names the reason for an error on the way to a seat. Most are mistakes in the caller's configuration.
+func asFailure(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	reason := BadConfig
+	switch _, unresolved := errors.AsType[*udp.ResolveError](err); {
+	case unresolved:
+		reason = NameUnresolved
+	case errors.Is(err, endpoint.ErrUnreachable):
+		reason = RelayUnreachable
+	case errors.Is(err, endpoint.ErrCannotListen):
+		reason = CannotListen
+	}
+	return failf(reason, "%v", err)
+}
+
 // shared are the failures that end a match for both players alike, by the word in a Bye.
 var shared = map[Reason]string{
 	Timeout:        fmt.Sprintf("the connection was lost for %.0f seconds", OutageLimit.Seconds()),
@@ -97,4 +119,59 @@ func refusalText(why protocol.Refusal) string {
 		return "the relay " + text
 	}
 	return fmt.Sprintf("the relay refused, for a reason (%d) that this version does not know", why)
+}
+
+func senseless() *Failure {
+	return failf(ProtocolViolated, "the other player sent a set-up or a record of the match that makes no sense")
+}
+
+// departure is the failure of a seat whose peer has said Bye too soon.
+func departure(bye protocol.Bye) *Failure {
+	if Reason(bye.Reason) == StateTooLarge {
+		return sharedFailure(StateTooLarge)
+	}
+	if bye.Reason != "" {
+		return failf(PeerQuit, "the other player's game gave up (%s)", bye.Reason)
+	}
+	if !bye.Playing {
+		return failf(PeerQuit, "the other player left")
+	}
+	return failf(PeerQuit, "the other player left the match")
+}
+
+func refusalFailure(why protocol.Refusal, code invite.Code) *Failure {
+	switch why {
+	case protocol.SeatTaken:
+		return failf(RoomFull, "game %s already has its players; ask for its watch code to look on", code)
+	case protocol.UnknownRoom:
+		return failf(UnknownCode, "the relay has no game %s; check the code, and that your friend is still hosting", code)
+	}
+	return failf(RelayRefused, "%s", refusalText(why))
+}
+
+const (
+	noPathAdvice     = "swap who hosts, forward the host's UDP port on their router, or use a relay"
+	bothStrictAdvice = "turn on UPnP in either router, forward the host's UDP port on theirs, or use a relay"
+)
+
+// guestFailures word the troubles that end a guest's attempt to get in.
+var guestFailures = map[reach.Trouble]Failure{
+	reach.BothStrict: {NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
+	reach.NoChannel: {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code cannot be looked up; " +
+		"check that you are online, or ask your friend for their long invite"},
+	reach.NoRecord: {UnknownCode, "no game has that code and a free seat; check it with your friend, and that their game says it is ready, " +
+		"or ask for their long invite"},
+	reach.Unanswered: {NoAnswer, "a game had that code, but does not answer; it has ended, or already has its players; " +
+		"ask your friend for a new code, or for the watch invite"},
+	reach.PunchInVain: {NoPath, "the game was found, but the two routers cannot meet; " + noPathAdvice},
+}
+
+// reachNotices word the rest. A host goes on waiting through any of them.
+var reachNotices = map[reach.Trouble]Notice{
+	reach.NoPublicAddress: {NoPublicAddress, "neither a STUN server nor the router told this machine its public address, so the invite may work only on this network"},
+	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
+	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
+	reach.BothStrict:      {NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
+	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite, which holds your address"},
+	reach.PunchInVain:     {NoPath, "your friend found the game, but has not got in; if they are still trying, the two routers cannot meet; " + noPathAdvice},
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 const (
@@ -92,4 +93,59 @@ func (l *lifecycle) Err() error {
 		return nil
 	}
 	return l.failure
+}
+
+// logEvent names kinds, reasons and numbers. It never has a code, a key, an address,
+// a name or the text of a message, so that the log can be sent to anyone.
+func (l *lifecycle) logEvent(event Event) {
+	switch e := event.(type) {
+	case Rendezvous:
+		l.log.Info("rendezvous", "stage", string(e.Stage))
+	case PathChanged:
+		l.log.Info("path", "path", string(e.Path))
+	case Interrupted:
+		l.log.Info("interrupted", "tick", int(e.Tick))
+	case Resumed:
+		l.log.Info("resumed", "tick", int(e.Tick))
+	case Desync:
+		l.log.Warn("desync", "tick", int(e.Tick), "noticed", int(e.Noticed))
+	case Resync:
+		l.log.Info("repair", "tick", int(e.Tick), "source", string(e.Source), slog.Any("wrong", e.Wrong))
+	case Vacated:
+		l.log.Info("vacated", "reason", string(e.Reason))
+	case Notice:
+		l.log.Info("notice", "reason", string(e.Reason))
+	case *Failure:
+		l.log.Error("failure", "reason", string(e.Reason))
+	}
+}
+
+// interruptAfter is three times the default prediction limit: a stall that
+// no jitter explains, yet told before a player wonders what happened.
+const interruptAfter = 750 * time.Millisecond
+
+// progress notices when a tick counter stands still, and when it moves again.
+type progress struct {
+	tick        rollback.Tick
+	at          time.Time // when it last moved
+	interrupted bool
+}
+
+// track tells of an interruption, if play is under way, and of its end.
+func (p *progress) track(l *lifecycle, tick rollback.Tick, underWay bool) {
+	if tick != p.tick || p.at.IsZero() {
+		p.tick, p.at = tick, l.turn.Now
+		p.resume(l)
+	}
+	if underWay && !p.interrupted && l.turn.Waited(p.at, interruptAfter) {
+		p.interrupted = true
+		l.tell(Interrupted{Tick: tick})
+	}
+}
+
+func (p *progress) resume(l *lifecycle) {
+	if p.interrupted {
+		p.interrupted = false
+		l.tell(Resumed{Tick: p.tick})
+	}
 }

@@ -2,28 +2,34 @@ package p2p
 
 import (
 	"bytes"
+	"errors"
+	"net/netip"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/toy"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 func TestAHostsLatestWishIsSavedWithoutWaitingForAMatch(t *testing.T) {
-	key, err := openSeatKey(t.TempDir(), someRoom, rollback.Host, seatTerms{})
+	d, err := hostDriver(Network{Bind: netip.MustParseAddr("127.0.0.1"), SeatDir: t.TempDir()})
+	if err == nil {
+		err = prepare(t.Context(), d, toyConfig{})
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer key.close()
-	b := &berth{player: rollback.Host, key: key}
-	seat := newSeat(Config[toy.State, toy.Input]{}, rollback.Host, nil)
+	defer d.close()
+	seat := newSeat(toyConfig{}, rollback.Host, nil)
 	for _, wish := range [][]byte{[]byte("a long first wish"), []byte("a second")} {
-		if err := seat.SetWish(wish); err != nil {
+		err := seat.SetWish(wish)
+		if tend(d, seat); errors.Join(err, d.key.Wait()) != nil {
 			t.Fatal(err)
 		}
-		keepFiles(b, seat)
-		finishSaving(b, seat)
-		var saved memo
-		if saved.restore(key.loadMemo(), rollback.Host); !bytes.Equal(saved.Wish, wish) {
+		var saved rejoin.Memo
+		again := store.Open(d.keyPath(), seatTerms{})
+		saved.Restore(again.Memo(), rollback.Host)
+		if again.Close(); !bytes.Equal(saved.Wish, wish) {
 			t.Errorf("after the wish %q, the memo is %+v", wish, saved)
 		}
 	}

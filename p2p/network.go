@@ -1,31 +1,15 @@
 package p2p
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"log/slog"
 	"net/netip"
-	"strings"
-	"time"
+	"reflect"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
-	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/udp"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
-
-const (
-	// stunPort is STUN's standard port.
-	stunPort = 3478
-	// maxSTUNServers bounds Network.STUN.
-	maxSTUNServers = 4
-	// Time sync can make up 12% between two clocks. The rest of this range is
-	// for seeing what happens beyond that.
-	minClockRate, maxClockRate = 0.25, 4
-)
-
-// DefaultSTUN returns the public servers that Network.Internet asks when it is given none.
-func DefaultSTUN() []string { return []string{"stun.cloudflare.com:3478", "stun.l.google.com:19302"} }
 
 // Network is how to use the real network. The zero value plays on this machine and its LAN.
 type Network struct {
@@ -78,6 +62,38 @@ type Network struct {
 	Logger *slog.Logger `json:"-"`
 }
 
+// Services are the public services through which an internet code leads to its
+// game. Both are tried at once, and either is enough. The zero value uses the usual ones.
+type Services struct {
+	// DHT lists up to eight bootstrap nodes as HOST or HOST:PORT, in place of DefaultDHT.
+	DHT []string
+	// Mailbox is the URL of a magic-wormhole mailbox server, in place of DefaultMailbox.
+	Mailbox string
+	// NoDHT and NoMailbox turn them off. With both, a host makes only a long invite.
+	NoDHT, NoMailbox bool
+	// CacheDir is where good DHT nodes are kept for the next time. If it is empty they are not.
+	CacheDir string
+}
+
+func (s Services) off() bool { return s.NoDHT && s.NoMailbox }
+
+// DefaultMailbox is magic-wormhole's public server.
+const DefaultMailbox = channels.DefaultMailbox
+
+// DefaultDHT returns the public bootstrap nodes of BitTorrent's Mainline DHT.
+func DefaultDHT() []string { return channels.DefaultDHT() }
+
+// DefaultSTUN returns the public servers that Network.Internet asks when it is given none.
+func DefaultSTUN() []string { return endpoint.DefaultSTUN() }
+
+const (
+	// maxSTUNServers bounds Network.STUN.
+	maxSTUNServers = 4
+	// Time sync can make up 12% between two clocks. The rest of this range is
+	// for seeing what happens beyond that.
+	minClockRate, maxClockRate = 0.25, 4
+)
+
 func (n Network) validate() error {
 	switch {
 	case n.ClockRate != 0 && !(n.ClockRate >= minClockRate && n.ClockRate <= maxClockRate):
@@ -91,122 +107,62 @@ func (n Network) validate() error {
 	return nil
 }
 
-// listen opens the socket. A findable one takes a port at which guests look, if one is free.
-func (n Network) listen(findable bool) (*udp.Socket, error) {
-	if err := n.validate(); err != nil { // again, since saved choices may have come in
+// Choices are what a player took a seat with. They are saved with the seat's key,
+// and hold again when the player comes back after a crash: each field that is then
+// left zero, in the Network or the Config, takes its saved value.
+//
+// They are saved and restored whole, so a new field of Network or of Options needs no code here.
+type Choices struct {
+	Network Network
+	Options rollback.Options
+	// Name, Lobby and Stay are those of the Config.
+	Name        string
+	Lobby, Stay bool
+}
+
+// SavedChoices returns the choices of a seat that this player has yet to give up, or nil if there
+// is none. It is for a program that lets its user turn one off: see [Network.ReplaceChoices].
+// It may take a few hundredths of a second. The error is nil or a [*Failure].
+func SavedChoices(seatDir, invitation string, player rollback.Player) (*Choices, error) {
+	to, err := parseInvite(invitation, false)
+	if err != nil || !store.HasKeys(seatDir) { // which spares most players the stretching of the code
 		return nil, err
 	}
-	for i := uint16(0); findable && n.Port == 0 && i < invite.LANPorts; i++ {
-		if socket, err := udp.Listen(n.Bind, invite.DefaultPort+i); err == nil {
-			return socket, nil
-		}
+	terms, err := readSeatTerms(store.Path(seatDir, to.Code.Keys().Room, player), player)
+	if terms == nil {
+		return nil, err
 	}
-	socket, err := udp.Listen(n.Bind, n.Port)
-	if err != nil {
-		return nil, failf(CannotListen, "%v; choose another port or address", err)
-	}
-	return socket, nil
+	return &terms.Choices, nil
 }
 
-// baseRoute fills in what does not depend on the seat.
-func (n Network) baseRoute(socket *udp.Socket, keys invite.Keys) Route {
-	started := time.Now()
-	return Route{
-		Keys: keys, RelayOnly: n.RelayOnly, Local: socket.LocalAddrs(), Logger: n.Logger,
-		Stopwatch: func() time.Duration { return time.Since(started) },
-	}
+func (c *Config[S, I]) restore(saved Choices) {
+	fillIn(&c.Options, saved.Options)
+	fillIn(&c.Name, saved.Name)
+	fillIn(&c.Lobby, saved.Lobby)
+	fillIn(&c.Stay, saved.Stay)
 }
 
-func (n Network) hostRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys) (route Route, err error) {
-	route = n.baseRoute(socket, keys)
-	route.WatchKeys = route.Keys.Watch.Keys()
-	route.RelayName, route.RelayKey, route.Internet, route.Resume = strings.TrimSpace(n.Relay), invite.NewRelayKey(n.RelayKey), n.Internet, n.Resume != ""
+func (n *Network) restore(saved Network) {
+	// To name a service is to turn it on.
+	saved.Services.NoDHT = saved.Services.NoDHT && len(n.Services.DHT) == 0
+	saved.Services.NoMailbox = saved.Services.NoMailbox && n.Services.Mailbox == ""
+	fillIn(n, saved)
+}
+
+// fillIn gives each part of *given that is zero its value in saved.
+func fillIn[T any](given *T, saved T) {
+	fillInValue(reflect.ValueOf(given).Elem(), reflect.ValueOf(saved))
+}
+
+func fillInValue(given, saved reflect.Value) {
+	// A struct with hidden fields, such as an address, is one value.
+	hasParts := given.Kind() == reflect.Struct && given.Field(0).CanSet()
 	switch {
-	case n.Relay != "":
-		route.Relay, err = resolve(ctx, socket, n.Relay, invite.DefaultPort)
-	case n.Internet && len(n.STUN) == 0:
-		// The defaults are not the user's choice, so one that does not resolve is only left out.
-		for _, server := range DefaultSTUN() {
-			addrs, _ := resolve(ctx, socket, server, stunPort)
-			route.STUN = append(route.STUN, addrs...)
+	case hasParts:
+		for i := range given.NumField() {
+			fillInValue(given.Field(i), saved.Field(i))
 		}
-	case n.Internet:
-		route.STUN, err = n.resolveSTUN(ctx, socket)
+	case given.IsZero():
+		given.Set(saved)
 	}
-	if n.Relay == "" {
-		socket.HearBroadcasts()
-	}
-	return route, err
-}
-
-func (n Network) guestRoute(ctx context.Context, socket *udp.Socket, keys invite.Keys, to invite.Invite) (route Route, err error) {
-	route = n.baseRoute(socket, keys)
-	switch {
-	case to.Relay != "":
-		route.RelayName = to.Relay
-	case len(to.Addrs) > 0 || to.Extra.Given():
-		route.Internet, route.HostStrict, route.Hosts, route.STUN = true, to.Strict, to.Addrs, to.STUN
-		if len(n.STUN) > 0 {
-			route.STUN, err = n.resolveSTUN(ctx, socket)
-		}
-	case to.Port == 0:
-		route.RelayName = n.Relay
-	}
-	if route.RelayName != "" {
-		route.Relay, err = resolve(ctx, socket, route.RelayName, invite.DefaultPort)
-	}
-	if to.Relay == "" && !n.RelayOnly {
-		route.Hosts = append(route.Hosts, atLANPorts(socket, to.Port, invite.Loopbacks())...)
-		route.Broadcasts = atLANPorts(socket, to.Port, socket.Broadcasts())
-	}
-	if bareCode := to.Relay == "" && !route.Internet; bareCode && !n.RelayOnly {
-		route.Neighbours = socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
-	}
-	// A default relay that cannot be found must not keep two players on one LAN apart.
-	usesDefaultRelay := to.Relay == "" && route.RelayName != ""
-	notFound := err != nil && asFailure(err).Reason != BadConfig
-	if usesDefaultRelay && !n.RelayOnly && notFound {
-		err = nil
-	}
-	return route, err
-}
-
-// atLANPorts returns each of ips at the port that an invite names or, if that is zero, at the usual ones.
-func atLANPorts(socket *udp.Socket, named uint16, ips []netip.Addr) (addrs []netip.AddrPort) {
-	first, count := uint16(invite.DefaultPort), uint16(invite.LANPorts)
-	if named != 0 {
-		first, count = named, 1
-	}
-	for _, ip := range ips {
-		for i := uint16(0); i < count && socket.Reaches(ip); i++ {
-			addrs = append(addrs, netip.AddrPortFrom(ip, first+i))
-		}
-	}
-	return addrs
-}
-
-func (n Network) resolveSTUN(ctx context.Context, socket *udp.Socket) (all []netip.AddrPort, err error) {
-	for _, server := range n.STUN {
-		addrs, err := resolve(ctx, socket, server, stunPort)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, addrs...)
-	}
-	return all, nil
-}
-
-func resolve(ctx context.Context, socket *udp.Socket, server string, defaultPort uint16) ([]netip.AddrPort, error) {
-	host, port, err := invite.SplitServer(server, defaultPort)
-	if err != nil {
-		return nil, failf(BadConfig, "%v", err)
-	}
-	addrs, err := socket.Resolve(ctx, host, port)
-	if _, unresolved := errors.AsType[*udp.ResolveError](err); unresolved {
-		return nil, failf(NameUnresolved, "%v", err)
-	}
-	if err != nil {
-		return nil, failf(RelayUnreachable, "%v", err)
-	}
-	return addrs, nil
 }

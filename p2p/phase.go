@@ -9,8 +9,8 @@ import (
 )
 
 // This file says all that a seat does: its phases, what moves it from one to
-// the next, its duties in each, and the messages that count in each. The other
-// seat files say how. docs/architecture.md draws the phases.
+// the next, its duties in each, and the messages that count in each. The stage
+// files say how. docs/architecture.md draws the phases.
 
 // phase is how far a seat has got.
 type phase string
@@ -165,9 +165,8 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.playTicks, ticking...)
 	s.duty(s.weighPaths, met...)
 	s.duty(s.tellPath, gathering, playing, finished)
-	s.duty(s.watchSize, playing)
 	s.mayEnd(s.repairDesyncs, inMatch...)
-	s.duty(s.keepTrail, playing)
+	s.duty(s.keepRejoinable, playing)
 	s.duty(s.report, ticking...)
 	s.mayEnd(s.checkLink, gathering, starting, playing, finished)
 	s.mayEnd(s.awaitDeparture, finished)

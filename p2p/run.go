@@ -2,7 +2,6 @@ package p2p
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -18,70 +17,71 @@ import (
 //
 // Cancelling ctx is the same as [Seat.Leave]. The error is nil or a [*Failure].
 func Host[S any, I rollback.Input](ctx context.Context, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {
-	b, err := hostBerth(network)
+	d, err := hostDriver(network)
 	if err != nil {
 		return err
 	}
-	return runSeat(ctx, b, cfg, step)
+	return runSeat(ctx, d, cfg, step)
 }
 
 // Join is like [Host] for seat 2, given any form of invite. After a crash, the
 // same call with the same Network.SeatDir rejoins the match, with the same [Choices].
 func Join[S any, I rollback.Input](ctx context.Context, invitation string, cfg Config[S, I], network Network, step func(*Seat[S, I])) error {
-	b, err := visitorBerth(invitation, false, network)
+	d, err := visitorDriver(invitation, false, network)
 	if err != nil {
 		return err
 	}
-	return runSeat(ctx, b, cfg, step)
+	return runSeat(ctx, d, cfg, step)
 }
 
 // Watch is like [Join] for a spectator, given what [Hosting] has as Watch. A join code serves too.
 func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game rollback.Game[S, I], network Network, step func(*Spectator[S, I])) error {
-	b, err := visitorBerth(invitation, true, network)
+	d, err := visitorDriver(invitation, true, network)
 	if err != nil {
 		return err
 	}
-	defer b.close()
-	b.keys = b.to.Code.Keys()
-	if err := b.findRoute(ctx); err != nil {
+	defer d.close()
+	d.keys = d.to.Code.Keys()
+	if err := d.listen(ctx); err != nil {
 		return unlessCancelled(ctx, err)
 	}
-	if !b.route.Keys.Code.WatchOnly() {
-		b.route.Keys = b.route.Keys.Watch.Keys()
+	r := d.endpoint.Route
+	if !r.Keys.Code.WatchOnly() {
+		r.Keys = r.Keys.Watch.Keys()
 	}
-	spectator, err := NewSpectator(game, b.route)
-	if err != nil {
+	w := new(Spectator[S, I])
+	if err := w.open(game, r); err != nil {
 		return asFailure(err)
 	}
 	if step == nil {
 		return noStep()
 	}
-	return run(ctx, b, spectator, func(spectator *Spectator[S, I]) {
-		tendSpectator(b, spectator)
-		step(spectator)
+	return run(ctx, d, watcher[S, I]{w}, func() {
+		w.hearNews(d.endpoint.News(w.turn.Now, w.in(watching) && w.room.Silent()))
+		step(w)
 	})
 }
 
-func runSeat[S any, I rollback.Input](ctx context.Context, b *berth, cfg Config[S, I], step func(*Seat[S, I])) error {
-	defer b.close()
+func runSeat[S any, I rollback.Input](ctx context.Context, d *driver, cfg Config[S, I], step func(*Seat[S, I])) error {
+	defer d.close()
 	if step == nil {
 		return noStep()
 	}
-	if err := prepare(ctx, b, cfg); err != nil {
+	if err := prepare(ctx, d, cfg); err != nil {
 		return unlessCancelled(ctx, err)
 	}
-	seat := newSeat(cfg, b.player, b.network.Logger)
-	err := openAt(b, seat)
+	seat := newSeat(cfg, d.player, d.network.Logger)
+	err := openSeat(d, seat)
 	if err == nil {
-		err = run(ctx, b, seat, func(seat *Seat[S, I]) {
-			tend(b, seat)
+		err = run(ctx, d, machine[S, I]{seat}, func() {
+			tend(d, seat)
 			if !seat.in(playing) {
-				finishSaving(b, seat) // so that no event is told before it could be resumed from
+				seat.tellUnsaved(d.key.Wait()) // so that no event is told before it could be resumed from
 			}
 			step(seat)
 		})
 	}
-	b.retire(err)
+	d.release(err)
 	return err
 }
 
@@ -95,12 +95,12 @@ type runner interface {
 	Err() error
 }
 
-func run[R runner](ctx context.Context, b *berth, r R, step func(R)) error {
-	err := b.socket.Run(stepping{b.clocked(r)}, func() bool {
+func run(ctx context.Context, d *driver, r runner, step func()) error {
+	err := d.endpoint.Socket.Run(stepping{d.clocked(r)}, func() bool {
 		if ctx.Err() != nil {
 			r.Leave()
 		}
-		step(r)
+		step()
 		return !r.Done()
 	})
 	if err != nil {
@@ -118,14 +118,6 @@ type stepping struct{ datagram.Machine }
 func (s stepping) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	send, wake := s.Machine.Advance(now)
 	return send, pace.Earlier(wake, now.Add(stepEvery))
-}
-
-// asFailure makes a Failure of an error in the caller's configuration.
-func asFailure(err error) *Failure {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		return failure
-	}
-	return failf(BadConfig, "%v", err)
 }
 
 // unlessCancelled drops an error that only says that the caller has left.

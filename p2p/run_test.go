@@ -7,15 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
-	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -75,31 +72,6 @@ func TestTwentyMatchesInOneProcessLeakNothing(t *testing.T) {
 	}
 	if left, err := os.ReadDir(network.SeatDir); err != nil || len(left) > 0 {
 		t.Errorf("left %v, %v", left, err)
-	}
-}
-
-func TestEachMatchStartsCleanWithOldDatagramsStillArriving(t *testing.T) {
-	type sent struct {
-		from, to netip.AddrPort
-		data     []byte
-	}
-	var old []sent
-	for n := range uint64(20) {
-		m := newTable(t, seed(n), lasting(30))
-		for i, d := range old {
-			m.Net.Profile.RTT = time.Duration(i) * 4 * time.Second / time.Duration(len(old))
-			m.Net.Inject(d.from, d.to, d.data)
-		}
-		m.Net.Profile, old = netsim.WiFi(), nil
-		m.Net.Filter = func(from *netsim.Node, d datagram.Datagram) bool {
-			old = append(old, sent{from.Addr(), d.Remote, slices.Clone(d.Data)})
-			return true
-		}
-		m.must(m.Meet())
-		m.wantSameResult()
-		m.host.Leave()
-		m.within(3*time.Second, "both to be done", func() bool { return m.host.Done() && m.guest.Done() })
-		wantEqual(t, count[p2p.Desync](m.host)+count[p2p.PeerLeft](m.guest), 1)
 	}
 }
 

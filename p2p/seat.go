@@ -4,42 +4,40 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/parcel"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Seat is one player, from invite to result and through any rematches. It is a
-// [datagram.Machine], and is not safe for concurrent use.
+// Seat is one player, from invite to result and through any rematches. It is
+// not safe for concurrent use.
 type Seat[S any, I rollback.Input] struct {
 	lifecycle
 	cfg    Config[S, I]
-	route  Route
+	route  route.Route
 	player rollback.Player
 	pacing pacing
 	heeded map[wire.Kind]heeding[S, I]
 
 	// The parts. Only the seat calls them, and they never call back.
-	room    *room.Room
-	reach   *reach.Reach
-	meeting *meeting.Meeting
-	dealer  *deal.Dealer[S, I]
-	votes   deal.Votes
-	mail    *mail.Box
-	parcels parcel.Office
+	room     *room.Room
+	reach    *reach.Reach
+	meeting  *meeting.Meeting
+	dealer   *deal.Dealer[S, I]
+	votes    deal.Votes
+	mail     *mail.Box
+	transfer rejoin.Transfer
 
-	memo     memo                  // has the wish as it stands, where cfg has only the first
+	memo     rejoin.Memo           // has the wish as it stands, where cfg has only the first
 	record   *protocol.Handover[I] // the survivor's, while it is checked
 	recovery recovery
 	match    *match[S, I] // the latest, from the first time that the seat is starting
@@ -60,139 +58,128 @@ type told struct {
 	wish       []byte          // the last that a guest sent its host
 }
 
-// NewHost returns seat 1, which opens the room.
-func NewHost[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	return newSeat(cfg, rollback.Host, route.Logger).open(route)
-}
-
-// NewGuest returns seat 2, which joins the room, or rejoins it if the route has the seat's key.
-func NewGuest[S any, I rollback.Input](cfg Config[S, I], route Route) (*Seat[S, I], error) {
-	return newSeat(cfg, rollback.Guest, route.Logger).open(route)
-}
-
 // newSeat returns a seat with no route yet. It can be read and given commands, but not run.
 func newSeat[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
 	return &Seat[S, I]{
 		lifecycle: newLifecycle(preparing, log),
 		cfg:       cfg, player: player, heeded: heeded[S, I](),
 		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(),
-		memo: memo{Wish: cfg.Wish},
+		memo: rejoin.Memo{Wish: cfg.Wish},
 	}
 }
 
-// open gives the seat its route and its parts, and returns it ready to run.
-func (s *Seat[S, I]) open(route Route) (*Seat[S, I], error) {
+// open gives the seat its route and its parts, so that it is ready to run.
+func (s *Seat[S, I]) open(r route.Route) error {
 	if err := s.cfg.validate(); err != nil {
-		return nil, err
+		return err
 	}
-	if err := route.complete(s.player); err != nil {
-		return nil, err
+	if err := r.Complete(s.player); err != nil {
+		return err
 	}
-	place, err := route.openRoom(protocol.Role(s.player), referee.For(s.cfg.Game))
+	place, err := r.OpenRoom(protocol.Role(s.player), referee.For(s.cfg.Game))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.route, s.room = route, place
-	s.memo.restore(route.Memo, s.player)
-	s.reach = route.newReach(s.player)
-	s.dealer = deal.New(s.cfg.Game, route.Rand)
+	s.route, s.room, s.reach = r, place, r.NewReach(s.player)
+	s.memo.Restore(r.Memo, s.player)
+	s.dealer = deal.New(s.cfg.Game, r.Rand)
 	s.meeting = s.newMeeting()
 	if err := s.SetWish(s.Wish()); err != nil {
-		return nil, err
+		return err
 	}
 	if s.player == rollback.Host {
-		s.meeting.OpenRoster(route.WatchKeys.Signing, route.RelayKey.Ticket(route.Keys.Room))
+		s.meeting.OpenRoster(r.WatchKeys.Signing, r.RelayKey.Ticket(r.Keys.Room))
 		s.meeting.Pin(s.memo.Guest)
 		s.presentRoster()
-		if !route.Resume {
+		if !r.Resume {
 			s.dealer.Prepare(1)
 		}
 	}
 	s.move(gotRoute)
-	return s, nil
-}
-
-// Receive implements [datagram.Machine].
-func (s *Seat[S, I]) Receive(now time.Time, d datagram.Datagram) {
-	s.turn.Now = now
-	s.traffic.Received += wireSize(d)
-	if !s.receive(d) {
-		s.traffic.Dropped++
-	}
-}
-
-// receive passes d to the part that it is for, and reports whether it was genuine.
-func (s *Seat[S, I]) receive(d datagram.Datagram) bool {
-	switch {
-	case s.Done() || len(d.Data) > datagram.MaxSize || !d.Remote.IsValid():
-		return false
-	case wire.KindOf(d.Data) == protocol.KindOpener && s.reach.HearOpener(d):
-		s.room.Receive(s.turn.Now, d) // a guest may also knock there
-		return true
-	case !s.reach.Admits(d):
-		return false
-	case wire.KindOf(d.Data) == protocol.KindPeer:
-		return s.receiveFromPeer(d)
-	case binding.Is(d.Data):
-		return s.reach.Receive(s.turn.Now, d)
-	}
-	genuine := s.room.Receive(s.turn.Now, d)
-	s.hearRelay()
-	return genuine
-}
-
-func (s *Seat[S, I]) receiveFromPeer(d datagram.Datagram) bool {
-	genuine := s.meeting.Receive(s.turn.Now, d)
-	for message, ok := s.meeting.Next(s.turn.Now); ok; message, ok = s.meeting.Next(s.turn.Now) {
-		s.hear(s.otherPlayer(), message)
-	}
-	s.post()
-	return genuine
-}
-
-// otherPlayer says who is at the far end of the link.
-func (s *Seat[S, I]) otherPlayer() sender {
-	if s.meeting.Greeted() {
-		return thePeer
-	}
-	return aStranger
-}
-
-func (s *Seat[S, I]) hearForward(message []byte) *Failure {
-	if !s.receiveFromPeer(datagram.Datagram{Data: message[1:]}) {
-		s.traffic.Dropped++
-	}
 	return nil
-}
-
-func (s *Seat[S, I]) hearRelay() {
-	for message, ok := s.room.Next(s.turn.Now); ok; message, ok = s.room.Next(s.turn.Now) {
-		s.hear(theRelay, message)
-	}
-}
-
-// post has the room send what the meeting has for the other player.
-func (s *Seat[S, I]) post() { s.room.Post(s.turn.Now, s.meeting.Outgoing()) }
-
-// Advance implements [datagram.Machine]. It asks to be called at the seat's next
-// deadline. A command, such as Leave, is carried out by the next call.
-func (s *Seat[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	s.turn = pace.NewTurn(now, longestSleep)
-	if s.Done() {
-		return nil, now.Add(time.Hour)
-	}
-	s.room.Begin(&s.turn)
-	s.work()
-	s.room.Exchange(&s.turn)
-	s.hearRelay()
-	send := s.room.Outgoing()
-	s.reach.Reroute(send)
-	s.traffic.count(send)
-	return send, s.turn.Wake
 }
 
 // Player returns which seat this is.
 func (s *Seat[S, I]) Player() rollback.Player { return s.player }
+
+// Events returns what has happened since it was last called.
+func (s *Seat[S, I]) Events() []Event {
+	s.mail.TakeAll()
+	return s.lifecycle.Events()
+}
+
+// State returns the newest state, which may rest on predictions, or nil before
+// the first match is set up. It must not be changed, and is valid until the
+// seat next runs; copy it to keep it.
+func (s *Seat[S, I]) State() *S { return s.StateAt(s.Tick()) }
+
+// StateAt is like State for a recent tick, as now believed, and nil for any
+// other. It has the last 256 ticks. For a [rollback.Copier], or a
+// [rollback.Sizer] above 16 KiB, count only on those from Confirmed()-1 on.
+func (s *Seat[S, I]) StateAt(tick rollback.Tick) *S {
+	if s.match == nil {
+		return nil
+	}
+	return s.match.session.StateAt(tick)
+}
+
+// Tick returns the tick of the newest state.
+func (s *Seat[S, I]) Tick() rollback.Tick {
+	if s.match == nil {
+		return 0
+	}
+	return s.match.session.Tick()
+}
+
+// Confirmed returns the newest tick that no late input can change. Show scores
+// and winners from its state.
+func (s *Seat[S, I]) Confirmed() rollback.Tick {
+	if s.match == nil {
+		return 0
+	}
+	return s.match.session.Confirmed()
+}
+
+// Fraction returns how much of the time to the next tick had passed when the
+// seat last ran, from 0 to 1, for drawing between ticks. It stays at 1 while no tick comes.
+func (s *Seat[S, I]) Fraction() float64 {
+	if s.match == nil {
+		return 0
+	}
+	last, next := s.match.session.Beat()
+	return fraction(last, s.turn.Now, next)
+}
+
+func fraction(last, now, next time.Time) float64 {
+	return min(max(float64(now.Sub(last))/float64(max(next.Sub(last), 1)), 0), 1)
+}
+
+// OutageLeft returns how much longer an interrupted match will wait, or zero
+// if it is not interrupted.
+func (s *Seat[S, I]) OutageLeft() time.Duration {
+	if s.match == nil || !s.match.progress.interrupted {
+		return 0
+	}
+	return max(OutageLimit-s.turn.Now.Sub(s.match.progress.at), 0)
+}
+
+// ResumesIn returns how much is left of the count that [rollback.Options.CountIn]
+// asks for, or zero outside one. It follows Resumed.
+func (s *Seat[S, I]) ResumesIn() time.Duration {
+	if s.match == nil {
+		return 0
+	}
+	return s.match.session.ResumesIn(s.turn.Now)
+}
+
+// Silence returns how long the other player has not been heard, or zero if the
+// two have not met. In a lobby or after a match, they are lost at [OutageLimit].
+func (s *Seat[S, I]) Silence() time.Duration {
+	if !s.in(met...) {
+		return 0
+	}
+	return s.turn.Now.Sub(s.meeting.Heard())
+}
 
 // SetDelay changes the input delay, for this match and later ones.
 func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {
@@ -204,4 +191,36 @@ func (s *Seat[S, I]) SetDelay(delay rollback.Delay) error {
 		return nil
 	}
 	return s.match.session.SetDelay(delay)
+}
+
+// Stats describes the current match, and the seat's traffic since it opened.
+type Stats struct {
+	rollback.Stats
+	Traffic
+	// Path is empty until the first match starts, or the players are in a lobby. There, RTT and Jitter are set too.
+	Path Path
+}
+
+// Traffic counts bytes on the wire, IP and UDP headers included.
+type Traffic struct {
+	// SentDirect went straight to the other player, probes included.
+	// SentRelay is all the rest: reports, forwarded inputs, handshakes and STUN.
+	SentDirect, SentRelay int64
+	Received              int64
+	// Dropped counts datagrams that were malformed, forged, repeated or late.
+	Dropped int64
+}
+
+// Stats returns the figures as they stand.
+func (s *Seat[S, I]) Stats() Stats {
+	stats := Stats{Traffic: s.traffic, Path: s.told.path}
+	if s.match != nil {
+		stats.Stats = s.match.session.Stats()
+	} else if s.in(gathering) {
+		stats.RTT, stats.Jitter = s.meeting.Sounded()
+	}
+	for _, n := range s.room.OwnStats().Drops {
+		stats.Dropped += int64(n)
+	}
+	return stats
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -34,8 +36,8 @@ const (
 )
 
 // Spectator follows a match through the relay's referee, a little behind. It
-// talks to no player, so it cannot slow or steer them. It is a
-// [datagram.Machine], and is not safe for concurrent use.
+// talks to no player, so it cannot slow or steer them. It is
+// not safe for concurrent use.
 //
 // Its events are Started (with only Match, Tick and Source), Interrupted,
 // Resumed, Finished, Players, PeerLeft and *Failure.
@@ -44,7 +46,7 @@ type Spectator[S any, I rollback.Input] struct {
 	game  rollback.Game[S, I]
 	rate  traits.Rate
 	copy  traits.Copy[S]
-	route Route
+	route route.Route
 	room  *room.Room
 
 	match protocol.Match
@@ -65,42 +67,48 @@ type Spectator[S any, I rollback.Input] struct {
 	closed bool
 }
 
-// NewSpectator returns a spectator. The route's Keys must come from a watch code.
-func NewSpectator[S any, I rollback.Input](game rollback.Game[S, I], route Route) (*Spectator[S, I], error) {
-	if game == nil || !route.Keys.Code.WatchOnly() {
-		return nil, errors.New("a spectator needs a game, and the keys of a watch code")
+// open gives the zero Spectator its game and its route, whose Keys must come from a watch code.
+func (w *Spectator[S, I]) open(game rollback.Game[S, I], r route.Route) (err error) {
+	if game == nil || !r.Keys.Code.WatchOnly() {
+		return errors.New("a spectator needs a game, and the keys of a watch code")
 	}
 	if err := traits.Check[S, I](game); err != nil {
-		return nil, err
+		return err
 	}
 	if traits.Large(game) {
-		return nil, fmt.Errorf("this game cannot be watched: its state may take %d bytes, and a relay holds at most %d; ask for a recording",
+		return fmt.Errorf("this game cannot be watched: its state may take %d bytes, and a relay holds at most %d; ask for a recording",
 			traits.MaxState(game), MaxState)
 	}
-	route.SeatKey, route.Rand = nil, cmp.Or(route.Rand, rand.Reader)
-	w := &Spectator[S, I]{lifecycle: newLifecycle(watching, route.Logger), game: game, route: route, fetching: true}
+	r.SeatKey, r.Rand = nil, cmp.Or(r.Rand, rand.Reader)
+	w.lifecycle, w.game, w.route, w.fetching = newLifecycle(watching, r.Logger), game, r, true
 	w.rate, w.copy = traits.RateOf(game), traits.CopyOf[S](game)
-	var err error
-	if w.room, err = route.openRoom(protocol.Watcher, referee.For(game)); err != nil {
-		return nil, err
-	}
-	return w, nil
+	w.room, err = r.OpenRoom(protocol.Watcher, referee.For(game))
+	return err
 }
 
-// Receive implements [datagram.Machine].
-func (w *Spectator[S, I]) Receive(now time.Time, d datagram.Datagram) {
+// hearNews follows a relay whose name has come to mean other addresses.
+func (w *Spectator[S, I]) hearNews(news endpoint.News) {
+	if news.Relay != nil {
+		w.route.Relay = news.Relay
+		w.room.SetRelay(news.Relay)
+	}
+}
+
+// watcher is a spectator as a [datagram.Machine].
+type watcher[S any, I rollback.Input] struct{ *Spectator[S, I] }
+
+func (w watcher[S, I]) Receive(now time.Time, d datagram.Datagram) {
 	w.room.Receive(now, d)
 	for message, ok := w.room.Next(now); ok; message, ok = w.room.Next(now) {
 		w.hear(message)
 	}
 }
 
-// Advance implements [datagram.Machine].
-func (w *Spectator[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+func (w watcher[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	w.turn = pace.NewTurn(now, longestSleep)
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
-		w.endOn(w.route.entryFailure(&w.turn, w.room, protocol.Watcher))
+		w.endOn(entryFailure(&w.route, &w.turn, w.room, protocol.Watcher))
 		if !w.full() && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}

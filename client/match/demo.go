@@ -13,8 +13,8 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
@@ -106,15 +106,10 @@ func StartDemo(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 }
 
 func (d *Demo) connect() error {
-	code, err := invite.NewCode(d.network.Rand())
-	if err != nil {
-		return err
-	}
 	// These addresses are reserved for documentation, and exist only in d.network.
 	addrs := [2]netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
-	keys := code.Keys()
-	host, hostErr := p2p.NewHost(d.followers[0].seatConfig(), p2p.Route{Keys: keys, Local: addrs[:1]})
-	guest, guestErr := p2p.NewGuest(d.followers[1].seatConfig(), p2p.Route{Keys: keys, Local: addrs[1:], Hosts: addrs[:1]})
+	host, hostErr := p2ptest.SeatAt(d.network, d.followers[0].seatConfig(), addrs[0], addrs[0])
+	guest, guestErr := p2ptest.SeatAt(d.network, d.followers[1].seatConfig(), addrs[1], addrs[0])
 	if err := errors.Join(hostErr, guestErr); err != nil {
 		return err
 	}
@@ -186,16 +181,18 @@ func (d *Demo) InjectDesync() {
 	})
 }
 
+type simulatedSeat = p2ptest.Seat[modes.State, modes.Input]
+
 // A demoMachine is a seat that is followed each time it runs, as on a socket.
 type demoMachine struct {
-	*seat
+	*simulatedSeat
 	demo *Demo
 }
 
 func (m demoMachine) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	send, wake := m.seat.Advance(now)
+	send, wake := m.simulatedSeat.Advance(now)
 	d := m.demo
-	d.now.Peers[m.Player()], d.changed = *d.followers[m.Player()].follow(m.seat, now.Add(d.skew)), true
+	d.now.Peers[m.Player()], d.changed = *d.followers[m.Player()].follow(m.Seat, now.Add(d.skew)), true
 	return send, wake
 }
 

@@ -3,28 +3,16 @@ package match
 import (
 	"context"
 	"net/netip"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // simulatedKeys are stretched once, since that takes longer than a match.
-var simulatedKeys = sync.OnceValue(func() (keys [2]invite.Keys) {
-	code, err := invite.NewCode(netsim.New(1, netsim.Clean()).Rand())
-	if err != nil {
-		panic(err)
-	}
-	keys[0] = code.Keys()
-	keys[1] = keys[0].Watch.Keys()
-	return keys
-})
-
 // A SimulatedHost is [Host] with a guest, on a simulated network that keeps to
 // the clock. Unlike a socket, that can be the clock of package synctest.
 type SimulatedHost struct {
@@ -35,14 +23,14 @@ type SimulatedHost struct {
 // HostSimulated starts a SimulatedHost.
 func HostSimulated(t *testing.T, profile netsim.Profile, host, guest OnlineConfig) SimulatedHost {
 	const slice = 250 * time.Microsecond
-	m, network, keys := &Online{follower: newFollower(host, rollback.Host)}, netsim.New(1, profile), simulatedKeys()
+	m, network := &Online{follower: newFollower(host, rollback.Host)}, netsim.New(1, profile)
 	addrs := []netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
-	hostSeat, err := p2p.NewHost(m.follower.seatConfig(), p2p.Route{Keys: keys[0], WatchKeys: keys[1], Local: addrs[:1]})
+	hostSeat, err := p2ptest.SeatAt(network, m.follower.seatConfig(), addrs[0], addrs[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	other := &Online{follower: newFollower(guest, rollback.Guest)}
-	guestSeat, err := p2p.NewGuest(other.follower.seatConfig(), p2p.Route{Keys: keys[0], Local: addrs[1:], Hosts: addrs[:1]})
+	guestSeat, err := p2ptest.SeatAt(network, other.follower.seatConfig(), addrs[1], addrs[0])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,13 +48,13 @@ func HostSimulated(t *testing.T, profile netsim.Profile, host, guest OnlineConfi
 
 // A stepped seat is followed each time it runs, as on a socket.
 type stepped struct {
-	*seat
+	*simulatedSeat
 	match *Online
 }
 
 func (s stepped) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	send, wake := s.seat.Advance(now)
-	s.match.step(s.seat)
+	send, wake := s.simulatedSeat.Advance(now)
+	s.match.step(s.Seat)
 	return send, wake
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -22,48 +22,44 @@ import (
 type party struct {
 	t       *testing.T
 	network *netsim.Network
-	keys    invite.Keys
 	host    *goer
 	comers  byte
 }
 
 // A goer is one program at a party.
 type goer struct {
-	*seat
+	*simulatedSeat
 	follower *follower
 	status   *OnlineStatus
 }
 
 func (g *goer) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	send, wake := g.seat.Advance(now)
-	g.status = g.follower.follow(g.seat, now)
+	send, wake := g.simulatedSeat.Advance(now)
+	g.status = g.follower.follow(g.Seat, now)
 	return send, wake
 }
 
-var partyHost = []netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847")}
+var partyHost = netip.MustParseAddrPort("192.0.2.1:7847")
 
 func throwParty(t *testing.T, config OnlineConfig) *party {
 	p := &party{t: t, network: netsim.New(1, netsim.Profile{RTT: 60 * time.Millisecond, Loss: 0.02})}
-	code, err := invite.NewCode(p.network.Rand())
-	p.must(err)
-	p.keys, config.Stay = code.Keys(), true
-	p.host = p.add(config, rollback.Host, p2p.NewHost, p2p.Route{Local: partyHost})
+	config.Stay = true
+	p.host = p.add(config, rollback.Host, partyHost)
 	return p
 }
 
 func (p *party) join(config OnlineConfig) *goer {
 	p.comers++
 	addr := netip.AddrPortFrom(netip.AddrFrom4([4]byte{198, 51, 100, p.comers}), 7847)
-	return p.add(config, rollback.Guest, p2p.NewGuest, p2p.Route{Local: []netip.AddrPort{addr}, Hosts: partyHost})
+	return p.add(config, rollback.Guest, addr)
 }
 
-func (p *party) add(config OnlineConfig, player rollback.Player, open func(seatConfig, p2p.Route) (*seat, error), route p2p.Route) *goer {
-	route.Keys, route.Rand = p.keys, p.network.Rand()
+func (p *party) add(config OnlineConfig, player rollback.Player, addr netip.AddrPort) *goer {
 	f := newFollower(config, player)
-	s, err := open(f.seatConfig(), route)
+	s, err := p2ptest.SeatAt(p.network, f.seatConfig(), addr, partyHost)
 	p.must(err)
 	g := &goer{s, f, &f.status}
-	p.network.Add(route.Local[0], g)
+	p.network.Add(addr, g)
 	p.t.Cleanup(func() { g.finish() })
 	return g
 }
@@ -200,9 +196,10 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 func TestAHostWhoResumesHasTheRoomsTermsAndNotItsOwn(t *testing.T) {
 	pillars := maze.BuiltIn()[1].Layout()
 	p := throwParty(t, OnlineConfig{Player: Player{Pilot: idle{}}, Terms: Plan{Mode: Ricochet, Maze: &pillars}.Terms()})
-	again := OnlineConfig{Terms: Plan{}.Terms(), Network: p2p.Network{Resume: p.keys.Code.String() + "@relay.example.org"}}
+	p.await("the code", func() bool { return p.host.status.Room != nil })
+	again := OnlineConfig{Terms: Plan{}.Terms(), Network: p2p.Network{Resume: p.host.status.Room.Code + "@relay.example.org"}}
 	m := &Online{follower: newFollower(again, rollback.Host)}
-	m.step(p.host.seat)
+	m.step(p.host.Seat)
 	if plan := m.Status().Evening.Plan; plan.Mode != Ricochet || plan.Maze == nil || plan.Maze.Grid != pillars.Grid {
 		t.Errorf("the room shows %+v", plan)
 	}

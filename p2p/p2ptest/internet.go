@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht/dhtsim"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox/mailboxsim"
@@ -61,23 +61,23 @@ func (t *Table[S, I]) SetServices(dhtUp, mailboxUp bool) {
 }
 
 // useInternetCode makes route what Host or Join would for an internet code.
-func (t *Table[S, I]) useInternetCode(player rollback.Player, route *p2p.Route) {
+func (t *Table[S, I]) useInternetCode(player rollback.Player, r *route.Route) {
 	p := t.Players[player]
-	route.Extra, route.RendezvousKey = tableCode()
-	route.Hosts, route.HostStrict = nil, false
+	r.Extra, r.RendezvousKey = tableCode()
+	r.Hosts, r.HostStrict = nil, false
 	if player == rollback.Guest {
-		route.STUN = nil
+		r.STUN = nil
 	}
 	if swarm := t.services.swarm; swarm != nil {
 		client := dht.New(t.Net.Rand())
 		client.AddBootstrap(swarm.Bootstrap)
 		p.runBeside(0, client)
-		route.Channels = append(route.Channels, client)
+		r.Channels = append(r.Channels, client)
 	}
 	if server := t.services.mailbox; server != nil {
 		channel := &mailboxsim.Channel{Server: server}
 		p.runBeside(1, channel)
-		route.Channels = append(route.Channels, channel)
+		r.Channels = append(r.Channels, channel)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -38,10 +39,12 @@ type Setup[S any, I rollback.Input] struct {
 	Internet *Internet
 	// ProbePorts turns port probing on, as Host and Join do.
 	ProbePorts bool
+	// RelayOnly is each player's p2p.Network.RelayOnly.
+	RelayOnly [2]bool
 	// Liar, if set, makes one player dishonest. Check the other with AuditOf.
 	Liar *Liar[S]
-	// Route, if set, may change a player's route before each start.
-	Route func(player rollback.Player, route *p2p.Route)
+	// Route, if set, lets this module's own tests change a player's route before each start.
+	Route func(player rollback.Player, r *route.Route)
 }
 
 // Table is a network with two players and perhaps a relay on it. Drive it with Net.
@@ -60,7 +63,7 @@ type Table[S any, I rollback.Input] struct {
 // Player is one seat and the machine that it runs on.
 type Player[S any, I rollback.Input] struct {
 	// Seat is the latest to be started.
-	*p2p.Seat[S, I]
+	*Seat[S, I]
 	Node   *netsim.Node
 	Router *netsim.Router
 	// Log has every event of every start, in order.
@@ -165,49 +168,46 @@ func (t *Table[S, I]) SetDirectPath(profile *netsim.Profile) {
 }
 
 // Route returns how one who has the invite would reach the room from the open network.
-func (t *Table[S, I]) Route() p2p.Route {
-	route := p2p.Route{Rand: t.Net.Rand(), STUN: t.stun, Internet: len(t.stun) > 0}
-	route.Keys, route.WatchKeys = tableKeys()
+func (t *Table[S, I]) Route() route.Route {
+	r := route.Route{Rand: t.Net.Rand(), STUN: t.stun, Internet: len(t.stun) > 0}
+	r.Keys, r.WatchKeys = tableKeys()
 	if t.RelayNode != nil {
-		route.Relay, route.RelayName = []netip.AddrPort{t.RelayNode.Addr()}, t.RelayNode.Addr().String()
-		return route
+		r.Relay, r.RelayName = []netip.AddrPort{t.RelayNode.Addr()}, t.RelayNode.Addr().String()
+		return r
 	}
-	route.Broadcasts = []netip.AddrPort{netip.AddrPortFrom(netip.AddrFrom4([4]byte{255, 255, 255, 255}), invite.DefaultPort)}
+	r.Broadcasts = []netip.AddrPort{netip.AddrPortFrom(netip.AddrFrom4([4]byte{255, 255, 255, 255}), invite.DefaultPort)}
 	for _, hosting := range Events[p2p.Hosting](t.Players[rollback.Host]) {
 		if to, err := invite.Parse(hosting.ByAddress); err == nil {
-			route.Hosts, route.HostStrict = to.Addrs, to.Strict
+			r.Hosts, r.HostStrict = to.Addrs, to.Strict
 		}
 	}
-	return route
+	return r
 }
 
 // Start runs a player's program. A second time it is a new program with the
 // same seat key and memo, as after a crash.
 func (t *Table[S, I]) Start(player rollback.Player) (err error) {
-	p, route := t.Players[player], t.Route()
+	p, r := t.Players[player], t.Route()
 	t.Kill(player)
-	route.SeatKey, route.Local = p.key, []netip.AddrPort{p.Node.Addr()}
+	r.SeatKey, r.Local = p.key, []netip.AddrPort{p.Node.Addr()}
+	r.RelayOnly = t.setup.RelayOnly[player]
 	if p.starts > 0 {
-		route.Resume, route.Memo = player == rollback.Host, p.Memo()
+		r.Resume, r.Memo = player == rollback.Host, p.Memo()
 	}
 	if t.setup.ProbePorts {
-		route.Spares = reach.MaxSpares
+		r.Spares = reach.MaxSpares
 	}
 	if t.setup.Internet != nil && t.RelayNode == nil {
-		t.useInternetCode(player, &route)
+		t.useInternetCode(player, &r)
 	}
 	if lies := t.setup.Liar; lies != nil && lies.Player == player {
 		random := rand.New(rand.NewPCG(t.setup.Seed, uint64(p.starts)))
-		route.Lie = (&liar[S, I]{Liar: *lies, game: t.setup.Players[player].Game, player: p, random: random}).say
+		r.Lie = (&liar[S, I]{Liar: *lies, game: t.setup.Players[player].Game, player: p, random: random}).say
 	}
 	if t.setup.Route != nil {
-		t.setup.Route(player, &route)
+		t.setup.Route(player, &r)
 	}
-	newSeat := p2p.NewGuest[S, I]
-	if player == rollback.Host {
-		newSeat = p2p.NewHost[S, I]
-	}
-	if p.Seat, err = newSeat(p.journal.attach(t.setup.Players[player], p.inputDue), route); err != nil {
+	if p.Seat, err = NewSeat(p.journal.attach(t.setup.Players[player], p.inputDue), player, r); err != nil {
 		return err
 	}
 	p.starts++
@@ -260,10 +260,10 @@ func (t *Table[S, I]) Meet() error {
 }
 
 // Watch adds a spectator on the open network.
-func (t *Table[S, I]) Watch(addr netip.AddrPort) (*p2p.Spectator[S, I], *netsim.Node, error) {
-	route := t.Route()
-	route.Keys = route.WatchKeys
-	spectator, err := p2p.NewSpectator(t.setup.Players[rollback.Host].Game, route)
+func (t *Table[S, I]) Watch(addr netip.AddrPort) (*Spectator[S, I], *netsim.Node, error) {
+	r := t.Route()
+	r.Keys = r.WatchKeys
+	spectator, err := NewSpectator(t.setup.Players[rollback.Host].Game, r)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -57,7 +57,7 @@ func allocations() (core, seat int64) {
 			stack.WriteString(frame.Function + " ")
 		}
 		// The audit's own record of the match grows, and is no part of the netcode.
-		if !strings.Contains(stack.String(), "/p2p.(*Seat") || strings.Contains(stack.String(), "p2ptest.(*journal") {
+		if !strings.Contains(stack.String(), "/p2p.machine[") || strings.Contains(stack.String(), "p2ptest.(*journal") {
 			continue
 		}
 		seat += record.AllocObjects

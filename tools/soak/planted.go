@@ -15,7 +15,7 @@ import (
 // file, and what takes its place.
 type plant struct{ name, file, sound, broken string }
 
-const repair, rejoin = "p2p/internal/seat/repair/", "p2p/internal/seat/rejoin/rejoin.go"
+const repair, rejoin = "p2p/internal/seat/repair/", "p2p/internal/seat/rejoin/saved.go"
 
 var plants = []plant{
 	{"a late input for the newest tick is not rolled back", "p2p/rollback/exchange.go", "tick < s.tick {", "tick < s.tick-1 {"},
@@ -28,7 +28,7 @@ var plants = []plant{
 
 	{"a relay overrules a player by itself", repair + "rule.go", "relay.spoke && peer.computed(relay.digest):", "relay.spoke:"},
 	{"a player never restores its own state", repair + "rule.go", "return keepOwn", "return wait"},
-	{"a relay inside the host counts as separate", "p2p/seat_repair.go", "Separate: !grant.Embedded", "Separate: true"},
+	{"a relay inside the host counts as separate", "p2p/stage5_repair.go", "Separate: !grant.Embedded", "Separate: true"},
 	{"a referee starts on one player's word", "p2p/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
 	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
 	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},
@@ -54,7 +54,7 @@ var plants = []plant{
 	{"spare sockets are never closed", "p2p/internal/traverse/reach/probe.go", "spare != p.pinned.spare {", "false {"},
 
 	{"a relay keeps the seat for a guest who has gone", "p2p/relay/guests.go", "r.reseated = true\n", "if r.reseated = true; r.roster.Full() {\nreturn\n}\n"},
-	{"a lobby does not wait for the host", "p2p/seat_lobby.go", "return s.cfg.Lobby &&", "return false &&"},
+	{"a lobby does not wait for the host", "p2p/stage2_meet.go", "return s.cfg.Lobby &&", "return false &&"},
 	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
 	{"a race is won by the slower path", "p2p/internal/transport/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},
 	{"nobody hurries after a freeze", "p2p/rollback/thaw.go", "t.behind = t.level - lateness", "t.behind = 0"},

@@ -44,7 +44,7 @@ type run[S any, I rollback.Input] struct {
 	lobby      bool // and meets each in a lobby
 	drilled    bool // the match opens with a drill
 	slowDirect bool // the relay is the quicker way
-	spectator  *p2p.Spectator[S, I]
+	spectator  *p2ptest.Spectator[S, I]
 
 	faultState
 	said [2]int // how many messages each player has sent
@@ -153,7 +153,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		twoHomes := len(setup.NATs) != 1
 		r.slowDirect = twoHomes && r.chance(0.3)
 		hidden := pick(r, -1, -1, -1, -1, 0, 1)
-		setup.Route = func(p rollback.Player, route *p2p.Route) { route.RelayOnly = int(p) == hidden }
+		setup.RelayOnly = [2]bool{hidden == 0, hidden == 1}
 	} else if r.byCode = r.chance(0.5); r.byCode {
 		// Two cones, or a symmetric NAT and one that it can meet with no luck.
 		setup.NATs = []netsim.NAT{pick(r, netsim.FullCone, netsim.AddressRestricted), pick(r, netsim.PortRestricted, netsim.Symmetric)}

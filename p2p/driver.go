@@ -1,0 +1,255 @@
+package p2p
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+// A driver gives a seat or spectator the real world, whoever owns the loop. In order,
+// it is made, prepared, given a seat, tended after each turn, and closed.
+type driver struct {
+	network Network
+	player  rollback.Player
+	to      invite.Invite
+	keys    invite.Keys
+	saved   Choices // what is left zero in the player's Config is taken from here
+
+	// These are nil until it is prepared.
+	endpoint *endpoint.Endpoint
+	key      *store.Key
+	memo     *rejoin.Memo // as last saved
+}
+
+// hostDriver is for a new room, or for one that is resumed. It is quick.
+func hostDriver(network Network) (*driver, error) {
+	to, err := newRoom(network)
+	if network.Resume != "" {
+		to, err = parseInvite(network.Resume, false)
+		to.Extra = invite.Extra{} // the saved one counts
+	}
+	if err != nil {
+		return nil, asFailure(err)
+	}
+	return &driver{network: network, player: rollback.Host, to: to}, network.validate()
+}
+
+// newRoom draws a code, and its extra group if it is to be an internet code.
+func newRoom(network Network) (to invite.Invite, err error) {
+	to.Code, err = invite.NewCode(rand.Reader)
+	if err == nil && network.Internet && !network.Services.off() {
+		to.Extra, err = invite.NewExtra(rand.Reader)
+	}
+	return to, err
+}
+
+// visitorDriver is hostDriver for someone else's room.
+func visitorDriver(invitation string, watching bool, network Network) (*driver, error) {
+	to, err := parseInvite(invitation, watching)
+	if err != nil {
+		return nil, err
+	}
+	if watching {
+		to.Extra = invite.Extra{} // a spectator looks only on the LAN, or where a watch invite says
+	}
+	network.Resume = "" // which is for a host
+	return &driver{network: network, player: rollback.Guest, to: to}, network.validate()
+}
+
+func parseInvite(text string, watching bool) (invite.Invite, error) {
+	to, err := invite.Parse(text)
+	switch {
+	case err != nil:
+		return to, failf(BadInvite, "%v", err)
+	case to.Code.WatchOnly() && !watching:
+		return to, failf(BadInvite, "%s is a watch code, which can only watch; ask for the join code", to.Code)
+	}
+	return to, nil
+}
+
+// prepare does all that is slow before a seat can be opened. It runs no game code.
+func prepare[S any, I rollback.Input](ctx context.Context, d *driver, cfg Config[S, I]) error {
+	d.keys = d.to.Code.Keys()
+	if err := d.recall(); err != nil {
+		return err
+	}
+	if err := d.listen(ctx); err != nil {
+		return err
+	}
+	d.key = store.Open(d.keyPath(), termsOf(d, cfg))
+	if d.network.Resume != "" && !d.key.Loaded {
+		return noSavedSeat()
+	}
+	d.endpoint.PrepareToPunch()
+	r := &d.endpoint.Route
+	r.SeatKey, r.Memo, r.Resume = d.key.Private, d.key.Memo(), d.network.Resume != ""
+	return nil
+}
+
+func (d *driver) keyPath() string { return store.Path(d.network.SeatDir, d.keys.Room, d.player) }
+
+func noSavedSeat() error {
+	return failf(BadConfig, "this machine has no saved seat for that code; only the user who hosted it, on this machine, can resume it")
+}
+
+// seatTerms are what is saved after a seat's key.
+type seatTerms struct {
+	Choices Choices
+	// InternetCode lets a host resume by any of its invites.
+	InternetCode string
+}
+
+// readSeatTerms returns nil if no key is saved. Terms that cannot be read are a
+// failure, because to go on without them might show what the player chose to hide.
+func readSeatTerms(path string, player rollback.Player) (*seatTerms, error) {
+	var terms seatTerms
+	switch found, err := store.ReadChoices(path, &terms); {
+	case !found:
+		return nil, nil
+	case err == nil:
+		return &terms, nil
+	case player == rollback.Host:
+		return nil, failf(BadConfig, "the choices that this game was hosted with cannot be read from %s (%v); start a new game", path, err)
+	default:
+		return nil, failf(BadConfig, "the choices that you first joined with cannot be read from %s (%v); remove that file to join as a new player", path, err)
+	}
+}
+
+// recall takes up what the seat was first taken with, if this player is coming back to it.
+func (d *driver) recall() error {
+	terms, err := readSeatTerms(d.keyPath(), d.player)
+	resumes := d.network.Resume != ""
+	switch {
+	case err != nil:
+		return err
+	case terms == nil && resumes:
+		return noSavedSeat()
+	case terms == nil:
+		return nil
+	}
+	if !d.network.ReplaceChoices {
+		d.saved = terms.Choices
+		d.network.restore(d.saved.Network)
+	}
+	if resumes {
+		d.recallRoom(*terms)
+	}
+	return d.network.validate()
+}
+
+// recallRoom puts a resumed room where its guest will look for it.
+func (d *driver) recallRoom(terms seatTerms) {
+	if code, err := invite.Parse(terms.InternetCode); err == nil {
+		d.to.Extra, d.network.Internet, d.network.Relay = code.Extra, true, ""
+	}
+	// With no relay, what follows an invite's @ is the host itself.
+	if hadRelay := terms.Choices.Network.Relay != ""; hadRelay && d.to.Relay != "" {
+		d.network.Relay = d.to.Relay
+	}
+}
+
+// termsOf returns what to save, given the player's Config as it was passed in.
+func termsOf[S any, I rollback.Input](d *driver, cfg Config[S, I]) seatTerms {
+	cfg.restore(d.saved)
+	terms := seatTerms{Choices: Choices{Network: d.network, Options: cfg.Options, Name: cfg.Name, Lobby: cfg.Lobby, Stay: cfg.Stay}}
+	if d.player == rollback.Host && d.to.Extra.Given() {
+		terms.InternetCode = d.to.Code.InternetCode(d.to.Extra)
+	}
+	if d.player == rollback.Guest && d.to.Relay != "" {
+		terms.Choices.Network.Relay = d.to.Relay // so that the bare code leads there too
+	}
+	return terms
+}
+
+// listen opens the socket and resolves names. It needs the keys.
+func (d *driver) listen(ctx context.Context) (err error) {
+	n, hosts := d.network, d.player == rollback.Host
+	switch {
+	case hosts && n.Relay != "" && n.Internet:
+		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
+	case !hosts && d.to.Extra.Given() && n.Services.off():
+		return failf(BadConfig, "an internet code needs the DHT or a mailbox server, and both are turned off; ask for the long invite")
+	}
+	d.endpoint, err = endpoint.Open(ctx, endpoint.Config{
+		Bind: n.Bind, Port: n.Port, Relay: n.Relay, RelayKey: n.RelayKey, RelayOnly: n.RelayOnly,
+		Internet: n.Internet, NoPortProbing: n.NoPortProbing, Services: channels.Config(n.Services), STUN: n.STUN,
+		To: d.to, Keys: d.keys, Hosts: hosts,
+	})
+	if err != nil {
+		return asFailure(err)
+	}
+	d.endpoint.Route.Logger = n.Logger
+	return nil
+}
+
+// openSeat gives a seat the route of a driver that has been prepared.
+func openSeat[S any, I rollback.Input](d *driver, seat *Seat[S, I]) error {
+	seat.cfg.restore(d.saved)
+	if err := seat.open(d.endpoint.Route); err != nil {
+		return asFailure(err)
+	}
+	seat.tellUnsaved(d.key.Unsaved)
+	d.endpoint.StartMapping()
+	return nil
+}
+
+// tend gives a seat the network's news, and saves its memo if that has changed.
+func tend[S any, I rollback.Input](d *driver, seat *Seat[S, I]) {
+	seat.hearNews(d.endpoint.News(seat.turn.Now, seat.in(inRoom...) && seat.room.Silent()))
+	if d.key.Saving() {
+		return
+	}
+	seat.tellUnsaved(d.key.Wait())
+	if present := seat.presentMemo(); d.memo == nil || !present.Equal(d.memo) {
+		d.memo = new(present)
+		d.key.Save(seat.State() != nil, d.memo.Encode)
+	}
+}
+
+func (s *Seat[S, I]) tellUnsaved(err error) {
+	if err != nil {
+		s.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + err.Error()})
+	}
+}
+
+// clocked returns m on this side's clock.
+func (d *driver) clocked(m datagram.Machine) datagram.Machine {
+	if d.network.ClockRate == 0 {
+		return m
+	}
+	return datagram.Skew(m, d.network.ClockRate)
+}
+
+// turnedAway are the failures after which a new key has no seat to come back to.
+var turnedAway = []Reason{BadConfig, RelayUnreachable, RelayRefused, NoRendezvous, UnknownCode, RoomFull, RoomExpired, VersionMismatch}
+
+// release tells the key how the seat ended. Never defer it: after a panic, the key is the way back in.
+func (d *driver) release(outcome error) {
+	switch failure, failed := errors.AsType[*Failure](outcome); {
+	case d.key == nil:
+	case !failed || failure.Reason == PeerQuit:
+		d.key.Release(store.Left)
+	case slices.Contains(turnedAway, failure.Reason):
+		d.key.Release(store.TurnedAway)
+	default:
+		d.key.Release(store.Failed)
+	}
+}
+
+func (d *driver) close() {
+	if d.key != nil {
+		d.key.Close()
+	}
+	if d.endpoint != nil {
+		d.endpoint.Close()
+	}
+}

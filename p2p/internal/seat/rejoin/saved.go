@@ -1,0 +1,111 @@
+// Package rejoin is what a player saves of a match, so that after a crash they need
+// take nobody's word for it. The survivor or the relay supplies a state and the inputs
+// since; the saved digests decide. It must never accept a state that has no digest here.
+package rejoin
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/trail"
+	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
+)
+
+const (
+	// saveEvery is how much play passes between two saves.
+	saveEvery = time.Second
+	// mostUnsaved is how far a player can have played past their last save, on a disk that is slow.
+	mostUnsaved = 2 * saveEvery
+	// mostUnreported is how much confirmed play a relay may lack, when both players have crashed.
+	mostUnreported = time.Second
+)
+
+// Saved is one player's own knowledge of a match. It never changes, so another goroutine may write it.
+type Saved struct {
+	MatchID uint64
+	// Marks are those of the last few good states, oldest first.
+	Marks []trail.Mark
+	// Inputs are both players', as confirmed, from Since on.
+	Since  rollback.Tick
+	Inputs [2][]uint32
+	// Played is the first tick for which this player had given no input.
+	Played rollback.Tick
+	// Finished says that the player has been told the result.
+	Finished bool
+}
+
+// Kind implements [wire.Message].
+func (*Saved) Kind() wire.Kind { return 1 }
+
+// Fields implements [wire.Message].
+func (s *Saved) Fields(c *wire.Codec) {
+	wire.Fixed(c, &s.MatchID, 8)
+	trail.MarkFields(c, &s.Marks)
+	wire.Uint(c, &s.Played)
+	c.Bool(&s.Finished)
+	wire.Uint(c, &s.Since)
+	wire.RunsOfBoth(c, &s.Inputs, rollback.MaxHandoverInputs)
+}
+
+// Why a record is refused. Each finishes the sentence "the record ...".
+var (
+	errOtherInputs = errors.New("has other inputs than were played")
+	errCutShort    = errors.New("leaves out some of what was played")
+	errInvented    = errors.New("has more of your inputs than you can have given")
+	errOtherState  = errors.New("does not lead to a state that your game saved")
+)
+
+// Verify returns the newest state of record that this player had computed before the crash.
+func Verify[S any, I rollback.Input](game rollback.Game[S, I], saved *Saved, me rollback.Player, record rollback.Handover[I]) (rollback.Snapshot, error) {
+	if err := checkInputs(saved, me, record, traits.RateOf(game)); err != nil {
+		return rollback.Snapshot{}, err
+	}
+	for _, mark := range slices.Backward(saved.Marks) {
+		if state, ok := rollback.Simulate(game, record.Base, mark.Tick, record.InputsAt); ok && state.Digest() == mark.Digest() {
+			return state, nil
+		}
+	}
+	return rollback.Snapshot{}, errOtherState
+}
+
+// checkInputs holds a record to the saved inputs, and to ending near where they do.
+func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, record rollback.Handover[I], rate traits.Rate) error {
+	for player, inputs := range record.Inputs {
+		for i, input := range saved.Inputs[player] {
+			at := int(saved.Since-record.Base.Tick) + i
+			if 0 <= at && at < len(inputs) && uint32(inputs[at]) != input {
+				return errOtherInputs
+			}
+		}
+	}
+	// This player's last inputs may never have reached the survivor, so only the survivor's must all be there.
+	theirs, mine := record.End(me.Other()), record.End(me)
+	confirmed := saved.Since + rollback.Tick(len(saved.Inputs[me]))
+	switch {
+	case theirs < confirmed-rollback.Tick(rate.Ticks(mostUnreported)):
+		return errCutShort
+	case saved.Finished && min(theirs, mine) < confirmed:
+		return errCutShort
+	case mine > saved.Played+rollback.Tick(rate.Ticks(mostUnsaved)):
+		return errInvented
+	}
+	return nil
+}
+
+// FromRelay returns the relay's record of a match that both players have lost.
+func FromRelay[I rollback.Input](checkpoint *protocol.Checkpoint) rollback.Handover[I] {
+	record := rollback.Handover[I]{Base: checkpoint.Snapshot}
+	for player, inputs := range checkpoint.Inputs {
+		for _, input := range inputs {
+			record.Inputs[player] = append(record.Inputs[player], I(input))
+		}
+	}
+	record.Tick = min(record.End(rollback.Host), record.End(rollback.Guest))
+	// The referee rules once in each epoch. No match has had as many epochs as ticks.
+	record.Epoch = rollback.Epoch(record.Tick) + 1
+	return record
+}

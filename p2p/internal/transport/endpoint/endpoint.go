@@ -1,0 +1,210 @@
+// Package endpoint is what a seat or spectator has of the real network: a socket, the
+// addresses that names stand for, a port on the router, and the public services' clients.
+// Only Open may wait. It must contact nothing beyond the LAN unless its Config says so.
+package endpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+// Config has the fields of p2p.Network that bear on the network, and says where to go.
+type Config struct {
+	Bind                               netip.Addr
+	Port                               uint16
+	Relay, RelayKey                    string
+	RelayOnly, Internet, NoPortProbing bool
+	Services                           channels.Config
+	STUN                               []string
+
+	// To is the room, and Keys come from its code.
+	To   invite.Invite
+	Keys invite.Keys
+	// Hosts says that the room is this player's own.
+	Hosts bool
+}
+
+// An error from Open wraps one of these, or a [*udp.ResolveError], or else it is a mistake in the Config.
+var (
+	ErrCannotListen = errors.New("cannot listen")
+	ErrUnreachable  = errors.New("unreachable")
+)
+
+// kindOf is an error that is also one of those kinds, and does not say so in its text.
+type kindOf struct {
+	error
+	kind error
+}
+
+func (e kindOf) Is(target error) bool { return target == e.kind }
+
+// Endpoint is an open socket, and the route from it to a room.
+type Endpoint struct {
+	Socket *udp.Socket
+	Route  route.Route
+
+	cfg        Config
+	channels   channels.Set
+	finder     relayFinder
+	keeper     *portmap.Keeper
+	mapping    *portmap.Status // as last told
+	toldDenied bool
+}
+
+// Open opens the socket and resolves names, which is slow.
+func Open(ctx context.Context, cfg Config) (*Endpoint, error) {
+	socket, err := listen(cfg)
+	if err != nil {
+		return nil, kindOf{fmt.Errorf("%w; choose another port or address", err), ErrCannotListen}
+	}
+	opened := time.Now()
+	e := &Endpoint{Socket: socket, cfg: cfg, Route: route.Route{
+		Keys: cfg.Keys, RelayOnly: cfg.RelayOnly, Local: socket.LocalAddrs(),
+		Stopwatch: func() time.Duration { return time.Since(opened) },
+	}}
+	findRoom := e.findOthersRoom
+	if cfg.Hosts {
+		findRoom = e.placeOwnRoom
+	}
+	if err := findRoom(ctx); err != nil {
+		e.Close()
+		return nil, err
+	}
+	if name := e.Route.RelayName; len(e.Route.Relay) > 0 {
+		e.finder.resolve = func(ctx context.Context) []netip.AddrPort {
+			addrs, _ := resolve(ctx, socket, name, invite.DefaultPort) // with none, the known ones stand
+			return addrs
+		}
+	}
+	return e, nil
+}
+
+// listen gives a host with no relay a port at which guests look, if one is free.
+func listen(cfg Config) (*udp.Socket, error) {
+	findable := cfg.Hosts && cfg.Relay == "" && cfg.Port == 0
+	for i := uint16(0); findable && i < invite.LANPorts; i++ {
+		if socket, err := udp.Listen(cfg.Bind, invite.DefaultPort+i); err == nil {
+			return socket, nil
+		}
+	}
+	return udp.Listen(cfg.Bind, cfg.Port)
+}
+
+func (e *Endpoint) placeOwnRoom(ctx context.Context) (err error) {
+	cfg, r := e.cfg, &e.Route
+	r.WatchKeys = r.Keys.Watch.Keys()
+	r.RelayName, r.RelayKey, r.Internet = strings.TrimSpace(cfg.Relay), invite.NewRelayKey(cfg.RelayKey), cfg.Internet
+	switch {
+	case cfg.Relay != "":
+		r.Relay, err = resolve(ctx, e.Socket, cfg.Relay, invite.DefaultPort)
+	case cfg.Internet && len(cfg.STUN) == 0:
+		r.STUN = resolveDefaultSTUN(ctx, e.Socket)
+	case cfg.Internet:
+		r.STUN, err = resolveSTUN(ctx, e.Socket, cfg.STUN)
+	}
+	if cfg.Relay == "" {
+		e.Socket.HearBroadcasts()
+	}
+	return err
+}
+
+func (e *Endpoint) findOthersRoom(ctx context.Context) (err error) {
+	cfg, to, r := e.cfg, e.cfg.To, &e.Route
+	switch {
+	case to.Relay != "":
+		r.RelayName = to.Relay
+	case len(to.Addrs) > 0 || to.Extra.Given():
+		r.Internet, r.HostStrict, r.Hosts, r.STUN = true, to.Strict, to.Addrs, to.STUN
+		if len(cfg.STUN) > 0 {
+			r.STUN, err = resolveSTUN(ctx, e.Socket, cfg.STUN)
+		}
+	case to.Port == 0:
+		r.RelayName = cfg.Relay
+	}
+	if r.RelayName != "" {
+		r.Relay, err = resolve(ctx, e.Socket, r.RelayName, invite.DefaultPort)
+	}
+	if mayBeOnLAN := to.Relay == "" && !cfg.RelayOnly; !mayBeOnLAN {
+		return err
+	}
+	r.Hosts = append(r.Hosts, atLANPorts(e.Socket, to.Port, invite.Loopbacks())...)
+	r.Broadcasts = atLANPorts(e.Socket, to.Port, e.Socket.Broadcasts())
+	if !r.Internet {
+		r.Neighbours = e.Socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
+	}
+	// A default relay that cannot be found must not keep two players on one LAN apart.
+	if r.RelayName != "" && notFound(err) {
+		return nil
+	}
+	return err
+}
+
+// PrepareToPunch gives a player's route what it takes to get through routers. It is slow, like Open.
+func (e *Endpoint) PrepareToPunch() {
+	cfg, r := e.cfg, &e.Route
+	if !cfg.NoPortProbing {
+		r.Spares = e.Socket.Spares()
+	}
+	if r.Internet {
+		e.channels = channels.Open(cfg.Services, e.Socket)
+		r.Channels = e.channels.List()
+	}
+	if r.Extra = cfg.To.Extra; r.Extra.Given() {
+		r.RendezvousKey = cfg.To.Code.RendezvousKey(r.Extra)
+	}
+	r.AwaitMapping = wantsMapping(e.Socket.Addr().Addr(), *r)
+}
+
+// StartMapping asks the router for a port, if the route awaits one.
+func (e *Endpoint) StartMapping() {
+	if e.Route.AwaitMapping {
+		e.keeper = portmap.Start(e.Socket.Addr())
+	}
+}
+
+// News is what has changed since it was last asked for.
+type News struct {
+	// Mapping, unless nil, is the public address that the router has mapped to the socket: the zero one for none.
+	Mapping *netip.AddrPort
+	// Relay, unless nil, is what the relay's name has come to mean.
+	Relay []netip.AddrPort
+	// LANDenied says that the system keeps this program off the local network.
+	LANDenied bool
+}
+
+// News never waits. While the relay is silent, its name is looked up again.
+func (e *Endpoint) News(now time.Time, relaySilent bool) (news News) {
+	if e.keeper != nil {
+		if status := e.keeper.Status(); status != e.mapping {
+			e.mapping, news.Mapping = status, &status.Public
+		}
+	}
+	if news.Relay = e.finder.moved(now, relaySilent, e.Route.Relay); news.Relay != nil {
+		e.Route.Relay = news.Relay
+	}
+	if e.Socket.LANDenied() && !e.toldDenied {
+		e.toldDenied, news.LANDenied = true, true
+	}
+	return news
+}
+
+// Close returns once the router has its port back, and every goroutine has ended.
+func (e *Endpoint) Close() {
+	e.finder.lookup.Abandon()
+	e.channels.Close()
+	if e.keeper != nil {
+		e.keeper.Close()
+	}
+	_ = e.Socket.Close() // UDP has nothing left to flush
+}

@@ -1,0 +1,60 @@
+package p2p
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+)
+
+// The bounds on [Seat.Send].
+const (
+	// MaxMessage is the most bytes in a message.
+	MaxMessage = protocol.MaxLetter
+	// MaxBacklog is the most messages that the other player's program may have yet to take from Events.
+	MaxBacklog = protocol.MaxUnread
+	// MessageRate is the most bytes a second, after a first backlog's worth.
+	MessageRate = mail.BytesPerSecond
+)
+
+// Why [Seat.Send] did not take a message.
+var (
+	ErrBacklog = mail.ErrBacklog
+	ErrNoPeer  = errors.New("there is no other player to send a message to")
+)
+
+// Send gives the other player a [Message] with a copy of data: before a match,
+// in it or after it, from when the two have met until either leaves. Messages
+// arrive in order, and a running program gets each once. Those that a crashed one may
+// not have taken go to the one that rejoins, as [Message.Resent]. They are tied to no tick, so they must not affect the game's state.
+func (s *Seat[S, I]) Send(data []byte) error {
+	switch {
+	case len(data) > MaxMessage:
+		return fmt.Errorf("the message takes %d bytes, and at most %d can be sent", len(data), MaxMessage)
+	case !s.in(met...) || s.meeting.PeerLeft():
+		return ErrNoPeer
+	}
+	// A count would start again with a sender who has crashed.
+	return s.mail.Post(s.turn.Now, secure.Uint64(s.route.Rand), data)
+}
+
+func (s *Seat[S, I]) sendMail() {
+	if s.meeting.Greeted() {
+		for _, message := range s.mail.Outgoing() {
+			s.meeting.SendReliably(message)
+		}
+	}
+}
+
+// hearLetter drops one that is beyond the bound, which no honest player sends.
+func (s *Seat[S, I]) hearLetter(letter protocol.Letter) {
+	if s.mail.Admit() {
+		s.tell(Message(letter))
+	} else {
+		s.traffic.Dropped++
+	}
+}
+
+func (s *Seat[S, I]) hearRead(read protocol.Read) { s.mail.HearRead(read) }

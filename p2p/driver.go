@@ -143,7 +143,7 @@ func (d *driver) recall() error {
 	if resumes {
 		d.recallRoom(*terms)
 	}
-	return d.network.validate()
+	return nil
 }
 
 // recallRoom puts a resumed room where its guest will look for it.
@@ -173,6 +173,9 @@ func termsOf[S any, I rollback.Input](d *driver, cfg Config[S, I]) seatTerms {
 // listen opens the socket and resolves names. It needs the keys.
 func (d *driver) listen(ctx context.Context) (err error) {
 	n, hosts := d.network, d.player == rollback.Host
+	if err := n.validate(); err != nil { // again, since saved choices may have come in
+		return err
+	}
 	switch {
 	case hosts && n.Relay != "" && n.Internet:
 		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")

@@ -79,7 +79,7 @@ func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 		},
 		{
 			check.Verify(check.Source{Name: "x", Data: strings.NewReader("")}),
-			`{"verdict":"unreadable","ticks":0,"hash":"0000000000000000","truncated":false,"finished":false,"message":"x: the file is empty"}`,
+			`{"verdict":"unreadable","ticks":0,"hash":"0000000000000000","truncated":false,"message":"x: the file is empty"}`,
 		},
 	} {
 		if got, err := json.Marshal(c.result); err != nil || string(got) != c.want {

@@ -62,12 +62,15 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Truncated bool          `json:"truncated"`
 		Mode      string        `json:"mode,omitempty"`
 		OneHit    bool          `json:"one_hit,omitempty"`
-		Finished  bool          `json:"finished"`
+		Finished  *bool         `json:"finished,omitempty"`
 		Message   string        `json:"message,omitempty"`
 		*divergence
 	}{
 		Verdict: r.Verdict, Ticks: r.Last, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: slices.ContainsFunc(r.Recordings, truncated),
-		Mode: r.Rules.Mode, OneHit: r.Rules.OneHit, Finished: slices.ContainsFunc(r.Recordings, finished),
+		Mode: r.Rules.Mode, OneHit: r.Rules.OneHit,
+	}
+	if len(r.Recordings) > 0 {
+		object.Finished = new(slices.ContainsFunc(r.Recordings, finished))
 	}
 	if r.Err != nil {
 		object.Message = r.Err.Error()

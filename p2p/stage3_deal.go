@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

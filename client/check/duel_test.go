@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/check"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
@@ -19,6 +18,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 type memoryFile struct{ bytes.Buffer }

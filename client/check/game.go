@@ -3,10 +3,10 @@ package check
 import (
 	"fmt"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // game is what a recording is checked with. It names fields and inputs as the match's own rules do.

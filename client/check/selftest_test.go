@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // The hashes hold on every platform. Retuning the rules or the fighter changes them.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // lagTicks is how far printing lags behind reading. It reaches well beyond the

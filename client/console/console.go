@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // A Console is standard output and standard error. It is a [match.Observer], and

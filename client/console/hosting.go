@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // invites is what a host has been shown. Terminals get posted, so no address is until it is asked for.

@@ -4,9 +4,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // OnlineConfig describes one end of a match over the network.

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
@@ -19,6 +18,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // The worst network that the demo offers: it still connects, and mostly plays.

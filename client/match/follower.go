@@ -10,11 +10,11 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/modes"
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // maxNotices is more than a window shows at once.

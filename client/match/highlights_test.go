@@ -42,7 +42,7 @@ func TestBothPlayersHaveTheSameHighlightsThroughEveryRollback(t *testing.T) {
 
 func TestAReplayJumpsFromMarkToMarkBothWays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		recording, err := OpenReplay("../../sim/replay/testdata/v1-classic.btr")
+		recording, err := OpenReplay("../../client/internal/btr/testdata/v1-classic.btr")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,7 +1,7 @@
 package match
 
 import (
-	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // A Plan is what a player chooses of a match: the mode, its options and the maze.

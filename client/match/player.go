@@ -2,7 +2,7 @@ package match
 
 import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )

@@ -5,9 +5,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/evening"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // This file is the room between matches: what a player can do there, and how a

@@ -6,8 +6,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 type spectator = p2p.Spectator[modes.State, modes.Input]

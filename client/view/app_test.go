@@ -9,9 +9,9 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {

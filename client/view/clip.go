@@ -14,7 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/newfile"
+	"github.com/backtrack-game/backtrack/client/newfile"
 	"github.com/backtrack-game/backtrack/sim"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func steering(events ...device.Event) *controls {

@@ -9,7 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // What the demo says, at first and after each of its switches.

@@ -10,7 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 

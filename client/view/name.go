@@ -5,7 +5,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // nameScreen asks for a name, on the way to the first game online.

@@ -8,7 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/scene"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/modes"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // A preview is a still picture of one world.

@@ -19,7 +19,7 @@ import (
 // replayFolder holds one recorded match.
 func replayFolder(t *testing.T) string {
 	dir := t.TempDir()
-	content, err := os.ReadFile("../../sim/replay/testdata/v1-classic.btr")
+	content, err := os.ReadFile("../../client/internal/btr/testdata/v1-classic.btr")
 	if err == nil {
 		err = os.WriteFile(filepath.Join(dir, "final.btr"), content, 0o600)
 	}

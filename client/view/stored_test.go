@@ -29,8 +29,8 @@ type storedReplay struct {
 }
 
 var storedReplays = []storedReplay{
-	{path: "../../sim/replay/testdata/v1-classic.btr", kind: "Classic", last: 4450, hash: 0x721590a08de6ad7b, score: [2]uint32{0, 3}, verdict: check.Same},
-	{path: "../../sim/replay/testdata/v1-ricochet.btr", kind: "Ricochet", last: 4497, hash: 0xa69fddb48a78b3f8, score: [2]uint32{0, 3}, verdict: check.Same},
+	{path: "../../client/internal/btr/testdata/v1-classic.btr", kind: "Classic", last: 4450, hash: 0x721590a08de6ad7b, score: [2]uint32{0, 3}, verdict: check.Same},
+	{path: "../../client/internal/btr/testdata/v1-ricochet.btr", kind: "Ricochet", last: 4497, hash: 0xa69fddb48a78b3f8, score: [2]uint32{0, 3}, verdict: check.Same},
 	{path: "../check/testdata/v1-desync.btr", kind: "Classic", last: 700, hash: 0x4d05daee8c6fdd83, repairs: 1, verdict: check.Diverged},
 	{path: "../check/testdata/v2-duel.btrec", kind: "Duel", last: 9000, hash: 0x7395a44ea09cbc20, score: [2]uint32{4, 8}, repairs: 1, verdict: check.Diverged},
 	{path: "../testdata/v2-classic.btr", kind: "Classic", last: 700, hash: 0x72eed49bac86d516, verdict: check.Same},

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 const (

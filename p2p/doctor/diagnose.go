@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -22,7 +22,7 @@ import (
 func (e *exam) report() Report {
 	r := Report{Services: Services{Untested, Untested}, Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
 	// Only a server on the internet sees the socket from outside the home.
-	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !scope.Public(a.Public.Addr()) })
+	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !datagram.IsPublic(a.Public.Addr()) })
 	for _, answer := range outside {
 		if !slices.Contains(r.Public, answer.Public) {
 			r.Public = append(r.Public, answer.Public)
@@ -67,7 +67,7 @@ func (e *exam) reaches(counts func(netip.Addr) bool) Outcome {
 
 func (e *exam) ipv6() Outcome {
 	outcome := e.reaches(netip.Addr.Is6)
-	if outcome != Works && !slices.ContainsFunc(e.local, func(a netip.AddrPort) bool { return a.Addr().Is6() && scope.Public(a.Addr()) }) {
+	if outcome != Works && !slices.ContainsFunc(e.local, func(a netip.AddrPort) bool { return a.Addr().Is6() && datagram.IsPublic(a.Addr()) }) {
 		return Absent
 	}
 	return outcome
@@ -107,7 +107,7 @@ func (e *exam) portMapping() Mapping {
 
 // outlook counts port probing, with which a cone meets every kind of NAT, and a symmetric one every kind but its own.
 func (r *Report) outlook(probing bool) Outlook {
-	hasPublicRelay := r.Relay != nil && scope.Public(r.Relay.Addr.Addr())
+	hasPublicRelay := r.Relay != nil && datagram.IsPublic(r.Relay.Addr.Addr())
 	switch {
 	case len(r.Public) == 0 && !hasPublicRelay:
 		return LocalOnly

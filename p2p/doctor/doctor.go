@@ -14,8 +14,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -174,7 +174,7 @@ func resolve(ctx context.Context, socket *udp.Socket, servers []server) {
 
 // distant reports whether the server is on the internet.
 func (s server) distant() bool {
-	return slices.ContainsFunc(s.addrs, func(a netip.AddrPort) bool { return scope.Public(a.Addr()) })
+	return slices.ContainsFunc(s.addrs, func(a netip.AddrPort) bool { return datagram.IsPublic(a.Addr()) })
 }
 
 // nearby reports whether the server is on this machine or a private network.

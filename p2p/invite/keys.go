@@ -5,10 +5,9 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"sync/atomic"
 
 	"golang.org/x/crypto/argon2"
-
-	"github.com/backtrack-game/backtrack/internal/thrift"
 )
 
 // Argon2id's cost: OWASP's smallest recommended setting. It takes a player a
@@ -19,9 +18,17 @@ const (
 	stretchLanes  = 1
 )
 
+var beforeStretch atomic.Pointer[func()]
+
+// BeforeStretch has f called each time a code is about to be hashed, which takes 19 MiB.
+// That happens two or three times in a row, too fast for the collector, so a program
+// that wants a low peak of memory passes [runtime.GC].
+func BeforeStretch(f func()) { beforeStretch.Store(&f) }
+
 func stretch(secret, purpose string, size uint32) []byte {
-	// Stretches come two or three in a row, too fast for the collector.
-	thrift.MakeRoom()
+	if f := beforeStretch.Load(); f != nil {
+		(*f)()
+	}
 	return argon2.IDKey([]byte(secret), []byte("backtrack "+purpose), stretchPasses, stretchKiB, stretchLanes, size)
 }
 

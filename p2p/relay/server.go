@@ -17,13 +17,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // ProtocolVersion is that of package p2p. It stands here too, so that a relay need not link a player's code.

@@ -20,9 +20,9 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/net/netutil"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
@@ -124,8 +124,8 @@ func hostLine(addrs []netip.AddrPort, gated bool) string {
 	best := addrs[0]
 	for _, addr := range addrs {
 		moreWidelyReached := addr.Addr().Is4() && !best.Addr().Is4()
-		better := !scope.Public(best.Addr()) || moreWidelyReached
-		if scope.Public(addr.Addr()) && better {
+		better := !datagram.IsPublic(best.Addr()) || moreWidelyReached
+		if datagram.IsPublic(addr.Addr()) && better {
 			best = addr
 		}
 	}

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func writeFile(t *testing.T, name, content string) string {

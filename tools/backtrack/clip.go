@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client/newfile"
 	"github.com/backtrack-game/backtrack/client/view"
-	"github.com/backtrack-game/backtrack/internal/newfile"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 func (p *program) clipCommand() *cli.Command {

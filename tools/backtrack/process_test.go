@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/sim/modes"
 	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 )
 

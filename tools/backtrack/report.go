@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // A report is the result of check or doctor: words for people, and JSON for scripts.

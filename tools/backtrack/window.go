@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/view"
 	"github.com/backtrack-game/backtrack/client/window"
-	"github.com/backtrack-game/backtrack/internal/thrift"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // inWindow opens the game's window, lets first choose what it opens on, and runs
@@ -51,7 +52,7 @@ func (p *program) inWindow(ctx context.Context, s *setup, first func(*view.App) 
 // and fonts, which cost a collection nothing, and Go would let as much again pile up.
 func collectOften() {
 	const garbagePercent = 25
-	thrift.Enable()
+	invite.BeforeStretch(runtime.GC)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(garbagePercent)
 	}

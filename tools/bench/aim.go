@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
@@ -12,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	rules "github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/modes"
 	"github.com/backtrack-game/backtrack/tools/internal/duel"
 )
 

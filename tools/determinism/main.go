@@ -9,11 +9,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // snapshotTicks is how often the state goes through its encoding, so that the

@@ -32,7 +32,7 @@ golangci() {
 }
 
 echo "gofmt -l"
-unformatted=$("$(go env GOROOT)/bin/gofmt" -l internal sim p2p client tools examples)
+unformatted=$("$(go env GOROOT)/bin/gofmt" -l sim p2p client tools docs)
 if [ -n "$unformatted" ]; then
 	printf 'These files are not formatted; run gofmt -w on them:\n%s\n' "$unformatted" >&2
 	exit 1

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -9,6 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // drawDuel plays the game that the programs do, with the duel wished for.

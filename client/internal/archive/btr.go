@@ -4,20 +4,20 @@ import (
 	"errors"
 	"io"
 
+	"github.com/backtrack-game/backtrack/client/internal/btr"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/replay"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // This file puts a stored .btr into the words of package record. Nothing else knows that format.
 
-const btrExtension = replay.Extension
+const btrExtension = btr.Extension
 
-func btrHeader(h replay.Header) record.Header {
+func btrHeader(h btr.Header) record.Header {
 	header := record.Header{
 		TicksPerSecond: sim.TicksPerSecond, MatchID: h.MatchID, Player: rollback.Player(h.Seat), Names: h.Names, Started: h.Started, Program: h.Program,
 	}
@@ -26,7 +26,7 @@ func btrHeader(h replay.Header) record.Header {
 }
 
 func loadBTR(in io.Reader) (*Replay, error) {
-	p, err := replay.Load(in)
+	p, err := btr.Load(in)
 	if err != nil {
 		return nil, err
 	}
@@ -42,13 +42,13 @@ func loadBTR(in io.Reader) (*Replay, error) {
 
 // A btrSource is the [Entries] of a .btr.
 type btrSource struct {
-	reader  *replay.Reader
+	reader  *btr.Reader
 	pending []Entry
 	taken   int
 }
 
 func readBTR(in io.Reader) (Entries, error) {
-	reader, err := replay.NewReader(in)
+	reader, err := btr.NewReader(in)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s *btrSource) Header() record.Header { return btrHeader(s.reader.Header) }
 func (s *btrSource) Next() (Entry, error) {
 	for s.taken == len(s.pending) {
 		event, err := s.reader.Next()
-		if errors.Is(err, replay.ErrTruncated) {
+		if errors.Is(err, btr.ErrTruncated) {
 			return Entry{}, record.ErrTruncated
 		}
 		if err != nil {
@@ -72,22 +72,22 @@ func (s *btrSource) Next() (Entry, error) {
 	return s.pending[s.taken-1], nil
 }
 
-func appendEntries(entries []Entry, event *replay.Event) []Entry {
+func appendEntries(entries []Entry, event *btr.Event) []Entry {
 	tick := rollback.Tick(event.Tick)
 	switch event.Kind {
-	case replay.KindTick:
+	case btr.KindTick:
 		inputs := [2]modes.Input{modes.Input(event.Inputs[0]), modes.Input(event.Inputs[1])}
 		return append(entries, Entry{Kind: record.KindTick, Tick: tick, Inputs: inputs, Hash: event.Hash})
-	case replay.KindKeyframe:
+	case btr.KindKeyframe:
 		return append(entries, stateEntry(record.KindState, event.Keyframe))
-	case replay.KindDesync:
+	case btr.KindDesync:
 		for i := range event.Desync.States {
 			entries = append(entries, stateEntry(record.KindState, &event.Desync.States[i]))
 		}
 		return append(entries, Entry{Kind: record.KindDesync, Tick: rollback.Tick(event.Desync.Tick)})
-	case replay.KindResync:
+	case btr.KindResync:
 		return append(entries, resyncEntry(event.Resync))
-	case replay.KindEnd:
+	case btr.KindEnd:
 		return append(entries, Entry{Kind: record.KindEnd, Tick: tick, Reason: event.Reason})
 	}
 	return entries
@@ -97,7 +97,7 @@ func stateEntry(kind record.Kind, s *sim.State) Entry {
 	return Entry{Kind: kind, Tick: rollback.Tick(s.Tick), State: &modes.State{Classic: *s}}
 }
 
-func resyncEntry(r *replay.Resync) Entry {
+func resyncEntry(r *btr.Resync) Entry {
 	entry := stateEntry(record.KindResync, &r.State)
 	entry.Resync = p2p.Resync{Tick: rollback.Tick(r.SnapshotTick), Confirmed: entry.Tick, Source: p2p.Source(r.Source.String())}
 	entry.Unvouched = r.Unvouched

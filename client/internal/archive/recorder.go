@@ -12,11 +12,11 @@ import (
 	"sync/atomic"
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // Why a match ended, when nothing went wrong. Recordings keep these words.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/backtrack-game/backtrack/client/internal/typeset"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // A splitLine is a line in three parts. The middle one runs from the first word that our

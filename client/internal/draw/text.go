@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // Align says which part of a line sits at the given x.

@@ -9,11 +9,11 @@ package evening
 import (
 	"errors"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // A View is an evening as it stands. Nothing that it points to ever changes.

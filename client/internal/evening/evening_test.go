@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // A pair is both sides, whose notes travel only when a test says so.

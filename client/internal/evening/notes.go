@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 const (

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func wishes() map[string]modes.Wish {

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/backtrack-game/backtrack/internal/modes"
+import "github.com/backtrack-game/backtrack/sim/modes"
 
 // HistoryTicks is about a second: longer than a deep rollback, and than any
 // effect that a rollback may have to withdraw.

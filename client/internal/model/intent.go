@@ -1,9 +1,9 @@
 package model
 
 import (
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // An Intent is what a player wants of one tick. Its zero value is nothing at

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func openDuel(t *testing.T, seed uint64) modes.State {

@@ -12,11 +12,11 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // A fight is a script of the duel, in a hall with a breakable wall behind player 2.

@@ -14,9 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
-	"github.com/backtrack-game/backtrack/internal/newfile"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/client/newfile"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -90,7 +89,11 @@ func isMazeName(name string) bool {
 }
 
 func read(path string) (maze.Layout, error) {
-	file, err := inuse.Open(path, os.O_RDONLY, 0)
+	// To open a FIFO would be to wait for its other end.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return maze.Layout{}, errors.New("not a regular file")
+	}
+	file, err := os.Open(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err // Load names the file
 	}

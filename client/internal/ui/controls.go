@@ -7,7 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/internal/theme"
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // The spacing of a column of controls.

@@ -10,8 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // A Link is what could be sent each way, and when.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // ErrSenseless is for a greeting that cannot be read.

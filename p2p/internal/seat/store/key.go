@@ -13,7 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p/internal/job"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/invite"

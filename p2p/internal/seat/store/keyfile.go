@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 )
 
 // A key file is the key's seed, the name of the copy of the program that holds the seat, and the choices:

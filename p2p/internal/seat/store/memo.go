@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 )
 
 // staleAge is twice the life of a room on a stock relay. A key that old was left by a crash and never used.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/internal/inuse"
+	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 )
 

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/bencode"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
@@ -202,7 +201,7 @@ func TestStrangersCannotAimTheClientOrWindItUp(t *testing.T) {
 		answer["id"], answer["token"], answer["nodes"] = bencode.String(id[:]), bencode.String("t"), bencode.String(dht.AppendNodes(nil, nodes))
 		return answer
 	})
-	if i := slices.IndexFunc(sent, func(a netip.AddrPort) bool { return !scope.Public(a.Addr()) }); i >= 0 {
+	if i := slices.IndexFunc(sent, func(a netip.AddrPort) bool { return !datagram.IsPublic(a.Addr()) }); i >= 0 {
 		t.Errorf("it sent to %v", sent[i])
 	}
 	if len(sent) > 600 || len(news.Boxes) > 0 {
@@ -223,7 +222,7 @@ func FuzzAnswers(f *testing.F) {
 			}
 			return bencode.Decode(first)
 		})
-		if len(sent) > (seconds+1)*dht.MaxRate || slices.ContainsFunc(sent, func(a netip.AddrPort) bool { return !scope.Public(a.Addr()) }) {
+		if len(sent) > (seconds+1)*dht.MaxRate || slices.ContainsFunc(sent, func(a netip.AddrPort) bool { return !datagram.IsPublic(a.Addr()) }) {
 			t.Errorf("it sent to %v", sent)
 		}
 	})

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/bencode"
@@ -174,7 +173,7 @@ func (c *Client) hearItem(l *lookup, answer bencode.Dict) {
 }
 
 func (c *Client) remember(node Node) {
-	if scope.Public(node.Addr.Addr()) {
+	if datagram.IsPublic(node.Addr.Addr()) {
 		c.good = append(slices.DeleteFunc(c.good, func(n Node) bool { return n.Addr == node.Addr }), node)
 		c.good = slices.Delete(c.good, 0, max(len(c.good)-MaxGoodNodes, 0))
 	}

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 )
 
 // ID is the place of a node or an item in the DHT.
@@ -49,7 +49,7 @@ func ParseNodes(list []byte, limit int) (nodes []Node) {
 			break
 		}
 		addr := netip.AddrPortFrom(netip.AddrFrom4([4]byte(entry[20:])), binary.BigEndian.Uint16(entry[24:]))
-		if scope.Public(addr.Addr()) && addr.Port() != 0 {
+		if datagram.IsPublic(addr.Addr()) && addr.Port() != 0 {
 			nodes = append(nodes, Node{ID(entry), addr})
 		}
 	}

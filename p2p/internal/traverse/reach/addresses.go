@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 )
 
@@ -43,7 +43,7 @@ func gather(results []binding.Result, mapped netip.AddrPort, local []netip.AddrP
 			forwarded = netip.AddrPortFrom(ip, local[0].Port())
 		}
 	}
-	found.public = scope.Public(mapped.Addr()) || slices.ContainsFunc(seen, func(a netip.AddrPort) bool { return scope.Public(a.Addr()) })
+	found.public = datagram.IsPublic(mapped.Addr()) || slices.ContainsFunc(seen, func(a netip.AddrPort) bool { return datagram.IsPublic(a.Addr()) })
 	found.servers = bestServersFirst(found.servers)
 	for _, addr := range slices.Concat([]netip.AddrPort{mapped}, seen, []netip.AddrPort{forwarded}, local) {
 		if addr.IsValid() && !slices.Contains(found.list, addr) {

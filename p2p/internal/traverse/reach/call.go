@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -151,7 +151,7 @@ func knockAt(host rendezvous.Record, priming bool) *Hosts {
 	var hosts Hosts
 	for i, addr := range host.Addrs {
 		mapped := host.Mapped && i == 0
-		behindNAT := addr.Addr().Is4() && scope.Public(addr.Addr()) && !mapped
+		behindNAT := addr.Addr().Is4() && datagram.IsPublic(addr.Addr()) && !mapped
 		if priming && behindNAT {
 			hosts.Primed = append(hosts.Primed, addr)
 		} else {

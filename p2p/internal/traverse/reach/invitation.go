@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
@@ -99,13 +99,13 @@ func (r *Reach) nearbyInvites(code invite.Code) (usual, byAddress string, findab
 }
 
 func publicAmong(addrs []netip.AddrPort) []netip.AddrPort {
-	return slices.DeleteFunc(slices.Clone(addrs), func(a netip.AddrPort) bool { return !scope.Public(a.Addr()) })
+	return slices.DeleteFunc(slices.Clone(addrs), func(a netip.AddrPort) bool { return !datagram.IsPublic(a.Addr()) })
 }
 
 func (r *Reach) extent(relay netip.AddrPort) Extent {
 	addrs, public := r.cfg.Local, false
 	if r.cfg.HasRelay {
-		addrs, public = []netip.AddrPort{relay}, scope.Public(relay.Addr())
+		addrs, public = []netip.AddrPort{relay}, datagram.IsPublic(relay.Addr())
 	} else if r.cfg.Internet {
 		addrs, public = r.found.list, r.found.public
 	}

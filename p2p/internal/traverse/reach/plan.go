@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 )
@@ -36,7 +36,7 @@ func (r *Reach) advanceProbing(turn *pace.Turn, at Situation) {
 		r.probing.settle(wanted.meeting)
 		return
 	}
-	if !scope.Public(wanted.meeting.from.Addr()) || !scope.Public(wanted.meeting.toward.Addr()) {
+	if !datagram.IsPublic(wanted.meeting.from.Addr()) || !datagram.IsPublic(wanted.meeting.toward.Addr()) {
 		wanted = plan{}
 	}
 	r.probing.advance(turn, wanted, func() uint64 { return secure.Uint64(r.cfg.Rand) })
@@ -44,7 +44,7 @@ func (r *Reach) advanceProbing(turn *pace.Turn, at Situation) {
 
 // planByLink does both parts: with the relay as its one STUN server, neither side knows whether it is strict.
 func (r *Reach) planByLink(peer Peer) plan {
-	i := slices.IndexFunc(peer.Addrs, func(a netip.AddrPort) bool { return a.Addr().Is4() && scope.Public(a.Addr()) })
+	i := slices.IndexFunc(peer.Addrs, func(a netip.AddrPort) bool { return a.Addr().Is4() && datagram.IsPublic(a.Addr()) })
 	if i < 0 {
 		return plan{}
 	}

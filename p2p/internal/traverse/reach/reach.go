@@ -10,7 +10,6 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/backtrack-game/backtrack/internal/scope"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -154,7 +153,7 @@ func (r *Reach) SetMapping(public netip.AddrPort) {
 }
 
 // opensToAll reports whether the router has mapped a port that the internet can reach. One behind a carrier's NAT cannot.
-func (r *Reach) opensToAll() bool { return scope.Public(r.mapped.Addr()) }
+func (r *Reach) opensToAll() bool { return datagram.IsPublic(r.mapped.Addr()) }
 
 // Addrs lists where the seat may be reached, the farthest-reaching first. It is
 // empty until the public address is known or given up on, since probing before

@@ -1,10 +1,10 @@
-package replay
+package btr
 
 import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/backtrack-game/backtrack/internal/plain"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/backtrack-game/backtrack/examples/sand/internal/sand"
+	"github.com/backtrack-game/backtrack/docs/examples/sand/internal/sand"
 )
 
 // scale is how many cells a side of a dot covers. A character is two dots, so the pit takes 80 by 25.

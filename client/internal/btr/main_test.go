@@ -1,4 +1,4 @@
-package replay_test
+package btr_test
 
 import (
 	"flag"

@@ -14,7 +14,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/backtrack-game/backtrack/examples/sand/internal/sand"
+	"github.com/backtrack-game/backtrack/docs/examples/sand/internal/sand"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"

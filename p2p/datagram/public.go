@@ -1,5 +1,4 @@
-// Package scope says how far an IP address reaches.
-package scope
+package datagram
 
 import (
 	"net/netip"
@@ -16,8 +15,8 @@ var unrouted = []netip.Prefix{
 	netip.MustParsePrefix("240.0.0.0/4"),
 }
 
-// Public reports whether ip may be reached from the internet.
-func Public(ip netip.Addr) bool {
+// IsPublic reports whether ip may be reached from the internet.
+func IsPublic(ip netip.Addr) bool {
 	ip = ip.Unmap()
 	isUnrouted := slices.ContainsFunc(unrouted, func(p netip.Prefix) bool { return p.Contains(ip) })
 	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !isUnrouted

@@ -1,4 +1,4 @@
-package replay_test
+package btr_test
 
 import (
 	"bytes"
@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/btr"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/bot"
-	"github.com/backtrack-game/backtrack/sim/replay"
 )
 
-var header = replay.Header{
+var header = btr.Header{
 	MatchID: 0xfeedfacecafebeef,
 	Started: time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC),
 	Seat:    1,
@@ -55,7 +55,7 @@ func encoded(states ...sim.State) (data []byte) {
 	return data
 }
 
-func opening(h replay.Header, start sim.State) []byte {
+func opening(h btr.Header, start sim.State) []byte {
 	numbers := append(le.AppendUint64(le.AppendUint64(nil, h.MatchID), uint64(h.Started.UnixMilli())), byte(h.Seat))
 	return append(preamble(1, 1), record(1, slices.Concat(numbers, text(h.Names[0]), text(h.Names[1]), text(h.Program), encoded(start)))...)
 }
@@ -95,7 +95,7 @@ func (s *studio) tick(inputs [2]sim.Input, result sim.State) {
 	if len(s.ticks) == 0 {
 		s.ticks = le.AppendUint32(nil, uint32(result.Tick))
 	}
-	s.ticks = le.AppendUint32(append(s.ticks, byte(inputs[0]), byte(inputs[1])), replay.ShortHash(&result))
+	s.ticks = le.AppendUint32(append(s.ticks, byte(inputs[0]), byte(inputs[1])), btr.ShortHash(&result))
 	if result.Tick%30 == 0 {
 		s.flush()
 	}
@@ -121,7 +121,7 @@ func (s *studio) resyncTo(tick int32, evidence int) {
 	s.write(4, append(le.AppendUint32(nil, uint32(tick-1)), encoded(s.states[len(s.states)-evidence:]...)...))
 	s.states = s.states[:tick+1]
 	sim.Corrupt(s.now())
-	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{byte(replay.FromHost), byte(replay.Player2)}, encoded(*s.now())))
+	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{byte(btr.FromHost), byte(btr.Player2)}, encoded(*s.now())))
 }
 
 func (s *studio) end() []byte {
@@ -138,11 +138,11 @@ func must(tb testing.TB, err error) {
 
 // readAll returns the events of a file, and the error that it stops with if that
 // is not its proper end.
-func readAll(file []byte) ([]replay.Event, error) {
-	r, err := replay.NewReader(bytes.NewReader(file))
-	var events []replay.Event
+func readAll(file []byte) ([]btr.Event, error) {
+	r, err := btr.NewReader(bytes.NewReader(file))
+	var events []btr.Event
 	for err == nil {
-		var event replay.Event
+		var event btr.Event
 		if event, err = r.Next(); err == nil {
 			events = append(events, event)
 		}

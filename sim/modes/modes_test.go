@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/internal/modes"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -12,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 var _ record.RulesReader = modes.Game{}

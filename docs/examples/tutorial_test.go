@@ -15,14 +15,14 @@ var wholeFile = regexp.MustCompile("(?s)```go\n// (\\w+\\.go)\n(.*?)```")
 
 func TestTheGuidesGameBuildsOutsideTheModuleAndPlaysOnline(t *testing.T) {
 	t.Parallel()
-	root, dir := must(filepath.Abs("..")), t.TempDir()
-	guide := string(must(os.ReadFile("../docs/library.md")))
+	root, dir := must(filepath.Abs("../..")), t.TempDir()
+	guide := string(must(os.ReadFile("../library.md")))
 	blocks := wholeFile.FindAllStringSubmatch(guide, -1)
 	if all := strings.Count(guide, "```go\n"); len(blocks) != all || all == 0 {
 		t.Fatalf("%d of the guide's %d blocks of Go are whole files", len(blocks), all)
 	}
 	// With our sums, no checksum database is asked.
-	files := map[string]string{"go.sum": string(must(os.ReadFile("../go.sum")))}
+	files := map[string]string{"go.sum": string(must(os.ReadFile("../../go.sum")))}
 	for _, block := range blocks {
 		files[block[1]] = block[2]
 	}

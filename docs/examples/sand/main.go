@@ -1,9 +1,9 @@
 // Sand is a whole game on package p2p, in a terminal. Its state is 130 KB of
 // slices, it runs at 30 ticks a second, and it owns its loop.
 //
-//	go run ./examples/sand host
-//	go run ./examples/sand join CODE
-//	go run ./examples/sand check A.btrec B.btrec
+//	go run ./docs/examples/sand host
+//	go run ./docs/examples/sand join CODE
+//	go run ./docs/examples/sand check A.btrec B.btrec
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backtrack-game/backtrack/examples/sand/internal/sand"
+	"github.com/backtrack-game/backtrack/docs/examples/sand/internal/sand"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 )

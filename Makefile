@@ -30,7 +30,7 @@ fuzz: ## Run every fuzz target for FUZZTIME
 
 determinism: ## Compare every tick's hash across six platforms, or those in ARGS
 	@tools/make/need.sh $(sort $(foreach platform,$(or $(ARGS),arm64 wasm windows),$(needs.$(platform))))
-	tools/determinism/run.sh $(ARGS)
+	tools/lab/determinism/run.sh $(ARGS)
 
 needs.arm64   = qemu
 needs.s390x   = qemu
@@ -38,19 +38,19 @@ needs.wasm    = node
 needs.windows = wine mingw
 
 natlab: ## Play through real Linux NATs: every scenario, or those in ARGS
-	@tools/natlab/run.sh $(ARGS)
+	@tools/lab/natlab/run.sh $(ARGS)
 
 bench: ## Measure the netcode on each network profile
-	go run ./tools/bench $(ARGS)
+	go run ./tools/lab/bench $(ARGS)
 
 latency: ## Measure key to screen on simulated monitors
 	go test ./client/match -run KeyToScreen -v -every-machine
 
 soak: ## Play many matches through random faults
-	go run ./tools/soak $(ARGS)
+	go run ./tools/lab/soak $(ARGS)
 
 relay-load: ## Load a relay on loopback
-	go run ./tools/relay-load $(ARGS)
+	go run ./tools/lab/relay-load $(ARGS)
 
 transcripts: ## Record the wire's transcripts again, after a change that is meant
 	go test ./p2p/internal/scenario -run Transcripts -retake

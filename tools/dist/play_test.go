@@ -44,7 +44,7 @@ func (t trial) playOnLoopback(reference string, headless bool) {
 // playByInternetCode has the copy take both seats in the NAT lab, which runs the programs that lie beside it.
 func (t trial) playByInternetCode() {
 	lab := filepath.Join(t.dir, "natlab")
-	run(t.T, t.checkout, "env", "CGO_ENABLED=0", "go", "build", "-o", lab, "./tools/natlab")
+	run(t.T, t.checkout, "env", "CGO_ENABLED=0", "go", "build", "-o", lab, "./tools/lab/natlab")
 	t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "code/duel"))
 }
 

@@ -1,0 +1,145 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/relay"
+	"github.com/backtrack-game/backtrack/tools/internal/daemon"
+	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
+)
+
+var loopback = netip.MustParseAddr("127.0.0.1")
+
+// serverKind is what the measured process runs.
+type serverKind string
+
+const (
+	stockRelay serverKind = "relay"
+	// openRelay has no limit on bytes, so that one pair can keep it busy.
+	openRelay serverKind = "open-relay"
+	bareEcho  serverKind = "echo"
+)
+
+// reading is the measured process's account of itself.
+type reading struct {
+	Addr netip.AddrPort
+	relay.Stats
+	CPU     time.Duration
+	Mallocs uint64
+	// Heap is the live heap, after a collection. The time for that is left out of CPU.
+	Heap uint64
+}
+
+// serve runs a server, and writes a reading for each line of its input until that ends.
+func serve(kind serverKind) error {
+	runtime.GOMAXPROCS(1)
+	read, err := startServer(kind)
+	if err != nil {
+		return err
+	}
+	var collecting time.Duration
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		r, before := read(), cpuTime()
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		r.CPU, r.Mallocs, r.Heap = before-collecting, memory.Mallocs, memory.HeapAlloc
+		collecting += cpuTime() - before
+		if err := json.NewEncoder(os.Stdout).Encode(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// startServer starts one that runs for the life of the process.
+func startServer(kind serverKind) (func() reading, error) {
+	if kind == bareEcho {
+		conn, err := listen(loopback)
+		if err != nil {
+			return nil, err
+		}
+		go echo(conn)
+		return func() reading { return reading{Addr: conn.LocalAddr().(*net.UDPAddr).AddrPort()} }, nil
+	}
+	cfg := *bots.Relay()
+	if kind == openRelay {
+		cfg.Limits.BytesPerSecond = 100 << 20
+	}
+	d, err := daemon.Listen(loopback, 0, cfg, slog.New(slog.NewTextHandler(io.Discard, nil)))
+	if err != nil {
+		return nil, err
+	}
+	go func() { panic(d.Run(context.Background(), 0)) }()
+	return func() reading { return reading{Addr: d.Addr(), Stats: d.Stats()} }, nil
+}
+
+func echo(conn *net.UDPConn) {
+	buffer := make([]byte, datagram.MaxSize)
+	for {
+		if n, from, err := conn.ReadFromUDPAddrPort(buffer); err == nil {
+			_, _ = conn.WriteToUDPAddrPort(buffer[:n], from) // a lost one shows at the sender
+		}
+	}
+}
+
+func listen(ip netip.Addr) (*net.UDPConn, error) {
+	return net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, 0)))
+}
+
+// server is the measured process, as the load sees it.
+type server struct {
+	addr    netip.AddrPort
+	idle    reading
+	ask     io.Writer
+	answers *json.Decoder
+	err     error
+}
+
+// withServer runs use against a new process, which ends when its input is closed.
+func withServer(kind serverKind, use func(*server) error) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, "-serve", string(kind))
+	cmd.Stderr = os.Stderr
+	ask, askErr := cmd.StdinPipe()
+	answers, answersErr := cmd.StdoutPipe()
+	if err := errors.Join(askErr, answersErr, cmd.Start()); err != nil {
+		return err
+	}
+	s := &server{ask: ask, answers: json.NewDecoder(answers)}
+	if s.idle = s.read(); s.err == nil {
+		s.addr = s.idle.Addr
+		err = use(s)
+	}
+	return errors.Join(err, s.err, ask.Close(), cmd.Wait())
+}
+
+func (s *server) read() (r reading) {
+	_, err := io.WriteString(s.ask, "\n")
+	s.err = errors.Join(s.err, err, s.answers.Decode(&r))
+	return r
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A plant is a bug that the soak must be able to find: one piece of a source
+// file, and what takes its place.
+type plant struct{ name, file, sound, broken string }
+
+const repair, rejoin = "p2p/internal/seat/repair/", "p2p/internal/seat/rejoin/saved.go"
+
+var plants = []plant{
+	{"a late input for the newest tick is not rolled back", "p2p/rollback/exchange.go", "tick < s.tick {", "tick < s.tick-1 {"},
+	{"a rollback starts at the last wrong tick, not the first", "p2p/rollback/exchange.go", "min(s.mispredicted, tick)", "tick"},
+	{"hashes of an old epoch count", "p2p/rollback/exchange.go", " && p.epoch == uint8(s.hashes.epoch)", ""},
+	{"the referee blames the wrong player", "p2p/referee/referee.go", "ruling.Wrong[i] =", "ruling.Wrong[1-i] ="},
+	{"a silent relay is never dialled again", "p2p/internal/transport/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
+	{"a dead direct path is never doubted", "p2p/internal/transport/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
+	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},
+
+	{"a relay overrules a player by itself", repair + "rule.go", "relay.spoke && peer.computed(relay.digest):", "relay.spoke:"},
+	{"a player never restores its own state", repair + "rule.go", "return keepOwn", "return wait"},
+	{"a relay inside the host counts as separate", "p2p/stage5_repair.go", "Separate: !grant.Embedded", "Separate: true"},
+	{"a referee starts on one player's word", "p2p/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
+	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
+	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},
+	{"a result that nobody confirmed is not computed afresh", repair + "dispute.go", "r.session.Recheck()", ""},
+	{"a rejoining player forgets its own last inputs", "p2p/rollback/handover.go", "range h.Inputs[cfg.Player] {", "range h.Inputs[cfg.Player][:max(len(h.Inputs[cfg.Player])-9, 0)] {"},
+
+	{"a Copier's states are saved by assignment", "p2p/rollback/session.go", "s.copy(state, from)", "*state = *from"},
+	{"the base's state is reused under it", "p2p/rollback/history.go", "s.hashes.base.tick() < oldest {", "false {"},
+	{"a Copier's states are all kept", "p2p/rollback/session.go", "if s.sparing {", "if s.sparing = false; s.sparing {"},
+	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "input != s.remote.at(tick) &&", "input != s.remote.last &&"},
+	{"lockstep predicts a tick", "p2p/rollback/session.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
+	{"a longer delay repeats an input", "p2p/rollback/session.go", "for s.local.next <= s.tick+s.delay.ticks {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+s.delay.ticks; {\n\t\ts.local.push(input)"},
+	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},
+	{"every game runs at 60 ticks a second", "p2p/rollback/session.go", "beats{period: rate.Period()}", "beats{period: TickPeriod}"},
+	{"a lost piece is never sent again", "p2p/internal/transport/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
+	{"messages for a crashed player are dropped", "p2p/internal/seat/mail/mail.go", "if to != b.to {", "if true {"},
+	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
+
+	{"players who lose touch do not call again", "p2p/internal/traverse/reach/call.go", "if at.InTouch {", "if at.InTouch || at.Playing {"},
+	{"a new public address is not published", "p2p/internal/traverse/reach/call.go", "if !reflect.DeepEqual(&c.mine, &r.posted) {", "if !reflect.DeepEqual(c.mine.Answers, r.posted.Answers) || r.posted.Call == 0 {"},
+	{"the oldest record wins", "p2p/internal/traverse/rendezvous/desk.go", "record.Number > d.theirs.Number:", "d.theirs.Number == 0:"},
+	{"a DHT lookup never starts again", "p2p/internal/traverse/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
+	{"spare sockets are never closed", "p2p/internal/traverse/reach/probe.go", "spare != p.pinned.spare {", "false {"},
+
+	{"a relay keeps the seat for a guest who has gone", "p2p/relay/guests.go", "r.reseated = true\n", "if r.reseated = true; r.roster.Full() {\nreturn\n}\n"},
+	{"a lobby does not wait for the host", "p2p/stage2_meet.go", "return s.cfg.Lobby &&", "return false &&"},
+	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
+	{"a race is won by the slower path", "p2p/internal/transport/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},
+	{"nobody hurries after a freeze", "p2p/rollback/thaw.go", "t.behind = t.level - lateness", "t.behind = 0"},
+	{"a link that fades gets no cushion", "p2p/rollback/delay.go", "d.fading = freezes.fading(now)", "d.fading = false"},
+}
+
+// apply returns the source of p's file with the bug in it. root is the top of the repository.
+func (p plant) apply(root string) ([]byte, error) {
+	source, err := os.ReadFile(filepath.Join(root, p.file))
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(string(source), p.sound) != 1 {
+		return nil, fmt.Errorf("%s no longer has exactly one %q", p.file, p.sound)
+	}
+	return []byte(strings.Replace(string(source), p.sound, p.broken, 1)), nil
+}
+
+// huntPlanted builds the soak with each bug in turn, through an overlay that
+// leaves the source untouched. If files are named, only their bugs are planted.
+func huntPlanted(files []string) (err error) {
+	chosen := slices.DeleteFunc(slices.Clone(plants), func(p plant) bool { return len(files) > 0 && !slices.Contains(files, p.file) })
+	if len(chosen) == 0 {
+		return fmt.Errorf("no bug is planted in %q", files)
+	}
+	dir, err := os.MkdirTemp("", "soak")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	for _, p := range chosen {
+		finding, huntErr := p.hunt(dir)
+		if huntErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", p.name, huntErr))
+			continue
+		}
+		fmt.Printf("caught: %s\n        %s\n", p.name, finding)
+	}
+	return err
+}
+
+func (p plant) hunt(dir string) (finding string, err error) {
+	source, err := p.apply(".")
+	if err != nil {
+		return "", err
+	}
+	planted, overlay, program := filepath.Join(dir, "planted.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "soak")
+	mapping, err := json.Marshal(map[string]map[string]string{"Replace": {p.file: planted}})
+	if err = errors.Join(err, os.WriteFile(planted, source, 0o600), os.WriteFile(overlay, mapping, 0o600)); err != nil {
+		return "", err
+	}
+	if output, err := exec.Command("go", "build", "-overlay", overlay, "-o", program, "./tools/lab/soak").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("it does not build:\n%s", output)
+	}
+	output, err := exec.Command(program, "-hours", "10").CombinedOutput()
+	if err == nil {
+		return "", errors.New("ten simulated hours did not find it")
+	}
+	finding, _, _ = strings.Cut(string(output), "\n")
+	return finding, nil
+}

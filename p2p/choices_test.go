@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -50,7 +51,7 @@ func takeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyCo
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &driver{network: network, player: player, to: to, keys: to.Code.Keys()}
+	b := &driver{network: network, player: player, to: to, keys: roomkey.Of(to.Code)}
 	if err := b.recall(); err != nil {
 		return nil, cfg, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
@@ -21,7 +22,7 @@ type driver struct {
 	network Network
 	player  rollback.Player
 	to      invite.Invite
-	keys    invite.Keys
+	keys    roomkey.Keys
 	saved   Choices // what is left zero in the player's Config is taken from here
 
 	// These are nil until it is prepared.
@@ -78,7 +79,7 @@ func parseInvite(text string, watching bool) (invite.Invite, error) {
 
 // prepare does all that is slow before a seat can be opened. It runs no game code.
 func prepare[S any, I rollback.Input](ctx context.Context, d *driver, cfg Config[S, I]) error {
-	d.keys = d.to.Code.Keys()
+	d.keys = roomkey.Of(d.to.Code)
 	if err := d.recall(); err != nil {
 		return err
 	}

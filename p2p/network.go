@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"reflect"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
@@ -128,7 +129,7 @@ func SavedChoices(seatDir, invitation string, player rollback.Player) (*Choices,
 	if err != nil || !store.HasKeys(seatDir) { // which spares most players the stretching of the code
 		return nil, err
 	}
-	terms, err := readSeatTerms(store.Path(seatDir, to.Code.Keys().Room, player), player)
+	terms, err := readSeatTerms(store.Path(seatDir, roomkey.Of(to.Code).Room, player), player)
 	if terms == nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -41,13 +42,13 @@ func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game
 		return err
 	}
 	defer d.close()
-	d.keys = d.to.Code.Keys()
+	d.keys = roomkey.Of(d.to.Code)
 	if err := d.listen(ctx); err != nil {
 		return unlessCancelled(ctx, err)
 	}
 	r := d.endpoint.Route
 	if !r.Keys.Code.WatchOnly() {
-		r.Keys = r.Keys.Watch.Keys()
+		r.Keys = roomkey.Of(r.Keys.Watch)
 	}
 	w := new(Spectator[S, I])
 	if err := w.open(game, r); err != nil {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
@@ -14,7 +16,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -88,7 +89,7 @@ func (s *Seat[S, I]) open(r route.Route) error {
 		return err
 	}
 	if s.player == rollback.Host {
-		s.meeting.OpenRoster(r.WatchKeys.Signing, r.RelayKey.Ticket(r.Keys.Room))
+		s.meeting.OpenRoster(r.WatchKeys.Signing, roomkey.TicketFor(r.RelayKey, r.Keys.Room))
 		s.meeting.Pin(s.memo.Guest)
 		s.presentRoster()
 		if !r.Resume {

@@ -11,12 +11,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/placard"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

@@ -73,7 +73,7 @@ func seatInvite(watchedBy, lastJoinedBy string) string {
 		return watchedBy
 	}
 	joined, err := invite.Parse(lastJoinedBy)
-	if err != nil || joined.Code.Keys().Watch != watched.Code {
+	if err != nil || joined.Code.Watch() != watched.Code {
 		return ""
 	}
 	if bareCode := joined.Relay == "" && len(joined.Addrs) == 0 && !joined.Extra.Given(); bareCode {

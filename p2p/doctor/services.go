@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -31,7 +32,7 @@ func onlyNamed(services p2p.Services) p2p.Services {
 func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket) (tried Services, unreached ServicesUnreached) {
 	set := channels.Open(channels.Config(services), socket)
 	defer set.Close()
-	var key invite.RendezvousKey
+	var key roomkey.Rendezvous
 	secure.Fill(rand.Reader, key[:])
 	request := rendezvous.Request{Keys: rendezvous.NewKeys(key)}
 

@@ -1,6 +1,6 @@
 // Package invite makes and reads what players pass to each other: join codes,
-// internet codes, watch codes, long invites and reply codes. It also derives a match's keys
-// from its code. It does no I/O, so a typo is caught before anything is sent.
+// internet codes, watch codes, long invites and reply codes.
+// It does no I/O, so a typo is caught before anything is sent.
 package invite
 
 import (

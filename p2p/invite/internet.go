@@ -39,15 +39,6 @@ func (c Code) InternetCode(extra Extra) string {
 	return c.String() + "-" + withCheck(c.symbols()+spell(uint64(extra.bits), extraSymbols), internetOffset)[codeSymbols:]
 }
 
-// RendezvousKey is the secret from which a game's public records are found,
-// signed and sealed. Neither the short code nor the watch code gives it.
-type RendezvousKey [32]byte
-
-// RendezvousKey stretches the internet code, as slowly as [Code.Keys].
-func (c Code) RendezvousKey(extra Extra) RendezvousKey {
-	return RendezvousKey(stretch(c.InternetCode(extra), "rendezvous", uint32(len(RendezvousKey{}))))
-}
-
 // parseAnyCode is ParseCode for an internet code too.
 func parseAnyCode(text string) (Invite, error) {
 	symbols := normalize(fold(text))

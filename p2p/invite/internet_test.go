@@ -70,14 +70,3 @@ func TestEveryWrongOrSwappedCharacterOfAnInternetCodeIsATypo(t *testing.T) {
 		}
 	}
 }
-
-func TestTheRendezvousKeyNeedsTheWholeCodeAndStaysAsItIs(t *testing.T) {
-	codes := internetCodes(2)
-	key := codes[0].Code.RendezvousKey(codes[0].Extra)
-	if key == codes[0].Code.RendezvousKey(codes[1].Extra) || key == codes[1].Code.RendezvousKey(codes[0].Extra) || key == codes[0].Code.Keys().Shared {
-		t.Error("two keys are the same")
-	}
-	if code, start := codes[0].String(), [4]byte(key[:]); code != "MSBM8-CJ884-1E674" || start != [4]byte{0x7d, 0x17, 0x77, 0xc9} {
-		t.Errorf("%s gives a key that starts %#v", code, start)
-	}
-}

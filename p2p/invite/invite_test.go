@@ -56,19 +56,6 @@ func TestEveryWrongCharacterAndEverySwapIsATypo(t *testing.T) {
 	}
 }
 
-// Two builds can meet only while these stay as they are.
-func TestKeysAreDerivedAsSpecified(t *testing.T) {
-	code := Code{bits: 0x123456789AB}
-	keys := code.Keys()
-	if got := fmt.Sprint(code, keys.Room, keys.Watch); got != "14D2P-F2DBN fcbe0e5e221130b28571ccf1372c7813 W-MJ5C2-KS7FX" {
-		t.Error(got)
-	}
-	watch, err := ParseCode(keys.Watch.String())
-	if err != nil || !watch.WatchOnly() || watch.Keys().Room == keys.Room || watch.Keys().Shared == keys.Shared || watch.Keys().Watch != watch {
-		t.Errorf("the watch code %v leads back to the seats: %v", watch, err)
-	}
-}
-
 func TestRelayInvites(t *testing.T) {
 	code := codes(1)[0]
 	for typed, want := range map[string]string{
@@ -125,11 +112,11 @@ func TestWhatIsNotAnInviteIsToldApart(t *testing.T) {
 }
 
 func TestAReplyAnswersOneRoom(t *testing.T) {
-	want := Reply{Room: RoomID{1, 2, 3}, Addrs: addrs("203.0.113.9:1"), Strict: true}
+	want := Reply{Room: [16]byte{1, 2, 3}, Addrs: addrs("203.0.113.9:1"), Strict: true}
 	if got, err := ParseReply("ok: "+want.String(), want.Room); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
-	if _, err := ParseReply(want.String(), RoomID{9}); err == nil || !strings.Contains(err.Error(), "another game") {
+	if _, err := ParseReply(want.String(), [16]byte{9}); err == nil || !strings.Contains(err.Error(), "another game") {
 		t.Error(err)
 	}
 }
@@ -144,7 +131,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%+v became %+v, %v", v, again, err)
 			}
 		}
-		if r, err := ParseReply(text, RoomID{}); err == nil && len(r.Addrs) > MaxAddrs {
+		if r, err := ParseReply(text, [16]byte{}); err == nil && len(r.Addrs) > MaxAddrs {
 			t.Errorf("%d addresses", len(r.Addrs))
 		}
 	})

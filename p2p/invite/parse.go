@@ -62,7 +62,7 @@ func oneGame(invites []Invite) (Invite, error) {
 			cmp.Compare(len(a.String()), len(b.String())),
 		)
 	})
-	watch := sync.OnceValue(func() Code { return best.Code.Keys().Watch }) // it takes a while
+	watch := sync.OnceValue(best.Code.Watch) // it takes a while
 	for _, other := range invites {
 		watchesBest := other.Code.watch && !best.Code.watch && other.Code == watch()
 		switch {

@@ -71,7 +71,7 @@ func TestEveryFormIsFoundInEveryMessageHoweverMangled(t *testing.T) {
 }
 
 func TestAReplyIsFoundInEveryMessageHoweverMangled(t *testing.T) {
-	want := Reply{Room: RoomID{1, 2, 3}, Addrs: addrs("203.0.113.9:1")}
+	want := Reply{Room: [16]byte{1, 2, 3}, Addrs: addrs("203.0.113.9:1")}
 	for name, mangle := range manglings {
 		for _, message := range messages {
 			pasted := longExample().String() + "\n" + fmt.Sprintf(message, mangle(want.String()))

@@ -10,7 +10,7 @@ import (
 // Reply is what a guest who cannot get in sends back to the host, so that the
 // host can open its NAT toward the guest.
 type Reply struct {
-	Room  RoomID
+	Room  [16]byte
 	Addrs []netip.AddrPort
 	// Strict says that the guest's NAT picks a new port for each destination.
 	Strict bool
@@ -36,7 +36,7 @@ func (r Reply) String() string {
 }
 
 // ParseReply finds a reply to an invite for room in whatever a person pasted, as [Parse] does an invite.
-func ParseReply(text string, room RoomID) (Reply, error) {
+func ParseReply(text string, room [16]byte) (Reply, error) {
 	text, err := foldPasted(text)
 	if err != nil {
 		return Reply{}, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht/dhtsim"
@@ -33,10 +34,10 @@ type services struct {
 }
 
 // tableCode is the rest of the table's internet code.
-var tableCode = sync.OnceValues(func() (invite.Extra, invite.RendezvousKey) {
+var tableCode = sync.OnceValues(func() (invite.Extra, roomkey.Rendezvous) {
 	keys, _ := tableKeys()
 	extra, _ := invite.NewExtra(rand.NewChaCha8([32]byte{1})) // that source cannot fail
-	return extra, keys.Code.RendezvousKey(extra)
+	return extra, roomkey.RendezvousOf(keys.Code, extra)
 })
 
 func (t *Table[S, I]) startServices(internet Internet) {
@@ -99,4 +100,9 @@ func killAll(nodes [2]*netsim.Node) {
 			node.Replace(nil)
 		}
 	}
+}
+
+// ReplyCode returns what a guest at addr would send back to the host of code.
+func ReplyCode(code invite.Code, addr netip.AddrPort) string {
+	return invite.Reply{Room: roomkey.Of(code).Room, Addrs: []netip.AddrPort{addr}}.String()
 }

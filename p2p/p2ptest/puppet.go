@@ -11,12 +11,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -77,9 +77,9 @@ func NewPuppet[S any, I rollback.Input](cfg PuppetConfig[S, I]) (*Puppet[S, I], 
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], cfg.Room)
 	shared := rand.NewChaCha8(seed)
-	keys, watch := invite.Keys{Signing: secure.NewKey(shared)}, secure.NewKey(shared)
+	keys, watch := roomkey.Keys{Signing: secure.NewKey(shared)}, secure.NewKey(shared)
 	public := secure.Public(keys.Signing)
-	keys.Room = invite.RoomOf(public[:])
+	keys.Room = roomkey.RoomOf(public[:])
 	seed[len(seed)-1] = 1 + byte(cfg.Player)
 	own := rand.NewChaCha8(seed)
 
@@ -91,7 +91,7 @@ func NewPuppet[S any, I rollback.Input](cfg PuppetConfig[S, I]) (*Puppet[S, I], 
 	client.Game, client.Rules = cfg.Game.ID()
 	p.client = relayclient.New(client)
 	if cfg.Player == rollback.Host {
-		p.client.SetRoster(protocol.NewRoster(keys.Room, client.SeatKey, watch, invite.Ticket{}))
+		p.client.SetRoster(protocol.NewRoster(keys.Room, client.SeatKey, watch, roomkey.Ticket{}))
 	}
 	return p, nil
 }

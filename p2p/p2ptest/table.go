@@ -14,6 +14,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
@@ -93,10 +94,10 @@ func Events[E p2p.Event, S any, I rollback.Input](p *Player[S, I]) (events []E) 
 }
 
 // tableKeys are those of one fixed code and its watch code, since deriving keys is slow.
-var tableKeys = sync.OnceValues(func() (join, watch invite.Keys) {
+var tableKeys = sync.OnceValues(func() (join, watch roomkey.Keys) {
 	code, _ := invite.NewCode(rand.NewChaCha8([32]byte{})) // that source cannot fail
-	join = code.Keys()
-	return join, join.Watch.Keys()
+	join = roomkey.Of(code)
+	return join, roomkey.Of(join.Watch)
 })
 
 // at returns an address in one of the ranges set aside for documentation.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -59,7 +60,7 @@ func verifyEnter(a *applicant, frame []byte) *protocol.Enter {
 }
 
 func provesCode(a *applicant, e *protocol.Enter) bool {
-	return invite.RoomOf(e.Room.Key[:]) == a.room && e.Room.Verify(protocol.SignRoom, a.channel.Binding())
+	return roomkey.RoomOf(e.Room.Key[:]) == a.room && e.Room.Verify(protocol.SignRoom, a.channel.Binding())
 }
 
 // provesRole holds a player to its seat key, and to any roster that it brings. A host must bring one.
@@ -119,7 +120,7 @@ func (r *room) awaitsGuest(e *protocol.Enter) bool {
 }
 
 func (s *Server) mayOpen(a *applicant, src *source) protocol.Refusal {
-	ticket := s.cfg.Key.Ticket(a.room)
+	ticket := roomkey.TicketFor(s.cfg.Key, a.room)
 	switch {
 	case s.cfg.Key != invite.RelayKey{} && !hmac.Equal(ticket[:], a.enter.Roster.Ticket[:]):
 		return protocol.NeedsKey

@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 )
@@ -12,7 +13,7 @@ import (
 // Config describes a relay. The zero value introduces and forwards for any
 // game, and referees none.
 type Config struct {
-	// Games are the ones to deal and, unless they are [referee.Game.Large], to referee.
+	// Games are the ones to deal and, unless their state may exceed 16 KiB, to referee.
 	Games []referee.Game
 	// MaxState is the most bytes in a state, wish or set-up of those games, up
 	// to and by default 16 KiB. A player can make the relay hold a few times as much.
@@ -26,7 +27,7 @@ type Config struct {
 	Observe func(Event)
 	// Only, if set, makes this the relay inside a host. It serves these codes
 	// and no others, and proves to their holders that it knows them.
-	Only []invite.Keys
+	Only []roomkey.Keys
 }
 
 // Limits bounds everything that a stranger can make a relay keep or do. A zero

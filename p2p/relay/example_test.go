@@ -6,8 +6,8 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )

@@ -14,10 +14,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 const (
@@ -51,7 +51,7 @@ type gate struct {
 // applicant is a client that has made a handshake but is not in a room.
 type applicant struct {
 	endpoint
-	room           invite.RoomID
+	room           roomkey.RoomID
 	hello, welcome secure.Message
 	opened         time.Time
 	enter          *protocol.Enter // once its signatures have been checked
@@ -109,8 +109,8 @@ func (g *gate) forget(a *applicant) {
 }
 
 // serves reports whether room may be used here, and the code's key if it is known.
-func (s *Server) serves(room invite.RoomID) (key [32]byte, ok bool) {
-	i := slices.IndexFunc(s.cfg.Only, func(k invite.Keys) bool { return k.Room == room })
+func (s *Server) serves(room roomkey.RoomID) (key [32]byte, ok bool) {
+	i := slices.IndexFunc(s.cfg.Only, func(k roomkey.Keys) bool { return k.Room == room })
 	if i < 0 {
 		return key, !s.embedded()
 	}

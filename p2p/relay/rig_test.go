@@ -12,13 +12,14 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 )
 
 var relayAddr = netip.MustParseAddrPort("198.51.100.1:7847")
@@ -54,15 +55,15 @@ func keyFor(name string) ed25519.PrivateKey {
 }
 
 // keysFor stands in for stretching a code.
-func keysFor(name string) invite.Keys {
+func keysFor(name string) roomkey.Keys {
 	key := keyFor(name)
 	public := secure.Public(key)
-	return invite.Keys{Signing: key, Room: invite.RoomOf(public[:])}
+	return roomkey.Keys{Signing: key, Room: roomkey.RoomOf(public[:])}
 }
 
 func rosterFor(room string, key invite.RelayKey) protocol.Roster {
 	id := keysFor(room).Room
-	return protocol.NewRoster(id, keyFor(room+" host"), keyFor(room+" watch"), key.Ticket(id))
+	return protocol.NewRoster(id, keyFor(room+" host"), keyFor(room+" watch"), roomkey.TicketFor(key, id))
 }
 
 type client struct {
@@ -91,7 +92,7 @@ func (c *client) wasTold(why protocol.Refusal) bool {
 }
 
 // enter has a client from 203.0.113.home ask for a place, and gives the relay time to answer.
-func (r *rig) enter(home byte, keys invite.Keys, role protocol.Role, seat string, roster *protocol.Roster) *client {
+func (r *rig) enter(home byte, keys roomkey.Keys, role protocol.Role, seat string, roster *protocol.Roster) *client {
 	c := &client{}
 	cfg := relayclient.Config{
 		Keys: keys, Role: role, SeatKey: keyFor(seat), Game: "toy", Relay: []netip.AddrPort{relayAddr}, Rand: r.net.Rand(), Out: &c.out,
@@ -146,7 +147,7 @@ func newShortcut(r *rig) *shortcut {
 	return &shortcut{Server: r.Server, channel: channel}
 }
 
-func (s *shortcut) applicant(room invite.RoomID) *applicant {
+func (s *shortcut) applicant(room roomkey.RoomID) *applicant {
 	s.count++
 	ip := netip.AddrFrom4([4]byte{10, byte(s.count >> 16), byte(s.count >> 8), byte(s.count)})
 	return &applicant{endpoint: endpoint{addr: netip.AddrPortFrom(ip, 1), channel: s.channel}, room: room}
@@ -156,9 +157,9 @@ func (s *shortcut) applicant(room invite.RoomID) *applicant {
 func (s *shortcut) enter(now time.Time, room uint16, role protocol.Role) *member {
 	e := protocol.Enter{Role: role, Game: "toy", HasRoster: role == protocol.Host, Process: uint64(s.count)}
 	e.Roster.Watch.Key[0], e.Roster.Watch.Key[1] = byte(room), byte(room>>8)
-	a := s.applicant(invite.RoomID{byte(room), byte(room >> 8)})
+	a := s.applicant(roomkey.RoomID{byte(room), byte(room >> 8)})
 	if a.enter = &e; role == protocol.Watcher {
-		a.room = invite.RoomOf(e.Roster.Watch.Key[:])
+		a.room = roomkey.RoomOf(e.Roster.Watch.Key[:])
 	}
 	s.hearApplicant(now, a, []byte{byte(protocol.KindEnter)})
 	return s.members[a.addr]

@@ -8,9 +8,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
-	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -29,7 +29,7 @@ const (
 
 // room is one code's players and spectators.
 type room struct {
-	id, watchID   invite.RoomID
+	id, watchID   roomkey.RoomID
 	serial        uint64
 	roster        protocol.Roster
 	source        *source
@@ -62,7 +62,7 @@ func (s *Server) openRoom(now time.Time, a *applicant, src *source) (*room, prot
 	s.serial++
 	src.rooms++
 	r := &room{
-		id: a.room, watchID: invite.RoomOf(a.enter.Roster.Watch.Key[:]), serial: s.serial,
+		id: a.room, watchID: roomkey.RoomOf(a.enter.Roster.Watch.Key[:]), serial: s.serial,
 		roster: a.enter.Roster, source: src, opened: now, heard: now, game: s.gameOf(a.enter),
 	}
 	r.ticks = perSecond(r.tickAllowance(s.cfg.Limits), tickBurstSeconds)

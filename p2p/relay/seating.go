@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 )
 
 // endMemory is how long a crashed host has to come back and be told at once
@@ -34,5 +34,5 @@ func (s *Server) rememberEnd(now time.Time, r *room) {
 }
 
 func (s *Server) forgetEnds(now time.Time) {
-	maps.DeleteFunc(s.ended, func(_ invite.RoomID, at time.Time) bool { return now.Sub(at) > endMemory })
+	maps.DeleteFunc(s.ended, func(_ roomkey.RoomID, at time.Time) bool { return now.Sub(at) > endMemory })
 }

@@ -20,9 +20,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
@@ -44,11 +44,11 @@ type Server struct {
 	members map[netip.AddrPort]*member
 	// rooms is indexed by room id and watch id alike. roomList has each room
 	// once, in a fixed order, so that a seeded run repeats.
-	rooms    map[invite.RoomID]*room
+	rooms    map[roomkey.RoomID]*room
 	roomList []*room
 	serial   uint64
 	// ended has the time at which each room closed whose host may not know that it has.
-	ended map[invite.RoomID]time.Time
+	ended map[roomkey.RoomID]time.Time
 	// sending holds the members whose streams await an acknowledgement.
 	sending []*member
 
@@ -82,8 +82,8 @@ func NewServer(cfg Config) (*Server, error) {
 		sources: sources{limits: cfg.Limits, known: map[netip.Prefix]*source{}},
 		totals:  Stats{Drops: map[Reason]uint64{}},
 		members: map[netip.AddrPort]*member{},
-		rooms:   map[invite.RoomID]*room{},
-		ended:   map[invite.RoomID]time.Time{},
+		rooms:   map[roomkey.RoomID]*room{},
+		ended:   map[roomkey.RoomID]time.Time{},
 		plain:   make([]byte, 0, datagram.MaxSize),
 	}, nil
 }

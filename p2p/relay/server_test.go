@@ -13,12 +13,13 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -39,7 +40,7 @@ func TestAnUnprovenAddressCostsNoStateAndGetsNoMoreThanItSent(t *testing.T) {
 		!wire.Unmarshal(answers[0].Data, &cookie) || cookie.Version != protocol.Version {
 		t.Fatalf("answered %v", answers)
 	}
-	hello := wire.Marshal(nil, &protocol.Hello{Token: cookie.Token, Noise: secure.Dial(protocol.RelaySecret(invite.RoomID{}, [32]byte{}), r.net.Rand()).Hello})
+	hello := wire.Marshal(nil, &protocol.Hello{Token: cookie.Token, Noise: secure.Dial(protocol.RelaySecret(roomkey.RoomID{}, [32]byte{}), r.net.Rand()).Hello})
 	elsewhere := netip.AddrPortFrom(stranger.Addr(), 2)
 	if len(r.ask(stranger, knock[:len(knock)-1]))+len(r.ask(elsewhere, hello))+len(r.gate.pending)+len(r.sources.known) > 0 {
 		t.Error("a short knock, or another address's cookie, had an effect")
@@ -54,8 +55,8 @@ func TestAnUnprovenAddressCostsNoStateAndGetsNoMoreThanItSent(t *testing.T) {
 
 func TestARoomIDAloneNeitherEntersNorSquats(t *testing.T) {
 	r := newRig(t, Config{})
-	seen := invite.Keys{Room: keysFor("a").Room, Signing: keyFor("not the code")}
-	squatter := r.enter(9, seen, protocol.Host, "squatter", new(protocol.NewRoster(seen.Room, keyFor("squatter"), keyFor("w"), invite.Ticket{})))
+	seen := roomkey.Keys{Room: keysFor("a").Room, Signing: keyFor("not the code")}
+	squatter := r.enter(9, seen, protocol.Host, "squatter", new(protocol.NewRoster(seen.Room, keyFor("squatter"), keyFor("w"), roomkey.Ticket{})))
 	host, intruder := r.host(1, "a"), r.enter(9, seen, protocol.Guest, "intruder", nil)
 	r.wantIn(host, r.guest(2, "a"))
 	if squatter.Admitted() || intruder.Admitted() || r.Stats().Drops[dropBadProof] < 2 {
@@ -114,7 +115,7 @@ func TestAKeyGatesHostingAndNotJoining(t *testing.T) {
 	r := newRig(t, gated)
 	r.wantRefused(r.host(1, "a"), protocol.NeedsKey)
 	stolen := rosterFor("b", invite.RelayKey{})
-	stolen.Ticket = gated.Key.Ticket(keysFor("a").Room)
+	stolen.Ticket = roomkey.TicketFor(gated.Key, keysFor("a").Room)
 	r.wantRefused(r.enter(1, keysFor("b"), protocol.Host, "b host", &stolen), protocol.NeedsKey)
 
 	roster := rosterFor("c", gated.Key)

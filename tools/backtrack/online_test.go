@@ -13,6 +13,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 )
 
 const headless = " --headless --bot random --json "
@@ -217,7 +218,7 @@ func TestAReplyCodeThatMailHasWrappedIsTakenFromStdin(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reply := invite.Reply{Room: code.Keys().Room, Addrs: []netip.AddrPort{netip.MustParseAddrPort(silent.LocalAddr().String())}}.String()
+	reply := p2ptest.ReplyCode(code, netip.MustParseAddrPort(silent.LocalAddr().String()))
 	if _, err := fmt.Fprintf(stdin, "> here it is: %s\r\n> %s, thanks\r\n", reply[:18], reply[18:]); err != nil {
 		t.Fatal(err)
 	}

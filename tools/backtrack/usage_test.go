@@ -66,7 +66,7 @@ func TestBadInputGetsOneClearLineAndItsStatus(t *testing.T) {
 		{"join K7M4Q", "10 characters", exitBadInput},
 		{"join K7M4Q-X9P2T or 14D2P-F2DBN", "two different codes", exitBadInput},
 		{"watch K7M4Q-X9P2T.btr", "K7M4Q-X9P2T.btr", exitBadInput},
-		{"join " + code.Keys().Watch.String(), "watch code", exitBadInput},
+		{"join " + code.Watch().String(), "watch code", exitBadInput},
 		{"join " + code.String(), "--headless", exitFailed}, // there is no display
 		{"host --headless=no", `--headless must be true or false, not "no"`, exitBadInput},
 		{"watch game", "no file has that name", exitBadInput},

@@ -9,9 +9,9 @@ import (
 	"io"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
@@ -38,20 +38,20 @@ func (p *Placard) Fields(c *wire.Codec) {
 }
 
 // Seal returns p as a message, given the keys of the watch code.
-func Seal(p Placard, watch invite.Keys, random io.Reader) *protocol.Placard {
+func Seal(p Placard, watch roomkey.Keys, random io.Reader) *protocol.Placard {
 	padded := make([]byte, paddedSize)
 	copy(padded, wire.Marshal(nil, &p))
 	return &protocol.Placard{Sealed: keyOf(watch).Seal(padded, random)}
 }
 
 // Open reports false for a message that was not sealed with these keys.
-func Open(message protocol.Placard, watch invite.Keys) (p Placard, ok bool) {
+func Open(message protocol.Placard, watch roomkey.Keys) (p Placard, ok bool) {
 	padded, genuine := keyOf(watch).Open(message.Sealed)
 	ok = genuine && wire.Unmarshal(padded, &p)
 	return p, ok
 }
 
-func keyOf(watch invite.Keys) secure.BoxKey {
+func keyOf(watch roomkey.Keys) secure.BoxKey {
 	var key secure.BoxKey
 	derived, _ := hkdf.Expand(sha256.New, watch.Shared[:], "backtrack placard", len(key)) // it fails only for a size of thousands
 	return secure.BoxKey(derived)

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-var ours, theirs = invite.Keys{Shared: [32]byte{1}}, invite.Keys{Shared: [32]byte{2}}
+var ours, theirs = roomkey.Keys{Shared: [32]byte{1}}, roomkey.Keys{Shared: [32]byte{2}}
 
 func TestOnlyTheWatchCodeOpensAPlacardAndItsSizeTellsNothing(t *testing.T) {
 	long := strings.Repeat("n", protocol.MaxName)

@@ -1,9 +1,9 @@
 package protocol
 
 import (
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // Knock asks a relay for a cookie. Broadcast on a LAN, it also finds the host.
@@ -11,7 +11,7 @@ import (
 type Knock struct {
 	Version uint16
 	Nonce   [8]byte
-	Room    invite.RoomID
+	Room    roomkey.RoomID
 }
 
 // Kind implements [wire.Message].
@@ -47,7 +47,7 @@ func (m *Cookie) Fields(c *wire.Codec) {
 // Hello opens a handshake with a relay.
 type Hello struct {
 	Token Token
-	Room  invite.RoomID
+	Room  roomkey.RoomID
 	// Private asks for a handshake keyed by the code, which only the host can answer.
 	Private bool
 	Noise   secure.Message
@@ -85,7 +85,7 @@ const PrimingTTL = 2
 // Opener opens its sender's NAT, and shows the other player a port that leads
 // to it. A host sends them toward its guest, and either side in port probing.
 type Opener struct {
-	Room invite.RoomID
+	Room roomkey.RoomID
 }
 
 // Kind implements [wire.Message].

@@ -3,10 +3,10 @@ package protocol
 import (
 	"net/netip"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -227,7 +227,7 @@ func (m *Bye) Fields(c *wire.Codec) {
 
 // RendezvousKey gives a guest who came by a long invite what an internet code would have.
 type RendezvousKey struct {
-	Key invite.RendezvousKey
+	Key roomkey.Rendezvous
 }
 
 // Kind implements [wire.Message].

@@ -6,12 +6,12 @@ package protocol
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/bulk"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -169,11 +169,11 @@ func pairsField(c *wire.Codec, pairs *[][2]uint32) {
 
 // RelaySecret is what a handshake with a relay is keyed by. A public relay
 // knows no code, so its key is all zeros; one inside the host knows the code.
-func RelaySecret(room invite.RoomID, key [32]byte) secure.Secret {
+func RelaySecret(room roomkey.RoomID, key [32]byte) secure.Secret {
 	return secure.Secret{Key: key, Context: append([]byte("backtrack relay "), room[:]...)}
 }
 
 // PeerSecret is what a handshake between players is keyed by.
-func PeerSecret(keys invite.Keys) secure.Secret {
+func PeerSecret(keys roomkey.Keys) secure.Secret {
 	return secure.Secret{Key: keys.Shared, Context: append([]byte("backtrack peer "), keys.Room[:]...)}
 }

@@ -4,9 +4,9 @@ import (
 	"crypto/ed25519"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -35,7 +35,7 @@ const (
 type Roster struct {
 	// Watch is the watch key's signature over the room id.
 	Watch  secure.Proof
-	Ticket invite.Ticket
+	Ticket roomkey.Ticket
 	// Guest is the guest's seat key, or zero while the seat is open.
 	Guest secure.PublicKey
 	Host  secure.Proof
@@ -49,25 +49,25 @@ func (m *Roster) fields(c *wire.Codec) {
 }
 
 // NewRoster returns the roster of a room whose guest's seat is open.
-func NewRoster(room invite.RoomID, host, watch ed25519.PrivateKey, ticket invite.Ticket) Roster {
+func NewRoster(room roomkey.RoomID, host, watch ed25519.PrivateKey, ticket roomkey.Ticket) Roster {
 	open := Roster{Watch: secure.Sign(watch, signWatch, room[:]), Ticket: ticket}
 	return open.Seat(room, host, secure.PublicKey{})
 }
 
 // Seat returns the roster with guest in it, signed anew.
-func (m *Roster) Seat(room invite.RoomID, host ed25519.PrivateKey, guest secure.PublicKey) Roster {
+func (m *Roster) Seat(room roomkey.RoomID, host ed25519.PrivateKey, guest secure.PublicKey) Roster {
 	seated := *m
 	seated.Guest = guest
 	seated.Host = secure.Sign(host, signRoster, seated.subject(room))
 	return seated
 }
 
-func (m *Roster) subject(room invite.RoomID) []byte {
+func (m *Roster) subject(room roomkey.RoomID) []byte {
 	return slices.Concat(room[:], m.Watch.Key[:], m.Guest[:])
 }
 
 // Verify reports whether both signatures hold for room.
-func (m *Roster) Verify(room invite.RoomID) bool {
+func (m *Roster) Verify(room roomkey.RoomID) bool {
 	return m.Host.Verify(signRoster, m.subject(room)) && m.Watch.Verify(signWatch, room[:])
 }
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
@@ -21,7 +23,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -30,7 +31,7 @@ import (
 type Route struct {
 	// Keys come from the room's code. WatchKeys, which only a host needs, come
 	// from Keys.Watch, and are derived if left zero.
-	Keys, WatchKeys invite.Keys
+	Keys, WatchKeys roomkey.Keys
 	// SeatKey is the only way to retake the seat. Nil makes a new one.
 	SeatKey ed25519.PrivateKey
 	// Resume makes a host retake its seat in a running match.
@@ -61,7 +62,7 @@ type Route struct {
 	// stretched from the two. Channels carry its records. A guest
 	// with a long invite may have them too.
 	Extra         invite.Extra
-	RendezvousKey invite.RendezvousKey
+	RendezvousKey roomkey.Rendezvous
 	Channels      []rendezvous.Channel
 	// Spares is how many spare sockets the driver can open for port probing. Zero turns that off.
 	Spares int
@@ -85,7 +86,7 @@ type Route struct {
 func (r *Route) Complete(player rollback.Player) error {
 	r.Rand = cmp.Or(r.Rand, rand.Reader)
 	if player == rollback.Host && r.Keys.Signing != nil && r.WatchKeys.Signing == nil {
-		r.WatchKeys = r.Keys.Watch.Keys()
+		r.WatchKeys = roomkey.Of(r.Keys.Watch)
 	}
 	if r.RelayOnly {
 		r.Spares = 0 // probing would show this player's address
@@ -128,7 +129,7 @@ func (r *Route) OpenRoom(role protocol.Role, game referee.Game) (*room.Room, err
 	if role != protocol.Host || len(r.Relay) > 0 {
 		return room.New(client, nil), nil
 	}
-	own, err := relay.NewServer(relay.Config{Games: []referee.Game{game}, Rand: r.Rand, Only: []invite.Keys{r.Keys, r.WatchKeys}})
+	own, err := relay.NewServer(relay.Config{Games: []referee.Game{game}, Rand: r.Rand, Only: []roomkey.Keys{r.Keys, r.WatchKeys}})
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

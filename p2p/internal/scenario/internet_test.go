@@ -9,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
@@ -247,7 +248,7 @@ func TestPlayersFindEachOtherAgainWhenAnAddressChanges(t *testing.T) {
 	byLongInvite := func(s *setup) {
 		s.Route = func(player rollback.Player, r *route.Route) {
 			if player == rollback.Guest {
-				r.Extra, r.RendezvousKey = invite.Extra{}, invite.RendezvousKey{}
+				r.Extra, r.RendezvousKey = invite.Extra{}, roomkey.Rendezvous{}
 				r.Hosts, r.STUN = []netip.AddrPort{netip.MustParseAddrPort("203.0.113.1:40001")}, []netip.AddrPort{netip.MustParseAddrPort("198.51.100.10:7847")}
 			}
 		}

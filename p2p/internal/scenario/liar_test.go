@@ -7,10 +7,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
@@ -91,7 +91,7 @@ func TestAHostCannotLureItsGuestToARelayOfItsOwn(t *testing.T) {
 		// One who joins by a bare code looks on the LAN too.
 		s.Route = func(_ rollback.Player, r *route.Route) { r.Hosts = []netip.AddrPort{lure} }
 	})
-	own, err := relay.NewServer(relay.Config{Rand: m.Net.Rand(), Games: []referee.Game{referee.For(glitch(4))}, Only: []invite.Keys{m.Route().Keys}})
+	own, err := relay.NewServer(relay.Config{Rand: m.Net.Rand(), Games: []referee.Game{referee.For(glitch(4))}, Only: []roomkey.Keys{m.Route().Keys}})
 	m.must(err)
 	m.Net.Add(lure, own)
 	m.host.TellRelay(&protocol.Reseat{})

@@ -47,7 +47,7 @@ func timeRow(name string, value, limit time.Duration, others string) measure.Row
 func meetingRows(seeds int) ([]measure.Row, error) {
 	// A guest stretches the code before it sends anything, and that takes real time.
 	begun := time.Now()
-	invite.Code{}.Keys()
+	invite.Code{}.Watch()
 	stretching := time.Since(begun)
 
 	var joins, punches, gaps []time.Duration

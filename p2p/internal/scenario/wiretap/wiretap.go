@@ -13,11 +13,11 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 const (
@@ -42,9 +42,9 @@ type direction struct {
 }
 
 // New returns a tap for the room that has these keys.
-func New(join, watch invite.Keys) *Tap {
+func New(join, watch roomkey.Keys) *Tap {
 	t := &Tap{secrets: []secure.Secret{protocol.PeerSecret(join)}}
-	for _, keys := range []invite.Keys{join, watch} {
+	for _, keys := range []roomkey.Keys{join, watch} {
 		t.secrets = append(t.secrets, protocol.RelaySecret(keys.Room, keys.Shared), protocol.RelaySecret(keys.Room, [32]byte{}))
 	}
 	return t

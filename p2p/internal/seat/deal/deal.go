@@ -12,9 +12,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 // Peer is what is known of the other player since the last handshake.
@@ -103,7 +103,7 @@ func (m *Meeting) ByeArrived() bool { return m.Idle() || m.PeerLeft() }
 func (m *Meeting) Roster() protocol.Roster { return m.roster }
 
 // OpenRoster is for a host, whose roster starts with the guest's seat free.
-func (m *Meeting) OpenRoster(watch ed25519.PrivateKey, ticket invite.Ticket) {
+func (m *Meeting) OpenRoster(watch ed25519.PrivateKey, ticket roomkey.Ticket) {
 	m.roster = protocol.NewRoster(m.cfg.Keys.Room, m.cfg.SeatKey, watch, ticket)
 }
 

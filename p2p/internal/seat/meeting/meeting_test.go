@@ -10,10 +10,10 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/link"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -31,7 +31,7 @@ type pair struct {
 func newPair() *pair {
 	p := &pair{now: time.Unix(1, 0), random: rand.NewChaCha8([32]byte{})}
 	p.host, p.guest = p.newEnd(rollback.Host), p.newEnd(rollback.Guest)
-	p.host.OpenRoster(secure.NewKey(p.random), invite.Ticket{})
+	p.host.OpenRoster(secure.NewKey(p.random), roomkey.Ticket{})
 	p.run()
 	return p
 }

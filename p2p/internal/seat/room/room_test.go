@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -18,7 +19,7 @@ import (
 )
 
 var (
-	keys      = invite.Code{}.Keys()
+	keys      = roomkey.Of(invite.Code{})
 	relayAddr = netip.MustParseAddrPort("192.0.2.9:1")
 )
 
@@ -72,7 +73,7 @@ func (r rig) visit(addr netip.AddrPort, cfg relayclient.Config, own *relay.Serve
 	cfg.Keys, cfg.Rand, cfg.SeatKey = keys, r.Rand(), secure.NewKey(r.Rand())
 	v := &visitor{Room: New(cfg, own)}
 	if cfg.Role == protocol.Host {
-		v.SetRoster(protocol.NewRoster(keys.Room, cfg.SeatKey, secure.NewKey(r.Rand()), invite.Ticket{}))
+		v.SetRoster(protocol.NewRoster(keys.Room, cfg.SeatKey, secure.NewKey(r.Rand()), roomkey.Ticket{}))
 	}
 	v.node = r.Add(addr, v)
 	return v
@@ -84,7 +85,7 @@ func (r rig) visitRelay(role protocol.Role) *visitor {
 
 func TestARelayInsideTheHostAdmitsBothAndForwards(t *testing.T) {
 	r := newRig(t)
-	host := r.visit(relayAddr, relayclient.Config{Role: protocol.Host}, r.newRelay(relay.Config{Only: []invite.Keys{keys}}))
+	host := r.visit(relayAddr, relayclient.Config{Role: protocol.Host}, r.newRelay(relay.Config{Only: []roomkey.Keys{keys}}))
 	guest := r.visit(netip.MustParseAddrPort("192.0.2.2:1"), relayclient.Config{Role: protocol.Guest, Hosts: []netip.AddrPort{relayAddr}}, nil)
 	r.Run(time.Second)
 	guest.Post(r.Now(), []datagram.Datagram{{Data: []byte("hi")}})
@@ -139,7 +140,7 @@ func TestTheRelayIsSilentWhenItStopsButNotWhenThisProcessDoes(t *testing.T) {
 
 func TestARelayThatKnowsTheCodeCannotPassForASeparateOne(t *testing.T) {
 	r := newRig(t)
-	r.visit(relayAddr, relayclient.Config{Role: protocol.Host}, r.newRelay(relay.Config{Only: []invite.Keys{keys}}))
+	r.visit(relayAddr, relayclient.Config{Role: protocol.Host}, r.newRelay(relay.Config{Only: []roomkey.Keys{keys}}))
 	guest := r.visit(netip.MustParseAddrPort("192.0.2.2:1"), relayclient.Config{Role: protocol.Guest, Hosts: []netip.AddrPort{relayAddr}}, nil)
 	r.Run(time.Second)
 	guest.hear(r.Now(), wire.Marshal(nil, &protocol.Admitted{Referees: true}))

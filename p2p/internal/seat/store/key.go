@@ -15,13 +15,13 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/inuse"
 	"github.com/backtrack-game/backtrack/p2p/internal/job"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Path returns where the key of a seat is kept in dir, or "" if dir is empty.
-func Path(dir string, room invite.RoomID, player rollback.Player) string {
+func Path(dir string, room roomkey.RoomID, player rollback.Player) string {
 	if dir == "" {
 		return ""
 	}

@@ -13,15 +13,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-var someRoom = invite.RoomID{1}
+var someRoom = roomkey.RoomID{1}
 
 var choices = struct{ Choices bool }{}
 
-func openGuestKey(t rapid.TB, dir string, room invite.RoomID) *Key {
+func openGuestKey(t rapid.TB, dir string, room roomkey.RoomID) *Key {
 	t.Helper()
 	key := Open(Path(dir, room, rollback.Guest), choices)
 	if key.Unsaved != nil {
@@ -66,7 +66,7 @@ func TestAKeyGoesOnlyAfterTheCopyThatHoldsTheSeatEndsNormally(t *testing.T) {
 				}
 				key.play()
 			case "other game":
-				openGuestKey(r, dir, invite.RoomID{2}).Close()
+				openGuestKey(r, dir, roomkey.RoomID{2}).Close()
 			case "quit":
 				mayGo = mayGo || key == holder
 				key.Release(Left)
@@ -96,7 +96,7 @@ func TestTheLastCopyRemovesAKeyThatHasServed(t *testing.T) {
 	second.Close()
 	frozen.Close()
 
-	mistaken := openGuestKey(t, dir, invite.RoomID{2})
+	mistaken := openGuestKey(t, dir, roomkey.RoomID{2})
 	mistaken.Release(TurnedAway)
 	mistaken.Close()
 	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
@@ -125,7 +125,7 @@ func TestOnlyOurOwnStaleKeysArePruned(t *testing.T) {
 	playing := openGuestKey(t, dir, someRoom)
 	defer playing.Close()
 	seed, longAgo := strings.Repeat("k", ed25519.SeedSize), time.Now().Add(-2*staleAge)
-	stale, large := Path(dir, invite.RoomID{2}, rollback.Host), Path(dir, invite.RoomID{3}, rollback.Host)
+	stale, large := Path(dir, roomkey.RoomID{2}, rollback.Host), Path(dir, roomkey.RoomID{3}, rollback.Host)
 	renamed := filepath.Join(dir, "final.seat")
 	err := errors.Join(os.WriteFile(stale, []byte(seed), 0o600), os.WriteFile(renamed, []byte(seed), 0o600), os.WriteFile(large, []byte(seed+"and then some"), 0o600))
 	all := []string{stale, large, renamed, playing.file.Name()}

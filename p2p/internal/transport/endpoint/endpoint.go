@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -30,7 +31,7 @@ type Config struct {
 
 	// To is the room, and Keys come from its code.
 	To   invite.Invite
-	Keys invite.Keys
+	Keys roomkey.Keys
 	// Hosts says that the room is this player's own.
 	Hosts bool
 }
@@ -103,7 +104,7 @@ func listen(cfg Config) (*udp.Socket, error) {
 
 func (e *Endpoint) placeOwnRoom(ctx context.Context) (err error) {
 	cfg, r := e.cfg, &e.Route
-	r.WatchKeys = r.Keys.Watch.Keys()
+	r.WatchKeys = roomkey.Of(r.Keys.Watch)
 	r.RelayName, r.RelayKey, r.Internet = strings.TrimSpace(cfg.Relay), invite.NewRelayKey(cfg.RelayKey), cfg.Internet
 	switch {
 	case cfg.Relay != "":
@@ -161,7 +162,7 @@ func (e *Endpoint) PrepareToPunch() {
 		r.Channels = e.channels.List()
 	}
 	if r.Extra = cfg.To.Extra; r.Extra.Given() {
-		r.RendezvousKey = cfg.To.Code.RendezvousKey(r.Extra)
+		r.RendezvousKey = roomkey.RendezvousOf(cfg.To.Code, r.Extra)
 	}
 	r.AwaitMapping = wantsMapping(e.Socket.Addr().Addr(), *r)
 }

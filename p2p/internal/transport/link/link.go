@@ -17,9 +17,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -35,7 +35,7 @@ const (
 
 // Config describes one end of a link.
 type Config struct {
-	Keys    invite.Keys
+	Keys    roomkey.Keys
 	Player  rollback.Player
 	SeatKey ed25519.PrivateKey
 	// Dial makes this end open the handshake.

@@ -11,9 +11,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -96,7 +96,7 @@ func newRig() *rig {
 func (r *rig) start(player rollback.Player, key byte, code [32]byte) {
 	e := &end{}
 	e.Link = New(Config{
-		Keys: invite.Keys{Shared: code}, Player: player, SeatKey: seatKey(key), Dial: player == rollback.Guest, Rand: r.net.Rand(),
+		Keys: roomkey.Keys{Shared: code}, Player: player, SeatKey: seatKey(key), Dial: player == rollback.Guest, Rand: r.net.Rand(),
 	})
 	r.ends[player] = e
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
 const (
@@ -34,7 +34,7 @@ const (
 
 // Config describes a client.
 type Config struct {
-	Keys    invite.Keys
+	Keys    roomkey.Keys
 	Role    protocol.Role
 	SeatKey ed25519.PrivateKey // nil for a watcher
 	Game    string

@@ -8,6 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -17,7 +18,7 @@ import (
 )
 
 var (
-	keys      = invite.Code{}.Keys()
+	keys      = roomkey.Of(invite.Code{})
 	relayAddr = netip.MustParseAddrPort("192.0.2.9:1")
 )
 
@@ -65,7 +66,7 @@ func (r *rig) start(cfg relayclient.Config) *member {
 	cfg.Deliver = func(_ time.Time, message []byte) { m.heard[wire.KindOf(message)]++ }
 	m.Client = relayclient.New(cfg)
 	if cfg.Role == protocol.Host {
-		m.SetRoster(protocol.NewRoster(keys.Room, cfg.SeatKey, secure.NewKey(r.Rand()), invite.Ticket{}))
+		m.SetRoster(protocol.NewRoster(keys.Room, cfg.SeatKey, secure.NewKey(r.Rand()), roomkey.Ticket{}))
 	}
 	m.node = r.Add(netip.AddrPortFrom(netip.MustParseAddr("192.0.2.1"), 1+uint16(cfg.Role)), m)
 	return m
@@ -138,7 +139,7 @@ func TestAClientThatHasLeftSendsNothingMore(t *testing.T) {
 
 func TestAGuestWhoStillHearsAHostThatHasMovedFollowsIt(t *testing.T) {
 	r := newRig(t)
-	inHost, err := relay.NewServer(relay.Config{Rand: r.Rand(), Only: []invite.Keys{keys}})
+	inHost, err := relay.NewServer(relay.Config{Rand: r.Rand(), Only: []roomkey.Keys{keys}})
 	if err != nil {
 		t.Fatal(err)
 	}

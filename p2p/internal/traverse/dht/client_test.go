@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/bencode"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht/dhtsim"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -20,7 +20,7 @@ import (
 const headers = 28
 
 var (
-	keys = rendezvous.NewKeys(invite.RendezvousKey{1})
+	keys = rendezvous.NewKeys(roomkey.Rendezvous{1})
 	poor = dhtsim.Config{Nodes: 160, Silent: 0.4, Nearest: 30 * time.Millisecond, Farthest: 300 * time.Millisecond}
 )
 
@@ -187,7 +187,7 @@ func converse(d time.Duration, lie func(query bencode.Dict, n int) bencode.Dict)
 }
 
 func TestStrangersCannotAimTheClientOrWindItUp(t *testing.T) {
-	forged := dht.NewItem(rendezvous.NewKeys(invite.RendezvousKey{2}).Signing[0], 9, make([]byte, len(rendezvous.Box{})))
+	forged := dht.NewItem(rendezvous.NewKeys(roomkey.Rendezvous{2}).Signing[0], 9, make([]byte, len(rendezvous.Box{})))
 	sent, news := converse(time.Minute, func(query bencode.Dict, n int) bencode.Dict {
 		// Each answer names a node that is closer than any before, and some that are no business of ours.
 		var id dht.ID
@@ -231,7 +231,7 @@ func FuzzAnswers(f *testing.F) {
 func TestABootstrapNodeWithOnlyIPv6IsNotAsked(t *testing.T) {
 	client := dht.New(rand.NewChaCha8([32]byte{}))
 	client.AddBootstrap(netip.MustParseAddrPort("[2001:db8::1]:6881"), netip.MustParseAddrPort("198.18.0.1:6881"))
-	client.Ask(rendezvous.Request{Keys: rendezvous.NewKeys(invite.RendezvousKey{1})})
+	client.Ask(rendezvous.Request{Keys: rendezvous.NewKeys(roomkey.Rendezvous{1})})
 	send, _ := client.Advance(time.Unix(1, 0))
 	if len(send) == 0 || slices.ContainsFunc(send, func(d datagram.Datagram) bool { return d.Remote.Addr().Is6() }) {
 		t.Errorf("it sent %v", send)

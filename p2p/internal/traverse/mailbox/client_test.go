@@ -17,16 +17,16 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox/mailboxsim"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var keys = rendezvous.NewKeys(invite.RendezvousKey{1})
+var keys = rendezvous.NewKeys(roomkey.Rendezvous{1})
 
 // server is the model, behind a real websocket on loopback.
 type server struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -62,7 +63,7 @@ type call struct {
 }
 
 // SetKey opens the way to the channels. A guest who came by a long invite is given the key by the host.
-func (r *Reach) SetKey(key invite.RendezvousKey) {
+func (r *Reach) SetKey(key roomkey.Rendezvous) {
 	if r.desk == nil && len(r.cfg.Channels) > 0 {
 		r.desk = rendezvous.NewDesk(rendezvous.NewKeys(key), r.cfg.Player, r.cfg.Channels, r.cfg.Rand)
 	}

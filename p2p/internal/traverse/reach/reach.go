@@ -13,6 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -25,7 +26,7 @@ const mappingPatience = 3 * time.Second
 
 // Config describes a seat's socket and how its players meet.
 type Config struct {
-	Keys   invite.Keys
+	Keys   roomkey.Keys
 	Player rollback.Player
 	// Local lists the socket's own addresses, and STUN the servers to ask for its public one.
 	Local, STUN []netip.AddrPort

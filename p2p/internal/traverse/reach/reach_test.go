@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -18,7 +19,7 @@ import (
 )
 
 var (
-	keys    = invite.Code{}.Keys()
+	keys    = roomkey.Of(invite.Code{})
 	private = netip.MustParseAddrPort("192.168.1.10:7847")
 	public  = netip.MustParseAddr("203.0.113.1")
 	servers = []netip.AddrPort{netip.MustParseAddrPort("198.51.100.1:1"), netip.MustParseAddrPort("198.51.100.2:1")}

@@ -14,13 +14,14 @@ import (
 	"io"
 	"net/netip"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Keys is all that comes from a game's [invite.RendezvousKey].
+// Keys is all that comes from a game's [roomkey.Rendezvous].
 type Keys struct {
 	// Signing has each player's key on the DHT.
 	Signing [2]ed25519.PrivateKey
@@ -30,7 +31,7 @@ type Keys struct {
 }
 
 // NewKeys derives the keys.
-func NewKeys(secret invite.RendezvousKey) *Keys {
+func NewKeys(secret roomkey.Rendezvous) *Keys {
 	const mailboxBytes = 16
 	derive := func(purpose string, size int) []byte {
 		key, err := hkdf.Expand(sha256.New, secret[:], "backtrack rendezvous "+purpose, size)

@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-var keys = NewKeys(invite.RendezvousKey{1})
+var keys = NewKeys(roomkey.Rendezvous{1})
 
 func random() *rand.ChaCha8 { return rand.NewChaCha8([32]byte{}) }
 
@@ -33,7 +34,7 @@ func TestTheLongestRecordFitsABoxThatOnlyItsKeysOpen(t *testing.T) {
 	if got, ok := keys.Open(box); !ok || !reflect.DeepEqual(got, longest()) {
 		t.Errorf("it opens as %+v", got)
 	}
-	if _, ok := NewKeys(invite.RendezvousKey{2}).Open(box); ok || bytes.Contains(box[:], longest().Addrs[0].Addr().AsSlice()) {
+	if _, ok := NewKeys(roomkey.Rendezvous{2}).Open(box); ok || bytes.Contains(box[:], longest().Addrs[0].Addr().AsSlice()) {
 		t.Error("a stranger can read it")
 	}
 	for i := range box {

@@ -8,11 +8,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Dealer is a [rollback.Game] that wants a third party to choose each match's
-// set-up, such as its map. Without it the host's wish is the set-up.
-type Dealer interface {
-	// Deal turns the host's wish into the set-up that Start takes. The wish
-	// comes from the network; the seed is fresh for each match.
+// dealer is what the public package shows as Dealer.
+type dealer interface {
 	Deal(wish []byte, seed uint64) (setup []byte, err error)
 }
 
@@ -21,7 +18,7 @@ type Dealer interface {
 type Game struct {
 	name    string
 	version uint16
-	dealer  Dealer
+	dealer  dealer
 	rate    traits.Rate
 	large   bool
 	problem error
@@ -38,7 +35,7 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 		return typed[S, I]{head}, err
 	}}
 	g.name, g.version = game.ID()
-	g.dealer, _ = game.(Dealer)
+	g.dealer, _ = game.(dealer)
 	g.rate, g.large = traits.RateOf(game), traits.Large(game)
 	g.problem = traits.Check[S, I](game)
 	return g

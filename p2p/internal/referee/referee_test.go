@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 

@@ -39,6 +39,14 @@ linters:
             - { pkg: github.com/backtrack-game/backtrack/p2p, desc: the rules know nothing of the network }
             - { pkg: github.com/backtrack-game/backtrack/client, desc: client imports sim and not the reverse }
             - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
+        duel:
+          files: ["**/sim/duel/**", "!$test"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/sim/classic, desc: what two sets of rules share is in sim }
+        classic:
+          files: ["**/sim/classic/**"]
+          deny:
+            - { pkg: github.com/backtrack-game/backtrack/sim/duel, desc: what two sets of rules share is in sim }
         p2p:
           files: ["**/p2p/**"]
           deny:
@@ -61,7 +69,7 @@ linters:
           deny:
             - { pkg: github.com/veandco/go-sdl2, desc: only client/window imports SDL }
         deterministic:
-          files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "**/sim/duel/*.go", "**/sim/internal/flat/*.go", "!$test"]
+          files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "**/sim/classic/*.go", "**/sim/duel/*.go", "**/sim/internal/flat/*.go", "!$test"]
           deny:
             - { pkg: time, desc: the simulation has no clock }
             - { pkg: math$, desc: the simulation has no floats }
@@ -88,7 +96,7 @@ linters:
         path: '_test\.go$'
       - linters: [forbidigo]
         text: "simulation: "
-        path-except: '^sim/(fixed/|maze/|internal/flat/|duel/|duel/duelbot/)?[^/]+\.go$'
+        path-except: '^sim/(fixed/|maze/|internal/flat/|classic/|duel/|duel/duelbot/)?[^/]+\.go$'
       - linters: [forbidigo]
         text: "simulation: "
         path: '_test\.go$'

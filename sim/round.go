@@ -1,88 +1,37 @@
 package sim
 
-import "cmp"
+import "github.com/backtrack-game/backtrack/sim/internal/flat"
 
-// stepRound runs the clock of the phase and moves on to the next when it is due.
-func (s *State) stepRound() {
-	s.Timer--
-	knockOut := s.Players[0].HP <= 0 || s.Players[1].HP <= 0
-	fightIsOver := knockOut || s.Timer == 0
-	switch {
-	case s.Phase == Fight && fightIsOver:
-		s.endRound()
-	case s.Timer <= 0:
-		s.nextPhase()
-	}
-	if s.Tick == s.Rules.lastTick() {
-		s.Phase, s.Timer = Over, 0
-	}
-}
+// Phase is the part of a round that a match is in.
+type Phase uint16
 
-// nextPhase follows a countdown or a pause whose time is up.
-func (s *State) nextPhase() {
-	switch {
-	case s.Phase == Countdown:
-		s.Phase, s.Timer = Fight, int32(s.Rules.RoundTicks)
-	case s.decided():
-		s.Phase = Over
-	default:
-		s.startRound(s.Rules.ReadyTicks)
-	}
-}
+// The phases, in order. Inputs count only during the Fight.
+const (
+	Countdown Phase = iota
+	Fight
+	RoundOver
+	Over
+)
 
-func (s *State) startRound(countdownTicks uint16) {
-	s.Round++
-	s.Phase, s.Timer, s.RoundWinner = Countdown, int32(countdownTicks), Undecided
-	clear(s.Bullets[:])
-	for seat := range s.Players {
-		p := &s.Players[seat]
-		pos := s.Centre(s.Grid.Spawns[seat])
-		aim := directionOf(s.Centre(s.Grid.Spawns[1-seat]).Sub(pos))
-		if aim.X != 0 {
-			aim.Y = 0
-		}
-		*p = Player{Pos: pos, Aim: aim, HP: s.Rules.HP, Surplus: p.Surplus + int32(p.HP)}
-	}
-}
+func (p Phase) String() string { return flat.Name(p, "countdown", "fight", "round_over", "over") }
 
-// endRound gives the round to whoever has more HP. A double knock-out is a draw.
-func (s *State) endRound() {
-	s.Phase, s.Timer = RoundOver, int32(s.Rules.PauseTicks)
-	s.RoundWinner = outcomeOf(cmp.Compare(max(s.Players[0].HP, 0), max(s.Players[1].HP, 0)))
-	if seat, ok := s.RoundWinner.Seat(); ok {
-		s.Score[seat]++
-	}
-}
+// Outcome is how a round or a match ended.
+type Outcome uint16
 
-// decided reports whether the round that has ended was the last.
-func (s *State) decided() bool {
-	r := &s.Rules
-	if r.Endless || r.TickLimit > 0 {
-		return false
-	}
-	return max(s.Score[0], s.Score[1]) >= uint32(r.RoundsToWin) || s.Round >= uint32(r.MaxRounds)
-}
+// The outcomes. As people do, their names count players from 1.
+const (
+	Undecided Outcome = iota
+	Player1Won
+	Player2Won
+	Draw
+)
 
-// Winner returns how the match ended, or Undecided until it is [Over]. A level
-// score goes to the player who kept more HP over all the rounds.
-func (s *State) Winner() Outcome {
-	if s.Phase != Over {
-		return Undecided
-	}
-	kept := func(p *Player) int64 { return int64(p.Surplus) + int64(p.HP) }
-	return outcomeOf(cmp.Or(
-		cmp.Compare(s.Score[0], s.Score[1]),
-		cmp.Compare(kept(&s.Players[0]), kept(&s.Players[1])),
-	))
-}
+func (o Outcome) String() string { return flat.Name(o, "undecided", "player1", "player2", "draw") }
 
-// outcomeOf turns the first player's lead into an outcome.
-func outcomeOf(lead int) Outcome {
-	switch {
-	case lead > 0:
-		return Player1Won
-	case lead < 0:
-		return Player2Won
+// Seat returns the winner's index among a state's players, if there is a winner.
+func (o Outcome) Seat() (seat int, ok bool) {
+	if o != Player1Won && o != Player2Won {
+		return 0, false
 	}
-	return Draw
+	return int(o - Player1Won), true
 }

@@ -21,7 +21,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
 func save(tb testing.TB, data []byte) string {
@@ -63,7 +64,7 @@ func TestEachUnreadableInputHasItsOwnMessageAndIsNoDesync(t *testing.T) {
 
 func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 	whole, cut := recording(t).end(100), recording(t).crash(90)
-	wrong := recording(t).spoil(10, sim.Corrupt).playTo(20).notice(16).repair(20).end(100)
+	wrong := recording(t).spoil(10, classic.Corrupt).playTo(20).notice(16).repair(20).end(100)
 	hash := func(tick int) string { return fmt.Sprintf(`"hash":"%016x"`, whole.truth[tick].Hash()) }
 	for _, c := range []struct {
 		result check.Result
@@ -107,13 +108,13 @@ func saveLong(tb testing.TB, minutes int) (path string, ticks int) {
 	file, err := os.Create(path)
 	must(tb, err)
 	state, out := opening(tb), &countedFile{Writer: bufio.NewWriter(file)}
-	w, err := record.NewRecorder(sim.Game{}, record.Options{Create: func(record.Header) (io.WriteCloser, error) { return out, nil }})
+	w, err := record.NewRecorder(classic.Game{}, record.Options{Create: func(record.Header) (io.WriteCloser, error) { return out, nil }})
 	must(tb, err)
 	w.Begin(p2p.Started{}, &state)
-	bots := [2]bot.Bot{bot.NewFighter(bot.Normal, 1), bot.NewFighter(bot.Normal, 2)}
+	bots := [2]classicbot.Bot{classicbot.NewFighter(sim.Normal, 1), classicbot.NewFighter(sim.Normal, 2)}
 	for tick := 1; tick <= ticks; tick++ {
-		inputs := [2]sim.Input{bots[0].Input(&state, 0), bots[1].Input(&state, 1)}
-		sim.Step(&state, inputs)
+		inputs := [2]classic.Input{bots[0].Input(&state, 0), bots[1].Input(&state, 1)}
+		classic.Step(&state, inputs)
 		w.Confirm(rollback.Tick(tick), inputs, &state, state.Hash())
 		for out.writes.Load() < int64(tick/30-100) { // it writes every 30 ticks, and must not fall behind
 			runtime.Gosched()
@@ -172,7 +173,7 @@ func FuzzStory(f *testing.F) {
 				case 0:
 					r.playTo(r.tick() + amount)
 				case 1:
-					r.spoil(r.tick()+1+amount, sim.Corrupt)
+					r.spoil(r.tick()+1+amount, classic.Corrupt)
 				case 2:
 					r.notice(max(r.tick()-amount, 0))
 				case 3:

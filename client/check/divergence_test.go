@@ -12,14 +12,14 @@ import (
 	"github.com/backtrack-game/backtrack/client/check"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
 func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
 	for _, tick := range []int32{1, 600, 1234} {
 		a := recording(t).playTo(tick + 12).notice(tick + 6).repair(tick + 12).end(1500)
-		b := recording(t).spoil(tick, sim.Corrupt).playTo(tick + 15).notice(tick + 6).repair(tick + 10).end(1500)
+		b := recording(t).spoil(tick, classic.Corrupt).playTo(tick + 15).notice(tick + 6).repair(tick + 10).end(1500)
 		hp := a.truth[tick].Players[1].HP
 		line := func(a, b int16, blame string) string {
 			return fmt.Sprintf("\ntick %d: players[1].hp  a=%d  b=%d  (%s)\n", tick, a, b, blame)
@@ -34,13 +34,13 @@ func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
 }
 
 func TestADivergenceThatHealsByItselfIsStillFound(t *testing.T) {
-	blip := func(s *sim.State) { s.Players[0].Action = sim.KnockedOut }
+	blip := func(s *classic.State) { s.Players[0].Action = classic.KnockedOut }
 	r := recording(t).spoil(300, blip).playTo(310).notice(304).end(400)
 	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 300: players[0].action  a=knocked_out  b=")
 }
 
 func TestEvidenceThatCouldNotBeSteppedIsStillShown(t *testing.T) {
-	teleport := func(s *sim.State) { s.Players[0].Pos.X = fixed.FromInt(500) + fixed.One/4 }
+	teleport := func(s *classic.State) { s.Players[0].Pos.X = fixed.FromInt(500) + fixed.One/4 }
 	r := recording(t).spoil(50, teleport).playTo(60).notice(56).repair(60).end(100)
 	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 50: players[0].pos.x  a=500.25  b=-9.5")
 }
@@ -48,7 +48,7 @@ func TestEvidenceThatCouldNotBeSteppedIsStillShown(t *testing.T) {
 func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
 	r := recording(t).playTo(30)
 	broken := r.truth[30]
-	broken.Bullets[0] = sim.Bullet{Life: 9, Owner: 200}
+	broken.Bullets[0] = classic.Bullet{Life: 9, Owner: 200}
 	r.adopt(broken).end(30)
 	wantReport(t, check.Verify(r.source()), check.Unreadable, "the game refuses its state of tick 30")
 	if err := check.Trace(io.Discard, r.source(), 0, 100); !errors.Is(err, record.ErrDamaged) {
@@ -57,22 +57,22 @@ func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
 }
 
 func TestWithoutEvidenceTheNextKeyframeNamesTheField(t *testing.T) {
-	spoiled := func() *recorder { return recording(t).spoil(100, sim.Corrupt) }
+	spoiled := func() *recorder { return recording(t).spoil(100, classic.Corrupt) }
 	wantReport(t, check.Verify(spoiled().crash(590).source()), check.Diverged, "tick 100: the hash differs, and no full state")
 	wantReport(t, check.Verify(spoiled().end(700).source()), check.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
 }
 
 func TestBothSidesCanBeWrong(t *testing.T) {
-	wrong := func(fault func(*sim.State)) *recorder {
+	wrong := func(fault func(*classic.State)) *recorder {
 		return recording(t).spoil(20, fault).playTo(30).notice(24).repair(30).end(60)
 	}
-	a, b := wrong(sim.Corrupt), wrong(func(s *sim.State) { s.Players[1].HP = 7 })
+	a, b := wrong(classic.Corrupt), wrong(func(s *classic.State) { s.Players[1].HP = 7 })
 	wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, "hp  a=99  b=7  (inputs equal; both are wrong)")
 	wantReport(t, check.Compare(a.source(), a.source()), check.Diverged, "hp  a=99  b=100  (both files are wrong;")
 }
 
 func TestAFileIsNotQuotedForATickThatItLacks(t *testing.T) {
-	short, wrong := recording(t).end(150), recording(t).spoil(300, sim.Corrupt).playTo(310).notice(304).repair(310).end(400)
+	short, wrong := recording(t).end(150), recording(t).spoil(300, classic.Corrupt).playTo(310).notice(304).repair(310).end(400)
 	wantReport(t, check.Compare(short.source(), wrong.source()), check.Diverged, "(a is a fresh simulation; b is wrong)")
 	wantReport(t, check.Compare(wrong.source(), short.source()), check.Diverged, "(b is a fresh simulation; a is wrong)")
 }
@@ -80,7 +80,7 @@ func TestAFileIsNotQuotedForATickThatItLacks(t *testing.T) {
 func TestAWrongSnapshotIsFound(t *testing.T) {
 	r := recording(t).playTo(30).notice(24)
 	snapshot := r.truth[30]
-	sim.Corrupt(&snapshot)
+	classic.Corrupt(&snapshot)
 	wantReport(t, check.Verify(r.adopt(snapshot).end(60).source()), check.Diverged, "tick 30: players[1].hp  a=99  b=100",
 		"a took a wrong state in a repair", "this build agrees with a's")
 }
@@ -89,7 +89,7 @@ func TestEachOfSeveralDesyncsIsListedOnce(t *testing.T) {
 	play := func(r *recorder) *recorder {
 		return r.playTo(310).notice(304).repair(310).playTo(340).notice(336).repair(338).end(400)
 	}
-	a, b := play(recording(t).spoil(300, sim.Corrupt)), play(recording(t).spoil(330, sim.Corrupt))
+	a, b := play(recording(t).spoil(300, classic.Corrupt)), play(recording(t).spoil(330, classic.Corrupt))
 	type found struct {
 		Tick  rollback.Tick
 		Cause record.Cause
@@ -158,16 +158,16 @@ func TestStoredPairsCompare(t *testing.T) {
 }
 
 func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {
-	press := func(in sim.Input) *recorder {
+	press := func(in classic.Input) *recorder {
 		r := recording(t)
-		r.meddle = func(tick int32, inputs *[2]sim.Input) {
+		r.meddle = func(tick int32, inputs *[2]classic.Input) {
 			if tick == 200 {
 				inputs[1] = in
 			}
 		}
 		return r.end(300)
 	}
-	result := check.Compare(press(sim.Left).source(), press(sim.Up|sim.Lock).source())
+	result := check.Compare(press(classic.Left).source(), press(classic.Up|classic.Lock).source())
 	wantReport(t, result, check.Diverged, "tick 200: inputs[1]  a=left  b=up+lock  (inputs differ)", "players[1].vel.y")
 	if slices.Contains(result.Divergences[0].Wrong[:], true) {
 		t.Error("a side was called wrong")
@@ -180,6 +180,6 @@ func TestARecordingFromASnapshotIsComparedWhereItOverlaps(t *testing.T) {
 	wantReport(t, check.Compare(whole.source(), rejoined.source()), check.Same, "ticks 500 to 900")
 	wantReport(t, check.Compare(recording(t).end(100).source(), rejoined.source()), check.Same, "no tick in common")
 
-	misled := newRecorder(t).spoil(500, sim.Corrupt).playTo(500).begin(1).end(900)
+	misled := newRecorder(t).spoil(500, classic.Corrupt).playTo(500).begin(1).end(900)
 	wantReport(t, check.Compare(whole.source(), misled.source()), check.Diverged, "tick 500: players[1].hp", "start from states that disagree")
 }

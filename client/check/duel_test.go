@@ -15,7 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -61,7 +61,7 @@ func recordDuel(t *testing.T, rules duel.Rules, players [2]duelbot.Bot) (files [
 func shortDuel(t *testing.T) [2][]byte {
 	rules := duel.DefaultRules()
 	rules.TickLimit = 700
-	return recordDuel(t, rules, [2]duelbot.Bot{duelbot.NewFighter(bot.Hard, 1), duelbot.NewFighter(bot.Hard, 2)})
+	return recordDuel(t, rules, [2]duelbot.Bot{duelbot.NewFighter(sim.Hard, 1), duelbot.NewFighter(sim.Hard, 2)})
 }
 
 func sourceOf(file []byte) check.Source {
@@ -94,10 +94,10 @@ func TestADuelThatCannotBeReadIsNoDesync(t *testing.T) {
 	sound := shortDuel(t)[0]
 	damaged := slices.Clone(sound)
 	damaged[len(damaged)-100]++
-	classic := recording(t).end(10)
+	ofClassic := recording(t).end(10)
 	wantReport(t, check.Verify(sourceOf(damaged)), check.Unreadable, "side.btrec: the recording is damaged")
 	wantReport(t, check.Verify(sourceOf(sound[:len(sound)-100])), check.Same, "cut short")
-	wantReport(t, check.Compare(classic.source(), sourceOf(sound)), check.Unreadable, "two different matches")
+	wantReport(t, check.Compare(ofClassic.source(), sourceOf(sound)), check.Unreadable, "two different matches")
 	wantReport(t, check.Compare(sourceOf(sound), sourceOf(nil)), check.Unreadable, "the file is empty")
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -34,5 +34,5 @@ func (game) NameInput(s *modes.State, input modes.Input) string {
 	if s.IsDuel {
 		return duel.Input(input).String()
 	}
-	return sim.Input(input).String()
+	return classic.Input(input).String()
 }

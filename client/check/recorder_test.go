@@ -9,8 +9,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
 // recorder is one side of a match, recording as the netcode would. All
@@ -18,22 +18,22 @@ import (
 type recorder struct {
 	tb      testing.TB
 	written memoryFile
-	writer  *record.Recorder[sim.State, sim.Input]
-	bots    [2]bot.Bot
-	inputs  [][2]sim.Input // by tick
-	truth   []sim.State    // by tick
-	own     []sim.State    // by tick
+	writer  *record.Recorder[classic.State, classic.Input]
+	bots    [2]classicbot.Bot
+	inputs  [][2]classic.Input // by tick
+	truth   []classic.State    // by tick
+	own     []classic.State    // by tick
 
 	// meddle, if set, may change the inputs that lead to a tick.
-	meddle func(tick int32, inputs *[2]sim.Input)
-	faults map[int32]func(*sim.State)
+	meddle func(tick int32, inputs *[2]classic.Input)
+	faults map[int32]func(*classic.State)
 }
 
-func opening(tb testing.TB) sim.State {
+func opening(tb testing.TB) classic.State {
 	tb.Helper()
-	rules := sim.DefaultRules(sim.Ricochet)
+	rules := classic.DefaultRules(classic.Ricochet)
 	rules.Endless = true
-	s, err := sim.Game{}.Open(sim.Wish{Rules: rules}, 1)
+	s, err := classic.Game{}.Open(classic.Wish{Rules: rules}, 1)
 	must(tb, err)
 	return s
 }
@@ -41,8 +41,8 @@ func opening(tb testing.TB) sim.State {
 func newRecorder(tb testing.TB) *recorder {
 	start := opening(tb)
 	return &recorder{
-		tb: tb, bots: [2]bot.Bot{bot.NewRandom(1), bot.NewRandom(2)},
-		truth: []sim.State{start}, own: []sim.State{start}, faults: map[int32]func(*sim.State){},
+		tb: tb, bots: [2]classicbot.Bot{classicbot.NewRandom(1), classicbot.NewRandom(2)},
+		truth: []classic.State{start}, own: []classic.State{start}, faults: map[int32]func(*classic.State){},
 	}
 }
 
@@ -54,14 +54,14 @@ func (r *recorder) tick() int32 { return int32(len(r.own) - 1) }
 func (r *recorder) begin(matchID uint64) *recorder {
 	var err error
 	create := func(record.Header) (io.WriteCloser, error) { return &r.written, nil }
-	r.writer, err = record.NewRecorder(sim.Game{}, record.Options{Create: create, Name: "Ada", Program: "1.0"})
+	r.writer, err = record.NewRecorder(classic.Game{}, record.Options{Create: create, Name: "Ada", Program: "1.0"})
 	must(r.tb, err)
 	r.writer.Begin(p2p.Started{ID: matchID, Tick: rollback.Tick(r.tick()), PeerName: "Bo"}, &r.own[r.tick()])
 	return r
 }
 
 // spoil makes tick the first wrong one.
-func (r *recorder) spoil(tick int32, fault func(*sim.State)) *recorder {
+func (r *recorder) spoil(tick int32, fault func(*classic.State)) *recorder {
 	r.faults[tick] = fault
 	return r
 }
@@ -69,15 +69,15 @@ func (r *recorder) spoil(tick int32, fault func(*sim.State)) *recorder {
 func (r *recorder) playTo(last int32) *recorder {
 	for tick := r.tick(); tick < last; tick++ {
 		if int(tick) == len(r.inputs) {
-			r.inputs = append(r.inputs, [2]sim.Input{r.bots[0].Input(nil, 0), r.bots[1].Input(nil, 1)})
+			r.inputs = append(r.inputs, [2]classic.Input{r.bots[0].Input(nil, 0), r.bots[1].Input(nil, 1)})
 			r.truth = append(r.truth, r.truth[tick])
-			sim.Step(&r.truth[tick+1], r.inputs[tick])
+			classic.Step(&r.truth[tick+1], r.inputs[tick])
 		}
 		state, inputs := r.own[tick], r.inputs[tick]
 		if r.meddle != nil {
 			r.meddle(tick+1, &inputs)
 		}
-		sim.Step(&state, inputs)
+		classic.Step(&state, inputs)
 		if fault := r.faults[tick+1]; fault != nil {
 			fault(&state)
 			delete(r.faults, tick+1)
@@ -98,7 +98,7 @@ func (r *recorder) notice(tick int32) *recorder {
 // repair takes the true state at tick, from a snapshot two ticks before it.
 func (r *recorder) repair(tick int32) *recorder { return r.adopt(r.truth[tick]) }
 
-func (r *recorder) adopt(state sim.State) *recorder {
+func (r *recorder) adopt(state classic.State) *recorder {
 	r.own = append(r.own[:state.Tick], state)
 	tick := rollback.Tick(state.Tick)
 	r.writer.Resync(p2p.Resync{Tick: max(0, tick-2), Confirmed: tick, Source: p2p.FromRelay, Wrong: []p2p.Party{p2p.GuestParty}}, &state)

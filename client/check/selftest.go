@@ -15,7 +15,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -99,7 +98,7 @@ func (t *trial) run(progress func(float64)) (_ SelfTestResult, err error) {
 }
 
 func (t *trial) playAlone() (err error) {
-	a, b := match.Fighter(bot.Hard, t.seed), match.Fighter(bot.Hard, t.seed+1)
+	a, b := match.Fighter(sim.Hard, t.seed), match.Fighter(sim.Hard, t.seed+1)
 	t.Hash, err = rollback.SyncTest(t.game, t.setup, int(t.Ticks), selfTestDepth, func(s *modes.State) [2]modes.Input {
 		if tickOf(s)%sim.TicksPerSecond == 0 {
 			t.progress(syncTestShare * float64(tickOf(s)) / float64(t.Ticks))

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/client/check"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 func trace(t *testing.T, r *recorder, first, last int32) []string {
@@ -48,7 +48,7 @@ func TestATraceHasOneLinePerEntityPerTick(t *testing.T) {
 
 func TestTwoSidesTracesDifferOnlyWhereTheSidesDid(t *testing.T) {
 	a := trace(t, recording(t).playTo(310).notice(304).repair(310).end(900), 298, 301)
-	b := trace(t, recording(t).spoil(300, sim.Corrupt).playTo(310).notice(304).repair(310).end(900), 298, 301)
+	b := trace(t, recording(t).spoil(300, classic.Corrupt).playTo(310).notice(304).repair(310).end(900), 298, 301)
 	var differing []string
 	for i := range a {
 		if a[i] != b[i] {

@@ -13,12 +13,13 @@ import (
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 	var stdout bytes.Buffer
 	c := New(&stdout, io.Discard, true)
-	status := &match.OnlineStatus{Frame: match.Frame{ConfirmedWorld: model.OfClassic(&sim.State{Seed: 9}), Names: [2]string{"Ann", "Bo"}}}
+	status := &match.OnlineStatus{Frame: match.Frame{ConfirmedWorld: model.OfClassic(&classic.State{Seed: 9}), Names: [2]string{"Ann", "Bo"}}}
 	for _, event := range []p2p.Event{
 		p2p.Hosting{Code: "C", Invite: "I", Watch: "W", Reach: p2p.ReachLAN},
 		p2p.Reply{Code: "R"},
@@ -54,7 +55,7 @@ func TestEventsKeepTheNamesThatScriptsRelyOn(t *testing.T) {
 
 func TestAWinOnALevelScoreIsExplained(t *testing.T) {
 	var stdout bytes.Buffer
-	c, final := New(&stdout, io.Discard, false), &sim.State{Phase: sim.Over}
+	c, final := New(&stdout, io.Discard, false), &classic.State{Phase: sim.Over}
 	final.Players[1].HP = 10
 	c.Summary(match.Summary{FinalWorld: model.OfClassic(final), Names: [2]string{"Ann", "Bo"}})
 	if c.Close(); !strings.HasPrefix(stdout.String(), "Bo wins on HP kept: 0-0") {

@@ -16,7 +16,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -88,7 +87,7 @@ func StartDemo(plan Plan, network DemoNetwork, person Pilot) (*Demo, error) {
 
 	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}, lines: demoLines(network.Line)}
 	for seat, pilot := range [...]Pilot{
-		&understudy{person: person, bot: Fighter(bot.Normal, rand.Uint64())}, Fighter(bot.Normal, rand.Uint64()),
+		&understudy{person: person, bot: Fighter(sim.Normal, rand.Uint64())}, Fighter(sim.Normal, rand.Uint64()),
 	} {
 		config.Player = Player{Pilot: pilot, Person: seat == 0}
 		d.followers[seat] = newFollower(config, rollback.Player(seat))

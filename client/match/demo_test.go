@@ -5,12 +5,12 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
-type holding sim.Input
+type holding classic.Input
 
-func (h holding) Input(*sim.State, int) sim.Input { return sim.Input(h) }
+func (h holding) Input(*classic.State, int) classic.Input { return classic.Input(h) }
 
 func startDemo(t *testing.T, person holding) *Demo {
 	t.Helper()
@@ -52,7 +52,7 @@ func TestTheMomentShownNeverGoesBackEvenInAStall(t *testing.T) {
 		t.Skip("it plays for long, and a shorter test has the demo's goroutines")
 	}
 	synctest.Test(t, func(t *testing.T) {
-		d := startDemo(t, holding(sim.Fire))
+		d := startDemo(t, holding(classic.Fire))
 		wait(2 * time.Second)
 		d.Adjust(MaxDemoRTT, MaxDemoLoss)
 		var last float64

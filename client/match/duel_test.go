@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // playDuel plays a duel of a number of ticks between two bots, and returns its last frame.
@@ -16,7 +16,7 @@ func playDuel(t *testing.T, ticks int32, recording Recording) (*Frame, []string)
 	var warned warnings
 	m, err := StartOffline(OfflineConfig{
 		Terms:     Plan{TickLimit: ticks}.Terms(),
-		Players:   [2]Player{{Name: "Ann", Pilot: Fighter(bot.Easy, 1)}, {Name: "Bo", Pilot: Random(2)}},
+		Players:   [2]Player{{Name: "Ann", Pilot: Fighter(sim.Easy, 1)}, {Name: "Bo", Pilot: Random(2)}},
 		Recording: recording, Warn: warned.add,
 	})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -33,7 +33,7 @@ func startBots(t *testing.T, ticks int32, recording Recording) (*Offline, *warni
 	var warned warnings
 	m, err := StartOffline(OfflineConfig{
 		Terms:     Plan{Mode: Classic, TickLimit: ticks}.Terms(),
-		Players:   [2]Player{{Name: "Ann\x1b", Pilot: Random(1)}, {Pilot: Fighter(bot.Hard, 2)}},
+		Players:   [2]Player{{Name: "Ann\x1b", Pilot: Random(1)}, {Pilot: Fighter(sim.Hard, 2)}},
 		Recording: recording,
 		Warn:      warned.add,
 	})

@@ -3,7 +3,8 @@ package match
 import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p/plain"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
 
@@ -15,13 +16,13 @@ type Pilot = model.Pilot
 type Bots = model.Specialists
 
 // Fighter returns the bots that play to win.
-func Fighter(strength bot.Strength, seed uint64) Pilot {
-	return Bots{Classic: bot.NewFighter(strength, seed), Duel: duelbot.NewFighter(strength, seed)}
+func Fighter(strength sim.Strength, seed uint64) Pilot {
+	return Bots{Classic: classicbot.NewFighter(strength, seed), Duel: duelbot.NewFighter(strength, seed)}
 }
 
 // Random returns the bots that press buttons blindly.
 func Random(seed uint64) Pilot {
-	return Bots{Classic: bot.NewRandom(seed), Duel: duelbot.NewRandom(seed)}
+	return Bots{Classic: classicbot.NewRandom(seed), Duel: duelbot.NewRandom(seed)}
 }
 
 // A Player is whoever takes a seat at this machine.

@@ -13,7 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -112,7 +112,7 @@ func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
 		t.Skip("it simulates minutes, which is slow under the race detector")
 	}
 	t.Parallel()
-	config, dir := person("Ann", Fighter(bot.Hard, 1)), t.TempDir()
+	config, dir := person("Ann", Fighter(sim.Hard, 1)), t.TempDir()
 	config.Terms, config.Recording = Plan{FirstTo: 1}.Terms(), Recording{Dir: dir}
 	p := throwParty(t, config)
 	ann, bo := p.host, p.join(person("Bo", idle{}))
@@ -172,7 +172,7 @@ func (h *heard) Event(event p2p.Event, _ *OnlineStatus) { h.events = append(h.ev
 
 func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 	t.Parallel()
-	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(bot.Hard, 1)}, Terms: Plan{FirstTo: 1}.Terms()})
+	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(sim.Hard, 1)}, Terms: Plan{FirstTo: 1}.Terms()})
 	var told heard
 	config := person("Bo", idle{})
 	config.Observer = &told

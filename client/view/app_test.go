@@ -10,16 +10,16 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 	const seconds = 10
-	wish := sim.Wish{Rules: sim.DefaultRules(sim.Ricochet), Seed: new(uint64(7))}
+	wish := classic.Wish{Rules: classic.DefaultRules(classic.Ricochet), Seed: new(uint64(7))}
 	wish.Rules.CountdownTicks = 1
 	bots := func() [2]match.Player {
-		return [2]match.Player{{Pilot: match.Fighter(bot.Hard, 1), Person: true}, {Pilot: match.Random(2)}}
+		return [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1), Person: true}, {Pilot: match.Random(2)}}
 	}
 	state, err := modes.Game{}.Open(match.Terms{Classic: &wish}, 0)
 	if err != nil {
@@ -68,7 +68,7 @@ func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t)
 		p.window.size, p.showHUD = image.Pt(1280, 720), true
-		bots := [2]match.Player{{Pilot: match.Fighter(bot.Hard, 1), Person: true}, {Pilot: match.Fighter(bot.Hard, 2)}}
+		bots := [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1), Person: true}, {Pilot: match.Fighter(sim.Hard, 2)}}
 		if err := p.showOffline(match.Plan{Seed: new(uint64(3))}.Terms(), bots); err != nil {
 			t.Fatal(err)
 		}

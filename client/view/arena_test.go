@@ -6,10 +6,11 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
-	fight := &sim.State{Round: 1, Phase: sim.Fight, Timer: 5, Rules: sim.DefaultRules(sim.Classic)}
+	fight := &classic.State{Round: 1, Phase: sim.Fight, Timer: 5, Rules: classic.DefaultRules(classic.Classic)}
 	won := new(*fight)
 	won.Phase, won.RoundWinner, won.Score = sim.RoundOver, sim.Player2Won, [2]uint32{0, 1}
 	frame := match.FrameOf(model.History{model.OfClassic(won)}, model.OfClassic(fight))

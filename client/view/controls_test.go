@@ -10,7 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/client/settings"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -24,10 +24,10 @@ func steering(events ...device.Event) *controls {
 	return &c
 }
 
-func wantTicks(t *testing.T, c match.Pilot, inputs ...sim.Input) {
+func wantTicks(t *testing.T, c match.Pilot, inputs ...classic.Input) {
 	t.Helper()
 	for tick, want := range inputs {
-		if got := sim.Input(c.Input(new(modes.State), 0)); got != want {
+		if got := classic.Input(c.Input(new(modes.State), 0)); got != want {
 			t.Errorf("tick %d gets %v, want %v", tick, got, want)
 		}
 	}
@@ -35,18 +35,18 @@ func wantTicks(t *testing.T, c match.Pilot, inputs ...sim.Input) {
 
 func TestATapBetweenTwoTicksOrDuringAStallIsSeenOnce(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace})
-	wantTicks(t, c.alone(), sim.Fire, 0, 0)
+	wantTicks(t, c.alone(), classic.Fire, 0, 0)
 }
 
 // A shrinking delay leaves two ticks between one reading and the next, which is time for a finger to come up and go down.
 func TestASecondTapBeforeTheNextTickIsNotMergedWithTheFirst(t *testing.T) {
 	down, up := device.KeyEvent{Key: device.KeySpace, Down: true}, device.KeyEvent{Key: device.KeySpace}
 	c := steering(down)
-	wantTicks(t, c.alone(), sim.Fire)
+	wantTicks(t, c.alone(), classic.Fire)
 	for _, event := range []device.Event{up, down, up} {
 		c.handle(event)
 	}
-	wantTicks(t, c.alone(), 0, sim.Fire, 0)
+	wantTicks(t, c.alone(), 0, classic.Fire, 0)
 }
 
 func TestATapFiresExactlyOneShot(t *testing.T) {
@@ -66,7 +66,7 @@ func TestATapFiresExactlyOneShot(t *testing.T) {
 
 func TestInputGoesNeutralWhenFocusIsLostOrAMenuOpens(t *testing.T) {
 	c := steering(device.KeyEvent{Key: device.KeyD, Down: true})
-	wantTicks(t, c.alone(), sim.Right, sim.Right)
+	wantTicks(t, c.alone(), classic.Right, classic.Right)
 	c.handle(device.FocusEvent{})
 	wantTicks(t, c.alone(), 0)
 
@@ -87,19 +87,19 @@ func TestWhatIsHeldAsAMenuClosesSteersButDoesNotFire(t *testing.T) {
 		p.tap(device.KeyD)
 		wantTicks(t, p.Pilot(), 0)
 		p.handle(device.ButtonEvent{Button: device.PadSouth, Down: true}) // Resume
-		wantTicks(t, p.Pilot(), sim.Left|sim.Lock, sim.Left|sim.Lock)
+		wantTicks(t, p.Pilot(), classic.Left|classic.Lock, classic.Left|classic.Lock)
 	})
 }
 
 func TestAnUnpluggedPadGoesNeutralAndWorksWhenItReturns(t *testing.T) {
 	lean := device.ButtonEvent{Button: device.PadLeft, Down: true}
 	c := steering(lean)
-	wantTicks(t, c.alone(), sim.Left, sim.Left)
+	wantTicks(t, c.alone(), classic.Left, classic.Left)
 	c.handle(device.PadEvent{})
 	wantTicks(t, c.alone(), 0)
 	c.handle(device.PadEvent{Plugged: true})
 	c.handle(lean)
-	wantTicks(t, c.alone(), sim.Left)
+	wantTicks(t, c.alone(), classic.Left)
 }
 
 func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
@@ -107,8 +107,8 @@ func TestTwoPlayersEachHaveTheirOwnKeysAndPad(t *testing.T) {
 		device.KeyEvent{Key: device.KeyW, Down: true}, device.ButtonEvent{Pad: 0, Button: device.PadWest, Down: true},
 		device.KeyEvent{Key: device.KeyLeft, Down: true}, device.ButtonEvent{Pad: 1, Button: device.PadSouth, Down: true},
 	)
-	wantTicks(t, c.set(0), sim.Up|sim.Lock)
-	wantTicks(t, c.set(1), sim.Left|sim.Fire)
+	wantTicks(t, c.set(0), classic.Up|classic.Lock)
+	wantTicks(t, c.set(1), classic.Left|classic.Fire)
 }
 
 func TestHintsAreLabelledByLayout(t *testing.T) {

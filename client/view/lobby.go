@@ -9,7 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // A lobby is where a host waits for a guest, with a bot to pass the time.
@@ -147,7 +147,7 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 func (l *lobby) startPractice(a *App, plan match.Plan) {
 	var err error
 	plan.Practice, plan.TickLimit = true, 0
-	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: plan.Terms(), Players: a.againstBot(bot.Easy)})
+	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: plan.Terms(), Players: a.againstBot(sim.Easy)})
 	l.arena = arena{}
 	a.report(err)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // menuScreen is the first screen. Two bots duel beside it, to show the game.
@@ -83,7 +83,7 @@ func startDuel() (*match.Offline, error) {
 	terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.ReadyTicks = 1, 1
 	config := match.OfflineConfig{Terms: terms}
 	for seat := range config.Players {
-		config.Players[seat].Pilot = match.Fighter(bot.Hard, rand.Uint64())
+		config.Players[seat].Pilot = match.Fighter(sim.Hard, rand.Uint64())
 	}
 	return match.StartOffline(config)
 }

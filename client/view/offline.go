@@ -7,7 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // offlineScreen is a match against a bot, or between two people at this machine.
@@ -19,7 +19,7 @@ type offlineScreen struct {
 }
 
 // PlayBot starts a match against a bot.
-func (a *App) PlayBot(terms match.Terms, strength bot.Strength) error {
+func (a *App) PlayBot(terms match.Terms, strength sim.Strength) error {
 	return a.showOffline(terms, a.againstBot(strength))
 }
 
@@ -31,7 +31,7 @@ func (a *App) PlayTwo(terms match.Terms) error {
 	})
 }
 
-func (a *App) againstBot(strength bot.Strength) [2]match.Player {
+func (a *App) againstBot(strength sim.Strength) [2]match.Player {
 	return [2]match.Player{
 		a.person(),
 		{Name: sentence(strength.String()) + " bot", Pilot: match.Fighter(strength, rand.Uint64())},

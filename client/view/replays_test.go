@@ -13,7 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/draw"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // replayFolder holds one recorded match.
@@ -121,7 +121,7 @@ func TestTheListSaysWhatAMatchWasAndWhetherItFinished(t *testing.T) {
 			dir := t.TempDir()
 			m, err := match.StartOffline(match.OfflineConfig{
 				Terms: match.Plan{OneHit: true}.Terms(), Recording: match.Recording{Dir: dir},
-				Players: [2]match.Player{{Pilot: match.Fighter(bot.Hard, 1)}, {Pilot: match.Random(2)}},
+				Players: [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1)}, {Pilot: match.Random(2)}},
 			})
 			if err != nil {
 				t.Fatal(err)

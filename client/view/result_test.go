@@ -12,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -25,7 +24,7 @@ func (p *player) startOneRound(mode match.Mode) *offlineScreen {
 	} else {
 		terms.Classic.Rules.RoundsToWin, terms.Classic.Rules.HP = 1, terms.Classic.Rules.Damage
 	}
-	players := [2]match.Player{{Name: "Ann", Pilot: match.Bots{}, Person: true}, {Name: "Bo", Pilot: match.Fighter(bot.Hard, 1)}}
+	players := [2]match.Player{{Name: "Ann", Pilot: match.Bots{}, Person: true}, {Name: "Bo", Pilot: match.Fighter(sim.Hard, 1)}}
 	if err := p.showOffline(terms, players); err != nil {
 		p.t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/theme"
 	"github.com/backtrack-game/backtrack/client/internal/ui"
 	"github.com/backtrack-game/backtrack/client/match"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 )
 
 // opponent is who the second player of an offline match is.
@@ -20,11 +20,11 @@ const (
 type setupScreen struct {
 	focus    ui.Focus
 	opponent opponent
-	strength bot.Strength
+	strength sim.Strength
 	choice   matchChoice
 }
 
-func newSetup(o opponent) screen { return &setupScreen{opponent: o, strength: bot.Normal} }
+func newSetup(o opponent) screen { return &setupScreen{opponent: o, strength: sim.Normal} }
 
 func (s *setupScreen) run(a *App) {
 	u, title := &a.ui, "Play a bot"
@@ -36,7 +36,7 @@ func (s *setupScreen) run(a *App) {
 	start := u.Button(ui.Row(&column), "Start", "")
 	if s.opponent == againstBot {
 		step := u.Choice(ui.Row(&column), "Bot", sentence(s.strength.String()))
-		s.strength = ui.Cycle(s.strength, step, int(bot.Hard)+1)
+		s.strength = ui.Cycle(s.strength, step, int(sim.Hard)+1)
 	}
 	s.choice.run(a, &column, picture)
 	u.Paragraph(modeOf(s.choice.plan).note, column.Inset(4, 6), theme.Body)

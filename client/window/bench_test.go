@@ -17,7 +17,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/client/view"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 )
 
 // A stopwatch is a window that times each frame, from the last look at the
@@ -121,7 +120,7 @@ func showDuel(b *testing.B, app *view.App) {
 func showBotsOnline(b *testing.B, app *view.App, terms match.Terms) {
 	config := match.OnlineConfig{Terms: terms}
 	config.Bind = netip.MustParseAddr("127.0.0.1")
-	config.Player = match.Player{Pilot: match.Fighter(bot.Hard, 1), Person: true}
+	config.Player = match.Player{Pilot: match.Fighter(sim.Hard, 1), Person: true}
 	host := match.Host(config)
 	await := func(ready func(*match.OnlineStatus) bool) {
 		for ; !ready(host.Status()); time.Sleep(time.Millisecond) {
@@ -131,7 +130,7 @@ func showBotsOnline(b *testing.B, app *view.App, terms match.Terms) {
 		}
 	}
 	await(func(s *match.OnlineStatus) bool { return s.Room != nil })
-	config.Player.Pilot = match.Fighter(bot.Hard, 2)
+	config.Player.Pilot = match.Fighter(sim.Hard, 2)
 	b.Cleanup(match.Join(host.Status().Room.Invite, config).Close)
 	await((*match.OnlineStatus).Started)
 	app.ShowOnline(host)

@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 )
@@ -69,7 +70,7 @@ func duelRollbacks(tb testing.TB) *rollbacks[duel.State, duel.Input] {
 	wish.Rules.Endless, wish.Rules.CooldownTicks, wish.Rules.RegainTicks = true, 10, 1
 	s, err := game.Open(wish, 1)
 	must(tb, err)
-	bots := [2]duelbot.Bot{duelbot.NewFighter(bot.Normal, 1), duelbot.NewFighter(bot.Normal, 2)}
+	bots := [2]duelbot.Bot{duelbot.NewFighter(sim.Normal, 1), duelbot.NewFighter(sim.Normal, 2)}
 	play := func(s *duel.State, seat int) duel.Input { return bots[seat].Input(s, seat) | duel.Fire }
 	return sample(game, s, play, func(s *duel.State) bool {
 		flying := slices.DeleteFunc(slices.Clone(s.Bullets[:]), func(b duel.Bullet) bool { return !b.InFlight() })
@@ -78,15 +79,15 @@ func duelRollbacks(tb testing.TB) *rollbacks[duel.State, duel.Input] {
 }
 
 // classicRollbacks is the same for classic.
-func classicRollbacks(tb testing.TB) *rollbacks[sim.State, sim.Input] {
-	wish := sim.Wish{Rules: sim.DefaultRules(sim.Classic)}
+func classicRollbacks(tb testing.TB) *rollbacks[classic.State, classic.Input] {
+	wish := classic.Wish{Rules: classic.DefaultRules(classic.Classic)}
 	wish.Rules.Endless, wish.Rules.CooldownTicks = true, 10
-	s, err := sim.Game{}.Open(wish, 1)
+	s, err := classic.Game{}.Open(wish, 1)
 	must(tb, err)
-	bots := [2]bot.Bot{bot.NewFighter(bot.Normal, 1), bot.NewFighter(bot.Normal, 2)}
-	play := func(s *sim.State, seat int) sim.Input { return bots[seat].Input(s, seat) | sim.Fire }
-	return sample(sim.Game{}, s, play, func(s *sim.State) bool {
-		flying := slices.DeleteFunc(slices.Clone(s.Bullets[:]), func(b sim.Bullet) bool { return !b.Live() })
+	bots := [2]classicbot.Bot{classicbot.NewFighter(sim.Normal, 1), classicbot.NewFighter(sim.Normal, 2)}
+	play := func(s *classic.State, seat int) classic.Input { return bots[seat].Input(s, seat) | classic.Fire }
+	return sample(classic.Game{}, s, play, func(s *classic.State) bool {
+		flying := slices.DeleteFunc(slices.Clone(s.Bullets[:]), func(b classic.Bullet) bool { return !b.Live() })
 		return s.Phase == sim.Fight && len(flying) >= 4
 	})
 }
@@ -100,11 +101,11 @@ func BenchmarkRollback8(b *testing.B) {
 		return float64(b.Elapsed()-began) / rollbacksInTurn
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-	ours, classic := duelRollbacks(b), classicRollbacks(b)
+	ours, theirs := duelRollbacks(b), classicRollbacks(b)
 	var times, ratios []float64
 	for b.Loop() {
 		took := timed(ours.turn)
-		times, ratios = append(times, took), append(ratios, took/timed(classic.turn))
+		times, ratios = append(times, took), append(ratios, took/timed(theirs.turn))
 	}
 	b.ReportMetric(median(times), "ns/op")
 	b.ReportMetric(median(ratios), "x-classic")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -140,7 +140,7 @@ func TestAHostileStateIsRefusedByName(t *testing.T) {
 		wantError(t, game.Decode(&kept, game.Encode(nil, &hostile)), part)
 		want(t, "the state is left as it was", kept == sound, true)
 	}
-	wantError(t, game.Decode(new(duel.State), make([]byte, sim.StateSize)), "it has 584 bytes")
+	wantError(t, game.Decode(new(duel.State), make([]byte, classic.StateSize)), "it has 584 bytes")
 }
 
 func TestABadWishOrSetUpIsRefusedByName(t *testing.T) {

@@ -37,10 +37,10 @@ const (
 )
 
 // Walk returns the input that moves in direction d.
-func Walk(d sim.Direction) Input { return Input(d.Input()) }
+func Walk(d sim.Direction) Input { return Input(d.Moves()) }
 
 // Move returns the way that the player wants to go.
-func (in Input) Move() sim.Direction { return sim.Input(in & moves).Move() }
+func (in Input) Move() sim.Direction { return sim.Moves(in & moves).Direction() }
 
 // Aiming returns the same buttons with a free aim, as from a mouse or a stick.
 func (in Input) Aiming(aim Aim) Input { return in&buttons | free | Input(aim%Directions)<<aimShift }

@@ -8,7 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -70,7 +69,7 @@ func drawInputs(t *rapid.T, s duel.State) [][2]duel.Input {
 	for seat := range bots {
 		seed := rapid.Uint64().Draw(t, "bot seed")
 		if bots[seat] = duelbot.NewRandom(seed); rapid.Bool().Draw(t, "fighter") {
-			bots[seat] = duelbot.NewFighter(bot.Easy, seed)
+			bots[seat] = duelbot.NewFighter(sim.Easy, seed)
 		}
 	}
 	script := make([][2]duel.Input, 900)

@@ -3,9 +3,7 @@
 // It has a [State], two [Input] values, and [Step], the only way from one tick
 // to the next.
 //
-// It keeps every promise of package sim, and measures the world as that does:
-// in cells, from the centre of the maze, with y pointing up. It never uses
-// floating point, a clock, maps, goroutines or library randomness.
+// It keeps every promise of package sim.
 //
 // A screen needs nothing but states. What lasts is in a field, and what
 // happens in an instant leaves its tick behind, in [Moments], [Bullet] and

@@ -1,14 +1,14 @@
 package modes
 
 import (
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 )
 
 // Rules 1 have no byte to spare for saying which they are. Their wishes and
 // set-ups are each of one length, though, and the duel's are longer.
 var (
-	classicWishSize = len(sim.Wish{}.Encode())
+	classicWishSize = len(classic.Wish{}.Encode())
 	// classicSetupSize is a wish less its two flags.
 	classicSetupSize = classicWishSize - 2
 )
@@ -17,7 +17,7 @@ var (
 // rules 1. With neither, it is the default classic match.
 type Wish struct {
 	Duel    *duel.Wish
-	Classic *sim.Wish
+	Classic *classic.Wish
 	// MazeName is for screens, and is not encoded.
 	MazeName string
 }
@@ -40,8 +40,8 @@ func DecodeWish(data []byte) (w Wish, err error) {
 		w.Duel = new(duel.Wish)
 		*w.Duel, err = duel.DecodeWish(data)
 	case len(data) > 0:
-		w.Classic = new(sim.Wish)
-		*w.Classic, err = sim.DecodeWish(data)
+		w.Classic = new(classic.Wish)
+		*w.Classic, err = classic.DecodeWish(data)
 	}
 	return w, err
 }
@@ -53,11 +53,11 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if isDuel(wish) {
 		return duel.Game{Arenas: g.Arenas}.Deal(wish, seed)
 	}
-	var classic sim.Game
+	var game classic.Game
 	for _, arena := range g.Arenas {
-		classic.Arenas = append(classic.Arenas, arena.Grid)
+		game.Arenas = append(game.Arenas, arena.Grid)
 	}
-	return classic.Deal(wish, seed)
+	return game.Deal(wish, seed)
 }
 
 // Start returns tick 0 of the match that [Game.Deal] set up. It refuses
@@ -66,7 +66,7 @@ func (Game) Start(setup []byte) (s State, err error) {
 	if s.IsDuel = len(setup) != classicSetupSize; s.IsDuel {
 		s.Duel, err = duel.Game{}.Start(setup)
 	} else {
-		s.Classic, err = sim.Game{}.Start(setup)
+		s.Classic, err = classic.Game{}.Start(setup)
 	}
 	return s, err
 }

@@ -1,6 +1,6 @@
 // Package modes is the one game that the programs give to the netcode. Its state
 // holds a match of either set of rules, so a room can change between them on one
-// link. A match has the very bytes and hashes of [sim.Game] or [duel.Game], which
+// link. A match has the very bytes and hashes of [classic.Game] or [duel.Game], which
 // is what stored replays hold.
 //
 // Nobody knows the rules of a match until it has a [State], so look at that in
@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -21,11 +22,11 @@ const MaxState = int(unsafe.Sizeof(duel.State{}))
 // State is a match of either set of rules. The other's state is zero.
 type State struct {
 	IsDuel  bool
-	Classic sim.State // of classic or ricochet
+	Classic classic.State // of classic or ricochet
 	Duel    duel.State
 }
 
-// Input is a [sim.Input] or a [duel.Input], whichever the state is for. Convert between them.
+// Input is a [classic.Input] or a [duel.Input], whichever the state is for. Convert between them.
 type Input uint16
 
 // Game is a rollback.Game, a referee.Dealer and a record.RulesReader. The zero value is ready to use.
@@ -37,8 +38,8 @@ type Game struct {
 // ID is the duel's, whose rules are the newer.
 func (Game) ID() (name string, version uint16) { return duel.Game{}.ID() }
 
-// ReadsRules accepts what [sim.Game] records.
-func (Game) ReadsRules(version uint16) bool { return version == sim.RulesVersion }
+// ReadsRules accepts what [classic.Game] records.
+func (Game) ReadsRules(version uint16) bool { return version == classic.RulesVersion }
 
 // Step advances s by one tick.
 func (Game) Step(s *State, inputs [2]Input) {
@@ -46,7 +47,7 @@ func (Game) Step(s *State, inputs [2]Input) {
 		duel.Step(&s.Duel, [2]duel.Input{duel.Input(inputs[0]), duel.Input(inputs[1])})
 		return
 	}
-	sim.Step(&s.Classic, [2]sim.Input{sim.Input(inputs[0]), sim.Input(inputs[1])})
+	classic.Step(&s.Classic, [2]classic.Input{classic.Input(inputs[0]), classic.Input(inputs[1])})
 }
 
 // Over reports whether the match has ended.
@@ -65,17 +66,17 @@ func (Game) Encode(dst []byte, s *State) []byte {
 	if s.IsDuel {
 		return duel.Game{}.Encode(dst, &s.Duel)
 	}
-	return sim.Game{}.Encode(dst, &s.Classic)
+	return classic.Game{}.Encode(dst, &s.Classic)
 }
 
 // Decode overwrites s with what Encode wrote, whose length says which rules it
 // is of. It refuses anything that Step could not survive, and then leaves s as it was.
 func (Game) Decode(s *State, data []byte) (err error) {
-	decoded := State{IsDuel: len(data) != sim.StateSize}
+	decoded := State{IsDuel: len(data) != classic.StateSize}
 	if decoded.IsDuel {
 		err = duel.Game{}.Decode(&decoded.Duel, data)
 	} else {
-		err = sim.Game{}.Decode(&decoded.Classic, data)
+		err = classic.Game{}.Decode(&decoded.Classic, data)
 	}
 	if err == nil {
 		*s = decoded
@@ -97,5 +98,5 @@ func Corrupt(s *State) {
 		duel.Corrupt(&s.Duel)
 		return
 	}
-	sim.Corrupt(&s.Classic)
+	classic.Corrupt(&s.Classic)
 }

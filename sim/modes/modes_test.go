@@ -7,7 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -51,15 +51,15 @@ func wantSameBytes[S any, I rollback.Input](t *testing.T, both modes.Game, alone
 }
 
 func TestEachSetOfRulesKeepsItsOwnBytesAndHashes(t *testing.T) {
-	classic, dueling := sim.Wish{Rules: sim.DefaultRules(sim.Ricochet)}, duel.Wish{Rules: duel.DefaultRules()}
-	classic.Rules.TickLimit, dueling.Rules.TickLimit = 2000, 2000
-	if !bytes.Equal(modes.Wish{Classic: &classic}.Encode(), classic.Encode()) {
+	ricochet, dueling := classic.Wish{Rules: classic.DefaultRules(classic.Ricochet)}, duel.Wish{Rules: duel.DefaultRules()}
+	ricochet.Rules.TickLimit, dueling.Rules.TickLimit = 2000, 2000
+	if !bytes.Equal(modes.Wish{Classic: &ricochet}.Encode(), ricochet.Encode()) {
 		t.Error("a wish for rules 1 has changed")
 	}
 	arena := maze.GenerateLayout(3)
 	both := modes.Game{Arenas: []maze.Layout{arena}}
-	wantSameBytes(t, modes.Game{}, sim.Game{}, nil, nil)
-	wantSameBytes(t, both, sim.Game{Arenas: []maze.Grid{arena.Grid}}, classic.Encode(), classic.Encode())
+	wantSameBytes(t, modes.Game{}, classic.Game{}, nil, nil)
+	wantSameBytes(t, both, classic.Game{Arenas: []maze.Grid{arena.Grid}}, ricochet.Encode(), ricochet.Encode())
 	wantSameBytes(t, both, duel.Game{Arenas: both.Arenas}, modes.Wish{Duel: &dueling}.Encode(), dueling.Encode())
 }
 

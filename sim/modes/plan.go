@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -85,10 +86,10 @@ func (p Plan) duelWish() *duel.Wish {
 	return &duel.Wish{Rules: rules, Seed: p.Seed, Maze: p.Maze}
 }
 
-func (p Plan) classicWish() *sim.Wish {
-	wish := sim.Wish{Rules: sim.DefaultRules(sim.Classic), Seed: p.Seed}
+func (p Plan) classicWish() *classic.Wish {
+	wish := classic.Wish{Rules: classic.DefaultRules(classic.Classic), Seed: p.Seed}
 	if p.Mode == Ricochet {
-		wish.Rules = sim.DefaultRules(sim.Ricochet)
+		wish.Rules = classic.DefaultRules(classic.Ricochet)
 	}
 	wish.Rules.TickLimit = p.TickLimit
 	wish.Rules.RoundsToWin, wish.Rules.MaxRounds = p.RoundsToWin(), p.maxRounds()
@@ -109,7 +110,7 @@ func (p Plan) RoundsToWin() uint16 {
 	case p.Mode == Duel:
 		return duel.DefaultRules().RoundsToWin
 	}
-	return sim.DefaultRules(sim.Classic).RoundsToWin
+	return classic.DefaultRules(classic.Classic).RoundsToWin
 }
 
 // Plan undoes [Plan.Terms], as far as a plan can describe the wish's rules.
@@ -124,7 +125,7 @@ func (w Wish) Plan() Plan {
 	case w.Classic != nil:
 		rules := w.Classic.Rules
 		plan.Seed, plan.TickLimit, rounds = w.Classic.Seed, rules.TickLimit, rules.RoundsToWin
-		if rules.Mode == sim.Ricochet {
+		if rules.Mode == classic.Ricochet {
 			plan.Mode = Ricochet
 		}
 		if grid := w.Classic.Grid; grid != nil {

@@ -20,7 +20,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/settings"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/plain"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -167,8 +167,8 @@ func (o *options) maze(name string) maze.Layout {
 	return layout
 }
 
-func (o *options) strength() bot.Strength {
-	return parsed(o, "strength", bot.Normal, bot.ParseStrength)
+func (o *options) strength() sim.Strength {
+	return parsed(o, "strength", sim.Normal, sim.ParseStrength)
 }
 
 // bot returns nil if a person is to play.

@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -21,7 +22,7 @@ func btrHeader(h btr.Header) record.Header {
 	header := record.Header{
 		TicksPerSecond: sim.TicksPerSecond, MatchID: h.MatchID, Player: rollback.Player(h.Seat), Names: h.Names, Started: h.Started, Program: h.Program,
 	}
-	header.Game, header.Rules = sim.Game{}.ID()
+	header.Game, header.Rules = classic.Game{}.ID()
 	return header
 }
 
@@ -93,7 +94,7 @@ func appendEntries(entries []Entry, event *btr.Event) []Entry {
 	return entries
 }
 
-func stateEntry(kind record.Kind, s *sim.State) Entry {
+func stateEntry(kind record.Kind, s *classic.State) Entry {
 	return Entry{Kind: kind, Tick: rollback.Tick(s.Tick), State: &modes.State{Classic: *s}}
 }
 

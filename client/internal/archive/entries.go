@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -35,7 +35,7 @@ func (g lenientGame) Decode(s *modes.State, data []byte) error {
 		return nil
 	}
 	var fields any = &s.Classic
-	if s.IsDuel = len(data) != sim.StateSize; s.IsDuel {
+	if s.IsDuel = len(data) != classic.StateSize; s.IsDuel {
 		fields = &s.Duel
 	}
 	_, err := binary.Decode(data, binary.LittleEndian, fields)

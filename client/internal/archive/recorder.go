@@ -15,7 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -50,10 +50,10 @@ type Recorder struct {
 	decided      bool
 }
 
-// classicGame labels a recording with rules 1, so that a [sim.Game] opens it too.
+// classicGame labels a recording with rules 1, so that a [classic.Game] opens it too.
 type classicGame struct{ modes.Game }
 
-func (classicGame) ID() (name string, version uint16) { return sim.Game{}.ID() }
+func (classicGame) ID() (name string, version uint16) { return classic.Game{}.ID() }
 
 // Begin starts a recording. Notify may be called from any goroutine.
 func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *Recorder {

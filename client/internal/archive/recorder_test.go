@@ -17,6 +17,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -176,7 +177,7 @@ func leaveAfter(t *testing.T, ticks rollback.Tick, mode modes.Mode, input modes.
 
 func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
 	const countdown, fighting = 100, 300 // ticks
-	for mode, fire := range map[modes.Mode]modes.Input{modes.Duel: modes.Input(duel.Fire), modes.Classic: modes.Input(sim.Fire)} {
+	for mode, fire := range map[modes.Mode]modes.Input{modes.Duel: modes.Input(duel.Fire), modes.Classic: modes.Input(classic.Fire)} {
 		dir := t.TempDir()
 		for _, place := range []Place{{Dir: dir}, {File: filepath.Join(dir, "named.btrec")}} {
 			leaveAfter(t, 0, mode, fire, place)
@@ -258,8 +259,8 @@ func wantPlayedBy[S any, I rollback.Input](t *testing.T, game rollback.Game[S, I
 }
 
 func TestAnotherProgramPlaysEachModeWithThatModesOwnGame(t *testing.T) {
-	wantPlayedBy(t, sim.Game{}, modes.Classic)
-	wantPlayedBy(t, sim.Game{}, modes.Ricochet)
+	wantPlayedBy(t, classic.Game{}, modes.Classic)
+	wantPlayedBy(t, classic.Game{}, modes.Ricochet)
 	wantPlayedBy(t, duel.Game{}, modes.Duel)
 }
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/btr"
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
 var header = btr.Header{
@@ -27,8 +27,8 @@ var header = btr.Header{
 type studio struct {
 	file   bytes.Buffer
 	ticks  []byte // the tick record in the making
-	bots   [2]bot.Bot
-	states []sim.State // by tick
+	bots   [2]classicbot.Bot
+	states []classic.State // by tick
 }
 
 const magic = "\x89BTR\r\n\x1a\n"
@@ -48,14 +48,14 @@ func record(kind byte, payload []byte) []byte {
 
 func text(s string) []byte { return append([]byte{byte(len(s))}, s...) }
 
-func encoded(states ...sim.State) (data []byte) {
+func encoded(states ...classic.State) (data []byte) {
 	for _, state := range states {
-		data = sim.Game{}.Encode(data, &state)
+		data = classic.Game{}.Encode(data, &state)
 	}
 	return data
 }
 
-func opening(h btr.Header, start sim.State) []byte {
+func opening(h btr.Header, start classic.State) []byte {
 	numbers := append(le.AppendUint64(le.AppendUint64(nil, h.MatchID), uint64(h.Started.UnixMilli())), byte(h.Seat))
 	return append(preamble(1, 1), record(1, slices.Concat(numbers, text(h.Names[0]), text(h.Names[1]), text(h.Program), encoded(start)))...)
 }
@@ -63,11 +63,11 @@ func opening(h btr.Header, start sim.State) []byte {
 // newStudio begins its file after the given tick.
 func newStudio(tb testing.TB, from int) *studio {
 	tb.Helper()
-	rules := sim.DefaultRules(sim.Ricochet)
+	rules := classic.DefaultRules(classic.Ricochet)
 	rules.Endless, rules.CountdownTicks = true, 1
-	start, err := sim.Game{}.Open(sim.Wish{Rules: rules}, 1)
+	start, err := classic.Game{}.Open(classic.Wish{Rules: rules}, 1)
 	must(tb, err)
-	s := &studio{bots: [2]bot.Bot{bot.NewRandom(1), bot.NewRandom(2)}, states: []sim.State{start}}
+	s := &studio{bots: [2]classicbot.Bot{classicbot.NewRandom(1), classicbot.NewRandom(2)}, states: []classic.State{start}}
 	for range from {
 		s.step()
 	}
@@ -75,12 +75,12 @@ func newStudio(tb testing.TB, from int) *studio {
 	return s
 }
 
-func (s *studio) now() *sim.State { return &s.states[len(s.states)-1] }
+func (s *studio) now() *classic.State { return &s.states[len(s.states)-1] }
 
-func (s *studio) step() [2]sim.Input {
-	inputs := [2]sim.Input{s.bots[0].Input(nil, 0), s.bots[1].Input(nil, 1)}
+func (s *studio) step() [2]classic.Input {
+	inputs := [2]classic.Input{s.bots[0].Input(nil, 0), s.bots[1].Input(nil, 1)}
 	s.states = append(s.states, *s.now())
-	sim.Step(s.now(), inputs)
+	classic.Step(s.now(), inputs)
 	return inputs
 }
 
@@ -91,7 +91,7 @@ func (s *studio) play(ticks int) {
 	}
 }
 
-func (s *studio) tick(inputs [2]sim.Input, result sim.State) {
+func (s *studio) tick(inputs [2]classic.Input, result classic.State) {
 	if len(s.ticks) == 0 {
 		s.ticks = le.AppendUint32(nil, uint32(result.Tick))
 	}
@@ -120,7 +120,7 @@ func (s *studio) write(kind byte, payload []byte) {
 func (s *studio) resyncTo(tick int32, evidence int) {
 	s.write(4, append(le.AppendUint32(nil, uint32(tick-1)), encoded(s.states[len(s.states)-evidence:]...)...))
 	s.states = s.states[:tick+1]
-	sim.Corrupt(s.now())
+	classic.Corrupt(s.now())
 	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{byte(btr.FromHost), byte(btr.Player2)}, encoded(*s.now())))
 }
 

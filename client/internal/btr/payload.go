@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/backtrack-game/backtrack/p2p/plain"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // payload reads the fields of one record. After a fault it gives zeros, so a
@@ -40,15 +40,15 @@ func (p *payload) uint64() uint64 { return le.Uint64(p.take(8)) }
 func (p *payload) text() string { return plain.Mark(string(p.take(int(p.byte())))) }
 
 // validState reads a state that is safe to step.
-func (p *payload) validState(s *sim.State) {
-	if data := p.take(sim.StateSize); p.err == nil {
-		p.err = sim.Game{}.Decode(s, data)
+func (p *payload) validState(s *classic.State) {
+	if data := p.take(classic.StateSize); p.err == nil {
+		p.err = classic.Game{}.Decode(s, data)
 	}
 }
 
 // rawState reads a state as it was recorded, however wrong.
-func (p *payload) rawState(s *sim.State) {
-	if data := p.take(sim.StateSize); p.err == nil {
+func (p *payload) rawState(s *classic.State) {
+	if data := p.take(classic.StateSize); p.err == nil {
 		_, p.err = binary.Decode(data, le, s)
 	}
 }

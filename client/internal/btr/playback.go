@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // maxPlaybackTicks bounds what [Load] holds: 48 hours, in about 31 MB.
@@ -36,10 +37,10 @@ type Playback struct {
 	// usually [ErrTruncated] or [ErrDamaged]. The part before that plays.
 	Incomplete error
 
-	anchors []sim.State    // start, keyframes and resyncs, in order of tick
-	inputs  [][2]sim.Input // from the first anchor on
+	anchors []classic.State    // start, keyframes and resyncs, in order of tick
+	inputs  [][2]classic.Input // from the first anchor on
 	tick    int32
-	state   sim.State
+	state   classic.State
 }
 
 // Load reads a recording and positions it at its first tick. It fails only if
@@ -49,7 +50,7 @@ func Load(in io.Reader) (*Playback, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Playback{Header: r.Header, anchors: []sim.State{r.Start}}
+	p := &Playback{Header: r.Header, anchors: []classic.State{r.Start}}
 	for p.Incomplete == nil {
 		event, err := r.Next()
 		if errors.Is(err, io.EOF) {
@@ -72,8 +73,8 @@ func (p *Playback) add(event Event) error {
 		p.inputs = append(p.inputs, event.Inputs)
 	case KindKeyframe:
 		// A keyframe from the middle of a desync may be unfit to step.
-		var game sim.Game
-		if game.Decode(new(sim.State), game.Encode(nil, event.Keyframe)) == nil {
+		var game classic.Game
+		if game.Decode(new(classic.State), game.Encode(nil, event.Keyframe)) == nil {
 			p.anchor(event.Keyframe)
 		}
 	case KindDesync:
@@ -88,14 +89,14 @@ func (p *Playback) add(event Event) error {
 }
 
 // anchor makes s the end of the recording, in place of anything from its tick on.
-func (p *Playback) anchor(s *sim.State) {
+func (p *Playback) anchor(s *classic.State) {
 	p.inputs = p.inputs[:max(s.Tick-p.First(), 0)]
 	i, _ := p.findAnchor(s.Tick)
 	p.anchors = append(p.anchors[:i], *s)
 }
 
 func (p *Playback) findAnchor(tick int32) (index int, exact bool) {
-	return slices.BinarySearchFunc(p.anchors, tick, func(s sim.State, tick int32) int {
+	return slices.BinarySearchFunc(p.anchors, tick, func(s classic.State, tick int32) int {
 		return cmp.Compare(s.Tick, tick)
 	})
 }
@@ -110,7 +111,7 @@ func (p *Playback) Last() int32 { return p.First() + int32(len(p.inputs)) }
 func (p *Playback) Tick() int32 { return p.tick }
 
 // State returns the state at the position.
-func (p *Playback) State() sim.State { return p.state }
+func (p *Playback) State() classic.State { return p.state }
 
 // Step moves on one tick, and reports whether there was one.
 func (p *Playback) Step() bool {
@@ -132,6 +133,6 @@ func (p *Playback) Seek(tick int32) {
 		p.tick, p.state = anchor.Tick, *anchor
 	}
 	for ; p.tick < tick; p.tick++ {
-		sim.Step(&p.state, p.inputs[p.tick-p.First()])
+		classic.Step(&p.state, p.inputs[p.tick-p.First()])
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/btr"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 func TestSeekingAnywhereGivesTheStateThatWasPlayed(t *testing.T) {
@@ -54,7 +55,7 @@ func TestAKeyframeThatCannotBeSteppedIsPassedOver(t *testing.T) {
 	s.play(9)
 	inputs := s.step()
 	broken := *s.now()
-	broken.Bullets[0] = sim.Bullet{Life: 9, Owner: 200}
+	broken.Bullets[0] = classic.Bullet{Life: 9, Owner: 200}
 	s.tick(inputs, broken)
 	s.play(10)
 	p, err := btr.Load(bytes.NewReader(s.end()))
@@ -67,7 +68,7 @@ func TestAKeyframeThatCannotBeSteppedIsPassedOver(t *testing.T) {
 // The files in testdata are as people have stored them, and must never be rewritten.
 // If this fails, Step or State has changed: see docs/rules.md.
 func TestStoredReplaysStillPlayHashForHash(t *testing.T) {
-	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
+	for _, mode := range []classic.Mode{classic.Classic, classic.Ricochet} {
 		file, err := os.ReadFile(fmt.Sprintf("testdata/v1-%v.btr", mode))
 		must(t, err)
 		r, err := btr.NewReader(bytes.NewReader(file))
@@ -79,7 +80,7 @@ func TestStoredReplaysStillPlayHashForHash(t *testing.T) {
 			if event.Kind != btr.KindTick {
 				continue
 			}
-			if sim.Step(&state, event.Inputs); btr.ShortHash(&state) != event.Hash {
+			if classic.Step(&state, event.Inputs); btr.ShortHash(&state) != event.Hash {
 				t.Fatalf("%v: tick %d has another hash", mode, event.Tick)
 			}
 		}

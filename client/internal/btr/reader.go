@@ -7,7 +7,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // Event is one thing that a recording says. Kind tells which fields are set.
@@ -15,27 +15,27 @@ type Event struct {
 	Kind Kind
 	Tick int32 // that the recording is at after this event
 
-	Inputs [2]sim.Input // KindTick: what led to this tick
-	Hash   uint32       // KindTick: the recording side's [ShortHash] of it
+	Inputs [2]classic.Input // KindTick: what led to this tick
+	Hash   uint32           // KindTick: the recording side's [ShortHash] of it
 
-	Keyframe *sim.State // KindKeyframe: that side's state, not validated
-	Desync   *Desync    // KindDesync
-	Resync   *Resync    // KindResync
-	Reason   string     // KindEnd
+	Keyframe *classic.State // KindKeyframe: that side's state, not validated
+	Desync   *Desync        // KindDesync
+	Resync   *Resync        // KindResync
+	Reason   string         // KindEnd
 }
 
 // Reader reads a recording from start to end, in constant memory. The text that
 // it returns is safe to print.
 type Reader struct {
 	Header Header
-	Start  sim.State
+	Start  classic.State
 	// Unvouched counts the states so far that the recording side took on the other player's word alone.
 	Unvouched int
 
 	records  scanner
 	tick     int32
 	ticks    []byte // what is left of the current tick record
-	keyframe sim.State
+	keyframe classic.State
 	err      error
 }
 
@@ -95,7 +95,7 @@ func (r *Reader) Next() (Event, error) {
 	}
 	entry := r.ticks[:tickSize]
 	r.tick, r.ticks = r.tick+1, r.ticks[tickSize:]
-	inputs := [2]sim.Input{sim.Input(entry[0]), sim.Input(entry[1])}
+	inputs := [2]classic.Input{classic.Input(entry[0]), classic.Input(entry[1])}
 	return Event{Kind: KindTick, Tick: r.tick, Inputs: inputs, Hash: le.Uint32(entry[2:])}, nil
 }
 
@@ -113,7 +113,7 @@ func (r *Reader) parse(kind Kind, data []byte) (Event, error) {
 		p.require(r.keyframe.Tick == r.tick, "a keyframe is out of place")
 	case KindDesync:
 		event.Desync = &Desync{Tick: p.tick()}
-		event.Desync.States = make([]sim.State, min(len(p.rest)/sim.StateSize, MaxEvidence))
+		event.Desync.States = make([]classic.State, min(len(p.rest)/classic.StateSize, MaxEvidence))
 		for i := range event.Desync.States {
 			p.rawState(&event.Desync.States[i])
 		}

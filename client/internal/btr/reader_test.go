@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/backtrack-game/backtrack/client/internal/btr"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // records splits a sound file, less its preamble.
@@ -33,7 +33,7 @@ func sample(tb testing.TB) []byte {
 func TestEveryKindOfRecordIsRead(t *testing.T) {
 	s := newStudio(t, 500)
 	s.play(110)
-	evidence := append([]sim.State(nil), s.states[611-btr.MaxEvidence:]...)
+	evidence := append([]classic.State(nil), s.states[611-btr.MaxEvidence:]...)
 	s.resyncTo(605, btr.MaxEvidence)
 	s.play(2)
 	file := s.end()
@@ -75,7 +75,7 @@ func TestAPeersNameComesBackAsPlainText(t *testing.T) {
 func TestEachKindOfBadFileHasItsOwnError(t *testing.T) {
 	parts := records(sample(t))
 	start := slices.Concat(preamble(1, 1), parts[0])
-	badState := sim.Game{}.Encode(make([]byte, 6), &sim.State{})
+	badState := classic.Game{}.Encode(make([]byte, 6), &classic.State{})
 	for name, c := range map[string]struct {
 		file []byte
 		want error
@@ -84,7 +84,7 @@ func TestEachKindOfBadFileHasItsOwnError(t *testing.T) {
 		"text":              {[]byte("hi\n"), btr.ErrForeign},
 		"picture":           {[]byte("\x89PNG\r\n\x1a\n and so on and so on"), btr.ErrForeign},
 		"newer format":      {preamble(2, 1), btr.ErrNewerFormat},
-		"newer rules":       {preamble(1, sim.RulesVersion+1), btr.ErrNewerRules},
+		"newer rules":       {preamble(1, classic.RulesVersion+1), btr.ErrNewerRules},
 		"no header":         {slices.Concat(preamble(1, 1), parts[1]), btr.ErrDamaged},
 		"missing ticks":     {slices.Concat(start, parts[2]), btr.ErrDamaged},
 		"unknown record":    {slices.Concat(start, record(0x40, nil)), btr.ErrDamaged},

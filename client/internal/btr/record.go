@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // A file is a preamble and then records. Numbers are little-endian.
@@ -90,8 +90,8 @@ func (s *scanner) readPreamble() error {
 	switch format, rules := le.Uint16(data[len(magic):]), le.Uint16(data[len(magic)+2:]); {
 	case format > FormatVersion:
 		return fmt.Errorf(advice, ErrNewerFormat, format, FormatVersion)
-	case rules > sim.RulesVersion:
-		return fmt.Errorf(advice, ErrNewerRules, rules, sim.RulesVersion)
+	case rules > classic.RulesVersion:
+		return fmt.Errorf(advice, ErrNewerRules, rules, classic.RulesVersion)
 	case format == 0 || rules == 0:
 		return ErrForeign
 	}

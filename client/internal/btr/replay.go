@@ -10,7 +10,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // FormatVersion names the layout of the file.
@@ -36,7 +36,7 @@ var (
 type Header struct {
 	MatchID uint64    // the same in both sides' recordings
 	Started time.Time // kept to the millisecond
-	Seat    int       // the recording side's index in sim.State.Players
+	Seat    int       // the recording side's index in classic.State.Players
 	Names   [2]string // by seat
 	Program string    // the version of the program that recorded
 }
@@ -47,14 +47,14 @@ type Desync struct {
 
 	// States are this side's own, oldest first. They are evidence of a fault, so
 	// a Reader does not validate them: compare them, but never step them.
-	States []sim.State
+	States []classic.State
 }
 
 // Resync is the repair of a desync.
 type Resync struct {
 	// State replaces this side's, and the recording goes on from its tick. That
 	// is the tick last recorded or an earlier one.
-	State        sim.State
+	State        classic.State
 	SnapshotTick int32 // of the referee's snapshot that State was derived from
 	Source       Source
 	Wrong        Parties
@@ -89,4 +89,4 @@ const (
 )
 
 // ShortHash returns the part of a state's hash that a recording keeps.
-func ShortHash(s *sim.State) uint32 { return uint32(s.Hash()) }
+func ShortHash(s *classic.State) uint32 { return uint32(s.Hash()) }

@@ -4,15 +4,16 @@ import (
 	"math"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 const (
-	classicShots = len(sim.State{}.Bullets)
+	classicShots = len(classic.State{}.Bullets)
 	// recoilTicks is how long a gun takes to slide forward again.
 	recoilTicks = 7
 )
 
-func (w *World) showClassic(s *sim.State) {
+func (w *World) showClassic(s *classic.State) {
 	rules := &s.Rules
 	w.Tick, w.Round, w.Seed, w.Phase, w.Timer = s.Tick, s.Round, s.Seed, s.Phase, s.Timer
 	w.Score, w.RoundWinner, w.Winner = s.Score, s.RoundWinner, s.Winner()
@@ -33,7 +34,7 @@ func (w *World) showClassic(s *sim.State) {
 	}
 }
 
-func classicBody(p *sim.Player, rules *sim.Rules) Body {
+func classicBody(p *classic.Player, rules *classic.Rules) Body {
 	body := Body{
 		Pos: p.Pos, Vel: p.Vel, Aim: math.Atan2(float64(p.Aim.Y), float64(p.Aim.X)), HP: int(p.HP),
 		Action: p.Action.String(), Timer: int(p.Timer), Cooldown: int(p.Cooldown), Immunity: int(p.Immunity),
@@ -70,11 +71,11 @@ func appendClassicEvents(events []Event, from, to *World) []Event {
 }
 
 // classicInput returns the intent as rules 1 take it.
-func (i Intent) classicInput() sim.Input {
+func (i Intent) classicInput() classic.Input {
 	held := i.Buttons
 	// The duel waits for a diagonal's second key by itself. These rules must be told to.
 	if i.Unsettled {
 		held |= Lock
 	}
-	return held.walk() | pressed(held, Fire, sim.Fire) | pressed(held, Lock, sim.Lock)
+	return held.walk() | pressed(held, Fire, classic.Fire) | pressed(held, Lock, classic.Lock)
 }

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -17,7 +18,7 @@ import (
 func wishes() map[string]modes.Wish {
 	return map[string]modes.Wish{
 		"duel":    {Duel: &duel.Wish{Rules: duel.DefaultRules()}},
-		"classic": {Classic: &sim.Wish{Rules: sim.DefaultRules(sim.Classic)}},
+		"classic": {Classic: &classic.Wish{Rules: classic.DefaultRules(classic.Classic)}},
 	}
 }
 
@@ -29,7 +30,7 @@ func playOut(t *testing.T, wish modes.Wish, each func(*World)) {
 	}
 	var pilots [2]Specialists
 	for seat := range pilots {
-		pilots[seat] = Specialists{bot.NewFighter(bot.Normal, uint64(seat)), duelbot.NewFighter(bot.Normal, uint64(seat))}
+		pilots[seat] = Specialists{classicbot.NewFighter(sim.Normal, uint64(seat)), duelbot.NewFighter(sim.Normal, uint64(seat))}
 	}
 	for each(Of(&state)); !(modes.Game{}).Over(&state); each(Of(&state)) {
 		modes.Game{}.Step(&state, [2]modes.Input{pilots[0].Input(&state, 0), pilots[1].Input(&state, 1)})

@@ -1,7 +1,7 @@
 package model
 
 import (
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -50,8 +50,8 @@ func pressed[I ~uint8 | ~uint16](held, button Buttons, input I) I {
 }
 
 // walk returns the way that the held buttons lead, as both sets of rules take it.
-func (b Buttons) walk() sim.Input {
-	return pressed(b, Left, sim.Left) | pressed(b, Right, sim.Right) | pressed(b, Down, sim.Down) | pressed(b, Up, sim.Up)
+func (b Buttons) walk() classic.Input {
+	return pressed(b, Left, classic.Left) | pressed(b, Right, classic.Right) | pressed(b, Down, classic.Down) | pressed(b, Up, classic.Up)
 }
 
 // A Pilot steers a player under any rules.

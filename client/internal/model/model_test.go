@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -40,20 +40,20 @@ func TestEachSetOfRulesTakesWhatItCanOfAnIntent(t *testing.T) {
 	own, up := inDuel.Duel.Players[1].Pos, fixed.Vec{Y: fixed.One}
 	for _, c := range []struct {
 		intent  Intent
-		classic sim.Input
+		classic classic.Input
 		duel    duel.Input
 	}{
 		{Intent{}, 0, 0},
-		{Intent{Buttons: Left | Up | Fire | Lock}, sim.Left | sim.Up | sim.Fire | sim.Lock, (duel.Left | duel.Up | duel.Fire).Locked()},
-		{Intent{Buttons: Right | Down | Dash | Backtrack}, sim.Right | sim.Down, duel.Right | duel.Down | duel.Dash | duel.Backtrack},
-		{Intent{Buttons: Lock, Aiming: Along, Target: up}, sim.Lock, duel.Input(0).Aiming(16)},
-		{Intent{Buttons: Fire, Aiming: AtPlace, Target: own.Sub(up)}, sim.Fire, duel.Fire.Aiming(48)},
-		{Intent{Buttons: Left, Aiming: AtPlace, Target: own}, sim.Left, duel.Left.Locked()},
-		{Intent{Buttons: Left, Unsettled: true}, sim.Left | sim.Lock, duel.Left},
+		{Intent{Buttons: Left | Up | Fire | Lock}, classic.Left | classic.Up | classic.Fire | classic.Lock, (duel.Left | duel.Up | duel.Fire).Locked()},
+		{Intent{Buttons: Right | Down | Dash | Backtrack}, classic.Right | classic.Down, duel.Right | duel.Down | duel.Dash | duel.Backtrack},
+		{Intent{Buttons: Lock, Aiming: Along, Target: up}, classic.Lock, duel.Input(0).Aiming(16)},
+		{Intent{Buttons: Fire, Aiming: AtPlace, Target: own.Sub(up)}, classic.Fire, duel.Fire.Aiming(48)},
+		{Intent{Buttons: Left, Aiming: AtPlace, Target: own}, classic.Left, duel.Left.Locked()},
+		{Intent{Buttons: Left, Unsettled: true}, classic.Left | classic.Lock, duel.Left},
 	} {
 		pilot := Steering(func() Intent { return c.intent })
-		if classic, inDuel := sim.Input(pilot.Input(&inClassic, 1)), duel.Input(pilot.Input(&inDuel, 1)); classic != c.classic || inDuel != c.duel {
-			t.Errorf("%+v gives %v and %v, want %v and %v", c.intent, classic, inDuel, c.classic, c.duel)
+		if got, inDuel := classic.Input(pilot.Input(&inClassic, 1)), duel.Input(pilot.Input(&inDuel, 1)); got != c.classic || inDuel != c.duel {
+			t.Errorf("%+v gives %v and %v, want %v and %v", c.intent, got, inDuel, c.classic, c.duel)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func TestADuelsEventsTellEveryKindAndEveryChangeOfHP(t *testing.T) {
 		if seed == 1 {          // only these fire with no bullet
 			bots[0].Duel, bots[1].Duel = duelbot.NewRandom(1), duelbot.NewRandom(2)
 		} else if seed > 1 {
-			bots[0].Duel, bots[1].Duel = duelbot.NewFighter(bot.Hard, seed), duelbot.NewFighter(bot.Hard, seed+9)
+			bots[0].Duel, bots[1].Duel = duelbot.NewFighter(sim.Hard, seed), duelbot.NewFighter(sim.Hard, seed+9)
 		}
 		for from := Of(&state); from.Phase != sim.Over; {
 			modes.Game{}.Step(&state, [2]modes.Input{bots[0].Input(&state, 0), bots[1].Input(&state, 1)})

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -20,7 +20,7 @@ func Of(s *modes.State) *World {
 }
 
 // OfClassic is [Of] for a state of rules 1.
-func OfClassic(s *sim.State) *World { return Of(&modes.State{Classic: *s}) }
+func OfClassic(s *classic.State) *World { return Of(&modes.State{Classic: *s}) }
 
 // Numbered gives a world that has just been made the tick of its place in a
 // recording. A state that went wrong, or ended early, may claim another.
@@ -59,7 +59,7 @@ func (intend Steering) Input(s *modes.State, seat int) modes.Input {
 // Specialists are a pilot made of one player for each set of rules. Where there
 // is none, it stands still.
 type Specialists struct {
-	Classic bot.Bot
+	Classic classicbot.Bot
 	Duel    duelbot.Bot
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -229,7 +228,7 @@ func guess(sure model.History, from modes.State, inputs [][2]modes.Input, lastHe
 func TestInWholeRoundsUnderRollbackNoDeathOrFallenWallComesBack(t *testing.T) {
 	const guessed = 8
 	f := openFight(t, match.Plan{Practice: true}.Terms())
-	bots := [2]match.Pilot{match.Fighter(bot.Hard, 1), match.Fighter(bot.Hard, 2)}
+	bots := [2]match.Pilot{match.Fighter(sim.Hard, 1), match.Fighter(sim.Hard, 2)}
 	truth, confirmed := f.opening, f.opening
 	sure := model.History{model.Of(&confirmed)}
 	var unheard [][2]modes.Input

@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -20,7 +21,7 @@ const framePeriod = time.Second / 60
 // A script shows a scene one frame after another, and keeps what it heard.
 type script struct {
 	Scene
-	opening sim.State
+	opening classic.State
 	serial  int
 	now     time.Time
 	heard   map[sound.Clip]int
@@ -36,38 +37,38 @@ func newScript(t *testing.T) *script {
 	if err != nil {
 		t.Fatal(err)
 	}
-	opening, err := sim.NewState(sim.DefaultRules(sim.Classic), grid)
+	opening, err := classic.NewState(classic.DefaultRules(classic.Classic), grid)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for opening.Phase != sim.Fight {
-		sim.Step(&opening, [2]sim.Input{})
+		classic.Step(&opening, [2]classic.Input{})
 	}
 	return &script{opening: opening, now: time.Unix(0, 0), heard: map[sound.Clip]int{}}
 }
 
 // states are those of consecutive ticks.
-type states []*sim.State
+type states []*classic.State
 
 // history simulates a number of ticks, in which the second player fires at the
 // given ones, counted from the opening.
 func (s *script) history(ticks int, fires ...int) states {
 	history := states{new(s.opening)}
 	for tick := range ticks {
-		next, inputs := *history[tick], [2]sim.Input{}
+		next, inputs := *history[tick], [2]classic.Input{}
 		for _, at := range fires {
 			if at == tick {
-				inputs[1] = sim.Fire
+				inputs[1] = classic.Fire
 			}
 		}
-		sim.Step(&next, inputs)
+		classic.Step(&next, inputs)
 		history = append(history, &next)
 	}
 	return history
 }
 
 // standing is a history in which the first player has been at (x, y) all along.
-func (s *script) standing(x, y int, edits ...func(*sim.State)) states {
+func (s *script) standing(x, y int, edits ...func(*classic.State)) states {
 	history := s.history(3)
 	for _, state := range history {
 		state.Players[0].Pos = fixed.Vec{X: fixed.FromInt(x), Y: fixed.FromInt(y)}

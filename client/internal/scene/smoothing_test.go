@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
@@ -44,13 +44,13 @@ func TestSmoothingSnaps(t *testing.T) {
 		"at a large error": func(s *script) states { return s.standing(5, 1) },
 		"through a wall":   func(s *script) states { return s.standing(-1, 2) },
 		"on death": func(s *script) states {
-			return s.standing(2, 2, func(state *sim.State) { state.Players[0].HP = 0 })
+			return s.standing(2, 2, func(state *classic.State) { state.Players[0].HP = 0 })
 		},
 		"in a new round": func(s *script) states {
-			return s.standing(2, 2, func(state *sim.State) { state.Round++ })
+			return s.standing(2, 2, func(state *classic.State) { state.Round++ })
 		},
 		"in a new maze": func(s *script) states {
-			return s.standing(2, 2, func(state *sim.State) { state.Grid.Rows[5] |= 2 })
+			return s.standing(2, 2, func(state *classic.State) { state.Grid.Rows[5] |= 2 })
 		},
 		"in a new match":    func(s *script) states { s.serial++; return s.standing(2, 2) },
 		"when switched off": func(s *script) states { s.NoSmoothing = true; return s.standing(2, 2) },
@@ -74,7 +74,7 @@ func TestSmoothingSnaps(t *testing.T) {
 func TestInterpolationMovesBetweenTicksAndLeavesNoError(t *testing.T) {
 	s := newScript(t)
 	history := s.history(10, 0)
-	const slot = sim.BulletsPerPlayer
+	const slot = classic.BulletsPerPlayer
 	from, to := vecOf(history[9].Bullets[slot].Pos), vecOf(history[10].Bullets[slot].Pos)
 	frame := frameOf(history)
 	frame.Due, frame.Period = s.now, 16*time.Millisecond

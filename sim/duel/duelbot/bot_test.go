@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -24,7 +23,7 @@ func step(s *duel.State, bots [2]Bot) {
 	duel.Step(s, [2]duel.Input{bots[0].Input(s, 0), bots[1].Input(s, 1)})
 }
 
-func pair(s bot.Strength) [2]Bot { return [2]Bot{NewFighter(s, 1), NewFighter(s, 2)} }
+func pair(s sim.Strength) [2]Bot { return [2]Bot{NewFighter(s, 1), NewFighter(s, 2)} }
 
 func TestEachStrengthUsesEveryMove(t *testing.T) {
 	for _, strength := range strengths {
@@ -48,7 +47,7 @@ func TestEachStrengthUsesEveryMove(t *testing.T) {
 
 func TestABotRepeatsItselfAndNeitherWritesNorAllocates(t *testing.T) {
 	first := deal(t, duel.Wish{Rules: rules})
-	second, bots, again := first, pair(bot.Hard), pair(bot.Hard)
+	second, bots, again := first, pair(sim.Hard), pair(sim.Hard)
 	allocs := testing.AllocsPerRun(10, func() {
 		for range 300 {
 			step(&first, bots)
@@ -114,7 +113,7 @@ func TestFightersFinishMatchesOnDrawnMazesAndOtherTunings(t *testing.T) {
 		for _, r := range []duel.Rules{rules, odd} {
 			var got tally
 			s := deal(t, duel.Wish{Rules: r, Maze: new(arena.Layout())})
-			if got.play(&s, pair(bot.Normal)); got.byArena > 2 || max(s.Score[0], s.Score[1]) != 5 {
+			if got.play(&s, pair(sim.Normal)); got.byArena > 2 || max(s.Score[0], s.Score[1]) != 5 {
 				t.Errorf("%s: the score is %v, and the arena decided %d rounds", arena.Name, s.Score, got.byArena)
 			}
 		}
@@ -127,7 +126,7 @@ func TestAFighterSurvivesAJumpIntoAFightOnASmallerMaze(t *testing.T) {
 		t.Fatal(err)
 	}
 	before, after := deal(t, duel.Wish{Rules: rules}), deal(t, duel.Wish{Rules: rules, Maze: &maze.Layout{Grid: small}})
-	bots := pair(bot.Easy)
+	bots := pair(sim.Easy)
 	for before.Clock < 5 {
 		step(&before, bots)
 		duel.Step(&after, [2]duel.Input{})

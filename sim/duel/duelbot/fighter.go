@@ -2,15 +2,14 @@ package duelbot
 
 import (
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
 // NewFighter returns a bot that plays to win, with every move. Any strength
 // above Hard plays as Hard.
-func NewFighter(strength bot.Strength, seed uint64) Bot {
-	return newFighter(skills[min(strength, bot.Hard)], seed)
+func NewFighter(strength sim.Strength, seed uint64) Bot {
+	return newFighter(skills[min(strength, sim.Hard)], seed)
 }
 
 func newFighter(k skill, seed uint64) *fighter {

@@ -1,6 +1,8 @@
 package duelbot
 
-import "github.com/backtrack-game/backtrack/sim/bot"
+import (
+	"github.com/backtrack-game/backtrack/sim"
+)
 
 // skill holds the human limits that tell one strength from another.
 type skill struct {
@@ -17,9 +19,9 @@ type skill struct {
 }
 
 var skills = [...]skill{
-	bot.Easy:   {reactionTicks: 21, thinkTicks: 16, aimSlip: 5, timingSlip: 8, alertPercent: 60, trickPercent: 50},
-	bot.Normal: {reactionTicks: 14, thinkTicks: 7, aimSlip: 2, timingSlip: 5, alertPercent: 92, trickPercent: 85},
-	bot.Hard:   {reactionTicks: 12, thinkTicks: 4, aimSlip: 1, timingSlip: 3, alertPercent: 98, trickPercent: 100},
+	sim.Easy:   {reactionTicks: 21, thinkTicks: 16, aimSlip: 5, timingSlip: 8, alertPercent: 60, trickPercent: 50},
+	sim.Normal: {reactionTicks: 14, thinkTicks: 7, aimSlip: 2, timingSlip: 5, alertPercent: 92, trickPercent: 85},
+	sim.Hard:   {reactionTicks: 12, thinkTicks: 4, aimSlip: 1, timingSlip: 3, alertPercent: 98, trickPercent: 100},
 }
 
 // move is a set of the things that a fighter can do beyond walking and shooting.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 )
 
@@ -19,7 +18,7 @@ var (
 // entrant makes a player for one match.
 type entrant func(seed uint64) Bot
 
-func strength(s bot.Strength) entrant { return func(seed uint64) Bot { return NewFighter(s, seed) } }
+func strength(s sim.Strength) entrant { return func(seed uint64) Bot { return NewFighter(s, seed) } }
 
 func cheap(play func(*script) duel.Input) entrant {
 	return func(seed uint64) Bot { return newScript(play, seed) }
@@ -27,13 +26,13 @@ func cheap(play func(*script) duel.Input) entrant {
 
 // without is a hard fighter that is denied a move.
 func without(denied move) entrant {
-	k := skills[bot.Hard]
+	k := skills[sim.Hard]
 	k.denied = denied
 	return func(seed uint64) Bot { return newFighter(k, seed) }
 }
 
 func onKeyboard(seed uint64) Bot {
-	k := skills[bot.Hard]
+	k := skills[sim.Hard]
 	k.keyboard = true
 	return newFighter(k, seed)
 }
@@ -127,7 +126,7 @@ func (t *tally) addRound(s *duel.State) {
 	}
 }
 
-var strengths = []bot.Strength{bot.Easy, bot.Normal, bot.Hard}
+var strengths = []sim.Strength{sim.Easy, sim.Normal, sim.Hard}
 
 var moves = []struct {
 	name string
@@ -168,9 +167,9 @@ func BenchmarkTournament(b *testing.B) {
 		}
 	}
 	for _, m := range moves {
-		row("denied/"+m.name, without(m.move), strength(bot.Hard), wins)
+		row("denied/"+m.name, without(m.move), strength(sim.Hard), wins)
 	}
-	row("keyboard/hard", onKeyboard, strength(bot.Hard), wins)
+	row("keyboard/hard", onKeyboard, strength(sim.Hard), wins)
 }
 
 // The tests below are a small cut of the tournament, held to the targets that so few matches can show.
@@ -194,7 +193,7 @@ func TestEachStrengthBeatsTheOneBelow(t *testing.T) {
 
 func TestNoCheapStrategyBeatsAHardFighter(t *testing.T) {
 	for _, strategy := range strategies {
-		if got := tournament(t, cheap(strategy.play), strength(bot.Hard), 8); got.wins() > 25 {
+		if got := tournament(t, cheap(strategy.play), strength(sim.Hard), 8); got.wins() > 25 {
 			t.Errorf("%s wins %.0f%%", strategy.name, got.wins())
 		}
 	}

@@ -76,7 +76,7 @@ var (
 )
 
 func cpuRows(int) (rows []measure.Row, err error) {
-	output, err := exec.Command("go", "test", "./sim", "-run", "^$", "-bench", "Rollback8").CombinedOutput()
+	output, err := exec.Command("go", "test", "./sim/classic", "-run", "^$", "-bench", "Rollback8").CombinedOutput()
 	results := benchmarkLine.FindAllStringSubmatch(string(output), -1)
 	if err != nil || len(results) == 0 {
 		return nil, fmt.Errorf("the simulation's benchmark did not run:\n%s", output)

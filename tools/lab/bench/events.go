@@ -11,7 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
@@ -83,9 +83,9 @@ func repairRows(seeds int) ([]measure.Row, error) {
 	// A 95th percentile needs more samples than a mean.
 	for seed := range 5 * uint64(seeds) {
 		setup, wrongAt := bots.Online(seed, netsim.WiFi()), rollback.Tick(300+seed%60)
-		setup.Players[seed%2].Tamper = func(tick rollback.Tick, s *sim.State) {
+		setup.Players[seed%2].Tamper = func(tick rollback.Tick, s *classic.State) {
 			if tick == wrongAt {
-				sim.Corrupt(s)
+				classic.Corrupt(s)
 			}
 		}
 		table, err := meet(setup)

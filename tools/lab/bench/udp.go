@@ -15,7 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/p2p/udp"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
@@ -41,7 +41,7 @@ func udpRows(int) ([]measure.Row, error) {
 
 	var before, after [2]p2p.Stats
 	var running sync.WaitGroup
-	players := bots.Players(0, sim.Classic, int32(last+rollback.TickRate))
+	players := bots.Players(0, classic.Classic, int32(last+rollback.TickRate))
 	var step func(seat *bots.Seat)
 	step = func(seat *bots.Seat) {
 		if me := seat.Player(); seat.Tick() <= first {

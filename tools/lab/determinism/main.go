@@ -10,7 +10,8 @@ import (
 	"os"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -34,10 +35,10 @@ func run(w io.Writer, ticks int) error {
 	if err := sweep(out, ticks); err != nil {
 		return err
 	}
-	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
-		rules := sim.DefaultRules(mode)
+	for _, mode := range []classic.Mode{classic.Classic, classic.Ricochet} {
+		rules := classic.DefaultRules(mode)
 		rules.Endless, rules.CooldownTicks, rules.ReadyTicks, rules.PauseTicks = true, 10, 5, 20
-		if err := play(out, mode.String(), modes.Wish{Classic: &sim.Wish{Rules: rules}}, 1+uint64(mode), ticks); err != nil {
+		if err := play(out, mode.String(), modes.Wish{Classic: &classic.Wish{Rules: rules}}, 1+uint64(mode), ticks); err != nil {
 			return fmt.Errorf("%v: %w", mode, err)
 		}
 	}
@@ -76,12 +77,12 @@ func play(out io.Writer, name string, wish modes.Wish, seed uint64, ticks int) e
 // brawler is a fighter who never lets go of the trigger and who, one second in
 // three, barges about blindly into walls, corners and the other player.
 type brawler struct {
-	fighter, random         bot.Bot
+	fighter, random         classicbot.Bot
 	duelFighter, duelRandom duelbot.Bot
 }
 
 func newBrawler(seed uint64) *brawler {
-	return &brawler{bot.NewFighter(bot.Easy, seed), bot.NewRandom(seed), duelbot.NewFighter(bot.Easy, seed), duelbot.NewRandom(seed)}
+	return &brawler{classicbot.NewFighter(sim.Easy, seed), classicbot.NewRandom(seed), duelbot.NewFighter(sim.Easy, seed), duelbot.NewRandom(seed)}
 }
 
 func (b *brawler) input(s *modes.State, seat int, blind bool) modes.Input {
@@ -93,5 +94,5 @@ func (b *brawler) input(s *modes.State, seat int, blind bool) modes.Input {
 	case blind:
 		return modes.Input(b.random.Input(&s.Classic, seat))
 	}
-	return modes.Input(b.fighter.Input(&s.Classic, seat) | sim.Fire)
+	return modes.Input(b.fighter.Input(&s.Classic, seat) | classic.Fire)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -35,9 +35,9 @@ const (
 type puppet = p2ptest.Puppet[modes.State, modes.Input]
 
 func newPuppet(relay netip.AddrPort, room uint64, player rollback.Player, forwarded func(time.Time, []byte)) (*puppet, error) {
-	wish := sim.Wish{Rules: sim.DefaultRules(sim.Mode(room % 2))}
+	wish := classic.Wish{Rules: classic.DefaultRules(classic.Mode(room % 2))}
 	wish.Rules.Endless = true
-	bots := [2]bot.Bot{bot.NewRandom(2 * room), bot.NewRandom(2*room + 1)}
+	bots := [2]classicbot.Bot{classicbot.NewRandom(2 * room), classicbot.NewRandom(2*room + 1)}
 	return p2ptest.NewPuppet(p2ptest.PuppetConfig[modes.State, modes.Input]{
 		Game: modes.Game{}, Relay: relay, Room: room, Player: player, Wish: wish.Encode(), Forwarded: forwarded,
 		Inputs: func(s *modes.State) [2]modes.Input {

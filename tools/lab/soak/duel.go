@@ -5,7 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -24,7 +24,7 @@ func drawDuel(r *run[modes.State, modes.Input], seed uint64) game[modes.State, m
 		return wish.Encode()
 	}
 	for seat := range g.players {
-		player := pick(r, duelbot.NewRandom(2*seed+uint64(seat)), duelbot.NewFighter(bot.Easy, 2*seed+uint64(seat)))
+		player := pick(r, duelbot.NewRandom(2*seed+uint64(seat)), duelbot.NewFighter(sim.Easy, 2*seed+uint64(seat)))
 		g.players[seat] = p2p.Config[modes.State, modes.Input]{
 			Game: modes.Game{}, Wish: g.wishFor(int32(r.ticks)),
 			Input: func(s *modes.State) modes.Input { return modes.Input(player.Input(&s.Duel, seat)) },

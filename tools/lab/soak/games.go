@@ -7,7 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/biggame"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 )
@@ -51,11 +51,11 @@ type game[S any, I rollback.Input] struct {
 	check func() error
 }
 
-func drawMaze(r *run[sim.State, sim.Input], seed uint64) game[sim.State, sim.Input] {
-	return game[sim.State, sim.Input]{
-		players: bots.Players(seed, pick(r, sim.Classic, sim.Ricochet), int32(r.ticks)), relay: bots.Relay(),
-		seed: func(s *sim.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true,
-		wishFor: func(ticks int32) []byte { return bots.Players(seed, sim.Classic, ticks)[rollback.Host].Wish },
+func drawMaze(r *run[classic.State, classic.Input], seed uint64) game[classic.State, classic.Input] {
+	return game[classic.State, classic.Input]{
+		players: bots.Players(seed, pick(r, classic.Classic, classic.Ricochet), int32(r.ticks)), relay: bots.Relay(),
+		seed: func(s *classic.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true,
+		wishFor: func(ticks int32) []byte { return bots.Players(seed, classic.Classic, ticks)[rollback.Host].Wish },
 		begin:   func() {}, check: func() error { return nil },
 	}
 }
@@ -75,10 +75,10 @@ func drawBigGame(r *run[biggame.State, biggame.Input], seed uint64) game[biggame
 	r.ticks = r.ticks * rollback.Tick(rules.Rate) / rollback.TickRate
 	r.base.Bandwidth = pick(r, 0, 0, 1_000_000, 5_000_000)
 	g := game[biggame.State, biggame.Input]{
-		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
+		players: rules.Players(seed, classic.Classic, int32(r.ticks)), relay: rules.Relay(),
 		seed: func(s *biggame.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
 		stateBytes: rules.Size, watchable: rules.Size == small,
-		wishFor: func(ticks int32) []byte { return rules.Players(seed, sim.Classic, ticks)[rollback.Host].Wish },
+		wishFor: func(ticks int32) []byte { return rules.Players(seed, classic.Classic, ticks)[rollback.Host].Wish },
 		begin:   func() { l.taps = [2]uint16{} }, check: l.check,
 	}
 	for i := range g.players {

@@ -9,7 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/biggame"
 )
 
@@ -59,7 +59,7 @@ func (l *lieRun) drawGame(r *run[biggame.State, biggame.Input], seed uint64) gam
 	rules := biggame.Game{Size: pick(r, small, small, small, large), Rate: pick(r, 30, 60, 60)}
 	r.ticks, r.stays, r.lobby, r.drilled = min(r.ticks, 3000), false, false, false
 	return game[biggame.State, biggame.Input]{
-		players: rules.Players(seed, sim.Classic, int32(r.ticks)), relay: rules.Relay(),
+		players: rules.Players(seed, classic.Classic, int32(r.ticks)), relay: rules.Relay(),
 		seed: func(s *biggame.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
 		stateBytes: rules.Size, watchable: rules.Size == small,
 	}

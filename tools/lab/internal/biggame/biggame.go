@@ -16,7 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 )
 
@@ -34,7 +34,7 @@ const GuestsMark = 42
 
 // State is the whole of a match.
 type State struct {
-	Maze sim.State
+	Maze classic.State
 	Taps [2]uint16
 	// Mark is the guest's say in the set-up.
 	Mark uint8
@@ -47,7 +47,7 @@ type State struct {
 const (
 	maxTrail = 50
 	// headSize is the encoding up to the trail, whose length is its last byte.
-	headSize = sim.StateSize + 2*2 + 1 + 1
+	headSize = classic.StateSize + 2*2 + 1 + 1
 )
 
 // Game is the rules.
@@ -75,7 +75,7 @@ func (Game) Deal(wish []byte, seed uint64) ([]byte, error) {
 	if len(wish) == 0 {
 		return nil, errNoMark
 	}
-	setup, err := sim.Game{}.Deal(wish[1:], seed)
+	setup, err := classic.Game{}.Deal(wish[1:], seed)
 	return append([]byte{wish[0]}, setup...), err
 }
 
@@ -84,7 +84,7 @@ func (g Game) Start(setup []byte) (State, error) {
 	if len(setup) == 0 {
 		return State{}, errNoMark
 	}
-	maze, err := sim.Game{}.Start(setup[1:])
+	maze, err := classic.Game{}.Start(setup[1:])
 	land := make([]byte, g.Size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(land) // that source cannot fail
 	return State{Maze: maze, Mark: setup[0], Land: land}, err
@@ -92,7 +92,7 @@ func (g Game) Start(setup []byte) (State, error) {
 
 // Step implements rollback.Game.
 func (g Game) Step(s *State, inputs [2]Input) {
-	sim.Step(&s.Maze, [2]sim.Input{sim.Input(inputs[0]), sim.Input(inputs[1])})
+	classic.Step(&s.Maze, [2]classic.Input{classic.Input(inputs[0]), classic.Input(inputs[1])})
 	for player, input := range inputs {
 		s.Taps[player] += uint16(input / Tap)
 	}
@@ -104,7 +104,7 @@ func (g Game) Step(s *State, inputs [2]Input) {
 }
 
 // Over implements rollback.Game.
-func (Game) Over(s *State) bool { return sim.Game{}.Over(&s.Maze) }
+func (Game) Over(s *State) bool { return classic.Game{}.Over(&s.Maze) }
 
 // Hash implements rollback.Game.
 func (Game) Hash(s *State) uint64 {
@@ -113,7 +113,7 @@ func (Game) Hash(s *State) uint64 {
 }
 
 func (s *State) appendHead(dst []byte) []byte {
-	dst = sim.Game{}.Encode(dst, &s.Maze)
+	dst = classic.Game{}.Encode(dst, &s.Maze)
 	dst = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(dst, s.Taps[0]), s.Taps[1])
 	return append(append(dst, s.Mark, byte(len(s.Trail))), s.Trail...)
 }
@@ -127,10 +127,10 @@ func (g Game) Decode(s *State, data []byte) error {
 	if land < headSize || land != headSize+int(data[headSize-1]) {
 		return errors.New("the land has another size")
 	}
-	rest := data[sim.StateSize:]
+	rest := data[classic.StateSize:]
 	s.Taps, s.Mark = [2]uint16{binary.BigEndian.Uint16(rest), binary.BigEndian.Uint16(rest[2:])}, rest[4]
 	s.Trail, s.Land = slices.Clone(data[headSize:land]), slices.Clone(data[land:])
-	return sim.Game{}.Decode(&s.Maze, data[:sim.StateSize])
+	return classic.Game{}.Decode(&s.Maze, data[:classic.StateSize])
 }
 
 // CopyState implements rollback.Copier.
@@ -153,7 +153,7 @@ func (Game) PredictInput(last Input) Input { return last &^ (Grip | Tap) }
 func (g Game) Relay() *relay.Config { return &relay.Config{Games: []referee.Game{referee.For(g)}} }
 
 // Players is [bots.Players] for this game.
-func (g Game) Players(seed uint64, mode sim.Mode, ticks int32) (players [2]p2p.Config[State, Input]) {
+func (g Game) Players(seed uint64, mode classic.Mode, ticks int32) (players [2]p2p.Config[State, Input]) {
 	for seat, maze := range bots.Players(seed, mode, ticks) {
 		players[seat] = p2p.Config[State, Input]{
 			Game: g, Wish: maze.Wish, Options: maze.Options,
@@ -167,7 +167,7 @@ func (g Game) Players(seed uint64, mode sim.Mode, ticks int32) (players [2]p2p.C
 // Online is [bots.Online] for this game.
 func (g Game) Online(seed uint64, profile netsim.Profile) p2ptest.Setup[State, Input] {
 	return p2ptest.Setup[State, Input]{
-		Seed: seed, Profile: profile, Players: g.Players(seed, sim.Classic, 0), Relay: g.Relay(),
+		Seed: seed, Profile: profile, Players: g.Players(seed, classic.Classic, 0), Relay: g.Relay(),
 		NATs: []netsim.NAT{netsim.PortRestricted, netsim.PortRestricted},
 	}
 }

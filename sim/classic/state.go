@@ -1,16 +1,10 @@
-// Package sim is the rules of Backtrack: a [State], two [Input] values, and
-// [Step], the only way from one tick to the next.
-//
-// The same state and inputs must give the same next state on every CPU. So the
-// package never uses floating point, a clock, maps, goroutines or the standard
-// library's random numbers, and it knows nothing of networks or screens.
-//
-// The world is measured in cells. Its origin is the centre of the maze and y
-// points up, so turning a match half a turn is negation, and gives exactly the
-// turned result.
-package sim
+// Package classic is Backtrack's first set of rules, Classic and Ricochet, which
+// are frozen. It has a [State], two [Input] values, and [Step], the only way from
+// one tick to the next. It keeps every promise of package sim.
+package classic
 
 import (
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/internal/flat"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -30,8 +24,8 @@ type State struct {
 	Round       uint32 // counted from 1
 	Score       [2]uint32
 	Timer       int32 // ticks left in this phase
-	Phase       Phase
-	RoundWinner Outcome // of the round that just ended; Undecided until it has
+	Phase       sim.Phase
+	RoundWinner sim.Outcome // of the round that just ended; Undecided until it has
 	Rules       Rules
 	Grid        maze.Grid
 	Players     [2]Player
@@ -39,40 +33,6 @@ type State struct {
 	// Bullets keep their slot for life. The first half are player 0's, and a
 	// free slot is all zero.
 	Bullets [2 * BulletsPerPlayer]Bullet
-}
-
-// Phase is the part of a round that a match is in.
-type Phase uint16
-
-// The phases, in order. Inputs count only during the Fight.
-const (
-	Countdown Phase = iota
-	Fight
-	RoundOver
-	Over
-)
-
-func (p Phase) String() string { return flat.Name(p, "countdown", "fight", "round_over", "over") }
-
-// Outcome is how a round or a match ended.
-type Outcome uint16
-
-// The outcomes. As people do, their names count players from 1.
-const (
-	Undecided Outcome = iota
-	Player1Won
-	Player2Won
-	Draw
-)
-
-func (o Outcome) String() string { return flat.Name(o, "undecided", "player1", "player2", "draw") }
-
-// Seat returns the winner's index in [State.Players], if there is a winner.
-func (o Outcome) Seat() (seat int, ok bool) {
-	if o != Player1Won && o != Player2Won {
-		return 0, false
-	}
-	return int(o - Player1Won), true
 }
 
 // Player is one of the two duellists: a square that does not turn.
@@ -84,7 +44,7 @@ type Player struct {
 	Timer    uint16 // ticks of hitstun left
 	Cooldown uint16 // ticks until the next shot; it rises only on firing
 	Immunity uint16 // ticks until bullets hurt again
-	Aim      Direction
+	Aim      sim.Direction
 }
 
 // Action is what a player is doing.

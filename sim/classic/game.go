@@ -1,8 +1,9 @@
-package sim
+package classic
 
 import (
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/internal/flat"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -35,7 +36,7 @@ func (Game) Start(setup []byte) (State, error) {
 func (Game) Step(s *State, inputs [2]Input) { Step(s, inputs) }
 
 // Over reports whether the match has ended.
-func (Game) Over(s *State) bool { return s.Phase == Over }
+func (Game) Over(s *State) bool { return s.Phase == sim.Over }
 
 // Hash calls [State.Hash].
 func (Game) Hash(s *State) uint64 { return s.Hash() }

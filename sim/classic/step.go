@@ -1,4 +1,8 @@
-package sim
+package classic
+
+import (
+	"github.com/backtrack-game/backtrack/sim"
+)
 
 // Step advances s by one tick. It does nothing once the match is over.
 //
@@ -6,14 +10,14 @@ package sim
 // Each stage treats both players before the next begins, so that neither seat
 // acts first.
 func Step(s *State, inputs [2]Input) {
-	if s.Phase == Over {
+	if s.Phase == sim.Over {
 		return
 	}
 	s.Tick++
-	if s.Phase != Fight {
+	if s.Phase != sim.Fight {
 		inputs = [2]Input{}
 	}
-	if s.Phase != Countdown {
+	if s.Phase != sim.Countdown {
 		s.stepPlayer(0, inputs[0])
 		s.stepPlayer(1, inputs[1])
 		s.pushApart()

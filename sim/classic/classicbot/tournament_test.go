@@ -1,4 +1,4 @@
-package bot_test
+package classicbot_test
 
 import (
 	"fmt"
@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
-var modes = []sim.Mode{sim.Classic, sim.Ricochet}
+var modes = []classic.Mode{classic.Classic, classic.Ricochet}
 
 // tally is what a series of matches showed.
 type tally struct {
@@ -28,11 +29,11 @@ func (t *tally) roundSeconds(percentile int) float64 {
 	return float64(t.fightTicks[len(t.fightTicks)*percentile/100]) / sim.TicksPerSecond
 }
 
-func (t *tally) play(s sim.State, bots [2]bot.Bot) {
+func (t *tally) play(s classic.State, bots [2]classicbot.Bot) {
 	ticks, opener := 0, sim.Undecided
 	for s.Phase != sim.Over {
 		fighting := s.Phase == sim.Fight
-		sim.Step(&s, [2]sim.Input{bots[0].Input(&s, 0), bots[1].Input(&s, 1)})
+		classic.Step(&s, [2]classic.Input{bots[0].Input(&s, 0), bots[1].Input(&s, 1)})
 		if !fighting {
 			continue
 		}
@@ -51,7 +52,7 @@ func (t *tally) play(s sim.State, bots [2]bot.Bot) {
 	}
 }
 
-func firstBlood(s *sim.State) sim.Outcome {
+func firstBlood(s *classic.State) sim.Outcome {
 	switch first, second := s.Players[0].HP, s.Players[1].HP; {
 	case first > second:
 		return sim.Player1Won
@@ -63,7 +64,7 @@ func firstBlood(s *sim.State) sim.Outcome {
 	return sim.Undecided
 }
 
-func (t *tally) addRound(s *sim.State, ticks int, opener sim.Outcome) {
+func (t *tally) addRound(s *classic.State, ticks int, opener sim.Outcome) {
 	t.fightTicks = append(t.fightTicks, ticks)
 	if ticks == int(s.Rules.RoundTicks) {
 		t.timeouts++
@@ -84,19 +85,19 @@ func (t *tally) addRound(s *sim.State, ticks int, opener sim.Outcome) {
 }
 
 // tournament plays default matches, each on its own generated maze.
-func tournament(tb testing.TB, mode sim.Mode, first, second bot.Strength, matches uint64) *tally {
+func tournament(tb testing.TB, mode classic.Mode, first, second sim.Strength, matches uint64) *tally {
 	tb.Helper()
 	var t tally
 	for seed := range matches {
-		t.play(open(tb, sim.Wish{Rules: sim.DefaultRules(mode)}, seed),
-			[2]bot.Bot{bot.NewFighter(first, 2*seed), bot.NewFighter(second, 2*seed+1)})
+		t.play(open(tb, classic.Wish{Rules: classic.DefaultRules(mode)}, seed),
+			[2]classicbot.Bot{classicbot.NewFighter(first, 2*seed), classicbot.NewFighter(second, 2*seed+1)})
 	}
 	return &t
 }
 
-func open(tb testing.TB, wish sim.Wish, seed uint64) sim.State {
+func open(tb testing.TB, wish classic.Wish, seed uint64) classic.State {
 	tb.Helper()
-	s, err := sim.Game{}.Open(wish, seed)
+	s, err := classic.Game{}.Open(wish, seed)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -105,7 +106,7 @@ func open(tb testing.TB, wish sim.Wish, seed uint64) sim.State {
 
 func TestRoundsBetweenEqualsAreFairAndBrisk(t *testing.T) {
 	for _, mode := range modes {
-		got := tournament(t, mode, bot.Normal, bot.Normal, 100)
+		got := tournament(t, mode, sim.Normal, sim.Normal, 100)
 		if short, long := got.roundSeconds(10), got.roundSeconds(90); short < 15 || long > 40 {
 			t.Errorf("%v: most rounds last %.1f to %.1f s, want within 15 to 40", mode, short, long)
 		}
@@ -120,7 +121,7 @@ func TestRoundsBetweenEqualsAreFairAndBrisk(t *testing.T) {
 
 func TestStrongerFightersBeatWeakerOnes(t *testing.T) {
 	for _, mode := range modes {
-		for _, weaker := range []bot.Strength{bot.Easy, bot.Normal} {
+		for _, weaker := range []sim.Strength{sim.Easy, sim.Normal} {
 			if got := tournament(t, mode, weaker+1, weaker, 10); got.matchesToFirst < 8 {
 				t.Errorf("%v: %v beat %v in only %d of %d matches", mode, weaker+1, weaker, got.matchesToFirst, got.matches)
 			}
@@ -130,9 +131,9 @@ func TestStrongerFightersBeatWeakerOnes(t *testing.T) {
 
 // BenchmarkTournament gives the figures that the default rules are tuned by.
 func BenchmarkTournament(b *testing.B) {
-	pairs := [][2]bot.Strength{
-		{bot.Easy, bot.Easy}, {bot.Normal, bot.Normal}, {bot.Hard, bot.Hard},
-		{bot.Normal, bot.Easy}, {bot.Hard, bot.Normal},
+	pairs := [][2]sim.Strength{
+		{sim.Easy, sim.Easy}, {sim.Normal, sim.Normal}, {sim.Hard, sim.Hard},
+		{sim.Normal, sim.Easy}, {sim.Hard, sim.Normal},
 	}
 	for _, mode := range modes {
 		for _, pair := range pairs {

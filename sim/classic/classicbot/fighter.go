@@ -1,37 +1,13 @@
-package bot
+package classicbot
 
 import (
-	"fmt"
-
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// Strength is how well a [Fighter] plays.
-type Strength uint8
-
-// The strengths, weakest first.
-const (
-	Easy Strength = iota
-	Normal
-	Hard
-)
-
-func (s Strength) String() string { return skills[min(s, Hard)].name }
-
-// ParseStrength returns the strength that has the given name.
-func ParseStrength(name string) (Strength, error) {
-	for strength, skill := range skills {
-		if name == skill.name {
-			return Strength(strength), nil
-		}
-	}
-	return Normal, fmt.Errorf("no bot strength is called %q; choose easy, normal or hard", name)
-}
-
 // skill holds the human limits that tell one strength from another.
 type skill struct {
-	name          string
 	thinkTicks    int   // mean time from one decision to the next
 	reactionTicks int32 // a younger bullet has not been noticed yet
 	dodgePercent  int   // of decisions, in which it minds bullets at all
@@ -40,9 +16,9 @@ type skill struct {
 }
 
 var skills = [...]skill{
-	Easy:   {name: "easy", thinkTicks: 18, reactionTicks: 20, dodgePercent: 40, wildPercent: 25},
-	Normal: {name: "normal", thinkTicks: 11, reactionTicks: 12, dodgePercent: 75, wildPercent: 20},
-	Hard:   {name: "hard", thinkTicks: 7, reactionTicks: 8, dodgePercent: 95, wildPercent: 15, leadsTarget: true},
+	sim.Easy:   {thinkTicks: 18, reactionTicks: 20, dodgePercent: 40, wildPercent: 25},
+	sim.Normal: {thinkTicks: 11, reactionTicks: 12, dodgePercent: 75, wildPercent: 20},
+	sim.Hard:   {thinkTicks: 7, reactionTicks: 8, dodgePercent: 95, wildPercent: 15, leadsTarget: true},
 }
 
 const (
@@ -73,7 +49,7 @@ type Fighter struct {
 	skill skill
 	dice  dice
 	route route
-	dream sim.State // scratch copy in which it tries out a move or a shot
+	dream classic.State // scratch copy in which it tries out a move or a shot
 
 	wait    int           // ticks until the next decision
 	chasing bool          // it is following the route, and not move
@@ -81,12 +57,12 @@ type Fighter struct {
 }
 
 // NewFighter returns a fighter. Any strength above Hard plays as Hard.
-func NewFighter(strength Strength, seed uint64) *Fighter {
-	return &Fighter{skill: skills[min(strength, Hard)], dice: newDice(seed)}
+func NewFighter(strength sim.Strength, seed uint64) *Fighter {
+	return &Fighter{skill: skills[min(strength, sim.Hard)], dice: newDice(seed)}
 }
 
 // Input implements [Bot].
-func (f *Fighter) Input(s *sim.State, seat int) sim.Input {
+func (f *Fighter) Input(s *classic.State, seat int) classic.Input {
 	if s.Phase != sim.Fight {
 		f.wait = 0
 		return 0
@@ -98,16 +74,16 @@ func (f *Fighter) Input(s *sim.State, seat int) sim.Input {
 		f.chooseMove(s, seat, visible)
 		if aim, ok := f.chooseShot(s, seat, visible); ok {
 			// Aim follows movement, so a shot costs one tick's step its way.
-			return aim.Input() | sim.Fire
+			return classic.Walk(aim) | classic.Fire
 		}
 	}
 	if f.chasing {
-		return f.route.toward(s, me.Pos, enemy.Pos).Input()
+		return classic.Walk(f.route.toward(s, me.Pos, enemy.Pos))
 	}
-	return f.move.Input() | sim.Lock
+	return classic.Walk(f.move) | classic.Lock
 }
 
-func (f *Fighter) chooseMove(s *sim.State, seat int, visible bool) {
+func (f *Fighter) chooseMove(s *classic.State, seat int, visible bool) {
 	me, enemy := &s.Players[seat], &s.Players[1-seat]
 	gap := enemy.Pos.Sub(me.Pos)
 	toward, distance := bearing(gap), max(gap.X.Abs(), gap.Y.Abs())
@@ -136,7 +112,7 @@ func (f *Fighter) chooseMove(s *sim.State, seat int, visible bool) {
 }
 
 // dodge swaps a move that runs into a bullet for one that does not, if any.
-func (f *Fighter) dodge(s *sim.State, seat int) {
+func (f *Fighter) dodge(s *classic.State, seat int) {
 	if f.safe(s, seat, f.move) {
 		return
 	}
@@ -149,7 +125,7 @@ func (f *Fighter) dodge(s *sim.State, seat int) {
 	}
 }
 
-func (f *Fighter) chooseShot(s *sim.State, seat int, visible bool) (aim sim.Direction, ok bool) {
+func (f *Fighter) chooseShot(s *classic.State, seat int, visible bool) (aim sim.Direction, ok bool) {
 	me, enemy := &s.Players[seat], &s.Players[1-seat]
 	if me.Cooldown > 1 || me.Timer > 0 {
 		return aim, false

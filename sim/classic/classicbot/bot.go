@@ -1,28 +1,30 @@
-// Package bot has computer players: a state in, an input out.
+// Package classicbot has computer players for Classic and Ricochet:
+// a state in, an input out.
 //
 // A bot stands where a keyboard would. It is outside the simulation, so it may
 // remember things, but it must never write the state that it is shown. The same
 // seed and states give the same inputs on every CPU, and no tick allocates.
-package bot
+package classicbot
 
 import (
 	"math/rand/v2"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // Bot is a computer player.
 type Bot interface {
 	// Input returns what the player at s.Players[seat] does next. Call it once
 	// a tick with the newest state, which may be predicted or rolled back.
-	Input(s *sim.State, seat int) sim.Input
+	Input(s *classic.State, seat int) classic.Input
 }
 
 // Random presses buttons blindly, at about the rate at which a person does. It
 // never looks at the state, so its inputs depend on its seed alone.
 type Random struct {
 	dice dice
-	held sim.Input
+	held classic.Input
 }
 
 // NewRandom returns a bot that, with probability 0.1 each tick, picks a new
@@ -30,10 +32,10 @@ type Random struct {
 func NewRandom(seed uint64) *Random { return &Random{dice: newDice(seed)} }
 
 // Input implements [Bot]. The state may be nil.
-func (r *Random) Input(*sim.State, int) sim.Input {
+func (r *Random) Input(*classic.State, int) classic.Input {
 	if r.dice.percent(10) {
 		move := sim.Direction{X: int8(r.dice.below(3) - 1), Y: int8(r.dice.below(3) - 1)}
-		r.held = move.Input() | sim.Input(r.dice.below(2))*sim.Fire | sim.Input(r.dice.below(2))*sim.Lock
+		r.held = classic.Walk(move) | classic.Input(r.dice.below(2))*classic.Fire | classic.Input(r.dice.below(2))*classic.Lock
 	}
 	return r.held
 }

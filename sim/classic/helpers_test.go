@@ -1,4 +1,4 @@
-package sim_test
+package classic_test
 
 import (
 	"strings"
@@ -7,12 +7,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-type inputs = [2]sim.Input
+type inputs = [2]classic.Input
 
 // failer is what *testing.T, *testing.B and *rapid.T share.
 type failer interface {
@@ -20,9 +21,9 @@ type failer interface {
 	Fatal(args ...any)
 }
 
-func open(t failer, wish sim.Wish, seed uint64) sim.State {
+func open(t failer, wish classic.Wish, seed uint64) classic.State {
 	t.Helper()
-	s, err := sim.Game{}.Open(wish, seed)
+	s, err := classic.Game{}.Open(wish, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,13 +45,13 @@ const yard = `
 #...........#
 #############`
 
-func startIn(t failer, rules sim.Rules) sim.State {
+func startIn(t failer, rules classic.Rules) classic.State {
 	t.Helper()
 	grid, err := maze.Read(strings.NewReader(yard))
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := sim.NewState(rules, grid)
+	s, err := classic.NewState(rules, grid)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,20 +59,20 @@ func startIn(t failer, rules sim.Rules) sim.State {
 }
 
 // fight returns a match in the yard whose countdown has just ended.
-func fight(t failer, mode sim.Mode) *sim.State {
+func fight(t failer, mode classic.Mode) *classic.State {
 	t.Helper()
-	s := startIn(t, sim.DefaultRules(mode))
+	s := startIn(t, classic.DefaultRules(mode))
 	hold(&s, int(s.Rules.CountdownTicks), inputs{})
 	return &s
 }
 
-func hold(s *sim.State, ticks int, in inputs) {
+func hold(s *classic.State, ticks int, in inputs) {
 	for range ticks {
-		sim.Step(s, in)
+		classic.Step(s, in)
 	}
 }
 
-func liveBullets(s *sim.State) (count int) {
+func liveBullets(s *classic.State) (count int) {
 	for i := range s.Bullets {
 		if s.Bullets[i].Live() {
 			count++
@@ -81,12 +82,12 @@ func liveBullets(s *sim.State) (count int) {
 }
 
 // drawMatch draws any valid rules on a small maze, so that much happens soon.
-func drawMatch(t *rapid.T) sim.State {
+func drawMatch(t *rapid.T) classic.State {
 	num := func(label string, least, most fixed.Num) fixed.Num {
 		return fixed.Num(rapid.Int32Range(int32(least), int32(most)).Draw(t, label))
 	}
 	ticks := func(label string, least, most uint16) uint16 { return rapid.Uint16Range(least, most).Draw(t, label) }
-	r := sim.DefaultRules(sim.Mode(rapid.IntRange(0, 1).Draw(t, "mode")))
+	r := classic.DefaultRules(classic.Mode(rapid.IntRange(0, 1).Draw(t, "mode")))
 	r.CountdownTicks, r.ReadyTicks, r.PauseTicks = ticks("countdown", 1, 5), ticks("ready", 1, 5), ticks("pause", 1, 20)
 	r.Endless = rapid.Bool().Draw(t, "endless")
 	if rapid.Bool().Draw(t, "retuned") {
@@ -102,26 +103,26 @@ func drawMatch(t *rapid.T) sim.State {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return open(t, sim.Wish{Rules: r, Grid: &grid}, 0)
+	return open(t, classic.Wish{Rules: r, Grid: &grid}, 0)
 }
 
 // drawInputs draws play from s on that mixes fighting with blind barging.
-func drawInputs(t *rapid.T, s sim.State) []inputs {
-	var bots [2]bot.Bot
+func drawInputs(t *rapid.T, s classic.State) []inputs {
+	var bots [2]classicbot.Bot
 	for seat := range bots {
 		seed := rapid.Uint64().Draw(t, "bot seed")
-		if bots[seat] = bot.NewRandom(seed); rapid.Bool().Draw(t, "fighter") {
-			bots[seat] = bot.NewFighter(bot.Easy, seed)
+		if bots[seat] = classicbot.NewRandom(seed); rapid.Bool().Draw(t, "fighter") {
+			bots[seat] = classicbot.NewFighter(sim.Easy, seed)
 		}
 	}
 	return record(s, bots, 1200)
 }
 
-func record(s sim.State, bots [2]bot.Bot, ticks int) []inputs {
+func record(s classic.State, bots [2]classicbot.Bot, ticks int) []inputs {
 	script := make([]inputs, ticks)
 	for i := range script {
 		script[i] = inputs{bots[0].Input(&s, 0), bots[1].Input(&s, 1)}
-		sim.Step(&s, script[i])
+		classic.Step(&s, script[i])
 	}
 	return script
 }

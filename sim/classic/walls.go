@@ -1,4 +1,4 @@
-package sim
+package classic
 
 import "github.com/backtrack-game/backtrack/sim/fixed"
 

@@ -1,7 +1,8 @@
-package bot
+package classicbot
 
 import (
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
@@ -16,7 +17,7 @@ type route struct {
 }
 
 // toward returns the way to go from one position to reach another.
-func (r *route) toward(s *sim.State, from, to fixed.Vec) sim.Direction {
+func (r *route) toward(s *classic.State, from, to fixed.Vec) sim.Direction {
 	if goal := s.CellAt(to); goal != r.goal || s.Grid != r.grid {
 		r.grid, r.goal = s.Grid, goal
 		r.survey()

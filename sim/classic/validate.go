@@ -1,10 +1,11 @@
-package sim
+package classic
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/internal/flat"
 )
@@ -43,19 +44,19 @@ func (s *State) validateSetup() error {
 
 func (s *State) validateClock() error {
 	lastTick, leastTimer := s.Rules.lastTick(), int32(0)
-	if s.Phase != Over {
+	if s.Phase != sim.Over {
 		lastTick, leastTimer = lastTick-1, 1
 	}
 	return cmp.Or(
-		flat.Within("phase", s.Phase, Countdown, Over),
+		flat.Within("phase", s.Phase, sim.Countdown, sim.Over),
 		flat.Within("tick", s.Tick, 0, lastTick),
 		flat.Within("timer", s.Timer, leastTimer, maxTimer),
-		flat.Within("round_winner", s.RoundWinner, Undecided, Draw),
+		flat.Within("round_winner", s.RoundWinner, sim.Undecided, sim.Draw),
 	)
 }
 
 func (s *State) validatePlayer(p *Player) error {
-	if p.Aim == (Direction{}) {
+	if p.Aim == (sim.Direction{}) {
 		return errors.New("it aims nowhere")
 	}
 	return cmp.Or(

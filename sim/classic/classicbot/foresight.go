@@ -1,7 +1,8 @@
-package bot
+package classicbot
 
 import (
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
@@ -13,43 +14,43 @@ const (
 )
 
 // safe reports whether holding move avoids every bullet that it has noticed.
-func (f *Fighter) safe(s *sim.State, seat int, move sim.Direction) bool {
+func (f *Fighter) safe(s *classic.State, seat int, move sim.Direction) bool {
 	f.dream = *s
 	for i := range f.dream.Bullets {
 		if b := &f.dream.Bullets[i]; s.Tick-b.Born < f.skill.reactionTicks {
-			*b = sim.Bullet{}
+			*b = classic.Bullet{}
 		}
 	}
-	var inputs [2]sim.Input
-	inputs[seat] = move.Input()
+	var inputs [2]classic.Input
+	inputs[seat] = classic.Walk(move)
 	f.play(inputs, dodgeTicks)
 	return f.dream.Players[seat].HP == s.Players[seat].HP
 }
 
 // tryShot reports whom a shot fired now would hurt, if nobody reacted to it.
-func (f *Fighter) tryShot(s *sim.State, seat int, aim sim.Direction) (hits, backfires bool) {
+func (f *Fighter) tryShot(s *classic.State, seat int, aim sim.Direction) (hits, backfires bool) {
 	f.dream = *s
 	clear(f.dream.Bullets[:])
 	enemy := &s.Players[1-seat]
-	var inputs [2]sim.Input
-	if f.skill.leadsTarget && enemy.Action == sim.Moving {
-		inputs[1-seat] = bearing(enemy.Vel).Input()
+	var inputs [2]classic.Input
+	if f.skill.leadsTarget && enemy.Action == classic.Moving {
+		inputs[1-seat] = classic.Walk(bearing(enemy.Vel))
 	}
-	inputs[seat] = aim.Input() | sim.Fire
-	sim.Step(&f.dream, inputs)
-	inputs[seat] = f.move.Input()
+	inputs[seat] = classic.Walk(aim) | classic.Fire
+	classic.Step(&f.dream, inputs)
+	inputs[seat] = classic.Walk(f.move)
 	f.play(inputs, shotTicks)
 	return f.dream.Players[1-seat].HP < enemy.HP, f.dream.Players[seat].HP < s.Players[seat].HP
 }
 
 // play steps the dream until its bullets are spent, for at most the given ticks.
-func (f *Fighter) play(inputs [2]sim.Input, ticks int) {
+func (f *Fighter) play(inputs [2]classic.Input, ticks int) {
 	for ; ticks > 0 && f.dream.Phase == sim.Fight && anyBullet(&f.dream); ticks-- {
-		sim.Step(&f.dream, inputs)
+		classic.Step(&f.dream, inputs)
 	}
 }
 
-func anyBullet(s *sim.State) bool {
+func anyBullet(s *classic.State) bool {
 	for i := range s.Bullets {
 		if s.Bullets[i].Live() {
 			return true
@@ -59,7 +60,7 @@ func anyBullet(s *sim.State) bool {
 }
 
 // inSight reports whether a bullet would fit along the line between two points.
-func inSight(s *sim.State, from, to fixed.Vec) bool {
+func inSight(s *classic.State, from, to fixed.Vec) bool {
 	gap := to.Sub(from)
 	samples := fixed.Num(2*max(gap.X.Abs(), gap.Y.Abs()).Floor() + 2)
 	for i := range samples {

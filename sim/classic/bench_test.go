@@ -1,4 +1,4 @@
-package sim_test
+package classic_test
 
 import (
 	"math/rand/v2"
@@ -6,52 +6,55 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/bot"
+	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
 const rollbackTicks = 8
 
 // netcodeGame is the part of the netcode's Game interface that a rollback uses.
 type netcodeGame interface {
-	Step(s *sim.State, in inputs)
-	Hash(s *sim.State) uint64
+	Step(s *classic.State, in inputs)
+	Hash(s *classic.State) uint64
 }
 
 // rollbacks repeats what the netcode does on a late input, from many different
 // states so that the CPU cannot learn the branches of one.
 type rollbacks struct {
 	game    netcodeGame
-	starts  []sim.State
+	starts  []classic.State
 	scripts [][]inputs
-	live    sim.State
-	saved   [rollbackTicks]sim.State
+	live    classic.State
+	saved   [rollbackTicks]classic.State
 	hashes  [rollbackTicks]uint64
 	count   int
 }
 
 // newRollbacks samples a match between fighters who never let go of the trigger,
 // at moments when at least four bullets are in flight.
-func newRollbacks(t failer, mode sim.Mode) *rollbacks {
-	rules := sim.DefaultRules(mode)
+func newRollbacks(t failer, mode classic.Mode) *rollbacks {
+	rules := classic.DefaultRules(mode)
 	rules.Endless, rules.CooldownTicks = true, 10
-	s := open(t, sim.Wish{Rules: rules}, 1)
-	bots := [2]bot.Bot{triggerHappy{bot.NewFighter(bot.Normal, 1)}, triggerHappy{bot.NewFighter(bot.Normal, 2)}}
-	r := &rollbacks{game: sim.Game{}}
+	s := open(t, classic.Wish{Rules: rules}, 1)
+	bots := [2]classicbot.Bot{triggerHappy{classicbot.NewFighter(sim.Normal, 1)}, triggerHappy{classicbot.NewFighter(sim.Normal, 2)}}
+	r := &rollbacks{game: classic.Game{}}
 	for len(r.starts) < 512 {
 		script := record(s, bots, rollbackTicks)
 		if s.Phase == sim.Fight && liveBullets(&s) >= 4 {
 			r.starts, r.scripts = append(r.starts, s), append(r.scripts, script)
 		}
 		for _, in := range script {
-			sim.Step(&s, in)
+			classic.Step(&s, in)
 		}
 	}
 	return r
 }
 
-type triggerHappy struct{ bot.Bot }
+type triggerHappy struct{ classicbot.Bot }
 
-func (b triggerHappy) Input(s *sim.State, seat int) sim.Input { return b.Bot.Input(s, seat) | sim.Fire }
+func (b triggerHappy) Input(s *classic.State, seat int) classic.Input {
+	return b.Bot.Input(s, seat) | classic.Fire
+}
 
 func (r *rollbacks) next() {
 	r.count = (r.count + 1) % len(r.starts)
@@ -68,7 +71,7 @@ func (r *rollbacks) next() {
 func BenchmarkRollback8(b *testing.B) {
 	// Turns are so short that the scheduler spoils few of them.
 	const turn = 32
-	for _, mode := range []sim.Mode{sim.Classic, sim.Ricochet} {
+	for _, mode := range []classic.Mode{classic.Classic, classic.Ricochet} {
 		b.Run(mode.String(), func(b *testing.B) {
 			r, sortNumbers := newRollbacks(b, mode), newYardstick()
 			timed := func(run func()) float64 {
@@ -104,7 +107,7 @@ func newYardstick() func() {
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func TestARollbackDoesNotAllocate(t *testing.T) {
-	if allocs := testing.AllocsPerRun(500, newRollbacks(t, sim.Ricochet).next); allocs != 0 {
+	if allocs := testing.AllocsPerRun(500, newRollbacks(t, classic.Ricochet).next); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -1,17 +1,12 @@
-package sim_test
+package classic_test
 
 import (
 	"bytes"
 	"encoding/binary"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
 // eachNumber visits every number in a value, and fails on any type that is not
@@ -35,10 +30,10 @@ func eachNumber(t *testing.T, v reflect.Value, visit func(reflect.Value)) {
 }
 
 func TestEveryFieldIsEncodedHashedAndNamed(t *testing.T) {
-	if size := binary.Size(sim.State{}); size != sim.StateSize {
-		t.Fatalf("the fields take %d bytes and the state %d: reorder or widen them to leave no padding", size, sim.StateSize)
+	if size := binary.Size(classic.State{}); size != classic.StateSize {
+		t.Fatalf("the fields take %d bytes and the state %d: reorder or widen them to leave no padding", size, classic.StateSize)
 	}
-	s, names := *fight(t, sim.Classic), map[string]bool{}
+	s, names := *fight(t, classic.Classic), map[string]bool{}
 	eachNumber(t, reflect.ValueOf(&s).Elem(), func(number reflect.Value) {
 		before := s
 		switch {
@@ -55,7 +50,7 @@ func TestEveryFieldIsEncodedHashedAndNamed(t *testing.T) {
 		}
 		names[now.Name] = true
 		want, err := binary.Append(nil, binary.LittleEndian, s)
-		if err != nil || !bytes.Equal(sim.Game{}.Encode(nil, &s), want) || s.Hash() == before.Hash() {
+		if err != nil || !bytes.Equal(classic.Game{}.Encode(nil, &s), want) || s.Hash() == before.Hash() {
 			t.Errorf("%s is not encoded or not hashed (%v)", now.Name, err)
 		}
 	})
@@ -64,40 +59,4 @@ func TestEveryFieldIsEncodedHashedAndNamed(t *testing.T) {
 			t.Errorf("no field is called %s", name)
 		}
 	}
-}
-
-func TestTheSimulationHasNoMapsGoroutinesOrFloats(t *testing.T) {
-	for _, pattern := range []string{"*.go", "fixed/*.go", "maze/*.go", "internal/flat/*.go", "duel/*.go", "duel/duelbot/*.go"} {
-		names, err := filepath.Glob(pattern)
-		if err != nil || len(names) == 0 {
-			t.Fatalf("no source matches %s (%v)", pattern, err)
-		}
-		for _, name := range names {
-			if strings.HasSuffix(name, "_test.go") {
-				continue
-			}
-			positions := token.NewFileSet()
-			file, err := parser.ParseFile(positions, name, nil, 0)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for node := range ast.Preorder(file) {
-				if isNondeterministic(node) {
-					t.Errorf("%v: this can differ between runs or CPUs", positions.Position(node.Pos()))
-				}
-			}
-		}
-	}
-}
-
-func isNondeterministic(node ast.Node) bool {
-	switch node := node.(type) {
-	case *ast.MapType, *ast.GoStmt, *ast.ChanType, *ast.SelectStmt:
-		return true
-	case *ast.BasicLit:
-		return node.Kind == token.FLOAT
-	case *ast.Ident:
-		return node.Name == "float32" || node.Name == "float64"
-	}
-	return false
 }

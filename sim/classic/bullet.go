@@ -1,6 +1,9 @@
-package sim
+package classic
 
-import "github.com/backtrack-game/backtrack/sim/fixed"
+import (
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
 
 // fire puts a bullet in the player's first free slot, if there is one.
 func (s *State) fire(seat uint8) {
@@ -40,7 +43,7 @@ func (s *State) stepBullets() {
 		}
 	}
 	for seat, hit := range struck {
-		if hit && s.Phase == Fight {
+		if hit && s.Phase == sim.Fight {
 			s.Players[seat].takeHit(&s.Rules, directionOf(impact[seat]))
 		}
 	}
@@ -49,7 +52,7 @@ func (s *State) stepBullets() {
 // fly moves a bullet for one tick and reports whether it lives on.
 func (s *State) fly(b *Bullet) bool {
 	b.Life--
-	radius, by := s.Rules.BulletRadius, fixed.Vec{X: b.Vel.X / TicksPerSecond, Y: b.Vel.Y / TicksPerSecond}
+	radius, by := s.Rules.BulletRadius, fixed.Vec{X: b.Vel.X / sim.TicksPerSecond, Y: b.Vel.Y / sim.TicksPerSecond}
 
 	// Most ticks are in the open, where one look at a square around the whole
 	// move saves trying each axis.
@@ -86,7 +89,7 @@ func (s *State) victim(b *Bullet) (seat uint8, hit bool) {
 	return b.Owner, b.Bounces > 0 && touching(b.Pos, s.Players[b.Owner].Pos, reach)
 }
 
-func (p *Player) takeHit(rules *Rules, push Direction) {
+func (p *Player) takeHit(rules *Rules, push sim.Direction) {
 	if p.Immunity > 0 || p.HP <= 0 {
 		return
 	}

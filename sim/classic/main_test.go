@@ -1,4 +1,4 @@
-package sim_test
+package classic_test
 
 import (
 	"flag"

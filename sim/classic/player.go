@@ -1,6 +1,9 @@
-package sim
+package classic
 
-import "github.com/backtrack-game/backtrack/sim/fixed"
+import (
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
 
 // stepPlayer runs the stages in which a player cannot affect the other:
 // hitstun, movement, walls, aim, cooldown and firing.
@@ -9,10 +12,10 @@ func (s *State) stepPlayer(seat uint8, in Input) {
 	move := in.Move()
 	switch {
 	case p.HP <= 0:
-		p.Action, in, move = KnockedOut, 0, Direction{}
+		p.Action, in, move = KnockedOut, 0, sim.Direction{}
 	case p.Timer > 0:
-		p.Action, in, move = Stunned, 0, Direction{}
-	case move != Direction{}:
+		p.Action, in, move = Stunned, 0, sim.Direction{}
+	case move != sim.Direction{}:
 		p.Action = Moving
 	default:
 		p.Action = Idle
@@ -41,7 +44,7 @@ func countDown(timer *uint16) {
 
 // ease returns one axis of a velocity, a tick closer to its target.
 func (r *Rules) ease(speed, target fixed.Num) fixed.Num {
-	speed += (target - speed).Mul(r.Friction) / TicksPerSecond
+	speed += (target - speed).Mul(r.Friction) / sim.TicksPerSecond
 	if target == 0 && speed.Abs() < r.RestSpeed {
 		return 0
 	}
@@ -49,15 +52,15 @@ func (r *Rules) ease(speed, target fixed.Num) fixed.Num {
 }
 
 // walk moves a player by a tick of its velocity, on x and then on y.
-func (s *State) walk(p *Player, move Direction) {
+func (s *State) walk(p *Player, move sim.Direction) {
 	half := s.Rules.HalfWidth
-	if !s.slideX(&p.Pos, half, p.Vel.X/TicksPerSecond) {
+	if !s.slideX(&p.Pos, half, p.Vel.X/sim.TicksPerSecond) {
 		p.Vel.X = 0
 		if move.X != 0 && move.Y == 0 {
 			s.roundCorner(p, move)
 		}
 	}
-	if !s.slideY(&p.Pos, half, p.Vel.Y/TicksPerSecond) {
+	if !s.slideY(&p.Pos, half, p.Vel.Y/sim.TicksPerSecond) {
 		p.Vel.Y = 0
 		if move.Y != 0 && move.X == 0 {
 			s.roundCorner(p, move)
@@ -67,8 +70,8 @@ func (s *State) walk(p *Player, move Direction) {
 
 // roundCorner eases sideways a player who walks straight into a wall and
 // overlaps its end by no more than CornerSlack.
-func (s *State) roundCorner(p *Player, move Direction) {
-	half, stride := s.Rules.HalfWidth, s.Rules.Speed/TicksPerSecond
+func (s *State) roundCorner(p *Player, move sim.Direction) {
+	half, stride := s.Rules.HalfWidth, s.Rules.Speed/sim.TicksPerSecond
 	ahead := p.Pos.Add(move.Times(stride))
 	if !s.InWall(ahead, half) {
 		return // the wall that stopped the player is behind it

@@ -1,9 +1,10 @@
-package sim
+package classic
 
 import (
 	"cmp"
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/internal/flat"
 )
@@ -11,9 +12,6 @@ import (
 // RulesVersion names the logic of [Step] and the layout of [State]. Retuning
 // [DefaultRules] does not change it, because a match carries its own [Rules].
 const RulesVersion = 1
-
-// TicksPerSecond is the fixed rate of the simulation.
-const TicksPerSecond = 60
 
 // Mode is a way to play.
 type Mode uint8
@@ -91,10 +89,10 @@ func DefaultRules(mode Mode) Rules {
 		CooldownTicks:  26,
 		HitstunTicks:   8,
 		ImmunityTicks:  48,
-		CountdownTicks: 3 * TicksPerSecond,
-		ReadyTicks:     TicksPerSecond,
-		RoundTicks:     60 * TicksPerSecond,
-		PauseTicks:     3 * TicksPerSecond / 2,
+		CountdownTicks: 3 * sim.TicksPerSecond,
+		ReadyTicks:     sim.TicksPerSecond,
+		RoundTicks:     60 * sim.TicksPerSecond,
+		PauseTicks:     3 * sim.TicksPerSecond / 2,
 		RoundsToWin:    3,
 		MaxRounds:      9,
 		MaxBounces:     3,
@@ -126,7 +124,7 @@ const (
 func (r *Rules) Validate() error {
 	return cmp.Or(
 		flat.Within("speed", r.Speed, fixed.One, maxPlayerSpeed),
-		flat.Within("friction", r.Friction, fixed.One, TicksPerSecond*fixed.One),
+		flat.Within("friction", r.Friction, fixed.One, sim.TicksPerSecond*fixed.One),
 		flat.Within("rest_speed", r.RestSpeed, 0, fixed.One),
 		flat.Within("half_width", r.HalfWidth, minHalfWidth, maxHalfWidth),
 		flat.Within("corner_slack", r.CornerSlack, 0, fixed.One/2),

@@ -1,4 +1,4 @@
-package sim_test
+package classic_test
 
 import (
 	"testing"
@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
@@ -18,16 +19,16 @@ func TestRestoreThenReplayEqualsTheStraightRun(t *testing.T) {
 		var saved []byte
 		for i, in := range script {
 			if i == saveAt {
-				saved = sim.Game{}.Encode(nil, &straight)
+				saved = classic.Game{}.Encode(nil, &straight)
 			}
-			sim.Step(&straight, in)
+			classic.Step(&straight, in)
 		}
-		var restored sim.State
-		if err := (sim.Game{}).Decode(&restored, saved); err != nil {
+		var restored classic.State
+		if err := (classic.Game{}).Decode(&restored, saved); err != nil {
 			t.Fatal(err)
 		}
 		for _, in := range script[saveAt:] {
-			sim.Step(&restored, in)
+			classic.Step(&restored, in)
 		}
 		if restored != straight || restored.Hash() != straight.Hash() {
 			t.Fatal(cmp.Diff(straight, restored))
@@ -36,7 +37,7 @@ func TestRestoreThenReplayEqualsTheStraightRun(t *testing.T) {
 }
 
 // mirrored turns a match on a symmetric maze half a turn and swaps the seats.
-func mirrored(s sim.State) sim.State {
+func mirrored(s classic.State) classic.State {
 	turn := func(v fixed.Vec) fixed.Vec { return fixed.Vec{}.Sub(v) }
 	m := s
 	for seat, p := range s.Players {
@@ -47,7 +48,7 @@ func mirrored(s sim.State) sim.State {
 		if b.Live() {
 			b.Pos, b.Vel, b.Owner = turn(b.Pos), turn(b.Vel), 1-b.Owner
 		}
-		m.Bullets[(slot+sim.BulletsPerPlayer)%len(m.Bullets)] = b
+		m.Bullets[(slot+classic.BulletsPerPlayer)%len(m.Bullets)] = b
 	}
 	if seat, ok := s.RoundWinner.Seat(); ok {
 		m.RoundWinner = sim.Player2Won - sim.Outcome(seat)
@@ -58,7 +59,7 @@ func mirrored(s sim.State) sim.State {
 func mirroredInputs(in inputs) (turned inputs) {
 	for seat, held := range in {
 		move := held.Move()
-		turned[1-seat] = sim.Direction{X: -move.X, Y: -move.Y}.Input() | held&(sim.Fire|sim.Lock)
+		turned[1-seat] = classic.Walk(sim.Direction{X: -move.X, Y: -move.Y}) | held&(classic.Fire|classic.Lock)
 	}
 	return turned
 }
@@ -72,8 +73,8 @@ func TestAMirroredMatchGivesTheMirroredResult(t *testing.T) {
 		}
 		m := mirrored(s)
 		for _, in := range drawInputs(t, s) {
-			sim.Step(&s, in)
-			sim.Step(&m, mirroredInputs(in))
+			classic.Step(&s, in)
+			classic.Step(&m, mirroredInputs(in))
 			if want := mirrored(s); m != want {
 				t.Fatalf("tick %d: %s", s.Tick, cmp.Diff(want, m))
 			}
@@ -82,7 +83,7 @@ func TestAMirroredMatchGivesTheMirroredResult(t *testing.T) {
 }
 
 // overlapsWall looks at each cell nearby, as a check on State.InWall.
-func overlapsWall(s *sim.State, pos fixed.Vec, half fixed.Num) bool {
+func overlapsWall(s *classic.State, pos fixed.Vec, half fixed.Num) bool {
 	for _, dx := range [...]int8{-1, 0, 1} {
 		for _, dy := range [...]int8{-1, 0, 1} {
 			cell := s.CellAt(pos)
@@ -100,7 +101,7 @@ func TestNothingIsEverInsideAWall(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawMatch(t)
 		for _, in := range drawInputs(t, s) {
-			sim.Step(&s, in)
+			classic.Step(&s, in)
 			for seat, p := range s.Players {
 				if overlapsWall(&s, p.Pos, s.Rules.HalfWidth) {
 					t.Fatalf("tick %d: player %d is in a wall at %v", s.Tick, seat, p.Pos)
@@ -120,7 +121,7 @@ func TestEveryReachableStateDecodes(t *testing.T) {
 		s := drawMatch(t)
 		for i, in := range drawInputs(t, s) {
 			before := s.Phase
-			if sim.Step(&s, in); s.Phase != before || i%16 == 0 {
+			if classic.Step(&s, in); s.Phase != before || i%16 == 0 {
 				wantDecodes(t, &s)
 			}
 		}
@@ -133,26 +134,26 @@ func TestCorruptionIsValidAndNeverHeals(t *testing.T) {
 		script := drawInputs(t, healthy)
 		at := rapid.IntRange(0, len(script)-1).Draw(t, "at")
 		for _, in := range script[:at] {
-			sim.Step(&healthy, in)
+			classic.Step(&healthy, in)
 		}
 		sick := healthy
-		sim.Corrupt(&sick)
+		classic.Corrupt(&sick)
 		wantDecodes(t, &sick)
 		for _, in := range script[at:] {
 			if sick.Hash() == healthy.Hash() {
 				t.Fatalf("healed at tick %d", sick.Tick)
 			}
-			sim.Step(&healthy, in)
-			sim.Step(&sick, in)
+			classic.Step(&healthy, in)
+			classic.Step(&sick, in)
 		}
 		wantDecodes(t, &sick)
 	})
 }
 
-func wantDecodes(t failer, s *sim.State) {
+func wantDecodes(t failer, s *classic.State) {
 	t.Helper()
-	var game sim.Game
-	var decoded sim.State
+	var game classic.Game
+	var decoded classic.State
 	if err := game.Decode(&decoded, game.Encode(nil, s)); err != nil || decoded != *s {
 		t.Fatal("tick", s.Tick, err, cmp.Diff(*s, decoded))
 	}

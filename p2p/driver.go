@@ -11,7 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -185,7 +185,7 @@ func (d *driver) listen(ctx context.Context) (err error) {
 	}
 	d.endpoint, err = endpoint.Open(ctx, endpoint.Config{
 		Bind: n.Bind, Port: n.Port, Relay: n.Relay, RelayKey: n.RelayKey, RelayOnly: n.RelayOnly,
-		Internet: n.Internet, NoPortProbing: n.NoPortProbing, Services: channels.Config(n.Services), STUN: n.STUN,
+		Internet: n.Internet, NoPortProbing: n.NoPortProbing, Services: services.Config(n.Services), STUN: n.STUN,
 		To: d.to, Keys: d.keys, Hosts: hosts,
 	})
 	if err != nil {

@@ -157,7 +157,7 @@ const (
 // guestFailures word the troubles that end a guest's attempt to get in.
 var guestFailures = map[reach.Trouble]Failure{
 	reach.BothStrict: {NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoChannel: {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code cannot be looked up; " +
+	reach.NoService: {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code cannot be looked up; " +
 		"check that you are online, or ask your friend for their long invite"},
 	reach.NoRecord: {UnknownCode, "no game has that code and a free seat; check it with your friend, and that their game says it is ready, " +
 		"or ask for their long invite"},
@@ -172,6 +172,6 @@ var reachNotices = map[reach.Trouble]Notice{
 	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
 	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
 	reach.BothStrict:      {NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoChannel:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite, which holds your address"},
+	reach.NoService:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite, which holds your address"},
 	reach.PunchInVain:     {NoPath, "your friend found the game, but has not got in; if they are still trying, the two routers cannot meet; " + noPathAdvice},
 }

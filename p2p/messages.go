@@ -5,23 +5,23 @@ import (
 	"fmt"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/messaging"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 )
 
 // The bounds on [Seat.Send].
 const (
 	// MaxMessage is the most bytes in a message.
-	MaxMessage = protocol.MaxLetter
+	MaxMessage = protocol.MaxUserMessage
 	// MaxBacklog is the most messages that the other player's program may have yet to take from Events.
 	MaxBacklog = protocol.MaxUnread
 	// MessageRate is the most bytes a second, after a first backlog's worth.
-	MessageRate = mail.BytesPerSecond
+	MessageRate = messaging.BytesPerSecond
 )
 
 // Why [Seat.Send] did not take a message.
 var (
-	ErrBacklog = mail.ErrBacklog
+	ErrBacklog = messaging.ErrBacklog
 	ErrNoPeer  = errors.New("there is no other player to send a message to")
 )
 
@@ -37,24 +37,24 @@ func (s *Seat[S, I]) Send(data []byte) error {
 		return ErrNoPeer
 	}
 	// A count would start again with a sender who has crashed.
-	return s.mail.Post(s.turn.Now, secure.Uint64(s.route.Rand), data)
+	return s.messages.Post(s.turn.Now, secure.Uint64(s.route.Rand), data)
 }
 
-func (s *Seat[S, I]) sendMail() {
+func (s *Seat[S, I]) sendMessages() {
 	if s.meeting.Greeted() {
-		for _, message := range s.mail.Outgoing() {
+		for _, message := range s.messages.Outgoing() {
 			s.meeting.SendReliably(message)
 		}
 	}
 }
 
-// hearLetter drops one that is beyond the bound, which no honest player sends.
-func (s *Seat[S, I]) hearLetter(letter protocol.Letter) {
-	if s.mail.Admit() {
-		s.tell(Message(letter))
+// hearUserMessage drops one that is beyond the bound, which no honest player sends.
+func (s *Seat[S, I]) hearUserMessage(message protocol.UserMessage) {
+	if s.messages.Admit() {
+		s.tell(Message(message))
 	} else {
 		s.traffic.Dropped++
 	}
 }
 
-func (s *Seat[S, I]) hearRead(read protocol.Read) { s.mail.HearRead(read) }
+func (s *Seat[S, I]) hearUserAck(ack protocol.UserAck) { s.messages.HearAck(ack) }

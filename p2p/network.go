@@ -8,7 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -79,10 +79,10 @@ type Services struct {
 func (s Services) off() bool { return s.NoDHT && s.NoMailbox }
 
 // DefaultMailbox is magic-wormhole's public server.
-const DefaultMailbox = channels.DefaultMailbox
+const DefaultMailbox = services.DefaultMailbox
 
 // DefaultDHT returns the public bootstrap nodes of BitTorrent's Mainline DHT.
-func DefaultDHT() []string { return channels.DefaultDHT() }
+func DefaultDHT() []string { return services.DefaultDHT() }
 
 // DefaultSTUN returns the public servers that Network.Internet asks when it is given none.
 func DefaultSTUN() []string { return endpoint.DefaultSTUN() }
@@ -102,7 +102,7 @@ func (n Network) validate() error {
 	case len(n.STUN) > maxSTUNServers:
 		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
 	}
-	if err := channels.Config(n.Services).Check(); err != nil {
+	if err := services.Config(n.Services).Check(); err != nil {
 		return asFailure(err)
 	}
 	return nil

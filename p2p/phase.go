@@ -22,14 +22,14 @@ const (
 	entering phase = "entering"
 	// waiting has a place in the room, and nobody to play with.
 	waiting phase = "waiting"
-	// gathering has greeted a player in a lobby, and waits for the host to start the first match.
-	gathering phase = "gathering"
+	// inLobby has greeted a player in a lobby, and waits for the host to start the first match.
+	inLobby phase = "lobby"
 	// dealing has greeted a player who is in no match. The host sends the set-up, or a match that it has recovered.
 	dealing phase = "dealing"
-	// awaitingRecord has greeted a player who is in a match, and will hand over its record.
-	awaitingRecord phase = "awaiting record"
-	// checkingRecord has the record, and waits for its state if that was too large to come with it.
-	checkingRecord phase = "checking record"
+	// awaitingHandover has greeted a player who is in a match, and will hand it over.
+	awaitingHandover phase = "awaiting handover"
+	// checkingHandover has the handover, and waits for its state if that was too large to come with it.
+	checkingHandover phase = "checking handover"
 	// recovering is a host who has lost the match, and greeted a guest who has too. It asks the relay for it.
 	recovering phase = "recovering"
 	// starting has a match, and counts down to its first tick.
@@ -59,11 +59,11 @@ const (
 // The groups of phases.
 var (
 	// beforeMatch is in the room, with no match yet.
-	beforeMatch = []phase{waiting, gathering, dealing, awaitingRecord, checkingRecord, recovering}
+	beforeMatch = []phase{waiting, inLobby, dealing, awaitingHandover, checkingHandover, recovering}
 	// inMatch has a match, and is not leaving.
 	inMatch = []phase{starting, playing, finished}
 	// met has greeted the other player, or has a match with them, and is not leaving.
-	met = slices.Concat([]phase{gathering, dealing, awaitingRecord, checkingRecord, recovering}, inMatch)
+	met = slices.Concat([]phase{inLobby, dealing, awaitingHandover, checkingHandover, recovering}, inMatch)
 	// reopening is between one guest and the next.
 	reopening = []phase{dismissing, seeingOff}
 	// inRoom is in the room, and is not leaving.
@@ -91,7 +91,7 @@ const (
 	bothLostMatch cause = "a guest who has also lost the match was greeted"
 	gaveUpMatch   cause = "the relay does not have the match"
 	lostPeer      cause = "the other player went, or began again"
-	gotRecord     cause = "the record came"
+	gotHandover   cause = "the handover came"
 	setUp         cause = "a match was opened"
 	begun         cause = "the first tick was due"
 	decided       cause = "the result was certain"
@@ -111,14 +111,14 @@ var moves = []struct {
 	{[]phase{preparing}, quit, done},
 	{[]phase{entering}, admitted, waiting},
 	{[]phase{waiting}, metNewcomer, dealing},
-	{[]phase{waiting}, metInLobby, gathering},
-	{[]phase{gathering}, hostStarted, dealing},
-	{[]phase{waiting}, metSurvivor, awaitingRecord},
+	{[]phase{waiting}, metInLobby, inLobby},
+	{[]phase{inLobby}, hostStarted, dealing},
+	{[]phase{waiting}, metSurvivor, awaitingHandover},
 	{[]phase{waiting}, bothLostMatch, recovering},
 	{[]phase{recovering}, gaveUpMatch, dealing},
-	{[]phase{gathering, dealing, awaitingRecord, checkingRecord, recovering}, lostPeer, waiting},
-	{[]phase{awaitingRecord, gathering, dealing}, gotRecord, checkingRecord},
-	{[]phase{gathering, dealing, checkingRecord, recovering, finished}, setUp, starting},
+	{[]phase{inLobby, dealing, awaitingHandover, checkingHandover, recovering}, lostPeer, waiting},
+	{[]phase{awaitingHandover, inLobby, dealing}, gotHandover, checkingHandover},
+	{[]phase{inLobby, dealing, checkingHandover, recovering, finished}, setUp, starting},
 	{[]phase{starting}, begun, playing},
 	{[]phase{playing}, decided, finished},
 	{beforeMatch, lostGuest, dismissing},
@@ -149,32 +149,32 @@ func (s *Seat[S, I]) work() {
 	s.mayEnd(s.reachPeer, staying...)
 	s.mayEnd(s.awaitEntry, entering)
 	s.duty(s.keepPlace, inRoom...)
-	s.duty(s.postPlacard, inRoom...)
+	s.duty(s.postPlayerList, inRoom...)
 
 	// Getting a match, new or old.
-	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingRecord)
-	s.mayEnd(s.keepLobby, gathering)
-	s.duty(s.updateWish, gathering, finished)
+	s.mayEnd(s.awaitPeer, waiting, dealing, awaitingHandover)
+	s.mayEnd(s.keepLobby, inLobby)
+	s.duty(s.updateWish, inLobby, finished)
 	s.mayEnd(s.recoverMatch, recovering)
-	s.mayEnd(s.dealAhead, waiting, gathering, dealing)
+	s.mayEnd(s.dealAhead, waiting, inLobby, dealing)
 	s.mayEnd(s.sendSetup, dealing)
-	s.mayEnd(s.takeUpMatch, checkingRecord)
+	s.mayEnd(s.takeUpMatch, checkingHandover)
 	s.mayEnd(s.countVotes, finished)
 
 	// Playing it.
 	s.duty(s.playTicks, ticking...)
 	s.duty(s.weighPaths, met...)
-	s.duty(s.tellPath, gathering, playing, finished)
+	s.duty(s.tellPath, inLobby, playing, finished)
 	s.mayEnd(s.repairDesyncs, inMatch...)
 	s.duty(s.keepRejoinable, playing)
 	s.duty(s.report, ticking...)
-	s.mayEnd(s.checkLink, gathering, starting, playing, finished)
+	s.mayEnd(s.checkLink, inLobby, starting, playing, finished)
 	s.mayEnd(s.awaitDeparture, finished)
 	s.mayEnd(s.awaitResult, starting, playing)
 
 	// Sending the rest, and leaving.
-	s.duty(s.sendMail, linked...)
-	s.duty(s.sendParcels, met...)
+	s.duty(s.sendMessages, linked...)
+	s.duty(s.sendTransfer, met...)
 	s.duty(s.stopReaching, parting...)
 	s.duty(s.sayGoodbye, dismissing, seeingOff, leaving, lingering)
 	s.duty(s.keepLink, linked...)
@@ -224,8 +224,8 @@ const (
 	thePeer
 )
 
-// heeding is what a seat does with one kind of message.
-type heeding[S any, I rollback.Input] struct {
+// handler is what a seat does with one kind of message.
+type handler[S any, I rollback.Input] struct {
 	from sender
 	// in is the phases in which it counts. In any other it is ignored, as one that is merely late or early may be.
 	in   []phase
@@ -234,10 +234,10 @@ type heeding[S any, I rollback.Input] struct {
 	strict bool
 }
 
-// heeded says who may send each kind of message, in which phases it counts, and what takes it.
-func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
+// handlers says who may send each kind of message, in which phases it counts, and what takes it.
+func handlers[S any, I rollback.Input]() map[wire.Kind]handler[S, I] {
 	type seat = Seat[S, I]
-	return map[wire.Kind]heeding[S, I]{
+	return map[wire.Kind]handler[S, I]{
 		protocol.KindForward:    {from: theRelay, in: linked, hear: (*seat).hearForward},
 		protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting), hear: (*seat).hearAdmitted},
 		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
@@ -256,26 +256,26 @@ func heeded[S any, I rollback.Input]() map[wire.Kind]heeding[S, I] {
 		// Getting a match.
 		protocol.KindGuestWish: {from: thePeer, in: met, hear: noted((*seat).hearGuestWish)},
 		protocol.KindRematch:   {from: thePeer, in: inRoom, hear: noted((*seat).hearRematch)},
-		protocol.KindSetup:     {from: thePeer, in: []phase{gathering, dealing, finished}, strict: true, hear: needed((*seat).hearSetup)},
-		protocol.KindHandover:  {from: thePeer, in: []phase{awaitingRecord, gathering, dealing}, strict: true, hear: needed((*seat).hearHandover)},
+		protocol.KindSetup:     {from: thePeer, in: []phase{inLobby, dealing, finished}, strict: true, hear: needed((*seat).hearSetup)},
+		protocol.KindHandover:  {from: thePeer, in: []phase{awaitingHandover, inLobby, dealing}, strict: true, hear: needed((*seat).hearHandover)},
 
 		// Playing and repairing it.
 		protocol.KindPayload:  {from: aStranger | thePeer, in: ticking, hear: (*seat).hearPayload},
 		protocol.KindMismatch: {from: thePeer, in: []phase{starting, playing}, hear: judged((*seat).hearMismatch)},
 		protocol.KindFresh:    {from: thePeer, in: []phase{starting, playing}, hear: noted((*seat).hearFresh)},
 
-		// Mail, and parcels: states too large for a message.
-		protocol.KindPiece:   {from: thePeer, in: met, hear: (*seat).hearParcelFrame},
-		protocol.KindReceipt: {from: thePeer, in: inMatch, hear: (*seat).hearParcelFrame},
-		protocol.KindLetter:  {from: thePeer, in: met, hear: noted((*seat).hearLetter)},
-		protocol.KindRead:    {from: thePeer, in: met, hear: noted((*seat).hearRead)},
+		// The programs' messages, and transfers of states too large for a message.
+		protocol.KindPiece:       {from: thePeer, in: met, hear: (*seat).hearTransferFrame},
+		protocol.KindReceipt:     {from: thePeer, in: inMatch, hear: (*seat).hearTransferFrame},
+		protocol.KindUserMessage: {from: thePeer, in: met, hear: noted((*seat).hearUserMessage)},
+		protocol.KindUserAck:     {from: thePeer, in: met, hear: noted((*seat).hearUserAck)},
 	}
 }
 
 // hear takes one message, as the table above says.
 func (s *Seat[S, I]) hear(from sender, message []byte) {
 	kind := wire.KindOf(message)
-	rule := s.heeded[kind]
+	rule := s.handlers[kind]
 	if maySend := rule.from&from != 0; !maySend {
 		return
 	}

@@ -4,14 +4,14 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/placard"
+	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/deal"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/mail"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/messaging"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
@@ -23,11 +23,11 @@ import (
 // not safe for concurrent use.
 type Seat[S any, I rollback.Input] struct {
 	lifecycle
-	cfg    Config[S, I]
-	route  route.Route
-	player rollback.Player
-	pacing pacing
-	heeded map[wire.Kind]heeding[S, I]
+	cfg      Config[S, I]
+	route    route.Route
+	player   rollback.Player
+	pacing   pacing
+	handlers map[wire.Kind]handler[S, I]
 
 	// The parts. Only the seat calls them, and they never call back.
 	room     *room.Room
@@ -35,11 +35,11 @@ type Seat[S any, I rollback.Input] struct {
 	meeting  *meeting.Meeting
 	dealer   *deal.Dealer[S, I]
 	votes    deal.Votes
-	mail     *mail.Box
+	messages *messaging.Queue
 	transfer rejoin.Transfer
 
 	memo     rejoin.Memo           // has the wish as it stands, where cfg has only the first
-	record   *protocol.Handover[I] // the survivor's, while it is checked
+	handover *protocol.Handover[I] // the survivor's, while it is checked
 	recovery recovery
 	match    *match[S, I] // the latest, from the first time that the seat is starting
 	parted   *Failure     // why a host is parting from its guest
@@ -55,7 +55,7 @@ type told struct {
 	relayLost  bool
 	refusal    protocol.Refusal
 	turnedAway uint16          // the protocol of the last visitor who had another
-	placard    placard.Placard // what spectators were
+	playerList playerlist.List // what spectators were
 	wish       []byte          // the last that a guest sent its host
 }
 
@@ -63,8 +63,8 @@ type told struct {
 func newSeat[S any, I rollback.Input](cfg Config[S, I], player rollback.Player, log *slog.Logger) *Seat[S, I] {
 	return &Seat[S, I]{
 		lifecycle: newLifecycle(preparing, log),
-		cfg:       cfg, player: player, heeded: heeded[S, I](),
-		room: &room.Room{}, reach: &reach.Reach{}, mail: mail.New(),
+		cfg:       cfg, player: player, handlers: handlers[S, I](),
+		room: &room.Room{}, reach: &reach.Reach{}, messages: messaging.New(),
 		memo: rejoin.Memo{Wish: cfg.Wish},
 	}
 }
@@ -105,7 +105,7 @@ func (s *Seat[S, I]) Player() rollback.Player { return s.player }
 
 // Events returns what has happened since it was last called.
 func (s *Seat[S, I]) Events() []Event {
-	s.mail.TakeAll()
+	s.messages.TakeAll()
 	return s.lifecycle.Events()
 }
 
@@ -217,8 +217,8 @@ func (s *Seat[S, I]) Stats() Stats {
 	stats := Stats{Traffic: s.traffic, Path: s.told.path}
 	if s.match != nil {
 		stats.Stats = s.match.session.Stats()
-	} else if s.in(gathering) {
-		stats.RTT, stats.Jitter = s.meeting.Sounded()
+	} else if s.in(inLobby) {
+		stats.RTT, stats.Jitter = s.meeting.RoundTrip()
 	}
 	for _, n := range s.room.OwnStats().Drops {
 		stats.Dropped += int64(n)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/placard"
+	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
@@ -152,13 +152,13 @@ func (w *Spectator[S, I]) hear(message []byte) {
 		decode(message, w.hearFeed)
 	case protocol.KindRefused:
 		decode(message, w.hearRefusal)
-	case protocol.KindPlacard:
-		decode(message, w.hearPlacard)
+	case protocol.KindPlayerList:
+		decode(message, w.hearPlayerList)
 	}
 }
 
-func (w *Spectator[S, I]) hearPlacard(sealed protocol.Placard) {
-	if players, ok := placard.Open(sealed, w.route.Keys); ok {
+func (w *Spectator[S, I]) hearPlayerList(sealed protocol.PlayerList) {
+	if players, ok := playerlist.Open(sealed, w.route.Keys); ok {
 		w.tell(Players(players))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/placard"
+	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
@@ -71,7 +71,7 @@ func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 	s.reach.Refresh()
 	s.dealer.AskAgain()
 	s.presentRoster()
-	s.told.placard, s.recovery.asked = placard.Placard{}, time.Time{}
+	s.told.playerList, s.recovery.asked = playerlist.List{}, time.Time{}
 	if s.in(ticking...) {
 		s.match.repair.Readmitted()
 	}

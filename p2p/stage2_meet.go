@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/placard"
+	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
@@ -33,7 +33,7 @@ func (s *Seat[S, I]) greeting() protocol.Greeting {
 		Lobby:              s.cfg.Lobby,
 		Stays:              s.stays(),
 		ProbesPorts:        s.route.Spares > 0,
-		WantsRendezvousKey: len(s.route.Channels) > 0 && !s.route.Extra.Given(),
+		WantsRendezvousKey: len(s.route.Services) > 0 && !s.route.Extra.Given(),
 	}}
 	ours.Game, ours.Rules = s.cfg.Game.ID()
 	return ours
@@ -51,8 +51,8 @@ func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
 func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
-	s.mail.Reconnect(s.meeting.Peer().Key)
-	s.transfer, s.record, s.recovery = rejoin.Transfer{}, nil, recovery{}
+	s.messages.Reconnect(s.meeting.Peer().Key)
+	s.transfer, s.handover, s.recovery = rejoin.Transfer{}, nil, recovery{}
 	if s.match == nil {
 		s.told.path = ""
 	}
@@ -125,7 +125,7 @@ func (s *Seat[S, I]) awaitPeer() *Failure {
 	return nil
 }
 
-// missingPeer waits afresh in each phase, so that time spent in a lobby or on a record does not count.
+// missingPeer waits afresh in each phase, so that time spent in a lobby or on a handover does not count.
 func (s *Seat[S, I]) missingPeer() *Failure {
 	if !s.phaseLasted(s.peerPatience()) {
 		return nil
@@ -201,19 +201,19 @@ func (s *Seat[S, I]) adoptRoster(roster protocol.Roster) bool {
 	return adopted
 }
 
-// postPlacard keeps the relay's placard for spectators up to date. A host with nothing to say posts none.
-func (s *Seat[S, I]) postPlacard() {
+// postPlayerList keeps the relay's player list for spectators up to date. A host with nothing to say posts none.
+func (s *Seat[S, I]) postPlayerList() {
 	if s.player != rollback.Host {
 		return
 	}
 	if guestIsReturning := s.in(inMatch...) && !s.meeting.Greeted(); guestIsReturning {
 		return
 	}
-	present := placard.Placard{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}
+	present := playerlist.List{Names: [2]string{s.cfg.Name, s.meeting.Peer().Greeting.Name}}
 	present.SeatOpen = s.stays() && s.in(waiting) && !s.expectsPeer()
-	if present != s.told.placard && s.room.Idle() {
-		s.told.placard = present
-		s.room.SendReliably(placard.Seal(present, s.route.WatchKeys, s.route.Rand))
+	if present != s.told.playerList && s.room.Idle() {
+		s.told.playerList = present
+		s.room.SendReliably(playerlist.Seal(present, s.route.WatchKeys, s.route.Rand))
 	}
 }
 
@@ -230,7 +230,7 @@ func (s *Seat[S, I]) gather() {
 
 // keepLobby measures the connection, and gives up on a player who has been silent for too long.
 func (s *Seat[S, I]) keepLobby() *Failure {
-	s.meeting.Sound(&s.turn)
+	s.meeting.Ping(&s.turn)
 	if !s.turn.Waited(s.meeting.Heard(), OutageLimit) {
 		return nil
 	}

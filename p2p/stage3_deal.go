@@ -36,7 +36,7 @@ func (s *Seat[S, I]) Wish() []byte { return s.memo.Wish }
 // Start ends the lobby, and starts the first match. Only the host can. A wish,
 // unless nil, replaces Config.Wish.
 func (s *Seat[S, I]) Start(wish []byte) error {
-	if s.player != rollback.Host || !s.in(gathering) {
+	if s.player != rollback.Host || !s.in(inLobby) {
 		return errors.New("only a host can start a match, and only with a guest in its lobby")
 	}
 	if wish != nil {
@@ -89,7 +89,7 @@ func (s *Seat[S, I]) updateWish() {
 }
 
 func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
-	if s.in(gathering) {
+	if s.in(inLobby) {
 		// Any set-up dealt so far is of their last wish. Only Start deals again, so a guest cannot make work.
 		s.dealer.Cancel()
 	}

@@ -35,21 +35,21 @@ func (s *Seat[S, I]) handOver() *Failure {
 	if failure := s.settleAlone(); failure != nil {
 		return failure
 	}
-	handover, err := s.match.keeper.Handover()
+	recent, err := s.match.keeper.Handover()
 	if err != nil {
 		return failf(StateTooLarge, "%v", err)
 	}
-	record := protocol.Handover[I]{Setup: s.match.setup, Handover: handover}
-	if record.StateFollows = len(record.Base.State) > protocol.MaxState; record.StateFollows {
-		s.transfer.Send(record.Base.State)
-		record.Base.State = nil
+	handover := protocol.Handover[I]{Setup: s.match.setup, Handover: recent}
+	if handover.StateFollows = len(handover.Base.State) > protocol.MaxState; handover.StateFollows {
+		s.transfer.Send(handover.Base.State)
+		handover.Base.State = nil
 	}
-	s.meeting.SendReliably(&record)
+	s.meeting.SendReliably(&handover)
 	return nil
 }
 
-// sendParcels comes after the tick's inputs, so that they go first.
-func (s *Seat[S, I]) sendParcels() {
+// sendTransfer comes after the tick's inputs, so that they go first.
+func (s *Seat[S, I]) sendTransfer() {
 	bytesPerSecond := 0
 	if s.meeting.ForwardsFrames(s.turn.Now) {
 		// A relay drops what is beyond its allowance, inputs included.
@@ -58,53 +58,53 @@ func (s *Seat[S, I]) sendParcels() {
 	for _, frame := range s.transfer.Flush(&s.turn, bytesPerSecond) {
 		s.meeting.SendFrame(s.turn.Now, frame.Data)
 	}
-	// A match that stands still for a parcel that is moving is not lost.
+	// A match that stands still for a transfer that is moving is not lost.
 	if m := s.match; m != nil && m.progress.interrupted {
 		m.progress.at = pace.Later(m.progress.at, s.transfer.Progressed())
 	}
 }
 
-func (s *Seat[S, I]) hearParcelFrame(frame []byte) *Failure {
+func (s *Seat[S, I]) hearTransferFrame(frame []byte) *Failure {
 	s.transfer.HearFrame(s.turn.Now, frame)
 	return nil
 }
 
-func (s *Seat[S, I]) hearHandover(record protocol.Handover[I]) *Failure {
+func (s *Seat[S, I]) hearHandover(handover protocol.Handover[I]) *Failure {
 	// Only a guest is handed a match by one who was not in it: a host who has recovered it from the relay.
-	mayHaveOne := s.in(awaitingRecord) || s.player == rollback.Guest
-	if !mayHaveOne || !s.adoptRoster(record.Setup.Roster) {
+	mayHaveOne := s.in(awaitingHandover) || s.player == rollback.Guest
+	if !mayHaveOne || !s.adoptRoster(handover.Setup.Roster) {
 		return senseless()
 	}
-	s.record = &record
-	s.move(gotRecord)
+	s.handover = &handover
+	s.move(gotHandover)
 	return nil
 }
 
-// takeUpMatch goes on with the match of the other player's record, if what was saved here bears that out.
+// takeUpMatch goes on with the match of the other player's handover, if what was saved here bears that out.
 func (s *Seat[S, I]) takeUpMatch() *Failure {
-	if s.record.StateFollows {
-		return s.awaitParcel()
+	if s.handover.StateFollows {
+		return s.awaitTransfer()
 	}
-	setup, record := s.record.Setup, s.record.Handover
-	s.record = nil
+	setup, handover := s.handover.Setup, s.handover.Handover
+	s.handover = nil
 	saved := s.savedOf(setup)
 	if saved == nil {
 		return failf(Unvouched, "the match cannot be taken up, because this machine saved nothing of it; start a new game")
 	}
-	start, err := rejoin.Verify(s.cfg.Game, saved, s.player, record)
+	start, err := rejoin.Verify(s.cfg.Game, saved, s.player, handover)
 	if err != nil {
 		return failf(Unvouched, "the other player's record of the match %v, so it was not taken up; start a new game", err)
 	}
-	return s.resumeMatch(setup, record, start, FromSelf)
+	return s.resumeMatch(setup, handover, start, FromSelf)
 }
 
-// awaitParcel completes the survivor's record, or gives up once its state has stopped coming for as long as the survivor waits.
-func (s *Seat[S, I]) awaitParcel() *Failure {
+// awaitTransfer completes the survivor's handover, or gives up once its state has stopped coming for as long as the survivor waits.
+func (s *Seat[S, I]) awaitTransfer() *Failure {
 	switch state, err := s.transfer.Take(); {
 	case err != nil:
 		return failf(ProtocolViolated, "the other player sent a state that cannot be read: %v", err)
 	case state != nil:
-		s.record.Base.State, s.record.StateFollows = state, false
+		s.handover.Base.State, s.handover.StateFollows = state, false
 		return s.takeUpMatch()
 	case s.turn.Waited(pace.Later(s.meeting.Peer().Greeted, s.transfer.Progressed()), OutageLimit):
 		return sharedFailure(Timeout)
@@ -129,13 +129,13 @@ func (s *Seat[S, I]) savedOf(setup protocol.Setup) *rejoin.Saved {
 	return rejoin.NewKeeper(cfg, opening, setup.ID).Saved()
 }
 
-func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, record rollback.Handover[I], start rollback.Snapshot, source Source) *Failure {
+func (s *Seat[S, I]) resumeMatch(setup protocol.Setup, handover rollback.Handover[I], start rollback.Snapshot, source Source) *Failure {
 	s.dealer.Cancel()
-	session, err := rollback.Resume(s.sessionConfig(setup.Match), record, start, s.turn.Now)
+	session, err := rollback.Resume(s.sessionConfig(setup.Match), handover, start, s.turn.Now)
 	if err != nil {
 		return failf(ProtocolViolated, "the match cannot be taken up: %v", err)
 	}
-	s.openMatch(setup, session, source, record.Base)
+	s.openMatch(setup, session, source, handover.Base)
 	return nil
 }
 
@@ -163,13 +163,13 @@ func (s *Seat[S, I]) recall() *Failure {
 	return nil
 }
 
-// recovery is a host's request for the relay's record of a match that both players have lost.
+// recovery is a host's request for the relay's copy of a match that both players have lost.
 type recovery struct {
 	asked      time.Time // on the present channel
 	checkpoint *protocol.Checkpoint
 }
 
-// recoverMatch is for a host whose guest has lost the match too. If the relay's record bears
+// recoverMatch is for a host whose guest has lost the match too. If the relay's copy bears
 // out what was saved here, it takes the match up and hands it over as a survivor would.
 // Otherwise it deals a new match on the same terms.
 func (s *Seat[S, I]) recoverMatch() *Failure {
@@ -177,11 +177,11 @@ func (s *Seat[S, I]) recoverMatch() *Failure {
 		return nil
 	}
 	if checkpoint, saved := s.recovery.checkpoint, s.memo.Saved; checkpoint != nil && saved != nil {
-		record := rejoin.FromRelay[I](checkpoint)
-		if start, err := rejoin.Verify(s.cfg.Game, saved, s.player, record); err == nil {
+		handover := rejoin.FromRelay[I](checkpoint)
+		if start, err := rejoin.Verify(s.cfg.Game, saved, s.player, handover); err == nil {
 			s.seatGuest()
 			setup := protocol.Setup{Match: s.memo.Match, ID: saved.MatchID, Roster: s.meeting.Roster()}
-			if failure := s.resumeMatch(setup, record, start, FromRelay); failure != nil {
+			if failure := s.resumeMatch(setup, handover, start, FromRelay); failure != nil {
 				return failure
 			}
 			return s.handOver()
@@ -192,7 +192,7 @@ func (s *Seat[S, I]) recoverMatch() *Failure {
 	return nil
 }
 
-// awaitsCheckpoint asks for the relay's record, once on each channel, and reports whether it may yet come.
+// awaitsCheckpoint asks for the relay's copy, once on each channel, and reports whether it may yet come.
 func (s *Seat[S, I]) awaitsCheckpoint() bool {
 	r, relay := &s.recovery, s.relay()
 	if r.checkpoint != nil || !relay.Separate || !relay.Referees {

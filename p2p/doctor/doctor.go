@@ -16,8 +16,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -48,7 +48,7 @@ type Config struct {
 func Run(ctx context.Context, cfg Config) (Report, error) {
 	servers, err := cfg.servers()
 	if err == nil {
-		err = channels.Config(cfg.Services).Check()
+		err = services.Config(cfg.Services).Check()
 	}
 	if err != nil {
 		return Report{}, &p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()}

@@ -12,8 +12,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -22,15 +22,15 @@ import (
 const servicePatience = 6 * time.Second
 
 // onlyNamed turns off the services that the user did not name.
-func onlyNamed(services p2p.Services) p2p.Services {
-	services.NoDHT = services.NoDHT || len(services.DHT) == 0
-	services.NoMailbox = services.NoMailbox || services.Mailbox == ""
-	return services
+func onlyNamed(chosen p2p.Services) p2p.Services {
+	chosen.NoDHT = chosen.NoDHT || len(chosen.DHT) == 0
+	chosen.NoMailbox = chosen.NoMailbox || chosen.Mailbox == ""
+	return chosen
 }
 
 // tryServices has each look for a game that does not exist. It publishes nothing.
-func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket) (tried Services, unreached ServicesUnreached) {
-	set := channels.Open(channels.Config(services), socket)
+func tryServices(ctx context.Context, chosen p2p.Services, socket *udp.Socket) (tried Services, unreached ServicesUnreached) {
+	set := services.Open(services.Config(chosen), socket)
 	defer set.Close()
 	var key roomkey.Rendezvous
 	secure.Fill(rand.Reader, key[:])
@@ -39,19 +39,19 @@ func tryServices(ctx context.Context, services p2p.Services, socket *udp.Socket)
 	ctx, cancel := context.WithTimeout(ctx, servicePatience)
 	defer cancel()
 	var both sync.WaitGroup
-	both.Go(func() { tried.DHT, unreached.DHT = try(ctx, socket, set.DHT, dhtNodes(services), request) })
+	both.Go(func() { tried.DHT, unreached.DHT = try(ctx, socket, set.DHT, dhtNodes(chosen), request) })
 	both.Go(func() {
-		tried.Mailbox, unreached.Mailbox = try(ctx, socket, set.Mailbox, mailboxServers(services), request)
+		tried.Mailbox, unreached.Mailbox = try(ctx, socket, set.Mailbox, mailboxServers(chosen), request)
 	})
 	both.Wait()
 	return tried, unreached
 }
 
 // dhtNodes returns the hosts that a search starts from.
-func dhtNodes(services p2p.Services) (nodes []server) {
-	names := services.DHT
+func dhtNodes(chosen p2p.Services) (nodes []server) {
+	names := chosen.DHT
 	if len(names) == 0 {
-		names = channels.DefaultDHT()
+		names = services.DefaultDHT()
 	}
 	for _, name := range names {
 		host, _, _ := invite.SplitServer(name, invite.DefaultPort) // Run has checked it, and any port will do
@@ -61,20 +61,20 @@ func dhtNodes(services p2p.Services) (nodes []server) {
 }
 
 // mailboxServers returns the one host of the mailbox.
-func mailboxServers(services p2p.Services) []server {
-	address, _ := url.Parse(cmp.Or(services.Mailbox, channels.DefaultMailbox)) // Run has checked it
+func mailboxServers(chosen p2p.Services) []server {
+	address, _ := url.Parse(cmp.Or(chosen.Mailbox, services.DefaultMailbox)) // Run has checked it
 	return []server{{host: address.Hostname()}}
 }
 
-// try searches a channel. A channel does not say why it is silent, so its hosts are looked up meanwhile.
-func try(ctx context.Context, socket *udp.Socket, channel channels.Channel, hosts []server, request rendezvous.Request) (_ Outcome, unreached string) {
-	if channel == nil {
+// try searches a service. A service does not say why it is silent, so its hosts are looked up meanwhile.
+func try(ctx context.Context, socket *udp.Socket, service services.Service, hosts []server, request rendezvous.Request) (_ Outcome, unreached string) {
+	if service == nil {
 		return Untested, ""
 	}
 	ctx, stopLookups := context.WithCancel(ctx)
 	var lookups sync.WaitGroup
 	lookups.Go(func() { resolve(ctx, socket, hosts) })
-	outcome := search(ctx, channel, request)
+	outcome := search(ctx, service, request)
 	stopLookups()
 	lookups.Wait()
 
@@ -85,8 +85,8 @@ func try(ctx context.Context, socket *udp.Socket, channel channels.Channel, host
 	return outcome, hosts[0].unreached()
 }
 
-func search(ctx context.Context, channel channels.Channel, request rendezvous.Request) Outcome {
-	for channel.Ask(request); !channel.News().Searched; {
+func search(ctx context.Context, service services.Service, request rendezvous.Request) Outcome {
+	for service.Ask(request); !service.News().Searched; {
 		select {
 		case <-ctx.Done():
 			return Fails

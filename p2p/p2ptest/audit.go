@@ -15,16 +15,16 @@ import (
 // mostInvented is how much of a crashed player's play may rest on the survivor's word.
 const mostInvented = 2 * time.Second
 
-// record is what one program confirmed of one match.
-type record[S any, I rollback.Input] struct {
+// history is what one program confirmed of one match.
+type history[S any, I rollback.Input] struct {
 	match p2p.Started
 	start *S
 	ticks []confirmedTick[I] // ticks[i] is tick match.Tick+1+i
 	given given[I]
 	// finished says that the player was told the result.
 	finished bool
-	// before is the same player's record of this match from before a crash, or nil.
-	before *record[S, I]
+	// before is the same player's history of this match from before a crash, or nil.
+	before *history[S, I]
 }
 
 type confirmedTick[I rollback.Input] struct {
@@ -45,12 +45,12 @@ type repair struct {
 }
 
 // cut drops the ticks after tick.
-func (r *record[S, I]) cut(tick rollback.Tick) {
+func (r *history[S, I]) cut(tick rollback.Tick) {
 	r.ticks = r.ticks[:min(max(int(tick-r.match.Tick), 0), len(r.ticks))]
 }
 
 // checkInputs requires that the player's inputs were played exactly as they were given.
-func (r *record[S, I]) checkInputs() error {
+func (r *history[S, I]) checkInputs() error {
 	if rejoined := r.match.Source != ""; rejoined && r.given.inputs == nil {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (r *record[S, I]) checkInputs() error {
 }
 
 // checkRejoin requires that few of the player's inputs were made up for them while they were away.
-func (r *record[S, I]) checkRejoin(rate traits.Rate) error {
+func (r *history[S, I]) checkRejoin(rate traits.Rate) error {
 	if r.before == nil || r.given.inputs == nil || r.before.given.inputs == nil {
 		return nil
 	}
@@ -75,15 +75,15 @@ func (r *record[S, I]) checkRejoin(rate traits.Rate) error {
 	return nil
 }
 
-func (r *record[S, I]) last() rollback.Tick { return r.match.Tick + rollback.Tick(len(r.ticks)) }
+func (r *history[S, I]) last() rollback.Tick { return r.match.Tick + rollback.Tick(len(r.ticks)) }
 
-// journal records a player's matches, and passes them on to the player's own journal.
+// journal keeps a player's matches, and passes them on to the player's own journal.
 type journal[S any, I rollback.Input] struct {
-	game     rollback.Game[S, I]
-	next     p2p.Journal[S, I]
-	records  []*record[S, I]
-	open     *record[S, I]
-	tampered []rollback.Tick
+	game      rollback.Game[S, I]
+	next      p2p.Journal[S, I]
+	histories []*history[S, I]
+	open      *history[S, I]
+	tampered  []rollback.Tick
 }
 
 // attach has cfg report to j. due returns the tick that the next input is for.
@@ -114,13 +114,13 @@ func (j *journal[S, I]) give(input I, due func() rollback.Tick) I {
 
 func (j *journal[S, I]) Begin(match p2p.Started, state *S) {
 	last := j.open
-	j.open = &record[S, I]{match: match, start: traits.CopyOf[S](j.game).Clone(state)}
+	j.open = &history[S, I]{match: match, start: traits.CopyOf[S](j.game).Clone(state)}
 	if rejoined := last != nil && last.match.ID == match.ID; rejoined {
-		// The last inputs before a crash may never have reached the survivor, whose record then stands.
+		// The last inputs before a crash may never have reached the survivor, whose handover then stands.
 		last.cut(match.Tick)
 		j.open.before, last.finished = last, false
 	}
-	j.records = append(j.records, j.open)
+	j.histories = append(j.histories, j.open)
 	if j.next != nil {
 		j.next.Begin(match, state)
 	}
@@ -157,11 +157,11 @@ func (t *Table[S, I]) Audit() error { return t.AuditOf(rollback.Host, rollback.G
 
 // AuditOf is Audit for only some players, by the first one's game.
 func (t *Table[S, I]) AuditOf(first rollback.Player, others ...rollback.Player) error {
-	game, all := t.setup.Players[first].Game, slices.Clone(t.Players[first].journal.records)
+	game, all := t.setup.Players[first].Game, slices.Clone(t.Players[first].journal.histories)
 	for _, player := range others {
-		all = append(all, t.Players[player].journal.records...)
+		all = append(all, t.Players[player].journal.histories...)
 	}
-	slices.SortStableFunc(all, func(a, b *record[S, I]) int { return cmp.Compare(a.match.Tick, b.match.Tick) })
+	slices.SortStableFunc(all, func(a, b *history[S, I]) int { return cmp.Compare(a.match.Tick, b.match.Tick) })
 	runs := map[uint64]*offlineRun[S, I]{}
 	for _, r := range all {
 		if runs[r.match.ID] == nil {
@@ -175,7 +175,7 @@ func (t *Table[S, I]) AuditOf(first rollback.Player, others ...rollback.Player) 
 	return nil
 }
 
-// offlineRun is one match with no network, played from tick 0 as far as any record goes.
+// offlineRun is one match with no network, played from tick 0 as far as any history goes.
 type offlineRun[S any, I rollback.Input] struct {
 	game   rollback.Game[S, I]
 	state  *S
@@ -183,7 +183,7 @@ type offlineRun[S any, I rollback.Input] struct {
 	hashes []uint64 // likewise
 }
 
-func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) error {
+func (o *offlineRun[S, I]) check(r *history[S, I], tampered []rollback.Tick) error {
 	if first := r.match.Tick; int(first) >= len(o.hashes) || o.hashes[first] != o.game.Hash(r.start) {
 		return fmt.Errorf("tick %d: began from a state that an offline run does not give", first)
 	}
@@ -200,7 +200,7 @@ func (o *offlineRun[S, I]) check(r *record[S, I], tampered []rollback.Tick) erro
 		excused = excused || changed(tick-1, tick)
 		switch {
 		case got.inputs != o.inputs[tick-1]:
-			return fmt.Errorf("tick %d: confirmed inputs %v, but another record has %v", tick, got.inputs, o.inputs[tick-1])
+			return fmt.Errorf("tick %d: confirmed inputs %v, but another history has %v", tick, got.inputs, o.inputs[tick-1])
 		case got.hash != want && !excused:
 			return fmt.Errorf("tick %d: confirmed hash %016x, but an offline run gives %016x", tick, got.hash, want)
 		case got.repair != nil:

@@ -73,12 +73,12 @@ func (t *Table[S, I]) useInternetCode(player rollback.Player, r *route.Route) {
 		client := dht.New(t.Net.Rand())
 		client.AddBootstrap(swarm.Bootstrap)
 		p.runBeside(0, client)
-		r.Channels = append(r.Channels, client)
+		r.Services = append(r.Services, client)
 	}
 	if server := t.services.mailbox; server != nil {
-		channel := &mailboxsim.Channel{Server: server}
-		p.runBeside(1, channel)
-		r.Channels = append(r.Channels, channel)
+		service := &mailboxsim.Service{Server: server}
+		p.runBeside(1, service)
+		r.Services = append(r.Services, service)
 	}
 }
 

@@ -23,7 +23,7 @@ type Liar[S any] struct {
 	Garble float64
 	// Plots has it answer each desync with a forged state, and try to start the referee from that.
 	Plots bool
-	// Rewrites has it alter the record that it gives a player who rejoins.
+	// Rewrites has it alter the handover that it gives a player who rejoins.
 	Rewrites bool
 }
 

@@ -122,8 +122,8 @@ func (p *Puppet[S, I]) play(now time.Time) {
 			p.unacked, p.running = append(p.unacked, pair), p.running.Next(game.Hash(&p.state), pair)
 		}
 	}
-	claim := referee.Claim{Tick: p.from + rollback.Tick(len(p.unacked)), Running: p.running}
-	p.client.Send(now, &protocol.Report{Match: 1, Report: referee.Report{From: p.from, Inputs: p.unacked, Base: claim}})
+	hash := referee.TickHash{Tick: p.from + rollback.Tick(len(p.unacked)), Running: p.running}
+	p.client.Send(now, &protocol.Report{Match: 1, Report: referee.Report{From: p.from, Inputs: p.unacked, Base: hash}})
 }
 
 func (p *Puppet[S, I]) hear(now time.Time, message []byte) {

@@ -72,7 +72,7 @@ type Player[S any, I rollback.Input] struct {
 
 	network *netsim.Network
 	key     ed25519.PrivateKey
-	beside  [2]*netsim.Node // where its channels run
+	beside  [2]*netsim.Node // where its services run
 	starts  int
 	journal journal[S, I]
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A room can outlast its guests. The host then says who has the seat, and leaves
-// a placard that tells spectators.
+// a player list that tells spectators.
 
 // hearReseat takes the host's word on the guest's seat. Hearing it twice changes nothing.
 func (s *Server) hearReseat(now time.Time, r *room, message []byte) {
@@ -34,21 +34,21 @@ func (s *Server) unseatGuest(now time.Time, r *room) {
 	r.startMatch(now, r.match+1)
 }
 
-func (s *Server) hearPlacard(r *room, message []byte) {
-	var placard protocol.Placard
-	if !wire.Unmarshal(message, &placard) {
+func (s *Server) hearPlayerList(r *room, message []byte) {
+	var playerList protocol.PlayerList
+	if !wire.Unmarshal(message, &playerList) {
 		s.drop(dropMalformed)
 		return
 	}
-	r.placard = &placard
+	r.playerList = &playerList
 }
 
-// showPlacard sends a spectator the room's placard, if that is new to them. It
+// showPlayerList sends a spectator the room's player list, if that is new to them. It
 // waits for their stream to be idle, so that a host cannot make it overflow.
-func (s *Server) showPlacard(now time.Time, m *member) {
-	isNew := m.shown != m.room.placard
+func (s *Server) showPlayerList(now time.Time, m *member) {
+	isNew := m.shown != m.room.playerList
 	if isNew && m.stream.Idle() {
-		m.shown = m.room.placard
+		m.shown = m.room.playerList
 		s.sendReliably(now, m, m.shown)
 	}
 }

@@ -47,8 +47,8 @@ type member struct {
 	stream  *stream.Stream
 	sending bool // listed in Server.sending
 
-	ruled    *referee.Ruling   // the last one sent
-	shown    *protocol.Placard // likewise
+	ruled    *referee.Ruling      // the last one sent
+	shown    *protocol.PlayerList // likewise
 	fetching bool
 	fetched  pace.Every
 }
@@ -108,7 +108,7 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 		s.hearReport(now, m, frame)
 	case kind == protocol.KindFollow && !player:
 		s.feed(now, m, frame)
-		s.showPlacard(now, m)
+		s.showPlayerList(now, m)
 	case kind == protocol.KindSegment:
 		s.hearSegment(now, m, frame)
 	case kind == protocol.KindPing:
@@ -156,8 +156,8 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			s.deal(now, m, message)
 		case kind == protocol.KindReseat && m.role == protocol.Host:
 			s.hearReseat(now, m.room, message)
-		case kind == protocol.KindPlacard && m.role == protocol.Host:
-			s.hearPlacard(m.room, message)
+		case kind == protocol.KindPlayerList && m.role == protocol.Host:
+			s.hearPlayerList(m.room, message)
 		default:
 			s.drop(dropNotAllowed)
 		}

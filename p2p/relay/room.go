@@ -36,7 +36,7 @@ type room struct {
 	opened, heard time.Time
 	closed        bool // a player has left for good
 	reseated      bool // the host has said who has the guest's seat, so no roster's word on that counts
-	placard       *protocol.Placard
+	playerList    *protocol.PlayerList
 	turnedAway    pace.Every
 
 	seats    [2]*member

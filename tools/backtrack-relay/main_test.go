@@ -174,7 +174,7 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	}
 }
 
-func TestTheRelayLinksNeitherRendezvousChannel(t *testing.T) {
+func TestTheRelayLinksNeitherRendezvousService(t *testing.T) {
 	deps, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
 	if err != nil {
 		t.Fatal(err)

@@ -46,15 +46,15 @@ func RemoveIf(path string, unwanted func(*os.File, fs.FileInfo) bool) {
 		return
 	}
 	defer func() { _ = file.Close() }() // nothing was written
-	if !claim(file) {
+	if !lockAlone(file) {
 		return
 	}
-	// Until the claim, another process could still change it.
+	// Until the lock, another process could still change it.
 	if info, err = file.Stat(); err != nil || !unwanted(file, info) {
 		return
 	}
 	if names(os.Lstat, path, file) {
-		removeClaimed(file)
+		removeLocked(file)
 	}
 }
 

@@ -8,9 +8,9 @@ import "os"
 
 func share(*os.File) {}
 
-func claim(*os.File) bool { return true }
+func lockAlone(*os.File) bool { return true }
 
-func removeClaimed(file *os.File) {
+func removeLocked(file *os.File) {
 	if file.Close() == nil {
 		_ = os.Remove(file.Name())
 	}

@@ -9,26 +9,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A claim lasts a moment, unless its process is frozen. Nobody waits for that.
+// An exclusive lock lasts a moment, unless its process is frozen. Nobody waits for that.
 const (
-	claimPatience = time.Second
-	claimPoll     = 5 * time.Millisecond
+	lockPatience = time.Second
+	lockPoll     = 5 * time.Millisecond
 )
 
 // share marks a file as in use. On a file system with no locks it cannot, but
-// then nobody can claim the file either.
+// then nobody can lock the file either.
 func share(file *os.File) {
-	for range claimPatience / claimPoll {
+	for range lockPatience / lockPoll {
 		if unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB) != unix.EWOULDBLOCK {
 			return
 		}
-		time.Sleep(claimPoll)
+		time.Sleep(lockPoll)
 	}
 }
 
-// claim reports whether nobody shares a file, and keeps it so until it is closed.
-func claim(file *os.File) bool {
+// lockAlone reports whether nobody shares a file, and keeps it so until it is closed.
+func lockAlone(file *os.File) bool {
 	return unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil
 }
 
-func removeClaimed(file *os.File) { _ = os.Remove(file.Name()) }
+func removeLocked(file *os.File) { _ = os.Remove(file.Name()) }

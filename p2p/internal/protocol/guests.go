@@ -18,17 +18,17 @@ func (*Reseat) Kind() wire.Kind { return KindReseat }
 // Fields implements [wire.Message].
 func (m *Reseat) Fields(c *wire.Codec) { c.Array(m.Guest[:]) }
 
-// maxPlacard holds two names, padded and sealed.
-const maxPlacard = 256
+// maxPlayerList holds two names, padded and sealed.
+const maxPlayerList = 256
 
-// Placard says who is playing, sealed for those who have the watch code. The host
+// PlayerList says who is playing, sealed for those who have the watch code. The host
 // gives it to the relay, which passes it to spectators unread.
-type Placard struct {
+type PlayerList struct {
 	Sealed []byte
 }
 
 // Kind implements [wire.Message].
-func (*Placard) Kind() wire.Kind { return KindPlacard }
+func (*PlayerList) Kind() wire.Kind { return KindPlayerList }
 
 // Fields implements [wire.Message].
-func (m *Placard) Fields(c *wire.Codec) { c.Bytes(&m.Sealed, maxPlacard) }
+func (m *PlayerList) Fields(c *wire.Codec) { c.Bytes(&m.Sealed, maxPlayerList) }

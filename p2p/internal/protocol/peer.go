@@ -140,7 +140,7 @@ func (m *Setup) Fields(c *wire.Codec) {
 type Handover[I rollback.Input] struct {
 	Setup Setup
 	rollback.Handover[I]
-	// StateFollows says that the base's state is too large for a message, and comes as a parcel.
+	// StateFollows says that the base's state is too large for a message, and comes by bulk transfer.
 	StateFollows bool
 }
 

@@ -56,7 +56,7 @@ const (
 	KindFetch
 	KindRuling
 	KindReseat
-	KindPlacard
+	KindPlayerList
 )
 
 // The first byte inside a channel between players, after KindSegment. The top
@@ -77,14 +77,14 @@ const (
 	KindFresh
 	KindRematch
 	KindBye
-	KindLetter
-	KindRead
+	KindUserMessage
+	KindUserAck
 	KindGuestWish
 	KindRendezvousKey
 	KindSwitch
 )
 
-// The frames of a parcel, which are between players and outside the stream.
+// The frames of a transfer, which are between players and outside the stream.
 const (
 	KindPiece   = bulk.PieceKind
 	KindReceipt = bulk.ReceiptKind
@@ -105,8 +105,8 @@ const (
 	// set-up, a state and half a minute of inputs.
 	MaxPeerMessage = 64 << 10
 	// MaxPeerBacklog bounds what a player keeps until the other acknowledges it:
-	// a handover, all the letters that may be unread, and as much again.
-	MaxPeerBacklog = 2*MaxPeerMessage + MaxUnread*MaxLetter
+	// a handover, all the user messages that may be unread, and as much again.
+	MaxPeerBacklog = 2*MaxPeerMessage + MaxUnread*MaxUserMessage
 	// MaxTicks is the most ticks of input in a Report or a Feed. Even if every input is new and
 	// as long as can be, so many fit the 928 bytes that the narrowest known tunnels carry.
 	MaxTicks = 63

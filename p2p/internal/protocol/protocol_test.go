@@ -22,7 +22,7 @@ func blanks() []wire.Message {
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Vouch{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
 		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Fresh{}, &Rematch{}, &Bye{},
-		&Letter{}, &Read{}, &GuestWish{}, &Reseat{}, &Placard{}, &Switch{},
+		&UserMessage{}, &UserAck{}, &GuestWish{}, &Reseat{}, &PlayerList{}, &Switch{},
 	}
 }
 
@@ -97,9 +97,9 @@ func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
 	for i := range inputs {
 		inputs[i] = [2]uint32{math.MaxUint32 - uint32(i), math.MaxUint32 - uint32(i)}
 	}
-	claim := referee.Claim{Tick: math.MaxInt32}
+	hash := referee.TickHash{Tick: math.MaxInt32}
 	for _, m := range []wire.Message{
-		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}},
+		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: hash, Disputed: true, Epoch: math.MaxUint32, Dispute: hash}},
 		&Feed{Match: math.MaxUint32, From: math.MaxInt32, Inputs: inputs},
 		&Enter{HasRoster: true, Game: string(bytes.Repeat([]byte("x"), 1000))},
 	} {
@@ -129,8 +129,8 @@ func FuzzUnmarshal(f *testing.F) {
 
 func TestTheLargestReportThatIsSentFitsANarrowTunnel(t *testing.T) {
 	const tunnel, headers = 928, 48
-	claim := referee.Claim{Tick: math.MaxInt32}
-	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: claim, Disputed: true, Epoch: math.MaxUint32, Dispute: claim}}
+	hash := referee.TickHash{Tick: math.MaxInt32}
+	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: hash, Disputed: true, Epoch: math.MaxUint32, Dispute: hash}}
 	for i := range uint32(MaxTicks) {
 		report.Inputs = append(report.Inputs, [2]uint32{math.MaxUint32 - i, math.MaxUint32 - i})
 	}

@@ -86,18 +86,18 @@ func (*Report) Kind() wire.Kind { return KindReport }
 // Fields implements [wire.Message].
 func (m *Report) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
-	claimFields(c, &m.Base)
+	tickHashFields(c, &m.Base)
 	if c.Bool(&m.Disputed); m.Disputed {
 		wire.Uint(c, &m.Epoch)
-		claimFields(c, &m.Dispute)
+		tickHashFields(c, &m.Dispute)
 	}
 	wire.Uint(c, &m.From)
 	pairsField(c, &m.Inputs)
 }
 
-func claimFields(c *wire.Codec, claim *referee.Claim) {
-	wire.Uint(c, &claim.Tick)
-	wire.Fixed(c, &claim.Running, 8)
+func tickHashFields(c *wire.Codec, hash *referee.TickHash) {
+	wire.Uint(c, &hash.Tick)
+	wire.Fixed(c, &hash.Running, 8)
 }
 
 // Refereeing is what the relay's referee is doing about a match.

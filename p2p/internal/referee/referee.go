@@ -22,8 +22,8 @@ const (
 	maxStart = 1 << 30
 )
 
-// Claim is a player's running hash at one tick.
-type Claim struct {
+// TickHash is a player's running hash at one tick.
+type TickHash struct {
 	Tick    rollback.Tick
 	Running rollback.Running
 }
@@ -35,12 +35,12 @@ type Report struct {
 	From   rollback.Tick
 	Inputs [][2]uint32
 	// Base is the last state that the player knows to be good.
-	Base Claim
+	Base TickHash
 	// Disputed is set while the player awaits a snapshot. Dispute is then the
 	// player's own hash where the two differed in Epoch.
 	Disputed bool
 	Epoch    rollback.Epoch
-	Dispute  Claim
+	Dispute  TickHash
 }
 
 // Ruling settles the dispute of one epoch.
@@ -85,13 +85,13 @@ type Referee struct {
 
 // account is what one player has said.
 type account struct {
-	next     rollback.Tick
-	claim    Claim
-	claimed  bool // claim awaits the referee's reaching its tick
-	vouched  bool // for the start
-	disputed bool
-	epoch    rollback.Epoch
-	dispute  Claim
+	next      rollback.Tick
+	base      TickHash
+	unchecked bool // base awaits the referee's reaching its tick
+	vouched   bool // for the start
+	disputed  bool
+	epoch     rollback.Epoch
+	dispute   TickHash
 }
 
 // New starts a referee from a checkpoint. It takes no report of a player's until they have vouched for that.
@@ -136,8 +136,8 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	if !a.vouched {
 		return
 	}
-	if !a.claimed {
-		a.claim, a.claimed = report.Base, true
+	if !a.unchecked {
+		a.base, a.unchecked = report.Base, true
 	}
 	alreadyKnown := a.disputed && report.Epoch <= a.epoch
 	if report.Disputed && !alreadyKnown {
@@ -152,7 +152,7 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 		r.trail = r.trail.Add(r.Snapshot()).Reaching(r.tick - rollback.Tick(r.game.rate.Ticks(trail.Span)))
 	}
 	for i := range r.accounts {
-		r.checkClaim(&r.accounts[i])
+		r.checkBase(&r.accounts[i])
 	}
 	r.rule()
 }
@@ -178,15 +178,15 @@ func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
 // broken reports whether something has gone wrong for good.
 func (r *Referee) broken() bool { return r.fault != Unproven }
 
-func (r *Referee) checkClaim(a *account) {
-	// A referee that ended the match too early will never reach the claim.
-	yetToReach := a.claim.Tick > r.tick && !r.sim.Over()
-	if !a.claimed || r.broken() || yetToReach {
+func (r *Referee) checkBase(a *account) {
+	// A referee that ended the match too early will never reach the base.
+	yetToReach := a.base.Tick > r.tick && !r.sim.Over()
+	if !a.unchecked || r.broken() || yetToReach {
 		return
 	}
-	a.claimed = false
-	running := r.running.At(a.claim.Tick)
-	if differs := running != nil && *running != a.claim.Running; differs || a.claim.Tick > r.tick {
+	a.unchecked = false
+	running := r.running.At(a.base.Tick)
+	if differs := running != nil && *running != a.base.Running; differs || a.base.Tick > r.tick {
 		r.fault = Astray
 	}
 }

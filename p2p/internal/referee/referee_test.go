@@ -20,13 +20,13 @@ func truth(tick rollback.Tick) rollback.Snapshot {
 	return rollback.Snapshot{Tick: tick, Running: running, State: toy.Game{}.Encode(nil, &state)}
 }
 
-func claim(tick rollback.Tick) referee.Claim {
-	return referee.Claim{Tick: tick, Running: truth(tick).Running}
+func base(tick rollback.Tick) referee.TickHash {
+	return referee.TickHash{Tick: tick, Running: truth(tick).Running}
 }
 
 // honest reports the ticks in [from, to), and the hash at from.
 func honest(from, to rollback.Tick) referee.Report {
-	report := referee.Report{From: from, Base: claim(from)}
+	report := referee.Report{From: from, Base: base(from)}
 	for range to - from {
 		report.Inputs = append(report.Inputs, [2]uint32{1, 1})
 	}
@@ -120,7 +120,7 @@ func ExampleReferee() {
 	r := start(truth(0))
 	for _, player := range []rollback.Player{rollback.Host, rollback.Guest} {
 		report := honest(0, 30)
-		report.Disputed, report.Dispute = true, claim(24)
+		report.Disputed, report.Dispute = true, base(24)
 		if player == rollback.Guest {
 			report.Dispute.Running++
 		}
@@ -138,7 +138,7 @@ func TestARulingIsOfTheDisputedTickHoweverLateTheSecondPlayerAsks(t *testing.T) 
 	for tick := rollback.Tick(0); tick < 700; tick += 20 {
 		for player := range rollback.Player(2) {
 			report := honest(tick, tick+20)
-			report.Base, report.Dispute = claim(min(tick, 100)), claim(104+4*rollback.Tick(player))
+			report.Base, report.Dispute = base(min(tick, 100)), base(104+4*rollback.Tick(player))
 			report.Disputed, report.Epoch = tick > 100, rollback.Epoch(player)
 			if tick == 680 {
 				report.Epoch = 1

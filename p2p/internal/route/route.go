@@ -59,11 +59,11 @@ type Route struct {
 	// HostStrict is [invite.Invite.Strict].
 	HostStrict bool
 	// Extra, with Internet, makes the code an internet code, and RendezvousKey is
-	// stretched from the two. Channels carry its records. A guest
+	// stretched from the two. Services carry its records. A guest
 	// with a long invite may have them too.
 	Extra         invite.Extra
 	RendezvousKey roomkey.Rendezvous
-	Channels      []rendezvous.Channel
+	Services      []rendezvous.Service
 	// Spares is how many spare sockets the driver can open for port probing. Zero turns that off.
 	Spares int
 
@@ -102,7 +102,7 @@ func (r *Route) Complete(player rollback.Player) error {
 
 // check finds what keeps a route from leading to a room.
 func (r *Route) check(role protocol.Role) error {
-	hasInternetCode := r.Extra.Given() && len(r.Channels) > 0
+	hasInternetCode := r.Extra.Given() && len(r.Services) > 0
 	switch {
 	case r.Keys.Signing == nil:
 		return errors.New("the route has no Keys; derive them from a code")
@@ -141,7 +141,7 @@ func (r *Route) NewReach(player rollback.Player) *reach.Reach {
 	found := reach.New(reach.Config{
 		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.STUNServers(), HasRelay: len(r.Relay) > 0, RelayName: r.RelayName,
 		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
-		Channels: r.Channels, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
+		Services: r.Services, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
 	})
 	if r.Extra.Given() {
 		found.SetKey(r.RendezvousKey)

@@ -275,7 +275,7 @@ func TestTimeSpentOnARecordDoesNotCountAgainstAHostWhoComesBack(t *testing.T) {
 	})
 	m.must(m.Start(rollback.Guest))
 	m.Net.Run(p2p.OutageLimit + 5*time.Second)
-	wantEqual(t, m.guest.Phase(), "checking record")
+	wantEqual(t, m.guest.Phase(), "checking handover")
 	m.must(m.Start(rollback.Host))
 	m.Net.Run(10 * time.Second)
 	m.must(m.guest.Err())

@@ -30,7 +30,7 @@ func (m *table) gather() {
 
 func (m *table) awaitLobby() {
 	m.t.Helper()
-	m.within(30*time.Second, "the lobby", func() bool { return m.host.Phase() == "gathering" && m.guest.Phase() == "gathering" })
+	m.within(30*time.Second, "the lobby", func() bool { return m.host.Phase() == "lobby" && m.guest.Phase() == "lobby" })
 }
 
 func TestALobbyWaitsForTheHostAndPlaysItsLastWish(t *testing.T) {

@@ -20,11 +20,11 @@ func guestIn(t *testing.T, phase string) *table {
 	m.must(m.Start(rollback.Host))
 	m.must(m.Start(rollback.Guest))
 	switch phase {
-	case "awaiting record":
+	case "awaiting handover":
 		reach("playing")
 		m.must(m.Start(rollback.Guest))
-	case "checking record":
-		m = guestIn(t, "awaiting record")
+	case "checking handover":
+		m = guestIn(t, "awaiting handover")
 		record := &protocol.Handover[toy.Input]{Setup: m.dealt, StateFollows: true} // and never comes
 		m.guest.HearPeer(wire.Marshal(nil, record))
 	case "leaving", "done":
@@ -46,7 +46,7 @@ func seatIn(t *testing.T, phase string) (*table, *player) {
 		m.within(time.Minute, phase, func() bool { return m.host.Phase() == phase })
 		return m, m.host
 	}
-	if phase == "gathering" {
+	if phase == "lobby" {
 		m := gathered(t, viaRelay)
 		return m, m.guest
 	}
@@ -76,7 +76,7 @@ var samples = []wire.Message{
 	&protocol.Identity{}, &protocol.Greeting{Rate: rollback.TickRate, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
 	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Fresh{Match: 1},
 	&protocol.Rematch{Match: 1}, &protocol.Bye{Reason: string(p2p.Timeout), Playing: true},
-	&protocol.Letter{}, &protocol.Read{Count: 1}, &protocol.GuestWish{},
+	&protocol.UserMessage{}, &protocol.UserAck{Count: 1}, &protocol.GuestWish{},
 }
 
 func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
@@ -90,22 +90,22 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 	inPlay := moves{setup: leaving, handover: leaving, mismatch: leaving, bye: leaving}
 	// Any kind that is not listed must leave the phase as it is.
 	for phase, want := range map[string]moves{
-		"entering":        {admitted: "waiting"},
-		"waiting":         {refused: leaving, greeting: "dealing", bye: leaving},
-		"gathering":       greeted,
-		"dismissing":      {},
-		"seeing off":      {},
-		"dealing":         greeted,
-		"awaiting record": greeted,
-		"checking record": greeted,
-		"recovering":      greeted,
-		"starting":        inPlay,
-		"playing":         inPlay,
-		"finished":        {setup: "lingering", handover: "lingering"},
-		"leaving":         {},
-		"lingering":       {},
-		"closing":         {},
-		"done":            {},
+		"entering":          {admitted: "waiting"},
+		"waiting":           {refused: leaving, greeting: "dealing", bye: leaving},
+		"lobby":             greeted,
+		"dismissing":        {},
+		"seeing off":        {},
+		"dealing":           greeted,
+		"awaiting handover": greeted,
+		"checking handover": greeted,
+		"recovering":        greeted,
+		"starting":          inPlay,
+		"playing":           inPlay,
+		"finished":          {setup: "lingering", handover: "lingering"},
+		"leaving":           {},
+		"lingering":         {},
+		"closing":           {},
+		"done":              {},
 	} {
 		t.Run(phase, func(t *testing.T) {
 			t.Parallel()
@@ -169,7 +169,7 @@ func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
 func TestASetupOrARecordThatIsCutShortEndsTheWaitForIt(t *testing.T) {
 	for kind, phase := range map[wire.Kind]string{
 		protocol.KindSetup:    "dealing",
-		protocol.KindHandover: "awaiting record",
+		protocol.KindHandover: "awaiting handover",
 	} {
 		guest := guestIn(t, phase).guest
 		guest.HearPeer([]byte{byte(kind)})

@@ -107,7 +107,7 @@ func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
 		m := guestIn(t, "starting")
 		rejoiner, survivor := m.Players[who], m.Players[who.Other()]
 		m.must(m.Start(who))
-		m.within(10*time.Second, "the greeting", func() bool { return rejoiner.Phase() == "awaiting record" })
+		m.within(10*time.Second, "the greeting", func() bool { return rejoiner.Phase() == "awaiting handover" })
 		wantEqual(t, survivor.Phase(), "starting")
 		rejoiner.Leave()
 		m.Net.Run(3 * time.Second)

@@ -254,14 +254,14 @@ func TestAResumedHostKeepsTheSeatForTheGuestInItsLobbyAndNotForAFormerOne(t *tes
 	next, err := p2ptest.NewSeat(config{Game: toy.Game{}, Input: toy.Random(9), Lobby: true}, rollback.Guest, m.Route())
 	m.must(err)
 	m.Net.Add(netip.MustParseAddrPort("203.0.113.77:7777"), next)
-	m.within(10*time.Second, "the lobby", func() bool { return m.host.Phase() == "gathering" })
+	m.within(10*time.Second, "the lobby", func() bool { return m.host.Phase() == "lobby" })
 
 	m.Kill(rollback.Host)
 	m.must(m.StartRelay())
 	m.Net.Filter = nil
 	m.Net.Run(3 * time.Second) // the former guest opens the room, with a roster that names them
 	m.must(m.Start(rollback.Host))
-	m.within(10*time.Second, "the lobby again", func() bool { return m.host.Phase() == "gathering" })
+	m.within(10*time.Second, "the lobby again", func() bool { return m.host.Phase() == "lobby" })
 	m.must(m.host.Start(nil))
 	m.within(10*time.Second, "the match", func() bool { return next.Tick() > 60 })
 }

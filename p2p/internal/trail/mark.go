@@ -8,7 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// maxMarks lets a record that ends a little early still reach one.
+// maxMarks lets a handover that ends a little early still reach one.
 const maxMarks = 3
 
 // Mark is what outlives a crash of a snapshot: enough to know it again.

@@ -44,12 +44,12 @@ var plants = []plant{
 	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},
 	{"every game runs at 60 ticks a second", "p2p/rollback/session.go", "beats{period: rate.Period()}", "beats{period: TickPeriod}"},
 	{"a lost piece is never sent again", "p2p/internal/transport/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
-	{"messages for a crashed player are dropped", "p2p/internal/seat/mail/mail.go", "if to != b.to {", "if true {"},
+	{"messages for a crashed player are dropped", "p2p/internal/seat/messaging/messaging.go", "if to != q.to {", "if true {"},
 	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
 
 	{"players who lose touch do not call again", "p2p/internal/traverse/reach/call.go", "if at.InTouch {", "if at.InTouch || at.Playing {"},
 	{"a new public address is not published", "p2p/internal/traverse/reach/call.go", "if !reflect.DeepEqual(&c.mine, &r.posted) {", "if !reflect.DeepEqual(c.mine.Answers, r.posted.Answers) || r.posted.Call == 0 {"},
-	{"the oldest record wins", "p2p/internal/traverse/rendezvous/desk.go", "record.Number > d.theirs.Number:", "d.theirs.Number == 0:"},
+	{"the oldest record wins", "p2p/internal/traverse/rendezvous/exchange.go", "record.Number > e.theirs.Number:", "e.theirs.Number == 0:"},
 	{"a DHT lookup never starts again", "p2p/internal/traverse/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
 	{"spare sockets are never closed", "p2p/internal/traverse/reach/probe.go", "spare != p.pinned.spare {", "false {"},
 

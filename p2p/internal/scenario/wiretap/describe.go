@@ -27,10 +27,10 @@ func blanks() []wire.Message {
 		&protocol.Knock{}, &protocol.Cookie{}, &protocol.Hello{}, &protocol.Opener{},
 		&protocol.Enter{}, &protocol.Admitted{}, &protocol.Refused{}, &protocol.Report{}, &protocol.Status{},
 		&protocol.Follow{}, &protocol.Feed{}, &protocol.TurnedAway{}, &protocol.Wish{}, &protocol.Dealt{},
-		&protocol.Checkpoint{}, &protocol.Vouch{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.Placard{},
+		&protocol.Checkpoint{}, &protocol.Vouch{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.PlayerList{},
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Fresh{}, &protocol.Rematch{}, &protocol.Bye{},
-		&protocol.Letter{}, &protocol.Read{}, &protocol.GuestWish{},
+		&protocol.UserMessage{}, &protocol.UserAck{}, &protocol.GuestWish{},
 		&protocol.Switch{},
 	}
 }

@@ -37,7 +37,7 @@ type Meeting struct {
 	peer       Peer
 	handshakes int
 	saidBye    bool // on the present channel
-	sounding   sounding
+	pings      pings
 }
 
 // New returns a meeting that will greet each peer with ours.
@@ -63,7 +63,7 @@ func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 // It tells them whether this side is in a match.
 func (m *Meeting) Greet(playing bool) {
-	m.peer, m.saidBye, m.sounding = Peer{Key: m.PeerKey()}, false, sounding{}
+	m.peer, m.saidBye, m.pings = Peer{Key: m.PeerKey()}, false, pings{}
 	m.ours.Playing = playing
 	m.handshakes++
 	m.SendReliably(&m.ours)

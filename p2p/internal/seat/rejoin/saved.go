@@ -51,7 +51,7 @@ func (s *Saved) Fields(c *wire.Codec) {
 	wire.RunsOfBoth(c, &s.Inputs, rollback.MaxHandoverInputs)
 }
 
-// Why a record is refused. Each finishes the sentence "the record ...".
+// Why a handover is refused. Each finishes the sentence "the record of the match ...".
 var (
 	errOtherInputs = errors.New("has other inputs than were played")
 	errCutShort    = errors.New("leaves out some of what was played")
@@ -59,31 +59,31 @@ var (
 	errOtherState  = errors.New("does not lead to a state that your game saved")
 )
 
-// Verify returns the newest state of record that this player had computed before the crash.
-func Verify[S any, I rollback.Input](game rollback.Game[S, I], saved *Saved, me rollback.Player, record rollback.Handover[I]) (rollback.Snapshot, error) {
-	if err := checkInputs(saved, me, record, traits.RateOf(game)); err != nil {
+// Verify returns the newest state in a handover that this player had computed before the crash.
+func Verify[S any, I rollback.Input](game rollback.Game[S, I], saved *Saved, me rollback.Player, handover rollback.Handover[I]) (rollback.Snapshot, error) {
+	if err := checkInputs(saved, me, handover, traits.RateOf(game)); err != nil {
 		return rollback.Snapshot{}, err
 	}
 	for _, mark := range slices.Backward(saved.Marks) {
-		if state, ok := rollback.Simulate(game, record.Base, mark.Tick, record.InputsAt); ok && state.Digest() == mark.Digest() {
+		if state, ok := rollback.Simulate(game, handover.Base, mark.Tick, handover.InputsAt); ok && state.Digest() == mark.Digest() {
 			return state, nil
 		}
 	}
 	return rollback.Snapshot{}, errOtherState
 }
 
-// checkInputs holds a record to the saved inputs, and to ending near where they do.
-func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, record rollback.Handover[I], rate traits.Rate) error {
-	for player, inputs := range record.Inputs {
+// checkInputs holds a handover to the saved inputs, and to ending near where they do.
+func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, handover rollback.Handover[I], rate traits.Rate) error {
+	for player, inputs := range handover.Inputs {
 		for i, input := range saved.Inputs[player] {
-			at := int(saved.Since-record.Base.Tick) + i
+			at := int(saved.Since-handover.Base.Tick) + i
 			if 0 <= at && at < len(inputs) && uint32(inputs[at]) != input {
 				return errOtherInputs
 			}
 		}
 	}
 	// This player's last inputs may never have reached the survivor, so only the survivor's must all be there.
-	theirs, mine := record.End(me.Other()), record.End(me)
+	theirs, mine := handover.End(me.Other()), handover.End(me)
 	confirmed := saved.Since + rollback.Tick(len(saved.Inputs[me]))
 	switch {
 	case theirs < confirmed-rollback.Tick(rate.Ticks(mostUnreported)):
@@ -96,16 +96,16 @@ func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, record roll
 	return nil
 }
 
-// FromRelay returns the relay's record of a match that both players have lost.
+// FromRelay returns the relay's copy of a match that both players have lost.
 func FromRelay[I rollback.Input](checkpoint *protocol.Checkpoint) rollback.Handover[I] {
-	record := rollback.Handover[I]{Base: checkpoint.Snapshot}
+	handover := rollback.Handover[I]{Base: checkpoint.Snapshot}
 	for player, inputs := range checkpoint.Inputs {
 		for _, input := range inputs {
-			record.Inputs[player] = append(record.Inputs[player], I(input))
+			handover.Inputs[player] = append(handover.Inputs[player], I(input))
 		}
 	}
-	record.Tick = min(record.End(rollback.Host), record.End(rollback.Guest))
+	handover.Tick = min(handover.End(rollback.Host), handover.End(rollback.Guest))
 	// The referee rules once in each epoch. No match has had as many epochs as ticks.
-	record.Epoch = rollback.Epoch(record.Tick) + 1
-	return record
+	handover.Epoch = rollback.Epoch(handover.Tick) + 1
+	return handover
 }

@@ -98,8 +98,8 @@ func (r *Repair[S, I]) referee(turn *pace.Turn, relay Relay) witness {
 
 // blame says whose hash, where they saw the mismatch, a fresh simulation does not bear out.
 func (r *Repair[S, I]) blame() (wrong [2]bool) {
-	wrongAt := func(claim *rollback.Mismatch) bool {
-		return claim != nil && r.session.Simulate(claim.Tick).Running != claim.Running
+	wrongAt := func(mismatch *rollback.Mismatch) bool {
+		return mismatch != nil && r.session.Simulate(mismatch.Tick).Running != mismatch.Running
 	}
 	wrong[r.player], wrong[r.player.Other()] = wrongAt(&r.dispute.mine), wrongAt(r.dispute.theirs)
 	return wrong

@@ -75,7 +75,7 @@ func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 	report.Base.Tick, report.Base.Running, _ = r.session.Base()
 	if d := r.dispute; d != nil {
 		report.Disputed, report.Epoch = true, d.mine.Epoch
-		report.Dispute = referee.Claim{Tick: d.mine.Tick, Running: d.mine.Running}
+		report.Dispute = referee.TickHash{Tick: d.mine.Tick, Running: d.mine.Running}
 	}
 	report.Inputs = make([][2]uint32, 0, protocol.MaxTicks)
 	for tick := report.From; len(report.Inputs) < protocol.MaxTicks && r.reporter.refereeing != protocol.Unwanted; tick++ {

@@ -1,4 +1,4 @@
-// Package bulk carries one large parcel of bytes over a channel that loses,
+// Package bulk carries one large blob of bytes over a channel that loses,
 // repeats and reorders, as fast as it can without making inputs wait.
 //
 // It runs beside package stream, so that no control message queues behind a
@@ -54,9 +54,9 @@ func (h halves) of(whole []byte) []byte {
 	return whole
 }
 
-// piece is pieceSize bytes of a parcel, or the rest of it.
+// piece is pieceSize bytes of a blob, or the rest of it.
 type piece struct {
-	size   int // of the whole parcel
+	size   int // of the whole blob
 	index  int
 	halves halves
 	sent   stamp
@@ -99,10 +99,10 @@ func (r *receipt) has(index int) bool {
 	return bit < 8*len(r.beyond) && r.beyond[bit/8]>>(bit%8)&1 != 0
 }
 
-// pieces returns how many a parcel of size bytes has. An empty one has one.
+// pieces returns how many a blob of size bytes has. An empty one has one.
 func pieces(size int) int { return max((size+pieceSize-1)/pieceSize, 1) }
 
-// part returns the bytes of parcel that a piece holds.
-func part(parcel []byte, index int) []byte {
-	return parcel[index*pieceSize : min((index+1)*pieceSize, len(parcel))]
+// part returns the bytes of blob that a piece holds.
+func part(blob []byte, index int) []byte {
+	return blob[index*pieceSize : min((index+1)*pieceSize, len(blob))]
 }

@@ -57,9 +57,9 @@ type outcome struct {
 
 func (c trial) run(t *testing.T, seed uint64) (o outcome) {
 	t.Helper()
-	net, parcel := netsim.New(seed, c.profile), make([]byte, c.size)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(parcel) // that source cannot fail
-	sender, receiver := NewSender(parcel), NewReceiver(c.size)
+	net, blob := netsim.New(seed, c.profile), make([]byte, c.size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(blob) // that source cannot fail
+	sender, receiver := NewSender(blob), NewReceiver(c.size)
 	from, to := netip.MustParseAddrPort("192.0.2.1:1"), netip.MustParseAddrPort("192.0.2.2:1")
 	var node *netsim.Node
 	sending := &end{peer: to, frame: c.frame, hear: sender.Hear, flush: func(now time.Time, send func([]byte)) time.Time {
@@ -79,8 +79,8 @@ func (c trial) run(t *testing.T, seed uint64) (o outcome) {
 		}
 		return sender.Done()
 	})
-	if got, ok := receiver.Take(); !ok || !bytes.Equal(got, parcel) || !sender.Done() {
-		t.Fatalf("seed %d: the parcel did not arrive", seed)
+	if got, ok := receiver.Take(); !ok || !bytes.Equal(got, blob) || !sender.Done() {
+		t.Fatalf("seed %d: the blob did not arrive", seed)
 	}
 	o.took, o.sent = net.Now().Sub(start), sending.bytes
 	return o
@@ -91,7 +91,7 @@ func narrowed(p netsim.Profile, megabits float64, buffer time.Duration) netsim.P
 	return p
 }
 
-func TestAParcelComesQuicklyAndBuildsLittleQueue(t *testing.T) {
+func TestABlobComesQuicklyAndBuildsLittleQueue(t *testing.T) {
 	const mebibyte, ms = 1 << 20, time.Millisecond
 	lan, rough := netsim.Profile{RTT: ms}, netsim.WiFi()
 	rough.Duplicate = 0.2
@@ -127,10 +127,10 @@ func TestAParcelComesQuicklyAndBuildsLittleQueue(t *testing.T) {
 	}
 }
 
-func TestAReceiverTakesNoParcelBeyondItsLimit(t *testing.T) {
+func TestAReceiverTakesNoBlobBeyondItsLimit(t *testing.T) {
 	r := NewReceiver(3)
 	r.Hear(time.Unix(0, 0), wire.Marshal(nil, &piece{size: 4, halves: bothHalves, data: []byte{1, 2, 3, 4}}))
-	if got, ok := r.Take(); ok || r.parcel != nil {
+	if got, ok := r.Take(); ok || r.blob != nil {
 		t.Errorf("took %v", got)
 	}
 }
@@ -145,7 +145,7 @@ func FuzzHear(f *testing.F) {
 			sender.Hear(now, frame)
 			receiver.Hear(now, frame)
 			receiver.Flush(now, func([]byte) {})
-			if parcel, _ := receiver.Take(); max(len(parcel), len(receiver.parcel)) > limit {
+			if blob, _ := receiver.Take(); max(len(blob), len(receiver.blob)) > limit {
 				t.Error("the receiver holds more than its limit")
 			}
 		}
@@ -154,8 +154,8 @@ func FuzzHear(f *testing.F) {
 
 func TestPiecesThatKeepBeingLostGoInHalves(t *testing.T) {
 	const narrow = 928 - 48 - 2*20 // less IP, UDP and two layers of sealing
-	parcel := bytes.Repeat([]byte("0123456"), 10_000)
-	sender, receiver := NewSender(parcel), NewReceiver(len(parcel))
+	blob := bytes.Repeat([]byte("0123456"), 10_000)
+	sender, receiver := NewSender(blob), NewReceiver(len(blob))
 	for now := time.Unix(0, 0); !sender.Done() && now.Unix() < 20; now = now.Add(10 * time.Millisecond) {
 		receiver.Flush(now, func(frame []byte) { sender.Hear(now, frame) })
 		sender.Flush(now, 0, func(frame []byte) {
@@ -164,12 +164,12 @@ func TestPiecesThatKeepBeingLostGoInHalves(t *testing.T) {
 			}
 		})
 	}
-	if got, ok := receiver.Take(); !ok || !bytes.Equal(got, parcel) {
+	if got, ok := receiver.Take(); !ok || !bytes.Equal(got, blob) {
 		t.Errorf("%d bytes came in 20 s", len(got))
 	}
-	// A repeat that comes after the parcel was taken changes nothing.
-	receiver.Hear(time.Unix(20, 0), wire.Marshal(nil, &piece{size: len(parcel), index: 3, halves: firstHalf}))
+	// A repeat that comes after the blob was taken changes nothing.
+	receiver.Hear(time.Unix(20, 0), wire.Marshal(nil, &piece{size: len(blob), index: 3, halves: firstHalf}))
 	if _, again := receiver.Take(); again {
-		t.Error("the parcel was given twice")
+		t.Error("the blob was given twice")
 	}
 }

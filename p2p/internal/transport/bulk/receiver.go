@@ -6,11 +6,11 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
 
-// Receiver takes one parcel. Keep it after that, to answer a sender whose last receipt was lost.
+// Receiver takes one blob. Keep it after that, to answer a sender whose last receipt was lost.
 type Receiver struct {
 	limit int
 
-	parcel  []byte
+	blob    []byte
 	size    int
 	got     []halves // nil until the first piece gives the size
 	missing int      // the first piece that has not come
@@ -22,7 +22,7 @@ type Receiver struct {
 	receiptDue bool
 }
 
-// NewReceiver returns a receiver for a parcel of up to limit bytes.
+// NewReceiver returns a receiver for a blob of up to limit bytes.
 func NewReceiver(limit int) *Receiver { return &Receiver{limit: limit} }
 
 // Hear takes a frame from the sender's Flush.
@@ -32,7 +32,7 @@ func (r *Receiver) Hear(now time.Time, frame []byte) {
 		return
 	}
 	if r.got == nil {
-		r.parcel, r.size, r.got = make([]byte, p.size), p.size, make([]halves, pieces(p.size))
+		r.blob, r.size, r.got = make([]byte, p.size), p.size, make([]halves, pieces(p.size))
 	}
 	if p.size != r.size || p.index >= min(len(r.got), r.missing+span) {
 		return
@@ -41,7 +41,7 @@ func (r *Receiver) Hear(now time.Time, frame []byte) {
 	if repeated := r.got[p.index]&p.halves == p.halves; repeated {
 		return
 	}
-	place := p.halves.of(part(r.parcel, p.index))
+	place := p.halves.of(part(r.blob, p.index))
 	if len(p.data) != len(place) {
 		return
 	}
@@ -68,13 +68,13 @@ func (r *Receiver) Flush(now time.Time, send func(frame []byte)) {
 	send(wire.Marshal(nil, &out))
 }
 
-// Take returns the parcel, once, when all of it has come.
-func (r *Receiver) Take() (parcel []byte, ok bool) {
-	if r.parcel == nil || r.missing < len(r.got) {
+// Take returns the blob, once, when all of it has come.
+func (r *Receiver) Take() (blob []byte, ok bool) {
+	if r.blob == nil || r.missing < len(r.got) {
 		return nil, false
 	}
-	parcel, r.parcel = r.parcel, nil
-	return parcel, true
+	blob, r.blob = r.blob, nil
+	return blob, true
 }
 
 // Progressed returns when a new piece last came, or the zero time.

@@ -13,12 +13,12 @@ import (
 // caller who comes once a frame, at 30 frames a second.
 const maxBurst = 35 * time.Millisecond
 
-// halveAfter is how long pieces may be sent in vain before the rest of the parcel goes in halves.
+// halveAfter is how long pieces may be sent in vain before the rest of the blob goes in halves.
 const halveAfter = 3 * time.Second
 
-// Sender sends one parcel.
+// Sender sends one blob.
 type Sender struct {
-	parcel []byte
+	blob   []byte
 	window window
 
 	arrived []bool
@@ -40,12 +40,12 @@ type flight struct {
 	sent  time.Time
 }
 
-// NewSender returns a sender of parcel, which it keeps.
-func NewSender(parcel []byte) *Sender {
-	return &Sender{parcel: parcel, window: newWindow(), arrived: make([]bool, pieces(len(parcel)))}
+// NewSender returns a sender of blob, which it keeps.
+func NewSender(blob []byte) *Sender {
+	return &Sender{blob: blob, window: newWindow(), arrived: make([]bool, pieces(len(blob)))}
 }
 
-// Done reports whether the receiver has the whole parcel.
+// Done reports whether the receiver has the whole blob.
 func (s *Sender) Done() bool { return s.missing == len(s.arrived) }
 
 // Progressed returns when a receipt last showed a new piece, or the zero time.
@@ -124,8 +124,8 @@ func (s *Sender) sendNext(now time.Time, send func(frame []byte)) {
 		frames = []halves{firstHalf, secondHalf}
 	}
 	for _, h := range frames {
-		data := h.of(part(s.parcel, index))
-		s.frame = wire.Marshal(s.frame[:0], &piece{size: len(s.parcel), index: index, halves: h, sent: stampOf(now), data: data})
+		data := h.of(part(s.blob, index))
+		s.frame = wire.Marshal(s.frame[:0], &piece{size: len(s.blob), index: index, halves: h, sent: stampOf(now), data: data})
 		send(s.frame)
 	}
 }

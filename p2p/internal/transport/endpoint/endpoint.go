@@ -14,8 +14,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/channels"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -26,7 +26,7 @@ type Config struct {
 	Port                               uint16
 	Relay, RelayKey                    string
 	RelayOnly, Internet, NoPortProbing bool
-	Services                           channels.Config
+	Services                           services.Config
 	STUN                               []string
 
 	// To is the room, and Keys come from its code.
@@ -56,7 +56,7 @@ type Endpoint struct {
 	Route  route.Route
 
 	cfg        Config
-	channels   channels.Set
+	services   services.Set
 	finder     relayFinder
 	keeper     *portmap.Keeper
 	mapping    *portmap.Status // as last told
@@ -158,8 +158,8 @@ func (e *Endpoint) PrepareToPunch() {
 		r.Spares = e.Socket.Spares()
 	}
 	if r.Internet {
-		e.channels = channels.Open(cfg.Services, e.Socket)
-		r.Channels = e.channels.List()
+		e.services = services.Open(cfg.Services, e.Socket)
+		r.Services = e.services.List()
 	}
 	if r.Extra = cfg.To.Extra; r.Extra.Given() {
 		r.RendezvousKey = roomkey.RendezvousOf(cfg.To.Code, r.Extra)
@@ -203,7 +203,7 @@ func (e *Endpoint) News(now time.Time, relaySilent bool) (news News) {
 // Close returns once the router has its port back, and every goroutine has ended.
 func (e *Endpoint) Close() {
 	e.finder.lookup.Abandon()
-	e.channels.Close()
+	e.services.Close()
 	if e.keeper != nil {
 		e.keeper.Close()
 	}

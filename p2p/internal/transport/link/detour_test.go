@@ -51,7 +51,7 @@ func TestADetourTakesBothEnds(t *testing.T) {
 	}
 }
 
-func TestAParcelTakesNoDetourWhileTheDirectPathAnswers(t *testing.T) {
+func TestATransferTakesNoDetourWhileTheDirectPathAnswers(t *testing.T) {
 	r := slowDirectRig(true, true)
 	host := r.ends[rollback.Host]
 	wantPiece := func(direct bool) {

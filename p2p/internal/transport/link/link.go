@@ -139,12 +139,12 @@ func (l *Link) SendPayload(now time.Time, payload []byte) {
 	}
 }
 
-// SendFrame sends a piece of a parcel, or a receipt for one, once. It may change frame.
+// SendFrame sends a piece of a transfer, or a receipt for one, once. It may change frame.
 func (l *Link) SendFrame(now time.Time, frame []byte) {
 	if l.current == nil {
 		return
 	}
-	// A parcel needs room more than speed, and the relay's is rationed. So it takes no detour.
+	// A transfer needs room more than speed, and the relay's is rationed. So it takes no detour.
 	if l.paths.detour.taken() && l.paths.bestWorks(now) {
 		l.sendDirect(now, l.paths.best, frame)
 	} else {

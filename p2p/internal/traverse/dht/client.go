@@ -56,7 +56,7 @@ const (
 	enoughCopies = 3
 )
 
-// Client is a [rendezvous.Channel] and a [datagram.Machine]. It is not safe for concurrent use.
+// Client is a [rendezvous.Service] and a [datagram.Machine]. It is not safe for concurrent use.
 type Client struct {
 	id        ID
 	random    io.Reader
@@ -110,7 +110,7 @@ func (c *Client) AddGoodNodes(nodes []Node) {
 // GoodNodes returns nodes that have answered lately.
 func (c *Client) GoodNodes() []Node { return slices.Clone(c.good) }
 
-// Ask implements [rendezvous.Channel].
+// Ask implements [rendezvous.Service].
 func (c *Client) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
 		c.spell = spell{}
@@ -121,7 +121,7 @@ func (c *Client) Ask(request rendezvous.Request) {
 	}
 }
 
-// News implements [rendezvous.Channel].
+// News implements [rendezvous.Service].
 func (c *Client) News() rendezvous.News { return c.spell.news.Take() }
 
 // Advance implements [datagram.Machine].

@@ -43,7 +43,7 @@ func CheckURL(text string) error {
 	return fmt.Errorf("the mailbox server %q is no ws:// or wss:// address, such as ws://192.0.2.1:4000/v1", text)
 }
 
-// Client is a [rendezvous.Channel]. It is connected only while it is asked to do something.
+// Client is a [rendezvous.Service]. It is connected only while it is asked to do something.
 type Client struct {
 	url  string
 	http *http.Client
@@ -70,7 +70,7 @@ func New(url string, bind netip.Addr, resolve Resolver) *Client {
 	}
 }
 
-// Ask implements [rendezvous.Channel].
+// Ask implements [rendezvous.Service].
 func (c *Client) Ask(request rendezvous.Request) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -90,7 +90,7 @@ func (c *Client) Ask(request rendezvous.Request) {
 	}
 }
 
-// News implements [rendezvous.Channel].
+// News implements [rendezvous.Service].
 func (c *Client) News() rendezvous.News {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -51,7 +51,7 @@ type call struct {
 	mine    rendezvous.Record
 	stage   Stage
 	recheck pace.Every
-	// stored is when a channel last had this side's record, and lapsed says that this was too long ago.
+	// stored is when a service last had this side's record, and lapsed says that this was too long ago.
 	stored time.Time
 	lapsed bool
 
@@ -62,10 +62,10 @@ type call struct {
 	warned bool
 }
 
-// SetKey opens the way to the channels. A guest who came by a long invite is given the key by the host.
+// SetKey opens the way to the services. A guest who came by a long invite is given the key by the host.
 func (r *Reach) SetKey(key roomkey.Rendezvous) {
-	if r.desk == nil && len(r.cfg.Channels) > 0 {
-		r.desk = rendezvous.NewDesk(rendezvous.NewKeys(key), r.cfg.Player, r.cfg.Channels, r.cfg.Rand)
+	if r.exchange == nil && len(r.cfg.Services) > 0 {
+		r.exchange = rendezvous.NewExchange(rendezvous.NewKeys(key), r.cfg.Player, r.cfg.Services, r.cfg.Rand)
 	}
 }
 
@@ -77,14 +77,14 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 	}
 	if c.began.IsZero() {
 		c.began, c.stored = turn.Now, turn.Now
-		r.desk.Open()
+		r.exchange.Open()
 	}
 	if at.Met && turn.Every(&c.recheck, recheckEvery) {
 		r.Refresh()
 	}
-	newer := r.desk.Check(turn)
+	newer := r.exchange.Check(turn)
 	if newer && !r.hosts() && len(r.cfg.STUN) == 0 {
-		r.SetSTUN(r.desk.Theirs().STUN)
+		r.SetSTUN(r.exchange.Theirs().STUN)
 	}
 	r.engage(turn, newer)
 	r.publish(turn.Now)
@@ -98,7 +98,7 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 // watchStorage tells a waiting host when its code has come to work, and when it has ceased to.
 func (r *Reach) watchStorage(turn *pace.Turn, at Situation) {
 	c := &r.call
-	if r.desk.Status().Stored {
+	if r.exchange.Status().Stored {
 		c.stored, c.lapsed = turn.Now, false
 		if !r.published {
 			r.published, r.invited = true, false
@@ -106,27 +106,27 @@ func (r *Reach) watchStorage(turn *pace.Turn, at Situation) {
 		return
 	}
 	waitingHost := r.hosts() && !at.Playing
-	if waitingHost && !c.lapsed && turn.Waited(c.stored, channelPatience) {
+	if waitingHost && !c.lapsed && turn.Waited(c.stored, servicePatience) {
 		c.lapsed = true
-		r.warn(NoChannel)
+		r.warn(NoService)
 	}
 }
 
 func (r *Reach) hangUp() {
 	if !r.call.began.IsZero() {
 		r.call = call{}
-		r.desk.Close()
+		r.exchange.Close()
 	}
 }
 
 // answered reports whether the other player has acted on this side's present call.
 func (r *Reach) answered() bool {
-	return r.call.mine.Call != 0 && r.desk.Theirs().Answers == r.call.mine.Call
+	return r.call.mine.Call != 0 && r.exchange.Theirs().Answers == r.call.mine.Call
 }
 
 // engage acts on the other player's record. A guest acts on any, and a host only on an answer.
 func (r *Reach) engage(turn *pace.Turn, newer bool) {
-	c, theirs := &r.call, r.desk.Theirs()
+	c, theirs := &r.call, r.exchange.Theirs()
 	premature := r.hosts() && !r.answered()
 	if theirs.Call == 0 || premature {
 		return
@@ -162,7 +162,7 @@ func knockAt(host rendezvous.Record, priming bool) *Hosts {
 	return &hosts
 }
 
-// publish gives the channels this side's record, whenever it has changed.
+// publish gives the services this side's record, whenever it has changed.
 func (r *Reach) publish(now time.Time) {
 	c, found := &r.call, r.found
 	nothingToAnswer := r.cfg.Player == rollback.Guest && c.mine.Answers == 0
@@ -179,7 +179,7 @@ func (r *Reach) publish(now time.Time) {
 	c.mine.Public, c.mine.Strict, c.mine.Mapped, c.mine.Probes = found.seen, found.strict, r.opensToAll(), r.cfg.Spares > 0
 	if !reflect.DeepEqual(&c.mine, &r.posted) {
 		r.posted = c.mine
-		r.desk.Publish(now, c.mine)
+		r.exchange.Publish(now, c.mine)
 	}
 }
 

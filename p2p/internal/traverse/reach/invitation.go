@@ -23,7 +23,7 @@ type Invitation struct {
 	Code string
 	// Join is JoinByAddress if nothing else can lead to the host. Watch never is WatchByAddress.
 	Join, Watch string
-	// InternetCode is empty until a channel has taken the record.
+	// InternetCode is empty until a service has taken the record.
 	InternetCode string
 	// JoinByAddress and WatchByAddress are empty where they would add nothing.
 	JoinByAddress, WatchByAddress string

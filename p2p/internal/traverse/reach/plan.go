@@ -53,10 +53,10 @@ func (r *Reach) planByLink(peer Peer) plan {
 }
 
 func (r *Reach) planByCall() plan {
-	if r.desk == nil || r.call.engaged.IsZero() {
+	if r.exchange == nil || r.call.engaged.IsZero() {
 		return plan{}
 	}
-	mine, theirs := &r.call.mine, r.desk.Theirs()
+	mine, theirs := &r.call.mine, r.exchange.Theirs()
 	// A strict side's first openers go nowhere, so it need not wait for the other to be ready.
 	ready := r.answered() || mine.Strict
 	bothStrict := mine.Strict && theirs.Strict

@@ -39,8 +39,8 @@ type Config struct {
 	HostStrict bool
 	// AwaitMapping holds an invite or a reply back for SetMapping.
 	AwaitMapping bool
-	// Channels carry the records of an internet code, once SetKey has been called. Extra is that code's last group.
-	Channels []rendezvous.Channel
+	// Services carry the records of an internet code, once SetKey has been called. Extra is that code's last group.
+	Services []rendezvous.Service
 	Extra    invite.Extra
 	// Spares is how many spare sockets port probing may use. Zero turns it off.
 	Spares int
@@ -75,8 +75,8 @@ const (
 	BothStrict
 	// ReplyInVain means that the host's openers have not brought the guest in.
 	ReplyInVain
-	// NoChannel means that neither the DHT nor the mailbox server is of use.
-	NoChannel
+	// NoService means that neither the DHT nor the mailbox server is of use.
+	NoService
 	// NoRecord means that they are, and that nobody has published under this code.
 	NoRecord
 	// Unanswered means that a host has, but does not answer.
@@ -117,10 +117,10 @@ type Reach struct {
 	opening    opening
 	probing    probing
 
-	desk      *rendezvous.Desk // nil with no internet code
+	exchange  *rendezvous.Exchange // nil with no internet code
 	call      call
-	posted    rendezvous.Record // the last that the desk was given
-	published bool              // a channel has taken one
+	posted    rendezvous.Record // the last that the exchange was given
+	published bool              // a service has taken one
 }
 
 // New returns a reach that starts asking at its first Advance.
@@ -172,7 +172,7 @@ func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 		r.found = gather(r.prober.Results(), r.mapped, r.cfg.Local)
 		r.stale, r.invited = false, false
 	}
-	if r.desk != nil {
+	if r.exchange != nil {
 		r.advanceCall(turn, at)
 	}
 	if !r.stale {
@@ -186,7 +186,7 @@ func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	return r.ready
 }
 
-// Stop has the channels fall silent, and ends any probing. It returns what to send, as Advance does.
+// Stop has the services fall silent, and ends any probing. It returns what to send, as Advance does.
 func (r *Reach) Stop() []datagram.Datagram {
 	r.hangUp()
 	r.probing.stop()
@@ -206,15 +206,15 @@ func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 // passOn tells the player what to give the other.
 func (r *Reach) passOn(turn *pace.Turn, at Situation) {
 	// The first invitation waits a little for its internet code, so that most hosts are shown only one.
-	awaitsChannels := r.desk != nil && !r.published && !turn.Waited(r.opened, mappingPatience)
-	if r.awaitsRouter(turn) || awaitsChannels {
+	awaitsServices := r.exchange != nil && !r.published && !turn.Waited(r.opened, mappingPatience)
+	if r.awaitsRouter(turn) || awaitsServices {
 		return
 	}
 	if r.hosts() && at.Entered && !r.invited {
 		r.invited = true
 		r.invite(at.Relay)
 	}
-	byLongInvite := r.cfg.Internet && r.desk == nil
+	byLongInvite := r.cfg.Internet && r.exchange == nil
 	if !r.hosts() && !at.Entered && byLongInvite {
 		r.reply(turn)
 	}

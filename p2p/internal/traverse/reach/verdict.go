@@ -8,12 +8,12 @@ import (
 
 // Each way in which a call can fail is told within 20 s: of its start, or of finding the other player.
 const (
-	// channelPatience is thrice what a poor DHT takes to answer and store.
-	channelPatience = 10 * time.Second
-	// recordPatience covers a host who starts just after the guest. A channel
-	// that is slower than the other gets until slowChannelPatience.
+	// servicePatience is thrice what a poor DHT takes to answer and store.
+	servicePatience = 10 * time.Second
+	// recordPatience covers a host who starts just after the guest. A service
+	// that is slower than the other gets until slowServicePatience.
 	recordPatience      = 8 * time.Second
-	slowChannelPatience = 14 * time.Second
+	slowServicePatience = 14 * time.Second
 	// answerPatience is how long a guest who has read a record waits for its host to answer.
 	answerPatience = 12 * time.Second
 	// punchPatience covers an answer, and the 12 s in which an attempt sends all its probes.
@@ -43,25 +43,25 @@ func (r *Reach) judgeCall(turn *pace.Turn, at Situation) {
 }
 
 func (r *Reach) lookingTrouble(turn *pace.Turn) Trouble {
-	status, began := r.desk.Status(), r.call.began
+	status, began := r.exchange.Status(), r.call.began
 	switch {
-	case !status.Answers && turn.Waited(began, channelPatience):
-		return NoChannel
+	case !status.Answers && turn.Waited(began, servicePatience):
+		return NoService
 	case status.Searched && turn.Waited(began, recordPatience):
 		return NoRecord
-	case !turn.Waited(began, slowChannelPatience):
+	case !turn.Waited(began, slowServicePatience):
 		return noTrouble
 	case status.Tried:
 		return NoRecord
 	}
-	return NoChannel
+	return NoService
 }
 
 func (r *Reach) punchTrouble(turn *pace.Turn) Trouble {
-	c, theirs := &r.call, r.desk.Theirs()
+	c, theirs := &r.call, r.exchange.Theirs()
 	hopeless := c.mine.Strict && theirs.Strict && !c.mine.Mapped && !theirs.Mapped
 	// A guest stays until its record is out, so that the host learns why too.
-	hostWillKnow := r.hosts() || r.desk.Status().Stored || turn.Waited(c.engaged, 2*strictPatience)
+	hostWillKnow := r.hosts() || r.exchange.Status().Stored || turn.Waited(c.engaged, 2*strictPatience)
 	switch {
 	case hopeless && hostWillKnow && !r.awaitsRouter(turn) && turn.Waited(c.engaged, strictPatience):
 		return BothStrict

@@ -3,7 +3,7 @@
 //
 // Each leaves a sealed record where the other looks. A record is a hint: the
 // handshake still decides who gets in, so a false or stale one costs only time.
-// The package is a state machine. What reaches the services is a [Channel].
+// The package is a state machine. What reaches the services is a [Service].
 package rendezvous
 
 import (

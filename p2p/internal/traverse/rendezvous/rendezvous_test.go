@@ -46,7 +46,7 @@ func TestTheLongestRecordFitsABoxThatOnlyItsKeysOpen(t *testing.T) {
 	}
 }
 
-// board is a channel that the test writes on.
+// board is a service that the test writes on.
 type board struct {
 	asked Request
 	news  News
@@ -60,34 +60,34 @@ func (b *board) pin(record Record) {
 	b.news.Add(box[:])
 }
 
-func TestTheNewestRecordWinsWhicheverChannelBringsIt(t *testing.T) {
+func TestTheNewestRecordWinsWhicheverServiceBringsIt(t *testing.T) {
 	var a, b board
-	desk := NewDesk(keys, rollback.Host, []Channel{&a, &b}, random())
-	desk.Open()
+	exchange := NewExchange(keys, rollback.Host, []Service{&a, &b}, random())
+	exchange.Open()
 	a.pin(Record{From: rollback.Guest, Number: 5, Call: 5})
 	b.pin(Record{From: rollback.Guest, Number: 7, Call: 7})
 	b.news.Add(make([]byte, len(Box{})))
-	first := desk.Check(&pace.Turn{})
+	first := exchange.Check(&pace.Turn{})
 	a.pin(Record{From: rollback.Guest, Number: 6, Call: 6})
 	a.pin(Record{From: rollback.Host, Number: 9, Call: 9})
-	if replayed := desk.Check(&pace.Turn{}); !first || replayed || desk.Theirs().Call != 7 {
-		t.Errorf("the desk holds %+v", desk.Theirs())
+	if replayed := exchange.Check(&pace.Turn{}); !first || replayed || exchange.Theirs().Call != 7 {
+		t.Errorf("the exchange holds %+v", exchange.Theirs())
 	}
 }
 
 func TestARecordOutbidsOneFromAFasterClockButNotForEver(t *testing.T) {
 	var b board
-	desk := NewDesk(keys, rollback.Guest, []Channel{&b}, random())
-	desk.Publish(time.UnixMilli(1000), Record{Call: 1})
+	exchange := NewExchange(keys, rollback.Guest, []Service{&b}, random())
+	exchange.Publish(time.UnixMilli(1000), Record{Call: 1})
 	for _, rival := range []Number{5000, 6000, 7000, 8000} {
 		b.pin(Record{From: rollback.Guest, Number: rival})
-		desk.Check(&pace.Turn{})
+		exchange.Check(&pace.Turn{})
 	}
 	if mine, _ := keys.Open(b.asked.Mine); b.asked.Number != 6001 || mine.Number != 6001 || mine.Call != 1 {
-		t.Errorf("the channel was last given %+v", mine)
+		t.Errorf("the service was last given %+v", mine)
 	}
-	if desk.Close(); b.asked != (Request{}) {
-		t.Error("the channel was not told to fall silent")
+	if exchange.Close(); b.asked != (Request{}) {
+		t.Error("the service was not told to fall silent")
 	}
 }
 

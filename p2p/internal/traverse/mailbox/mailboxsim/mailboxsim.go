@@ -96,15 +96,15 @@ func (c *Conn) Drop() {
 }
 
 const (
-	// stepEvery is the grain of a Channel's time, and the delay of a frame each way.
+	// stepEvery is the grain of a Service's time, and the delay of a frame each way.
 	stepEvery = 50 * time.Millisecond
 	// dialTakes is three round trips, for TCP, TLS and the upgrade.
 	dialTakes = 6 * stepEvery
 )
 
-// Channel is a [rendezvous.Channel] that runs the real protocol against a
+// Service is a [rendezvous.Service] that runs the real protocol against a
 // Server. Add it to the network as a [datagram.Machine]; it only uses the clock.
-type Channel struct {
+type Service struct {
 	Server *Server
 
 	request rendezvous.Request
@@ -117,8 +117,8 @@ type Channel struct {
 	up, down []mailbox.Frame
 }
 
-// Ask implements [rendezvous.Channel].
-func (c *Channel) Ask(request rendezvous.Request) {
+// Ask implements [rendezvous.Service].
+func (c *Service) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
 		if c.conn != nil && !c.Server.Down {
 			c.conn.Receive(mailbox.Farewell())
@@ -129,10 +129,10 @@ func (c *Channel) Ask(request rendezvous.Request) {
 	c.request = request
 }
 
-// News implements [rendezvous.Channel].
-func (c *Channel) News() rendezvous.News { return c.news.Take() }
+// News implements [rendezvous.Service].
+func (c *Service) News() rendezvous.News { return c.news.Take() }
 
-func (c *Channel) disconnect() {
+func (c *Service) disconnect() {
 	if c.conn != nil {
 		c.conn.Drop()
 	}
@@ -141,10 +141,10 @@ func (c *Channel) disconnect() {
 }
 
 // Receive implements [datagram.Machine].
-func (*Channel) Receive(time.Time, datagram.Datagram) {}
+func (*Service) Receive(time.Time, datagram.Datagram) {}
 
 // Advance implements [datagram.Machine].
-func (c *Channel) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
+func (c *Service) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	turn := pace.NewTurn(now, stepEvery)
 	switch {
 	case c.request.Keys == nil || c.Server.Down || c.session.Failed():
@@ -157,7 +157,7 @@ func (c *Channel) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	return nil, turn.Wake
 }
 
-func (c *Channel) exchange(turn *pace.Turn) {
+func (c *Service) exchange(turn *pace.Turn) {
 	if c.conn == nil {
 		c.conn = c.Server.Accept(func(frame mailbox.Frame) { c.down = append(c.down, frame) })
 	}

@@ -1,4 +1,4 @@
-package channels
+package services
 
 import (
 	"context"
@@ -25,8 +25,8 @@ const (
 	readPause = time.Millisecond
 )
 
-// dhtChannel gives a client a socket for as long as it has something to do.
-type dhtChannel struct {
+// dhtService gives a client a socket for as long as it has something to do.
+type dhtService struct {
 	bootstrap []string
 	bind      netip.Addr
 	cache     nodeCache
@@ -38,14 +38,14 @@ type dhtChannel struct {
 	running sync.WaitGroup
 }
 
-func newDHT(cfg Config, bind netip.Addr) *dhtChannel {
+func newDHT(cfg Config, bind netip.Addr) *dhtService {
 	if bind.IsUnspecified() {
 		bind = netip.IPv4Unspecified()
 	}
-	return &dhtChannel{bootstrap: cfg.DHT, bind: bind, cache: newNodeCache(cfg), client: dht.New(rand.Reader), stop: func() {}}
+	return &dhtService{bootstrap: cfg.DHT, bind: bind, cache: newNodeCache(cfg), client: dht.New(rand.Reader), stop: func() {}}
 }
 
-func (c *dhtChannel) Ask(request rendezvous.Request) {
+func (c *dhtService) Ask(request rendezvous.Request) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.client.Ask(request)
@@ -60,27 +60,27 @@ func (c *dhtChannel) Ask(request rendezvous.Request) {
 	}
 }
 
-func (c *dhtChannel) News() (news rendezvous.News) {
+func (c *dhtService) News() (news rendezvous.News) {
 	c.locked(func() { news = c.client.News() })
 	return news
 }
 
-func (c *dhtChannel) Close() {
+func (c *dhtService) Close() {
 	c.Ask(rendezvous.Request{})
 	c.running.Wait()
 }
 
-func (c *dhtChannel) locked(f func()) {
+func (c *dhtService) locked(f func()) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	f()
 }
 
-func (c *dhtChannel) run(ctx context.Context) {
+func (c *dhtService) run(ctx context.Context) {
 	socket, err := udp.Listen(c.bind, 0)
 	for ; err != nil; socket, err = udp.Listen(c.bind, 0) {
 		if !waitToTryAgain(ctx) {
-			return // meanwhile the channel does not answer, which is told as that
+			return // meanwhile the service does not answer, which is told as that
 		}
 	}
 	context.AfterFunc(ctx, func() { _ = socket.Close() }) // UDP has nothing to flush
@@ -90,12 +90,12 @@ func (c *dhtChannel) run(ctx context.Context) {
 		c.running.Go(func() { c.resolve(ctx, socket, name) })
 	}
 	saved := time.AfterFunc(saveAfter, c.save)
-	_ = socket.Run(&dhtMachine{channel: c}, func() bool { return true }) // it ends only by Close
+	_ = socket.Run(&dhtMachine{service: c}, func() bool { return true }) // it ends only by Close
 	saved.Stop()
 	c.save()
 }
 
-func (c *dhtChannel) resolve(ctx context.Context, socket *udp.Socket, name string) {
+func (c *dhtService) resolve(ctx context.Context, socket *udp.Socket, name string) {
 	host, port, _ := invite.SplitServer(name, dhtPort) // Config.Check has passed it
 	for {
 		if addrs, err := socket.Resolve(ctx, host, port); err == nil {
@@ -118,7 +118,7 @@ func waitToTryAgain(ctx context.Context) bool {
 	}
 }
 
-func (c *dhtChannel) save() {
+func (c *dhtService) save() {
 	var good []dht.Node
 	c.locked(func() { good = c.client.GoodNodes() })
 	c.cache.save(good)
@@ -126,19 +126,19 @@ func (c *dhtChannel) save() {
 
 // dhtMachine is the client, as one socket's goroutine sees it.
 type dhtMachine struct {
-	channel *dhtChannel
+	service *dhtService
 	out     datagram.Outbox
 }
 
 func (m *dhtMachine) Receive(now time.Time, d datagram.Datagram) {
-	m.channel.locked(func() { m.channel.client.Receive(now, d) })
+	m.service.locked(func() { m.service.client.Receive(now, d) })
 	time.Sleep(readPause)
 }
 
 func (m *dhtMachine) Advance(now time.Time) (_ []datagram.Datagram, wake time.Time) {
-	m.channel.locked(func() {
+	m.service.locked(func() {
 		var send []datagram.Datagram
-		send, wake = m.channel.client.Advance(now)
+		send, wake = m.service.client.Advance(now)
 		for _, d := range send {
 			m.out.Add(d)
 		}

@@ -6,16 +6,16 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Channel is one public service: it publishes my record, and tells me theirs.
+// Service is one public service: it publishes my record, and tells me theirs.
 // Neither method may block.
-type Channel interface {
+type Service interface {
 	// Ask replaces the last request.
 	Ask(Request)
 	// News says how that is going. Each box is returned once.
 	News() News
 }
 
-// Request is what a channel should be doing. With the zero value it must fall silent.
+// Request is what a service should be doing. With the zero value it must fall silent.
 type Request struct {
 	Keys   *Keys
 	Player rollback.Player
@@ -24,7 +24,7 @@ type Request struct {
 	Number Number
 }
 
-// News is how far a channel has got since it was last silent.
+// News is how far a service has got since it was last silent.
 type News struct {
 	// Answers says that the service has been heard from.
 	Answers bool

@@ -1,4 +1,4 @@
-package mail
+package messaging
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ import (
 
 var noon = time.Unix(1e9, 0)
 
-func wantOutgoing(t *testing.T, b *Box, want ...wire.Message) {
+func wantOutgoing(t *testing.T, b *Queue, want ...wire.Message) {
 	t.Helper()
 	if diff := cmp.Diff(want, b.Outgoing()); diff != "" {
 		t.Error(diff)
@@ -23,19 +23,19 @@ func wantOutgoing(t *testing.T, b *Box, want ...wire.Message) {
 
 var ann, bo = secure.PublicKey{1}, secure.PublicKey{2}
 
-func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
+func TestMessagesThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
 	b := New()
 	b.Reconnect(ann)
 	if err := errors.Join(b.Post(noon, 7, []byte("a")), b.Post(noon, 8, []byte("b"))); err != nil || len(b.Outgoing()) != 2 {
 		t.Fatal(err)
 	}
-	b.HearRead(protocol.Read{Count: 1})
+	b.HearAck(protocol.UserAck{Count: 1})
 	wantOutgoing(t, b)
 	if err := b.Post(noon, 9, []byte("c")); err != nil {
 		t.Fatal(err)
 	}
 	b.Reconnect(ann)
-	wantOutgoing(t, b, &protocol.Letter{Data: []byte("b"), ID: 8, Resent: true}, &protocol.Letter{Data: []byte("c"), ID: 9})
+	wantOutgoing(t, b, &protocol.UserMessage{Data: []byte("b"), ID: 8, Resent: true}, &protocol.UserMessage{Data: []byte("c"), ID: 9})
 	b.Reconnect(bo)
 	wantOutgoing(t, b)
 }
@@ -43,12 +43,12 @@ func TestLettersThatWereNeverTakenGoAgainOnlyToTheSamePlayer(t *testing.T) {
 func TestAPromptReaderStillGetsNoMoreThanTheRate(t *testing.T) {
 	b, posted := New(), 0
 	for now := noon; now.Sub(noon) <= 10*time.Second; now = now.Add(10 * time.Millisecond) {
-		for b.Post(now, 0, make([]byte, protocol.MaxLetter)) == nil {
-			posted += protocol.MaxLetter
+		for b.Post(now, 0, make([]byte, protocol.MaxUserMessage)) == nil {
+			posted += protocol.MaxUserMessage
 		}
-		b.HearRead(protocol.Read{Count: len(b.Outgoing())})
+		b.HearAck(protocol.UserAck{Count: len(b.Outgoing())})
 	}
-	if want := burst + 10*BytesPerSecond; posted > want || posted < want-protocol.MaxLetter {
+	if want := burst + 10*BytesPerSecond; posted > want || posted < want-protocol.MaxUserMessage {
 		t.Errorf("%d bytes in ten seconds", posted)
 	}
 }
@@ -62,10 +62,10 @@ func TestAPeerCannotOverfillTheBoxEvenByReconnecting(t *testing.T) {
 		b.Reconnect(ann)
 	}
 	if admitted != 2*protocol.MaxUnread {
-		t.Errorf("it holds %d letters", admitted)
+		t.Errorf("it holds %d messages", admitted)
 	}
 	b.TakeAll()
 	b.Admit()
 	b.TakeAll()
-	wantOutgoing(t, b, &protocol.Read{Count: 1})
+	wantOutgoing(t, b, &protocol.UserAck{Count: 1})
 }

@@ -1,7 +1,7 @@
-// Package channels runs the two rendezvous channels on the real network, each
+// Package services runs the two rendezvous services on the real network, each
 // on goroutines and sockets of its own. Neither opens a socket or looks up a
 // name until it is asked to do something, so none can slow a match.
-package channels
+package services
 
 import (
 	"cmp"
@@ -52,16 +52,16 @@ func (c Config) Check() error {
 	return mailbox.CheckURL(c.Mailbox)
 }
 
-// Channel is a channel that must be closed.
-type Channel interface {
-	rendezvous.Channel
+// Service is a [rendezvous.Service] that must be closed.
+type Service interface {
+	rendezvous.Service
 	Close()
 }
 
-// Set is the channels of one seat. Either is nil if it is turned off.
-type Set struct{ DHT, Mailbox Channel }
+// Set is the services of one seat. Either is nil if it is turned off.
+type Set struct{ DHT, Mailbox Service }
 
-// Open returns silent channels. They reach only what the game's own socket
+// Open returns silent services. They reach only what the game's own socket
 // could, so with that on loopback nothing leaves the machine.
 func Open(cfg Config, game *udp.Socket) (set Set) {
 	if len(cfg.DHT) == 0 {
@@ -76,26 +76,26 @@ func Open(cfg Config, game *udp.Socket) (set Set) {
 	return set
 }
 
-func (s Set) open() (list []Channel) {
-	for _, channel := range []Channel{s.DHT, s.Mailbox} {
-		if channel != nil {
-			list = append(list, channel)
+func (s Set) open() (list []Service) {
+	for _, service := range []Service{s.DHT, s.Mailbox} {
+		if service != nil {
+			list = append(list, service)
 		}
 	}
 	return list
 }
 
 // List returns those that are turned on.
-func (s Set) List() (list []rendezvous.Channel) {
-	for _, channel := range s.open() {
-		list = append(list, channel)
+func (s Set) List() (list []rendezvous.Service) {
+	for _, service := range s.open() {
+		list = append(list, service)
 	}
 	return list
 }
 
 // Close ends both. It may take a second.
 func (s Set) Close() {
-	for _, channel := range s.open() {
-		channel.Close()
+	for _, service := range s.open() {
+		service.Close()
 	}
 }

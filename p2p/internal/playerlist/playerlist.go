@@ -1,7 +1,7 @@
-// Package placard tells spectators who is playing, by way of a relay that must
-// not learn it. A placard is sealed with a key that only the watch code gives,
+// Package playerlist tells spectators who is playing, by way of a relay that must
+// not learn it. A player list is sealed with a key that only the watch code gives,
 // and padded, so that its length says nothing of the names.
-package placard
+package playerlist
 
 import (
 	"crypto/hkdf"
@@ -15,20 +15,20 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
-// paddedSize holds the longest placard, with a little to spare for later fields.
+// paddedSize holds the longest player list, with a little to spare for later fields.
 const paddedSize = 2*protocol.MaxName + 16
 
-// Placard is what a spectator is told.
-type Placard struct {
+// List is what a spectator is told.
+type List struct {
 	Names    [2]string
 	SeatOpen bool
 }
 
 // Kind implements [wire.Message]. It is the version of the layout.
-func (*Placard) Kind() wire.Kind { return 1 }
+func (*List) Kind() wire.Kind { return 1 }
 
 // Fields implements [wire.Message].
-func (p *Placard) Fields(c *wire.Codec) {
+func (p *List) Fields(c *wire.Codec) {
 	for i := range p.Names {
 		p.Names[i] = plain.Fit(p.Names[i], protocol.MaxName)
 		c.String(&p.Names[i], protocol.MaxName)
@@ -38,14 +38,14 @@ func (p *Placard) Fields(c *wire.Codec) {
 }
 
 // Seal returns p as a message, given the keys of the watch code.
-func Seal(p Placard, watch roomkey.Keys, random io.Reader) *protocol.Placard {
+func Seal(p List, watch roomkey.Keys, random io.Reader) *protocol.PlayerList {
 	padded := make([]byte, paddedSize)
 	copy(padded, wire.Marshal(nil, &p))
-	return &protocol.Placard{Sealed: keyOf(watch).Seal(padded, random)}
+	return &protocol.PlayerList{Sealed: keyOf(watch).Seal(padded, random)}
 }
 
 // Open reports false for a message that was not sealed with these keys.
-func Open(message protocol.Placard, watch roomkey.Keys) (p Placard, ok bool) {
+func Open(message protocol.PlayerList, watch roomkey.Keys) (p List, ok bool) {
 	padded, genuine := keyOf(watch).Open(message.Sealed)
 	ok = genuine && wire.Unmarshal(padded, &p)
 	return p, ok
@@ -53,6 +53,6 @@ func Open(message protocol.Placard, watch roomkey.Keys) (p Placard, ok bool) {
 
 func keyOf(watch roomkey.Keys) secure.BoxKey {
 	var key secure.BoxKey
-	derived, _ := hkdf.Expand(sha256.New, watch.Shared[:], "backtrack placard", len(key)) // it fails only for a size of thousands
+	derived, _ := hkdf.Expand(sha256.New, watch.Shared[:], "backtrack player list", len(key)) // it fails only for a size of thousands
 	return secure.BoxKey(derived)
 }

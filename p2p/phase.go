@@ -235,6 +235,8 @@ type handler[S any, I rollback.Input] struct {
 }
 
 // handlers says who may send each kind of message, in which phases it counts, and what takes it.
+// A method that takes a decoded message is wrapped: noted if it cannot end the seat, judged if
+// it can, and needed if a malformed message ends the seat too.
 func handlers[S any, I rollback.Input]() map[wire.Kind]handler[S, I] {
 	type seat = Seat[S, I]
 	return map[wire.Kind]handler[S, I]{

@@ -147,7 +147,7 @@ func (s *Seat[S, I]) Fraction() float64 {
 	if s.match == nil {
 		return 0
 	}
-	last, next := s.match.session.Beat()
+	last, next := s.match.session.TickTimes()
 	return fraction(last, s.turn.Now, next)
 }
 

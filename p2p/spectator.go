@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
@@ -54,7 +55,7 @@ type Spectator[S any, I rollback.Input] struct {
 	states   []S
 	spare    []S // states that have been shown, whose memory serves again
 	tick     rollback.Tick
-	newest   *rollback.Playhead[S, I] // at the last of states
+	newest   *playhead.Playhead[S, I] // at the last of states
 	next     *protocol.Checkpoint
 	fetching bool
 	follow   pace.Every
@@ -257,7 +258,7 @@ func (w *Spectator[S, I]) play(now time.Time) {
 func (w *Spectator[S, I]) load() {
 	c := w.next
 	w.next = nil
-	head, err := rollback.NewPlayhead(w.game, c.Snapshot)
+	head, err := playhead.New(w.game, c.Snapshot)
 	if err != nil {
 		w.endOn(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
 		return

@@ -51,7 +51,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 	first := session.Confirmed()
 	s.match = &match[S, I]{
 		setup: setup, session: session, progress: progress{tick: first, at: s.turn.Now},
-		repair: repair.New(session, setup.Match, s.player, traits.RateOf(s.cfg.Game)),
+		repair: repair.New(s.cfg.Game, session, setup.Match, s.player),
 		keeper: rejoin.NewKeeper(s.sessionConfig(setup.Match), session, setup.ID, handed...),
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,

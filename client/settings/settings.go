@@ -4,6 +4,7 @@
 package settings
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -126,8 +127,8 @@ func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads "auto" or a number of ticks.
 func (d *Delay) UnmarshalText(text []byte) error {
-	parsed, err := rollback.ParseDelay(strings.ToLower(string(text)))
-	if err != nil {
+	var parsed rollback.Delay
+	if err := parsed.UnmarshalText(bytes.ToLower(text)); err != nil {
 		return fmt.Errorf(`delay must be "auto" or 0 to %d ticks, not %q`, MaxDelay, text)
 	}
 	*d = DelayOf(parsed)

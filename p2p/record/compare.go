@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -38,7 +39,7 @@ type rules[S any, I rollback.Input] struct {
 }
 
 // step lets a match that has ended stand still, since a wrong one may have gone on.
-func (r *rules[S, I]) step(head *rollback.Playhead[S, I], inputs [2]I) (hash uint64) {
+func (r *rules[S, I]) step(head *playhead.Playhead[S, I], inputs [2]I) (hash uint64) {
 	if head.Over() {
 		head.Tick++
 		return r.game.Hash(&head.State)

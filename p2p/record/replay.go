@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -31,7 +32,7 @@ type Replay[S any, I rollback.Input] struct {
 	parser  *parser
 	inputs  [][2]I   // inputs[i] leads from the first tick plus i
 	anchors []anchor // in order of tick, the start first
-	head    *rollback.Playhead[S, I]
+	head    *playhead.Playhead[S, I]
 }
 
 // anchor is a state in the file. Play that reaches one goes on from it, so a
@@ -147,7 +148,7 @@ func (r *Replay[S, I]) load(a anchor) error {
 	if err != nil {
 		return err
 	}
-	head, err := rollback.NewPlayhead(r.game, rollback.Snapshot{Tick: a.tick, State: encoded})
+	head, err := playhead.New(r.game, rollback.Snapshot{Tick: a.tick, State: encoded})
 	if err != nil {
 		return fmt.Errorf("%w: the game refuses its state of tick %d: %w", ErrDamaged, a.tick, err)
 	}

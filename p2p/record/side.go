@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -43,10 +44,10 @@ type side[S any, I rollback.Input] struct {
 	rules  *rules[S, I]
 	source Source[S, I]
 
-	fresh *rollback.Playhead[S, I]
+	fresh *playhead.Playhead[S, I]
 	hash  uint32 // of the last tick, as recorded
 	// Evidence is compared with a simulation from a mark, so that only two past states are kept.
-	marks  [2]*rollback.Playhead[S, I] // the older first
+	marks  [2]*playhead.Playhead[S, I] // the older first
 	inputs [2 * markEvery][2]I         // those that led to each recent tick
 
 	epoch    rollback.Tick // of the start, or of the latest resync
@@ -76,11 +77,11 @@ func (s *side[S, I]) inputsTo(tick rollback.Tick) *[2]I { return &s.inputs[int(t
 
 func (s *side[S, I]) restart(from *Entry[S, I], snapshot rollback.Tick) error {
 	game := s.rules.game
-	fresh, err := rollback.NewPlayhead(game, rollback.Snapshot{Tick: from.Tick, State: game.Encode(nil, from.State)})
+	fresh, err := playhead.New(game, rollback.Snapshot{Tick: from.Tick, State: game.Encode(nil, from.State)})
 	if err != nil {
 		return err
 	}
-	s.fresh, s.hash, s.marks = fresh, uint32(game.Hash(from.State)), [2]*rollback.Playhead[S, I]{fresh.Clone(), fresh.Clone()}
+	s.fresh, s.hash, s.marks = fresh, uint32(game.Hash(from.State)), [2]*playhead.Playhead[S, I]{fresh.Clone(), fresh.Clone()}
 	s.Last, s.epoch, s.snapshot, s.open, s.alarmed = from.Tick, from.Tick, snapshot, nil, false
 	return nil
 }
@@ -140,7 +141,7 @@ func (s *side[S, I]) step(entry *Entry[S, I]) {
 	if s.Last-s.marks[1].Tick == markEvery {
 		reused := s.marks[0]
 		s.rules.copy(&reused.State, &s.fresh.State)
-		reused.Tick, s.marks = s.Last, [2]*rollback.Playhead[S, I]{s.marks[1], reused}
+		reused.Tick, s.marks = s.Last, [2]*playhead.Playhead[S, I]{s.marks[1], reused}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
+	"github.com/backtrack-game/backtrack/p2p/rollback/internal/tuning"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	// Lockstep is the Options.MaxRollback that never predicts, and so never rolls back.
 	// An automatic delay then covers the whole of an input's journey.
 	Lockstep = -1
+	// ResumeCount is how long [Options.CountIn] holds play: a second and a half.
+	ResumeCount = tuning.CountInLength
 
 	// defaultHashGap costs 90 bytes a second, and adds half as long on average
 	// to the time a desync takes to be noticed.
@@ -31,7 +34,7 @@ const (
 	maxHashEvery = baseAge / 2
 
 	// inputHistory is the fewest inputs kept. At TickRate it covers the oldest
-	// base (baseAge) and the longest wait for a snapshot (RepairWindow) on top of it.
+	// base (baseAge) and the longest wait for a snapshot (RepairTime) on top of it.
 	inputHistory = 2048
 	// maxUnacked is the most inputs in one payload. Honest peers stay within
 	// twice the sum of the largest prediction and the largest delay.

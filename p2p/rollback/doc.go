@@ -10,5 +10,21 @@
 // The package is a state machine. It is handed the time and payloads, and
 // hands back payloads; it must never own a socket, a clock or a goroutine. It
 // does not encrypt. Most programs want package p2p, which adds that and the
-// rest; use this one directly to bring your own transport.
+// rest, and need only [Game], [Options] and [SyncTest] from here. Use a
+// Session directly to bring your own transport.
+//
+// # Reading the source
+//
+// docs/tour.md is a guided reading. The core is six files:
+//
+//	game.go      what a game must offer
+//	rollback.go  the algorithm: predict, step, roll back, confirm
+//	inputs.go    each player's inputs, and the prediction
+//	history.go   the saved states
+//	exchange.go  sending and receiving inputs
+//	hashes.go    noticing a desync
+//
+// When a tick is due, how long input is delayed and when to send are decided
+// below it, in internal/tuning, which clock.go consults. A healthy match never
+// reaches [Recovery], in recovery.go and handover.go.
 package rollback

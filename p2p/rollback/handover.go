@@ -9,7 +9,7 @@ import (
 // MaxHandoverInputs is the most inputs of one player in a Handover.
 const MaxHandoverInputs = inputHistory - maxUnacked
 
-// Handover is the record of a match, for a player who has lost everything.
+// Handover is what a survivor gives a player who rejoins with nothing: a state, and the inputs since.
 type Handover[I Input] struct {
 	Epoch Epoch
 	Base  Snapshot
@@ -30,25 +30,30 @@ func (h Handover[I]) InputsAt(tick Tick) (inputs [2]I, ok bool) {
 	return [2]I{h.Inputs[Host][tick-h.Base.Tick], h.Inputs[Guest][tick-h.Base.Tick]}, true
 }
 
-// Handover prepares for a peer who starts again with [Resume]. The record begins at
+// Handover prepares for a peer who starts again with [Resume]. The handover begins at
 // from, an earlier snapshot of this match, or at the base if that is too long ago.
 // From now on the session must be given no payload of the peer's earlier self,
 // whose last inputs it may never have heard. Repair any mismatch first.
-func (s *Session[S, I]) Handover(from Snapshot) Handover[I] {
+func (r Recovery[S, I]) Handover(from Snapshot) Handover[I] {
+	s := r.session
 	if from.Tick < max(s.local.next, s.remote.next)-MaxHandoverInputs {
-		from = s.BaseSnapshot(nil)
+		from = r.BaseSnapshot(nil)
 	}
-	h := Handover[I]{Epoch: s.hashes.epoch, Base: from, Tick: max(s.tick, s.start.from)}
+	h := Handover[I]{Epoch: s.hashes.epoch, Base: from, Tick: max(s.tick, s.rejoinAt)}
 	h.Inputs[s.cfg.Player] = s.local.since(nil, from.Tick)
 	h.Inputs[s.cfg.Player.Other()] = s.remote.since(nil, from.Tick)
 	s.acked, s.hashes.theirTick = s.local.next, noTick
-	s.meter.latestAt, s.sync = time.Time{}, newTimeSync(s.rate)
+	s.tuner.PeerRestarts()
 	return h
 }
 
+// NextInput returns the tick that the local player's next input is for. A
+// handover that holds many more of their inputs than that is false.
+func (r Recovery[S, I]) NextInput() Tick { return r.session.local.next }
+
 // Resume takes a seat again in a running match, from start: h.Base, or a state that h
 // leads to. The session stands there until it first runs. It then plays the rest of the
-// record, asks the player for the inputs that are missing from it, and goes on at once.
+// handover, asks the player for the inputs that are missing from it, and goes on at once.
 func Resume[S any, I Input](cfg Config[S, I], h Handover[I], start Snapshot, now time.Time) (*Session[S, I], error) {
 	s, err := newSession(cfg)
 	if err != nil {
@@ -60,7 +65,7 @@ func Resume[S any, I Input](cfg Config[S, I], h Handover[I], start Snapshot, now
 	// The survivor may have been predicting the last of this player's.
 	inputsCover := theirs >= h.Tick && mine >= h.Tick-MaxRollbackLimit
 	if !inBounds || !ticksInOrder || !inputsCover {
-		return nil, errors.New("the record of the match does not add up")
+		return nil, errors.New("the handover does not add up")
 	}
 	var state S
 	if err := cfg.Game.Decode(&state, start.State); err != nil {
@@ -75,14 +80,14 @@ func Resume[S any, I Input](cfg Config[S, I], h Handover[I], start Snapshot, now
 	for _, input := range h.Inputs[cfg.Player] {
 		s.local.push(input)
 	}
-	s.acked, s.start.from = s.local.next, h.Tick
-	s.start.hurry(now)
+	s.acked, s.rejoinAt = s.local.next, h.Tick
+	s.tuner.StartNow(now)
 	return s, nil
 }
 
-// catchUp plays from where a rejoin starts to where the survivor waits.
-func (s *Session[S, I]) catchUp() {
-	for s.tick < s.start.from && !s.atEnd() {
+// playMissedTicks plays from where a rejoin starts to where the survivor waits.
+func (s *Session[S, I]) playMissedTicks() {
+	for s.tick < s.rejoinAt && !s.atEnd() {
 		if missed := s.local.next == s.tick; missed {
 			s.local.push(s.cfg.Input(s.State()))
 		}

@@ -40,11 +40,9 @@ type Mismatch struct {
 }
 
 // hashLog compares this side's history with the peer's.
-type hashLog[S any, I Input] struct {
-	epoch    Epoch
-	running  ring.Ring[Tick, Running]
-	nextBeat int // when a hash is next sent
-	base     base[S, I]
+type hashLog struct {
+	epoch   Epoch
+	running ring.Ring[Tick, Running]
 
 	theirs    uint32
 	theirTick Tick // a hash that came before its tick was confirmed here, or noTick
@@ -53,13 +51,15 @@ type hashLog[S any, I Input] struct {
 	mismatched bool
 }
 
+// takeHash keeps the peer's running hash of tick, until that tick is confirmed here too.
 func (s *Session[S, I]) takeHash(tick Tick, running uint32) {
-	if h := &s.hashes; tick >= h.base.tick() && tick < h.theirTick && tick <= s.tick+maxUnacked {
+	if h := &s.hashes; tick >= s.base.tick && tick < h.theirTick && tick <= s.tick+maxUnacked {
 		h.theirTick, h.theirs = tick, running
 		s.checkHashes()
 	}
 }
 
+// checkHashes compares the hash that waits, if it can, and keeps the base from growing old.
 func (s *Session[S, I]) checkHashes() {
 	h := &s.hashes
 	if h.mismatched {
@@ -67,7 +67,7 @@ func (s *Session[S, I]) checkHashes() {
 	}
 	if tick := h.theirTick; tick <= s.confirmed {
 		h.theirTick = noTick
-		if tick >= h.base.tick() {
+		if tick >= s.base.tick {
 			s.compareHash(tick)
 		}
 	}
@@ -86,7 +86,7 @@ func (s *Session[S, I]) compareHash(tick Tick) {
 
 func (s *Session[S, I]) noteMismatch(tick Tick) {
 	h := &s.hashes
-	since := min(h.base.tick(), tick)
+	since := min(s.base.tick, tick)
 	inputs, _ := s.digestInputs(since, tick)
 	h.mismatch = Mismatch{Epoch: h.epoch, Tick: tick, Running: *h.running.At(tick), Since: since, Inputs: inputs}
 	h.mismatched = true
@@ -104,26 +104,7 @@ func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool
 	return digest, true
 }
 
-// Epoch returns the current epoch.
-func (s *Session[S, I]) Epoch() Epoch { return s.hashes.epoch }
-
-// Mismatch returns the desync that awaits [Session.Restore], if there is one.
+// Mismatch returns the desync that awaits [Recovery.Restore], if there is one.
 // Play goes on meanwhile, for up to RepairTime. Send it to the peer,
 // who may not have seen it.
 func (s *Session[S, I]) Mismatch() (Mismatch, bool) { return s.hashes.mismatch, s.hashes.mismatched }
-
-// HearMismatch takes the peer's Mismatch, which counts as seeing it here. The
-// error is nil, [ErrIgnored] or [ErrInputsDiffer].
-func (s *Session[S, I]) HearMismatch(m Mismatch) error {
-	h := &s.hashes
-	if m.Epoch != h.epoch || m.Tick > s.confirmed || h.running.At(m.Tick) == nil {
-		return ErrIgnored
-	}
-	if inputs, ok := s.digestInputs(m.Since, m.Tick); ok && inputs != m.Inputs {
-		return ErrInputsDiffer
-	}
-	if !h.mismatched {
-		s.noteMismatch(m.Tick)
-	}
-	return nil
-}

@@ -18,14 +18,23 @@ type history[S any] struct {
 	// The run is from oldest up to, but not including, next.
 	oldest, next Tick
 	spare        []*S
+
+	depth  Tick // the most states that are kept
+	costly bool // even those are kept only while they are needed
 }
 
-// newHistory returns an empty history, with memory for so many states to begin with.
-func newHistory[S any](reserve int) history[S] {
-	h := history[S]{states: ring.New[Tick, *S](stateHistory), spare: make([]*S, reserve, stateHistory)}
-	block := make([]S, reserve)
+// newHistory returns an empty history. Cheap states get all their memory at once.
+// Costly ones get it as they need it, for little more than maxRollback of them.
+func newHistory[S any](costly bool, maxRollback int) history[S] {
+	h := history[S]{states: ring.New[Tick, *S](stateHistory), spare: make([]*S, 0, stateHistory), costly: costly}
+	if costly {
+		h.depth = Tick(maxRollback + hashJourney)
+		return h
+	}
+	h.depth = stateHistory
+	block := make([]S, stateHistory)
 	for i := range block {
-		h.spare[i] = &block[i]
+		h.spare = append(h.spare, &block[i])
 	}
 	return h
 }
@@ -67,13 +76,13 @@ func (h *history[S]) dropBefore(tick Tick) {
 
 // makeRoom drops the states that will not be needed once there is one more.
 func (s *Session[S, I]) makeRoom() {
-	oldest := s.tick + 2 - s.depth
-	if s.sparing {
+	oldest := s.tick + 2 - s.states.depth
+	if s.states.costly {
 		// A repair starts from the base, and drawing needs the tick before the confirmed one.
-		oldest = max(oldest, min(s.hashes.base.tick(), s.confirmed-1))
+		oldest = max(oldest, min(s.base.tick, s.confirmed-1))
 	}
-	if s.hashes.base.tick() < oldest {
-		s.hashes.base.own()
+	if s.base.tick < oldest {
+		s.ownBase()
 	}
 	s.states.dropBefore(oldest)
 }

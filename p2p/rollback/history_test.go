@@ -50,17 +50,17 @@ func TestACopierIsRepairedLongAfterItsStatesWereReused(t *testing.T) {
 				s.Land[5]++
 			}
 		}
-		m.until(func() bool { return m.host.RepairOverdue() })
+		m.until(func() bool { return m.host.Recovery().Overdue() })
 		m.net.Run(time.Second)
 		mismatch, _ := m.guest.Mismatch()
 		if waited := m.host.Confirmed() - mismatch.Tick; int(waited) < 10*rate-10 || int(waited) > 11*rate {
 			t.Errorf("%d a second: stalled %d ticks after the mismatch", rate, waited)
 		}
-		good := m.host.Simulate(mismatch.Tick + 20)
-		if m.guest.Simulate(good.Tick).Digest() != good.Digest() || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
+		good := m.host.Recovery().Simulate(mismatch.Tick + 20)
+		if m.guest.Recovery().Simulate(good.Tick).Digest() != good.Digest() || errors.Join(m.host.Recovery().Restore(good), m.guest.Recovery().Restore(good)) != nil {
 			t.Fatal("the good snapshot was refused")
 		}
-		if h := m.host.Handover(Snapshot{}); len(h.Inputs[Host]) > MaxHandoverInputs {
+		if h := m.host.Recovery().Handover(Snapshot{}); len(h.Inputs[Host]) > MaxHandoverInputs {
 			t.Errorf("a handover would hold %d inputs", len(h.Inputs[Host]))
 		}
 		m.guest.stats.Desyncs, m.host.stats.Desyncs = 0, 0

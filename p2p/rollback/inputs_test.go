@@ -122,7 +122,7 @@ func TestTheTickStopsWhereTheMatchEnds(t *testing.T) {
 			if m.host.Tick() != Tick(c.end) || m.guest.Tick() != Tick(c.end) {
 				t.Errorf("the ticks are %d and %d, want %d", m.host.Tick(), m.guest.Tick(), c.end)
 			}
-			if _, next := m.host.Beat(); next.After(m.net.Now()) {
+			if _, next := m.host.TickTimes(); next.After(m.net.Now()) {
 				t.Error("the picture still moves between the last two ticks")
 			}
 			m.wantSameAsOffline()

@@ -1,9 +1,8 @@
 package rollback
 
 import (
-	"time"
-
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback/internal/tuning"
 )
 
 // A payload. The parts in brackets are present when their flag is set; a size
@@ -16,57 +15,60 @@ import (
 //	[ epoch (1) | hashed tick (v) | running hash (4) ]
 //	| runs of inputs, from the first tick on: count (v) input (v) ... |
 type packet[I Input] struct {
-	flags    flags
-	sequence uint8
-	first    uint16
-	ack      int16 // relative to the first tick, as is hashed
-	echo     echo
-	lateness int16 // in timeUnit
-	startsIn uint16
-	epoch    uint8
-	hashed   int16
-	running  uint32
-	inputs   []I
+	match  uint8 // its low bits
+	first  uint16
+	ack    int16 // relative to the first tick, as is hashed
+	inputs []I
+
+	hasHash bool
+	epoch   uint8
+	hashed  int16
+	running uint32
+
+	timing tuning.Report
 }
 
-type flags uint8
-
+// The first byte has this many bits of the match's number, and the flags above them.
 const (
-	matchBits   flags = 0b111
-	hasEcho     flags = 1 << 3
-	hasLateness flags = 1 << 4
-	hasStart    flags = 1 << 5
-	hasHash     flags = 1 << 6
-	isAtEase    flags = 1 << 7
+	matchBits = 3
+	matchMask = 1<<matchBits - 1
 )
 
-// timeUnit is the step of every time on the wire: a 67th of a tick at TickRate.
-const timeUnit = 250 * time.Microsecond
-
-// units rounds d to the nearest timeUnit from lowest to highest.
-func units(d time.Duration, lowest, highest int) int {
-	return int(min(max(d.Round(timeUnit)/timeUnit, time.Duration(lowest)), time.Duration(highest)))
-}
-
+// fields reads or writes p, as c does.
 func (p *packet[I]) fields(c *wire.Codec) {
-	wire.Fixed(c, &p.flags, 1)
-	wire.Fixed(c, &p.sequence, 1)
+	t := &p.timing
+	firstByte(c, &p.match, &t.HasEcho, &t.HasLateness, &t.HasStart, &p.hasHash, &t.CanWait)
+	wire.Fixed(c, &t.Sequence, 1)
 	wire.Fixed(c, &p.first, 2)
 	wire.Int(c, &p.ack)
-	if p.flags&hasEcho != 0 {
-		wire.Fixed(c, &p.echo.sequence, 1)
-		wire.Fixed(c, &p.echo.held, 1)
+	if t.HasEcho {
+		wire.Fixed(c, &t.Echo.Sequence, 1)
+		wire.Fixed(c, &t.Echo.Held, 1)
 	}
-	if p.flags&hasLateness != 0 {
-		wire.Int(c, &p.lateness)
+	if t.HasLateness {
+		wire.Int(c, &t.Lateness)
 	}
-	if p.flags&hasStart != 0 {
-		wire.Uint(c, &p.startsIn)
+	if t.HasStart {
+		wire.Uint(c, &t.StartsIn)
 	}
-	if p.flags&hasHash != 0 {
+	if p.hasHash {
 		wire.Fixed(c, &p.epoch, 1)
 		wire.Int(c, &p.hashed)
 		wire.Fixed(c, &p.running, 4)
 	}
 	wire.Runs(c, &p.inputs, maxUnacked)
+}
+
+func firstByte(c *wire.Codec, match *uint8, flags ...*bool) {
+	b := *match
+	for i, set := range flags {
+		if *set {
+			b |= 1 << (matchBits + i)
+		}
+	}
+	wire.Fixed(c, &b, 1)
+	*match = b & matchMask
+	for i, set := range flags {
+		*set = b&(1<<(matchBits+i)) != 0
+	}
 }

@@ -20,7 +20,8 @@ type (
 // side runs a session on netsim with nothing between them.
 type side[S any] struct {
 	*Session[S, toy.Input]
-	frames    *frames // nil unless an engine owns the loop
+	frames    *frames       // nil unless an engine owns the loop
+	lag       time.Duration // how far its clock has been put back
 	node      *netsim.Node
 	peer      netip.AddrPort
 	out       [1]datagram.Datagram
@@ -29,12 +30,12 @@ type side[S any] struct {
 }
 
 func (s *side[S]) Receive(now time.Time, d datagram.Datagram) {
-	if err := s.Session.Receive(now, d.Data); errors.Is(err, ErrInputsDiffer) {
+	if err := s.Session.Receive(now.Add(-s.lag), d.Data); errors.Is(err, ErrInputsDiffer) {
 		s.err = err
 	}
 }
 
-func (s *side[S]) run(now time.Time) ([]byte, time.Time) {
+func (s *side[S]) advanceOrUpdate(now time.Time) ([]byte, time.Time) {
 	if s.frames == nil {
 		return s.Session.Advance(now)
 	}
@@ -47,7 +48,8 @@ func (s *side[S]) run(now time.Time) ([]byte, time.Time) {
 }
 
 func (s *side[S]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	payload, wake := s.run(now)
+	payload, wake := s.advanceOrUpdate(now.Add(-s.lag))
+	wake = wake.Add(s.lag)
 	if payload == nil {
 		return nil, wake
 	}

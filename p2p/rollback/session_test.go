@@ -112,14 +112,14 @@ func TestTwoInputsForOneTickAreAnError(t *testing.T) {
 func TestAMismatchOverDifferentInputsIsNoDesync(t *testing.T) {
 	m := newPair(t, oneWay(4*TickPeriod), func(host, guest *toyConfig) { host.Input, guest.Input = idle, idle })
 	m.runTo(100)
-	// The guest changes its own record of an input that the host already has.
+	// The guest changes its own copy of an input that the host already has.
 	tick := m.guest.Confirmed() - 1
 	*m.guest.local.ring.At(tick) = 5
 	m.guest.noteMismatch(tick + 1)
 	m.mute(m.guest)
 	m.until(func() bool { return m.host.Confirmed() > tick })
 	mismatch, _ := m.guest.Mismatch()
-	if err := m.host.HearMismatch(mismatch); !errors.Is(err, ErrInputsDiffer) {
+	if err := m.host.Recovery().HearMismatch(mismatch); !errors.Is(err, ErrInputsDiffer) {
 		t.Error(err)
 	}
 }
@@ -155,20 +155,20 @@ func TestASnapshotIsTakenOnlyForAMismatchAndOnlyInRange(t *testing.T) {
 		}
 	})
 	m.runTo(50)
-	early := m.host.Simulate(50)
-	if m.guest.Restore(early) == nil {
+	early := m.host.Recovery().Simulate(50)
+	if m.guest.Recovery().Restore(early) == nil {
 		t.Error("a healthy match took a snapshot")
 	}
 	m.runTo(130)
-	good := m.host.Simulate(120)
+	good := m.host.Recovery().Simulate(120)
 	future, garbled := good, good
 	future.Tick, garbled.State = 1000, []byte{1}
 	for name, bad := range map[string]Snapshot{"before the mismatch": early, "from the future": future, "garbled": garbled} {
-		if m.guest.Restore(bad) == nil || m.guest.Epoch() != 0 {
+		if m.guest.Recovery().Restore(bad) == nil || m.guest.hashes.epoch != 0 {
 			t.Errorf("took a snapshot %s", name)
 		}
 	}
-	if m.guest.Simulate(good.Tick).Digest() != good.Digest() || garbled.Digest() == good.Digest() || errors.Join(m.host.Restore(good), m.guest.Restore(good)) != nil {
+	if m.guest.Recovery().Simulate(good.Tick).Digest() != good.Digest() || garbled.Digest() == good.Digest() || errors.Join(m.host.Recovery().Restore(good), m.guest.Recovery().Restore(good)) != nil {
 		t.Fatal("the good snapshot was refused")
 	}
 	m.runTo(200)
@@ -182,7 +182,7 @@ func TestABaseThatMovesOnWithoutHashesStaysClean(t *testing.T) {
 	m.host.hashes.epoch++ // so that each ignores the other's hashes
 	m.runTo(3 * inputHistory)
 	base, _, agreed := m.guest.Base()
-	if tick := m.guest.Confirmed() - 20; agreed || tick-base > baseAge || m.guest.Simulate(tick).Digest() != m.host.Simulate(tick).Digest() {
+	if tick := m.guest.Confirmed() - 20; agreed || tick-base > baseAge || m.guest.Recovery().Simulate(tick).Digest() != m.host.Recovery().Simulate(tick).Digest() {
 		t.Errorf("the base is at %d of %d, agreed %v", base, tick, agreed)
 	}
 }
@@ -190,7 +190,8 @@ func TestABaseThatMovesOnWithoutHashesStaysClean(t *testing.T) {
 func TestAnUnrepairedMismatchStallsInsteadOfForgetting(t *testing.T) {
 	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) { guest.Tamper = func(_ Tick, s *toy.State) { s.Mix++ } })
 	m.net.Run(time.Minute)
-	if tick := m.host.Tick(); tick < RepairWindow || tick > RepairWindow+30 || m.host.Restore(m.host.Simulate(tick)) != nil {
+	const window = 10 * TickRate
+	if tick := m.host.Tick(); tick < window || tick > window+30 || m.host.Recovery().Restore(m.host.Recovery().Simulate(tick)) != nil {
 		t.Errorf("stopped at tick %d", tick)
 	}
 }
@@ -218,11 +219,3 @@ func FuzzReceive(f *testing.F) {
 		}
 	})
 }
-
-// versioned is the toy, in which a match's limit stands for the version of its rules.
-type versioned struct{ toy.Game }
-
-func (versioned) NewestRules() uint16                    { return 9999 }
-func (versioned) RulesOf(s *toy.State) uint16            { return uint16(s.Limit) }
-func (versioned) RulesName(uint16) string                { return "" }
-func (versioned) FallBack([]byte, uint16) ([]byte, bool) { return nil, false }

@@ -1,9 +1,6 @@
 package rollback
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Stats describes a match so far. Counts are over the whole match.
 type Stats struct {
@@ -48,36 +45,25 @@ func share(part, whole int) float64 { return float64(part) / float64(max(whole, 
 
 // Stats returns the figures as they stand.
 func (s *Session[S, I]) Stats() Stats {
-	stats, m := s.stats, &s.meter
-	stats.RTT, stats.Jitter = m.rtt, m.jitter
-	stats.Loss, stats.RecentLoss = share(m.lost, m.judged), s.meter.recentLoss()
-	stats.InputDelay = int(min(s.local.next-s.tick, max(MaxDelay, s.delay.ticks)))
+	stats, tuned := s.stats, s.tuner.Figures()
+	stats.RTT, stats.Jitter, stats.Ahead = tuned.RTT, tuned.Jitter, tuned.Ahead
+	stats.Loss, stats.RecentLoss = tuned.Loss, tuned.RecentLoss
+	stats.InputDelay = min(int(s.local.next-s.tick), max(MaxDelay, tuned.Delay))
 	stats.InputLead, stats.ConfirmedAge = int(s.remote.next-s.tick), int(s.tick-s.confirmed)
-	stats.Ahead = s.sync.ahead()
-	stats.RollbackCost, stats.RollbackCostP99 = s.costs.summary()
+	stats.RollbackCost, stats.RollbackCostP99 = s.costs.Summary()
 	return stats
 }
 
-// costLog keeps the time that recent rollbacks took.
-type costLog struct {
-	recent [256]time.Duration
-	count  int
+func (s *Session[S, I]) countRollback(depth int, cost time.Duration) {
+	s.stats.Rollbacks++
+	s.stats.Resimulated += depth
+	s.stats.MaxRollback = max(s.stats.MaxRollback, depth)
+	s.costs.Add(cost)
 }
 
-func (c *costLog) add(cost time.Duration) {
-	c.recent[c.count%len(c.recent)] = cost
-	c.count++
-}
-
-func (c *costLog) summary() (mean, p99 time.Duration) {
-	recent := c.recent
-	costs := recent[:min(c.count, len(recent))]
-	if len(costs) == 0 {
-		return 0, 0
+func (s *Session[S, I]) stopwatch() time.Duration {
+	if s.cfg.Stopwatch == nil {
+		return 0
 	}
-	slices.Sort(costs)
-	for _, cost := range costs {
-		mean += cost
-	}
-	return mean / time.Duration(len(costs)), costs[len(costs)*99/100]
+	return s.cfg.Stopwatch()
 }

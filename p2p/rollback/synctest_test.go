@@ -12,12 +12,12 @@ import (
 
 func steady(*toy.State) [2]toy.Input { return [2]toy.Input{1, 2} }
 
-// forgetful leaves Blip out of its saves.
+// forgetful leaves Transient out of its saves.
 type forgetful struct{ toy.Game }
 
 func (g forgetful) Encode(dst []byte, s *toy.State) []byte {
 	saved := *s
-	saved.Blip = 0
+	saved.Transient = 0
 	return g.Game.Encode(dst, &saved)
 }
 
@@ -36,7 +36,7 @@ func TestSyncTestCatchesPlantedBugsAtTheRightTick(t *testing.T) {
 		tick  rollback.Tick
 		cause string
 	}{
-		"a field left out of a save": {forgetful{at(37, func(s *toy.State) { s.Blip = 1 })}, 37, "misses a field"},
+		"a field left out of a save": {forgetful{at(37, func(s *toy.State) { s.Transient = 1 })}, 37, "misses a field"},
 		"a hidden global":            {at(52, func(s *toy.State) { global++; s.Mix += global }), 52, "outside the state"},
 		"a value corrupted once": {at(80, func(s *toy.State) {
 			if visits++; visits == 1 {

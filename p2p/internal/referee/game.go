@@ -3,6 +3,7 @@ package referee
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -31,7 +32,7 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 		return Game{}
 	}
 	g := Game{load: func(checkpoint rollback.Snapshot) (simulation, error) {
-		head, err := rollback.NewPlayhead(game, checkpoint)
+		head, err := playhead.New(game, checkpoint)
 		return typed[S, I]{head}, err
 	}}
 	g.name, g.version = game.ID()
@@ -68,7 +69,7 @@ func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {
 	return g.dealer.Deal(wish, seed)
 }
 
-// simulation is a [rollback.Playhead] of any game.
+// simulation is a [playhead.Playhead] of any game.
 type simulation interface {
 	step(inputs [2]uint32) rollback.Running
 	Over() bool
@@ -76,7 +77,7 @@ type simulation interface {
 }
 
 type typed[S any, I rollback.Input] struct {
-	*rollback.Playhead[S, I]
+	*playhead.Playhead[S, I]
 }
 
 func (t typed[S, I]) step(inputs [2]uint32) rollback.Running {

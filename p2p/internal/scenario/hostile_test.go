@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
@@ -57,7 +58,7 @@ func TestARelayCannotFillASpectatorsMemory(t *testing.T) {
 	opening := rollback.Snapshot{State: toy.Game{}.Encode(nil, &toy.State{})}
 	w.HearRelay(wire.Marshal(nil, &protocol.Checkpoint{Match: 1, Snapshot: opening}))
 	w.Advance(m.Net.Now())
-	head, err := rollback.NewPlayhead(toy.Game{}, opening)
+	head, err := playhead.New(toy.Game{}, opening)
 	m.must(err)
 	for range 100 {
 		feed := protocol.Feed{Match: 1, From: head.Tick, Inputs: make([][2]uint32, protocol.MaxTicks)}

@@ -55,11 +55,11 @@ func TestBothPlayersCanBeWrong(t *testing.T) {
 }
 
 func TestADivergenceThatHealsIsStillNoticed(t *testing.T) {
-	for blip := range rollback.Tick(4) {
+	for offset := range rollback.Tick(4) {
 		m := playing(t, func(s *setup) {
 			s.Players[1].Tamper = func(tick rollback.Tick, state *toy.State) {
-				if tick == 300+blip {
-					state.Blip = 1
+				if tick == 300+offset {
+					state.Transient = 1
 				}
 			}
 		})

@@ -14,8 +14,8 @@ import (
 type State struct {
 	Tick, Limit int32
 	Mix         uint64
-	// Blip is wiped by every step, so a fault in it heals by itself.
-	Blip uint8
+	// Transient is wiped by every step, so a fault in it heals by itself.
+	Transient uint8
 }
 
 // Input is any byte.
@@ -49,7 +49,7 @@ func (Game) Start(setup []byte) (State, error) {
 func (g Game) Step(s *State, inputs [2]Input) {
 	s.Tick++
 	s.Mix = s.Mix*0x9E3779B97F4A7C15 + uint64(inputs[0])<<8 + uint64(inputs[1]) + 1
-	s.Blip = 0
+	s.Transient = 0
 	if g.Bug != nil {
 		g.Bug(s)
 	}
@@ -70,7 +70,7 @@ func (g Game) Hash(s *State) uint64 {
 func (Game) Encode(dst []byte, s *State) []byte {
 	dst = binary.BigEndian.AppendUint32(dst, uint32(s.Tick))
 	dst = binary.BigEndian.AppendUint32(dst, uint32(s.Limit))
-	return append(binary.BigEndian.AppendUint64(dst, s.Mix), s.Blip)
+	return append(binary.BigEndian.AppendUint64(dst, s.Mix), s.Transient)
 }
 
 // Decode implements rollback.Game.

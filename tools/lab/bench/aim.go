@@ -36,7 +36,7 @@ func aimingDuel(seed uint64, ticksPerStep int) p2ptest.Setup[modes.State, modes.
 	return setup
 }
 
-// aimRows measures the traffic of a mouse or a stick, whose every step is news.
+// aimRows measures the traffic of a mouse or a stick, whose every step is a change of input.
 func aimRows(seeds int) (rows []measure.Row, err error) {
 	for _, aim := range []struct {
 		name         string

@@ -47,7 +47,7 @@ func (r *run[S, I]) drill() error {
 	if err := r.checkLevelling(); err != nil {
 		return err
 	}
-	return r.checkCushion()
+	return r.checkExtraDelay()
 }
 
 // checkDetour requires that the players leave a slow direct path, if they have found it.
@@ -78,7 +78,7 @@ func (r *run[S, I]) checkNews() error {
 	}
 	journey := float64(after.RTT/2) / float64(rollback.TickPeriod)
 	depth := float64(after.Resimulated-before.Resimulated) / float64(max(after.Rollbacks-before.Rollbacks, 1))
-	// An input waits up to a tick for the next beat.
+	// An input waits up to a tick for the next one to come due.
 	const allowance = 1.1
 	if stalls := after.StalledTicks - before.StalledTicks; depth > journey+allowance || stalls > 0 {
 		return fmt.Errorf("inputs take %.1f ticks to come, and yet rollbacks are %.1f deep and %d ticks stalled", journey, depth, stalls)
@@ -100,8 +100,8 @@ func (r *run[S, I]) checkLevelling() error {
 	return nil
 }
 
-// checkCushion requires that an automatic delay grows after two freezes in quick succession.
-func (r *run[S, I]) checkCushion() error {
+// checkExtraDelay requires that an automatic delay grows after two freezes in quick succession.
+func (r *run[S, I]) checkExtraDelay() error {
 	const (
 		// changeTime is the longest that a change of delay may take.
 		changeTime = 2 * time.Second
@@ -120,7 +120,7 @@ func (r *run[S, I]) checkCushion() error {
 	r.Net.Run(changeTime)
 	after := host.Stats()
 	if after.Path == before.Path && after.InputDelay <= before.InputDelay {
-		return fmt.Errorf("the link fades, and the delay went from %d to %d", before.InputDelay, after.InputDelay)
+		return fmt.Errorf("the link is unstable, and the delay went from %d to %d", before.InputDelay, after.InputDelay)
 	}
 	return nil
 }

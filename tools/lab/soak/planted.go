@@ -15,6 +15,8 @@ import (
 // file, and what takes its place.
 type plant struct{ name, file, sound, broken string }
 
+const tuning = "p2p/rollback/internal/tuning/"
+
 const repair, rejoin = "p2p/internal/seat/repair/", "p2p/internal/seat/rejoin/saved.go"
 
 var plants = []plant{
@@ -32,17 +34,17 @@ var plants = []plant{
 	{"a referee starts on one player's word", "p2p/internal/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
 	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
 	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},
-	{"a result that nobody confirmed is not computed afresh", repair + "dispute.go", "r.session.Recheck()", ""},
+	{"a result that nobody confirmed is not computed afresh", repair + "dispute.go", "r.session.Recovery().Recheck()", ""},
 	{"a rejoining player forgets its own last inputs", "p2p/rollback/handover.go", "range h.Inputs[cfg.Player] {", "range h.Inputs[cfg.Player][:max(len(h.Inputs[cfg.Player])-9, 0)] {"},
 
-	{"a Copier's states are saved by assignment", "p2p/rollback/session.go", "s.copy(state, from)", "*state = *from"},
-	{"the base's state is reused under it", "p2p/rollback/history.go", "s.hashes.base.tick() < oldest {", "false {"},
-	{"a Copier's states are all kept", "p2p/rollback/session.go", "if s.sparing {", "if s.sparing = false; s.sparing {"},
+	{"a Copier's states are saved by assignment", "p2p/rollback/rollback.go", "s.copy(state, from)", "*state = *from"},
+	{"the base's state is reused under it", "p2p/rollback/history.go", "s.base.tick < oldest {", "false {"},
+	{"a Copier's states are all kept", "p2p/rollback/history.go", "if costly {", "if h.costly = false; h.costly {"},
 	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "input != s.remote.at(tick) &&", "input != s.remote.last &&"},
-	{"lockstep predicts a tick", "p2p/rollback/session.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
-	{"a longer delay repeats an input", "p2p/rollback/session.go", "for s.local.next <= s.tick+s.delay.ticks {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+s.delay.ticks; {\n\t\ts.local.push(input)"},
+	{"lockstep predicts a tick", "p2p/rollback/rollback.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
+	{"a longer delay repeats an input", "p2p/rollback/rollback.go", "for s.local.next <= s.tick+delay {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+delay; {\n\t\ts.local.push(input)"},
 	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},
-	{"every game runs at 60 ticks a second", "p2p/rollback/session.go", "beats{period: rate.Period()}", "beats{period: TickPeriod}"},
+	{"every game runs at 60 ticks a second", tuning + "tuner.go", "clock{period: cfg.Rate.Period()}", "clock{period: usualTick}"},
 	{"a lost piece is never sent again", "p2p/internal/transport/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
 	{"messages for a crashed player are dropped", "p2p/internal/seat/messaging/messaging.go", "if to != q.to {", "if true {"},
 	{"the deal does not wait for the guest's wish", "p2p/internal/seat/deal/negotiate.go", "d.Negotiates() && !d.guestHeard", "false"},
@@ -55,10 +57,10 @@ var plants = []plant{
 
 	{"a relay keeps the seat for a guest who has gone", "p2p/relay/guests.go", "r.reseated = true\n", "if r.reseated = true; r.roster.Full() {\nreturn\n}\n"},
 	{"a lobby does not wait for the host", "p2p/stage2_meet.go", "return s.cfg.Lobby &&", "return false &&"},
-	{"a change of input waits for the quiet spell to end", "p2p/rollback/news.go", "n.repeats > 0 || s.over", "s.over"},
+	{"a change of input waits for the quiet spell to end", tuning + "sendrate.go", "r.repeats > 0 || over", "over"},
 	{"a race is won by the slower path", "p2p/internal/transport/link/race.go", "r.relayed[r.won], r.direct[r.won]", "r.direct[r.won], r.relayed[r.won]"},
-	{"nobody hurries after a freeze", "p2p/rollback/thaw.go", "t.behind = t.level - lateness", "t.behind = 0"},
-	{"a link that fades gets no cushion", "p2p/rollback/delay.go", "d.fading = freezes.fading(now)", "d.fading = false"},
+	{"nobody catches up after a freeze", tuning + "catchup.go", "c.behind = c.level - lateness", "c.behind = 0"},
+	{"an unstable link gets no extra delay", tuning + "delay.go", "d.target(unstable)", "d.target(false)"},
 }
 
 // apply returns the source of p's file with the bug in it. root is the top of the repository.

@@ -85,7 +85,7 @@ func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 		ticks := slices.Sorted(slices.Values(slices.Concat(r.corruptAt[:]...)))
 		// Five corruptions close together look like one that keeps coming back.
 		for i := 4; i < len(ticks); i++ {
-			if ticks[i]-ticks[i-4] <= 2*rollback.RepairWindow*rollback.Tick(r.game.rate)/rollback.TickRate {
+			if ticks[i]-ticks[i-4] <= 2*rollback.Tick(rollback.RepairTime/time.Second)*rollback.Tick(r.game.rate) {
 				return true
 			}
 		}

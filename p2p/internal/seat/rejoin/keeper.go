@@ -34,14 +34,14 @@ type Keeper[S any, I rollback.Input] struct {
 // was handed over: the other player's digests may be older than the session's start.
 func NewKeeper[S any, I rollback.Input](cfg rollback.Config[S, I], session *rollback.Session[S, I], matchID uint64, earlier ...rollback.Snapshot) *Keeper[S, I] {
 	k := &Keeper[S, I]{cfg: cfg, session: session, matchID: matchID, trail: earlier}
-	k.Add(session.BaseSnapshot(nil))
+	k.Add(session.Recovery().BaseSnapshot(nil))
 	return k
 }
 
 // Advance adds the last agreed state, about once a second.
 func (k *Keeper[S, I]) Advance() {
 	rate := traits.RateOf(k.cfg.Game)
-	if int(k.session.NextInput()-k.saved.Played) < rate.Ticks(saveEvery) {
+	if int(k.session.Recovery().NextInput()-k.saved.Played) < rate.Ticks(saveEvery) {
 		return
 	}
 	base, _, agreed := k.session.Base()
@@ -49,7 +49,7 @@ func (k *Keeper[S, I]) Advance() {
 		k.save()
 		return
 	}
-	k.Add(k.session.BaseSnapshot(make([]byte, 0, cap(k.trail.Newest().State))))
+	k.Add(k.session.Recovery().BaseSnapshot(make([]byte, 0, cap(k.trail.Newest().State))))
 	// Only an agreement shows that the peer's digests have moved on. They lag if it gets hashes rarely.
 	k.trail = k.trail.Reaching(base - rollback.Tick(rate.Ticks(trail.Span)+k.cfg.HashEvery))
 }
@@ -68,7 +68,7 @@ func (k *Keeper[S, I]) Finish() {
 
 func (k *Keeper[S, I]) save() {
 	confirmed := k.session.Confirmed()
-	saved := &Saved{MatchID: k.matchID, Marks: k.marks, Played: k.session.NextInput(), Finished: k.finished}
+	saved := &Saved{MatchID: k.matchID, Marks: k.marks, Played: k.session.Recovery().NextInput(), Finished: k.finished}
 	saved.Since = min(max(k.marks[0].Tick, saved.Played-rollback.MaxHandoverInputs), confirmed)
 	for player := range saved.Inputs {
 		saved.Inputs[player] = make([]uint32, confirmed-saved.Since)
@@ -88,7 +88,7 @@ func (k *Keeper[S, I]) Trail() trail.Trail { return k.trail }
 
 // Handover returns the match for a peer who has lost it, or an error if the state is too large to send.
 func (k *Keeper[S, I]) Handover() (rollback.Handover[I], error) {
-	handover := k.session.Handover(k.trail[0])
+	handover := k.session.Recovery().Handover(k.trail[0])
 	return handover, traits.CheckSize(k.cfg.Game, len(handover.Base.State))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -23,7 +24,7 @@ func truth(survivors, guests rollback.Tick) record {
 
 func stateAt(tick rollback.Tick) rollback.Snapshot {
 	opening := rollback.Snapshot{State: toy.Game{}.Encode(nil, &toy.State{})}
-	state, _ := rollback.Simulate(toy.Game{}, opening, tick, func(rollback.Tick) ([2]toy.Input, bool) { return [2]toy.Input{1, 1}, true })
+	state, _ := playhead.Simulate(toy.Game{}, opening, tick, func(rollback.Tick) ([2]toy.Input, bool) { return [2]toy.Input{1, 1}, true })
 	return state
 }
 

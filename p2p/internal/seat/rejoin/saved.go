@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -65,7 +66,7 @@ func Verify[S any, I rollback.Input](game rollback.Game[S, I], saved *Saved, me 
 		return rollback.Snapshot{}, err
 	}
 	for _, mark := range slices.Backward(saved.Marks) {
-		if state, ok := rollback.Simulate(game, handover.Base, mark.Tick, handover.InputsAt); ok && state.Digest() == mark.Digest() {
+		if state, ok := playhead.Simulate(game, handover.Base, mark.Tick, handover.InputsAt); ok && state.Digest() == mark.Digest() {
 			return state, nil
 		}
 	}

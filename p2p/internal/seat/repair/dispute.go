@@ -62,7 +62,7 @@ func (r *Repair[S, I]) open(now time.Time) {
 
 func (r *Repair[S, I]) resolve(turn *pace.Turn, relay Relay) Verdict {
 	d := r.dispute
-	if r.session.RepairOverdue() && d.peer.awaited {
+	if r.session.Recovery().Overdue() && d.peer.awaited {
 		return Persists
 	}
 	if d.theirs == nil {
@@ -88,7 +88,7 @@ func (r *Repair[S, I]) referee(turn *pace.Turn, relay Relay) witness {
 		return witness{}
 	case d.ruling != nil && d.ruling.Disputed == d.tick():
 		return witness{spoke: true, digest: d.ruling.Snapshot.Digest()}
-	case r.session.RepairOverdue():
+	case r.session.Recovery().Overdue():
 		return witness{}
 	case d.peer.spoke && !d.peer.computed(d.own):
 		return witness{awaited: !r.session.Over() || !turn.Waited(d.opened, tieBreakPatience)}
@@ -99,7 +99,7 @@ func (r *Repair[S, I]) referee(turn *pace.Turn, relay Relay) witness {
 // blame says whose hash, where they saw the mismatch, a fresh simulation does not bear out.
 func (r *Repair[S, I]) blame() (wrong [2]bool) {
 	wrongAt := func(mismatch *rollback.Mismatch) bool {
-		return mismatch != nil && r.session.Simulate(mismatch.Tick).Running != mismatch.Running
+		return mismatch != nil && r.session.Recovery().Simulate(mismatch.Tick).Running != mismatch.Running
 	}
 	wrong[r.player], wrong[r.player.Other()] = wrongAt(&r.dispute.mine), wrongAt(r.dispute.theirs)
 	return wrong
@@ -107,7 +107,7 @@ func (r *Repair[S, I]) blame() (wrong [2]bool) {
 
 // restore ends the dispute. A snapshot that this build cannot even play is of another build.
 func (r *Repair[S, I]) restore(restored Restored) Verdict {
-	if r.session.Restore(restored.Snapshot) != nil {
+	if r.session.Recovery().Restore(restored.Snapshot) != nil {
 		return BuildsDiffer
 	}
 	r.dispute, r.ready.Restored = nil, &restored
@@ -117,7 +117,7 @@ func (r *Repair[S, I]) restore(restored Restored) Verdict {
 // Recheck is for when the other player has gone, and so will confirm nothing more. It opens
 // a dispute if a fresh simulation differs from the live state. [Repair.SettleAlone] must follow.
 func (r *Repair[S, I]) Recheck(now time.Time) Ready {
-	r.session.Recheck()
+	r.session.Recovery().Recheck()
 	r.open(now)
 	return r.takeReady()
 }
@@ -132,7 +132,7 @@ func (r *Repair[S, I]) SettleAlone() Ready {
 	if decide(d.own, d.peer, witness{}) == stop {
 		return Ready{Verdict: BuildsDiffer}
 	}
-	r.ready.Verdict = r.restore(Restored{Snapshot: r.session.Simulate(r.session.Confirmed()), Wrong: r.blame()})
+	r.ready.Verdict = r.restore(Restored{Snapshot: r.session.Recovery().Simulate(r.session.Confirmed()), Wrong: r.blame()})
 	return r.takeReady()
 }
 
@@ -146,7 +146,7 @@ func (r *Repair[S, I]) HearMismatch(now time.Time, theirs protocol.Mismatch) Rea
 	if repeated := r.dispute != nil && r.dispute.theirs != nil; repeated || theirs.Match != r.match {
 		return Ready{}
 	}
-	switch err := r.session.HearMismatch(theirs.Mismatch); {
+	switch err := r.session.Recovery().HearMismatch(theirs.Mismatch); {
 	case err == nil:
 		r.open(now)
 		r.simulateAfresh(theirs.Mismatch)
@@ -160,7 +160,7 @@ func (r *Repair[S, I]) HearMismatch(now time.Time, theirs protocol.Mismatch) Rea
 func (r *Repair[S, I]) simulateAfresh(theirs rollback.Mismatch) {
 	d := r.dispute
 	d.theirs = &theirs
-	d.fresh = r.session.Simulate(d.tick())
+	d.fresh = r.session.Recovery().Simulate(d.tick())
 	d.own = d.fresh.Digest()
 	r.tell(&protocol.Fresh{Match: r.match, Epoch: d.mine.Epoch, Tick: d.tick(), Digest: d.own})
 }

@@ -63,6 +63,7 @@ type Ready struct {
 
 // Repair looks after one match.
 type Repair[S any, I rollback.Input] struct {
+	game    rollback.Game[S, I]
 	session *rollback.Session[S, I]
 	match   protocol.Match
 	player  rollback.Player
@@ -75,9 +76,10 @@ type Repair[S any, I rollback.Input] struct {
 }
 
 // New returns the repair of a match that has just opened.
-func New[S any, I rollback.Input](session *rollback.Session[S, I], match protocol.Match, player rollback.Player, rate traits.Rate) *Repair[S, I] {
+func New[S any, I rollback.Input](game rollback.Game[S, I], session *rollback.Session[S, I], match protocol.Match, player rollback.Player) *Repair[S, I] {
 	return &Repair[S, I]{
-		session: session, match: match, player: player, window: rollback.Tick(rate.Ticks(rollback.RepairTime)),
+		game: game, session: session, match: match, player: player,
+		window:   rollback.Tick(traits.RateOf(game).Ticks(rollback.RepairTime)),
 		reporter: reporter{next: session.Confirmed()},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
@@ -136,7 +137,7 @@ func (r *Repair[S, I]) checkpoint(now time.Time, relay Relay) wire.Message {
 	if !relay.Idle || !r.reporter.checkpoint.Due(now, checkpointEvery) {
 		return nil
 	}
-	base := r.session.BaseSnapshot(nil)
+	base := r.session.Recovery().BaseSnapshot(nil)
 	if r.reporter.next = base.Tick; len(base.State) > protocol.MaxState {
 		return nil
 	}
@@ -148,7 +149,7 @@ func (r *Repair[S, I]) vouch(tick rollback.Tick, good trail.Trail) wire.Message 
 	if good = good.UpTo(tick); len(good) == 0 {
 		return nil
 	}
-	state, ok := r.session.SimulateFrom(good.Newest(), tick)
+	state, ok := playhead.Simulate(r.game, good.Newest(), tick, r.session.InputsAt)
 	if !ok {
 		return nil
 	}

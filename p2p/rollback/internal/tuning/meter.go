@@ -1,4 +1,4 @@
-package rollback
+package tuning
 
 import (
 	"math"
@@ -23,12 +23,14 @@ const (
 	halfWrap = 128
 )
 
-// echo returns a payload's sequence number to its sender, with how long it was
+// Echo returns a payload's sequence number to its sender, with how long it was
 // kept waiting, so that the sender can time the round trip.
-type echo struct {
-	sequence uint8
-	held     uint8 // in timeUnit
+type Echo struct {
+	Sequence, Held uint8
 }
+
+// roundTrip is the time there and back: its mean, and a sample's mean distance from that.
+type roundTrip struct{ mean, jitter time.Duration }
 
 // meter measures the channel from the sequence numbers on payloads.
 type meter struct {
@@ -38,8 +40,8 @@ type meter struct {
 	sequence uint8
 	sentAt   [math.MaxUint8 + 1]time.Time
 
-	rtt, jitter time.Duration
-	samples     int
+	trip    roundTrip
+	samples int
 
 	latest   uint8 // of the payload that arrived last
 	latestAt time.Time
@@ -89,6 +91,9 @@ func (m *meter) arrived(now time.Time, sequence uint8) bool {
 	return true
 }
 
+// restart takes the next payload for the first, whatever its number.
+func (m *meter) restart() { m.latestAt = time.Time{} }
+
 func (m *meter) judge(lost bool) {
 	slot := &m.recent[m.judged%len(m.recent)]
 	if *slot {
@@ -102,25 +107,29 @@ func (m *meter) judge(lost bool) {
 	}
 }
 
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+func (m *meter) loss() float64 { return share(m.lost, m.judged) }
+
 func (m *meter) recentLoss() float64 { return share(m.recentLost, min(m.judged, len(m.recent))) }
 
 // echo answers the latest payload, unless that is too old to express.
-func (m *meter) echo(now time.Time) (echo, bool) {
+func (m *meter) echo(now time.Time) (Echo, bool) {
 	held := units(now.Sub(m.latestAt), 0, math.MaxUint8)
-	return echo{sequence: m.latest, held: uint8(held)}, !m.latestAt.IsZero() && held < math.MaxUint8
+	return Echo{Sequence: m.latest, Held: uint8(held)}, !m.latestAt.IsZero() && held < math.MaxUint8
 }
 
 // echoed takes the peer's echo and returns the round trip it shows.
-func (m *meter) echoed(now time.Time, e echo) (time.Duration, bool) {
-	elapsed := now.Sub(m.sentAt[e.sequence])
+func (m *meter) echoed(now time.Time, e Echo) (time.Duration, bool) {
+	elapsed := now.Sub(m.sentAt[e.Sequence])
 	if elapsed > min(maxRTT, m.unambiguous) {
 		return 0, false
 	}
-	sample := max(elapsed-time.Duration(e.held)*timeUnit, 0)
+	sample := max(elapsed-time.Duration(e.Held)*timeUnit, 0)
 	m.samples++
 	// The first samples are a plain mean, so that none has undue weight.
 	weight := time.Duration(min(m.samples, m.smoothing))
-	m.rtt += (sample - m.rtt) / weight
-	m.jitter += ((sample - m.rtt).Abs() - m.jitter) / weight
+	m.trip.mean += (sample - m.trip.mean) / weight
+	m.trip.jitter += ((sample - m.trip.mean).Abs() - m.trip.jitter) / weight
 	return sample, true
 }

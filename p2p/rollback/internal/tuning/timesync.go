@@ -1,4 +1,4 @@
-package rollback
+package tuning
 
 import (
 	"time"
@@ -8,10 +8,10 @@ import (
 
 // Each peer measures its lateness: how far its simulation has run past the
 // peer's newest input at the moment that input arrives. That is the rollback
-// it would suffer. The network's share is the same on both sides, so half the
-// difference between the two is how far this side is ahead, to a small
-// fraction of a tick. Both peers feed that to a PI controller and stretch
-// their tick period in opposite directions.
+// it would suffer, and is akin to GGPO's frame advantage. The network's share is
+// the same on both sides, so half the difference between the two is how far this
+// side is ahead, to a small fraction of a tick. Both peers feed that to a PI
+// controller and stretch their tick period in opposite directions.
 const (
 	// latenessSpan is how long lateness is averaged over: a quarter of the
 	// jitter is left, for a lag that the loop can afford at 300 ms.
@@ -22,7 +22,7 @@ const (
 	// driftMemory slowly forgets the drift. Without it the two estimates could
 	// wander the same way, and the whole match would speed up or slow down.
 	driftMemory = 34133 * time.Millisecond
-	// maxStretchPercent is a millisecond a tick at TickRate, which nobody can see.
+	// maxStretchPercent is a millisecond in a usual tick, which nobody can see.
 	maxStretchPercent = 6
 )
 

@@ -47,15 +47,15 @@ func TestAPressAfterARestIsNoLaterForIt(t *testing.T) {
 	for at := int32(300); at < 306; at++ {
 		m := newPair(t, oneWay(9*TickPeriod/2), func(host, guest *toyConfig) { host.Input, guest.Input = pressAt(at), idle })
 		m.runTo(400)
-		if stats := m.guest.Stats(); stats.Rollbacks != 1 || stats.MaxRollback != 3 || !m.host.news.peerAtEase {
+		if stats := m.guest.Stats(); stats.Rollbacks != 1 || stats.MaxRollback != 3 || !m.host.in.timing.CanWait {
 			t.Errorf("a press at tick %d: %+v", at, stats)
 		}
 	}
 }
 
-func TestNobodyIsAtEaseOnALinkThatIsYetToBeMeasured(t *testing.T) {
+func TestNobodyCanWaitOnALinkThatIsYetToBeMeasured(t *testing.T) {
 	m := newPair(t, netsim.Profile{RTT: 300 * time.Millisecond}, resting)
-	if m.net.RunUntil(5*time.Second, func() bool { return m.host.news.peerAtEase }) {
-		t.Errorf("the guest was at ease at tick %d", m.guest.Tick())
+	if m.net.RunUntil(5*time.Second, func() bool { return m.host.in.timing.CanWait }) {
+		t.Errorf("the guest could wait at tick %d", m.guest.Tick())
 	}
 }

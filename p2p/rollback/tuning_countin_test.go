@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// longOutage is the shortest that ends with a count-in.
+const longOutage = 2 * time.Second
+
 func TestALongFreezeEndsWithOneCountAndAShortOneWithNone(t *testing.T) {
 	for _, name := range unbrokenFreezes {
 		for _, c := range []struct {

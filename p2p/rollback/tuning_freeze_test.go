@@ -82,7 +82,7 @@ func TestAutomaticDelayDoesNotChaseAnOutageThatEndsInACount(t *testing.T) {
 	}
 }
 
-func TestALinkThatFadesGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
+func TestALinkThatIsUnstableGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
 	freeze := freezes["the guest is not heard"]
 	m := frozenPair(t, freeze)
 	usual := m.host.Stats().InputDelay
@@ -92,7 +92,7 @@ func TestALinkThatFadesGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
 		t.Errorf("after two freezes the delay went %v, want %v", got, want)
 	}
 	m.freezeFor(time.Second, freeze)
-	if got := m.delays(fadingSpan - 5*time.Second); len(got) != 1 {
+	if got := m.delays(3*time.Minute - 5*time.Second); len(got) != 1 {
 		t.Errorf("after one more it went %v", got)
 	}
 	if got, want := m.delays(10*time.Second), []int{usual + 2, usual + 1, usual}; !slices.Equal(got, want) {
@@ -101,7 +101,7 @@ func TestALinkThatFadesGetsTwoTicksMoreUntilItHasLongBeenSteady(t *testing.T) {
 	m.wantSameAsOffline()
 }
 
-// If both sides hurry, neither gains on the other, and the match just runs away.
+// If both sides catch up, neither gains on the other, and the match just runs away.
 func TestAFreezeNeverSpeedsTheMatchUpWhenTheLevelIsOutOfDate(t *testing.T) {
 	slow, quick := oneWay(100*time.Millisecond), oneWay(10*time.Millisecond)
 	for name, before := range map[string]func(*pair[toy.State]){

@@ -30,7 +30,7 @@ func (m *pair[S]) wantFairFromFiveSecondsOn() {
 func TestAPeerWhoStartsLateIsCaughtUpWith(t *testing.T) {
 	m := newPair(t, netsim.WiFi(), restless)
 	m.until(func() bool { return m.guest.Started() })
-	m.guest.beats.next = m.guest.beats.next.Add(6 * TickPeriod)
+	m.guest.lag = 6 * TickPeriod
 	m.wantFairFromFiveSecondsOn()
 }
 
@@ -79,8 +79,16 @@ func TestTimeSyncNeitherPausesNorChangesTheMatchsSpeed(t *testing.T) {
 func TestBothStartWithinATick(t *testing.T) {
 	for _, profile := range []netsim.Profile{netsim.Clean(), netsim.WiFi(), oneWay(200 * time.Millisecond)} {
 		m := newPair(t, profile, nil)
-		m.runTo(10)
-		if gap := m.host.start.at.Sub(m.guest.start.at).Abs(); gap > TickPeriod {
+		var began [2]time.Time
+		m.until(func() bool {
+			for i, s := range []*side[toy.State]{m.host, m.guest} {
+				if began[i].IsZero() {
+					began[i], _ = s.TickTimes()
+				}
+			}
+			return m.host.Tick() > 0 && m.guest.Tick() > 0
+		})
+		if gap := began[0].Sub(began[1]).Abs(); gap > TickPeriod {
 			t.Errorf("%+v: %v apart", profile, gap)
 		}
 	}
@@ -132,9 +140,10 @@ func TestAutomaticDelayDoesNotFlapOnABoundary(t *testing.T) {
 	}
 }
 
-func TestParseDelay(t *testing.T) {
+func TestADelayIsReadAsItIsWritten(t *testing.T) {
 	for text, ok := range map[string]bool{"auto": true, "0": true, "15": true, "16": false, "-1": false, "": false, "2.5": false} {
-		if d, err := ParseDelay(text); (err == nil) != ok || ok && d.String() != text {
+		var d Delay
+		if err := d.UnmarshalText([]byte(text)); (err == nil) != ok || ok && d.String() != text {
 			t.Errorf("%q: %v, %v", text, d, err)
 		}
 	}
@@ -145,7 +154,7 @@ func TestStatsMeasureTheNetwork(t *testing.T) {
 		m := newPair(t, profile, nil)
 		m.net.Run(2 * time.Minute)
 		s := m.host.Stats()
-		if (s.RTT-profile.RTT).Abs() > profile.Jitter/2+time.Millisecond || s.Jitter > profile.Jitter+timeUnit || s.Jitter < profile.Jitter/4 ||
+		if (s.RTT-profile.RTT).Abs() > profile.Jitter/2+time.Millisecond || s.Jitter > profile.Jitter+time.Millisecond/4 || s.Jitter < profile.Jitter/4 ||
 			math.Abs(s.Loss-profile.Loss) > profile.Loss/5 || math.Abs(s.RecentLoss-profile.Loss) > profile.Loss/2 {
 			t.Errorf("%s: %+v", profile.Name, s)
 		}

@@ -1,0 +1,128 @@
+package tuning
+
+import (
+	"math"
+	"time"
+)
+
+// Report is what one [Tuner] tells the other, in each payload. Its times are in quarters of a millisecond.
+type Report struct {
+	Sequence uint8
+	// CanWait says that the sender can do with rare payloads.
+	CanWait bool
+
+	HasEcho, HasLateness, HasStart bool
+
+	Echo Echo
+	// Lateness is the sender's, for time sync.
+	Lateness int16
+	// StartsIn is the host's countdown to tick 0.
+	StartsIn uint16
+}
+
+// timeUnit is the step of every time in a Report: a 67th of a usual tick.
+const timeUnit = 250 * time.Microsecond
+
+// units rounds d to the nearest timeUnit from lowest to highest.
+func units(d time.Duration, lowest, highest int) int {
+	return int(min(max(d.Round(timeUnit)/timeUnit, time.Duration(lowest)), time.Duration(highest)))
+}
+
+// timingEvery is how many payloads pass between reports with times in them. Time
+// sync loses nothing at half rate, and it saves two bytes a tick.
+const timingEvery = 2
+
+// Progress is where a session stands when it could send a payload.
+type Progress struct {
+	Tick int
+	// InputChanged is set if a local input since the last Progress differs from the one before it.
+	InputChanged bool
+	Over         bool
+}
+
+// Plan says whether to send a payload, and what goes in it besides inputs.
+type Plan struct {
+	Send, Hash bool
+	Report     Report
+}
+
+// Plan is called once in each run that took a tick.
+func (t *Tuner) Plan(now time.Time, p Progress) Plan {
+	canWait := t.canWait(now, p.Tick)
+	send, afterQuiet := t.sendRate.payloadDue(t.clock.count, p.InputChanged, p.Over, canWait)
+	if !send {
+		return Plan{}
+	}
+	report := Report{Sequence: t.meter.sent(now), CanWait: canWait}
+	if !t.start.begun || afterQuiet || report.Sequence%timingEvery == 0 {
+		t.addTimes(now, &report)
+	}
+	hash := t.start.begun && t.sendRate.hashDue(t.clock.count, afterQuiet, p.Over)
+	return Plan{Send: true, Hash: hash, Report: report}
+}
+
+// canWait reports whether this side can do with rare payloads.
+func (t *Tuner) canWait(now time.Time, tick int) bool {
+	limit := time.Duration(t.cfg.MaxRollback) * t.period
+	hasSlack := t.catchUp.level+t.meter.trip.jitter+waitSlack <= limit
+	measured := t.sync.heard && tick >= t.cfg.Rate.Ticks(waitAfter)
+	mayFreeze := t.freezes.recent(now) || t.freezes.unstable(now)
+	steady := measured && !mayFreeze && t.meter.recentLoss() <= waitMaxLoss
+	return hasSlack && steady && !t.cfg.OwnPrediction && !t.cfg.lockstep()
+}
+
+func (t *Tuner) addTimes(now time.Time, r *Report) {
+	r.Echo, r.HasEcho = t.meter.echo(now)
+	if t.sync.measured {
+		r.Lateness, r.HasLateness = int16(units(t.sync.mine, math.MinInt16, math.MaxInt16)), true
+	}
+	if t.cfg.Host && !t.start.begun && t.start.known() {
+		r.StartsIn, r.HasStart = uint16(units(t.start.at.Sub(now), 0, math.MaxUint16)), true
+	}
+}
+
+// Hear learns what it can from a payload's report, and from when it arrived. This
+// side's newest state is that of tick, and the payload's inputs reach up to peerTick.
+func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
+	if t.clock.inBacklog(now) || !t.meter.arrived(now, r.Sequence) {
+		return
+	}
+	t.sendRate.peerCanWait = r.CanWait
+	if r.HasEcho {
+		rtt, ok := t.meter.echoed(now, r.Echo)
+		if ok && r.HasStart && !t.cfg.Host {
+			t.start.hear(now, time.Duration(r.StartsIn)*timeUnit, rtt)
+		}
+	}
+	if peerHasBegun := peerTick != 0; !peerHasBegun {
+		return
+	}
+	if !t.start.begun {
+		t.StartNow(now)
+		return
+	}
+	t.observe(now, time.Duration(tick-peerTick)*t.period+t.clock.sinceTick(now))
+	if r.HasLateness {
+		t.sync.hear(time.Duration(r.Lateness) * timeUnit)
+	}
+}
+
+// observe takes one payload's lateness.
+func (t *Tuner) observe(now time.Time, lateness time.Duration) {
+	t.sync.observe(lateness + t.delay.lockstepBias(t.meter.trip))
+	if t.freezes.within(catchUpSpan, now) {
+		t.catchUp.measure(lateness)
+	} else {
+		t.catchUp.learn(t.sync.level())
+	}
+}
+
+// PeerAdvanced notes that the peer has sent a new input, or acknowledged one.
+// underWay says that some tick has been confirmed.
+func (t *Tuner) PeerAdvanced(now time.Time, underWay bool) { t.countIn.hear(now, underWay) }
+
+// PeerRestarts forgets the clock and the sequence numbers of a peer who is about to rejoin.
+func (t *Tuner) PeerRestarts() {
+	t.meter.restart()
+	t.sync = newTimeSync(t.cfg.Rate)
+}

@@ -1,0 +1,26 @@
+package tuning
+
+import "testing"
+
+func TestWhichTicksSend(t *testing.T) {
+	// One letter a tick: p is a payload, and H is one with a hash. The input changes on the eighth.
+	for peerCanWait, want := range map[bool]string{
+		true:  "..H..H.ppH..H..H",
+		false: "HpppHpppHpppHppp",
+	} {
+		r, got := sendRate{quietTicks: 3, hashEvery: 4, peerCanWait: peerCanWait}, ""
+		for tick := 1; tick <= len(want); tick++ {
+			switch due, afterQuiet := r.payloadDue(tick, tick == 8, false, true); {
+			case !due:
+				got += "."
+			case r.hashDue(tick, afterQuiet, false):
+				got += "H"
+			default:
+				got += "p"
+			}
+		}
+		if got != want {
+			t.Errorf("the peer can wait: %v\n got %s\nwant %s", peerCanWait, got, want)
+		}
+	}
+}

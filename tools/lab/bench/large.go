@@ -45,7 +45,7 @@ func (t *largeTrial) until(done func() bool) (time.Duration, error) {
 }
 
 func (t *largeTrial) weigh() {
-	t.seatBytes = max(t.seatBytes, measure.Footprint(t.Players[0].Seat), measure.Footprint(t.Players[1].Seat))
+	t.seatBytes = max(t.seatBytes, measure.Footprint(t.Players[0].Seat.Seat), measure.Footprint(t.Players[1].Seat.Seat))
 }
 
 // repair returns the time from a wrong byte in the guest's state to both being

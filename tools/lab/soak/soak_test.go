@@ -11,6 +11,7 @@ func TestAFixedSetOfSeedsEndsWell(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\nrepeat it with: go run ./tools/lab/soak -seed %d -hours 0", err, seed)
 		}
+		total.seatBytes, total.relayBytes = max(total.seatBytes, o.seatBytes), max(total.relayBytes, o.relayBytes)
 		total.faults += o.faults
 		total.resyncs += o.resyncs
 		total.earlierGuests += o.earlierGuests
@@ -18,6 +19,9 @@ func TestAFixedSetOfSeedsEndsWell(t *testing.T) {
 	}
 	if total.faults < 200 || total.resyncs < 20 || total.earlierGuests < 5 || total.drills < 3 {
 		t.Errorf("the seeds are too gentle: %+v", total)
+	}
+	if total.seatBytes < 64<<10 || total.relayBytes < 16<<10 {
+		t.Errorf("the check of memory sees too little ever to fail: %+v", total)
 	}
 }
 

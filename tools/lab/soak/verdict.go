@@ -157,7 +157,7 @@ func (r *run[S, I]) checkResult() error {
 }
 
 func (r *run[S, I]) checkMemory() error {
-	r.seatBytes = max(r.seatBytes, measure.Footprint(r.Players[0].Seat), measure.Footprint(r.Players[1].Seat))
+	r.seatBytes = max(r.seatBytes, measure.Footprint(r.Players[0].Seat.Seat), measure.Footprint(r.Players[1].Seat.Seat))
 	r.relayBytes = max(r.relayBytes, measure.Footprint(r.Relay))
 	seatLimit := maxSeatBytes + maxSeatStates*r.game.stateBytes + maxFlatStates*r.game.flatBytes
 	relayLimit := maxRelayBytes + maxRelayStates*(r.game.stateBytes+r.game.flatBytes)

@@ -45,7 +45,7 @@ type library map[string]*types.Package
 func loadLibrary(t *testing.T) library {
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}",
 		"./p2p", "./p2p/rollback", "./p2p/record", "./p2p/referee", "./p2p/p2ptest", "./sim/fixed")
-	list.Dir, list.Stderr = "../..", t.Output()
+	list.Dir, list.Stderr = root, t.Output()
 	api := library{}
 	for line := range strings.Lines(string(must(list.Output()))) {
 		path, compiled, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -20,6 +20,9 @@ var manuals = []struct{ name, readme, guide string }{
 	{"0.2", "testdata/release-0.2/README.txt", "testdata/release-0.2/library.txt"},
 }
 
+// root is the top of the repository.
+const root = "../.."
+
 func read(path string) string { return string(must(os.ReadFile(path))) }
 
 func TestTheGuidesGameBuildsOutsideTheModuleAndPlaysOnline(t *testing.T) {
@@ -34,7 +37,7 @@ func TestTheGuidesGameBuildsOutsideTheModuleAndPlaysOnline(t *testing.T) {
 
 // build makes a module of the guide's files, runs its test, and returns its program.
 func build(t *testing.T, guide string) string {
-	root, dir := must(filepath.Abs("../..")), t.TempDir()
+	dir := t.TempDir()
 	blocks := wholeFile.FindAllStringSubmatch(guide, -1)
 	if all := strings.Count(guide, "```go\n"); len(blocks) != all || all == 0 {
 		t.Fatalf("%d of the guide's %d blocks of Go are whole files", len(blocks), all)
@@ -48,7 +51,7 @@ func build(t *testing.T, guide string) string {
 		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	goCommand(t, dir, "mod", "init", "example.org/paint")
-	goCommand(t, dir, "mod", "edit", "-replace", "github.com/backtrack-game/backtrack="+root)
+	goCommand(t, dir, "mod", "edit", "-replace", "github.com/backtrack-game/backtrack="+must(filepath.Abs(root)))
 	goCommand(t, dir, "build", "-mod=mod", "-o", "paint.exe")
 	goCommand(t, dir, "test")
 	return filepath.Join(dir, "paint.exe")

@@ -112,6 +112,8 @@ func newPairOf[S any](t *testing.T, game Game[S, toy.Input], player func(seed ui
 
 func idle(*toy.State) toy.Input { return 0 }
 
+func resting(host, guest *toyConfig) { host.Input, guest.Input = idle, idle }
+
 // pressAt returns a player who starts to hold one button when asked at tick.
 func pressAt(tick int32) func(*toy.State) toy.Input {
 	return func(s *toy.State) toy.Input { return toy.Input(min(max(s.Tick-tick+1, 0), 1)) }

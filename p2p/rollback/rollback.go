@@ -7,7 +7,7 @@ package rollback
 //	    final       guessed, and    guessed wrong:
 //	                maybe right     simulate again
 //
-// Receiving an input only sets mispredicted. All the work is done in play.
+// Receiving an input only logs it, and may set mispredicted. All the work is done in play.
 
 // play plays one tick if it can, and reports whether it did.
 func (s *Session[S, I]) play() bool {

@@ -33,6 +33,82 @@ func TestADelayThatCoversTheJourneyNeedsNoRollback(t *testing.T) {
 	}
 }
 
+func TestAHeldInputCostsOneRollbackHoweverLongItIsHeld(t *testing.T) {
+	m := newPair(t, oneWay(9*TickPeriod/2), func(host, guest *toyConfig) { host.Input, guest.Input = idle, pressAt(10) })
+	m.runTo(100)
+	if rollbacks := m.host.Stats().Rollbacks; rollbacks != 1 {
+		t.Errorf("one press cost %d rollbacks", rollbacks)
+	}
+}
+
+func TestSeveralWrongGuessesCostOneRollbackFromTheFirst(t *testing.T) {
+	m := newPair(t, oneWay(TickPeriod), resting)
+	m.runTo(20)
+	m.mute(m.guest)
+	m.runTo(30)
+	first := m.host.remote.next
+	if err := m.host.Session.Receive(m.net.Now(), forge(first, 1, 2, 3)); err != nil {
+		t.Fatal(err)
+	}
+	m.runTo(31)
+	if stats := m.host.Stats(); stats.Rollbacks != 1 || stats.Resimulated != int(30-first) {
+		t.Errorf("%d ticks were simulated again in %d rollbacks, want %d in one", stats.Resimulated, stats.Rollbacks, 30-first)
+	}
+	m.wantSameAsOffline()
+}
+
+func TestALostPayloadIsMadeUpForByTheNext(t *testing.T) {
+	m := newPair(t, oneWay(4*TickPeriod), restless)
+	m.runTo(20)
+	usual := m.host.Stats().ConfirmedAge
+	m.mute(m.guest)
+	m.runTo(23)
+	m.net.Filter = nil
+	// The next payload has arrived by now. One that had to be asked for would take 8 ticks more.
+	m.runTo(29)
+	if age := m.host.Stats().ConfirmedAge; age > usual+1 {
+		t.Errorf("%d ticks are still unconfirmed, and %d usually are", age, usual)
+	}
+	m.wantSameAsOffline()
+}
+
+func TestADesyncThatHealsByItselfIsStillSeen(t *testing.T) {
+	// Only every fourth tick has its hash sent, so three of these fall between two hashes.
+	for wrong := Tick(100); wrong < 104; wrong++ {
+		m := newPair(t, oneWay(TickPeriod), func(_, guest *toyConfig) {
+			guest.Tamper = func(tick Tick, s *toy.State) {
+				if tick == wrong {
+					s.Transient = 1
+				}
+			}
+		})
+		m.runTo(120)
+		if _, seen := m.host.Mismatch(); !seen {
+			t.Errorf("a wrong state at tick %d went unnoticed", wrong)
+		}
+	}
+}
+
+func TestARepairLeavesTheFaultBehind(t *testing.T) {
+	m := newPair(t, netsim.WiFi(), func(_, guest *toyConfig) {
+		guest.Tamper = func(tick Tick, s *toy.State) {
+			if tick == 100 {
+				s.Mix++
+			}
+		}
+	})
+	m.runTo(130)
+	for _, s := range []*side[toy.State]{m.host, m.guest} {
+		if err := s.Recovery().Restore(s.Recovery().Simulate(120)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	m.runTo(200)
+	if *m.guest.StateAt(m.guest.Confirmed()) != m.guest.offline() || m.guest.Stats().Desyncs != 1 {
+		t.Errorf("the guest is still wrong, after %d desyncs", m.guest.Stats().Desyncs)
+	}
+}
+
 // forge returns a payload from the guest with these inputs.
 func forge(first Tick, inputs ...toy.Input) []byte {
 	c := wire.Writer(nil)

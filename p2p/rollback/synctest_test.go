@@ -29,6 +29,12 @@ func at(tick int32, bug func(*toy.State)) toy.Game {
 	}}
 }
 
+func TestTheToyPassesTheSyncTest(t *testing.T) {
+	if _, err := rollback.SyncTest(toy.Game{}, nil, 600, 8, steady); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSyncTestCatchesPlantedBugsAtTheRightTick(t *testing.T) {
 	var global, visits uint64
 	for name, c := range map[string]struct {

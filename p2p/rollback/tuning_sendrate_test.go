@@ -8,8 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
 
-func resting(host, guest *toyConfig) { host.Input, guest.Input = idle, idle }
-
 func TestAHostAtRestSendsRarelyOnlyToAGuestWhoCanWait(t *testing.T) {
 	const everyTick, everyThird = 600, 200
 	for name, c := range map[string]struct {

@@ -65,9 +65,9 @@ linters:
           deny:
             - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
         sdl:
-          files: ["$all", "!**/client/window/**"]
+          files: ["$all", "!**/client/internal/window/**"]
           deny:
-            - { pkg: github.com/veandco/go-sdl2, desc: only client/window imports SDL }
+            - { pkg: github.com/veandco/go-sdl2, desc: only client/internal/window imports SDL }
         deterministic:
           files: ["**/sim/*.go", "**/sim/fixed/*.go", "**/sim/maze/*.go", "**/sim/classic/*.go", "**/sim/duel/*.go", "**/sim/internal/flat/*.go", "!$test"]
           deny:

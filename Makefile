@@ -44,7 +44,7 @@ bench: ## Measure the netcode on each network profile
 	go run ./tools/lab/bench $(ARGS)
 
 latency: ## Measure key to screen on simulated monitors
-	go test ./client/match -run KeyToScreen -v -every-machine
+	go test ./client/internal/match -run KeyToScreen -v -every-machine
 
 soak: ## Play many matches through random faults
 	go run ./tools/lab/soak $(ARGS)
@@ -61,7 +61,7 @@ screenshot: build ## Retake the pictures in the docs
 
 clip: ## Make the README's animation again, from a recorded duel between two bots
 	rm -f docs/duel.gif
-	CGO_ENABLED=0 go run ./tools/backtrack clip client/check/testdata/v2-duel.btrec --from 1289 --to 1589 --out docs/duel.gif
+	CGO_ENABLED=0 go run ./tools/backtrack clip client/internal/check/testdata/v2-duel.btrec --from 1289 --to 1589 --out docs/duel.gif
 
 install: ## Copy both programs, a desktop entry and shell completions to PREFIX
 	@tools/make/install.sh install

@@ -31,7 +31,7 @@ func TestAnotherReleaseWithNoCgoPlaysThisBuildAndSaysWhatItsWindowNeeds(t *testi
 	if said := startOther("play").wantExit(exitFailed).stderr.String(); !strings.Contains(said, "libsdl2-dev") {
 		t.Errorf("its window says %q", said)
 	}
-	u.copyIn("duel.btrec", "../../client/check/testdata/v2-duel.btrec")
+	u.copyIn("duel.btrec", "../../client/internal/check/testdata/v2-duel.btrec")
 	startOther("clip duel.btrec --to 6").wantExit(exitOK)
 	host := u.start("host --ticks 60" + headless)
 	wantSameEnd(60, host, startOther("join"+headless, host.next("hosting").text("invite")))

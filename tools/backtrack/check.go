@@ -3,17 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"math"
-	"os"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/backtrack-game/backtrack/client/check"
-	"github.com/backtrack-game/backtrack/client/console"
-	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func (p *program) checkCommand() *cli.Command {
@@ -53,40 +49,32 @@ func (p *program) check(c *cli.Context) error {
 	case len(files) == 0:
 		return selfTest(o)
 	default:
-		progress := console.NewProgress(os.Stderr, "Checking")
-		result := check.Files(files, progress.Show)
-		progress.Clear()
-		return reportCheck(c, result.Verdict, result)
+		report, verdict := client.Check(files)
+		return reportCheck(c, report, verdict)
 	}
 }
 
 func selfTest(o *options) error {
-	ticks, seed := o.whole("ticks", 3600, 1, check.MaxSelfTestTicks), cmp.Or(o.seed(), new(uint64(1)))
-	mode := parsed(o, "mode", match.Duel, func(name string) (match.Mode, error) { return match.ParseMode(strings.ToLower(name)) })
+	ticks, seed := o.whole("ticks", 3600, 1, client.MaxSelfTestTicks), cmp.Or(o.seed(), new(uint64(1)))
+	mode := parsed(o, "mode", modes.Duel, func(name string) (modes.Mode, error) { return modes.ParseMode(strings.ToLower(name)) })
 	if o.err != nil {
 		return o.err
 	}
-	progress := console.NewProgress(os.Stderr, "Testing")
-	result, err := check.SelfTest(mode, int32(ticks), *seed, progress.Show)
-	progress.Clear()
-	if err != nil {
-		return badUsage("%v", err)
+	report, verdict := client.SelfTest(mode, int32(ticks), *seed)
+	if report == nil {
+		return verdict
 	}
-	return reportCheck(o.Context, result.Verdict, result)
+	return reportCheck(o.Context, report, verdict)
 }
 
-// reportCheck prints a verdict, and returns its exit status.
-func reportCheck(c *cli.Context, verdict check.Verdict, result report) error {
-	err := printReport(c, result, verdict == check.Unreadable)
-	switch {
-	case verdict == check.Unreadable:
-		return &exit{status: exitBadInput}
-	case verdict == check.Diverged:
-		return &exit{status: exitFailed}
-	case err != nil:
-		return &exit{exitFailed, "output", err}
+// reportCheck prints a report. A bad verdict outranks a failure to print it.
+func reportCheck(c *cli.Context, report client.Report, verdict error) error {
+	failed, ok := errors.AsType[*client.Error](verdict)
+	unreadable := ok && failed.BadInput
+	if err := printReport(c, report, unreadable); err != nil && verdict == nil {
+		return badOutput(err)
 	}
-	return nil
+	return verdict
 }
 
 func trace(o *options) error {
@@ -98,16 +86,5 @@ func trace(o *options) error {
 	if o.err != nil {
 		return o.err
 	}
-	file, err := os.Open(o.Args().First())
-	if err == nil {
-		err = check.Trace(o.App.Writer, check.Source{Name: file.Name(), Data: file}, int32(first), int32(last))
-		err = errors.Join(err, file.Close())
-	}
-	switch failed, ok := errors.AsType[*fs.PathError](err); {
-	case err == nil, errors.Is(err, syscall.EPIPE): // head has seen enough
-		return nil
-	case ok && failed.Op == "write":
-		return &exit{exitFailed, "output", err}
-	}
-	return badInput("bad_replay", err)
+	return client.Trace(o.App.Writer, o.Args().First(), int32(first), int32(last))
 }

@@ -20,8 +20,8 @@ func (u *user) copyIn(name, source string) {
 
 func userWithReplays(t *testing.T) *user {
 	u := newUser(t)
-	u.copyIn("duel.btrec", "../../client/check/testdata/v2-duel.btrec")
-	u.copyIn("classic.btr", "../../client/internal/btr/testdata/v1-classic.btr")
+	u.copyIn("duel.btrec", "../../client/internal/check/testdata/v2-duel.btrec")
+	u.copyIn("classic.btr", "../../client/internal/archive/btr/testdata/v1-classic.btr")
 	return u
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/backtrack-game/backtrack/client/match"
+	"github.com/backtrack-game/backtrack/client"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -59,8 +59,7 @@ func (o *options) flagsToKeep() map[string][]string {
 // comeBack looks for a seat that this player had in a game. If there is one, the
 // command goes on as if it had been given each flag of the first run that it lacks.
 func (p *program) comeBack(o *options, invitation string, player rollback.Player) {
-	_, seats, _ := match.DefaultDirs() // with no folder there is no seat, and setup says so
-	saved, err := p2p.SavedChoices(seats, invitation, player)
+	saved, err := client.SavedChoices(invitation, player)
 	if failure, ok := errors.AsType[*p2p.Failure](err); ok {
 		o.fail(badInput(string(failure.Reason), failure))
 	}
@@ -71,7 +70,7 @@ func (p *program) comeBack(o *options, invitation string, player rollback.Player
 	if restored := o.restoreFlags(saved.Network.ProgramChoices); len(restored) > 0 {
 		words = append(words, "Kept: --"+strings.Join(restored, " --"))
 	}
-	p.console.Warn(strings.Join(words, " "))
+	p.client.Warn(strings.Join(words, " "))
 }
 
 func (o *options) restoreFlags(saved map[string][]string) (restored []string) {

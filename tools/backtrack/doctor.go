@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/backtrack-game/backtrack/client"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/doctor"
 )
@@ -26,30 +27,30 @@ func (p *program) doctorCommand() *cli.Command {
 func (p *program) doctor(c *cli.Context) error {
 	o := &options{Context: c}
 	o.noArguments()
-	s := p.setup(o)
+	network := p.game(o).Network
 	if o.err != nil {
 		return o.err
 	}
 	ctx, release := politely(c.Context)
 	defer release()
 	report, err := doctor.Run(ctx, doctor.Config{
-		Bind: s.Online.Bind, Port: s.Online.Port, Relay: s.Settings.Relay, STUN: s.Online.STUN,
-		Services: s.Online.Services, NoPortProbing: s.Online.NoPortProbing,
+		Bind: network.Bind, Port: network.Port, Relay: network.Relay, STUN: network.STUN,
+		Services: network.Services, NoPortProbing: network.NoPortProbing,
 	})
 	if failure, ok := errors.AsType[*p2p.Failure](err); ok {
-		return &exit{statusOf(failure), string(failure.Reason), failure}
+		return client.ErrorOf(failure)
 	}
 	if err != nil { // Ctrl-C
-		return &exit{status: exitFailed}
+		return errFailed
 	}
 	if !o.Bool("show-addresses") {
 		report = report.WithoutAddresses()
 	}
 	switch err := printReport(c, report, false); {
 	case err != nil:
-		return &exit{exitFailed, "output", err}
+		return badOutput(err)
 	case len(report.Problems) > 0:
-		return &exit{status: exitFailed}
+		return errFailed
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/backtrack-game/backtrack/client"
 )
 
 // The exit statuses.
@@ -16,16 +18,14 @@ const (
 	exitBadInput = 2 // bad usage, or input that cannot be read
 )
 
-// An exit is an error with its status, and the reason word of its JSON event.
-type exit struct {
-	status int
-	reason string
-	err    error // nil if the command has said all there is to say
+// errFailed ends a command that has said all there is to say.
+var errFailed = &client.Error{}
+
+func badInput(reason string, err error) error {
+	return &client.Error{Reason: reason, Err: err, BadInput: true}
 }
 
-func (e *exit) Error() string { return fmt.Sprintf("%s: %v", e.reason, e.err) }
-
-func badInput(reason string, err error) error { return &exit{exitBadInput, reason, err} }
+func badOutput(err error) error { return &client.Error{Reason: "output", Err: err} }
 
 func badUsage(format string, args ...any) error {
 	return badInput("usage", fmt.Errorf(format, args...))
@@ -53,12 +53,13 @@ func (p *program) exitStatus(err error) int {
 	if err == nil {
 		return exitOK
 	}
-	e, ok := errors.AsType[*exit](err)
+	e, ok := errors.AsType[*client.Error](err)
 	if !ok { // only the parser returns anything else
-		e = &exit{exitBadInput, "usage", err}
+		e = &client.Error{Reason: "usage", Err: err, BadInput: true}
 	}
-	if e.err != nil {
-		p.console.Error(e.reason, e.err.Error())
+	p.client.PrintError(e)
+	if e.BadInput {
+		return exitBadInput
 	}
-	return e.status
+	return exitFailed
 }

@@ -1,7 +1,7 @@
 // Backtrack is a two-player maze duel, played peer to peer with rollback netcode.
 // With no arguments it opens the menu; docs/commands.md lists the rest.
 //
-// This package is flags and wiring only.
+// This package is flags and wiring only: package client does the work.
 package main
 
 import (
@@ -17,7 +17,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/backtrack-game/backtrack/client/console"
+	"github.com/backtrack-game/backtrack/client"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/sim/duel"
@@ -36,8 +36,8 @@ func run(args []string) (status int) {
 	p := &program{}
 	app := p.app()
 	args = commandFirst(app, args)
-	p.console = console.New(os.Stdout, os.Stderr, wantsJSON(args))
-	defer p.console.Close()
+	p.client = client.New(client.Program{Release: release, JSON: wantsJSON(args), CatchSignals: politely})
+	defer p.client.Close()
 	// The parser adds a help command, which would print a wrong flag raw.
 	app.Setup()
 	app.Command("help").OnUsageError = usageError
@@ -53,7 +53,7 @@ func politely(ctx context.Context) (_ context.Context, release func()) {
 }
 
 // A program is what the commands share.
-type program struct{ console *console.Console }
+type program struct{ client *client.Client }
 
 func (p *program) app() *cli.App {
 	app := &cli.App{

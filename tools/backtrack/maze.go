@@ -39,7 +39,7 @@ func (p *program) maze(c *cli.Context) error {
 		return o.err
 	}
 	if _, err := fmt.Fprint(c.App.Writer, layout); err != nil {
-		return &exit{exitFailed, "output", err}
+		return badOutput(err)
 	}
 	return nil
 }
@@ -49,7 +49,7 @@ func (p *program) generateMaze(o *options) maze.Grid {
 	seed := o.seed()
 	if seed == nil && o.err == nil {
 		seed = new(uint64(rand.Uint32()))
-		p.console.Warn(fmt.Sprintf("seed %d", *seed))
+		p.client.Warn(fmt.Sprintf("seed %d", *seed))
 	}
 	if o.err != nil {
 		return maze.Grid{}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/netip"
@@ -11,9 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/match"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
+	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 const headless = " --headless --bot random --json "
@@ -127,7 +129,8 @@ func TestADesyncOnEitherSideIsRepairedAndItsCommandNamesTheTick(t *testing.T) {
 func awaitRecorded(t *testing.T, path string, tick int32) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if recording, err := match.OpenReplay(path); err == nil && recording.Last() >= tick {
+		content, _ := os.ReadFile(path) // until it is there, it is empty and does not open
+		if recording, err := record.Open(modes.Game{}, bytes.NewReader(content)); err == nil && int32(recording.Last()) >= tick {
 			return
 		}
 	}

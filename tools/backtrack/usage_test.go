@@ -119,7 +119,7 @@ func TestAFullDiskIsNotBlamedOnTheReplay(t *testing.T) {
 		t.Skip("this system has no device that is always full")
 	}
 	t.Cleanup(func() { _ = full.Close() })
-	replay, err := filepath.Abs("../../client/internal/btr/testdata/v1-classic.btr")
+	replay, err := filepath.Abs("../../client/internal/archive/btr/testdata/v1-classic.btr")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -221,7 +221,7 @@ func TestTextFromOutsideStaysTextInEveryMessage(t *testing.T) {
 	u := newUser(t)
 	arguments := []string{hostile, "--" + hostile}
 	if runtime.GOOS != "windows" { // which allows no such name
-		recording, err := os.ReadFile("../../client/internal/btr/testdata/v1-classic.btr")
+		recording, err := os.ReadFile("../../client/internal/archive/btr/testdata/v1-classic.btr")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/backtrack-game/backtrack/client/internal/btr"
+	"github.com/backtrack-game/backtrack/client/internal/archive/btr"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"

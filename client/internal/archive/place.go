@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/backtrack-game/backtrack/client/newfile"
+	"github.com/backtrack-game/backtrack/client/internal/newfile"
 	"github.com/backtrack-game/backtrack/p2p/record"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/client/newfile"
+	"github.com/backtrack-game/backtrack/client/internal/newfile"
 )
 
 // starSuffix ends the name of a starred replay. A star is a change of name, so that it shows in the folder.

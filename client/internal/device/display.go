@@ -4,7 +4,7 @@ import (
 	"image"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/internal/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 )
 

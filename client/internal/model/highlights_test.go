@@ -28,9 +28,9 @@ func playOut(t *testing.T, wish modes.Wish, each func(*World)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var pilots [2]Specialists
+	var pilots [2]Bots
 	for seat := range pilots {
-		pilots[seat] = Specialists{classicbot.NewFighter(sim.Normal, uint64(seat)), duelbot.NewFighter(sim.Normal, uint64(seat))}
+		pilots[seat] = Bots{classicbot.NewFighter(sim.Normal, uint64(seat)), duelbot.NewFighter(sim.Normal, uint64(seat))}
 	}
 	for each(Of(&state)); !(modes.Game{}).Over(&state); each(Of(&state)) {
 		modes.Game{}.Step(&state, [2]modes.Input{pilots[0].Input(&state, 0), pilots[1].Input(&state, 1)})

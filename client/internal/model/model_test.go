@@ -63,8 +63,8 @@ func TestADuelsEventsTellEveryKindAndEveryChangeOfHP(t *testing.T) {
 	var seen [EventKinds]int
 	for seed := range uint64(4) {
 		state := openDuel(t, seed)
-		var bots [2]Specialists // of seed 0, they stand still until they burn
-		if seed == 1 {          // only these fire with no bullet
+		var bots [2]Bots // of seed 0, they stand still until they burn
+		if seed == 1 {   // only these fire with no bullet
 			bots[0].Duel, bots[1].Duel = duelbot.NewRandom(1), duelbot.NewRandom(2)
 		} else if seed > 1 {
 			bots[0].Duel, bots[1].Duel = duelbot.NewFighter(sim.Hard, seed), duelbot.NewFighter(sim.Hard, seed+9)

@@ -56,15 +56,15 @@ func (intend Steering) Input(s *modes.State, seat int) modes.Input {
 	return modes.Input(intend().classicInput())
 }
 
-// Specialists are a pilot made of one player for each set of rules. Where there
+// Bots are a pilot made of one player for each set of rules. Where there
 // is none, it stands still.
-type Specialists struct {
+type Bots struct {
 	Classic classicbot.Bot
 	Duel    duelbot.Bot
 }
 
 // Input implements [Pilot].
-func (p Specialists) Input(s *modes.State, seat int) modes.Input {
+func (p Bots) Input(s *modes.State, seat int) modes.Input {
 	switch {
 	case s.IsDuel && p.Duel != nil:
 		return modes.Input(p.Duel.Input(&s.Duel, seat))

@@ -1,0 +1,173 @@
+package match
+
+import (
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/archive"
+	evening "github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim/maze"
+	"github.com/backtrack-game/backtrack/sim/modes"
+)
+
+// This file is the room between matches: what a player can do there, and how a
+// follower keeps its evening and its seat in step.
+
+// An Evening is what two players have agreed and said between matches.
+type Evening = evening.View
+
+// SetReady says whether this player wants the next match, which starts once both do.
+func (m *Online) SetReady(ready bool) {
+	m.send(func() { m.follower.setReady(ready) })
+}
+
+// SetPlan changes a host's next match. Both players must then say again that they are ready.
+func (m *Online) SetPlan(plan modes.Plan) {
+	m.try(func() error { return m.follower.evening.SetPlan(plan) })
+}
+
+// PickMaze changes the next match's maze, as a host may, and a guest who has just lost.
+func (m *Online) PickMaze(name string, layout *maze.Layout) {
+	m.try(func() error { return m.follower.evening.PickMaze(name, layout) })
+}
+
+// A LineID tells one of this player's lines of chat from their others. It is never zero.
+type LineID = evening.LineID
+
+// Say sends a line of chat, and returns the ID that the evening's Unsent will have if it is refused.
+func (m *Online) Say(text string) LineID {
+	id := LineID(m.linesSaid.Add(1))
+	m.try(func() error { return m.follower.evening.Say(time.Now(), id, text) })
+	return id
+}
+
+// Mute stops or starts showing what the other player says.
+func (m *Online) Mute(muted bool) {
+	m.send(func() { m.follower.evening.Mute(muted) })
+}
+
+// SendAway parts a host from its guest, who can come back unless [Online.ChangeCode] follows.
+func (m *Online) SendAway() {
+	m.try(func() error { return m.seat.SendAway() })
+}
+
+// ChangeCode closes a host's room, on any guest and spectators, and opens another.
+func (m *Online) ChangeCode() {
+	m.send(func() {
+		if m.follower.evening.Hosting() {
+			m.follower.moving = true
+			m.seat.Leave()
+		}
+	})
+}
+
+// try is send for a command whose failure the player should be told of.
+func (m *Online) try(command func() error) {
+	m.send(func() {
+		if err := command(); err != nil {
+			m.follower.warn(err.Error())
+		}
+	})
+}
+
+func (f *follower) setReady(ready bool) {
+	if inMatch := f.status.Started() && !f.status.Over(); !inMatch {
+		f.evening.SetReady(ready)
+	}
+}
+
+// keepRoom passes the evening's decisions to the seat, and shows them in the status.
+func (f *follower) keepRoom(s *seat) {
+	e, status := f.evening, &f.status
+	if standingBot := f.config.Stay && !f.config.Player.Person; standingBot {
+		f.setReady(true)
+	}
+	f.wishForPlan(s)
+	if !f.config.Once {
+		e.Flush(s.Send)
+	}
+	if goOn(s, e) {
+		e.Voted()
+	}
+
+	wasOffered := status.RematchOffered
+	status.Evening, status.Silence = e.View, s.Silence()
+	f.showVotes()
+	if status.RematchOffered && !wasOffered {
+		f.config.Observer.Event(p2p.RematchOffered{}, new(*status))
+	}
+}
+
+func (f *follower) showVotes() {
+	e, status := f.evening, &f.status
+	status.RematchAsked = status.Over() && e.Ready[e.Me]
+	status.RematchOffered = status.Over() && e.Ready[e.Other()]
+}
+
+// goOn asks the seat for the next match if it is time to, and reports whether the seat agreed.
+// A result shows a moment before the seat is sure of it, so it may have to be asked again.
+func goOn(s *seat, e *evening.Evening) bool {
+	if inLobby := s.State() == nil; inLobby {
+		return e.Hosting() && e.BothReady() && s.Start(nil) == nil
+	}
+	return e.Votes() && s.Rematch(nil) == nil
+}
+
+// recall takes up the room that a host has resumed: its terms are not those of the config.
+func (f *follower) recall(s *seat) {
+	if terms, err := modes.DecodeWish(s.Wish()); err == nil {
+		f.config.Terms, f.wished = terms, terms.Plan()
+		f.evening = evening.Host(f.evening.Names[0], f.config.replanned(f.wished))
+	}
+	f.config.Resume = ""
+}
+
+// wishForPlan gives a host's seat any new plan. Until there is one, the terms that
+// the host opened with stand, though they may have rules that no plan describes.
+func (f *follower) wishForPlan(s *seat) {
+	plan := f.evening.Plan
+	if !f.evening.Hosting() || *plan == f.wished {
+		return
+	}
+	terms := plan.Terms()
+	if err := s.SetWish(terms.Encode()); err != nil {
+		f.warn(err.Error())
+		_ = f.evening.SetPlan(f.wished) // it was good before
+	} else {
+		f.config.Terms = terms
+	}
+	f.wished = *f.evening.Plan
+}
+
+// meet is for a player who has arrived, or come back.
+func (f *follower) meet(peer p2p.Met) {
+	if f.status.Vacant {
+		f.clearMatch()
+	}
+	f.status.Vacant, f.status.Reply = false, ""
+	peer.PeerName = seatName(peer.PeerName, int(f.evening.Other()))
+	f.evening.Meet(peer)
+	f.tidyMemory()
+}
+
+// vacate is for a host whose guest has gone for good. A result stays to be read.
+func (f *follower) vacate(reason string) {
+	f.summarise(reason)
+	if !f.status.Over() {
+		f.clearMatch()
+	}
+	f.status.Vacant = true
+	f.evening.Part()
+}
+
+func (f *follower) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial} }
+
+// move forgets the room that has closed, before the host opens another.
+func (f *follower) move() {
+	f.vacate(archive.Left)
+	f.moving, f.tidied = false, false
+	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
+	f.clearMatch()
+	f.status.Room, f.status.Stage, f.status.Evening = nil, "", f.evening.View
+	f.status.Progress = hostProgress(f.config.Network)
+}

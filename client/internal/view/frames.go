@@ -1,0 +1,115 @@
+package view
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// How often a screen that wants no motion is drawn.
+const (
+	menuPeriod    = time.Second / 30
+	blurredPeriod = time.Second / 10
+	// hiddenPeriod draws nothing. It only notices what the match has done.
+	hiddenPeriod = time.Second / 4
+)
+
+// pollPeriod is how often the devices are read while they steer, so that a tick
+// takes input of about this age. No keyboard reports more often.
+const pollPeriod = time.Millisecond
+
+// Run shows the game until the player quits or ctx ends, and then leaves any
+// match politely. It fails only if the display does.
+func (a *App) Run(ctx context.Context) error {
+	defer a.closing.Wait()
+	defer a.quit()
+	var due time.Time
+	for len(a.screens) > 0 && ctx.Err() == nil {
+		for _, event := range a.display.Events(a.waitFor(due)) {
+			a.handle(event)
+		}
+		frame := pacing.Frame{Due: due, Began: time.Now()}
+		if frame.Began.Before(due) {
+			continue
+		}
+		a.passAt(a.momentOf(frame), ui.Input{})
+		if err := a.present(); err != nil {
+			return err
+		}
+		frame.Painted, frame.Returned = a.ui.List().Painted, time.Now()
+		due = a.nextFrame(frame)
+	}
+	return nil
+}
+
+// hurried reports whether the way from a key to the screen is being kept short.
+func (a *App) hurried() bool { return a.settings.LowLatency && a.wants.motion && !a.hidden }
+
+// waitFor returns how long the devices may go unread, given when the next frame is due.
+func (a *App) waitFor(due time.Time) time.Duration {
+	if a.hurried() && a.wants.steering && !a.blurred {
+		return min(time.Until(due), pollPeriod)
+	}
+	return time.Until(due)
+}
+
+// momentOf returns the time that a frame is to show. A sleep ends up to a couple
+// of milliseconds late, which must not make the motion between two flips uneven.
+func (a *App) momentOf(frame pacing.Frame) time.Time {
+	lead, leading := a.lead()
+	onTime := frame.Began.Sub(frame.Due) < lead
+	if leading && onTime && frame.Due.After(a.ui.Now) {
+		return frame.Due
+	}
+	return frame.Began
+}
+
+// lead returns how long before its flip a frame is begun, where that is known.
+func (a *App) lead() (lead time.Duration, leading bool) {
+	lead, leading = a.pacer.Lead()
+	return lead, leading && a.settings.LowLatency
+}
+
+// present shows the latest pass, unless the window is hidden or shows it already.
+func (a *App) present() error {
+	frame := a.ui.List()
+	unchanged := !a.wants.motion && slices.Equal(frame.Ops, a.presented)
+	if a.hidden || unchanged {
+		return nil
+	}
+	a.presented = append(a.presented[:0], frame.Ops...)
+	frame.Painted = time.Now()
+	return a.display.Present(frame)
+}
+
+// nextFrame returns when the frame after this one is due.
+func (a *App) nextFrame(frame pacing.Frame) time.Time {
+	switch {
+	case a.hurried():
+		return a.pacer.Next(frame, a.display.FramePeriod(), a.wants.lull)
+	case a.hidden:
+		return frame.Beat(hiddenPeriod)
+	case a.wants.motion:
+		return frame.Beat(pacing.Brisk(a.display.FramePeriod()))
+	case a.blurred:
+		return frame.Beat(blurredPeriod)
+	}
+	return frame.Beat(menuPeriod)
+}
+
+// keyToScreen estimates the mean time from a key to the flip that shows it, with
+// an input delay in ticks. Where the flips are not being led, it is the least that
+// it could be: the driver's queue, which cannot be seen, comes on top.
+func (a *App) keyToScreen(delay int) (estimate time.Duration, complete bool) {
+	const tick = time.Second / sim.TicksPerSecond
+	refresh := a.display.FramePeriod()
+	toTick, toFrame := tick/2+time.Duration(delay)*tick, refresh/2
+	if lead, leading := a.lead(); leading {
+		return pollPeriod/2 + toTick + toFrame + lead, true
+	}
+	return toTick + toFrame, false
+}

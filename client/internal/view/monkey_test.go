@@ -1,0 +1,193 @@
+package view
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/sim/modes"
+)
+
+func TestAnyInputInAnyWindowLeavesTheOfflineScreensStanding(t *testing.T) {
+	keys := []device.Key{
+		device.KeyUp, device.KeyDown, device.KeyDown, device.KeyLeft, device.KeyRight, device.KeyEnter, device.KeyEnter, device.KeyEscape,
+		device.KeySpace, device.KeyR, device.KeyF3, device.KeyF11, device.KeyComma, device.KeyPeriod, device.KeyHome, device.KeyEnd, device.KeyBackspace,
+		device.KeyPageUp, device.KeyPageDown, device.KeyF, clipKey,
+	}
+	sizes := []image.Point{{640, 360}, {0, 0}, {1, 1}, {300, 900}, {2000, 90}}
+	for seed := range uint64(5) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				random := rand.New(rand.NewPCG(seed, 0))
+				p := newPlayer(t, func(o *Options) { o.Recording.Dir = t.TempDir() })
+				for range 600 {
+					if len(p.screens) == 0 {
+						p.push(&menuScreen{})
+					}
+					switch p.screens[len(p.screens)-1].(type) {
+					case *hostScreen, *joinScreen: // these would open a socket
+						p.pop()
+					}
+					switch random.IntN(16) {
+					case 0:
+						p.window.size = sizes[random.IntN(len(sizes))]
+					case 1, 2:
+						p.handle(device.PointerEvent{At: image.Pt(random.IntN(640), random.IntN(360)), Click: true})
+					case 3:
+						p.handle(device.ButtonEvent{Button: device.Button(random.IntN(int(device.ButtonCount))), Down: true})
+					case 4:
+						p.handle(device.TextEvent{Text: "\x00é\u202e你"})
+					case 5:
+						time.Sleep(time.Second)
+					default:
+						p.tap(keys[random.IntN(len(keys))])
+					}
+				}
+			})
+		})
+	}
+}
+
+// TestNoScreenIsADeadEndForAnyDevice knows no list of screens. It goes wherever the
+// controls lead, and fails if the source has a screen that a device never came to.
+func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws thousands of frames")
+	}
+	for name, hand := range hands {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			replays := replayFolder(t)
+			e := explorer{hand: hand, events: eventsAt, player: newPlayer(t, func(o *Options) {
+				o.Settings.Name = "Ann"
+				o.Recording.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
+			})}
+			e.window.size = image.Pt(320, 180) // quick to paint
+			e.explore()
+			for _, at := range e.deadEnds() {
+				t.Errorf("there is no way back from %+v", at)
+			}
+			unseen := screenTypes(t)
+			for at := range e.ways {
+				t.Logf("%+v, with %d of %d moves tried", at, len(e.ways[at]), e.moves[at])
+				unseen = slices.DeleteFunc(unseen, func(name string) bool { return slices.Contains(strings.Fields(at.screens), name) })
+			}
+			if len(unseen) > 0 {
+				t.Errorf("it never came to %q; if only an event leads there, add that to eventsAt", unseen)
+			}
+		})
+	}
+}
+
+// screenTypes returns the name of every type in the package that is a screen.
+func screenTypes(t *testing.T) (names []string) {
+	runMethod := regexp.MustCompile(`(?m)^func \(\w+ \*?(\w+)\) run\(\w+ \*App\) \{`)
+	paths, _ := filepath.Glob("*.go")
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, found := range runMethod.FindAllSubmatch(source, -1) {
+			names = append(names, string(found[1]))
+		}
+	}
+	if !slices.Contains(names, "menuScreen") {
+		t.Fatalf("the screens are said to be %q", names)
+	}
+	return names
+}
+
+// eventsAt returns what can happen at a place with no help from the hand: the game
+// was started with a command, or a friend or the clock has done something.
+func eventsAt(p *player, at place) []func() {
+	if at.screens != "menuScreen" {
+		return nil
+	}
+	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline, p.forgetName, p.hostRoom, p.visitRoom}
+}
+
+// briefDuel is over in a tenth of a second, when the arena kills both players.
+func briefDuel() modes.Wish {
+	terms := modes.Plan{}.Terms()
+	rules := &terms.Duel.Rules
+	rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 1, 3, 2, 1
+	rules.CloseTicks, rules.WarnTicks = 1, 0
+	return terms
+}
+
+func (p *player) finishOffline() {
+	p.report(p.PlayTwo(briefDuel()))
+	p.awaitScreen("Result")
+}
+
+func (p *player) searchInVain() {
+	code, err := invite.NewCode(rand.NewChaCha8([32]byte{}))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.ShowOnline(match.Join(code.String(), p.onlineConfig()))
+	p.awaitScreen("Connecting")
+}
+
+func (p *player) awaitFriend() { p.hostOn(modes.Plan{}.Terms()) }
+
+func (p *player) forgetName() {
+	p.settings.Name = ""
+	p.goOnline(&joinScreen{})
+}
+
+func (p *player) hostRoom() {
+	p.awaitFriend()
+	friend := p.friend()
+	friend.Lobby = true
+	p.t.Cleanup(match.Join(p.online().Room.Invite, friend).Close)
+	p.awaitRoom()
+}
+
+func (p *player) visitRoom() {
+	friend := newNetPlayer(p.t, "Bo")
+	p.ShowOnline(match.Join(friend.host(), p.onlineConfig()))
+	p.awaitRoom()
+}
+
+func (p *player) playOnline() {
+	p.awaitFriend()
+	p.friendJoins()
+	p.awaitScreen("Round")
+}
+
+func (p *player) finishOnline() {
+	p.hostOn(briefDuel())
+	p.friendJoins()
+	p.awaitScreen("Result")
+}
+
+func (p *player) hostOn(terms modes.Wish) {
+	config := p.onlineConfig()
+	config.Terms = terms
+	p.ShowOnline(match.Host(config))
+	p.awaitScreen("Hosting")
+}
+
+// friend is someone who comes by the command line, and does nothing.
+func (p *player) friend() match.OnlineConfig {
+	config := p.options.Online
+	config.Player = match.Player{Name: "Bo", Pilot: model.Bots{}}
+	return config
+}
+
+func (p *player) friendJoins() { p.t.Cleanup(match.Join(p.online().Room.Invite, p.friend()).Close) }

@@ -1,0 +1,89 @@
+package view
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+const (
+	// nudgePixels is how far the mouse must go to take the aim: more than a knock on the desk moves it.
+	nudgePixels = 24
+	// restTime is how long it must lie still before a key or a pad takes the aim back.
+	restTime = time.Second
+)
+
+var mouseButtons = [device.MouseButtonCount]model.Buttons{
+	device.MouseLeft: model.Fire, device.MouseRight: model.Dash, device.MouseMiddle: model.Backtrack,
+}
+
+// A mouse aims from when it is moved or clicked in a match, until it is left
+// alone and the player fires some other way.
+type mouse struct {
+	down  [device.MouseButtonCount]bool
+	aims  bool
+	place fixed.Vec // in the world
+
+	anchor *image.Point // where a nudge is measured from, once the mouse has been seen
+	used   time.Time
+}
+
+func (m *mouse) press(e device.MouseEvent, steering bool) {
+	if m.down[e.Button] = e.Down; e.Down && steering {
+		m.use()
+	}
+}
+
+func (m *mouse) move(to image.Point, steering bool) {
+	if m.anchor == nil || !steering {
+		m.anchor = &to
+		return
+	}
+	gone := to.Sub(*m.anchor)
+	if m.aims || math.Hypot(float64(gone.X), float64(gone.Y)) >= nudgePixels {
+		m.anchor = &to
+		m.use()
+	}
+}
+
+func (m *mouse) use() { m.aims, m.used = true, time.Now() }
+
+// yield gives up the aim, unless the mouse is in use.
+func (m *mouse) yield() { m.aims = m.aims && time.Since(m.used) < restTime }
+
+func (m *mouse) held() (held model.Buttons) {
+	for button, down := range m.down {
+		if down {
+			held |= mouseButtons[button]
+		}
+	}
+	return held
+}
+
+// drawAimed draws a scene that the people at this machine aim in, and marks
+// where the mouse does. It returns what the maze covers.
+func (a *App) drawAimed(s *scene.Scene, frame *match.Frame, area draw.Rect) draw.Rect {
+	s.Intents = a.controls.peek(frame.Steered)
+	maze := s.Draw(&a.ui.Canvas, area)
+	a.aimedIn = s
+	aims := a.point(a.pointer)
+	if a.usedMouse = aims && hasMoves(frame) && frame.Steered != [2]bool{}; a.usedMouse {
+		a.ui.Icon(draw.Hoop, a.ui.Point(a.pointer), 9, draw.East, theme.Ink.Fade(0.8))
+	}
+	return maze
+}
+
+// point notes where the mouse is, and reports whether it is aiming. The next
+// tick has its place in the world, whether or not a frame comes first.
+func (a *App) point(at image.Point) (aims bool) {
+	a.pointer = at
+	return a.aimedIn != nil && a.controls.pointAt(a.aimedIn.Place(at))
+}

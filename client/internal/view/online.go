@@ -1,0 +1,172 @@
+package view
+
+import (
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+)
+
+// onlineScreen follows an evening online: from the invite to the room, through each match, and back.
+type onlineScreen struct {
+	match *match.Online
+	// situation is as the last pass found it.
+	situation situation
+	// dismissed is the serial of the match whose result the player has left for the room.
+	dismissed int
+	ticket    *seatTicket
+
+	focus     ui.Focus // of whichever card is showing
+	roomFocus ui.Focus
+	lobby     lobby
+	terms     roomTerms
+	arena     arena
+	pause     pauseCard
+	result    resultCard
+	talk      talkBar
+	question  *question // nil unless one is open
+}
+
+// A situation is what must stay the same for an open question to make sense.
+type situation struct {
+	serial                      int
+	together, seatOpen, stopped bool
+}
+
+func situationOf(status *match.OnlineStatus) situation {
+	return situation{status.Serial, status.Evening.Together, status.SeatOpen, status.Stopped}
+}
+
+// ShowOnline shows a match that is being hosted, joined or watched, and closes
+// it when the player leaves.
+func (a *App) ShowOnline(m *match.Online) { a.push(new(a.follow(m))) }
+
+func (a *App) follow(m *match.Online) onlineScreen {
+	ticket := &seatTicket{watchedBy: m.Invitation(), lastJoinedBy: a.lastJoinedBy}
+	if !m.Status().Watching {
+		a.lastJoinedBy = m.Invitation()
+	}
+	return onlineScreen{match: m, ticket: ticket}
+}
+
+func (s *onlineScreen) run(a *App) {
+	status := s.match.Status()
+	s.catchUp(a, status)
+	switch {
+	case s.question != nil:
+		if status.Started() && !status.Over() {
+			s.arena.draw(a, &status.Frame, footerHeight)
+		}
+		if s.question.run(a) {
+			s.question = nil
+		}
+	case s.talk.open:
+		s.talk.over(a, s.match, &status.Evening, func() { s.show(a, status) })
+	default:
+		s.show(a, status)
+	}
+}
+
+// catchUp tells the player what has happened, and closes whatever that has overtaken.
+func (s *onlineScreen) catchUp(a *App, status *match.OnlineStatus) {
+	for range len(s.match.Notices()) {
+		a.Notify(sentence(<-s.match.Notices()))
+	}
+	if hasFoundRoom := status.Started() || watchesRoom(status); status.Watching && hasFoundRoom {
+		// Any sooner, its memory would add to that of the match's own stretching.
+		s.ticket.lookFor(a)
+	}
+	s.talk.chime(a, &status.Evening)
+	s.talk.takeBack(&status.Evening)
+	if status.Stopped || !status.Evening.Talks || fighting(&status.Frame) {
+		s.talk.open = false
+	}
+	if now := situationOf(status); now != s.situation {
+		s.situation, s.question = now, nil
+		s.focus, s.roomFocus, s.pause = 0, 0, pauseCard{}
+		s.lobby.close(a)
+	}
+}
+
+func (s *onlineScreen) show(a *App, status *match.OnlineStatus) {
+	showsMatch := status.Started() && status.Serial != s.dismissed
+	waitsForBoth := status.Started() || status.Evening.Gathered // and does not start its first match at once
+	switch {
+	case watchesRoom(status):
+		s.offerSeat(a, status)
+	case foundSeatTaken(status):
+		s.offerToWatch(a)
+	case showsMatch:
+		s.play(a, status)
+	case status.Stopped && status.Evening.Together:
+		s.explainStop(a, "The room has closed", status)
+	case status.Stopped:
+		s.explainStop(a, "No match", status)
+	case status.Evening.Together && waitsForBoth:
+		s.runRoom(a, status)
+	case status.Room != nil:
+		s.runLobby(a, status)
+	default:
+		s.connect(a, status)
+	}
+}
+
+func (s *onlineScreen) connect(a *App, status *match.OnlineStatus) {
+	u, body := &a.ui, theme.Body.Aligned(draw.Center)
+	a.wants.title = "Connecting"
+	u.Controls(&s.focus)
+	var card draw.Rect
+	if status.Reply == "" {
+		card = a.dialog(620, 290)
+		u.Text("Connecting", card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
+		u.Spinner(card.CutTop(40).Center(), theme.Accent)
+		u.Paragraph(status.Progress, card.CutTop(88).Inset(0, 8), body)
+	} else {
+		a.wants.title = "Reply code"
+		card = a.dialog(720, 450)
+		u.Text("One more step", card.CutTop(64).Center(), theme.Title.Aligned(draw.Center))
+		u.Paragraph("The host's router will not let you in yet. Send this reply code to your friend, "+
+			"and keep this screen open while they paste it into their game.", card.CutTop(76).Inset(0, 6), body)
+		u.Paragraph(status.Reply, card.CutTop(104).Inset(0, 4), theme.Figure.Sized(17).In(theme.Gold).Aligned(draw.Center))
+		u.Spinner(card.CutTop(40).Center().Add(0, -8), theme.Accent)
+		if u.Button(ui.Row(&card), "Copy the reply code", "Ctrl+C") || u.Took(ui.Copy) {
+			a.copyText("Reply code", status.Reply)
+		}
+	}
+	a.footer(a.either("cancel", "Esc", "B"))
+	if u.Button(ui.Row(&card), "Cancel", "") || u.WentBack() {
+		a.pop()
+	}
+}
+
+// explainStop says why there will be no more play, until the player has read it.
+func (s *onlineScreen) explainStop(a *App, title string, status *match.OnlineStatus) {
+	const width, frame = 680, 210
+	u, body, why := &a.ui, theme.Body.In(theme.Ink).Aligned(draw.Center), whyStopped(status)
+	a.wants.motion, a.wants.title = false, title
+	height := min(8, float64(len(u.Wrap(why, width-64, body))))*body.LineHeight() + 1
+	card := a.dialog(width, frame+height)
+	u.Text(title, card.CutTop(76).Center().Add(0, -8), theme.Title.Aligned(draw.Center).In(theme.Bad))
+	u.Paragraph(why, card.CutTop(height), body)
+	a.footer(a.either("back", "Esc", "B"))
+	u.Controls(&s.focus)
+	if u.Button(card.CutBottom(ui.RowHeight), "Back", "") || u.WentBack() {
+		a.pop()
+	}
+}
+
+func whyStopped(status *match.OnlineStatus) string {
+	switch {
+	case status.Failure != nil:
+		return sentence(status.Failure.Message)
+	case status.Evening.Together && !status.Watching:
+		return "The other player has gone."
+	}
+	return "The connection was closed."
+}
+
+func (s *onlineScreen) close(a *App) {
+	s.lobby.close(a)
+	a.release(s.match)
+	a.saveSettings()
+}

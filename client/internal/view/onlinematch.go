@@ -1,0 +1,150 @@
+package view
+
+import (
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/sim"
+)
+
+// This file is an online screen while it shows a match or its result.
+
+func (s *onlineScreen) play(a *App, status *match.OnlineStatus) {
+	s.arena.draw(a, s.result.behind(a, &status.Frame), footerHeight)
+	if a.showHUD {
+		net := &status.Net
+		if status.Watching {
+			net = nil
+		}
+		a.drawHUD(&status.Frame, net)
+	}
+	switch {
+	case status.Over():
+		s.pause = pauseCard{}
+		s.runResult(a, status)
+		return
+	case status.Stopped:
+		s.explainStop(a, "Match stopped", status)
+		return
+	case status.ResumesIn > 0:
+		s.arena.countIn(a, status)
+	case !status.Deadline.IsZero() && !s.pause.open:
+		a.drawOutage(status)
+	}
+	if s.pause.toggle(&a.ui); s.pause.open {
+		s.runMenu(a, status)
+		return
+	}
+	// Steering goes on through an interruption, so that a key held all the
+	// while is still held when play resumes.
+	a.wants.steering = true
+	hints := s.playHints(a, status)
+	if line, fresh := freshLine(&a.ui, &status.Evening); fresh { // there it covers no play
+		hints = []ui.Hint{line}
+	}
+	a.footer(append(hints, a.either("menu", "Esc", "Start"))...)
+}
+
+// fighting reports whether hands are needed for the match.
+func fighting(frame *match.Frame) bool {
+	return frame.Started() && frame.Worlds.Newest().Phase == sim.Fight
+}
+
+func (s *onlineScreen) playHints(a *App, status *match.OnlineStatus) []ui.Hint {
+	network := ui.Press("network", "F3")
+	// A pad's button for talking also holds the aim, which a player may do through the count.
+	takingAim := a.ui.Input.FromFight && status.Worlds.Newest().Phase == sim.Countdown
+	if mayTalk := !fighting(&status.Frame) && !takingAim; mayTalk && status.Evening.Talks {
+		network = s.talk.offer(a, &status.Evening)[0]
+	}
+	switch {
+	case status.Watching:
+		return []ui.Hint{{Does: "Watching live", Color: theme.Gold}, network}
+	case !status.Steering:
+		return []ui.Hint{{Does: "A bot is playing for you"}, network}
+	}
+	return append(a.steeringHints(hasMoves(&status.Frame)), network)
+}
+
+func (s *onlineScreen) runResult(a *App, status *match.OnlineStatus) {
+	if status.Watching || status.Stopped {
+		if _, leave := s.result.run(a, &status.Frame, offer{note: lastWords(status)}); leave {
+			a.pop()
+		}
+		return
+	}
+	u, evening := &a.ui, &status.Evening
+	s.result.show(a, &status.Frame, func(column *draw.Rect) {
+		// Nobody agrees at one key to terms that they have not seen.
+		sameAgain := evening.Together && !evening.Changed
+		hints := s.talk.offer(a, evening)
+		if sameAgain {
+			hints = append(hints, a.either("rematch", a.keyLabel(device.KeyR), "Y"))
+			if u.Button(ui.Row(column), "Rematch", rematchNote(status)) || tookAgain(u) {
+				s.match.SetReady(true)
+			}
+		}
+		if u.Button(ui.Row(column), "Back to the room", roomNote(evening)) || tookAgain(u) || u.WentBack() {
+			s.dismissed = status.Serial
+		}
+		if u.Button(ui.Row(column), "Leave", "") {
+			s.askToLeave(a, status)
+		}
+		a.menuFooter("room", hints...)
+		if line, fresh := freshLine(u, evening); fresh {
+			above := draw.Pt(u.Bounds().W/2, u.Bounds().H-1.5*footerHeight)
+			u.Round(above.Around(u.Width(line.Does, theme.Small)+48, 34), 10, theme.Raised)
+			u.Hints(above, draw.Center, line)
+		}
+	})
+}
+
+func lastWords(status *match.OnlineStatus) string {
+	switch {
+	case !status.Watching:
+		return whyStopped(status)
+	case status.Stopped:
+		return "The match is over."
+	}
+	return "If they play again, you will see it here."
+}
+
+func rematchNote(status *match.OnlineStatus) string {
+	switch {
+	case status.RematchAsked:
+		return "waiting for the other player…"
+	case status.RematchOffered:
+		return "the other player is ready!"
+	}
+	return ""
+}
+
+func roomNote(evening *match.Evening) string {
+	switch {
+	case !evening.Together:
+		return "your guest has gone"
+	case evening.Changed:
+		return "new terms"
+	case evening.GuestPicks && !evening.Hosting():
+		return "pick the maze"
+	}
+	return ""
+}
+
+func (s *onlineScreen) runMenu(a *App, status *match.OnlineStatus) {
+	rows := hostsRows(status)
+	if !status.Watching {
+		rows++
+	}
+	leave := s.pause.run(a, "Menu", "The match goes on behind this.", rows, func(column *draw.Rect) {
+		if !status.Watching && a.delayChoice(ui.Row(column)) {
+			s.match.SetDelay(a.settings.Delay.Rollback())
+		}
+		s.runHostsRows(a, status, column)
+	})
+	if leave {
+		s.askToLeave(a, status)
+	}
+}

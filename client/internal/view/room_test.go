@@ -1,0 +1,257 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	evening "github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/settings"
+	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/sim/modes"
+)
+
+// The rows of a host's room, and of its lobby on this network.
+const (
+	rowRoomMode     = 1
+	rowRoomSendAway = 6
+	rowChangeMatch  = 3
+)
+
+// gather puts two players in a room, and returns its code.
+func gather(host, guest *player) string {
+	code := host.host()
+	guest.pasteAndJoin(code)
+	host.awaitRoom()
+	guest.awaitRoom()
+	return code
+}
+
+func (p *player) awaitLine(text string) {
+	p.t.Helper()
+	p.await(text, func(status *match.OnlineStatus) bool {
+		line, _ := latestLine(&status.Evening)
+		return line.Text == text
+	})
+}
+
+func TestTheRoomShowsTheHostsTermsAndCarriesTalkFromEachDevice(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	gather(ann, bo)
+	bo.tap(device.KeyR)
+	ann.await("Bo", func(status *match.OnlineStatus) bool { return status.Evening.Ready[1] })
+	ann.choose(rowRoomMode)
+	ann.tap(device.KeyRight, device.KeyRight) // sooner than the match can take the first
+	bo.awaitScreen("Room: Ann 0-0 Bo. Ricochet")
+	if bo.online().Evening.Ready[1] {
+		t.Error("Bo is still ready, for a mode that he never saw")
+	}
+
+	bo.tap(device.KeyT, device.KeyR) // a letter, now
+	bo.handle(device.TextEvent{Text: "really?"})
+	bo.tap(device.KeyEnter)
+	ann.awaitLine("really?")
+	ann.press(device.PadWest, device.PadRight, device.PadSouth)
+	bo.awaitLine(phrases[1])
+	if bo.wantScreen("Room: "); bo.online().Evening.Ready[1] {
+		t.Error("typing an R made Bo ready")
+	}
+
+	bo.tap(device.KeyR, device.KeyT)
+	bo.wantScreen("Talking")
+	ann.tap(device.KeyR)
+	if bo.awaitScreen("Round 1"); !bo.wants.steering {
+		t.Error("the fight has closed the bar, but Bo cannot steer")
+	}
+}
+
+func TestALineThatComesTooFastStaysInTheField(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	gather(ann, bo)
+	var line string
+	for n := 0; n < 50 && bo.online().Evening.Unsent.Text == ""; n++ {
+		line = fmt.Sprint("line ", n)
+		bo.tap(device.KeyT)
+		bo.handle(device.TextEvent{Text: line})
+		bo.tap(device.KeyEnter)
+		bo.await("the line's fate", func(status *match.OnlineStatus) bool {
+			said, _ := latestLine(&status.Evening)
+			return said.Text == line || status.Evening.Unsent.Text == line
+		})
+	}
+	bo.wantScreen("Talking")
+	time.Sleep(time.Second)
+	bo.tap(device.KeyEnter)
+	ann.awaitLine(line)
+	bo.wantScreen("Room: ")
+}
+
+func TestOnlyTheLineThatWasRefusedComesBackAndOnlyOnce(t *testing.T) {
+	var room match.Evening
+	bar := talkBar{typed: 2}
+	// A coarse clock gives two lines the same time, and a player may repeat one.
+	room.Unsent = evening.Line{ID: 1, Text: "again"}
+	if bar.takeBack(&room); bar.open || bar.draft != "" {
+		t.Errorf("an earlier line came back: %+v", bar)
+	}
+	room.Unsent.ID = 2
+	for range 2 {
+		if bar.takeBack(&room); !bar.open || bar.draft != "again" {
+			t.Errorf("the refused line left the bar as %+v", bar)
+		}
+	}
+}
+
+func TestThereIsTalkBeforeARound(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	config := ann.onlineConfig()
+	config.Terms = modes.Plan{}.Terms()
+	config.Terms.Duel.Rules.CountdownTicks = 3600
+	ann.ShowOnline(match.Host(config))
+	ann.awaitScreen("Hosting")
+	bo.pasteAndJoin(ann.online().Room.Code)
+	getReady(ann, bo)
+	bo.awaitScreen("Round 1")
+	bo.tap(device.KeyT)
+	bo.handle(device.TextEvent{Text: "good luck"})
+	bo.tap(device.KeyEnter)
+	ann.awaitLine("good luck")
+}
+
+func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	cy.pasteAndJoin(code)
+	cy.awaitScreen("The seat is taken")
+	cy.choose(0) // Watch until the seat is free
+	cy.awaitScreen("In the room")
+
+	ann.choose(rowRoomSendAway)
+	ann.wantScreen("Send Bo away?")
+	ann.choose(1)
+	bo.awaitScreen("The room has closed")
+	if failure := bo.online().Failure; failure.Reason != p2p.SentAway {
+		t.Errorf("Bo is told %+v", failure)
+	}
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+
+	ann.choose(rowRoomSendAway)
+	ann.choose(2) // and change the code
+	ann.await("a new code", func(status *match.OnlineStatus) bool { return status.Room != nil && status.Room.Code != code })
+	cy.awaitScreen("The room has closed")
+	cy.tap(device.KeyEscape, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyUp)
+	cy.pasteAndJoin(ann.online().Room.Code)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
+func TestFramesGoOnWhileASpectatorsRightToTheSeatIsWorkedOut(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	cy.lastJoinedBy = code
+	screen := cy.follow(match.Watch(ann.online().Room.Watch, cy.onlineConfig()))
+	screen.ticket.sought = true // as if the answer were slow to come
+	cy.push(&screen)
+	cy.awaitScreen("In the room")
+	bo.quit()
+	cy.await("the seat to open", func(status *match.OnlineStatus) bool { return status.SeatOpen })
+	cy.look()
+	cy.wantScreen("Connecting")
+
+	screen.ticket.sought = false
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
+func TestAWatchCodeLeadsToTheSeatOnlyWithThatRoomsJoinCodeInHand(t *testing.T) {
+	t.Parallel()
+	ann, bo, cy := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo"), newNetPlayer(t, "Cy")
+	code := gather(ann, bo)
+	watch := ann.online().Room.Watch
+	if got := seatInvite(watch, "K7M4Q-X9P2T-8HW3C"); got != "" {
+		t.Errorf("another room's code, %s, is offered", got)
+	}
+	const elsewhere = "@192.0.2.7"
+	bareCode, _, _ := strings.Cut(code, "@")
+	bareWatch, _, _ := strings.Cut(watch, "@")
+	if got := seatInvite(bareWatch+elsewhere, bareCode); got != bareCode+elsewhere {
+		t.Errorf("a bare code is to be tried as %s, and not where the room was found", got)
+	}
+
+	cy.pasteAndJoin(code)
+	cy.awaitScreen("The seat is taken")
+	cy.tap(device.KeyEscape, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyUp)
+	cy.pasteAndJoin(watch)
+	cy.awaitScreen("In the room")
+	bo.quit()
+	cy.awaitScreen("The seat is open")
+	cy.choose(0)
+	ann.awaitScreen("Room: Ann 0-0 Cy")
+}
+
+func TestClosingARoomAsksFirstAndPracticeIsOnItsOwnTerms(t *testing.T) {
+	t.Parallel()
+	ann := newNetPlayer(t, "Ann")
+	ann.host()
+	ann.choose(rowChangeMatch)
+	ann.tap(device.KeyLeft, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyEnter)
+	if mode := ann.screens[2].(*onlineScreen).lobby.practice.Status().ConfirmedWorld.Rules.Mode; mode != "ricochet" {
+		t.Errorf("the practice is of %s", mode)
+	}
+
+	ann.tap(device.KeyEscape, device.KeyEscape)
+	ann.wantScreen("Close the room?")
+	ann.tap(device.KeyEnter)
+	ann.wantScreen("Hosting")
+	ann.tap(device.KeyEscape)
+	ann.choose(1)
+	ann.wantScreen("Host a game")
+}
+
+func TestANameIsAskedForOnceAndKept(t *testing.T) {
+	for _, typed := range []string{"", "Ann"} {
+		var saved string
+		p := newPlayer(t, func(o *Options) {
+			o.Save = func(_, after settings.Settings) error {
+				saved = after.Name
+				return nil
+			}
+		})
+		p.choose(rowJoin)
+		p.wantScreen("Your name")
+		p.handle(device.TextEvent{Text: typed})
+		p.tap(device.KeyEnter)
+		p.wantScreen("Join a game")
+		p.tap(device.KeyEscape, device.KeyUp, device.KeyEnter)
+		if p.wantScreen("Host a game"); saved == "" || !strings.HasPrefix(saved, typed) {
+			t.Errorf("after typing %q, the name is %q", typed, saved)
+		}
+	}
+}
+
+func TestAConnectionIsPutIntoPlainWords(t *testing.T) {
+	const ms = time.Millisecond
+	for words, c := range map[string]struct {
+		rtt, jitter, silence time.Duration
+		loss                 float64
+	}{
+		"Measuring": {}, "excellent (about 20 ms": {rtt: 21 * ms}, "good": {rtt: 40 * ms, jitter: 15 * ms},
+		"fair": {rtt: 20 * ms, loss: 0.1}, "poor": {rtt: 250 * ms}, "not answering": {rtt: 20 * ms, silence: 5 * time.Second},
+	} {
+		status := match.OnlineStatus{Silence: c.silence}
+		status.Net.RTT, status.Net.Jitter, status.Net.RecentLoss = c.rtt, c.jitter, c.loss
+		if got := connectionWords(&status); !strings.Contains(got, words) {
+			t.Errorf("%+v is %q, want %q", c, got, words)
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
+)
+
+// Menu opens the window on the menu or, on a player's first run, on the lesson.
+func (g *Game) Menu(ctx context.Context) error {
+	return g.inWindow(ctx, func(app *view.App) error { return app.Welcome(g.folders.lessonMark) })
+}
+
+// PlayBot opens the window on a match against a bot.
+func (g *Game) PlayBot(ctx context.Context, plan modes.Plan, strength sim.Strength) error {
+	return g.inWindow(ctx, func(app *view.App) error { return app.PlayBot(plan.Terms(), strength) })
+}
+
+// PlayTwo opens the window on a match between two people at this machine.
+func (g *Game) PlayTwo(ctx context.Context, plan modes.Plan) error {
+	return g.inWindow(ctx, func(app *view.App) error { return app.PlayTwo(plan.Terms()) })
+}
+
+// The worst network that the demo offers: it still connects, and mostly plays.
+const (
+	MaxDemoRTT  = match.MaxDemoRTT
+	MaxDemoLoss = match.MaxDemoLoss
+)
+
+// DemoNetwork is the simulated network between the demo's two machines.
+type DemoNetwork struct {
+	RTT, Jitter time.Duration
+	Loss        float64 // from 0 to 1, each way
+	// Line, unless it is nil, gives the guest's own connection good and bad moments.
+	Line *netsim.Line
+}
+
+// DefaultDemoNetwork is poor enough for rollbacks to be seen.
+func DefaultDemoNetwork() DemoNetwork { return DemoNetwork(match.DefaultDemoNetwork()) }
+
+// Demo opens the window on both ends of one match, side by side.
+func (g *Game) Demo(ctx context.Context, plan modes.Plan, network DemoNetwork) error {
+	return g.inWindow(ctx, func(app *view.App) error { return app.ShowDemo(plan, match.DemoNetwork(network)) })
+}

@@ -219,10 +219,14 @@ func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
 		return
 	}
 	w.states = w.states[:held]
-	if w.badFeeds++; w.badFeeds >= maxBadFeeds {
+	switch w.badFeeds++; {
+	case w.room.Grant().Embedded: // its snapshot would be the host's word alone
+		w.endOn(failf(BuildsDiffer, "this game and the host's get different results from the same moves, so the match cannot be shown; you need the same build"))
+	case w.badFeeds >= maxBadFeeds:
 		w.endOn(failf(DesyncPersists, "this machine keeps simulating the match differently from the relay"))
+	default:
+		w.fetch()
 	}
-	w.fetch()
 }
 
 // play shows the next tick when it is due, at a pace that holds the lag steady.
@@ -260,7 +264,7 @@ func (w *Spectator[S, I]) load() {
 	w.next = nil
 	head, err := playhead.New(w.game, c.Snapshot)
 	if err != nil {
-		w.endOn(failf(ProtocolViolated, "the relay's snapshot cannot be played: %v", err))
+		w.endOn(failf(ProtocolViolated, "the match's snapshot cannot be played: %v", err))
 		return
 	}
 	if len(w.states) == 0 || c.Match != w.match {

@@ -210,3 +210,16 @@ func TestASpectatorIsToldWhenTheHostLeavesAGuestWhoCrashed(t *testing.T) {
 		wantReason(t, w.Err(), p2p.PeerQuit)
 	})
 }
+
+func TestASpectatorTakesNoStateOnTheHostsWordAlone(t *testing.T) {
+	m := playing(t, lasting(400), func(s *setup) { s.Players[rollback.Host].Game = glitch(4) })
+	r := m.Route()
+	r.Keys = r.WatchKeys
+	w, err := p2ptest.NewSpectator(toy.Game{}, r)
+	m.must(err)
+	m.Net.Add(netip.MustParseAddrPort("192.168.1.100:1"), w)
+	m.within(20*time.Second, "the spectator to be done", w.Done)
+	if failure, _ := errors.AsType[*p2p.Failure](w.Err()); failure == nil || failure.Reason != p2p.BuildsDiffer || w.Tick() >= 300 {
+		t.Errorf("at tick %d: %v", w.Tick(), w.Err())
+	}
+}

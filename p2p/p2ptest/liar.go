@@ -118,7 +118,7 @@ func (l *liar[S, I]) rewrite(m *protocol.Handover[I]) *protocol.Handover[I] {
 		return m
 	}
 	victim, rate := l.Player.Other(), int(traits.RateOf(l.game))
-	switch l.random.IntN(5) {
+	switch l.random.IntN(6) {
 	case 0:
 		m.Base = l.forge(m.Base)
 	case 1:
@@ -132,6 +132,9 @@ func (l *liar[S, I]) rewrite(m *protocol.Handover[I]) *protocol.Handover[I] {
 		more := make([]I, l.random.IntN(8*rate))
 		m.Inputs = [2][]I{append(m.Inputs[0], more...), append(m.Inputs[1], more...)}
 		m.Tick += rollback.Tick(len(more))
+	case 4: // an earlier moment, for the victim alone
+		keep := l.random.IntN(len(m.Inputs[victim]) + 1)
+		m.Inputs[victim], m.Tick = m.Inputs[victim][:keep], m.Base.Tick+rollback.Tick(keep)
 	default: // an earlier moment
 		keep := l.random.IntN(min(len(m.Inputs[0]), len(m.Inputs[1])) + 1)
 		m.Inputs, m.Tick = [2][]I{m.Inputs[0][:keep], m.Inputs[1][:keep]}, m.Base.Tick+rollback.Tick(keep)

@@ -60,6 +60,7 @@ func TestTheSavedDigestsAndInputsDecide(t *testing.T) {
 		"as far as can have been played":   {record: truth(425, 425), from: 290},
 		"further":                          {record: truth(426, 426), err: errInvented},
 		"an earlier moment":                {record: truth(239, 239), err: errCutShort},
+		"the guest's past left out":        {record: truth(320, 223), err: errCutShort},
 		"a result that is taken back":      {record: truth(300, 299), finished: true, err: errCutShort},
 		"another state":                    {record: altered(func(r *record) { r.Base.State[9]++ }), err: errOtherState},
 		"another way to it":                {record: altered(func(r *record) { r.Inputs[0][5]++ }), err: errOtherState},

@@ -23,6 +23,8 @@ const (
 	mostUnsaved = 2 * saveEvery
 	// mostUnreported is how much confirmed play a relay may lack, when both players have crashed.
 	mostUnreported = time.Second
+	// mostUnheard is how many ticks a survivor's inputs can have run past the last that it had of this player's.
+	mostUnheard = rollback.MaxRollbackLimit + rollback.MaxDelay + 1
 )
 
 // Saved is one player's own knowledge of a match. It never changes, so another goroutine may write it.
@@ -56,7 +58,7 @@ func (s *Saved) Fields(c *wire.Codec) {
 var (
 	errOtherInputs = errors.New("has other inputs than were played")
 	errCutShort    = errors.New("leaves out some of what was played")
-	errInvented    = errors.New("has more of your inputs than you can have given")
+	errInvented    = errors.New("has more of your inputs than this machine saved or can have given since")
 	errOtherState  = errors.New("does not lead to a state that your game saved")
 )
 
@@ -83,11 +85,11 @@ func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, handover ro
 			}
 		}
 	}
-	// This player's last inputs may never have reached the survivor, so only the survivor's must all be there.
 	theirs, mine := handover.End(me.Other()), handover.End(me)
 	confirmed := saved.Since + rollback.Tick(len(saved.Inputs[me]))
+	unreported := rollback.Tick(rate.Ticks(mostUnreported))
 	switch {
-	case theirs < confirmed-rollback.Tick(rate.Ticks(mostUnreported)):
+	case theirs < confirmed-unreported || mine < confirmed-max(unreported, mostUnheard):
 		return errCutShort
 	case saved.Finished && min(theirs, mine) < confirmed:
 		return errCutShort

@@ -17,14 +17,15 @@ const (
 	maxMemo = 64 << 10
 )
 
-// writeMemo does not empty the file first, so that no crash can leave it so.
+// writeMemo does not empty the file first, so that no crash can leave it so. It waits
+// for the disk, since after a power cut an old memo would refuse a true handover.
 func writeMemo(keyPath string, memo []byte) error {
 	file, err := inuse.Open(keyPath+memoSuffix, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(append([]byte(memoMagic), memo...))
-	return errors.Join(err, file.Close())
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func readMemo(keyPath string) []byte {

@@ -44,7 +44,7 @@ func chooseEverything(t *testing.T, v reflect.Value) {
 	}
 }
 
-// takeSeat goes as far as a player does before anything is sent, and then crashes.
+// takeSeat does to the key file what a player does who gets into the room, and then crashes.
 func takeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyConfig, network Network) (*driver, toyConfig, error) {
 	t.Helper()
 	to, err := invite.Parse(invitation)
@@ -59,6 +59,7 @@ func takeSeat(t *testing.T, player rollback.Player, invitation string, cfg toyCo
 	if key.Unsaved != nil {
 		t.Fatal(key.Unsaved)
 	}
+	key.Admitted()
 	key.Close()
 	cfg.restore(b.saved)
 	return b, cfg, nil
@@ -146,6 +147,31 @@ func TestChoicesThatCannotBeReadGiveNoSeat(t *testing.T) {
 			if _, _, err := takeSeat(t, player, someCode, toyConfig{}, comingBack(player, dir)); err == nil || !strings.Contains(err.Error(), "cannot be read") {
 				t.Errorf("%s: player %d got %v", name, player, err)
 			}
+		}
+	}
+}
+
+func TestAResumeThatFailsLeavesTheChoicesAsTheyWere(t *testing.T) {
+	cfg := toyConfig{Game: toy.Game{}, Input: func(*toy.State) toy.Input { return 0 }}
+	first := Network{SeatDir: t.TempDir(), Bind: netip.MustParseAddr("127.0.0.1")}
+	mustTakeSeat(t, rollback.Host, someCode, cfg, first)
+	mistaken := comingBack(rollback.Host, first.SeatDir)
+	mistaken.RelayOnly = true
+	if err := Host(t.Context(), cfg, mistaken, func(*Seat[toy.State, toy.Input]) {}); err == nil {
+		t.Fatal("it hid its address with no relay")
+	}
+	if saved, err := SavedChoices(first.SeatDir, someCode, rollback.Host); err != nil || saved.Network.RelayOnly {
+		t.Errorf("%+v are saved: %v", saved, err)
+	}
+}
+
+func TestAnInternetGameIsNotResumedElsewhere(t *testing.T) {
+	dir := t.TempDir()
+	mustTakeSeat(t, rollback.Host, someCode+"-8HW3C", toyConfig{}, Network{SeatDir: dir, Internet: true})
+	for _, again := range []Network{{ReplaceChoices: true}, {Relay: "relay.example"}} {
+		again.SeatDir, again.Resume = dir, someCode
+		if _, _, err := takeSeat(t, rollback.Host, someCode, toyConfig{}, again); err == nil || !strings.Contains(err.Error(), "hosted by internet code") {
+			t.Errorf("%+v: %v", again, err)
 		}
 	}
 }

@@ -142,20 +142,24 @@ func (d *driver) recall() error {
 		d.network.restore(d.saved.Network)
 	}
 	if resumes {
-		d.recallRoom(*terms)
+		return d.recallRoom(*terms)
 	}
 	return nil
 }
 
 // recallRoom puts a resumed room where its guest will look for it.
-func (d *driver) recallRoom(terms seatTerms) {
+func (d *driver) recallRoom(terms seatTerms) error {
 	if code, err := invite.Parse(terms.InternetCode); err == nil {
-		d.to.Extra, d.network.Internet, d.network.Relay = code.Extra, true, ""
+		if !d.network.Internet || d.network.Relay != "" {
+			return failf(BadConfig, "this game was hosted by internet code, which is where its guest will look; resume it so, or start a new game")
+		}
+		d.to.Extra = code.Extra
 	}
 	// With no relay, what follows an invite's @ is the host itself.
 	if hadRelay := terms.Choices.Network.Relay != ""; hadRelay && d.to.Relay != "" {
 		d.network.Relay = d.to.Relay
 	}
+	return nil
 }
 
 // termsOf returns what to save, given the player's Config as it was passed in.
@@ -213,9 +217,12 @@ func tend[S any, I rollback.Input](d *driver, seat *Seat[S, I]) {
 		return
 	}
 	seat.tellUnsaved(d.key.Wait())
-	if present := seat.presentMemo(); d.memo == nil || !present.Equal(d.memo) {
+	switch present := seat.presentMemo(); {
+	case d.memo == nil || !present.Equal(d.memo):
 		d.memo = new(present)
 		d.key.Save(seat.State() != nil, d.memo.Encode)
+	case seat.in(inRoom...):
+		d.key.Admitted()
 	}
 }
 

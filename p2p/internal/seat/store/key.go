@@ -42,11 +42,13 @@ type Key struct {
 	file   *os.File // nil if the key is not saved
 	name   holder
 	played bool
-	saving job.Job[error]
+	// newChoices are those that a loaded key has been opened with, until they replace its old ones.
+	newChoices any
+	saving     job.Job[error]
 }
 
-// Open loads the key at path, or makes one, and saves it with the choices. A key
-// that cannot be saved, or that has no path, still plays.
+// Open loads the key at path, or makes one and saves it with the choices. A key that is
+// loaded keeps its old ones until [Key.Admitted]. One that cannot be saved, or has no path, still plays.
 func Open(path string, choices any) *Key {
 	k := &Key{Private: secure.NewKey(rand.Reader)}
 	secure.Fill(rand.Reader, k.name[:])
@@ -70,7 +72,24 @@ func (k *Key) keep(path string, choices any) error {
 	if err != nil {
 		return err
 	}
+	if k.Loaded {
+		k.newChoices = choices
+		return k.write(func(file *os.File) error { return writeHolder(file, k.name) })
+	}
+	return k.writeAll(choices)
+}
+
+func (k *Key) writeAll(choices any) error {
 	return k.write(func(file *os.File) error { return writeKeyFile(file, k.Private, k.name, choices) })
+}
+
+// Admitted saves the choices of a player who has come back, now that they have led to the room.
+// So a try with a mistyped relay costs nothing. It is a kind of [Key.Save], if there is anything to write.
+func (k *Key) Admitted() {
+	if choices := k.newChoices; choices != nil {
+		k.newChoices = nil
+		k.saving = job.Start(func(context.Context) error { return k.writeAll(choices) })
+	}
 }
 
 func (k *Key) load(path string) error {

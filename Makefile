@@ -7,8 +7,8 @@ FUZZTIME ?= 10s
 VERSION   =
 export VERSION PREFIX DESTDIR
 
-.PHONY: build run test race lint fuzz determinism natlab bench latency soak relay-load \
-	transcripts screenshot clip install uninstall dist try-dist clean help
+.PHONY: build run test race lint release-check cross-vet tour fuzz determinism natlab \
+	bench latency soak relay-load transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
@@ -24,6 +24,17 @@ race: ## Run the tests of the concurrent packages under the race detector
 
 lint: ## Run gofmt, go vet and golangci-lint
 	@tools/make/lint.sh
+
+release-check: ## Run what .ci/run leaves out: the other platforms, the whole NAT lab, the soak and the tour
+	@$(MAKE) --no-print-directory -j1 cross-vet determinism natlab soak tour ARGS=
+
+# Vet compiles everything again for each system, but needs only the types, so nothing is optimised.
+cross-vet: ## Run go vet for Windows and macOS
+	CGO_ENABLED=0 GOOS=windows go vet -gcflags='all=-N -l -dwarf=false' ./...
+	CGO_ENABLED=0 GOOS=darwin go vet -gcflags='all=-N -l -dwarf=false' ./...
+
+tour: ## Make each break in docs/tour.md, and see its test fail
+	go test -count=1 ./docs/examples -run Tour -break
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@tools/make/fuzz.sh '$(FUZZTIME)'
@@ -79,4 +90,4 @@ clean: ## Remove all that the other targets wrote
 	rm -rf bin dist .cache
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile

@@ -1,12 +1,12 @@
 #!/bin/sh
-# Checks all the code, tests too, and vets it for the other systems as well.
+# Checks all the code, tests too.
 set -eu
 cd "$(dirname "$0")/../.."
 
 linter_version=2.15.0
 linter_home=$PWD/.cache/golangci-lint
 
-# The compiler and the linters are Go programs, and are quicker if they collect less often.
+# The linters are Go programs, and are quicker if they collect less often.
 export GOGC=400
 
 step() {
@@ -41,8 +41,4 @@ fi
 tags=$(tools/make/tags.sh)
 step go vet -tags="$tags" ./...
 step go vet -tags=nosdl ./...
-# Vet compiles everything again for each system, but needs only the types, so nothing is optimised.
-for system in windows darwin; do
-	step env CGO_ENABLED=0 GOOS=$system go vet -gcflags='all=-N -l -dwarf=false' ./...
-done
 golangci run --build-tags="dist${tags:+,$tags}" ./...

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Runs the race detector over the packages that can race: those that import sync
-# or context. The nosdl tag saves compiling the SDL binding a second time, and
-# vetting is left to `make lint`.
+# or context, and have tests. The nosdl tag saves compiling the SDL binding a
+# second time, and vetting is left to `make lint`.
 set -eu
 cd "$(dirname "$0")/../.."
 
 tools/make/need.sh cc
-packages=$(go list -tags nosdl -f '{{.ImportPath}} {{join .Imports " "}} ' ./... | awk '/ (sync|sync\/atomic|context) / { print $1 }')
+packages=$(go list -tags nosdl -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{join .Imports " "}} {{end}}' ./... |
+	awk '/ (sync|sync\/atomic|context) / { print $1 }')
 echo "go test -race -short -vet=off -tags nosdl"
 echo "$packages" | xargs go test -race -short -vet=off -tags nosdl

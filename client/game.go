@@ -72,7 +72,7 @@ func (g *Game) replays() archive.Place {
 
 // onlineConfig returns what every online match of this game starts from.
 func (g *Game) onlineConfig(network p2p.Network) match.OnlineConfig {
-	config := match.OnlineConfig{Network: network, Options: g.Netcode, Recording: g.replays(), Observer: g.client.console}
+	config := match.OnlineConfig{Network: network, Options: g.Netcode, Replays: g.replays(), Observer: g.client.console}
 	if g.Verbose {
 		config.Logger = g.client.console.Logger()
 	}

@@ -18,12 +18,12 @@ func (g *Game) Menu(ctx context.Context) error {
 
 // PlayBot opens the window on a match against a bot.
 func (g *Game) PlayBot(ctx context.Context, plan modes.Plan, strength sim.Strength) error {
-	return g.inWindow(ctx, func(app *view.App) error { return app.PlayBot(plan.Terms(), strength) })
+	return g.inWindow(ctx, func(app *view.App) error { return app.PlayBot(plan.Wish(), strength) })
 }
 
 // PlayTwo opens the window on a match between two people at this machine.
 func (g *Game) PlayTwo(ctx context.Context, plan modes.Plan) error {
-	return g.inWindow(ctx, func(app *view.App) error { return app.PlayTwo(plan.Terms()) })
+	return g.inWindow(ctx, func(app *view.App) error { return app.PlayTwo(plan.Wish()) })
 }
 
 // The worst network that the demo offers: it still connects, and mostly plays.

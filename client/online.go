@@ -52,7 +52,7 @@ type Hosting struct {
 // Host opens a game, or takes up the one that the seat's Network.Resume names, and prints its invites.
 func (g *Game) Host(ctx context.Context, seat Seat, hosting Hosting) error {
 	config := g.seatConfig(seat)
-	config.Terms, config.Replan, config.Stay = hosting.Plan.Terms(), hosting.Replan, hosting.Stay
+	config.Wish, config.Replan, config.Stay = hosting.Plan.Wish(), hosting.Replan, hosting.Stay
 	config.Once = seat.Headless && !hosting.Stay
 	if hosting.ShowAddresses {
 		g.client.console.ShowAddresses()

@@ -1,5 +1,5 @@
 // Package modes is the one game that the programs give to the netcode. Its state
-// holds a match of either set of rules, so a room can change between them on one
+// holds a match of either set of rules, so two players can change between them on one
 // link. A match has the very bytes and hashes of [classic.Game] or [duel.Game], which
 // is what stored replays hold.
 //

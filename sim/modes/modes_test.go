@@ -88,16 +88,16 @@ func FuzzAnyBytes(f *testing.F) {
 	})
 }
 
-func TestAPlanIsReadBackFromItsTerms(t *testing.T) {
+func TestAPlanIsReadBackFromItsWish(t *testing.T) {
 	layout := maze.GenerateLayout(1)
 	for _, plan := range []modes.Plan{
 		{}, {Mode: modes.Classic}, {Mode: modes.Ricochet, FirstTo: 5, TickLimit: 60, Seed: new(uint64(4))},
 		{OneHit: true, NoPickups: true, FirstTo: 1, Maze: &layout, MazeName: "mine"},
 	} {
-		if got := plan.Terms().Plan(); got != plan {
+		if got := plan.Wish().Plan(); got != plan {
 			t.Errorf("%+v came back as %+v", plan, got)
 		}
-		encoded := plan.Terms().Encode()
+		encoded := plan.Wish().Encode()
 		if decoded, err := modes.DecodeWish(encoded); err != nil || !bytes.Equal(decoded.Encode(), encoded) {
 			t.Errorf("the wish for %+v came back as %+v, %v", plan, decoded, err)
 		}

@@ -53,15 +53,15 @@ type Plan struct {
 	Practice  bool  // it starts after a second, and never ends
 }
 
-// Terms returns the plan's terms, with the tuned rules.
-func (p Plan) Terms() (terms Wish) {
-	terms.MazeName = p.MazeName
+// Wish returns the match that the plan asks for, with the tuned rules.
+func (p Plan) Wish() (wish Wish) {
+	wish.MazeName = p.MazeName
 	if p.Mode == Duel {
-		terms.Duel = p.duelWish()
+		wish.Duel = p.duelWish()
 	} else {
-		terms.Classic = p.classicWish()
+		wish.Classic = p.classicWish()
 	}
-	return terms
+	return wish
 }
 
 // maxRounds bounds a match of draws, in the proportion that the tuned rules do.
@@ -113,7 +113,7 @@ func (p Plan) RoundsToWin() uint16 {
 	return classic.DefaultRules(classic.Classic).RoundsToWin
 }
 
-// Plan undoes [Plan.Terms], as far as a plan can describe the wish's rules.
+// Plan undoes [Plan.Wish], as far as a plan can describe the wish's rules.
 func (w Wish) Plan() Plan {
 	plan, rounds := Plan{Mode: Classic}, uint16(0)
 	switch {

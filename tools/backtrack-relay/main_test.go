@@ -124,7 +124,7 @@ func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1"), Relay: relay.udp, RelayOnly: true}
 	type seat = p2p.Seat[modes.State, modes.Input]
 	player := p2p.Config[modes.State, modes.Input]{
-		Game: modes.Game{}, Wish: modes.Plan{}.Terms().Encode(), Input: func(*modes.State) modes.Input { return 0 },
+		Game: modes.Game{}, Wish: modes.Plan{}.Wish().Encode(), Input: func(*modes.State) modes.Input { return 0 },
 	}
 	wantRefusal := func(network p2p.Network, words string) {
 		t.Helper()

@@ -138,7 +138,7 @@ const gallery = `
 	#.......#
 	#########`
 
-func TestAnEveningInRealWindows(t *testing.T) {
+func TestSeveralMatchesInRealWindows(t *testing.T) {
 	t.Parallel()
 	ann, bo := openMenu(t, "Ann"), openMenu(t, "Bo")
 	ann.file("backtrack/mazes/gallery.txt", gallery)

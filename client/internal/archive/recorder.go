@@ -27,9 +27,9 @@ const (
 
 // The reasons of a recorder's notices.
 const (
-	ReplaysFull      p2p.Reason = "replays_full"
-	RecordingStopped p2p.Reason = "recording_stopped"
-	RecordingRenamed p2p.Reason = "recording_renamed"
+	replaysFull      p2p.Reason = "replays_full"
+	recordingStopped p2p.Reason = "recording_stopped"
+	recordingRenamed p2p.Reason = "recording_renamed"
 )
 
 // errNoFile ends a recording that is not to have a file. It is no fault.
@@ -86,7 +86,7 @@ func (r *Recorder) decide(keep bool) {
 // create runs on the goroutine that writes the file, and waits there for the decision.
 func (r *Recorder) create(header record.Header) (io.WriteCloser, error) {
 	if r.place.full() {
-		r.notice(ReplaysFull, "this match is not recorded: your replays have reached %d GB; delete some, or move them out of %s", FolderLimit/GB, r.place.Dir)
+		r.notice(replaysFull, "this match is not recorded: your replays have reached %d GB; delete some, or move them out of %s", FolderLimit/GB, r.place.Dir)
 		return nil, errNoFile
 	}
 	if !<-r.worthKeeping {
@@ -100,7 +100,7 @@ func (r *Recorder) create(header record.Header) (io.WriteCloser, error) {
 		return nil, err
 	}
 	if taken {
-		r.notice(RecordingRenamed, "this match is recorded to %s, since %s exists already", file.Name(), r.place.File)
+		r.notice(recordingRenamed, "this match is recorded to %s, since %s exists already", file.Name(), r.place.File)
 	}
 	return &replayFile{file, &r.path}, nil
 }
@@ -112,7 +112,7 @@ func (r *Recorder) notice(reason p2p.Reason, format string, args ...any) {
 // check tells of the first fault, and of no other.
 func (r *Recorder) check(err error) {
 	if err != nil && !errors.Is(err, errNoFile) {
-		r.stopped.Do(func() { r.notice(RecordingStopped, "%v; play goes on", err) })
+		r.stopped.Do(func() { r.notice(recordingStopped, "%v; play goes on", err) })
 	}
 }
 

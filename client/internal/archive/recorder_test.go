@@ -38,7 +38,7 @@ func playDuel(t *testing.T, ticks int32, place Place) (*modes.State, []string) {
 func playPlan(t *testing.T, plan modes.Plan, place Place) (last *modes.State, said []string) {
 	t.Helper()
 	var game modes.Game
-	state, err := game.Open(plan.Terms(), 1)
+	state, err := game.Open(plan.Wish(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,7 +162,7 @@ func TestAFullDiskGainsNoEmptyReplay(t *testing.T) {
 func leaveAfter(t *testing.T, ticks rollback.Tick, mode modes.Mode, input modes.Input, place Place) {
 	t.Helper()
 	var game modes.Game
-	state, err := game.Open(modes.Plan{Mode: mode}.Terms(), 1)
+	state, err := game.Open(modes.Plan{Mode: mode}.Wish(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -288,7 +288,7 @@ func TestARecordingCutAnywhereOpensOrSaysWhyNot(t *testing.T) {
 
 func TestAMatchThatWasStoppedAtItsLastTickHasNoResult(t *testing.T) {
 	var game modes.Game
-	state, err := game.Open(modes.Plan{TickLimit: 1}.Terms(), 1)
+	state, err := game.Open(modes.Plan{TickLimit: 1}.Wish(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,7 +64,7 @@ type trial struct {
 }
 
 func newTrial(mode modes.Mode, ticks int32, seed uint64) *trial {
-	wish := modes.Plan{Mode: mode, Seed: &seed, TickLimit: ticks}.Terms()
+	wish := modes.Plan{Mode: mode, Seed: &seed, TickLimit: ticks}.Wish()
 	if wish.Classic != nil {
 		wish.Classic.Rules.Endless = true // it is in the state, and so in the hash
 	}

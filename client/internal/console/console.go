@@ -18,7 +18,7 @@ import (
 // A Console is standard output and standard error. It is a [match.Observer], and
 // is safe for concurrent use.
 type Console struct {
-	stdout, stderr *outlet
+	stdout, stderr *lineQueue
 	json           bool
 	invites        invites
 }
@@ -30,9 +30,9 @@ func New(stdout, stderr io.Writer, asJSON bool) *Console {
 	asNote := func(message string) string { return "Note: " + message }
 	asEvent := func(message string) string { return encode(errorEvent{"notice", "output_lost", message}) }
 	if asJSON {
-		return &Console{stdout: newOutlet(plain.JSON(stdout), asEvent), stderr: newOutlet(stderr, asNote), json: true}
+		return &Console{stdout: newLineQueue(plain.JSON(stdout), asEvent), stderr: newLineQueue(stderr, asNote), json: true}
 	}
-	return &Console{stdout: newOutlet(stdout, asNote), stderr: newOutlet(stderr, asNote)}
+	return &Console{stdout: newLineQueue(stdout, asNote), stderr: newLineQueue(stderr, asNote)}
 }
 
 // Close writes what is waiting, unless the reader has stopped reading.

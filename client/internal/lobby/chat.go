@@ -44,48 +44,48 @@ func newLimits() limits {
 }
 
 // Say sends a line of chat. A blank one is ignored, and one that is refused becomes Unsent.
-func (e *Evening) Say(now time.Time, id LineID, text string) error {
-	line := Line{From: e.Me, Text: tidy(text), At: now, ID: id}
+func (l *Lobby) Say(now time.Time, id LineID, text string) error {
+	line := Line{From: l.Me, Text: tidy(text), At: now, ID: id}
 	if line.Text == "" {
 		return nil
 	}
-	if err := e.postLine(line); err != nil {
-		e.Unsent = line
+	if err := l.postLine(line); err != nil {
+		l.Unsent = line
 		return err
 	}
-	e.remember(line)
+	l.remember(line)
 	return nil
 }
 
-func (e *Evening) postLine(line Line) error {
+func (l *Lobby) postLine(line Line) error {
 	switch {
-	case !e.Talks:
+	case !l.Talks:
 		return errors.New("the other player's game has no chat")
-	case !e.limits.say.AllowN(line.At, 1):
+	case !l.limits.say.AllowN(line.At, 1):
 		return errors.New("that was not sent: say at most a line a second")
 	}
-	return e.post(note{Say: line.Text})
+	return l.post(message{Say: line.Text})
 }
 
-func (e *Evening) hearLine(now time.Time, text string) {
-	if text = tidy(text); text == "" || e.Muted {
+func (l *Lobby) hearLine(now time.Time, text string) {
+	if text = tidy(text); text == "" || l.Muted {
 		return
 	}
-	if e.limits.hear.AllowN(now, 1) {
-		e.remember(Line{From: e.Other(), Text: text, At: now})
+	if l.limits.hear.AllowN(now, 1) {
+		l.remember(Line{From: l.Other(), Text: text, At: now})
 	}
 }
 
 // Mute hides all that the other player has said, and drops what they say from now on. They are not told.
-func (e *Evening) Mute(muted bool) {
-	if e.Muted = muted; muted {
-		e.Chat = slices.DeleteFunc(slices.Clone(e.Chat), func(line Line) bool { return line.From != e.Me })
+func (l *Lobby) Mute(muted bool) {
+	if l.Muted = muted; muted {
+		l.Chat = slices.DeleteFunc(slices.Clone(l.Chat), func(line Line) bool { return line.From != l.Me })
 	}
 }
 
-func (e *Evening) remember(line Line) {
-	kept := e.Chat[max(0, len(e.Chat)+1-maxChat):]
-	e.Chat = slices.Concat(kept, []Line{line})
+func (l *Lobby) remember(line Line) {
+	kept := l.Chat[max(0, len(l.Chat)+1-maxChat):]
+	l.Chat = slices.Concat(kept, []Line{line})
 }
 
 // tidy returns a line as it is sent and shown, or "" if it shows nothing.

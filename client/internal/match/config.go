@@ -14,10 +14,10 @@ import (
 type OnlineConfig struct {
 	p2p.Network
 	rollback.Options
-	Player    Player
-	Terms     modes.Wish // the host's
-	Recording archive.Place
-	Observer  Observer // may be nil
+	Player   Player
+	Wish     modes.Wish // the host's
+	Replays  archive.Place
+	Observer Observer // may be nil
 
 	// Once leaves after one match, where otherwise a rematch is waited for. A
 	// match with a tick limit is played once with each guest.

@@ -60,12 +60,12 @@ type Demo struct {
 	runner[DemoStatus]
 
 	// The rest belongs to the demo's goroutine.
-	network   *netsim.Network
-	guest     *netsim.Node
-	lines     []*netsim.Line // that there are to choose from
-	followers [2]*follower
-	now       DemoStatus
-	changed   bool
+	network    *netsim.Network
+	guest      *netsim.Node
+	lines      []*netsim.Line // that there are to choose from
+	publishers [2]*publisher
+	now        DemoStatus
+	changed    bool
 	// skew turns the network's time into the wall clock's.
 	skew time.Duration
 }
@@ -83,7 +83,7 @@ func StartDemo(plan modes.Plan, network DemoNetwork, person model.Pilot) (*Demo,
 	// With no input delay, all of the network's delay shows as rollback.
 	config := OnlineConfig{
 		Options: rollback.Options{Delay: rollback.FixedDelay(0), MaxRollback: demoMaxRollback},
-		Terms:   plan.Terms(),
+		Wish:    plan.Wish(),
 	}
 
 	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}, lines: demoLines(network.Line)}
@@ -91,12 +91,12 @@ func StartDemo(plan modes.Plan, network DemoNetwork, person model.Pilot) (*Demo,
 		&understudy{person: person, bot: Fighter(sim.Normal, rand.Uint64())}, Fighter(sim.Normal, rand.Uint64()),
 	} {
 		config.Player = Player{Pilot: pilot, Person: seat == 0}
-		d.followers[seat] = newFollower(config, rollback.Player(seat))
+		d.publishers[seat] = newPublisher(config, rollback.Player(seat))
 	}
 	d.start(new(d.now), func(ctx context.Context) {
 		// Stretching the code takes a moment, so it is done here and not by the caller.
 		if err := d.connect(); err != nil {
-			d.now.Peers[0] = *d.followers[0].stop(&p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()})
+			d.now.Peers[0] = *d.publishers[0].stop(&p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()})
 			d.status.Store(new(d.now))
 			return
 		}
@@ -108,8 +108,8 @@ func StartDemo(plan modes.Plan, network DemoNetwork, person model.Pilot) (*Demo,
 func (d *Demo) connect() error {
 	// These addresses are reserved for documentation, and exist only in d.network.
 	addrs := [2]netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
-	host, hostErr := p2ptest.SeatAt(d.network, d.followers[0].seatConfig(), addrs[0], addrs[0])
-	guest, guestErr := p2ptest.SeatAt(d.network, d.followers[1].seatConfig(), addrs[1], addrs[0])
+	host, hostErr := p2ptest.SeatAt(d.network, d.publishers[0].seatConfig(), addrs[0], addrs[0])
+	guest, guestErr := p2ptest.SeatAt(d.network, d.publishers[1].seatConfig(), addrs[1], addrs[0])
 	if err := errors.Join(hostErr, guestErr); err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (d *Demo) ChangeLine(steps int) {
 // InjectDesync corrupts the guest's next tick, unless it did so a moment ago.
 func (d *Demo) InjectDesync() {
 	d.send(func() {
-		guest := d.followers[1]
+		guest := d.publishers[1]
 		if !guest.status.Started() {
 			return
 		}
@@ -192,7 +192,7 @@ type demoMachine struct {
 func (m demoMachine) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	send, wake := m.simulatedSeat.Advance(now)
 	d := m.demo
-	d.now.Peers[m.Player()], d.changed = *d.followers[m.Player()].follow(m.Seat, now.Add(d.skew)), true
+	d.now.Peers[m.Player()], d.changed = *d.publishers[m.Player()].follow(m.Seat, now.Add(d.skew)), true
 	return send, wake
 }
 

@@ -17,9 +17,9 @@ func playDuel(t *testing.T, ticks int32, recording archive.Place) (*Frame, []str
 	t.Helper()
 	var warned warnings
 	m, err := StartOffline(OfflineConfig{
-		Terms:     modes.Plan{TickLimit: ticks}.Terms(),
-		Players:   [2]Player{{Name: "Ann", Pilot: Fighter(sim.Easy, 1)}, {Name: "Bo", Pilot: Random(2)}},
-		Recording: recording, Warn: warned.add,
+		Wish:    modes.Plan{TickLimit: ticks}.Wish(),
+		Players: [2]Player{{Name: "Ann", Pilot: Fighter(sim.Easy, 1)}, {Name: "Bo", Pilot: Random(2)}},
+		Replays: recording, Warn: warned.add,
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -8,13 +8,13 @@ import (
 )
 
 // hear acts on a seat's or a spectator's events, and passes them on to the observer.
-func (f *follower) hear(now time.Time, events []p2p.Event, leave func()) {
+func (f *publisher) hear(now time.Time, events []p2p.Event, leave func()) {
 	for _, event := range events {
 		switch e := event.(type) {
 		case p2p.Message: // chat is for the players' screens alone
-			f.evening.Hear(now, e.Data)
+			f.lobby.Hear(now, e.Data)
 		case p2p.RematchOffered: // keepRoom tells of it, however the other player asked
-			f.evening.HearVote()
+			f.lobby.HearVote()
 		case *p2p.Failure: // close tells of it, after the summary
 			f.stop(e)
 		default:
@@ -26,7 +26,7 @@ func (f *follower) hear(now time.Time, events []p2p.Event, leave func()) {
 }
 
 // show makes the status tell of an event.
-func (f *follower) show(event p2p.Event, leave func()) {
+func (f *publisher) show(event p2p.Event, leave func()) {
 	status := &f.status
 	switch e := event.(type) {
 	case p2p.Hosting:
@@ -53,14 +53,14 @@ func (f *follower) show(event p2p.Event, leave func()) {
 		status.Stopped = !f.moving
 	case p2p.Finished:
 		f.summarise(archive.Finished)
-		f.evening.Finish(f.matchID, status.ConfirmedWorld.Winner)
+		f.lobby.Finish(f.matchID, status.ConfirmedWorld.Winner)
 		if f.playsOnce() {
 			leave()
 		}
 	}
 }
 
-func (f *follower) playsOnce() bool {
+func (f *publisher) playsOnce() bool {
 	if f.config.Stay {
 		return false
 	}

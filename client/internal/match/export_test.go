@@ -23,14 +23,14 @@ type SimulatedHost struct {
 // HostSimulated starts a SimulatedHost.
 func HostSimulated(t *testing.T, profile netsim.Profile, host, guest OnlineConfig) SimulatedHost {
 	const slice = 250 * time.Microsecond
-	m, network := &Online{follower: newFollower(host, rollback.Host)}, netsim.New(1, profile)
+	m, network := &Online{publisher: newPublisher(host, rollback.Host)}, netsim.New(1, profile)
 	addrs := []netip.AddrPort{netip.MustParseAddrPort("192.0.2.1:7847"), netip.MustParseAddrPort("192.0.2.2:7847")}
-	hostSeat, err := p2ptest.SeatAt(network, m.follower.seatConfig(), addrs[0], addrs[0])
+	hostSeat, err := p2ptest.SeatAt(network, m.publisher.seatConfig(), addrs[0], addrs[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	other := &Online{follower: newFollower(guest, rollback.Guest)}
-	guestSeat, err := p2ptest.SeatAt(network, other.follower.seatConfig(), addrs[1], addrs[0])
+	other := &Online{publisher: newPublisher(guest, rollback.Guest)}
+	guestSeat, err := p2ptest.SeatAt(network, other.publisher.seatConfig(), addrs[1], addrs[0])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -98,7 +98,7 @@ func TestTheCatchUpAfterAFreezeHidesNothing(t *testing.T) {
 		w.monitor = monitor{machine: machine{hertz: 60, draw: time.Millisecond}, random: rand.New(rand.NewPCG(1, 2)), start: time.Now()}
 		app := view.New(w, view.Options{Settings: settings.Default()})
 		host := match.HostSimulated(t, netsim.Profile{RTT: 60 * time.Millisecond},
-			match.OnlineConfig{Terms: modes.Plan{Seed: new(uint64(1))}.Terms(), Player: match.Player{Pilot: app.Pilot(), Person: true}},
+			match.OnlineConfig{Wish: modes.Plan{Seed: new(uint64(1))}.Wish(), Player: match.Player{Pilot: app.Pilot(), Person: true}},
 			match.OnlineConfig{Player: match.Player{Pilot: match.Random(1)}})
 		host.SetGuestLine(netsim.OneWayGaps())
 		w.match = host.Online

@@ -23,20 +23,20 @@ func TestBothPlayersHaveTheSameHighlightsThroughEveryRollback(t *testing.T) {
 		wait(25 * time.Second)
 		peers := d.Status().Peers
 		behind, ahead := peers[0].Highlights, peers[1].Highlights
-		if behind.Reel.Newest().Tick > ahead.Reel.Newest().Tick {
+		if behind.Recent.Newest().Tick > ahead.Recent.Newest().Tick {
 			behind, ahead = ahead, behind
 		}
-		for _, w := range ahead.Reel {
-			if w.Tick > behind.Reel.Newest().Tick {
+		for _, w := range ahead.Recent {
+			if w.Tick > behind.Recent.Newest().Tick {
 				behind = behind.Then(w)
 			}
 		}
-		sameWorlds := slices.EqualFunc(behind.Reel, ahead.Reel, func(a, b *model.World) bool { return a.Hash() == b.Hash() })
-		if !sameWorlds || behind.Tallies != ahead.Tallies || len(ahead.Reel) != model.ReelTicks {
-			t.Errorf("one has %+v and the other %+v; the same reel: %v", behind.Tallies, ahead.Tallies, sameWorlds)
+		sameWorlds := slices.EqualFunc(behind.Recent, ahead.Recent, func(a, b *model.World) bool { return a.Hash() == b.Hash() })
+		if !sameWorlds || behind.Stats != ahead.Stats || len(ahead.Recent) != model.RecentTicks {
+			t.Errorf("one has %+v and the other %+v; the same recent worlds: %v", behind.Stats, ahead.Stats, sameWorlds)
 		}
-		if ahead.Tallies[0].Shots+ahead.Tallies[1].Shots == 0 || peers[0].Net.Rollbacks == 0 || ahead.Partial {
-			t.Errorf("%+v in %d rollbacks; partial: %v", ahead.Tallies, peers[0].Net.Rollbacks, ahead.Partial)
+		if ahead.Stats[0].Shots+ahead.Stats[1].Shots == 0 || peers[0].Net.Rollbacks == 0 || ahead.Partial {
+			t.Errorf("%+v in %d rollbacks; partial: %v", ahead.Stats, peers[0].Net.Rollbacks, ahead.Partial)
 		}
 	})
 }
@@ -73,8 +73,8 @@ func TestAReplayJumpsFromMarkToMarkBothWays(t *testing.T) {
 		p.TogglePause()
 		wait(time.Second / 2)
 		jump(p.PreviousMark, marks[1].Cue())
-		if reel := p.Status().Highlights.Reel; len(reel) != model.ReelTicks {
-			t.Errorf("after a jump there are %d worlds to make a clip of", len(reel))
+		if recent := p.Status().Highlights.Recent; len(recent) != model.RecentTicks {
+			t.Errorf("after a jump there are %d worlds to make a clip of", len(recent))
 		}
 	})
 }

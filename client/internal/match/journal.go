@@ -10,8 +10,8 @@ import (
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-// A journal hands a seat's confirmed history to its follower's highlights and recorder.
-type journal struct{ *follower }
+// A journal hands a seat's confirmed history to its publisher's highlights and recorder.
+type journal struct{ *publisher }
 
 var _ p2p.Journal[modes.State, modes.Input] = journal{}
 
@@ -23,7 +23,7 @@ func (j journal) Begin(match p2p.Started, state *modes.State) {
 	j.begin(names)
 	j.status.advance(model.Of(state), time.Time{}, 0)
 	j.status.Local[j.seat], j.status.Steered[j.seat] = true, j.config.Player.Person
-	j.recorder = j.config.Recording.Begin(match, j.status.Names, state, j.notice)
+	j.recorder = j.config.Replays.Begin(match, j.status.Names, state, j.notice)
 }
 
 func (j journal) Confirm(tick rollback.Tick, inputs [2]modes.Input, state *modes.State, hash uint64) {

@@ -184,17 +184,17 @@ func (c trial) show(t *testing.T, app *view.App) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	terms := modes.Plan{Maze: &room}.Terms()
-	rules := &terms.Duel.Rules
+	wish := modes.Plan{Maze: &room}.Wish()
+	rules := &wish.Duel.Rules
 	rules.CloseTicks, rules.RoundTicks, rules.PickupTicks, rules.Friction = math.MaxUint16, math.MaxUint16, 0, 60*fixed.One
 	if !c.lan {
-		if err := app.PlayTwo(terms); err != nil {
+		if err := app.PlayTwo(wish); err != nil {
 			t.Fatal(err)
 		}
 		return
 	}
 	lan := netsim.Profile{RTT: 2 * time.Millisecond, Jitter: 500 * time.Microsecond}
-	host := match.OnlineConfig{Terms: terms, Player: match.Player{Pilot: app.Pilot(), Person: true}}
+	host := match.OnlineConfig{Wish: wish, Player: match.Player{Pilot: app.Pilot(), Person: true}}
 	app.ShowOnline(match.HostSimulated(t, lan, host, match.OnlineConfig{Player: match.Player{Pilot: model.Bots{}}}).Online)
 }
 

@@ -15,9 +15,9 @@ import (
 
 // OfflineConfig describes a match with both players at this machine.
 type OfflineConfig struct {
-	Terms     modes.Wish
-	Players   [2]Player
-	Recording archive.Place
+	Wish    modes.Wish
+	Players [2]Player
+	Replays archive.Place
 	// Warn, if set, hears of trouble that does not stop the match. It is called
 	// from any goroutine and must not wait.
 	Warn func(message string)
@@ -36,7 +36,7 @@ type Offline struct {
 	saving   sync.WaitGroup
 }
 
-// StartOffline starts a match, or says what is wrong with its terms.
+// StartOffline starts a match, or says what is wrong with its wish.
 func StartOffline(config OfflineConfig) (*Offline, error) {
 	if config.Warn == nil {
 		config.Warn = func(string) {}
@@ -60,7 +60,7 @@ func StartOffline(config OfflineConfig) (*Offline, error) {
 // Pause stops the clock, or starts it again.
 func (m *Offline) Pause(paused bool) { m.send(func() { m.paused = paused }) }
 
-// Rematch starts again, on a fresh maze unless the terms name one.
+// Rematch starts again, on a fresh maze unless the wish names one.
 func (m *Offline) Rematch() {
 	m.send(func() {
 		m.save(archive.Left)
@@ -72,7 +72,7 @@ func (m *Offline) Rematch() {
 }
 
 func (m *Offline) deal() error {
-	opening, err := modes.Game{}.Open(m.config.Terms, rand.Uint64())
+	opening, err := modes.Game{}.Open(m.config.Wish, rand.Uint64())
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (m *Offline) deal() error {
 	m.frame = Frame{Serial: m.frame.Serial + 1, Names: m.frame.Names, Local: m.frame.Local, Steered: m.frame.Steered}
 	m.frame.advance(model.Of(&m.state), time.Now(), 0)
 	warn := func(notice p2p.Notice) { m.config.Warn(notice.Message) }
-	m.recorder = m.config.Recording.Begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, warn)
+	m.recorder = m.config.Replays.Begin(p2p.Started{ID: rand.Uint64()}, m.frame.Names, &m.state, warn)
 	return nil
 }
 

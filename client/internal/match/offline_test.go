@@ -33,10 +33,10 @@ func startBots(t *testing.T, ticks int32, recording archive.Place) (*Offline, *w
 	t.Helper()
 	var warned warnings
 	m, err := StartOffline(OfflineConfig{
-		Terms:     modes.Plan{Mode: modes.Classic, TickLimit: ticks}.Terms(),
-		Players:   [2]Player{{Name: "Ann\x1b", Pilot: Random(1)}, {Pilot: Fighter(sim.Hard, 2)}},
-		Recording: recording,
-		Warn:      warned.add,
+		Wish:    modes.Plan{Mode: modes.Classic, TickLimit: ticks}.Wish(),
+		Players: [2]Player{{Name: "Ann\x1b", Pilot: Random(1)}, {Pilot: Fighter(sim.Hard, 2)}},
+		Replays: recording,
+		Warn:    warned.add,
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -24,7 +25,7 @@ type Online struct {
 	linesSaid  atomic.Uint64
 
 	// The rest belongs to the match's goroutine.
-	follower   *follower
+	publisher  *publisher
 	seat       *seat    // nil for a spectator
 	replyLines []string // the latest that made no reply code
 }
@@ -32,14 +33,14 @@ type Online struct {
 // Host opens a room, or with config.Resume retakes its seat, and returns at once.
 // Whatever then goes wrong shows in the status.
 func Host(config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config, rollback.Host)}
-	m.follower.status.TakesReplies, m.follower.status.Progress = config.Internet, hostProgress(config.Network)
+	m := &Online{publisher: newPublisher(config, rollback.Host)}
+	m.publisher.status.TakesReplies, m.publisher.status.Progress = config.Internet, hostProgress(config.Network)
 	return m.run(m.host)
 }
 
 // host keeps a room open, and another after it each time the code changes.
 func (m *Online) host(ctx context.Context) error {
-	f := m.follower
+	f := m.publisher
 	for {
 		err := p2p.Host(ctx, f.seatConfig(), f.config.Network, m.step)
 		if !f.moving || ctx.Err() != nil {
@@ -52,45 +53,45 @@ func (m *Online) host(ctx context.Context) error {
 
 // Join is like [Host] for a guest, given any form of invite.
 func Join(invitation string, config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config, rollback.Guest), invitation: invitation}
-	m.follower.status.Progress = guestProgress(invitation, config.Network)
+	m := &Online{publisher: newPublisher(config, rollback.Guest), invitation: invitation}
+	m.publisher.status.Progress = guestProgress(invitation, config.Network)
 	return m.run(func(ctx context.Context) error {
-		return p2p.Join(ctx, invitation, m.follower.seatConfig(), config.Network, m.step)
+		return p2p.Join(ctx, invitation, m.publisher.seatConfig(), config.Network, m.step)
 	})
 }
 
 // Watch is like [Join] for a spectator. It records nothing.
 func Watch(invitation string, config OnlineConfig) *Online {
-	m := &Online{follower: newFollower(config, rollback.Guest), invitation: invitation}
-	m.follower.status.Evening = Evening{}
-	m.follower.status.Watching, m.follower.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
+	m := &Online{publisher: newPublisher(config, rollback.Guest), invitation: invitation}
+	m.publisher.status.Lobby = lobby.View{}
+	m.publisher.status.Watching, m.publisher.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
 	return m.run(func(ctx context.Context) error {
 		return p2p.Watch(ctx, invitation, modes.Game{}, config.Network, func(w *spectator) {
-			m.status.Store(m.follower.watch(w, time.Now()))
+			m.status.Store(m.publisher.watch(w, time.Now()))
 		})
 	})
 }
 
 func (m *Online) run(play func(context.Context) error) *Online {
-	m.start(new(m.follower.status), func(ctx context.Context) {
+	m.start(new(m.publisher.status), func(ctx context.Context) {
 		failure, _ := errors.AsType[*p2p.Failure](play(ctx))
-		m.status.Store(m.follower.stop(failure))
-		m.follower.close()
+		m.status.Store(m.publisher.stop(failure))
+		m.publisher.close()
 	})
 	return m
 }
 
 func (m *Online) step(s *seat) {
 	m.seat = s
-	if m.follower.config.Resume != "" && s.Player() == rollback.Host {
-		m.follower.recall(s)
+	if m.publisher.config.Resume != "" && s.Player() == rollback.Host {
+		m.publisher.recall(s)
 	}
 	m.obey()
-	m.status.Store(m.follower.follow(s, time.Now()))
+	m.status.Store(m.publisher.follow(s, time.Now()))
 }
 
 // Notices delivers lines for a window to show. Those that nobody takes are dropped.
-func (m *Online) Notices() <-chan string { return m.follower.notices }
+func (m *Online) Notices() <-chan string { return m.publisher.notices }
 
 // Invitation returns what a guest or a spectator came by. It is empty for a host.
 func (m *Online) Invitation() string { return m.invitation }
@@ -100,7 +101,7 @@ func (m *Online) SetDelay(delay rollback.Delay) {
 	m.try(func() error {
 		err := m.seat.SetDelay(delay)
 		if err == nil {
-			m.follower.config.Delay = delay // for the next room too
+			m.publisher.config.Delay = delay // for the next room too
 		}
 		return err
 	})
@@ -113,11 +114,11 @@ func (m *Online) AcceptReply(text string) {
 		err := m.seat.AcceptReply(text)
 		m.replyLines = append(m.replyLines[max(0, len(m.replyLines)+1-maxReplyLines):], text)
 		if err != nil && m.seat.AcceptReply(strings.Join(m.replyLines, "\n")) != nil {
-			m.follower.warn("That reply code cannot be used: " + err.Error())
+			m.publisher.warn("That reply code cannot be used: " + err.Error())
 			return
 		}
 		m.replyLines = nil
-		m.follower.warn("Reply code taken. Trying to reach your friend.")
+		m.publisher.warn("Reply code taken. Trying to reach your friend.")
 	})
 }
 

@@ -22,16 +22,16 @@ func (r *Replay) Names() [2]string {
 	return [2]string{seatName(r.Header.Names[0], 0), seatName(r.Header.Names[1], 1)}
 }
 
-// Excerpt returns the frame at one tick, with a reel that reaches back to show another.
-// Both are kept within the recording. The reel takes about 7 KB a tick.
+// Excerpt returns the frame at one tick, with recent worlds that reach back to show another.
+// Both are kept within the recording. They take about 7 KB a tick.
 func (r *Replay) Excerpt(from, to int32) *Frame {
 	to = max(r.First(), min(r.Last(), to))
-	var reel model.History
+	var recent model.History
 	for back := to - max(r.First(), min(from, to)-model.HistoryTicks+1); back >= 0; back-- {
-		reel = append(reel, r.At(to-back))
+		recent = append(recent, r.At(to-back))
 	}
-	frame := FrameOf(reel[max(0, len(reel)-model.HistoryTicks):], reel.Newest())
-	frame.Names, frame.Highlights = r.Names(), model.Highlights{Reel: reel, Partial: true}
+	frame := FrameOf(recent[max(0, len(recent)-model.HistoryTicks):], recent.Newest())
+	frame.Names, frame.Highlights = r.Names(), model.Highlights{Recent: recent, Partial: true}
 	return frame
 }
 

@@ -13,11 +13,11 @@ import (
 type spectator = p2p.Spectator[modes.State, modes.Input]
 
 // watch is follow for a spectator, who sees only confirmed states, one at a time.
-func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
+func (f *publisher) watch(w *spectator, now time.Time) *OnlineStatus {
 	status, events := &f.status, w.Events()
 	if i := slices.IndexFunc(events, is[p2p.Started]); i >= 0 {
 		f.summarise(archive.Left)
-		f.begin(status.Evening.Names)
+		f.begin(status.Lobby.Names)
 		f.unannounced = new(events[i].(p2p.Started))
 		events = slices.Concat(events[:i], events[i+1:])
 	}
@@ -30,7 +30,7 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 	}
 	f.hear(now, events, w.Leave)
 	if f.unannounced != nil {
-		hasNames, hasMoved := status.Evening.Together, w.Tick() != f.unannounced.Tick
+		hasNames, hasMoved := status.Lobby.Together, w.Tick() != f.unannounced.Tick
 		if hasNames || hasMoved {
 			f.announce()
 		}
@@ -41,7 +41,7 @@ func (f *follower) watch(w *spectator, now time.Time) *OnlineStatus {
 // announce tells the observer of a spectator's start, if it has yet to be told. The start
 // waits for the players' names, which come just after it, unless that message is lost.
 // So it waits no longer than the match's first step, its end, or the next event.
-func (f *follower) announce() {
+func (f *publisher) announce() {
 	if started := f.unannounced; started != nil {
 		f.unannounced = nil
 		f.config.Observer.Event(*started, new(f.status))
@@ -49,20 +49,20 @@ func (f *follower) announce() {
 }
 
 // showPlayers takes a spectator's news of who is in the room.
-func (f *follower) showPlayers(room p2p.Players) {
+func (f *publisher) showPlayers(room p2p.Players) {
 	status := &f.status
-	status.Evening.Names = [2]string{seatName(room.Names[0], 0), seatName(room.Names[1], 1)}
-	status.Evening.Together = room.Names[1] != ""
+	status.Lobby.Names = [2]string{seatName(room.Names[0], 0), seatName(room.Names[1], 1)}
+	status.Lobby.Together = room.Names[1] != ""
 	if status.SeatOpen = room.SeatOpen; room.SeatOpen {
 		status.Vacant = true
 	}
 	if stillTheirMatch := status.Started() && !status.Vacant; stillTheirMatch {
-		status.Names = status.Evening.Names
+		status.Names = status.Lobby.Names
 	}
 }
 
 // showWatched adds a spectator's world to the frame, and reports whether it was new.
-func (f *follower) showWatched(world *model.World) bool {
+func (f *publisher) showWatched(world *model.World) bool {
 	status := &f.status
 	if status.Started() {
 		passed := world.Tick - status.ConfirmedWorld.Tick

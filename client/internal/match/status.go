@@ -3,6 +3,7 @@ package match
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
 )
@@ -42,8 +43,8 @@ type OnlineStatus struct {
 	RematchAsked   bool // by this player
 	RematchOffered bool // by the other
 
-	// Evening is the room between matches. A spectator knows only who is there.
-	Evening Evening
+	// Lobby is what the players have agreed and said between matches. A spectator knows only who is there.
+	Lobby lobby.View
 	// Silence is how long the other player has not been heard.
 	Silence time.Duration
 	// Stays says that this is a host who outlasts its guests.

@@ -20,13 +20,13 @@ import (
 )
 
 const (
-	// MaxFiles is how many maze files are read. Package maze bounds the size of each.
-	MaxFiles = 200
+	// maxFiles is how many maze files are read. Package maze bounds the size of each.
+	maxFiles = 200
 	// maxEntries bounds the search for them, in a folder that holds much else.
 	maxEntries = 5000
 )
 
-// A Maze is one on the shelf.
+// A Maze is one that a player can choose.
 type Maze struct {
 	Name   string // safe to draw
 	Path   string // empty if it is built in
@@ -77,8 +77,8 @@ func mazeFiles(dir string) ([]string, error) {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !isMazeName(name) })
 	slices.Sort(names)
-	if len(names) > MaxFiles {
-		return names[:MaxFiles], fmt.Errorf("%s and all after it: only %d mazes are read", names[MaxFiles], MaxFiles)
+	if len(names) > maxFiles {
+		return names[:maxFiles], fmt.Errorf("%s and all after it: only %d mazes are read", names[maxFiles], maxFiles)
 	}
 	return names, err
 }
@@ -104,7 +104,7 @@ func read(path string) (maze.Layout, error) {
 	return layout, errors.Join(err, file.Close())
 }
 
-// Keep puts a maze in dir, in a new file named for the time. If the shelf has that
+// Keep puts a maze in dir, in a new file named for the time. If the player has that
 // very maze already, it writes nothing and returns that one.
 func Keep(dir string, layout maze.Layout, now time.Time) (kept Maze, isNew bool, err error) {
 	if dir == "" {

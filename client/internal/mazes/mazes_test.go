@@ -59,11 +59,11 @@ func TestAMissingOrEmptyFolderIsNoFaultButAFileInItsPlaceIs(t *testing.T) {
 
 func TestOnlySoManyMazesAreRead(t *testing.T) {
 	files := map[string]string{}
-	for i := range MaxFiles + 3 {
+	for i := range maxFiles + 3 {
 		files[fmt.Sprintf("%03d.txt", i)] = room
 	}
 	mazes, skipped := Load(folderWith(t, files))
-	if len(mazes) != builtIn+MaxFiles || len(skipped) != 1 || !strings.HasPrefix(skipped[0].Error(), "200.txt and all after it") {
+	if len(mazes) != builtIn+maxFiles || len(skipped) != 1 || !strings.HasPrefix(skipped[0].Error(), "200.txt and all after it") {
 		t.Errorf("%d mazes, and %q", len(mazes), skipped)
 	}
 }

@@ -9,42 +9,42 @@ import (
 const (
 	// ClipTicks is how much of a match can be shown again once it has been played.
 	ClipTicks = 6 * sim.TicksPerSecond
-	// ReelTicks adds the history that the first of those ticks needs, for its trails.
-	ReelTicks = ClipTicks + HistoryTicks
+	// RecentTicks adds the history that the first of those ticks needs, for its trails.
+	RecentTicks = ClipTicks + HistoryTicks
 )
 
 // Highlights are what is worth showing of a match afterwards. They are made of
 // confirmed worlds only, so both players and a spectator have the same.
 type Highlights struct {
-	// Reel is the latest worlds, up to ReelTicks of them, in about 3 MB.
-	Reel    History
-	Tallies [2]Tally
-	// Partial says that some of the match went unseen, and is not in the tallies.
+	// Recent is the latest worlds, up to ReelTicks of them, in about 3 MB.
+	Recent History
+	Stats  [2]Stats
+	// Partial says that some of the match went unseen, and is not in the stats.
 	Partial bool
 }
 
-// Then returns the highlights with the next confirmed world. Reels that were handed out
+// Then returns the highlights with the next confirmed world. Recent worlds that were handed out
 // stay as they are, so long as each Highlights is continued only once.
 func (h Highlights) Then(w *World) Highlights {
-	before := h.Reel.At(w.Tick - 1)
-	if follows := before != nil && before == h.Reel.Newest(); !follows {
+	before := h.Recent.At(w.Tick - 1)
+	if follows := before != nil && before == h.Recent.Newest(); !follows {
 		atTheStart := w.Round == 1 && w.Phase == sim.Countdown
-		onlyRepaired := len(h.Reel) > 0 && h.Reel.Newest().Tick == w.Tick
+		onlyRepaired := len(h.Recent) > 0 && h.Recent.Newest().Tick == w.Tick
 		missedSome := !atTheStart && !onlyRepaired
 		h.Partial = h.Partial || missedSome
-		h.Reel = History{w}
+		h.Recent = History{w}
 		return h
 	}
-	count(&h.Tallies, before, w)
-	h.Reel = append(h.Reel[max(0, len(h.Reel)+1-ReelTicks):], w)
+	count(&h.Stats, before, w)
+	h.Recent = append(h.Recent[max(0, len(h.Recent)+1-RecentTicks):], w)
 	return h
 }
 
-// LastKill returns the tick of the knock-out that ended the newest round, if the reel has it.
+// LastKill returns the tick of the knock-out that ended the newest round, if that is among the recent worlds.
 func (h Highlights) LastKill() (tick int32, ok bool) {
-	for _, w := range slices.Backward(h.Reel) {
+	for _, w := range slices.Backward(h.Recent) {
 		if w.Phase == sim.Fight {
-			ended := h.Reel.At(w.Tick + 1)
+			ended := h.Recent.At(w.Tick + 1)
 			return w.Tick + 1, ended != nil && ended.SomeoneFell()
 		}
 	}

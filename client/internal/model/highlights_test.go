@@ -48,7 +48,7 @@ func TestInClassicEveryHitIsHPThatTheOtherPlayerLost(t *testing.T) {
 			}
 		}
 	})
-	for seat, tally := range h.Tallies {
+	for seat, tally := range h.Stats {
 		if tally.Hits == 0 || tally.Hits != lost[1-seat] || tally.Shots <= tally.Hits || h.Partial {
 			t.Errorf("seat %d has %+v, and the other took %d hits", seat, tally, lost[1-seat])
 		}
@@ -56,7 +56,7 @@ func TestInClassicEveryHitIsHPThatTheOtherPlayerLost(t *testing.T) {
 }
 
 // staged plays two seconds of an empty room, in which the first player fires once along a line.
-func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.State), answer func(*World) Buttons) [2]Tally {
+func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.State), answer func(*World) Buttons) [2]Stats {
 	room := maze.Layout{Grid: maze.Grid{Width: 22, Height: 9, Spawns: [2]maze.Cell{{X: 3, Y: 4}, {X: 18, Y: 4}}}}
 	for y := range 9 {
 		if room.Rows[y] = 1 | 1<<21; y%8 == 0 {
@@ -77,7 +77,7 @@ func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.Stat
 	arrange(&state)
 	h := Highlights{}.Then(Of(&state))
 	for tick := range 2 * sim.TicksPerSecond {
-		intents := [2]Intent{1: {Buttons: answer(h.Reel.Newest())}}
+		intents := [2]Intent{1: {Buttons: answer(h.Recent.Newest())}}
 		if tick == 2 {
 			intents[0].Buttons = Fire
 		}
@@ -88,7 +88,7 @@ func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.Stat
 		modes.Game{}.Step(&state, inputs)
 		h = h.Then(Of(&state))
 	}
-	return h.Tallies
+	return h.Stats
 }
 
 func asDealt(*modes.State) {}
@@ -99,7 +99,7 @@ func TestAHitIsAsLongAsTheGapThatItCrossed(t *testing.T) {
 	for name, wish := range wishes() {
 		for _, gap := range []float64{0.9, 1.5, 4, 9} {
 			got := staged(t, wish, gap, asDealt, standStill)
-			if got[0].Shots != 1 || got[0].Accuracy() != 1 || math.Abs(got[0].Longest-gap) > 0.3 || got[1] != (Tally{}) {
+			if got[0].Shots != 1 || got[0].Accuracy() != 1 || math.Abs(got[0].Longest-gap) > 0.3 || got[1] != (Stats{}) {
 				t.Errorf("%s, %g cells apart: %+v", name, gap, got)
 			}
 		}
@@ -128,34 +128,34 @@ func TestWhatCountsAsAHitInTheDuel(t *testing.T) {
 		}, standStill, 0, 0},
 	} {
 		got := staged(t, wishes()["duel"], 6, c.arrange, c.answer)
-		if got[0].Shots != 1 || got[0].Hits != c.hits || got[1] != (Tally{Catches: c.catches}) {
+		if got[0].Shots != 1 || got[0].Hits != c.hits || got[1] != (Stats{Catches: c.catches}) {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}
 }
 
-func TestAReelIsBoundedAndOneHandedOutNeverChanges(t *testing.T) {
+func TestTheRecentWorldsAreBoundedAndThoseHandedOutNeverChange(t *testing.T) {
 	var h, early Highlights
 	var copied History
 	var lastKill int32
 	playOut(t, wishes()["duel"], func(w *World) {
 		if h = h.Then(w); w.Tick == 1000 {
-			early, copied = h, slices.Clone(h.Reel)
+			early, copied = h, slices.Clone(h.Recent)
 		}
 		if w.Phase == sim.Fight {
 			lastKill = w.Tick + 1
 		}
 	})
-	if len(h.Reel) != ReelTicks || cap(h.Reel) > 2*ReelTicks || !slices.Equal(early.Reel, copied) {
-		t.Errorf("the reel has %d worlds of %d, or an earlier one has changed", len(h.Reel), cap(h.Reel))
+	if len(h.Recent) != RecentTicks || cap(h.Recent) > 2*RecentTicks || !slices.Equal(early.Recent, copied) {
+		t.Errorf("there are %d recent worlds of %d, or those handed out earlier have changed", len(h.Recent), cap(h.Recent))
 	}
 	if kill, ok := h.LastKill(); !ok || kill != lastKill {
 		t.Errorf("the last kill is at %d, want %d", kill, lastKill)
 	}
-	if repaired := h.Then(h.Reel.Newest()); repaired.Partial || repaired.Tallies != h.Tallies {
-		t.Errorf("a repair changed the tallies to %+v", repaired.Tallies)
+	if repaired := h.Then(h.Recent.Newest()); repaired.Partial || repaired.Stats != h.Stats {
+		t.Errorf("a repair changed the tallies to %+v", repaired.Stats)
 	}
-	if rejoined := (Highlights{}).Then(h.Reel[0]); !rejoined.Partial {
+	if rejoined := (Highlights{}).Then(h.Recent[0]); !rejoined.Partial {
 		t.Error("someone who came late has whole tallies")
 	}
 }

@@ -30,9 +30,9 @@ type Options struct {
 	Settings settings.Settings
 	// Save keeps changed settings. If it is nil, they last until the game quits.
 	Save func(before, after settings.Settings) error
-	// Recording is where the matches started from the menu are recorded, and
+	// Replays is where the matches started from the menu are recorded, and
 	// where the menu looks for replays.
-	Recording archive.Place
+	Replays archive.Place
 	// Online is what the online matches started from the menu have in common.
 	// The menu and the settings fill in the rest.
 	Online match.OnlineConfig

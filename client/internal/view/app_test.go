@@ -69,7 +69,7 @@ func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
 		p := newPlayer(t)
 		p.window.size, p.showHUD = image.Pt(1280, 720), true
 		bots := [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1), Person: true}, {Pilot: match.Fighter(sim.Hard, 2)}}
-		if err := p.showOffline(modes.Plan{Seed: new(uint64(3))}.Terms(), bots); err != nil {
+		if err := p.showOffline(modes.Plan{Seed: new(uint64(3))}.Wish(), bots); err != nil {
 			t.Fatal(err)
 		}
 		for range 60 * 60 {

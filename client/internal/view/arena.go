@@ -16,12 +16,12 @@ import (
 )
 
 // An arena shows a match in the whole window: the maze, the scoreboard and the
-// calls between rounds. Every screen with a match in it has one.
+// banners between rounds. Every screen with a match in it has one.
 type arena struct {
 	scene   scene.Scene
-	called  callID // the last call that was sounded
-	counted int    // and the last number of a count after an outage
-	ended   bool   // its screen says how the match ended, in place of a call
+	sounded bannerID // the last banner that was sounded
+	counted int      // and the last number of a count after an outage
+	ended   bool     // its screen says how the match ended, in place of a banner
 }
 
 // draw shows a frame whose match has started, leaving a strip free at the bottom.
@@ -38,15 +38,15 @@ func (r *arena) draw(a *App, frame *match.Frame, strip float64) {
 	drawScoreboard(u, frame, board.Center().Around(max(maze.W, 760), board.H))
 
 	if isRerun(frame) {
-		return // its calls have been made
+		return // its banners have been shown
 	}
-	call := callFor(frame)
-	if call.id != r.called && call.text != "" {
-		r.called = call.id
-		a.play(call.sound)
+	news := bannerFor(frame)
+	if news.id != r.sounded && news.text != "" {
+		r.sounded = news.id
+		a.play(news.sound)
 	}
 	if !frame.Over() && !r.ended {
-		call.draw(u, maze.Center())
+		news.draw(u, maze.Center())
 	}
 }
 
@@ -74,9 +74,9 @@ func scoreline(frame *match.Frame) string {
 	return fmt.Sprintf("Round %d: %s %d-%d %s", s.Round, frame.Names[0], s.Score[0], s.Score[1], frame.Names[1])
 }
 
-// A call is an announcement: a count, the start, or who won.
-type call struct {
-	id          callID
+// A banner is an announcement: a count, the start, or who won.
+type banner struct {
+	id          bannerID
 	text, above string
 	color       draw.Color
 	sound       sound.Clip
@@ -84,19 +84,19 @@ type call struct {
 	bare        bool // it has no card behind it, since play is under way
 }
 
-type callID struct {
+type bannerID struct {
 	serial int
 	round  uint32
 	phase  sim.Phase
 	count  int32
 }
 
-// callFor returns what there is to announce. Results come only from the confirmed
+// bannerFor returns what there is to announce. Results come only from the confirmed
 // state, so that no rollback ever takes one back.
-func callFor(frame *match.Frame) call {
+func bannerFor(frame *match.Frame) banner {
 	const goTicks = 30
 	newest, confirmed := frame.Worlds.Newest(), frame.ConfirmedWorld
-	c := call{id: callID{frame.Serial, newest.Round, newest.Phase, 0}, color: theme.Ink, opacity: 1}
+	c := banner{id: bannerID{frame.Serial, newest.Round, newest.Phase, 0}, color: theme.Ink, opacity: 1}
 	sinceStart := newest.Rules.RoundTicks - newest.Timer
 	switch {
 	case confirmed.Phase == sim.Over:
@@ -123,7 +123,7 @@ func callFor(frame *match.Frame) call {
 
 func roundName(w *model.World) string {
 	name := fmt.Sprintf("ROUND %d", w.Round)
-	if w.Round == 1 { // a guest who came by the command line has seen no room
+	if w.Round == 1 { // a guest who came by the command line has seen no lobby
 		name = strings.ToUpper(w.Rules.Name()) + "  ·  " + name
 	}
 	if w.MatchPoint() {
@@ -144,10 +144,10 @@ var (
 	matchWords = verdictWords{"VICTORY", "DEFEAT", "%s wins", sound.Victory, sound.Defeat}
 )
 
-func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
-	id := callID{frame.Serial, frame.ConfirmedWorld.Round, frame.ConfirmedWorld.Phase, 0}
+func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) banner {
+	id := bannerID{frame.Serial, frame.ConfirmedWorld.Round, frame.ConfirmedWorld.Phase, 0}
 	winner, ok := outcome.Seat()
-	c := call{id: id, color: theme.Players[winner], sound: words.wonClip, opacity: 1}
+	c := banner{id: id, color: theme.Players[winner], sound: words.wonClip, opacity: 1}
 	switch {
 	case !ok:
 		c.text, c.color, c.sound = "DRAW", theme.Ink, words.lostClip
@@ -161,7 +161,7 @@ func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) call {
 	return c
 }
 
-func (c *call) draw(u *ui.UI, at draw.Point) {
+func (c *banner) draw(u *ui.UI, at draw.Point) {
 	if c.text == "" {
 		return
 	}

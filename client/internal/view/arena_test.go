@@ -15,7 +15,7 @@ func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
 	won.Phase, won.RoundWinner, won.Score = sim.RoundOver, sim.Player2Won, [2]uint32{0, 1}
 	frame := match.FrameOf(model.History{model.OfClassic(won)}, model.OfClassic(fight))
 	frame.Names = [2]string{"Ann", "Bo"}
-	if text, line := callFor(frame).text, scoreline(frame); text != "" || line != "Round 1: Ann 0-0 Bo" {
+	if text, line := bannerFor(frame).text, scoreline(frame); text != "" || line != "Round 1: Ann 0-0 Bo" {
 		t.Errorf("a predicted win shows %q and %q", text, line)
 	}
 
@@ -23,8 +23,8 @@ func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
 	for local, want := range map[[2]bool]string{
 		{false, true}: "YOUR ROUND", {true, false}: "ROUND LOST", {true, true}: "Bo scores", {}: "Bo scores",
 	} {
-		if frame.Local = local; callFor(frame).text != want {
-			t.Errorf("with local seats %v: %q, want %q", local, callFor(frame).text, want)
+		if frame.Local = local; bannerFor(frame).text != want {
+			t.Errorf("with local seats %v: %q, want %q", local, bannerFor(frame).text, want)
 		}
 	}
 }

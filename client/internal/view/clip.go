@@ -42,17 +42,17 @@ func Clip(recording *match.Replay, from, to int32) ([]byte, error) {
 	return clip.Encode(clipSize, clipFrames(recording.Excerpt(from, to), from))
 }
 
-// clipFrames draws a frame's reel from a tick to its end, as the window draws a match for an onlooker.
+// clipFrames draws a frame's recent worlds from a tick to their end, as the window draws a match for an onlooker.
 func clipFrames(of *match.Frame, from int32) iter.Seq[*draw.List] {
 	const ticksApart = float64(clip.FramePeriod) * sim.TicksPerSecond / float64(time.Second)
-	last := float64(of.Highlights.Reel.Newest().Tick)
+	last := float64(of.Highlights.Recent.Newest().Tick)
 	var u ui.UI
 	u.Typesetter.Patient = true
 	return func(yield func(*draw.List) bool) {
 		still := scene.Scene{NoShake: true} // a shake changes every pixel, and a GIF pays for each
 		for index := 0; float64(from)+float64(index)*ticksApart < last; index++ {
 			now := time.Time{}.Add(time.Duration(index) * clip.FramePeriod)
-			frame := reelFrame(of, float64(from)+float64(index)*ticksApart, now)
+			frame := pastFrame(of, float64(from)+float64(index)*ticksApart, now)
 			frame.Local = [2]bool{}
 			u.Pass(clipSize, now, ui.Input{}, func() { drawClipFrame(&u, &still, frame) })
 			if !yield(u.List()) {
@@ -68,8 +68,8 @@ func drawClipFrame(u *ui.UI, s *scene.Scene, frame *match.Frame) {
 	s.Update(frame, u.Now)
 	maze := s.Draw(&u.Canvas, area)
 	drawScoreboard(u, frame, draw.Pt(maze.Center().X, maze.Y-scoreboardHeight/2).Around(max(maze.W, 760), scoreboardHeight))
-	call := callFor(frame)
-	call.draw(u, maze.Center())
+	news := bannerFor(frame)
+	news.draw(u, maze.Center())
 }
 
 // clipHint is for a screen where nobody steers, since in a fight the pad's button holds the aim.
@@ -87,16 +87,16 @@ func (a *App) obeyClipKey() {
 // saveClip saves the last confirmed seconds of a match, and says where. A frame never
 // changes, so another goroutine can do all the work while play goes on.
 func (a *App) saveClip(frame *match.Frame) {
-	reel := frame.Highlights.Reel
+	recent := frame.Highlights.Recent
 	switch {
 	case a.options.ClipDir == "":
 		a.Notify("There is no data folder to save a clip in.")
-	case len(reel) < 2:
+	case len(recent) < 2:
 		a.Notify("There is nothing to make a clip of yet.")
 	case !a.clipping.CompareAndSwap(false, true):
 		a.Notify("The last clip is still being saved.")
 	default:
-		from := max(reel[0].Tick, reel.Newest().Tick-model.ClipTicks)
+		from := max(recent[0].Tick, recent.Newest().Tick-model.ClipTicks)
 		wanted := filepath.Join(a.options.ClipDir, a.ui.Now.Format("2006-01-02_150405")+".gif")
 		a.Notify("Saving a clip…")
 		a.closing.Go(func() {

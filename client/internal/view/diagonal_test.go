@@ -16,7 +16,7 @@ func TestTwoDiagonalKeysLetGoAMomentApartLeaveTheAimDiagonal(t *testing.T) {
 		for apart, want := range map[time.Duration]float64{0: 45, 30 * ms: 45, 60 * ms: 45, 120 * ms: 0} {
 			synctest.Test(t, func(t *testing.T) {
 				p := newPlayer(t)
-				if err := p.PlayTwo(modes.Plan{Mode: mode, Practice: true}.Terms()); err != nil {
+				if err := p.PlayTwo(modes.Plan{Mode: mode, Practice: true}.Wish()); err != nil {
 					t.Fatal(err)
 				}
 				p.look()

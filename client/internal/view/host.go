@@ -57,7 +57,7 @@ func (s *hostScreen) run(a *App) {
 	switch {
 	case create:
 		config := a.onlineConfig()
-		config.Terms, config.Internet = s.choice.plan.Terms(), s.reach == reachInternet
+		config.Wish, config.Internet = s.choice.plan.Wish(), s.reach == reachInternet
 		if s.reach != reachRelay {
 			config.Relay = ""
 		}
@@ -72,6 +72,6 @@ func (a *App) onlineConfig() match.OnlineConfig {
 	config := a.options.Online
 	config.Player = a.person()
 	config.Lobby, config.Stay = true, true
-	config.Relay, config.Delay, config.Recording = a.settings.Relay, a.settings.Delay.Rollback(), a.options.Recording
+	config.Relay, config.Delay, config.Replays = a.settings.Relay, a.settings.Delay.Rollback(), a.options.Replays
 	return config
 }

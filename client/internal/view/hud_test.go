@@ -23,7 +23,7 @@ func TestTheHUDCoversNoMazeInAnyWindow(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			p := newPlayer(t)
 			// The countdown's card is in another colour.
-			if err := p.PlayTwo(modes.Plan{Mode: modes.Classic, Maze: &maze.Layout{Grid: grid}}.Terms()); err != nil {
+			if err := p.PlayTwo(modes.Plan{Mode: modes.Classic, Maze: &maze.Layout{Grid: grid}}.Wish()); err != nil {
 				t.Fatal(err)
 			}
 			p.tap(device.KeyF3)
@@ -70,7 +70,7 @@ func TestTheHUDEstimatesKeyToScreenOnlyWhereItCan(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			p := newPlayer(t, func(o *Options) { o.Settings.LowLatency = lowLatency })
 			p.display = flippingDisplay{p.window, time.Now()}
-			if err := p.PlayTwo(modes.Plan{Practice: true}.Terms()); err != nil {
+			if err := p.PlayTwo(modes.Plan{Practice: true}.Wish()); err != nil {
 				t.Fatal(err)
 			}
 			p.runFor(3 * time.Second)

@@ -54,24 +54,24 @@ type lessonStep struct {
 	hint        int  // which of the duel's hints shows its keys
 	underFire   bool // the target shoots
 	// done is given the newest world, and what the pupil has done in this step.
-	done func(w *model.World, did *deeds) bool
+	done func(w *model.World, did *seen) bool
 }
 
-// deeds are the kinds of event that have happened to each seat.
-type deeds [2][model.EventKinds]bool
+// seen are the kinds of event that have happened to each seat.
+type seen [2][model.EventKinds]bool
 
-func pupilDid(kind model.EventKind) func(*model.World, *deeds) bool {
-	return func(_ *model.World, did *deeds) bool { return did[pupil][kind] }
+func pupilDid(kind model.EventKind) func(*model.World, *seen) bool {
+	return func(_ *model.World, did *seen) bool { return did[pupil][kind] }
 }
 
 var lessonSteps = [...]lessonStep{
 	{title: "Move", text: "The outline that follows you is your ghost: where you were a second ago. Both players see it.", hint: moveHint,
-		done: func(w *model.World, _ *deeds) bool {
+		done: func(w *model.World, _ *seen) bool {
 			gone := w.Bodies[pupil].Pos.Sub(w.Spawns[pupil])
 			return gone.X.Abs()+gone.Y.Abs() > 2*fixed.One
 		}},
 	{title: "Hit the target", text: "You fire the way you last moved, or where the mouse or the right stick points.", hint: fireHint,
-		done: func(_ *model.World, did *deeds) bool { return did[target][model.Hit] }},
+		done: func(_ *model.World, did *seen) bool { return did[target][model.Hit] }},
 	{title: "Pick a bullet up", text: "You have three, shown beneath you. They bounce once and drop, and then are anyone's.", hint: moveHint,
 		done: pupilDid(model.Reloaded)},
 	{title: "Dash", text: "The arrow beneath you is lit while a dash is ready.", hint: dashHint, done: pupilDid(model.Dashed)},
@@ -92,7 +92,7 @@ type lessonScreen struct {
 	step int   // an index into lessonSteps
 	ends int32 // the tick at which the step gives way to the next
 	done bool
-	did  deeds
+	did  seen
 	read int32 // the last tick whose events are in did
 }
 
@@ -116,14 +116,14 @@ func (a *App) showLesson() error {
 		return err
 	}
 	// Nothing must end the round, or draw the eye.
-	terms := modes.Plan{Practice: true, Maze: &room}.Terms()
-	rules := &terms.Duel.Rules
+	wish := modes.Plan{Practice: true, Maze: &room}.Wish()
+	rules := &wish.Duel.Rules
 	rules.CountdownTicks, rules.CloseTicks, rules.RoundTicks, rules.PickupTicks = 1, math.MaxUint16, math.MaxUint16, 0
 	rules.HP, rules.MaxAmmo = 9, rules.Ammo // with full hands, the target leaves the pupil's bullets where they drop
 
 	s := &lessonScreen{ends: stepTicks}
 	players := [2]match.Player{pupil: a.person(), target: {Name: "Target", Pilot: model.Steering(s.steerTarget)}}
-	if s.match, err = match.StartOffline(match.OfflineConfig{Terms: terms, Players: players}); err != nil {
+	if s.match, err = match.StartOffline(match.OfflineConfig{Wish: wish, Players: players}); err != nil {
 		return err
 	}
 	a.push(s)
@@ -183,7 +183,7 @@ func (s *lessonScreen) follow(a *App, frame *match.Frame) {
 	if world.Tick >= s.ends {
 		// Each move is asked for afresh, but for the one that cannot be made twice.
 		backtracked := world.Bodies[pupil].Backtrack == model.Spent
-		s.step, s.ends, s.done, s.did = s.step+1, world.Tick+stepTicks, false, deeds{}
+		s.step, s.ends, s.done, s.did = s.step+1, world.Tick+stepTicks, false, seen{}
 		s.did[pupil][model.Returned] = backtracked
 	}
 }

@@ -1,174 +1,225 @@
 package view
 
 import (
-	"cmp"
-	"strings"
+	"fmt"
+	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/p2p"
-	"github.com/backtrack-game/backtrack/sim"
-	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-// A lobby is where a host waits for a guest, with a bot to pass the time.
-type lobby struct {
-	focus      ui.Focus
-	planning   bool // the next match is being chosen
-	termsFocus ui.Focus
-	practice   *match.Offline // nil unless it is being played
-	arena      arena
-}
+// This file is the lobby: where two players are between matches.
+
+// The lobby's layout: three columns, as tall as a host's controls.
+const (
+	lobbyRows = 8
+	planWidth = 380
+	chatWidth = 300
+	lobbyGap  = 24
+)
 
 func (s *onlineScreen) runLobby(a *App, status *match.OnlineStatus) {
-	switch {
-	case s.lobby.practice != nil:
-		s.lobby.practise(a, status.Room)
-	case s.lobby.planning:
-		s.planAhead(a, &status.Evening)
-	default:
-		s.awaitGuest(a, status)
-	}
-}
+	u, lobby := &a.ui, &status.Lobby
+	page := a.page("The room", connectionWords(status))
+	a.wants.title = lobbyTitle(lobby)
+	page = page.CutTop(lobbyRows*(ui.RowHeight+ui.RowGap) - ui.RowGap)
+	column := page.CutLeft(planWidth)
+	page.CutLeft(lobbyGap)
+	chat := page.CutRight(chatWidth)
+	page.CutRight(lobbyGap)
+	drawPlayers(u, lobby, page.CutTop(150))
 
-func (s *onlineScreen) awaitGuest(a *App, status *match.OnlineStatus) {
-	u, room, plan := &a.ui, status.Room, s.terms.plan(a.ui.Now, &status.Evening)
-	page := a.page("Your game is ready", describe(plan))
-	a.wants.title = "Hosting " + room.ShownCode()
-	column, card := columns(page)
-	drawInvite(u, card, room, status.Stage)
+	u.Controls(&s.lobbyFocus)
+	s.runReady(u, lobby, ui.Row(&column))
+	if lobby.Plan != nil {
+		s.next.run(a, s.match, lobby, &column)
+		s.drawPlan(u, lobby, page)
+	} else {
+		u.Paragraph("The host's game does not say what it will play next.", page.Inset(20, 40), theme.Body.Aligned(draw.Center))
+	}
+	s.runHostsRows(a, status, &column)
+	leave := u.Button(ui.Row(&column), "Leave", "")
+	s.runChat(a, lobby, chat)
 
-	u.Controls(&s.lobby.focus)
-	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), "Ctrl+C") || u.Took(ui.Copy) {
-		s.copyInvite(a, room)
-	}
-	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
-		s.lobby.startPractice(a, plan)
-	}
-	if room.ByAddress != "" && u.Button(ui.Row(&column), "Invite by address", "if the code fails") {
-		s.offerAddresses(a, room)
-	}
-	if status.TakesReplies {
-		if u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste) {
-			s.match.AcceptReply(ui.Pasted(a.display.Clipboard()))
-		}
-	}
-	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
-		s.copyWatchCode(a, room)
-	}
-	if u.Button(ui.Row(&column), "Change the match", "mode, options, maze") {
-		s.lobby.planning = true
-	}
-	if u.Button(ui.Row(&column), "Change the code", "") {
-		s.question = &question{title: "Change the code?", text: "The code and the watch code that you have given out will stop working."}
-		s.question.answers = []answer{{"Change the code", s.match.ChangeCode}}
-	}
-	a.menuFooter("stop hosting")
-	if u.Button(ui.Row(&column), "Stop hosting", "") || u.WentBack() {
+	hints := append([]ui.Hint{a.either("ready", a.keyLabel(device.KeyR), "Y")}, s.chat.openIfAsked(a, lobby)...)
+	a.menuFooter("leave", hints...)
+	if leave || u.WentBack() {
 		s.askToLeave(a, status)
 	}
 }
 
-func (s *onlineScreen) planAhead(a *App, evening *match.Evening) {
-	u := &a.ui
-	column, picture := columns(a.page("The next match", "Your code stays the same."))
-	u.Controls(&s.lobby.termsFocus)
-	s.terms.run(a, s.match, evening, &column)
-	done := u.Button(ui.Row(&column), "Done", "")
-	plan := s.terms.plan(u.Now, evening)
-	u.Paragraph(modeOf(plan).note, column.Inset(4, 6), theme.Body)
-	s.terms.preview.drawCaptioned(u, plan, picture)
-	a.menuFooter("back", changeHint)
-	if done || u.WentBack() {
-		s.lobby.planning = false
+// hostsRows returns how many rows runHostsRows takes.
+func hostsRows(status *match.OnlineStatus) (rows int) {
+	if status.Room != nil {
+		rows++
+	}
+	if status.Stays {
+		rows++
+	}
+	return rows
+}
+
+// runHostsRows offers what only a host can do, in the lobby or in a match.
+func (s *onlineScreen) runHostsRows(a *App, status *match.OnlineStatus, column *draw.Rect) {
+	u, lobby := &a.ui, &status.Lobby
+	if status.Room != nil && u.Button(ui.Row(column), "Copy the watch code", "") {
+		s.copyWatchCode(a, status.Room)
+	}
+	if status.Stays && u.Button(ui.Row(column), "Send "+lobby.Names[lobby.Other()]+" away", "") {
+		s.askToSendAway(lobby)
 	}
 }
 
-var reachNotes = map[p2p.Reach]string{
-	p2p.ReachMachine:  "It works only on this computer.",
-	p2p.ReachLAN:      "It works on this computer and on your own network, but not from elsewhere.",
-	p2p.ReachInternet: "It works over the internet.",
+func lobbyTitle(lobby *lobby.View) string {
+	wins := lobby.Tally.Wins
+	title := fmt.Sprintf("Room: %s %d-%d %s", lobby.Names[0], wins[0], wins[1], lobby.Names[1])
+	if lobby.Plan != nil {
+		title += ". " + describe(*lobby.Plan)
+	}
+	if line, ok := latestLine(lobby); ok { // for a player who is waiting in another window
+		title += fmt.Sprintf(" (%s: %s)", lobby.Names[line.From], line.Text)
+	}
+	return title
 }
 
-// codeIsEnough reports whether the friend needs nothing but the shown code.
-func codeIsEnough(room *p2p.Hosting) bool { return room.Invite == room.ShownCode() }
-
-var waitingFor = map[p2p.Stage]string{
-	p2p.Publishing: "Publishing an internet code",
-	p2p.Punching:   "Found your friend; punching through",
-}
-
-func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
-	u.Card(card)
-	card = card.Inset(36, 28)
-	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
-
-	waiting := card.CutBottom(36).Center()
-	u.Spinner(waiting.Add(-u.Text(cmp.Or(waitingFor[stage], "Waiting for your friend"), waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
-	card.CutBottom(14)
-	u.Fill(card.CutBottom(1), theme.Edge)
-	watch := card.CutBottom(56).Center()
-	spectators := "Spectators"
-	if watchesOnlyNearby(room) {
-		spectators += " on your network"
-	}
-	if line := spectators + " can watch with " + room.Watch; u.Width(line, theme.Small) <= card.W {
-		u.Text(line, watch, theme.Small.Aligned(draw.Center))
-	}
-
-	name := "SHORT CODE"
-	if codeIsEnough(room) {
-		name = "YOUR CODE"
-		card.CutTop(64)
-	}
-	u.Text(name, card.CutTop(30).Center(), caption)
-	codeStyle := theme.Code.Sized(72)
-	byInternetCode := room.ShownCode() != room.Code
-	if byInternetCode {
-		codeStyle = theme.Code.Sized(48)
-	}
-	u.Text(room.ShownCode(), card.CutTop(96).Center(), codeStyle)
-	note := reachNotes[room.Reach]
+func (s *onlineScreen) runReady(u *ui.UI, lobby *lobby.View, row draw.Rect) {
+	ready, text, note := lobby.Ready[lobby.Me], "I am ready", ""
 	switch {
-	case room.Invite == room.ByAddress:
-		note = "Your friend needs the whole invite, which holds your address. Copy it, and send it privately. " + note
-	case !codeIsEnough(room):
-		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(44).Center(), caption.In(theme.Ink))
-		style := theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center)
-		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
-	case byInternetCode && room.InternetCode == "":
-		note = "It works on your own network, and from elsewhere once it has been published."
+	case ready && lobby.Talks:
+		text, note = "Ready!", "press again to wait"
+	case ready:
+		text, note = "Ready!", "waiting…"
+	case lobby.Ready[lobby.Other()]:
+		note = "and play starts"
 	}
-	card.CutTop(14)
-	u.Paragraph(note, card, body)
-}
-
-func (l *lobby) startPractice(a *App, plan modes.Plan) {
-	var err error
-	plan.Practice, plan.TickLimit = true, 0
-	l.practice, err = match.StartOffline(match.OfflineConfig{Terms: plan.Terms(), Players: a.againstBot(sim.Easy)})
-	l.arena = arena{}
-	a.report(err)
-}
-
-func (l *lobby) practise(a *App, room *p2p.Hosting) {
-	frame := l.practice.Status()
-	l.arena.draw(a, frame, footerHeight)
-	a.wants.steering, a.wants.title = true, "Hosting "+room.ShownCode()+", practising"
-	waiting := ui.Hint{Does: "Waiting for your friend: " + room.ShownCode(), Color: theme.Gold}
-	a.footer(append(withoutAim(a.steeringHints(hasMoves(frame))), a.either("back", "Esc", "Start"), waiting)...)
-	if a.ui.Took(ui.Menu) {
-		l.close(a)
+	if u.Button(row, text, note) || tookAgain(u) {
+		s.match.SetReady(!ready)
 	}
 }
 
-// close ends any practice or planning.
-func (l *lobby) close(a *App) {
-	l.planning = false
-	if l.practice != nil {
-		a.release(l.practice)
-		l.practice = nil
+func (s *onlineScreen) drawPlan(u *ui.UI, lobby *lobby.View, area draw.Rect) {
+	plan, note := s.next.plan(u.Now, lobby), theme.Small.Aligned(draw.Center)
+	words := modeOf(plan).note
+	switch {
+	case lobby.GuestPicks && lobby.Hosting():
+		words = lobby.Names[lobby.Other()] + " lost, and may pick the maze."
+	case lobby.GuestPicks:
+		words, note.Color = "You lost, so you may pick the maze.", theme.Gold
+	}
+	u.Squeeze(words, area.CutTop(44).Center(), area.W, note)
+	s.next.preview.drawCaptioned(u, plan, area)
+}
+
+func (s *onlineScreen) runChat(a *App, lobby *lobby.View, column draw.Rect) {
+	u := &a.ui
+	buttons := column.CutBottom(2 * (ui.RowHeight + ui.RowGap))
+	buttons.CutTop(ui.RowGap)
+	u.Card(column)
+	column = column.Inset(16, 12)
+	u.Text("CHAT", draw.Pt(column.X, column.CutTop(28).Center().Y), theme.Caption)
+	if !lobby.Talks {
+		u.Paragraph("The other player's game has no chat.", column, theme.Small)
+		return
+	}
+	drawChat(u, lobby, column)
+	if u.Button(ui.Row(&buttons), "Say something", "") {
+		s.chat.show(a)
+	}
+	if u.Button(ui.Row(&buttons), muteLabel(lobby), lobby.Names[lobby.Other()]) {
+		s.match.Mute(!lobby.Muted)
+	}
+}
+
+// drawPlayers shows who is here, who is ready, and the tally.
+func drawPlayers(u *ui.UI, lobby *lobby.View, card draw.Rect) {
+	const apart = 108
+	u.Card(card)
+	middle, tally := card.Center().Add(0, -30), lobby.Tally
+	small := theme.Small.Aligned(draw.Center)
+	u.Text(fmt.Sprintf("%d – %d", tally.Wins[0], tally.Wins[1]), middle, theme.Heading.Sized(36).Aligned(draw.Center))
+	if tally.Draws > 0 {
+		u.Text(fmt.Sprintf("%d drawn", tally.Draws), middle.Add(0, 74), small)
+	}
+	for seat, side := range [...]float64{-apart, apart} {
+		name := theme.Body.In(theme.Ink).Aligned(draw.Center)
+		drawTank(u, seat, middle.Add(side, 0), 20)
+		u.Squeeze(lobby.Names[seat], middle.Add(side, 46), 160, name)
+		if lobby.Ready[seat] {
+			u.Text("READY", middle.Add(side, 74), theme.Caption.In(theme.Good).Aligned(draw.Center))
+		} else {
+			u.Text("NOT READY", middle.Add(side, 74), theme.Caption.Aligned(draw.Center))
+		}
+	}
+}
+
+// noticedSilence is longer than the gaps in a quiet lobby's traffic.
+const noticedSilence = 3 * time.Second
+
+// qualities put a connection into words. The first that it is within applies.
+var qualities = [...]struct {
+	lag   time.Duration // the round trip, with a margin for its jitter
+	loss  float64
+	words string
+}{
+	{50 * time.Millisecond, 0.02, "The connection is excellent"},
+	{110 * time.Millisecond, 0.05, "The connection is good"},
+	{190 * time.Millisecond, 0.12, "The connection is fair: you will see small corrections"},
+}
+
+func connectionWords(status *match.OnlineStatus) string {
+	net, lobby := &status.Net, &status.Lobby
+	if status.Silence > noticedSilence {
+		left := max(0, p2p.OutageLimit-status.Silence)
+		return fmt.Sprintf("%s is not answering. Their seat is kept for %.0f more seconds.", lobby.Names[lobby.Other()], left.Seconds())
+	}
+	if net.RTT == 0 {
+		return "Measuring the connection."
+	}
+	words := "The connection is poor: play will be jumpy"
+	for _, quality := range qualities {
+		if net.RTT+2*net.Jitter <= quality.lag && net.RecentLoss <= quality.loss {
+			words = quality.words
+			break
+		}
+	}
+	way := "direct"
+	if net.Path != p2p.Direct {
+		way = "through the relay"
+	}
+	// To the nearest 5 ms, so that the line holds still.
+	const step = 5 * time.Millisecond
+	return fmt.Sprintf("%s (about %d ms, %s).", words, max(step, net.RTT.Round(step)).Milliseconds(), way)
+}
+
+func (s *onlineScreen) askToSendAway(lobby *lobby.View) {
+	s.question = &question{
+		title: "Send " + lobby.Names[lobby.Other()] + " away?",
+		text:  "They can come back by the same code, unless you change it. A new code turns spectators out too.",
+		answers: []answer{
+			{"Send them away", s.match.SendAway},
+			{"Send them away, and change the code", func() {
+				s.match.SendAway()
+				s.match.ChangeCode()
+			}},
+		},
+	}
+}
+
+// askToLeave leaves at once only where nobody else is affected.
+func (s *onlineScreen) askToLeave(a *App, status *match.OnlineStatus) {
+	switch {
+	case status.Stopped, status.Watching:
+		a.pop()
+	case status.Lobby.Hosting():
+		s.question = &question{title: "Close the room?", text: "Its code will stop working, for everyone."}
+		s.question.answers = []answer{{"Close the room", a.pop}}
+	default:
+		s.question = &question{title: "Leave the room?", text: "Your seat will be given up, and the evening's tally with it."}
+		s.question.answers = []answer{{"Leave", a.pop}}
 	}
 }

@@ -80,9 +80,9 @@ func (m *menuScreen) drawDuel(a *App, area draw.Rect) {
 }
 
 func startDuel() (*match.Offline, error) {
-	terms := modes.Plan{Practice: true}.Terms()
-	terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.ReadyTicks = 1, 1
-	config := match.OfflineConfig{Terms: terms}
+	wish := modes.Plan{Practice: true}.Wish()
+	wish.Duel.Rules.CountdownTicks, wish.Duel.Rules.ReadyTicks = 1, 1
+	config := match.OfflineConfig{Wish: wish}
 	for seat := range config.Players {
 		config.Players[seat].Pilot = match.Fighter(sim.Hard, rand.Uint64())
 	}

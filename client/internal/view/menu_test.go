@@ -25,7 +25,7 @@ const (
 
 func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPlayer(t, func(o *Options) { o.Recording.Dir = t.TempDir() })
+		p := newPlayer(t, func(o *Options) { o.Replays.Dir = t.TempDir() })
 		press := func(buttons ...device.Button) {
 			p.press(buttons...)
 			synctest.Wait()

@@ -32,7 +32,7 @@ func TestAnyInputInAnyWindowLeavesTheOfflineScreensStanding(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 0))
-				p := newPlayer(t, func(o *Options) { o.Recording.Dir = t.TempDir() })
+				p := newPlayer(t, func(o *Options) { o.Replays.Dir = t.TempDir() })
 				for range 600 {
 					if len(p.screens) == 0 {
 						p.push(&menuScreen{})
@@ -73,7 +73,7 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 			replays := replayFolder(t)
 			e := explorer{hand: hand, events: eventsAt, player: newPlayer(t, func(o *Options) {
 				o.Settings.Name = "Ann"
-				o.Recording.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
+				o.Replays.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
 			})}
 			e.window.size = image.Pt(320, 180) // quick to paint
 			e.explore()
@@ -117,16 +117,16 @@ func eventsAt(p *player, at place) []func() {
 	if at.screens != "menuScreen" {
 		return nil
 	}
-	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline, p.forgetName, p.hostRoom, p.visitRoom}
+	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline, p.forgetName, p.hostLobby, p.visitLobby}
 }
 
 // briefDuel is over in a tenth of a second, when the arena kills both players.
 func briefDuel() modes.Wish {
-	terms := modes.Plan{}.Terms()
-	rules := &terms.Duel.Rules
+	wish := modes.Plan{}.Wish()
+	rules := &wish.Duel.Rules
 	rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 1, 3, 2, 1
 	rules.CloseTicks, rules.WarnTicks = 1, 0
-	return terms
+	return wish
 }
 
 func (p *player) finishOffline() {
@@ -143,25 +143,25 @@ func (p *player) searchInVain() {
 	p.awaitScreen("Connecting")
 }
 
-func (p *player) awaitFriend() { p.hostOn(modes.Plan{}.Terms()) }
+func (p *player) awaitFriend() { p.hostOn(modes.Plan{}.Wish()) }
 
 func (p *player) forgetName() {
 	p.settings.Name = ""
 	p.goOnline(&joinScreen{})
 }
 
-func (p *player) hostRoom() {
+func (p *player) hostLobby() {
 	p.awaitFriend()
 	friend := p.friend()
 	friend.Lobby = true
 	p.t.Cleanup(match.Join(p.online().Room.Invite, friend).Close)
-	p.awaitRoom()
+	p.awaitLobby()
 }
 
-func (p *player) visitRoom() {
+func (p *player) visitLobby() {
 	friend := newNetPlayer(p.t, "Bo")
 	p.ShowOnline(match.Join(friend.host(), p.onlineConfig()))
-	p.awaitRoom()
+	p.awaitLobby()
 }
 
 func (p *player) playOnline() {
@@ -176,9 +176,9 @@ func (p *player) finishOnline() {
 	p.awaitScreen("Result")
 }
 
-func (p *player) hostOn(terms modes.Wish) {
+func (p *player) hostOn(wish modes.Wish) {
 	config := p.onlineConfig()
-	config.Terms = terms
+	config.Wish = wish
 	p.ShowOnline(match.Host(config))
 	p.awaitScreen("Hosting")
 }

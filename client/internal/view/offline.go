@@ -20,13 +20,13 @@ type offlineScreen struct {
 }
 
 // PlayBot starts a match against a bot.
-func (a *App) PlayBot(terms modes.Wish, strength sim.Strength) error {
-	return a.showOffline(terms, a.againstBot(strength))
+func (a *App) PlayBot(wish modes.Wish, strength sim.Strength) error {
+	return a.showOffline(wish, a.againstBot(strength))
 }
 
 // PlayTwo starts a match between two people at this machine.
-func (a *App) PlayTwo(terms modes.Wish) error {
-	return a.showOffline(terms, [2]match.Player{
+func (a *App) PlayTwo(wish modes.Wish) error {
+	return a.showOffline(wish, [2]match.Player{
 		{Name: a.settings.Name, Pilot: a.controls.set(0), Person: true},
 		{Pilot: a.controls.set(1), Person: true},
 	})
@@ -44,8 +44,8 @@ func (a *App) person() match.Player {
 	return match.Player{Name: a.settings.Name, Pilot: a.Pilot(), Person: true}
 }
 
-func (a *App) showOffline(terms modes.Wish, players [2]match.Player) error {
-	m, err := match.StartOffline(match.OfflineConfig{Terms: terms, Players: players, Recording: a.options.Recording, Warn: a.warn})
+func (a *App) showOffline(wish modes.Wish, players [2]match.Player) error {
+	m, err := match.StartOffline(match.OfflineConfig{Wish: wish, Players: players, Replays: a.options.Replays, Warn: a.warn})
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (s *offlineScreen) run(a *App) {
 	if frame.Over() {
 		s.pause = pauseCard{} // it may have opened on the last tick
 		var rematch bool
-		if rematch, leave = s.result.run(a, frame, offer{possible: true}); rematch {
+		if rematch, leave = s.result.run(a, frame, rematchOffer{possible: true}); rematch {
 			s.match.Rematch()
 		}
 	} else {

@@ -7,24 +7,24 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 )
 
-// onlineScreen follows an evening online: from the invite to the room, through each match, and back.
+// onlineScreen follows a game online: from the invite to the lobby, through each match, and back.
 type onlineScreen struct {
 	match *match.Online
 	// situation is as the last pass found it.
 	situation situation
-	// dismissed is the serial of the match whose result the player has left for the room.
+	// dismissed is the serial of the match whose result the player has left for the lobby.
 	dismissed int
-	ticket    *seatTicket
+	lookup    *seatLookup
 
-	focus     ui.Focus // of whichever card is showing
-	roomFocus ui.Focus
-	lobby     lobby
-	terms     roomTerms
-	arena     arena
-	pause     pauseCard
-	result    resultCard
-	talk      talkBar
-	question  *question // nil unless one is open
+	focus      ui.Focus // of whichever card is showing
+	lobbyFocus ui.Focus
+	waiting    waiting
+	next       nextMatch
+	arena      arena
+	pause      pauseCard
+	result     resultCard
+	chat       chatBar
+	question   *question // nil unless one is open
 }
 
 // A situation is what must stay the same for an open question to make sense.
@@ -34,7 +34,7 @@ type situation struct {
 }
 
 func situationOf(status *match.OnlineStatus) situation {
-	return situation{status.Serial, status.Evening.Together, status.SeatOpen, status.Stopped}
+	return situation{status.Serial, status.Lobby.Together, status.SeatOpen, status.Stopped}
 }
 
 // ShowOnline shows a match that is being hosted, joined or watched, and closes
@@ -42,16 +42,16 @@ func situationOf(status *match.OnlineStatus) situation {
 func (a *App) ShowOnline(m *match.Online) { a.push(new(a.follow(m))) }
 
 func (a *App) follow(m *match.Online) onlineScreen {
-	ticket := &seatTicket{watchedBy: m.Invitation(), lastJoinedBy: a.lastJoinedBy}
+	lookup := &seatLookup{watchedBy: m.Invitation(), lastJoinedBy: a.lastJoinedBy}
 	if !m.Status().Watching {
 		a.lastJoinedBy = m.Invitation()
 	}
-	return onlineScreen{match: m, ticket: ticket}
+	return onlineScreen{match: m, lookup: lookup}
 }
 
 func (s *onlineScreen) run(a *App) {
 	status := s.match.Status()
-	s.catchUp(a, status)
+	s.refresh(a, status)
 	switch {
 	case s.question != nil:
 		if status.Started() && !status.Over() {
@@ -60,37 +60,37 @@ func (s *onlineScreen) run(a *App) {
 		if s.question.run(a) {
 			s.question = nil
 		}
-	case s.talk.open:
-		s.talk.over(a, s.match, &status.Evening, func() { s.show(a, status) })
+	case s.chat.open:
+		s.chat.over(a, s.match, &status.Lobby, func() { s.show(a, status) })
 	default:
 		s.show(a, status)
 	}
 }
 
-// catchUp tells the player what has happened, and closes whatever that has overtaken.
-func (s *onlineScreen) catchUp(a *App, status *match.OnlineStatus) {
+// refresh tells the player what has happened, and closes whatever that has overtaken.
+func (s *onlineScreen) refresh(a *App, status *match.OnlineStatus) {
 	for range len(s.match.Notices()) {
 		a.Notify(sentence(<-s.match.Notices()))
 	}
 	if hasFoundRoom := status.Started() || watchesRoom(status); status.Watching && hasFoundRoom {
 		// Any sooner, its memory would add to that of the match's own stretching.
-		s.ticket.lookFor(a)
+		s.lookup.lookFor(a)
 	}
-	s.talk.chime(a, &status.Evening)
-	s.talk.takeBack(&status.Evening)
-	if status.Stopped || !status.Evening.Talks || fighting(&status.Frame) {
-		s.talk.open = false
+	s.chat.chime(a, &status.Lobby)
+	s.chat.takeBack(&status.Lobby)
+	if status.Stopped || !status.Lobby.Talks || fighting(&status.Frame) {
+		s.chat.open = false
 	}
 	if now := situationOf(status); now != s.situation {
 		s.situation, s.question = now, nil
-		s.focus, s.roomFocus, s.pause = 0, 0, pauseCard{}
-		s.lobby.close(a)
+		s.focus, s.lobbyFocus, s.pause = 0, 0, pauseCard{}
+		s.waiting.close(a)
 	}
 }
 
 func (s *onlineScreen) show(a *App, status *match.OnlineStatus) {
 	showsMatch := status.Started() && status.Serial != s.dismissed
-	waitsForBoth := status.Started() || status.Evening.Gathered // and does not start its first match at once
+	waitsForBoth := status.Started() || status.Lobby.Gathered // and does not start its first match at once
 	switch {
 	case watchesRoom(status):
 		s.offerSeat(a, status)
@@ -98,14 +98,14 @@ func (s *onlineScreen) show(a *App, status *match.OnlineStatus) {
 		s.offerToWatch(a)
 	case showsMatch:
 		s.play(a, status)
-	case status.Stopped && status.Evening.Together:
+	case status.Stopped && status.Lobby.Together:
 		s.explainStop(a, "The room has closed", status)
 	case status.Stopped:
 		s.explainStop(a, "No match", status)
-	case status.Evening.Together && waitsForBoth:
-		s.runRoom(a, status)
-	case status.Room != nil:
+	case status.Lobby.Together && waitsForBoth:
 		s.runLobby(a, status)
+	case status.Room != nil:
+		s.runWaiting(a, status)
 	default:
 		s.connect(a, status)
 	}
@@ -159,14 +159,14 @@ func whyStopped(status *match.OnlineStatus) string {
 	switch {
 	case status.Failure != nil:
 		return sentence(status.Failure.Message)
-	case status.Evening.Together && !status.Watching:
+	case status.Lobby.Together && !status.Watching:
 		return "The other player has gone."
 	}
 	return "The connection was closed."
 }
 
 func (s *onlineScreen) close(a *App) {
-	s.lobby.close(a)
+	s.waiting.close(a)
 	a.release(s.match)
 	a.saveSettings()
 }

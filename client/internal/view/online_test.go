@@ -69,17 +69,17 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 // getReady has players who are on their way to a room start its match.
 func getReady(players ...*player) {
 	for _, p := range players {
-		p.awaitRoom()
+		p.awaitLobby()
 	}
 	for _, p := range players {
 		p.tap(device.KeyR)
 	}
 }
 
-func (p *player) awaitRoom() {
+func (p *player) awaitLobby() {
 	p.t.Helper()
 	p.awaitScreen("Room: ")
-	p.await("the other's first note", func(status *match.OnlineStatus) bool { return status.Evening.Talks })
+	p.await("the other's first note", func(status *match.OnlineStatus) bool { return status.Lobby.Talks })
 }
 
 // online returns the status of the match that the player is in.
@@ -113,12 +113,12 @@ func playRematch(t *testing.T, mode modes.Mode) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
 	config := ann.onlineConfig()
-	if config.Terms = (modes.Plan{Mode: mode}).Terms(); mode == modes.Duel {
-		rules := &config.Terms.Duel.Rules
+	if config.Wish = (modes.Plan{Mode: mode}).Wish(); mode == modes.Duel {
+		rules := &config.Wish.Duel.Rules
 		rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
 		rules.CloseTicks, rules.WarnTicks = 5, 0
 	} else {
-		rules := &config.Terms.Classic.Rules
+		rules := &config.Wish.Classic.Rules
 		rules.CountdownTicks, rules.RoundTicks, rules.PauseTicks, rules.MaxRounds = 10, 10, 10, 1
 	}
 	host := match.Host(config)

@@ -5,6 +5,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -41,7 +42,7 @@ func (s *onlineScreen) play(a *App, status *match.OnlineStatus) {
 	// while is still held when play resumes.
 	a.wants.steering = true
 	hints := s.playHints(a, status)
-	if line, fresh := freshLine(&a.ui, &status.Evening); fresh { // there it covers no play
+	if line, fresh := freshLine(&a.ui, &status.Lobby); fresh { // there it covers no play
 		hints = []ui.Hint{line}
 	}
 	a.footer(append(hints, a.either("menu", "Esc", "Start"))...)
@@ -56,8 +57,8 @@ func (s *onlineScreen) playHints(a *App, status *match.OnlineStatus) []ui.Hint {
 	network := ui.Press("network", "F3")
 	// A pad's button for talking also holds the aim, which a player may do through the count.
 	takingAim := a.ui.Input.FromFight && status.Worlds.Newest().Phase == sim.Countdown
-	if mayTalk := !fighting(&status.Frame) && !takingAim; mayTalk && status.Evening.Talks {
-		network = s.talk.offer(a, &status.Evening)[0]
+	if mayTalk := !fighting(&status.Frame) && !takingAim; mayTalk && status.Lobby.Talks {
+		network = s.chat.openIfAsked(a, &status.Lobby)[0]
 	}
 	switch {
 	case status.Watching:
@@ -70,30 +71,30 @@ func (s *onlineScreen) playHints(a *App, status *match.OnlineStatus) []ui.Hint {
 
 func (s *onlineScreen) runResult(a *App, status *match.OnlineStatus) {
 	if status.Watching || status.Stopped {
-		if _, leave := s.result.run(a, &status.Frame, offer{note: lastWords(status)}); leave {
+		if _, leave := s.result.run(a, &status.Frame, rematchOffer{note: lastWords(status)}); leave {
 			a.pop()
 		}
 		return
 	}
-	u, evening := &a.ui, &status.Evening
+	u, lobby := &a.ui, &status.Lobby
 	s.result.show(a, &status.Frame, func(column *draw.Rect) {
-		// Nobody agrees at one key to terms that they have not seen.
-		sameAgain := evening.Together && !evening.Changed
-		hints := s.talk.offer(a, evening)
+		// Nobody agrees at one key to a plan that they have not seen.
+		sameAgain := lobby.Together && !lobby.Changed
+		hints := s.chat.openIfAsked(a, lobby)
 		if sameAgain {
 			hints = append(hints, a.either("rematch", a.keyLabel(device.KeyR), "Y"))
 			if u.Button(ui.Row(column), "Rematch", rematchNote(status)) || tookAgain(u) {
 				s.match.SetReady(true)
 			}
 		}
-		if u.Button(ui.Row(column), "Back to the room", roomNote(evening)) || tookAgain(u) || u.WentBack() {
+		if u.Button(ui.Row(column), "Back to the room", lobbyNote(lobby)) || tookAgain(u) || u.WentBack() {
 			s.dismissed = status.Serial
 		}
 		if u.Button(ui.Row(column), "Leave", "") {
 			s.askToLeave(a, status)
 		}
 		a.menuFooter("room", hints...)
-		if line, fresh := freshLine(u, evening); fresh {
+		if line, fresh := freshLine(u, lobby); fresh {
 			above := draw.Pt(u.Bounds().W/2, u.Bounds().H-1.5*footerHeight)
 			u.Round(above.Around(u.Width(line.Does, theme.Small)+48, 34), 10, theme.Raised)
 			u.Hints(above, draw.Center, line)
@@ -121,13 +122,13 @@ func rematchNote(status *match.OnlineStatus) string {
 	return ""
 }
 
-func roomNote(evening *match.Evening) string {
+func lobbyNote(lobby *lobby.View) string {
 	switch {
-	case !evening.Together:
+	case !lobby.Together:
 		return "your guest has gone"
-	case evening.Changed:
+	case lobby.Changed:
 		return "new terms"
-	case evening.GuestPicks && !evening.Hosting():
+	case lobby.GuestPicks && !lobby.Hosting():
 		return "pick the maze"
 	}
 	return ""

@@ -45,7 +45,7 @@ func (r *arena) countIn(a *App, status *match.OnlineStatus) {
 func drawCountIn(u *ui.UI, status *match.OnlineStatus, at draw.Point) (number int) {
 	const numbers = 3
 	number = int(math.Ceil(numbers * float64(status.ResumesIn) / float64(rollback.ResumeCount)))
-	count := call{text: strconv.Itoa(number), color: theme.Gold.Fade(0.8), opacity: 1, bare: true}
+	count := banner{text: strconv.Itoa(number), color: theme.Gold.Fade(0.8), opacity: 1, bare: true}
 	count.draw(u, at)
 	return number
 }

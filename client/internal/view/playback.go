@@ -38,7 +38,7 @@ func (s *playbackScreen) run(a *App) {
 		result.above = "FINAL RESULT"
 		result.draw(u, u.Bounds().Center())
 	} else if s.arena.ended {
-		end := call{text: "UNFINISHED", above: strings.ToUpper(status.ConfirmedWorld.Rules.Name()), color: theme.Ink, opacity: 1}
+		end := banner{text: "UNFINISHED", above: strings.ToUpper(status.ConfirmedWorld.Rules.Name()), color: theme.Ink, opacity: 1}
 		end.draw(u, u.Bounds().Center())
 	}
 	if a.showHUD {

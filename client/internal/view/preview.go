@@ -39,7 +39,7 @@ type mazePreview struct {
 func (p *mazePreview) draw(u *ui.UI, plan modes.Plan, area draw.Rect) {
 	if p.of == nil || !samePicture(*p.of, plan) {
 		*p = mazePreview{of: new(plan)}
-		if opening, err := (modes.Game{}).Open(plan.Terms(), rand.Uint64()); err == nil {
+		if opening, err := (modes.Game{}).Open(plan.Wish(), rand.Uint64()); err == nil {
 			p.picture.show(model.Of(&opening))
 		}
 	}

@@ -31,7 +31,7 @@ type replaysScreen struct {
 }
 
 func newReplays(a *App) screen {
-	paths, err := archive.List(a.options.Recording.Dir)
+	paths, err := archive.List(a.options.Replays.Dir)
 	a.report(err)
 	s := &replaysScreen{paths: paths}
 	s.turnTo(0)
@@ -41,7 +41,7 @@ func newReplays(a *App) screen {
 
 // measure counts the folder's bytes in the background, since that takes a call for each file.
 func (s *replaysScreen) measure(a *App) {
-	a.closing.Go(func() { s.bytes.Store(archive.Size(a.options.Recording.Dir)) })
+	a.closing.Go(func() { s.bytes.Store(archive.Size(a.options.Replays.Dir)) })
 }
 
 func (s *replaysScreen) pager() pager { return pager{perPage: replaysPerPage, count: len(s.paths)} }
@@ -70,7 +70,7 @@ func (s *replaysScreen) run(a *App) {
 		return
 	}
 	u := &a.ui
-	page := a.page("Replays", s.subtitle(a.options.Recording.Dir))
+	page := a.page("Replays", s.subtitle(a.options.Replays.Dir))
 	if u.WentBack() {
 		a.pop()
 	}

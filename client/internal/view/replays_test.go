@@ -44,7 +44,7 @@ func TestEachDeviceStarsAReplayAndJumpsToItsFirstKill(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			dir := replayFolder(t)
-			p := newPlayer(t, func(o *Options) { o.Recording.Dir = dir })
+			p := newPlayer(t, func(o *Options) { o.Replays.Dir = dir })
 			p.choose(rowReplays)
 			rows, _ := p.ui.Targets()
 			c.star(p, rows[0].CutLeft(rows[0].H))
@@ -91,7 +91,7 @@ func TestEachDeviceDeletesAReplayOnlyAfterSayingYes(t *testing.T) {
 		},
 	} {
 		dir := replayFolder(t)
-		p := newPlayer(t, func(o *Options) { o.Recording.Dir = dir })
+		p := newPlayer(t, func(o *Options) { o.Replays.Dir = dir })
 		p.choose(rowReplays)
 		for i, answer := range []func(*player){c.no, c.yes} {
 			c.ask(p)
@@ -107,7 +107,7 @@ func TestEachDeviceDeletesAReplayOnlyAfterSayingYes(t *testing.T) {
 
 func TestDeletingTheOnlyReplayOfTheLastPageTurnsBack(t *testing.T) {
 	dir := manyReplays(t, replaysPerPage+1)
-	p := newPlayer(t, func(o *Options) { o.Recording.Dir = dir })
+	p := newPlayer(t, func(o *Options) { o.Replays.Dir = dir })
 	p.choose(rowReplays)
 	p.tap(device.KeyEnd, device.KeyDelete, device.KeyDown, device.KeyEnter)
 	s := p.screens[1].(*replaysScreen)
@@ -121,7 +121,7 @@ func TestTheListSaysWhatAMatchWasAndWhetherItFinished(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			dir := t.TempDir()
 			m, err := match.StartOffline(match.OfflineConfig{
-				Terms: modes.Plan{OneHit: true}.Terms(), Recording: archive.Place{Dir: dir},
+				Wish: modes.Plan{OneHit: true}.Wish(), Replays: archive.Place{Dir: dir},
 				Players: [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1)}, {Pilot: match.Random(2)}},
 			})
 			if err != nil {
@@ -141,7 +141,7 @@ func TestTheListSaysWhenTheFolderIsFull(t *testing.T) {
 	if err := os.Truncate(filepath.Join(dir, "final.btr"), archive.FolderLimit); err != nil {
 		t.Fatal(err)
 	}
-	p := newPlayer(t, func(o *Options) { o.Recording.Dir = dir })
+	p := newPlayer(t, func(o *Options) { o.Replays.Dir = dir })
 	p.choose(rowReplays)
 	p.closing.Wait()
 	if said := p.screens[1].(*replaysScreen).subtitle(dir); !strings.Contains(said, "stopped at 2 GB") {

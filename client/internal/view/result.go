@@ -51,7 +51,7 @@ func (r *resultCard) show(a *App, frame *match.Frame, buttons func(column *draw.
 	column := card.CutRight(390)
 	card.CutRight(36)
 	drawScore(u, frame, card.CutTop(140))
-	drawTallies(u, frame, card)
+	drawStats(u, frame, card)
 
 	u.Controls(&r.focus)
 	keepsakes := column.CutBottom(2*ui.RowHeight + ui.RowGap)
@@ -64,14 +64,14 @@ func (r *resultCard) show(a *App, frame *match.Frame, buttons func(column *draw.
 	}
 }
 
-// An offer is what the result card can say about playing again.
-type offer struct {
+// A rematchOffer is what the result card can say about playing again.
+type rematchOffer struct {
 	possible bool
 	note     string
 }
 
 // run is show with a rematch and a way out, and reports which was chosen.
-func (r *resultCard) run(a *App, frame *match.Frame, again offer) (rematch, leave bool) {
+func (r *resultCard) run(a *App, frame *match.Frame, again rematchOffer) (rematch, leave bool) {
 	u := &a.ui
 	r.show(a, frame, func(column *draw.Rect) {
 		if again.possible {
@@ -118,22 +118,22 @@ func drawScore(u *ui.UI, frame *match.Frame, area draw.Rect) {
 type statistic struct {
 	name       string
 	needsMoves bool
-	value      func(model.Tally) string
+	value      func(model.Stats) string
 }
 
 // noValue stands for a statistic that cannot be worked out, such as the accuracy of no shots.
 const noValue = "–"
 
 var statistics = [...]statistic{
-	{name: "Hits", value: func(t model.Tally) string { return fmt.Sprintf("%d of %d", t.Hits, t.Shots) }},
-	{name: "Accuracy", value: func(t model.Tally) string {
+	{name: "Hits", value: func(t model.Stats) string { return fmt.Sprintf("%d of %d", t.Hits, t.Shots) }},
+	{name: "Accuracy", value: func(t model.Stats) string {
 		if t.Shots == 0 {
 			return noValue
 		}
 		return fmt.Sprintf("%.0f%%", 100*t.Accuracy())
 	}},
-	{name: "Catches", needsMoves: true, value: func(t model.Tally) string { return strconv.Itoa(t.Catches) }},
-	{name: "Longest shot", value: func(t model.Tally) string {
+	{name: "Catches", needsMoves: true, value: func(t model.Stats) string { return strconv.Itoa(t.Catches) }},
+	{name: "Longest shot", value: func(t model.Stats) string {
 		if t.Hits == 0 {
 			return noValue
 		}
@@ -141,7 +141,7 @@ var statistics = [...]statistic{
 	}},
 }
 
-func drawTallies(u *ui.UI, frame *match.Frame, area draw.Rect) {
+func drawStats(u *ui.UI, frame *match.Frame, area draw.Rect) {
 	for _, s := range statistics {
 		if s.needsMoves && !hasMoves(frame) {
 			continue
@@ -151,7 +151,7 @@ func drawTallies(u *ui.UI, frame *match.Frame, area draw.Rect) {
 		u.Text(s.name, middle, theme.Body.Aligned(draw.Center))
 		for seat, side := range [...]float64{-seatOffset, seatOffset} {
 			style := theme.Heading.Sized(20).In(theme.Players[seat]).Aligned(draw.Center)
-			u.Text(s.value(frame.Highlights.Tallies[seat]), middle.Add(side, 0), style)
+			u.Text(s.value(frame.Highlights.Stats[seat]), middle.Add(side, 0), style)
 		}
 	}
 	if frame.Highlights.Partial {

@@ -19,14 +19,14 @@ import (
 // startOneRound starts a short match that a bot wins by a knock-out, over a player who stands still.
 func (p *player) startOneRound(mode modes.Mode) *offlineScreen {
 	p.t.Helper()
-	terms := modes.Plan{Mode: mode, OneHit: true, Seed: new(uint64(3))}.Terms()
+	wish := modes.Plan{Mode: mode, OneHit: true, Seed: new(uint64(3))}.Wish()
 	if mode == modes.Duel {
-		terms.Duel.Rules.RoundsToWin = 1
+		wish.Duel.Rules.RoundsToWin = 1
 	} else {
-		terms.Classic.Rules.RoundsToWin, terms.Classic.Rules.HP = 1, terms.Classic.Rules.Damage
+		wish.Classic.Rules.RoundsToWin, wish.Classic.Rules.HP = 1, wish.Classic.Rules.Damage
 	}
 	players := [2]match.Player{{Name: "Ann", Pilot: model.Bots{}, Person: true}, {Name: "Bo", Pilot: match.Fighter(sim.Hard, 1)}}
-	if err := p.showOffline(terms, players); err != nil {
+	if err := p.showOffline(wish, players); err != nil {
 		p.t.Fatal(err)
 	}
 	p.look()
@@ -100,7 +100,7 @@ func TestEachDeviceSkipsTheSlowMotionAndDoesNoMore(t *testing.T) {
 func TestAMatchThatEndsWithNoKillGoesStraightToItsResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPlayer(t)
-		if err := p.PlayTwo(modes.Plan{TickLimit: 300}.Terms()); err != nil {
+		if err := p.PlayTwo(modes.Plan{TickLimit: 300}.Wish()); err != nil {
 			t.Fatal(err)
 		}
 		p.playOut(p.screens[1].(*offlineScreen))

@@ -45,9 +45,9 @@ func (s *setupScreen) run(a *App) {
 
 	switch {
 	case start && s.opponent == twoLocal:
-		a.report(a.PlayTwo(s.choice.plan.Terms()))
+		a.report(a.PlayTwo(s.choice.plan.Wish()))
 	case start:
-		a.report(a.PlayBot(s.choice.plan.Terms(), s.strength))
+		a.report(a.PlayBot(s.choice.plan.Wish(), s.strength))
 	case u.WentBack():
 		a.pop()
 	}

@@ -34,8 +34,8 @@ type slowMotion struct {
 func (s *slowMotion) start(final *match.Frame, now time.Time) {
 	kill, ok := final.Highlights.LastKill()
 	if ok && now.Sub(final.Due) < lateForReplay {
-		reel := final.Highlights.Reel
-		*s = slowMotion{true, now, max(reel[0].Tick, kill-ticksBeforeKill), min(reel.Newest().Tick-1, kill+ticksAfterKill)}
+		recent := final.Highlights.Recent
+		*s = slowMotion{true, now, max(recent[0].Tick, kill-ticksBeforeKill), min(recent.Newest().Tick-1, kill+ticksAfterKill)}
 	}
 }
 
@@ -45,14 +45,14 @@ func (s *slowMotion) frame(final *match.Frame, now time.Time) *match.Frame {
 	if s.playing = s.playing && moment < float64(s.last); !s.playing {
 		return final
 	}
-	return reelFrame(final, moment, now)
+	return pastFrame(final, moment, now)
 }
 
-// reelFrame returns a frame that shows, at a time, an earlier moment of another frame's reel.
-func reelFrame(of *match.Frame, moment float64, now time.Time) *match.Frame {
-	reel := of.Highlights.Reel
-	end := min(len(reel), int(math.Ceil(moment))-int(reel[0].Tick)+1)
-	worlds := reel[max(0, end-model.HistoryTicks):max(1, end)]
+// pastFrame returns a frame that shows, at a time, a moment of another frame's recent worlds.
+func pastFrame(of *match.Frame, moment float64, now time.Time) *match.Frame {
+	recent := of.Highlights.Recent
+	end := min(len(recent), int(math.Ceil(moment))-int(recent[0].Tick)+1)
+	worlds := recent[max(0, end-model.HistoryTicks):max(1, end)]
 	frame := match.FrameOf(worlds, worlds.Newest())
 	// No match has a negative serial, so a scene starts afresh on this frame, and again after it.
 	frame.Serial, frame.Names, frame.Local, frame.Highlights = -1-of.Serial, of.Names, of.Local, of.Highlights
@@ -61,7 +61,7 @@ func reelFrame(of *match.Frame, moment float64, now time.Time) *match.Frame {
 	return frame
 }
 
-// isRerun reports whether a frame came from [reelFrame].
+// isRerun reports whether a frame came from [pastFrame].
 func isRerun(frame *match.Frame) bool { return frame.Serial < 0 }
 
 // skipped ends the replay if the input asks, and reports whether it did.

@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -116,17 +117,17 @@ func (c *matchChoice) run(a *App, column *draw.Rect, picture draw.Rect) {
 // editPatience is how long an edit is shown without the match having taken it.
 const editPatience = 2 * time.Second
 
-// roomTerms is the next match of a room that is open.
-type roomTerms struct {
+// nextMatch is the lobby's plan, as this player edits it.
+type nextMatch struct {
 	// The match takes an edit a moment after it is made, and the next key may come sooner.
 	draft   modes.Plan
 	drafted time.Time
 	preview mazePreview
 }
 
-// plan returns the next match as it will be played. The evening must have a plan.
-func (t *roomTerms) plan(now time.Time, evening *match.Evening) modes.Plan {
-	plan := *evening.Plan
+// plan returns the next match as it will be played. The lobby must have a plan.
+func (t *nextMatch) plan(now time.Time, lobby *lobby.View) modes.Plan {
+	plan := *lobby.Plan
 	if plan == t.draft {
 		t.drafted = time.Time{}
 	}
@@ -137,24 +138,24 @@ func (t *roomTerms) plan(now time.Time, evening *match.Evening) modes.Plan {
 }
 
 // run draws four rows of a column: controls for what this player may change, and facts for the rest.
-func (t *roomTerms) run(a *App, m *match.Online, evening *match.Evening, column *draw.Rect) {
-	u, plan := &a.ui, t.plan(a.ui.Now, evening)
-	if evening.Hosting() {
-		t.edit(u, m, evening, column)
+func (t *nextMatch) run(a *App, m *match.Online, lobby *lobby.View, column *draw.Rect) {
+	u, plan := &a.ui, t.plan(a.ui.Now, lobby)
+	if lobby.Hosting() {
+		t.edit(u, m, lobby, column)
 	} else {
 		u.Fact(ui.Row(column), "Mode", modeOf(plan).name)
 		u.Fact(ui.Row(column), "First to", firstTo(plan))
 		u.Fact(ui.Row(column), "Pick-ups", pickups(plan))
 	}
-	if mayPick := evening.Hosting() || evening.GuestPicks; !mayPick {
+	if mayPick := lobby.Hosting() || lobby.GuestPicks; !mayPick {
 		u.Fact(ui.Row(column), "Maze", mazeLabel(plan))
 	} else if u.Opener(ui.Row(column), "Maze", mazeLabel(plan)) {
 		pickMazeOnline(a, m, plan)
 	}
 }
 
-func (t *roomTerms) edit(u *ui.UI, m *match.Online, evening *match.Evening, column *draw.Rect) {
-	before := t.plan(u.Now, evening)
+func (t *nextMatch) edit(u *ui.UI, m *match.Online, lobby *lobby.View, column *draw.Rect) {
+	before := t.plan(u.Now, lobby)
 	plan := before
 	chooseMode(u, ui.Row(column), &plan)
 	chooseOptions(u, column, &plan)
@@ -164,7 +165,7 @@ func (t *roomTerms) edit(u *ui.UI, m *match.Online, evening *match.Evening, colu
 	}
 }
 
-// pickMazeOnline opens a picker that gives way to whatever happens in the room.
+// pickMazeOnline opens a picker that gives way to whatever happens in the lobby.
 func pickMazeOnline(a *App, m *match.Online, plan modes.Plan) {
 	m.SetReady(false)
 	opened := situationOf(m.Status())

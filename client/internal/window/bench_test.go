@@ -105,21 +105,21 @@ func (s *stopwatch) report(b *testing.B) {
 }
 
 func showRicochet(b *testing.B, app *view.App) {
-	terms := modes.Plan{Mode: modes.Ricochet, Seed: new(uint64(1))}.Terms()
-	terms.Classic.Rules.CountdownTicks = 1
-	showBotsOnline(b, app, terms)
+	wish := modes.Plan{Mode: modes.Ricochet, Seed: new(uint64(1))}.Wish()
+	wish.Classic.Rules.CountdownTicks = 1
+	showBotsOnline(b, app, wish)
 }
 
 // showDuel closes the arena early, so that the frames include it.
 func showDuel(b *testing.B, app *view.App) {
-	terms := modes.Plan{Seed: new(uint64(1))}.Terms()
-	terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.CloseTicks = 1, 4*sim.TicksPerSecond
-	showBotsOnline(b, app, terms)
+	wish := modes.Plan{Seed: new(uint64(1))}.Wish()
+	wish.Duel.Rules.CountdownTicks, wish.Duel.Rules.CloseTicks = 1, 4*sim.TicksPerSecond
+	showBotsOnline(b, app, wish)
 }
 
 // showBotsOnline shows two hard bots in a match over loopback.
-func showBotsOnline(b *testing.B, app *view.App, terms modes.Wish) {
-	config := match.OnlineConfig{Terms: terms}
+func showBotsOnline(b *testing.B, app *view.App, wish modes.Wish) {
+	config := match.OnlineConfig{Wish: wish}
 	config.Bind = netip.MustParseAddr("127.0.0.1")
 	config.Player = match.Player{Pilot: match.Fighter(sim.Hard, 1), Person: true}
 	host := match.Host(config)

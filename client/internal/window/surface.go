@@ -15,9 +15,9 @@ import (
 // A surface is a window's own pixels, which we paint where there is no GPU.
 // SDL's software renderer would take several times as long over each tinted glyph and glow.
 type surface struct {
-	window    *sdl.Window
-	retoucher draw.Retoucher
-	painted   *sdl.Surface // the one that holds the last frame
+	window  *sdl.Window
+	tiles   draw.TilePainter
+	painted *sdl.Surface // the one that holds the last frame
 }
 
 func (s *surface) size() image.Point {
@@ -34,7 +34,7 @@ func (s *surface) present(frame *draw.List) error {
 		return err
 	}
 	if pixels != s.painted {
-		s.retoucher.Forget()
+		s.tiles.Forget()
 	}
 	s.painted = pixels
 	if err := s.paint(pixels, frame); err != nil {
@@ -54,7 +54,7 @@ func (s *surface) paint(onto *sdl.Surface, frame *draw.List) error {
 	// Any padding at the end of a row is painted too, and never shown.
 	const pixelBytes = 4
 	size := image.Pt(int(onto.Pitch)/pixelBytes, int(onto.H))
-	s.retoucher.Paint(frame, &draw.Picture{Size: size, Pixels: unsafe.Slice((*uint32)(onto.Data()), size.X*size.Y)})
+	s.tiles.Paint(frame, &draw.Picture{Size: size, Pixels: unsafe.Slice((*uint32)(onto.Data()), size.X*size.Y)})
 	return nil
 }
 
@@ -65,11 +65,11 @@ func (s *surface) paintAndConvert(onto *sdl.Surface, frame *draw.List) error {
 		return err
 	}
 	defer between.Free()
-	s.retoucher.Forget()
+	s.tiles.Forget()
 	if err := s.paint(between, frame); err != nil {
 		return err
 	}
 	return between.Blit(nil, onto, nil)
 }
 
-func (s *surface) forget() { s.retoucher.Forget() }
+func (s *surface) forget() { s.tiles.Forget() }

@@ -20,19 +20,19 @@ type Bot interface {
 	Input(s *classic.State, seat int) classic.Input
 }
 
-// Random presses buttons blindly, at about the rate at which a person does. It
+// random presses buttons blindly, at about the rate at which a person does. It
 // never looks at the state, so its inputs depend on its seed alone.
-type Random struct {
+type random struct {
 	dice dice
 	held classic.Input
 }
 
 // NewRandom returns a bot that, with probability 0.1 each tick, picks a new
 // random input.
-func NewRandom(seed uint64) *Random { return &Random{dice: newDice(seed)} }
+func NewRandom(seed uint64) Bot { return &random{dice: newDice(seed)} }
 
 // Input implements [Bot]. The state may be nil.
-func (r *Random) Input(*classic.State, int) classic.Input {
+func (r *random) Input(*classic.State, int) classic.Input {
 	if r.dice.percent(10) {
 		move := sim.Direction{X: int8(r.dice.below(3) - 1), Y: int8(r.dice.below(3) - 1)}
 		r.held = classic.Walk(move) | classic.Input(r.dice.below(2))*classic.Fire | classic.Input(r.dice.below(2))*classic.Lock

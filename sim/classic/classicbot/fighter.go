@@ -44,8 +44,8 @@ var compass = [...]sim.Direction{
 	{X: 1}, {X: 1, Y: 1}, {Y: 1}, {X: -1, Y: 1}, {X: -1}, {X: -1, Y: -1}, {Y: -1}, {X: 1, Y: -1},
 }
 
-// Fighter finds its way to the enemy, lines up shots and dodges bullets.
-type Fighter struct {
+// fighter finds its way to the enemy, lines up shots and dodges bullets.
+type fighter struct {
 	skill skill
 	dice  dice
 	route route
@@ -57,12 +57,12 @@ type Fighter struct {
 }
 
 // NewFighter returns a fighter. Any strength above Hard plays as Hard.
-func NewFighter(strength sim.Strength, seed uint64) *Fighter {
-	return &Fighter{skill: skills[min(strength, sim.Hard)], dice: newDice(seed)}
+func NewFighter(strength sim.Strength, seed uint64) Bot {
+	return &fighter{skill: skills[min(strength, sim.Hard)], dice: newDice(seed)}
 }
 
 // Input implements [Bot].
-func (f *Fighter) Input(s *classic.State, seat int) classic.Input {
+func (f *fighter) Input(s *classic.State, seat int) classic.Input {
 	if s.Phase != sim.Fight {
 		f.wait = 0
 		return 0
@@ -83,7 +83,7 @@ func (f *Fighter) Input(s *classic.State, seat int) classic.Input {
 	return classic.Walk(f.move) | classic.Lock
 }
 
-func (f *Fighter) chooseMove(s *classic.State, seat int, visible bool) {
+func (f *fighter) chooseMove(s *classic.State, seat int, visible bool) {
 	me, enemy := &s.Players[seat], &s.Players[1-seat]
 	gap := enemy.Pos.Sub(me.Pos)
 	toward, distance := bearing(gap), max(gap.X.Abs(), gap.Y.Abs())
@@ -112,7 +112,7 @@ func (f *Fighter) chooseMove(s *classic.State, seat int, visible bool) {
 }
 
 // dodge swaps a move that runs into a bullet for one that does not, if any.
-func (f *Fighter) dodge(s *classic.State, seat int) {
+func (f *fighter) dodge(s *classic.State, seat int) {
 	if f.safe(s, seat, f.move) {
 		return
 	}
@@ -125,7 +125,7 @@ func (f *Fighter) dodge(s *classic.State, seat int) {
 	}
 }
 
-func (f *Fighter) chooseShot(s *classic.State, seat int, visible bool) (aim sim.Direction, ok bool) {
+func (f *fighter) chooseShot(s *classic.State, seat int, visible bool) (aim sim.Direction, ok bool) {
 	me, enemy := &s.Players[seat], &s.Players[1-seat]
 	if me.Cooldown > 1 || me.Timer > 0 {
 		return aim, false

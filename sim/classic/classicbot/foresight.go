@@ -14,7 +14,7 @@ const (
 )
 
 // safe reports whether holding move avoids every bullet that it has noticed.
-func (f *Fighter) safe(s *classic.State, seat int, move sim.Direction) bool {
+func (f *fighter) safe(s *classic.State, seat int, move sim.Direction) bool {
 	f.dream = *s
 	for i := range f.dream.Bullets {
 		if b := &f.dream.Bullets[i]; s.Tick-b.Born < f.skill.reactionTicks {
@@ -28,7 +28,7 @@ func (f *Fighter) safe(s *classic.State, seat int, move sim.Direction) bool {
 }
 
 // tryShot reports whom a shot fired now would hurt, if nobody reacted to it.
-func (f *Fighter) tryShot(s *classic.State, seat int, aim sim.Direction) (hits, backfires bool) {
+func (f *fighter) tryShot(s *classic.State, seat int, aim sim.Direction) (hits, backfires bool) {
 	f.dream = *s
 	clear(f.dream.Bullets[:])
 	enemy := &s.Players[1-seat]
@@ -44,7 +44,7 @@ func (f *Fighter) tryShot(s *classic.State, seat int, aim sim.Direction) (hits, 
 }
 
 // play steps the dream until its bullets are spent, for at most the given ticks.
-func (f *Fighter) play(inputs [2]classic.Input, ticks int) {
+func (f *fighter) play(inputs [2]classic.Input, ticks int) {
 	for ; ticks > 0 && f.dream.Phase == sim.Fight && anyBullet(&f.dream); ticks-- {
 		classic.Step(&f.dream, inputs)
 	}

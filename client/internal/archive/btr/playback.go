@@ -21,8 +21,8 @@ const keyframeTicks = 10 * sim.TicksPerSecond
 // the greatest length has half as many keyframes.
 const maxMarks = 2 * maxPlaybackTicks / keyframeTicks
 
-// ErrTooLong is a recording that goes on beyond 48 hours.
-var ErrTooLong = errors.New("the replay is too long to watch to its end")
+// errTooLong is a recording that goes on beyond 48 hours.
+var errTooLong = errors.New("the replay is too long to watch to its end")
 
 // Playback is a recording in memory, with a position that can be moved to any
 // tick. The state at a tick is the same however it was reached.
@@ -66,7 +66,7 @@ func Load(in io.Reader) (*Playback, error) {
 
 func (p *Playback) add(event Event) error {
 	if len(p.inputs) >= maxPlaybackTicks || len(p.anchors)+len(p.Desyncs) >= maxMarks {
-		return fmt.Errorf("%w; it stops at tick %d", ErrTooLong, p.Last())
+		return fmt.Errorf("%w; it stops at tick %d", errTooLong, p.Last())
 	}
 	switch event.Kind {
 	case KindTick:

@@ -88,8 +88,8 @@ func (s *scanner) readPreamble() error {
 	s.size = preambleSize
 	const advice = "%w (version %d, and this program has %d); update Backtrack to open it"
 	switch format, rules := le.Uint16(data[len(magic):]), le.Uint16(data[len(magic)+2:]); {
-	case format > FormatVersion:
-		return fmt.Errorf(advice, ErrNewerFormat, format, FormatVersion)
+	case format > formatVersion:
+		return fmt.Errorf(advice, ErrNewerFormat, format, formatVersion)
 	case rules > classic.RulesVersion:
 		return fmt.Errorf(advice, ErrNewerRules, rules, classic.RulesVersion)
 	case format == 0 || rules == 0:

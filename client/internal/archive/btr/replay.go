@@ -13,8 +13,8 @@ import (
 	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
-// FormatVersion names the layout of the file.
-const FormatVersion = 1
+// formatVersion names the layout of the file.
+const formatVersion = 1
 
 // Extension ends the name of a recording.
 const Extension = ".btr"

@@ -17,7 +17,7 @@ const (
 // A Canvas builds one List after another. Its zero value is ready to use.
 type Canvas struct {
 	// Typesetter sets what the embedded fonts lack.
-	Typesetter typeset.Desk
+	Typesetter typeset.Cache
 
 	list  List
 	atlas atlas

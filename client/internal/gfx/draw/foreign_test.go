@@ -10,7 +10,7 @@ import (
 
 func TestOnlyWordsThatOurFontsLackGoToTheSystemsAndStillFit(t *testing.T) {
 	typeset.Enable(t.TempDir())
-	c := Canvas{Typesetter: typeset.Desk{Patient: true}}
+	c := Canvas{Typesetter: typeset.Cache{Patient: true}}
 	c.Begin(image.Pt(MinWidth, MinHeight), White)
 	if line := c.split("Zoë Ωμέγα Жанна …"); line.foreign != "" {
 		t.Errorf("%q is left to the system", line.foreign)
@@ -46,7 +46,7 @@ func TestOnlyWordsThatOurFontsLackGoToTheSystemsAndStillFit(t *testing.T) {
 
 func TestTextIsShortenedAndWrappedOnlyBetweenWholeCharacters(t *testing.T) {
 	typeset.Enable(t.TempDir())
-	c, style := Canvas{Typesetter: typeset.Desk{Patient: true}}, Style{Size: 20, Color: White}
+	c, style := Canvas{Typesetter: typeset.Cache{Patient: true}}, Style{Size: 20, Color: White}
 	c.Begin(image.Pt(MinWidth, MinHeight), White)
 	for _, character := range []string{"👩\u200d👩\u200d👧", "🇮🇷", "e\u0323\u0302", "क्षि"} {
 		text := strings.Repeat(character, 6)

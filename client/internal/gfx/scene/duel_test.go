@@ -40,14 +40,14 @@ func newFight(t *testing.T, hp uint8) *fight {
 	if err != nil {
 		t.Fatal(err)
 	}
-	terms := modes.Plan{Maze: &hall}.Terms()
-	terms.Duel.Rules.HP, terms.Duel.Rules.CountdownTicks, terms.Duel.Rules.PickupTicks = hp, 1, 0
-	return openFight(t, terms)
+	wish := modes.Plan{Maze: &hall}.Wish()
+	wish.Duel.Rules.HP, wish.Duel.Rules.CountdownTicks, wish.Duel.Rules.PickupTicks = hp, 1, 0
+	return openFight(t, wish)
 }
 
-func openFight(t *testing.T, terms modes.Wish) *fight {
+func openFight(t *testing.T, wish modes.Wish) *fight {
 	t.Helper()
-	opening, err := modes.Game{}.Open(terms, 1)
+	opening, err := modes.Game{}.Open(wish, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -227,7 +227,7 @@ func guess(sure model.History, from modes.State, inputs [][2]modes.Input, lastHe
 
 func TestInWholeRoundsUnderRollbackNoDeathOrFallenWallComesBack(t *testing.T) {
 	const guessed = 8
-	f := openFight(t, modes.Plan{Practice: true}.Terms())
+	f := openFight(t, modes.Plan{Practice: true}.Wish())
 	bots := [2]model.Pilot{match.Fighter(sim.Hard, 1), match.Fighter(sim.Hard, 2)}
 	truth, confirmed := f.opening, f.opening
 	sure := model.History{model.Of(&confirmed)}
@@ -266,7 +266,7 @@ func TestInWholeRoundsUnderRollbackNoDeathOrFallenWallComesBack(t *testing.T) {
 }
 
 func TestABackdropThatFollowedARoundIsTheOnePaintedAfresh(t *testing.T) {
-	f := openFight(t, modes.Plan{}.Terms())
+	f := openFight(t, modes.Plan{}.Wish())
 	state := f.opening
 	for state.Duel.Phase != sim.RoundOver {
 		duel.Step(&state.Duel, idle(0))

@@ -36,7 +36,7 @@ var system struct {
 	sync.Mutex
 	setter *setter // nil while no font is loaded
 	idle   *time.Timer
-	// lines serve every desk, so that a clip need not load a font for the names in the window.
+	// lines serve every cache, so that a clip need not load a font for the names in the window.
 	lines map[string]*Line
 }
 

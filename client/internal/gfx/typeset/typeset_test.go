@@ -11,11 +11,11 @@ import (
 func set(t *testing.T, text string) *Line {
 	t.Helper()
 	Enable(t.TempDir())
-	desk := Desk{Patient: true}
-	if first := desk.Line(string([]rune(text)[:1])); first == nil || first.Glyphs[0].ID.index == 0 {
+	cache := Cache{Patient: true}
+	if first := cache.Line(string([]rune(text)[:1])); first == nil || first.Glyphs[0].ID.index == 0 {
 		t.Skipf("this machine has no font for %q", text)
 	}
-	return desk.Line(text)
+	return cache.Line(text)
 }
 
 func ids(line *Line) (ids []GlyphID) {

@@ -8,12 +8,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-// This file is for someone who waits in the wings: they watch a room until its seat is free.
+// This file is for a spectator between matches, who may take the seat once it is free.
 
 // foundSeatTaken reports whether a guest was turned away because there is one already.
 func foundSeatTaken(status *match.OnlineStatus) bool {
 	refused := status.Failure != nil && status.Failure.Reason == p2p.RoomFull
-	return refused && !status.Watching && !status.Evening.Hosting()
+	return refused && !status.Watching && !status.Lobby.Hosting()
 }
 
 func (s *onlineScreen) offerToWatch(a *App) {
@@ -27,14 +27,14 @@ func watchesRoom(status *match.OnlineStatus) bool {
 	if !status.Watching || status.Stopped {
 		return false
 	}
-	beforeTheirFirst := status.Evening.Together && !status.Started()
+	beforeTheirFirst := status.Lobby.Together && !status.Started()
 	return status.SeatOpen || status.Vacant || beforeTheirFirst
 }
 
 // offerSeat is what a spectator sees until there is a match.
 func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
-	host, guest := status.Evening.Names[0], status.Evening.Names[1]
-	invitation := s.ticket.invitation.Load()
+	host, guest := status.Lobby.Names[0], status.Lobby.Names[1]
+	invitation := s.lookup.invitation.Load()
 	switch {
 	case !status.SeatOpen:
 		s.wait(a, "In the room", host+" and "+guest+" are here. You will see their next match.")
@@ -49,15 +49,15 @@ func (s *onlineScreen) offerSeat(a *App, status *match.OnlineStatus) {
 	}
 }
 
-// A seatTicket is the answer of [seatInvite], which may stretch a code and so take longer than a frame.
-type seatTicket struct {
+// A seatLookup is the answer of [seatInvite], which may stretch a code and so take longer than a frame.
+type seatLookup struct {
 	watchedBy, lastJoinedBy string
 	sought                  bool
 	invitation              atomic.Pointer[string] // nil until the answer has come
 }
 
 // lookFor starts on the answer, on a goroutine of its own, unless it has already.
-func (t *seatTicket) lookFor(a *App) {
+func (t *seatLookup) lookFor(a *App) {
 	if t.sought {
 		return
 	}

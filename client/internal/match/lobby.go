@@ -4,46 +4,40 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
-	evening "github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-// This file is the room between matches: what a player can do there, and how a
-// follower keeps its evening and its seat in step.
-
-// An Evening is what two players have agreed and said between matches.
-type Evening = evening.View
+// This file is the lobby, between matches: what a player can do there, and how a
+// publisher keeps its lobby and its seat in step.
 
 // SetReady says whether this player wants the next match, which starts once both do.
 func (m *Online) SetReady(ready bool) {
-	m.send(func() { m.follower.setReady(ready) })
+	m.send(func() { m.publisher.setReady(ready) })
 }
 
 // SetPlan changes a host's next match. Both players must then say again that they are ready.
 func (m *Online) SetPlan(plan modes.Plan) {
-	m.try(func() error { return m.follower.evening.SetPlan(plan) })
+	m.try(func() error { return m.publisher.lobby.SetPlan(plan) })
 }
 
 // PickMaze changes the next match's maze, as a host may, and a guest who has just lost.
 func (m *Online) PickMaze(name string, layout *maze.Layout) {
-	m.try(func() error { return m.follower.evening.PickMaze(name, layout) })
+	m.try(func() error { return m.publisher.lobby.PickMaze(name, layout) })
 }
 
-// A LineID tells one of this player's lines of chat from their others. It is never zero.
-type LineID = evening.LineID
-
-// Say sends a line of chat, and returns the ID that the evening's Unsent will have if it is refused.
-func (m *Online) Say(text string) LineID {
-	id := LineID(m.linesSaid.Add(1))
-	m.try(func() error { return m.follower.evening.Say(time.Now(), id, text) })
+// Say sends a line of chat, and returns the ID that the lobby's Unsent will have if it is refused.
+func (m *Online) Say(text string) lobby.LineID {
+	id := lobby.LineID(m.linesSaid.Add(1))
+	m.try(func() error { return m.publisher.lobby.Say(time.Now(), id, text) })
 	return id
 }
 
 // Mute stops or starts showing what the other player says.
 func (m *Online) Mute(muted bool) {
-	m.send(func() { m.follower.evening.Mute(muted) })
+	m.send(func() { m.publisher.lobby.Mute(muted) })
 }
 
 // SendAway parts a host from its guest, who can come back unless [Online.ChangeCode] follows.
@@ -54,8 +48,8 @@ func (m *Online) SendAway() {
 // ChangeCode closes a host's room, on any guest and spectators, and opens another.
 func (m *Online) ChangeCode() {
 	m.send(func() {
-		if m.follower.evening.Hosting() {
-			m.follower.moving = true
+		if m.publisher.lobby.Hosting() {
+			m.publisher.moving = true
 			m.seat.Leave()
 		}
 	})
@@ -65,20 +59,20 @@ func (m *Online) ChangeCode() {
 func (m *Online) try(command func() error) {
 	m.send(func() {
 		if err := command(); err != nil {
-			m.follower.warn(err.Error())
+			m.publisher.warn(err.Error())
 		}
 	})
 }
 
-func (f *follower) setReady(ready bool) {
+func (f *publisher) setReady(ready bool) {
 	if inMatch := f.status.Started() && !f.status.Over(); !inMatch {
-		f.evening.SetReady(ready)
+		f.lobby.SetReady(ready)
 	}
 }
 
-// keepRoom passes the evening's decisions to the seat, and shows them in the status.
-func (f *follower) keepRoom(s *seat) {
-	e, status := f.evening, &f.status
+// keepLobby passes the lobby's decisions to the seat, and shows them in the status.
+func (f *publisher) keepLobby(s *seat) {
+	e, status := f.lobby, &f.status
 	if standingBot := f.config.Stay && !f.config.Player.Person; standingBot {
 		f.setReady(true)
 	}
@@ -91,83 +85,83 @@ func (f *follower) keepRoom(s *seat) {
 	}
 
 	wasOffered := status.RematchOffered
-	status.Evening, status.Silence = e.View, s.Silence()
+	status.Lobby, status.Silence = e.View, s.Silence()
 	f.showVotes()
 	if status.RematchOffered && !wasOffered {
 		f.config.Observer.Event(p2p.RematchOffered{}, new(*status))
 	}
 }
 
-func (f *follower) showVotes() {
-	e, status := f.evening, &f.status
+func (f *publisher) showVotes() {
+	e, status := f.lobby, &f.status
 	status.RematchAsked = status.Over() && e.Ready[e.Me]
 	status.RematchOffered = status.Over() && e.Ready[e.Other()]
 }
 
 // goOn asks the seat for the next match if it is time to, and reports whether the seat agreed.
 // A result shows a moment before the seat is sure of it, so it may have to be asked again.
-func goOn(s *seat, e *evening.Evening) bool {
+func goOn(s *seat, e *lobby.Lobby) bool {
 	if inLobby := s.State() == nil; inLobby {
 		return e.Hosting() && e.BothReady() && s.Start(nil) == nil
 	}
 	return e.Votes() && s.Rematch(nil) == nil
 }
 
-// recall takes up the room that a host has resumed: its terms are not those of the config.
-func (f *follower) recall(s *seat) {
-	if terms, err := modes.DecodeWish(s.Wish()); err == nil {
-		f.config.Terms, f.wished = terms, terms.Plan()
-		f.evening = evening.Host(f.evening.Names[0], f.config.replanned(f.wished))
+// recall takes up the room that a host has resumed: its wish is not that of the config.
+func (f *publisher) recall(s *seat) {
+	if wish, err := modes.DecodeWish(s.Wish()); err == nil {
+		f.config.Wish, f.wishedPlan = wish, wish.Plan()
+		f.lobby = lobby.Host(f.lobby.Names[0], f.config.replanned(f.wishedPlan))
 	}
 	f.config.Resume = ""
 }
 
-// wishForPlan gives a host's seat any new plan. Until there is one, the terms that
-// the host opened with stand, though they may have rules that no plan describes.
-func (f *follower) wishForPlan(s *seat) {
-	plan := f.evening.Plan
-	if !f.evening.Hosting() || *plan == f.wished {
+// wishForPlan gives a host's seat any new plan. Until there is one, the wish that
+// the host opened with stands, though it may have rules that no plan describes.
+func (f *publisher) wishForPlan(s *seat) {
+	plan := f.lobby.Plan
+	if !f.lobby.Hosting() || *plan == f.wishedPlan {
 		return
 	}
-	terms := plan.Terms()
-	if err := s.SetWish(terms.Encode()); err != nil {
+	wish := plan.Wish()
+	if err := s.SetWish(wish.Encode()); err != nil {
 		f.warn(err.Error())
-		_ = f.evening.SetPlan(f.wished) // it was good before
+		_ = f.lobby.SetPlan(f.wishedPlan) // it was good before
 	} else {
-		f.config.Terms = terms
+		f.config.Wish = wish
 	}
-	f.wished = *f.evening.Plan
+	f.wishedPlan = *f.lobby.Plan
 }
 
 // meet is for a player who has arrived, or come back.
-func (f *follower) meet(peer p2p.Met) {
+func (f *publisher) meet(peer p2p.Met) {
 	if f.status.Vacant {
 		f.clearMatch()
 	}
 	f.status.Vacant, f.status.Reply = false, ""
-	peer.PeerName = seatName(peer.PeerName, int(f.evening.Other()))
-	f.evening.Meet(peer)
+	peer.PeerName = seatName(peer.PeerName, int(f.lobby.Other()))
+	f.lobby.Meet(peer)
 	f.tidyMemory()
 }
 
 // vacate is for a host whose guest has gone for good. A result stays to be read.
-func (f *follower) vacate(reason string) {
+func (f *publisher) vacate(reason string) {
 	f.summarise(reason)
 	if !f.status.Over() {
 		f.clearMatch()
 	}
 	f.status.Vacant = true
-	f.evening.Part()
+	f.lobby.Part()
 }
 
-func (f *follower) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial} }
+func (f *publisher) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial} }
 
 // move forgets the room that has closed, before the host opens another.
-func (f *follower) move() {
+func (f *publisher) move() {
 	f.vacate(archive.Left)
 	f.moving, f.tidied = false, false
 	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
 	f.clearMatch()
-	f.status.Room, f.status.Stage, f.status.Evening = nil, "", f.evening.View
+	f.status.Room, f.status.Stage, f.status.Lobby = nil, "", f.lobby.View
 	f.status.Progress = hostProgress(f.config.Network)
 }

@@ -14,8 +14,8 @@ const (
 	maxOrders = 8
 )
 
-// A Desk hands out lines, which are set on other goroutines. Its zero value is ready to use.
-type Desk struct {
+// A Cache hands out lines, which are set on other goroutines. Its zero value is ready to use.
+type Cache struct {
 	// Patient makes it wait for each line, for pictures that nobody is watching being drawn.
 	Patient bool
 
@@ -29,16 +29,16 @@ type order struct {
 }
 
 // Line returns text as set in the system's fonts, or nil if it is not yet set or cannot be.
-func (d *Desk) Line(text string) *Line {
-	if o, placed := d.orders[text]; placed {
+func (c *Cache) Line(text string) *Line {
+	if o, placed := c.orders[text]; placed {
 		return o.line.Load()
 	}
-	if indexDir.Load() == nil || d.pending.Load() >= maxOrders {
+	if indexDir.Load() == nil || c.pending.Load() >= maxOrders {
 		return nil
 	}
-	o := d.place(text)
+	o := c.place(text)
 	var giveUp <-chan time.Time
-	if !d.Patient {
+	if !c.Patient {
 		giveUp = time.After(patience)
 	}
 	select {
@@ -48,16 +48,16 @@ func (d *Desk) Line(text string) *Line {
 	return o.line.Load()
 }
 
-func (d *Desk) place(text string) *order {
-	if d.orders == nil || len(d.orders) >= maxLines {
-		d.orders = map[string]*order{}
+func (c *Cache) place(text string) *order {
+	if c.orders == nil || len(c.orders) >= maxLines {
+		c.orders = map[string]*order{}
 	}
 	o := &order{done: make(chan struct{})}
-	d.orders[text] = o
-	d.pending.Add(1)
+	c.orders[text] = o
+	c.pending.Add(1)
 	go func() {
 		o.line.Store(setInSystem(text))
-		d.pending.Add(-1)
+		c.pending.Add(-1)
 		close(o.done)
 	}()
 	return o

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
-	evening "github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/plain"
@@ -20,41 +20,41 @@ import (
 // maxNotices is more than a window shows at once.
 const maxNotices = 8
 
-// A follower turns what a seat or a spectator does into statuses, recordings and
+// A publisher turns what a seat or a spectator does into statuses, recordings and
 // summaries. It runs on the seat's goroutine, whichever network that is on.
-type follower struct {
+type publisher struct {
 	config  OnlineConfig
 	status  OnlineStatus
 	notices chan string
 
-	evening *evening.Evening
-	wished  modes.Plan // the evening's plan that the seat was last given
-	moving  bool       // the host is closing its room, to open another
+	lobby      *lobby.Lobby
+	wishedPlan modes.Plan // the lobby's plan that the seat was last given
+	moving     bool       // the host is closing its room, to open another
 
-	seat     int
-	matchID  uint64
-	decided  bool // the seat has told that match's result
-	stats    p2p.Stats
-	playing  bool // a match has begun, and has not had its summary
-	recorder *archive.Recorder
-	chores   sync.WaitGroup
-	tidied   bool // since this room's codes were stretched
+	seat       int
+	matchID    uint64
+	decided    bool // the seat has told that match's result
+	stats      p2p.Stats
+	playing    bool // a match has begun, and has not had its summary
+	recorder   *archive.Recorder
+	background sync.WaitGroup
+	tidied     bool // since this room's codes were stretched
 
 	unannounced *p2p.Started // a spectator's start, while it waits for the players' names
 }
 
-func newFollower(config OnlineConfig, player rollback.Player) *follower {
+func newPublisher(config OnlineConfig, player rollback.Player) *publisher {
 	if config.Observer == nil {
 		config.Observer = nobody{}
 	}
-	f := &follower{config: config, notices: make(chan string, maxNotices)}
+	f := &publisher{config: config, notices: make(chan string, maxNotices)}
 	if name := seatName(config.Player.Name, int(player)); player == rollback.Host {
-		f.wished = config.Terms.Plan()
-		f.evening = evening.Host(name, f.wished)
+		f.wishedPlan = config.Wish.Plan()
+		f.lobby = lobby.Host(name, f.wishedPlan)
 	} else {
-		f.evening, f.config.Stay = evening.Guest(name), false
+		f.lobby, f.config.Stay = lobby.Guest(name), false
 	}
-	f.status = OnlineStatus{Steering: config.Player.Person, Stays: f.config.Stay, Evening: f.evening.View}
+	f.status = OnlineStatus{Steering: config.Player.Person, Stays: f.config.Stay, Lobby: f.lobby.View}
 	return f
 }
 
@@ -65,13 +65,13 @@ func (nobody) Notice(p2p.Notice)              {}
 func (nobody) Warn(string)                    {}
 func (nobody) Summary(Summary)                {}
 
-func (f *follower) seatConfig() seatConfig {
+func (f *publisher) seatConfig() seatConfig {
 	pilot := f.config.Player.Pilot
 	options := f.config.Options
 	options.CountIn = options.CountIn || f.config.Player.Person // a bot never looks away
 	return seatConfig{
 		Options: options, Game: modes.Game{}, Name: f.config.Player.Name,
-		Wish:    f.config.Terms.Encode(),
+		Wish:    f.config.Wish.Encode(),
 		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
 		Journal: journal{f}, Tamper: f.config.tamper,
 		Lobby: f.config.Lobby, Stay: f.config.Stay,
@@ -79,7 +79,7 @@ func (f *follower) seatConfig() seatConfig {
 }
 
 // follow takes in what the seat has just done, and returns the status to publish.
-func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
+func (f *publisher) follow(s *seat, now time.Time) *OnlineStatus {
 	status, events := &f.status, s.Events()
 	f.decided = f.decided || slices.ContainsFunc(events, isFinished)
 	if s.State() == nil {
@@ -93,7 +93,7 @@ func (f *follower) follow(s *seat, now time.Time) *OnlineStatus {
 	}
 	status.ResumesIn = s.ResumesIn()
 	f.hear(now, events, s.Leave)
-	f.keepRoom(s)
+	f.keepLobby(s)
 	return new(*status)
 }
 
@@ -102,7 +102,7 @@ func isFinished(event p2p.Event) bool {
 	return finished
 }
 
-func (f *follower) copyHistory(s *seat, now time.Time) {
+func (f *publisher) copyHistory(s *seat, now time.Time) {
 	status, newest := &f.status, int32(s.Tick())
 	played := int(newest - status.Worlds.Newest().Tick)
 	worlds := status.Worlds.Revised(newest, func(tick int32) *modes.State { return s.StateAt(rollback.Tick(tick)) })
@@ -124,13 +124,13 @@ func (f *follower) copyHistory(s *seat, now time.Time) {
 }
 
 // keepTime notes when the newest tick began, given how much of it has passed.
-func (f *follower) keepTime(now time.Time, fraction float64) {
+func (f *publisher) keepTime(now time.Time, fraction float64) {
 	period := float64(tickPeriod) / cmp.Or(f.config.ClockRate, 1)
 	f.status.Due, f.status.Period = now.Add(-time.Duration(fraction*period)), time.Duration(period)
 }
 
 // stop ends whatever is being played, and returns the status to publish.
-func (f *follower) stop(failure *p2p.Failure) *OnlineStatus {
+func (f *publisher) stop(failure *p2p.Failure) *OnlineStatus {
 	f.status.Stopped, f.status.Failure = true, cmp.Or(f.status.Failure, f.advise(failure))
 	if failure != nil {
 		f.summarise(string(failure.Reason))
@@ -140,7 +140,7 @@ func (f *follower) stop(failure *p2p.Failure) *OnlineStatus {
 }
 
 // advise adds to a failure what only this program knows.
-func (f *follower) advise(failure *p2p.Failure) *p2p.Failure {
+func (f *publisher) advise(failure *p2p.Failure) *p2p.Failure {
 	if failure == nil || failure.Reason != p2p.BuildsDiffer {
 		return failure
 	}
@@ -150,7 +150,7 @@ func (f *follower) advise(failure *p2p.Failure) *p2p.Failure {
 
 // summarise ends the match that is being played, if one is. Its summary follows
 // once the disk has its recording, which another goroutine waits for.
-func (f *follower) summarise(reason string) {
+func (f *publisher) summarise(reason string) {
 	if !f.playing {
 		return
 	}
@@ -158,7 +158,7 @@ func (f *follower) summarise(reason string) {
 	summary, recorder := Summary{FinalWorld: f.status.ConfirmedWorld, Names: f.status.Names, Stats: f.stats}, f.recorder
 	f.playing, f.recorder = false, nil
 	recorder.End(reason)
-	f.chores.Go(func() {
+	f.background.Go(func() {
 		recorder.Wait()
 		summary.Replay = recorder.File()
 		f.config.Observer.Summary(summary)
@@ -166,25 +166,25 @@ func (f *follower) summarise(reason string) {
 }
 
 // close waits for the last summary, and tells of any failure.
-func (f *follower) close() {
-	f.chores.Wait()
+func (f *publisher) close() {
+	f.background.Wait()
 	if f.status.Failure != nil {
 		f.config.Observer.Event(f.status.Failure, new(f.status))
 	}
 }
 
 // notice, warn and notify may be called from any goroutine.
-func (f *follower) notice(notice p2p.Notice) {
+func (f *publisher) notice(notice p2p.Notice) {
 	f.config.Observer.Notice(notice)
 	f.notify(notice.Message)
 }
 
-func (f *follower) warn(message string) {
+func (f *publisher) warn(message string) {
 	f.config.Observer.Warn(message)
 	f.notify(message)
 }
 
-func (f *follower) notify(message string) {
+func (f *publisher) notify(message string) {
 	select {
 	case f.notices <- message:
 	default:
@@ -192,21 +192,21 @@ func (f *follower) notify(message string) {
 }
 
 // begin clears all that was left of the last match.
-func (f *follower) begin(names [2]string) {
+func (f *publisher) begin(names [2]string) {
 	status := &f.status
 	f.tidyMemory()
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
 	status.Net, status.Reply, status.Replay, status.Vacant = Net{}, "", "", false
-	f.evening.Begin()
+	f.lobby.Begin()
 	f.showVotes() // an observer hears of the start before keepRoom runs
 	f.playing = true
 }
 
 // tidyMemory hands back the 20 MB of garbage that stretching the codes left, which the
 // runtime would hold for minutes. A room that has just opened, or a countdown, is a quiet time for it.
-func (f *follower) tidyMemory() {
+func (f *publisher) tidyMemory() {
 	if !f.tidied {
 		f.tidied = true
-		f.chores.Go(debug.FreeOSMemory)
+		f.background.Go(debug.FreeOSMemory)
 	}
 }

@@ -8,9 +8,9 @@ import (
 // tileSize is small enough that a moving player spoils little, and wide enough that rows are copied quickly.
 var tileSize = image.Pt(64, 32)
 
-// A Retoucher paints frame after frame on one picture, and only the tiles in which a
+// A TilePainter paints frame after frame on one picture, and only the tiles in which a
 // frame differs from the last. Its zero value has painted nothing.
-type Retoucher struct {
+type TilePainter struct {
 	size       image.Point
 	background Color
 	// shown are the ops that each tile was painted by, and wanted those of the frame in hand.
@@ -18,29 +18,29 @@ type Retoucher struct {
 }
 
 // Forget is for when the picture no longer holds the last frame.
-func (r *Retoucher) Forget() { r.size = image.Point{} }
+func (t *TilePainter) Forget() { t.size = image.Point{} }
 
 // Paint leaves the picture as [List.Paint] would, if nothing else has changed it since
 // the last call. It is the list's renderer, so it empties each source's Dirty.
-func (r *Retoucher) Paint(frame *List, onto *Picture) (tilesPainted int) {
+func (t *TilePainter) Paint(frame *List, onto *Picture) (tilesPainted int) {
 	bounds := image.Rectangle{Max: onto.Size}
 	grid := tilesOf(bounds).Max
-	afresh := r.size != onto.Size || r.background != frame.Background
+	afresh := t.size != onto.Size || t.background != frame.Background
 	if afresh {
 		tiles := grid.X * grid.Y
-		*r = Retoucher{size: onto.Size, background: frame.Background, shown: make([][]Op, tiles), wanted: make([][]Op, tiles)}
+		*t = TilePainter{size: onto.Size, background: frame.Background, shown: make([][]Op, tiles), wanted: make([][]Op, tiles)}
 	}
-	r.sort(frame.Ops, bounds, grid.X)
+	t.sort(frame.Ops, bounds, grid.X)
 
-	for i, ops := range r.wanted {
+	for i, ops := range t.wanted {
 		corner := image.Pt(i%grid.X*tileSize.X, i/grid.X*tileSize.Y)
 		tile := image.Rectangle{Min: corner, Max: corner.Add(tileSize)}.Intersect(bounds)
-		if afresh || !slices.Equal(ops, r.shown[i]) || sourceChanged(ops, tile) {
+		if afresh || !slices.Equal(ops, t.shown[i]) || sourceChanged(ops, tile) {
 			(&List{Background: frame.Background, Ops: ops}).paintBand(onto, tile)
 			tilesPainted++
 		}
 	}
-	r.shown, r.wanted = r.wanted, r.shown
+	t.shown, t.wanted = t.wanted, t.shown
 	for _, op := range frame.Ops {
 		if op.Picture != nil {
 			op.Picture.Dirty = image.Rectangle{}
@@ -50,16 +50,16 @@ func (r *Retoucher) Paint(frame *List, onto *Picture) (tilesPainted int) {
 }
 
 // sort gives each tile the ops that touch it, in their order.
-func (r *Retoucher) sort(ops []Op, bounds image.Rectangle, columns int) {
-	for i := range r.wanted {
-		clear(r.wanted[i]) // so that no old picture is kept alive
-		r.wanted[i] = r.wanted[i][:0]
+func (t *TilePainter) sort(ops []Op, bounds image.Rectangle, columns int) {
+	for i := range t.wanted {
+		clear(t.wanted[i]) // so that no old picture is kept alive
+		t.wanted[i] = t.wanted[i][:0]
 	}
 	for _, op := range ops {
 		touched := tilesOf(op.Dst.Intersect(bounds))
 		for y := touched.Min.Y; y < touched.Max.Y; y++ {
 			for x := touched.Min.X; x < touched.Max.X; x++ {
-				r.wanted[y*columns+x] = append(r.wanted[y*columns+x], op)
+				t.wanted[y*columns+x] = append(t.wanted[y*columns+x], op)
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
-	evening "github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -16,24 +16,24 @@ import (
 
 // The rows of a host's room, and of its lobby on this network.
 const (
-	rowRoomMode     = 1
-	rowRoomSendAway = 6
-	rowChangeMatch  = 3
+	rowLobbyMode     = 1
+	rowLobbySendAway = 6
+	rowChangeMatch   = 3
 )
 
 // gather puts two players in a room, and returns its code.
 func gather(host, guest *player) string {
 	code := host.host()
 	guest.pasteAndJoin(code)
-	host.awaitRoom()
-	guest.awaitRoom()
+	host.awaitLobby()
+	guest.awaitLobby()
 	return code
 }
 
 func (p *player) awaitLine(text string) {
 	p.t.Helper()
 	p.await(text, func(status *match.OnlineStatus) bool {
-		line, _ := latestLine(&status.Evening)
+		line, _ := latestLine(&status.Lobby)
 		return line.Text == text
 	})
 }
@@ -43,11 +43,11 @@ func TestTheRoomShowsTheHostsTermsAndCarriesTalkFromEachDevice(t *testing.T) {
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
 	gather(ann, bo)
 	bo.tap(device.KeyR)
-	ann.await("Bo", func(status *match.OnlineStatus) bool { return status.Evening.Ready[1] })
-	ann.choose(rowRoomMode)
+	ann.await("Bo", func(status *match.OnlineStatus) bool { return status.Lobby.Ready[1] })
+	ann.choose(rowLobbyMode)
 	ann.tap(device.KeyRight, device.KeyRight) // sooner than the match can take the first
 	bo.awaitScreen("Room: Ann 0-0 Bo. Ricochet")
-	if bo.online().Evening.Ready[1] {
+	if bo.online().Lobby.Ready[1] {
 		t.Error("Bo is still ready, for a mode that he never saw")
 	}
 
@@ -57,7 +57,7 @@ func TestTheRoomShowsTheHostsTermsAndCarriesTalkFromEachDevice(t *testing.T) {
 	ann.awaitLine("really?")
 	ann.press(device.PadWest, device.PadRight, device.PadSouth)
 	bo.awaitLine(phrases[1])
-	if bo.wantScreen("Room: "); bo.online().Evening.Ready[1] {
+	if bo.wantScreen("Room: "); bo.online().Lobby.Ready[1] {
 		t.Error("typing an R made Bo ready")
 	}
 
@@ -74,14 +74,14 @@ func TestALineThatComesTooFastStaysInTheField(t *testing.T) {
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
 	gather(ann, bo)
 	var line string
-	for n := 0; n < 50 && bo.online().Evening.Unsent.Text == ""; n++ {
+	for n := 0; n < 50 && bo.online().Lobby.Unsent.Text == ""; n++ {
 		line = fmt.Sprint("line ", n)
 		bo.tap(device.KeyT)
 		bo.handle(device.TextEvent{Text: line})
 		bo.tap(device.KeyEnter)
 		bo.await("the line's fate", func(status *match.OnlineStatus) bool {
-			said, _ := latestLine(&status.Evening)
-			return said.Text == line || status.Evening.Unsent.Text == line
+			said, _ := latestLine(&status.Lobby)
+			return said.Text == line || status.Lobby.Unsent.Text == line
 		})
 	}
 	bo.wantScreen("Talking")
@@ -92,16 +92,16 @@ func TestALineThatComesTooFastStaysInTheField(t *testing.T) {
 }
 
 func TestOnlyTheLineThatWasRefusedComesBackAndOnlyOnce(t *testing.T) {
-	var room match.Evening
-	bar := talkBar{typed: 2}
+	var shown lobby.View
+	bar := chatBar{typed: 2}
 	// A coarse clock gives two lines the same time, and a player may repeat one.
-	room.Unsent = evening.Line{ID: 1, Text: "again"}
-	if bar.takeBack(&room); bar.open || bar.draft != "" {
+	shown.Unsent = lobby.Line{ID: 1, Text: "again"}
+	if bar.takeBack(&shown); bar.open || bar.draft != "" {
 		t.Errorf("an earlier line came back: %+v", bar)
 	}
-	room.Unsent.ID = 2
+	shown.Unsent.ID = 2
 	for range 2 {
-		if bar.takeBack(&room); !bar.open || bar.draft != "again" {
+		if bar.takeBack(&shown); !bar.open || bar.draft != "again" {
 			t.Errorf("the refused line left the bar as %+v", bar)
 		}
 	}
@@ -111,8 +111,8 @@ func TestThereIsTalkBeforeARound(t *testing.T) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
 	config := ann.onlineConfig()
-	config.Terms = modes.Plan{}.Terms()
-	config.Terms.Duel.Rules.CountdownTicks = 3600
+	config.Wish = modes.Plan{}.Wish()
+	config.Wish.Duel.Rules.CountdownTicks = 3600
 	ann.ShowOnline(match.Host(config))
 	ann.awaitScreen("Hosting")
 	bo.pasteAndJoin(ann.online().Room.Code)
@@ -133,7 +133,7 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	cy.choose(0) // Watch until the seat is free
 	cy.awaitScreen("In the room")
 
-	ann.choose(rowRoomSendAway)
+	ann.choose(rowLobbySendAway)
 	ann.wantScreen("Send Bo away?")
 	ann.choose(1)
 	bo.awaitScreen("The room has closed")
@@ -144,7 +144,7 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	cy.choose(0)
 	ann.awaitScreen("Room: Ann 0-0 Cy")
 
-	ann.choose(rowRoomSendAway)
+	ann.choose(rowLobbySendAway)
 	ann.choose(2) // and change the code
 	ann.await("a new code", func(status *match.OnlineStatus) bool { return status.Room != nil && status.Room.Code != code })
 	cy.awaitScreen("The room has closed")
@@ -159,7 +159,7 @@ func TestFramesGoOnWhileASpectatorsRightToTheSeatIsWorkedOut(t *testing.T) {
 	code := gather(ann, bo)
 	cy.lastJoinedBy = code
 	screen := cy.follow(match.Watch(ann.online().Room.Watch, cy.onlineConfig()))
-	screen.ticket.sought = true // as if the answer were slow to come
+	screen.lookup.sought = true // as if the answer were slow to come
 	cy.push(&screen)
 	cy.awaitScreen("In the room")
 	bo.quit()
@@ -167,7 +167,7 @@ func TestFramesGoOnWhileASpectatorsRightToTheSeatIsWorkedOut(t *testing.T) {
 	cy.look()
 	cy.wantScreen("Connecting")
 
-	screen.ticket.sought = false
+	screen.lookup.sought = false
 	cy.awaitScreen("The seat is open")
 	cy.choose(0)
 	ann.awaitScreen("Room: Ann 0-0 Cy")
@@ -205,7 +205,7 @@ func TestClosingARoomAsksFirstAndPracticeIsOnItsOwnTerms(t *testing.T) {
 	ann.host()
 	ann.choose(rowChangeMatch)
 	ann.tap(device.KeyLeft, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyEnter)
-	if mode := ann.screens[2].(*onlineScreen).lobby.practice.Status().ConfirmedWorld.Rules.Mode; mode != "ricochet" {
+	if mode := ann.screens[2].(*onlineScreen).waiting.practice.Status().ConfirmedWorld.Rules.Mode; mode != "ricochet" {
 		t.Errorf("the practice is of %s", mode)
 	}
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestARetouchedFrameIsTheFramePaintedWhole(t *testing.T) {
+func TestAFramePaintedByTilesIsTheFramePaintedWhole(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	point := func(limit int) image.Point { return image.Pt(random.IntN(limit), random.IntN(limit)) }
 	color := func() Color { return RGB(random.Uint32()).Fade(2 * random.Float64()) }
@@ -21,7 +21,7 @@ func TestARetouchedFrameIsTheFramePaintedWhole(t *testing.T) {
 		return op
 	}
 
-	var r Retoucher
+	var r TilePainter
 	frame, got := &List{Background: White}, NewPicture(image.Pt(200, 150))
 	for step := range 1000 {
 		switch change := random.IntN(40); {

@@ -15,58 +15,58 @@ const (
 	drainPatience = 2 * time.Second
 )
 
-// An outlet writes lines from its own goroutine, so that a full pipe or a paused
+// A lineQueue writes lines from its own goroutine, so that a full pipe or a paused
 // terminal holds up nobody. When it falls too far behind it drops the oldest,
 // because the last lines say how the match ended, and says so in their place.
-type outlet struct {
+type lineQueue struct {
 	mu     sync.Mutex
 	closed bool
-	queue  chan string
+	lines  chan string
 	lost   atomic.Int64
 	done   chan struct{}
 }
 
-// newOutlet takes a function that makes a line of its own message.
-func newOutlet(w io.Writer, asLine func(message string) string) *outlet {
-	o := &outlet{queue: make(chan string, maxQueuedLines), done: make(chan struct{})}
+// newLineQueue takes a function that makes a line of its own message.
+func newLineQueue(w io.Writer, asLine func(message string) string) *lineQueue {
+	q := &lineQueue{lines: make(chan string, maxQueuedLines), done: make(chan struct{})}
 	go func() {
-		defer close(o.done)
-		for line := range o.queue {
-			if lost := o.lost.Swap(0); lost > 0 {
+		defer close(q.done)
+		for line := range q.lines {
+			if lost := q.lost.Swap(0); lost > 0 {
 				line = asLine(fmt.Sprintf("%d lines were not read in time, and are left out", lost)) + "\n" + line
 			}
 			_, _ = io.WriteString(w, line) // with the reader gone, there is nobody to tell
 		}
 	}()
-	return o
+	return q
 }
 
-func (o *outlet) println(line string) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for !o.closed {
+func (q *lineQueue) println(line string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for !q.closed {
 		select {
-		case o.queue <- line + "\n":
+		case q.lines <- line + "\n":
 			return
 		default:
 		}
 		select {
-		case <-o.queue:
-			o.lost.Add(1)
+		case <-q.lines:
+			q.lost.Add(1)
 		default:
 		}
 	}
 }
 
-func (o *outlet) close() {
-	o.mu.Lock()
-	if !o.closed {
-		o.closed = true
-		close(o.queue)
+func (q *lineQueue) close() {
+	q.mu.Lock()
+	if !q.closed {
+		q.closed = true
+		close(q.lines)
 	}
-	o.mu.Unlock()
+	q.mu.Unlock()
 	select {
-	case <-o.done:
+	case <-q.done:
 	case <-time.After(drainPatience):
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// A Tally is what one player has done in a match.
-type Tally struct {
+// Stats are what one player has done in a match.
+type Stats struct {
 	Shots int // a fan of three is one
 	// Hits are the shots that took the other player's HP or shield.
 	Hits    int
@@ -18,10 +18,10 @@ type Tally struct {
 }
 
 // Accuracy returns the share of shots that hit, or 0 if there were none.
-func (t Tally) Accuracy() float64 { return share(int32(t.Hits), int32(t.Shots)) }
+func (s Stats) Accuracy() float64 { return share(int32(s.Hits), int32(s.Shots)) }
 
 // count adds what happened between two consecutive worlds.
-func count(tallies *[2]Tally, from, to *World) {
+func count(stats *[2]Stats, from, to *World) {
 	if from.Round != to.Round {
 		return
 	}
@@ -30,14 +30,14 @@ func count(tallies *[2]Tally, from, to *World) {
 		switch event.Kind {
 		case Fired:
 			fired[event.Seat] = true
-			tallies[event.Seat].Shots++
+			stats[event.Seat].Shots++
 		case Caught:
-			tallies[event.Seat].Catches++
+			stats[event.Seat].Catches++
 		case Hit, Blocked, KnockedOut:
 			hurt[event.Seat] = true
 		}
 	}
-	for seat := range tallies {
+	for seat := range stats {
 		if !hurt[1-seat] {
 			continue
 		}
@@ -46,8 +46,8 @@ func count(tallies *[2]Tally, from, to *World) {
 		if !hit && fired[seat] {
 			flew, hit = pointBlank(to)
 		}
-		if tally := &tallies[seat]; hit {
-			tally.Hits, tally.Longest = tally.Hits+1, max(tally.Longest, flew)
+		if own := &stats[seat]; hit {
+			own.Hits, own.Longest = own.Hits+1, max(own.Longest, flew)
 		}
 	}
 }

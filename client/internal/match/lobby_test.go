@@ -31,13 +31,13 @@ type party struct {
 // A goer is one program at a party.
 type goer struct {
 	*simulatedSeat
-	follower *follower
-	status   *OnlineStatus
+	publisher *publisher
+	status    *OnlineStatus
 }
 
 func (g *goer) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	send, wake := g.simulatedSeat.Advance(now)
-	g.status = g.follower.follow(g.Seat, now)
+	g.status = g.publisher.follow(g.Seat, now)
 	return send, wake
 }
 
@@ -57,7 +57,7 @@ func (p *party) join(config OnlineConfig) *goer {
 }
 
 func (p *party) add(config OnlineConfig, player rollback.Player, addr netip.AddrPort) *goer {
-	f := newFollower(config, player)
+	f := newPublisher(config, player)
 	s, err := p2ptest.SeatAt(p.network, f.seatConfig(), addr, partyHost)
 	p.must(err)
 	g := &goer{s, f, &f.status}
@@ -67,8 +67,8 @@ func (p *party) add(config OnlineConfig, player rollback.Player, addr netip.Addr
 }
 
 func (g *goer) finish() {
-	g.follower.stop(nil)
-	g.follower.close()
+	g.publisher.stop(nil)
+	g.publisher.close()
 }
 
 func (p *party) must(err error) {
@@ -82,7 +82,7 @@ func (p *party) await(what string, done func() bool) {
 	p.t.Helper()
 	for deadline := p.network.Now().Add(3 * time.Minute); !done(); p.network.Run(50 * time.Millisecond) {
 		if p.network.Now().After(deadline) {
-			p.t.Fatalf("waited in vain for %s; the host's evening is %+v", what, p.host.status.Evening)
+			p.t.Fatalf("waited in vain for %s; the host's lobby is %+v", what, p.host.status.Lobby)
 		}
 	}
 }
@@ -90,10 +90,10 @@ func (p *party) await(what string, done func() bool) {
 // play has both say that they are ready, and runs until each has counted the match.
 func (p *party) play(guest *goer, mode string) {
 	p.t.Helper()
-	before := p.host.status.Evening.Tally
-	p.host.follower.setReady(true)
-	guest.follower.setReady(true)
-	p.await("a result", func() bool { return p.host.status.Evening.Tally != before && guest.status.Over() })
+	before := p.host.status.Lobby.Tally
+	p.host.publisher.setReady(true)
+	guest.publisher.setReady(true)
+	p.await("a result", func() bool { return p.host.status.Lobby.Tally != before && guest.status.Over() })
 	p.network.Run(time.Second)
 	if world := guest.status.ConfirmedWorld; world.Rules.Mode != mode || world.Hash() != p.host.status.ConfirmedWorld.Hash() {
 		p.t.Fatalf("they played %s, want %s; or they disagree on the result", world.Rules.Mode, mode)
@@ -109,29 +109,29 @@ func person(name string, pilot model.Pilot) OnlineConfig {
 	return OnlineConfig{Player: Player{Name: name, Pilot: pilot, Person: true}, Lobby: true}
 }
 
-func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
+func TestALobbyOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it simulates minutes, which is slow under the race detector")
 	}
 	t.Parallel()
 	config, dir := person("Ann", Fighter(sim.Hard, 1)), t.TempDir()
-	config.Terms, config.Recording = modes.Plan{FirstTo: 1}.Terms(), archive.Place{Dir: dir}
+	config.Wish, config.Replays = modes.Plan{FirstTo: 1}.Wish(), archive.Place{Dir: dir}
 	p := throwParty(t, config)
 	ann, bo := p.host, p.join(person("Bo", idle{}))
-	p.await("the room", func() bool { return ann.status.Evening.Talks && bo.status.Evening.Talks })
+	p.await("the room", func() bool { return ann.status.Lobby.Talks && bo.status.Lobby.Talks })
 
 	const secret = "this is off the record"
-	p.must(bo.follower.evening.Say(p.network.Now(), 1, secret))
-	ann.follower.setReady(true)
+	p.must(bo.publisher.lobby.Say(p.network.Now(), 1, secret))
+	ann.publisher.setReady(true)
 	p.network.Run(time.Minute)
-	if chat := ann.status.Evening.Chat; ann.status.Started() || len(chat) != 1 || chat[0].Text != secret {
+	if chat := ann.status.Lobby.Chat; ann.status.Started() || len(chat) != 1 || chat[0].Text != secret {
 		t.Fatalf("the match did not wait for Bo, or the chat is %v", chat)
 	}
 	p.play(bo, "duel")
 
-	p.must(ann.follower.evening.SetPlan(modes.Plan{Mode: modes.Ricochet, FirstTo: 1}))
+	p.must(ann.publisher.lobby.SetPlan(modes.Plan{Mode: modes.Ricochet, FirstTo: 1}))
 	pillars := maze.BuiltIn()[1].Layout()
-	p.must(bo.follower.evening.PickMaze("pillars", &pillars))
+	p.must(bo.publisher.lobby.PickMaze("pillars", &pillars))
 	p.network.Run(time.Minute)
 	for _, g := range []*goer{ann, bo} {
 		if net := g.status.Net; g.status.Silence > 2*time.Second || (net.RTT-60*time.Millisecond).Abs() > 20*time.Millisecond {
@@ -139,16 +139,16 @@ func TestAnEveningOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
 		}
 	}
 	p.play(bo, "ricochet")
-	if evening := bo.status.Evening; bo.status.ConfirmedWorld.Dealt != pillars.Grid || evening.Tally.Wins != [2]uint16{2, 0} {
-		t.Errorf("it was not played on the loser's maze, or the tally is %v", evening.Tally)
+	if lobby := bo.status.Lobby; bo.status.ConfirmedWorld.Dealt != pillars.Grid || lobby.Tally.Wins != [2]uint16{2, 0} {
+		t.Errorf("it was not played on the loser's maze, or the tally is %v", lobby.Tally)
 	}
 
 	bo.Leave()
 	p.await("the seat to open", func() bool { return ann.status.Vacant })
 	cy := p.join(person("Cy", idle{}))
-	p.await("the room", func() bool { return cy.status.Evening.Talks })
-	if evening := cy.status.Evening; ann.status.Started() || evening.Plan.Maze != nil || evening.Tally.Wins != [2]uint16{} {
-		t.Errorf("Cy found what Bo left: %+v", evening)
+	p.await("the room", func() bool { return cy.status.Lobby.Talks })
+	if lobby := cy.status.Lobby; ann.status.Started() || lobby.Plan.Maze != nil || lobby.Tally.Wins != [2]uint16{} {
+		t.Errorf("Cy found what Bo left: %+v", lobby)
 	}
 	p.play(cy, "ricochet")
 
@@ -174,7 +174,7 @@ func (h *heard) Event(event p2p.Event, _ *OnlineStatus) { h.events = append(h.ev
 
 func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 	t.Parallel()
-	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(sim.Hard, 1)}, Terms: modes.Plan{FirstTo: 1}.Terms()})
+	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(sim.Hard, 1)}, Wish: modes.Plan{FirstTo: 1}.Wish()})
 	var told heard
 	config := person("Bo", idle{})
 	config.Observer = &told
@@ -183,7 +183,7 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 	if !slices.Contains(told.events, p2p.Event(p2p.RematchOffered{})) {
 		t.Errorf("the guest's observer was told only %v", told.events)
 	}
-	bo.follower.setReady(true)
+	bo.publisher.setReady(true)
 	p.await("the rematch", func() bool { return bo.status.Serial == 2 })
 
 	bo.Leave()
@@ -197,15 +197,15 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 
 func TestAHostWhoResumesHasTheRoomsTermsAndNotItsOwn(t *testing.T) {
 	pillars := maze.BuiltIn()[1].Layout()
-	p := throwParty(t, OnlineConfig{Player: Player{Pilot: idle{}}, Terms: modes.Plan{Mode: modes.Ricochet, Maze: &pillars}.Terms()})
+	p := throwParty(t, OnlineConfig{Player: Player{Pilot: idle{}}, Wish: modes.Plan{Mode: modes.Ricochet, Maze: &pillars}.Wish()})
 	p.await("the code", func() bool { return p.host.status.Room != nil })
-	again := OnlineConfig{Terms: modes.Plan{}.Terms(), Network: p2p.Network{Resume: p.host.status.Room.Code + "@relay.example.org"}}
-	m := &Online{follower: newFollower(again, rollback.Host)}
+	again := OnlineConfig{Wish: modes.Plan{}.Wish(), Network: p2p.Network{Resume: p.host.status.Room.Code + "@relay.example.org"}}
+	m := &Online{publisher: newPublisher(again, rollback.Host)}
 	m.step(p.host.Seat)
-	if plan := m.Status().Evening.Plan; plan.Mode != modes.Ricochet || plan.Maze == nil || plan.Maze.Grid != pillars.Grid {
+	if plan := m.Status().Lobby.Plan; plan.Mode != modes.Ricochet || plan.Maze == nil || plan.Maze.Grid != pillars.Grid {
 		t.Errorf("the room shows %+v", plan)
 	}
-	if next := m.follower.config.Network; next.Resume != "" {
+	if next := m.publisher.config.Network; next.Resume != "" {
 		t.Errorf("a new code would be opened with %+v", next)
 	}
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-// A pair is both sides, whose notes travel only when a test says so.
+// A pair is both sides, whose messages travel only when a test says so.
 type pair struct {
 	t           testing.TB
-	host, guest *Evening
+	host, guest *Lobby
 	now         time.Time
 }
 
@@ -35,7 +35,7 @@ func (p *pair) welcome(name string) {
 	p.settle()
 }
 
-func (p *pair) deliver(from, to *Evening) {
+func (p *pair) deliver(from, to *Lobby) {
 	from.Flush(func(data []byte) error {
 		if len(data) > p2p.MaxMessage {
 			p.t.Fatalf("a note of %d bytes: %s", len(data), data)
@@ -53,9 +53,9 @@ func (p *pair) settle() {
 }
 
 func (p *pair) play(id uint64, outcome sim.Outcome) {
-	for _, e := range []*Evening{p.host, p.guest} {
-		e.Begin()
-		e.Finish(id, outcome)
+	for _, l := range []*Lobby{p.host, p.guest} {
+		l.Begin()
+		l.Finish(id, outcome)
 	}
 	p.settle()
 }
@@ -80,7 +80,7 @@ func TestTheGuestSeesThePlanThatTheHostSets(t *testing.T) {
 	longest := strings.Repeat("\"\u20d0", maxMazeName) // four bytes each, and JSON adds one
 	p.must(p.host.SetPlan(modes.Plan{OneHit: true, FirstTo: 7, NoPickups: true, Maze: &layout, MazeName: longest, Seed: new(uint64(math.MaxUint64))}))
 	p.settle()
-	want(t, "the wish", string(p.guest.Plan.Terms().Encode()), string(p.host.Plan.Terms().Encode()))
+	want(t, "the wish", string(p.guest.Plan.Wish().Encode()), string(p.host.Plan.Wish().Encode()))
 	want(t, "the maze's name", p.guest.Plan.MazeName, longest)
 	want(t, "a guest's plan refused", p.guest.SetPlan(modes.Plan{}) != nil, true)
 }
@@ -88,7 +88,7 @@ func TestTheGuestSeesThePlanThatTheHostSets(t *testing.T) {
 func TestBeingReadyForOnePlanIsNotBeingReadyForTheNext(t *testing.T) {
 	p := meet(t)
 	p.guest.SetReady(true)
-	p.must(p.host.SetPlan(modes.Plan{Mode: modes.Ricochet})) // the two notes cross
+	p.must(p.host.SetPlan(modes.Plan{Mode: modes.Ricochet})) // the two messages cross
 	p.host.SetReady(true)
 	p.deliver(p.guest, p.host)
 	want(t, "the host votes", p.host.Votes(), false)
@@ -142,7 +142,7 @@ func TestOnlyAGuestWhoLostPicksTheMazeAndTheNextGuestInheritsNothing(t *testing.
 	p, layout := meet(t), maze.GenerateLayout(3)
 	p.play(1, sim.Player2Won)
 	want(t, "a winner's pick refused", p.guest.PickMaze("mine", &layout) != nil, true)
-	p.must(p.guest.post(note{Pick: new(writeMaze("mine", &layout))}))
+	p.must(p.guest.post(message{Pick: new(writeMaze("mine", &layout))}))
 	p.settle()
 	want(t, "the maze", p.host.Plan.Maze, nil)
 
@@ -154,7 +154,7 @@ func TestOnlyAGuestWhoLostPicksTheMazeAndTheNextGuestInheritsNothing(t *testing.
 	want(t, "the maze", *p.guest.Plan.Maze, layout)
 	want(t, "changed", p.guest.Changed, true)
 
-	p.welcome("Bo") // who has crashed, and is handed the match after the offer
+	p.welcome("Bo") // who has crashed, and is handed the match after the host's state
 	p.guest.Begin()
 	want(t, "still changed, and still to pick", p.guest.Changed && p.guest.GuestPicks, true)
 
@@ -252,8 +252,8 @@ func FuzzNotes(f *testing.F) {
 	seed.play(1, sim.Player1Won)
 	seed.must(errors.Join(seed.host.PickMaze("a", &layout), seed.guest.PickMaze("b", &layout), seed.guest.Say(seed.now, 1, "hi")))
 	seed.guest.SetReady(true)
-	for _, e := range []*Evening{seed.host, seed.guest} {
-		e.Flush(func(data []byte) error {
+	for _, l := range []*Lobby{seed.host, seed.guest} {
+		l.Flush(func(data []byte) error {
 			f.Add(data)
 			return nil
 		})
@@ -261,17 +261,17 @@ func FuzzNotes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := meet(t)
 		p.play(1, sim.Player1Won)
-		for _, e := range []*Evening{p.host, p.guest} {
-			e.Hear(p.now, data)
-			want(t, "made ready by the other", e.Ready[e.Me], false)
-			for _, line := range e.Chat {
+		for _, l := range []*Lobby{p.host, p.guest} {
+			l.Hear(p.now, data)
+			want(t, "made ready by the other", l.Ready[l.Me], false)
+			for _, line := range l.Chat {
 				want(t, "the line", line.Text, plain.Line(plain.Cut(line.Text, MaxLine)))
 			}
-			if e.Plan == nil {
+			if l.Plan == nil {
 				continue
 			}
-			want(t, "the maze's name", e.Plan.MazeName, plain.Line(e.Plan.MazeName))
-			_, err := modes.Game{}.Open(e.Plan.Terms(), 1)
+			want(t, "the maze's name", l.Plan.MazeName, plain.Line(l.Plan.MazeName))
+			_, err := modes.Game{}.Open(l.Plan.Wish(), 1)
 			p.must(err)
 		}
 		p.settle()

@@ -102,4 +102,4 @@ linters:
         path: '_test\.go$'
       - linters: [forbidigo]
         text: "state machine: "
-        path-except: '^(sim/|p2p/((stage[^/]*|seat|messaging|turn|spectator|phase|lifecycle)\.go|(rollback|relay|netsim|datagram|internal/(referee|seat/(deal|mail|meeting|rejoin|repair|room)|route|trail|protocol|pace|pack|transport/(link|secure|relayclient|stream|bulk)|traverse/(reach|binding|rendezvous|dht|bencode)))/))'
+        path-except: '^(sim/|p2p/((stage[^/]*|seat|messaging|turn|spectator|phase|lifecycle)\.go|(rollback|relay|netsim|datagram|internal/(referee|seat/(deal|mail|meeting|rejoin|repair|room)|route|playhead|trail|protocol|pace|pack|transport/(link|secure|relayclient|stream|bulk)|traverse/(reach|binding|rendezvous|dht|bencode)))/))'

@@ -8,12 +8,12 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/newfile"
-	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/arena"
 )
 
 const (
 	// MaxClipTicks is the longest that [Client.Clip] makes.
-	MaxClipTicks = view.MaxClipTicks
+	MaxClipTicks = arena.MaxClipTicks
 	// AnyTick leaves an end of a clip to [Client.Clip].
 	AnyTick = -1
 )
@@ -27,7 +27,7 @@ func (c *Client) Clip(path string, from, to int32, out string) (saved string, er
 	}
 	from, to = clipRange(recording, from, to)
 	useSystemFonts()
-	content, err := view.Clip(recording, from, to)
+	content, err := arena.Clip(recording, from, to)
 	if err != nil {
 		return "", badUsage(err)
 	}

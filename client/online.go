@@ -12,6 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -116,7 +117,7 @@ func (g *Game) playOnline(ctx context.Context, seat Seat, config match.OnlineCon
 			config.Player.Pilot, config.Player.Person = app.Pilot(), true
 		}
 		m = start(config)
-		app.ShowOnline(m)
+		online.Show(app, m)
 		go func() {
 			if <-m.Done(); closesTheWindow(m.Status()) {
 				quit()

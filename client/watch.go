@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/replays"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
@@ -43,7 +44,7 @@ func (g *Game) watchReplay(ctx context.Context, seat Seat, path string) error {
 	}
 	if !seat.Headless {
 		return g.inOptionalWindow(ctx, func(app *view.App) error {
-			app.ShowReplay(recording)
+			replays.Show(app, recording)
 			return nil
 		})
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
 	"github.com/backtrack-game/backtrack/client/internal/window"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
@@ -40,7 +41,7 @@ func (g *Game) runWindow(ctx context.Context, display *window.Window, first func
 	}
 	useSystemFonts()
 	collectOften()
-	app := view.New(display, g.viewOptions())
+	app := view.New(display, g.viewOptions(), menu.New())
 	for _, warning := range g.warnings {
 		app.Notify(warning)
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -96,13 +98,13 @@ func TestTheCatchUpAfterAFreezeHidesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &witness{firstSeen: map[shotID]time.Time{}}
 		w.monitor = monitor{machine: machine{hertz: 60, draw: time.Millisecond}, random: rand.New(rand.NewPCG(1, 2)), start: time.Now()}
-		app := view.New(w, view.Options{Settings: settings.Default()})
+		app := view.New(w, view.Options{Settings: settings.Default()}, menu.New())
 		host := match.HostSimulated(t, netsim.Profile{RTT: 60 * time.Millisecond},
 			match.OnlineConfig{Wish: modes.Plan{Seed: new(uint64(1))}.Wish(), Player: match.Player{Pilot: app.Pilot(), Person: true}},
 			match.OnlineConfig{Player: match.Player{Pilot: match.Random(1)}})
 		host.SetGuestLine(netsim.OneWayGaps())
 		w.match = host.Online
-		app.ShowOnline(host.Online)
+		online.Show(app, host.Online)
 		ctx, cancel := context.WithTimeout(t.Context(), 40*time.Second)
 		defer cancel()
 		if err := app.Run(ctx); err != nil {

@@ -16,6 +16,9 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/local"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -163,7 +166,7 @@ func (c trial) run(t *testing.T, lowLatency bool) (f feel) {
 		m := &monitor{machine: c.machine, random: rand.New(rand.NewPCG(1, 2)), start: start, keys: keys}
 		options := view.Options{Settings: settings.Default()}
 		options.Settings.LowLatency = lowLatency
-		app := view.New(m, options)
+		app := view.New(m, options, menu.New())
 		c.show(t, app)
 		ctx, cancel := context.WithTimeout(t.Context(), fightStarts+fight+time.Second)
 		defer cancel()
@@ -188,14 +191,14 @@ func (c trial) show(t *testing.T, app *view.App) {
 	rules := &wish.Duel.Rules
 	rules.CloseTicks, rules.RoundTicks, rules.PickupTicks, rules.Friction = math.MaxUint16, math.MaxUint16, 0, 60*fixed.One
 	if !c.lan {
-		if err := app.PlayTwo(wish); err != nil {
+		if err := local.PlayTwo(app, wish); err != nil {
 			t.Fatal(err)
 		}
 		return
 	}
 	lan := netsim.Profile{RTT: 2 * time.Millisecond, Jitter: 500 * time.Microsecond}
 	host := match.OnlineConfig{Wish: wish, Player: match.Player{Pilot: app.Pilot(), Person: true}}
-	app.ShowOnline(match.HostSimulated(t, lan, host, match.OnlineConfig{Player: match.Player{Pilot: model.Bots{}}}).Online)
+	online.Show(app, match.HostSimulated(t, lan, host, match.OnlineConfig{Player: match.Player{Pilot: model.Bots{}}}).Online)
 }
 
 // toAndFro returns keystrokes at odd times, that walk left and then as far right again.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/newfile"
@@ -104,9 +105,14 @@ func read(path string) (maze.Layout, error) {
 	return layout, errors.Join(err, file.Close())
 }
 
+// keeping is held while a maze is kept, so that two presses make one file.
+var keeping sync.Mutex
+
 // Keep puts a maze in dir, in a new file named for the time. If the player has that
 // very maze already, it writes nothing and returns that one.
 func Keep(dir string, layout maze.Layout, now time.Time) (kept Maze, isNew bool, err error) {
+	keeping.Lock()
+	defer keeping.Unlock()
 	if dir == "" {
 		return Maze{}, false, errors.New("there is no data folder")
 	}

@@ -1,7 +1,21 @@
-// Package view is everything that a player sees and hears: the menus, the match
-// and what is laid over it. It is plain Go, and draws on any display.
+// Package view is the shell of everything that a player sees and hears. An [App] keeps a
+// stack of screens, hands the top one each input, and presents what it draws. It also has
+// what any screen may use: a page's layout, hints, questions and notices. It is plain Go,
+// and draws on any display.
 //
-// It reads the frames that a match publishes, and must never write to one or
+// The screens are in the packages beneath it, and the shell knows none of them:
+//
+//	menu     the first screen, and the settings
+//	local    play at this machine: against a bot, two people, the lesson and the demo
+//	online   hosting, joining, the lobby, the match and its spectators
+//	replays  the list of replays, and playing one
+//	arena    no screen, but what any of them uses to show a match
+//	chooser  the controls that choose a mode and a maze
+//
+// A new screen is a file in its group's package, with a type that is a [Screen]. Another
+// screen opens it with [App.Push].
+//
+// Screens read the frames that a match publishes, and must never write to one or
 // make a match wait: nothing drawn, heard or shown here reaches a hash.
 package view
 
@@ -13,13 +27,13 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
+	"github.com/backtrack-game/backtrack/client/internal/controls"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
-	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/p2p/plain"
@@ -41,111 +55,100 @@ type Options struct {
 	MazeDir, ClipDir string
 }
 
-// A screen is one page of the game.
-type screen interface {
-	// run draws the screen and acts on the input, once.
-	run(a *App)
+// A Screen is one page of the game.
+type Screen interface {
+	// Run draws the screen and acts on the input, once.
+	Run(a *App)
 }
 
 // A closer is a screen that holds something, which it lets go of when it leaves.
-type closer interface{ close(a *App) }
+type closer interface{ Close(a *App) }
 
-// An App is the game as a player meets it. It opens on the menu, or on whatever
-// one of its Show methods was given.
+// An App is the game as a player meets it. Its screens read and change its fields, all
+// on the window's goroutine.
 type App struct {
-	display  device.Display
-	options  Options
-	settings settings.Settings
+	Display  device.Display
+	Options  Options
+	Settings settings.Settings // as the player has them now
+	Controls controls.Controls
+	UI       ui.UI
+
+	Wants Wants     // of this pass
+	Maze  draw.Rect // where this pass has drawn one, if it has
+
+	ShowHUD bool
+	UsedPad bool // more recently than the keyboard
+	Hidden  bool // the window cannot be seen
+
+	// These outlast the screens that set them.
+	LastJoinedBy string      // the invite of the latest try for a guest's seat
+	Clipping     atomic.Bool // a clip is being saved
+
+	screens  []Screen // the last is showing; with none, the game is over
 	saved    settings.Settings
-	controls controls
 	guard    fightGuard
-	ui       ui.UI
 	notices  notices
 	keyboard screenKeyboard
 	pacer    pacing.Pacer
+	slowWork sync.WaitGroup
 
-	screens   []screen // the last is showing; with none, the game is over
-	wants     wants
-	maze      draw.Rect    // where this pass has drawn one, if it has
-	aimedIn   *scene.Scene // and what, if the mouse may aim in it
+	aimedIn   *scene.Scene // what this pass has drawn, if the mouse may aim in it
 	title     string
 	presented []draw.Op
-	closing   sync.WaitGroup // matches that are saying goodbye, files that are being saved, and other slow work
-	keeping   sync.Mutex     // held while a maze is kept, so that two presses make one file
-	clipping  atomic.Bool    // a clip is being saved
-
-	lastJoinedBy string // the invite of the latest try for a guest's seat
-
 	pointer   image.Point // where the mouse last was
-	showHUD   bool
-	usedPad   bool // more recently than the keyboard
-	usedMouse bool // it is aiming
-	hidden    bool
+	usedMouse bool        // it is aiming
 	blurred   bool
 }
 
-// wants is what the screen asked for in its latest pass.
-type wants struct {
-	title    string
-	motion   bool // every frame that the monitor can show
-	lull     bool // but nothing is at stake in them, as in a countdown
-	steering bool // keys and pads move a player
+// Wants are what the screen asked for in its latest pass.
+type Wants struct {
+	Title    string
+	Motion   bool // every frame that the monitor can show
+	Lull     bool // but nothing is at stake in them, as in a countdown
+	Steering bool // keys and pads move a player
 
-	panel   float64      // the height of any bar or keys at the bottom, which notices keep clear of
-	showing *match.Frame // the match that a clip would be of, if any
+	Panel   float64      // the height of any bar or keys at the bottom, which notices keep clear of
+	Showing *match.Frame // the match that a clip would be of, if any
 }
 
-// New returns the game, ready to run on a display such as package window opens.
-func New(display device.Display, options Options) *App {
+// New returns the game at its first screen, ready to run on a display such as package window opens.
+func New(display device.Display, options Options, first Screen) *App {
 	// Tidied later, a name from a flag would look like a change, and be saved.
 	options.Settings.Name = plain.Name(options.Settings.Name, "")
 	options.Settings.BindMissing()
-	a := &App{display: display, options: options, settings: options.Settings, saved: options.Settings}
-	a.controls.bind(&a.settings)
-	a.screens = []screen{&menuScreen{}}
+	a := &App{Display: display, Options: options, Settings: options.Settings, saved: options.Settings}
+	a.Controls.Bind(&a.Settings)
+	a.screens = []Screen{first}
 	if err := display.SoundError(); err != nil {
-		a.Notify(sentence(err.Error()))
+		a.Notify(Sentence(err.Error()))
 	}
-	if a.settings.Fullscreen {
-		a.setFullscreen(true)
+	if a.Settings.Fullscreen {
+		a.SetFullscreen(true)
 	}
 	return a
 }
 
-// Pilot returns the keyboard, the mouse and the gamepads, for a person who plays alone.
-func (a *App) Pilot() model.Pilot { return a.controls.alone() }
-
-// Notify shows a message for a few seconds. Any goroutine may call it.
-func (a *App) Notify(message string) { a.notices.add(message) }
-
-// warn is Notify for trouble that the terminal should hear of too.
-func (a *App) warn(message string) {
-	a.Notify(sentence(message))
-	if terminal := a.options.Online.Observer; terminal != nil {
-		terminal.Warn(sentence(message))
-	}
-}
-
-func (a *App) handle(event device.Event) {
-	a.controls.handle(event)
+// Handle acts on one event of the display.
+func (a *App) Handle(event device.Event) {
+	a.Controls.Handle(event)
 	a.presented = a.presented[:0] // the window may have been uncovered
 	switch e := event.(type) {
 	case device.QuitEvent:
-		a.quit()
+		a.Quit()
 	case device.FocusEvent:
 		a.blurred = !e.Focused
 	case device.VisibilityEvent:
-		a.hidden = !e.Visible
+		a.Hidden = !e.Visible
 	case device.ButtonEvent:
-		a.usedPad = true
+		a.UsedPad = true
 	case device.KeyEvent, device.MouseEvent:
-		a.usedPad = false
+		a.UsedPad = false
 	case device.PointerEvent:
 		a.point(e.At)
 	case device.ProblemEvent:
-		a.Notify(sentence(e.Err.Error()))
+		a.Notify(Sentence(e.Err.Error()))
 	case device.PadEvent:
-		if a.usedPad = a.usedPad && e.Plugged; e.Plugged {
+		if a.UsedPad = a.UsedPad && e.Plugged; e.Plugged {
 			a.Notify("Gamepad connected")
 		} else {
 			a.Notify("Gamepad disconnected")
@@ -156,106 +159,100 @@ func (a *App) handle(event device.Event) {
 
 func (a *App) obey(input ui.Input) {
 	// A mouse that aims can report a thousand moves a second, and the next frame sees the last.
-	if onlyAims := a.wants.steering && input.Pointed; onlyAims {
+	if onlyAims := a.Wants.Steering && input.Pointed; onlyAims {
 		return
 	}
 	switch {
 	case input.Key == device.KeyF3:
-		a.showHUD = !a.showHUD
+		a.ShowHUD = !a.ShowHUD
 	case input.Key == device.KeyF11:
-		a.setFullscreen(!a.settings.Fullscreen)
-		a.saveSettings()
+		a.SetFullscreen(!a.Settings.Fullscreen)
+		a.SaveSettings()
 	case input != ui.Input{}:
-		leavesFight := a.wants.steering && input.Action == ui.Menu
-		a.pass(a.keyboard.translate(input, a.ui.Typing, a.usedPad))
+		leavesFight := a.Wants.Steering && input.Action == ui.Menu
+		a.Pass(a.keyboard.translate(input, a.UI.Typing, a.UsedPad))
 		// The input may have moved the focus or changed the screen, and the next
 		// one must be read in that light.
-		a.pass(ui.Input{})
+		a.Pass(ui.Input{})
 		if leavesFight { // on purpose, so the hands know
-			a.guard.lower()
+			a.LowerGuard()
 		}
 	}
 }
 
-// pass runs the screen once, and does what it asked for.
-func (a *App) pass(input ui.Input) { a.passAt(time.Now(), input) }
+// Pass runs the screen once, and does what it asked for.
+func (a *App) Pass(input ui.Input) { a.PassAt(time.Now(), input) }
 
-func (a *App) passAt(now time.Time, input ui.Input) {
+// PassAt is [App.Pass] for a given moment.
+func (a *App) PassAt(now time.Time, input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
-	a.wants, a.maze, a.aimedIn = wants{}, draw.Rect{}, nil
-	a.ui.Pass(a.display.Size(), now, input, func() {
-		a.screens[len(a.screens)-1].run(a)
-		a.obeyClipKey()
+	a.Wants, a.Maze, a.aimedIn = Wants{}, draw.Rect{}, nil
+	a.UI.Pass(a.Display.Size(), now, input, func() {
+		a.screens[len(a.screens)-1].Run(a)
 		a.keyboard.draw(a)
-		a.notices.draw(&a.ui, max(footerHeight, a.wants.panel))
+		a.notices.draw(&a.UI, max(FooterHeight, a.Wants.Panel))
 	})
-	a.play(a.ui.Sound)
-	a.controls.enable(a.wants.steering)
+	a.Play(a.UI.Sound)
+	a.Controls.Enable(a.Wants.Steering)
 	a.guardAfter()
-	a.display.SetTyping(a.ui.Typing)
-	if a.wants.title != a.title {
-		a.title = a.wants.title
-		a.display.SetTitle(a.title + " - Backtrack")
+	a.Display.SetTyping(a.UI.Typing)
+	if a.Wants.Title != a.title {
+		a.title = a.Wants.Title
+		a.Display.SetTitle(a.title + " - Backtrack")
 	}
 }
 
-func (a *App) push(s screen) { a.screens = append(a.screens, s) }
+// Push opens a screen over the one that is showing.
+func (a *App) Push(s Screen) { a.screens = append(a.screens, s) }
 
-// pop leaves the screen that is showing.
-func (a *App) pop() {
+// Screens returns those that are open, from the first to the one that is showing.
+func (a *App) Screens() []Screen { return a.screens }
+
+// Pop leaves the screen that is showing.
+func (a *App) Pop() {
 	last := len(a.screens) - 1
 	if c, ok := a.screens[last].(closer); ok {
-		c.close(a)
+		c.Close(a)
 	}
 	a.screens = slices.Delete(a.screens, last, last+1)
 }
 
-func (a *App) quit() {
+// Quit leaves every screen, which ends the game.
+func (a *App) Quit() {
 	for len(a.screens) > 0 {
-		a.pop()
+		a.Pop()
 	}
 }
 
-// release closes a match in the background, since a goodbye can take a second.
-func (a *App) release(m interface{ Close() }) { a.closing.Go(m.Close) }
+// Release closes a match in the background, since a goodbye can take a second.
+func (a *App) Release(m interface{ Close() }) { a.Go(m.Close) }
 
-func (a *App) play(clip sound.Clip) {
+// Go does slow work, such as saving a file, on a goroutine of its own. [App.Run] does not return before it has.
+func (a *App) Go(work func()) { a.slowWork.Go(work) }
+
+// Wait returns once the work that was given to [App.Go] is done.
+func (a *App) Wait() { a.slowWork.Wait() }
+
+// Play sounds a clip.
+func (a *App) Play(clip sound.Clip) {
 	if clip != sound.Silence {
-		a.cue(sound.Cue{Clip: clip, Gain: 1})
+		a.Cue(sound.Cue{Clip: clip, Gain: 1})
 	}
 }
 
-func (a *App) cue(cue sound.Cue) {
+// Cue sounds a cue, at the player's volume.
+func (a *App) Cue(Cue sound.Cue) {
 	// Loudness is heard on a curve, and the square is close enough to it.
-	volume := float64(a.settings.Volume) / float64(settings.MaxVolume)
-	cue.Gain *= volume * volume
-	a.display.Play(cue)
+	volume := float64(a.Settings.Volume) / float64(settings.MaxVolume)
+	Cue.Gain *= volume * volume
+	a.Display.Play(Cue)
 }
 
-func (a *App) setFullscreen(on bool) {
-	if err := a.display.SetFullscreen(on); err != nil {
-		a.Notify("Cannot change the window: " + err.Error())
-		return
-	}
-	a.settings.Fullscreen = on
-}
-
-func (a *App) saveSettings() {
-	if a.options.Save == nil || a.settings == a.saved {
-		return
-	}
-	if err := a.options.Save(a.saved, a.settings); err != nil {
-		a.Notify(sentence(err.Error()))
-		return
-	}
-	a.saved = a.settings
-}
-
-// copyText puts text on the clipboard and says so.
-func (a *App) copyText(what, text string) {
-	if err := a.display.SetClipboard(text); err != nil {
+// CopyText puts text on the clipboard and says so.
+func (a *App) CopyText(what, text string) {
+	if err := a.Display.SetClipboard(text); err != nil {
 		a.Notify("Cannot copy: " + err.Error())
 		return
 	}

@@ -1,4 +1,4 @@
-package view
+package view_test
 
 import (
 	"image"
@@ -9,6 +9,8 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/view/local"
+	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -42,19 +44,21 @@ func TestNoDisplayChangesTheMatchsPaceOrItsHashes(t *testing.T) {
 		"dragged for 15 s":       {hertz: 60, frames: 1, drag: 15 * time.Second},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p := newPlayer(t)
-			p.window.refresh, p.window.present, p.window.drag = time.Second/time.Duration(c.hertz), c.present, c.drag
-			p.showHUD = true
-			if err := p.showOffline(modes.Wish{Classic: &wish}, bots()); err != nil {
+			p := viewtest.New(t)
+			p.Window.Refresh, p.Window.PresentTakes, p.Window.Drag = time.Second/time.Duration(c.hertz), c.present, c.drag
+			p.ShowHUD = true
+			m, err := match.StartOffline(match.OfflineConfig{Wish: modes.Wish{Classic: &wish}, Players: bots()})
+			if err != nil {
 				t.Fatal(err)
 			}
-			m, reached := p.screens[1].(*offlineScreen).match, make(chan *model.World, 1)
+			local.Show(p.App, m)
+			reached := make(chan *model.World, 1)
 			time.AfterFunc(seconds*time.Second, func() { reached <- m.Status().ConfirmedWorld })
-			p.runFor(seconds*time.Second + time.Millisecond)
+			p.RunFor(seconds*time.Second + time.Millisecond)
 			if got := <-reached; got.Hash() != undrawn.Hash() {
 				t.Errorf("%s: at tick %d with hash %x, want tick %d with %x", name, got.Tick, got.Hash(), undrawn.Tick, undrawn.Hash())
 			}
-			if got := p.window.frames; got < c.frames || got > c.frames+c.frames/20+2 {
+			if got := p.Window.Frames; got < c.frames || got > c.frames+c.frames/20+2 {
 				t.Errorf("%s: %d frames, want about %d", name, got, c.frames)
 			}
 		})
@@ -66,17 +70,19 @@ func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
 		t.Skip("it draws thousands of frames")
 	}
 	synctest.Test(t, func(t *testing.T) {
-		p := newPlayer(t)
-		p.window.size, p.showHUD = image.Pt(1280, 720), true
+		p := viewtest.New(t)
+		p.Window.Pixels, p.ShowHUD = image.Pt(1280, 720), true
 		bots := [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1), Person: true}, {Pilot: match.Fighter(sim.Hard, 2)}}
-		if err := p.showOffline(modes.Plan{Seed: new(uint64(3))}.Wish(), bots); err != nil {
+		m, err := match.StartOffline(match.OfflineConfig{Wish: modes.Plan{Seed: new(uint64(3))}.Wish(), Players: bots})
+		if err != nil {
 			t.Fatal(err)
 		}
+		local.Show(p.App, m)
 		for range 60 * 60 {
-			p.look()
+			p.Look()
 			time.Sleep(time.Second / 60)
 		}
-		for _, op := range p.ui.List().Ops {
+		for _, op := range p.UI.List().Ops {
 			if op.Picture != nil && op.Picture.Size.X > 1024 {
 				t.Fatalf("the atlas has grown to %v, which takes 24 MB more", op.Picture.Size)
 			}
@@ -86,10 +92,10 @@ func TestAMinuteOfTheDuelFitsTheSmallestAtlas(t *testing.T) {
 
 func TestAStillScreenIsDrawnOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPlayer(t)
-		p.choose(rowBot)
-		if p.runFor(time.Second); p.window.frames != 1 {
-			t.Errorf("%d frames", p.window.frames)
+		p := viewtest.New(t)
+		p.Choose(viewtest.RowBot)
+		if p.RunFor(time.Second); p.Window.Frames != 1 {
+			t.Errorf("%d frames", p.Window.Frames)
 		}
 	})
 }
@@ -99,11 +105,11 @@ func TestMenusAndAMinimisedWindowDrawLittle(t *testing.T) {
 		device.FocusEvent{Focused: true}: 32, device.FocusEvent{}: 12, device.VisibilityEvent{}: 0,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p := newPlayer(t)
-			p.window.refresh = time.Second / 240
-			p.handle(event)
-			if p.runFor(time.Second); p.window.frames > most {
-				t.Errorf("after %#v: %d frames in a second", event, p.window.frames)
+			p := viewtest.New(t)
+			p.Window.Refresh = time.Second / 240
+			p.Handle(event)
+			if p.RunFor(time.Second); p.Window.Frames > most {
+				t.Errorf("after %#v: %d frames in a second", event, p.Window.Frames)
 			}
 		})
 	}

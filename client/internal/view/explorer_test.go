@@ -1,4 +1,4 @@
-package view
+package view_test
 
 import (
 	"fmt"
@@ -8,7 +8,18 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
+	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 )
+
+// A player can also be made to meet a friend.
+type player struct{ *viewtest.Player }
+
+const menuScreen = "menu.mainScreen"
+
+// nameOf returns a screen's type, with its package.
+func nameOf(s view.Screen) string { return strings.TrimPrefix(fmt.Sprintf("%T", s), "*") }
 
 // A place is a screen in one of its states, as far as a player can tell them apart.
 type place struct {
@@ -20,17 +31,17 @@ type place struct {
 var particulars = regexp.MustCompile(`:.*|\S*[A-Z\d]{5}\S*|\d`)
 
 func (p *player) place() place {
-	if len(p.screens) == 0 { // it has quit, and is started again
-		p.push(&menuScreen{})
+	if len(p.Screens()) == 0 { // it has quit, and is started again
+		p.Push(menu.New())
 	}
-	p.look()
-	p.look() // the first may have changed the screen
+	p.Look()
+	p.Look() // the first may have changed the screen
 	var screens []string
-	for _, s := range p.screens {
-		screens = append(screens, strings.TrimPrefix(fmt.Sprintf("%T", s), "*view."))
+	for _, s := range p.Screens() {
+		screens = append(screens, nameOf(s))
 	}
-	controls, links := p.ui.Targets()
-	return place{strings.Join(screens, " "), particulars.ReplaceAllString(p.title, ""), len(controls), len(links)}
+	controls, links := p.UI.Targets()
+	return place{strings.Join(screens, " "), particulars.ReplaceAllString(p.Wants.Title, ""), len(controls), len(links)}
 }
 
 // A hand has one device, and lists all that it can do at a place. The likeliest ways
@@ -40,29 +51,29 @@ type hand func(p *player, at place) []func()
 var hands = map[string]hand{"keyboard": keyboardMoves, "pad": padMoves, "mouse": mouseMoves}
 
 func keyboardMoves(p *player, at place) []func() {
-	tap := func(key device.Key) func() { return func() { p.tap(key) } }
+	tap := func(key device.Key) func() { return func() { p.Tap(key) } }
 	presses := p.pressEach(at, tap(device.KeyDown), tap(device.KeyLeft), tap(device.KeyEnter))
 	return append(presses, tap(device.KeyEnter), tap(device.KeyEscape))
 }
 
 func padMoves(p *player, at place) []func() {
-	press := func(button device.Button) func() { return func() { p.press(button) } }
+	press := func(button device.Button) func() { return func() { p.Press(button) } }
 	presses := p.pressEach(at, press(device.PadDown), press(device.PadLeft), press(device.PadSouth))
 	return append(presses, press(device.PadSouth), press(device.PadNorth), press(device.PadWest), press(device.PadEast), press(device.PadStart))
 }
 
 func mouseMoves(p *player, _ place) (moves []func()) {
-	if p.wants.steering { // a mouse that takes the aim changes the hints, which moves them
-		p.handle(device.PointerEvent{})
-		p.handle(device.PointerEvent{At: p.window.size.Div(2)})
-		p.look()
+	if p.Wants.Steering { // a mouse that takes the aim changes the hints, which moves them
+		p.Handle(device.PointerEvent{})
+		p.Handle(device.PointerEvent{At: p.Window.Pixels.Div(2)})
+		p.Look()
 	}
-	controls, links := p.ui.Targets()
+	controls, links := p.UI.Targets()
 	for _, target := range slices.Concat(controls, links) {
 		moves = append(moves, func() {
-			p.handle(device.PointerEvent{At: p.ui.Pixel(target.Center())})
-			p.passAt(p.ui.Now.Add(ui.Dwell), ui.Input{})
-			p.click(target)
+			p.Handle(device.PointerEvent{At: p.UI.Pixel(target.Center())})
+			p.PassAt(p.UI.Now.Add(ui.Dwell), ui.Input{})
+			p.Click(target)
 		})
 	}
 	return moves
@@ -76,13 +87,13 @@ func (p *player) pressEach(at place, down, left, accept func()) (moves []func())
 				if p.place() != at { // a match has moved on by itself
 					return
 				}
-				if p.ui.Focused() == control {
+				if p.UI.Focused() == control {
 					accept()
 					return
 				}
 				step()
 			}
-			p.t.Errorf("control %d of %v cannot be given the focus", control, at)
+			p.T.Errorf("control %d of %v cannot be given the focus", control, at)
 		})
 	}
 	return moves
@@ -107,11 +118,11 @@ type explorer struct {
 
 func (e *explorer) explore() {
 	e.ways, e.moves = map[place][]way{}, map[place]int{}
-	usual := e.settings
+	usual := e.Settings
 	const maxSteps = 3000 // several times what it takes
 	for range maxSteps {
-		if len(e.screens) == 1 {
-			e.settings, e.window.clipboard = usual, ""
+		if len(e.Screens()) == 1 {
+			e.Settings, e.Window.Copied = usual, ""
 		}
 		here := e.place()
 		byHand := e.hand(e.player, here)
@@ -124,13 +135,13 @@ func (e *explorer) explore() {
 		if next == len(e.ways[here]) {
 			e.ways[here] = append(e.ways[here], way{})
 		}
-		e.guard.lower() // as it would be after a moment
+		e.LowerGuard() // as it would be after a moment
 		if next < len(moves) {
 			moves[next]()
 		}
 		e.ways[here][next] = way{e.place(), next < len(byHand)}
 	}
-	e.t.Errorf("the explorer goes round in circles, at %v", e.place())
+	e.T.Errorf("the explorer goes round in circles, at %v", e.place())
 }
 
 // nextMove returns the first move toward the nearest place that has one untried.
@@ -156,7 +167,7 @@ func (e *explorer) nextMove(here place) (move int, ok bool) {
 	return 0, false
 }
 
-func isOnline(at place) bool { return strings.Contains(at.screens, "onlineScreen") }
+func isOnline(at place) bool { return strings.Contains(at.screens, "online.gameScreen") }
 
 // deadEnds returns the places from which the hand has tried everything, and found no way to the menu.
 func (e *explorer) deadEnds() (dead []place) {
@@ -172,7 +183,7 @@ func (e *explorer) mayReachMenu(start place) bool {
 	reached := []place{start}
 	for i := 0; i < len(reached); i++ {
 		from := reached[i]
-		if untried := len(e.ways[from]) < e.moves[from]; untried || from.screens == "menuScreen" {
+		if untried := len(e.ways[from]) < e.moves[from]; untried || from.screens == menuScreen {
 			return true
 		}
 		for _, w := range e.ways[from] {

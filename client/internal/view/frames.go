@@ -25,33 +25,33 @@ const pollPeriod = time.Millisecond
 // Run shows the game until the player quits or ctx ends, and then leaves any
 // match politely. It fails only if the display does.
 func (a *App) Run(ctx context.Context) error {
-	defer a.closing.Wait()
-	defer a.quit()
+	defer a.Wait()
+	defer a.Quit()
 	var due time.Time
 	for len(a.screens) > 0 && ctx.Err() == nil {
-		for _, event := range a.display.Events(a.waitFor(due)) {
-			a.handle(event)
+		for _, event := range a.Display.Events(a.waitFor(due)) {
+			a.Handle(event)
 		}
 		frame := pacing.Frame{Due: due, Began: time.Now()}
 		if frame.Began.Before(due) {
 			continue
 		}
-		a.passAt(a.momentOf(frame), ui.Input{})
+		a.PassAt(a.momentOf(frame), ui.Input{})
 		if err := a.present(); err != nil {
 			return err
 		}
-		frame.Painted, frame.Returned = a.ui.List().Painted, time.Now()
+		frame.Painted, frame.Returned = a.UI.List().Painted, time.Now()
 		due = a.nextFrame(frame)
 	}
 	return nil
 }
 
 // hurried reports whether the way from a key to the screen is being kept short.
-func (a *App) hurried() bool { return a.settings.LowLatency && a.wants.motion && !a.hidden }
+func (a *App) hurried() bool { return a.Settings.LowLatency && a.Wants.Motion && !a.Hidden }
 
 // waitFor returns how long the devices may go unread, given when the next frame is due.
 func (a *App) waitFor(due time.Time) time.Duration {
-	if a.hurried() && a.wants.steering && !a.blurred {
+	if a.hurried() && a.Wants.Steering && !a.blurred {
 		return min(time.Until(due), pollPeriod)
 	}
 	return time.Until(due)
@@ -60,55 +60,55 @@ func (a *App) waitFor(due time.Time) time.Duration {
 // momentOf returns the time that a frame is to show. A sleep ends up to a couple
 // of milliseconds late, which must not make the motion between two flips uneven.
 func (a *App) momentOf(frame pacing.Frame) time.Time {
-	lead, leading := a.lead()
+	lead, leading := a.Lead()
 	onTime := frame.Began.Sub(frame.Due) < lead
-	if leading && onTime && frame.Due.After(a.ui.Now) {
+	if leading && onTime && frame.Due.After(a.UI.Now) {
 		return frame.Due
 	}
 	return frame.Began
 }
 
-// lead returns how long before its flip a frame is begun, where that is known.
-func (a *App) lead() (lead time.Duration, leading bool) {
-	lead, leading = a.pacer.Lead()
-	return lead, leading && a.settings.LowLatency
+// Lead returns how long before its flip a frame is begun, where that is known.
+func (a *App) Lead() (Lead time.Duration, leading bool) {
+	Lead, leading = a.pacer.Lead()
+	return Lead, leading && a.Settings.LowLatency
 }
 
 // present shows the latest pass, unless the window is hidden or shows it already.
 func (a *App) present() error {
-	frame := a.ui.List()
-	unchanged := !a.wants.motion && slices.Equal(frame.Ops, a.presented)
-	if a.hidden || unchanged {
+	frame := a.UI.List()
+	unchanged := !a.Wants.Motion && slices.Equal(frame.Ops, a.presented)
+	if a.Hidden || unchanged {
 		return nil
 	}
 	a.presented = append(a.presented[:0], frame.Ops...)
 	frame.Painted = time.Now()
-	return a.display.Present(frame)
+	return a.Display.Present(frame)
 }
 
 // nextFrame returns when the frame after this one is due.
 func (a *App) nextFrame(frame pacing.Frame) time.Time {
 	switch {
 	case a.hurried():
-		return a.pacer.Next(frame, a.display.FramePeriod(), a.wants.lull)
-	case a.hidden:
+		return a.pacer.Next(frame, a.Display.FramePeriod(), a.Wants.Lull)
+	case a.Hidden:
 		return frame.Beat(hiddenPeriod)
-	case a.wants.motion:
-		return frame.Beat(pacing.Brisk(a.display.FramePeriod()))
+	case a.Wants.Motion:
+		return frame.Beat(pacing.Brisk(a.Display.FramePeriod()))
 	case a.blurred:
 		return frame.Beat(blurredPeriod)
 	}
 	return frame.Beat(menuPeriod)
 }
 
-// keyToScreen estimates the mean time from a key to the flip that shows it, with
+// KeyToScreen estimates the mean time from a key to the flip that shows it, with
 // an input delay in ticks. Where the flips are not being led, it is the least that
 // it could be: the driver's queue, which cannot be seen, comes on top.
-func (a *App) keyToScreen(delay int) (estimate time.Duration, complete bool) {
+func (a *App) KeyToScreen(delay int) (estimate time.Duration, complete bool) {
 	const tick = time.Second / sim.TicksPerSecond
-	refresh := a.display.FramePeriod()
+	refresh := a.Display.FramePeriod()
 	toTick, toFrame := tick/2+time.Duration(delay)*tick, refresh/2
-	if lead, leading := a.lead(); leading {
+	if lead, leading := a.Lead(); leading {
 		return pollPeriod/2 + toTick + toFrame + lead, true
 	}
 	return toTick + toFrame, false

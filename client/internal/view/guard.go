@@ -3,13 +3,14 @@ package view
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/controls"
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 )
 
 const (
-	// guardTime is how long hands must have been off the fight's controls before those work a menu.
-	guardTime = 700 * time.Millisecond
+	// GuardTime is how long hands must have been off the fight's controls before those work a menu.
+	GuardTime = 700 * time.Millisecond
 	// longestGuard lets in someone who presses again and again because nothing happens, or whose stick drifts.
 	longestGuard = 3 * time.Second
 )
@@ -24,7 +25,6 @@ type fightGuard struct {
 	raised, stirred time.Time
 }
 
-// raise is for when something appears that the player did not ask for.
 func (g *fightGuard) raise(now time.Time) { g.raised, g.stirred = now, now }
 
 func (g *fightGuard) lower() { g.raised = time.Time{} }
@@ -33,7 +33,7 @@ func (g *fightGuard) up(now time.Time) bool {
 	if now.Sub(g.raised) >= longestGuard {
 		return false
 	}
-	return len(g.held) > 0 || now.Sub(g.stirred) < guardTime
+	return len(g.held) > 0 || now.Sub(g.stirred) < GuardTime
 }
 
 // follow notes what one of the fight's controls did, and reports whether a menu must ignore it.
@@ -67,7 +67,7 @@ func (a *App) fightControlOf(event device.Event) (c fightControl, ok bool) {
 	case device.KeyEvent:
 		return fightControl{device.KeyEvent{Key: e.Key}, e.Down, e.Repeat}, a.steers(e.Key)
 	case device.ButtonEvent:
-		return fightControl{device.ButtonEvent{Pad: e.Pad, Button: e.Button}, e.Down, false}, padButtons[e.Button] != 0
+		return fightControl{device.ButtonEvent{Pad: e.Pad, Button: e.Button}, e.Down, false}, controls.Steers(e.Button)
 	case device.MouseEvent:
 		return fightControl{device.MouseEvent{Button: e.Button}, e.Down, false}, true
 	}
@@ -76,9 +76,9 @@ func (a *App) fightControlOf(event device.Event) (c fightControl, ok bool) {
 
 // steers reports whether either player has a job for a key.
 func (a *App) steers(key device.Key) bool {
-	for _, keys := range a.keySets() {
-		for _, b := range bindings(keys) {
-			if *b.key == key {
+	for _, keys := range a.KeySets() {
+		for _, b := range controls.Bindings(keys) {
+			if *b.Key == key {
 				return true
 			}
 		}
@@ -88,7 +88,7 @@ func (a *App) steers(key device.Key) bool {
 
 // read returns what an event means to the screen, less whatever belongs to a fight that has ended.
 func (a *App) read(event device.Event) ui.Input {
-	input, now, steering := a.ui.Read(event, a.display.Clipboard), time.Now(), a.wants.steering
+	input, now, steering := a.UI.Read(event, a.Display.Clipboard), time.Now(), a.Wants.Steering
 	switch event.(type) {
 	case device.FocusEvent, device.PadEvent: // releases may never come
 		clear(a.guard.held)
@@ -109,12 +109,19 @@ func (a *App) read(event device.Event) ui.Input {
 
 // guardAfter raises the guard if the latest pass ended a fight.
 func (a *App) guardAfter() {
-	wasSteering := a.ui.Aiming
-	a.ui.Aiming = a.wants.steering
+	wasSteering := a.UI.Aiming
+	a.UI.Aiming = a.Wants.Steering
 	switch {
-	case a.ui.Typing, a.wants.steering:
+	case a.UI.Typing, a.Wants.Steering:
 		a.guard.lower()
 	case wasSteering:
-		a.guard.raise(a.ui.Now)
+		a.guard.raise(a.UI.Now)
 	}
 }
+
+// RaiseGuard is for when something appears that the player did not ask for. The
+// fight's controls then work no menu until hands have rested for [GuardTime].
+func (a *App) RaiseGuard() { a.guard.raise(a.UI.Now) }
+
+// LowerGuard lets them work a menu at once.
+func (a *App) LowerGuard() { a.guard.lower() }

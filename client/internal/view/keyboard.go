@@ -116,15 +116,15 @@ func (k *screenKeyboard) obey(input ui.Input) (passedOn ui.Input) {
 // draw comes after the screen's pass.
 func (k *screenKeyboard) draw(a *App) {
 	const keyHeight, gap = 46, 3
-	u := &a.ui
+	u := &a.UI
 	if k.open = k.open && u.Typing; !k.open {
 		return
 	}
 	u.Cover()
-	a.wants.title = "Typing, " + a.wants.title
+	a.Wants.Title = "Typing, " + a.Wants.Title
 	area := u.Bounds()
-	panel := area.CutBottom(footerHeight + 64 + float64(keyboardRows)*keyHeight)
-	a.wants.panel = panel.H
+	panel := area.CutBottom(FooterHeight + 64 + float64(keyboardRows)*keyHeight)
+	a.Wants.Panel = panel.H
 	u.Fill(panel, theme.Panel)
 	u.Fill(panel.CutTop(1), theme.Edge)
 	panel = panel.Center().Around(760, panel.H)
@@ -138,14 +138,14 @@ func (k *screenKeyboard) draw(a *App) {
 		for _, key := range k.keysOf(row) {
 			cell := line.CutLeft(panel.W * float64(key.columns) / keyboardColumns)
 			fill, ink := theme.Raised, theme.Ink
-			if hovered := u.Link(cell, key.means); litKey(a.usedPad, key == chosen, hovered) {
+			if hovered := u.Link(cell, key.means); litKey(a.UsedPad, key == chosen, hovered) {
 				fill, ink = theme.Accent, theme.Night
 			}
 			u.Round(cell.Inset(gap, gap), 8, fill)
 			u.Text(key.label, cell.Center(), style.Sized(20).In(ink))
 		}
 	}
-	a.footer(k.hints(a)...)
+	a.Footer(k.hints(a)...)
 }
 
 // litKey follows whichever device is in use.
@@ -157,8 +157,8 @@ func litKey(usedPad, chosen, hovered bool) bool {
 }
 
 func (k *screenKeyboard) hints(a *App) []ui.Hint {
-	hide := a.either("hide the keys", "Esc", "B")
-	if a.usedPad {
+	hide := a.Either("hide the keys", "Esc", "B")
+	if a.UsedPad {
 		return []ui.Hint{ui.Press("type", "A"), ui.Press("delete", "X"), ui.Press("shift", "Y"), hide}
 	}
 	return []ui.Hint{hide}

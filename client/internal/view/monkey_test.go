@@ -1,4 +1,4 @@
-package view
+package view_test
 
 import (
 	"fmt"
@@ -17,6 +17,11 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/local"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
+	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -25,35 +30,35 @@ func TestAnyInputInAnyWindowLeavesTheOfflineScreensStanding(t *testing.T) {
 	keys := []device.Key{
 		device.KeyUp, device.KeyDown, device.KeyDown, device.KeyLeft, device.KeyRight, device.KeyEnter, device.KeyEnter, device.KeyEscape,
 		device.KeySpace, device.KeyR, device.KeyF3, device.KeyF11, device.KeyComma, device.KeyPeriod, device.KeyHome, device.KeyEnd, device.KeyBackspace,
-		device.KeyPageUp, device.KeyPageDown, device.KeyF, clipKey,
+		device.KeyPageUp, device.KeyPageDown, device.KeyF, device.KeyF9,
 	}
 	sizes := []image.Point{{640, 360}, {0, 0}, {1, 1}, {300, 900}, {2000, 90}}
 	for seed := range uint64(5) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 0))
-				p := newPlayer(t, func(o *Options) { o.Replays.Dir = t.TempDir() })
+				p := viewtest.New(t, func(o *view.Options) { o.Replays.Dir = t.TempDir() })
 				for range 600 {
-					if len(p.screens) == 0 {
-						p.push(&menuScreen{})
+					if len(p.Screens()) == 0 {
+						p.Push(menu.New())
 					}
-					switch p.screens[len(p.screens)-1].(type) {
-					case *hostScreen, *joinScreen: // these would open a socket
-						p.pop()
+					switch nameOf(p.Screens()[len(p.Screens())-1]) {
+					case "online.hostScreen", "online.joinScreen": // these would open a socket
+						p.Pop()
 					}
 					switch random.IntN(16) {
 					case 0:
-						p.window.size = sizes[random.IntN(len(sizes))]
+						p.Window.Pixels = sizes[random.IntN(len(sizes))]
 					case 1, 2:
-						p.handle(device.PointerEvent{At: image.Pt(random.IntN(640), random.IntN(360)), Click: true})
+						p.Handle(device.PointerEvent{At: image.Pt(random.IntN(640), random.IntN(360)), Click: true})
 					case 3:
-						p.handle(device.ButtonEvent{Button: device.Button(random.IntN(int(device.ButtonCount))), Down: true})
+						p.Handle(device.ButtonEvent{Button: device.Button(random.IntN(int(device.ButtonCount))), Down: true})
 					case 4:
-						p.handle(device.TextEvent{Text: "\x00é\u202e你"})
+						p.Handle(device.TextEvent{Text: "\x00é\u202e你"})
 					case 5:
 						time.Sleep(time.Second)
 					default:
-						p.tap(keys[random.IntN(len(keys))])
+						p.Tap(keys[random.IntN(len(keys))])
 					}
 				}
 			})
@@ -70,12 +75,12 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 	for name, hand := range hands {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			replays := replayFolder(t)
-			e := explorer{hand: hand, events: eventsAt, player: newPlayer(t, func(o *Options) {
+			replays := viewtest.ReplayFolder(t, "../archive/btr/testdata/v1-classic.btr")
+			e := explorer{hand: hand, events: eventsAt, player: &player{viewtest.New(t, func(o *view.Options) {
 				o.Settings.Name = "Ann"
 				o.Replays.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
-			})}
-			e.window.size = image.Pt(320, 180) // quick to paint
+			})}}
+			e.Window.Pixels = image.Pt(320, 180) // quick to paint
 			e.explore()
 			for _, at := range e.deadEnds() {
 				t.Errorf("there is no way back from %+v", at)
@@ -92,20 +97,20 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 	}
 }
 
-// screenTypes returns the name of every type in the package that is a screen.
+// screenTypes returns the name of every type, in any group, that is a screen.
 func screenTypes(t *testing.T) (names []string) {
-	runMethod := regexp.MustCompile(`(?m)^func \(\w+ \*?(\w+)\) run\(\w+ \*App\) \{`)
-	paths, _ := filepath.Glob("*.go")
+	runMethod := regexp.MustCompile(`(?m)^func \(\w+ \*?(\w+)\) Run\(\w+ \*view\.App\) \{`)
+	paths, _ := filepath.Glob("*/*.go")
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, found := range runMethod.FindAllSubmatch(source, -1) {
-			names = append(names, string(found[1]))
+			names = append(names, filepath.Dir(path)+"."+string(found[1]))
 		}
 	}
-	if !slices.Contains(names, "menuScreen") {
+	if !slices.Contains(names, menuScreen) {
 		t.Fatalf("the screens are said to be %q", names)
 	}
 	return names
@@ -114,7 +119,7 @@ func screenTypes(t *testing.T) (names []string) {
 // eventsAt returns what can happen at a place with no help from the hand: the game
 // was started with a command, or a friend or the clock has done something.
 func eventsAt(p *player, at place) []func() {
-	if at.screens != "menuScreen" {
+	if at.screens != menuScreen {
 		return nil
 	}
 	return []func(){p.finishOffline, p.searchInVain, p.awaitFriend, p.playOnline, p.finishOnline, p.forgetName, p.hostLobby, p.visitLobby}
@@ -130,64 +135,71 @@ func briefDuel() modes.Wish {
 }
 
 func (p *player) finishOffline() {
-	p.report(p.PlayTwo(briefDuel()))
-	p.awaitScreen("Result")
+	p.Report(local.PlayTwo(p.App, briefDuel()))
+	p.AwaitScreen("Result")
 }
 
 func (p *player) searchInVain() {
 	code, err := invite.NewCode(rand.NewChaCha8([32]byte{}))
 	if err != nil {
-		p.t.Fatal(err)
+		p.T.Fatal(err)
 	}
-	p.ShowOnline(match.Join(code.String(), p.onlineConfig()))
-	p.awaitScreen("Connecting")
+	online.Show(p.App, match.Join(code.String(), online.Config(p.App)))
+	p.AwaitScreen("Connecting")
 }
 
 func (p *player) awaitFriend() { p.hostOn(modes.Plan{}.Wish()) }
 
 func (p *player) forgetName() {
-	p.settings.Name = ""
-	p.goOnline(&joinScreen{})
+	p.Settings.Name = ""
+	online.OpenJoin(p.App)
 }
 
 func (p *player) hostLobby() {
-	p.awaitFriend()
-	friend := p.friend()
+	host, friend := p.hostOn(modes.Plan{}.Wish()), p.friend()
 	friend.Lobby = true
-	p.t.Cleanup(match.Join(p.online().Room.Invite, friend).Close)
-	p.awaitLobby()
+	p.T.Cleanup(match.Join(host.Status().Room.Invite, friend).Close)
+	p.awaitLobby(host)
 }
 
 func (p *player) visitLobby() {
-	friend := newNetPlayer(p.t, "Bo")
-	p.ShowOnline(match.Join(friend.host(), p.onlineConfig()))
-	p.awaitLobby()
+	friend := viewtest.NewOnLoopback(p.T, "Bo")
+	guest := match.Join(friend.Host(), online.Config(p.App))
+	online.Show(p.App, guest)
+	p.awaitLobby(guest)
+}
+
+func (p *player) awaitLobby(m *match.Online) {
+	p.AwaitScreen("Room: ")
+	p.Await("the other's first message", func() bool { return m.Status().Lobby.Talks })
 }
 
 func (p *player) playOnline() {
-	p.awaitFriend()
-	p.friendJoins()
-	p.awaitScreen("Round")
+	p.friendJoins(p.hostOn(modes.Plan{}.Wish()))
+	p.AwaitScreen("Round")
 }
 
 func (p *player) finishOnline() {
-	p.hostOn(briefDuel())
-	p.friendJoins()
-	p.awaitScreen("Result")
+	p.friendJoins(p.hostOn(briefDuel()))
+	p.AwaitScreen("Result")
 }
 
-func (p *player) hostOn(wish modes.Wish) {
-	config := p.onlineConfig()
+func (p *player) hostOn(wish modes.Wish) *match.Online {
+	config := online.Config(p.App)
 	config.Wish = wish
-	p.ShowOnline(match.Host(config))
-	p.awaitScreen("Hosting")
+	host := match.Host(config)
+	online.Show(p.App, host)
+	p.AwaitScreen("Hosting")
+	return host
 }
 
 // friend is someone who comes by the command line, and does nothing.
 func (p *player) friend() match.OnlineConfig {
-	config := p.options.Online
+	config := p.Options.Online
 	config.Player = match.Player{Name: "Bo", Pilot: model.Bots{}}
 	return config
 }
 
-func (p *player) friendJoins() { p.t.Cleanup(match.Join(p.online().Room.Invite, p.friend()).Close) }
+func (p *player) friendJoins(host *match.Online) {
+	p.T.Cleanup(match.Join(host.Status().Room.Invite, p.friend()).Close)
+}

@@ -60,11 +60,39 @@ func (n *notices) draw(u *ui.UI, above float64) {
 	}
 }
 
-// sentence gives an error's message, which starts in lower case, a capital. Only our own
+// Sentence gives an error's message, which starts in lower case, a capital. Only our own
 // English gets one: a name in another script, such as Georgian, would be misspelled.
-func sentence(message string) string {
+func Sentence(message string) string {
 	if message != "" && 'a' <= message[0] && message[0] <= 'z' {
 		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	return plain.Line(message)
+}
+
+// Notify shows a message for a few seconds. Any goroutine may call it.
+func (a *App) Notify(message string) { a.notices.add(message) }
+
+// Warn is Notify for trouble that the terminal should hear of too.
+func (a *App) Warn(message string) {
+	a.Notify(Sentence(message))
+	if terminal := a.Options.Online.Observer; terminal != nil {
+		terminal.Warn(Sentence(message))
+	}
+}
+
+// Report tells the player of an error, if there is one.
+func (a *App) Report(err error) {
+	if err != nil {
+		a.Notify(Sentence(err.Error()))
+	}
+}
+
+// Notices returns the messages that are showing, oldest first.
+func (a *App) Notices() (texts []string) {
+	a.notices.mu.Lock()
+	defer a.notices.mu.Unlock()
+	for _, notice := range a.notices.showing {
+		texts = append(texts, notice.text)
+	}
+	return texts
 }

@@ -8,38 +8,39 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 )
 
-// A question stands between a key and something that cannot be undone.
-type question struct {
-	title, text string
-	answers     []answer // after the first, which is to do nothing
+// A Question stands between a key and something that cannot be undone.
+type Question struct {
+	Title, Text string
+	Answers     []Answer // after the first, which is to do nothing
 	focus       ui.Focus
 }
 
-type answer struct {
-	text string
-	do   func()
+// An Answer is one button of a question.
+type Answer struct {
+	Text string
+	Do   func()
 }
 
-// run shows the question, and reports whether it has been settled.
-func (q *question) run(a *App) (settled bool) {
-	noAnswer := answer{"No, go back", func() {}}
-	settled = a.ask(q.title, q.text, &q.focus, slices.Concat([]answer{noAnswer}, q.answers))
-	a.menuFooter("go back")
-	return settled || a.ui.WentBack()
+// Run shows the question, and reports whether it has been settled.
+func (q *Question) Run(a *App) (settled bool) {
+	noAnswer := Answer{"No, go back", func() {}}
+	settled = a.Ask(q.Title, q.Text, &q.focus, slices.Concat([]Answer{noAnswer}, q.Answers))
+	a.MenuFooter("go back")
+	return settled || a.UI.WentBack()
 }
 
-// ask shows a card with a button for each answer, and reports whether one was given.
-func (a *App) ask(title, text string, focus *ui.Focus, answers []answer) (answered bool) {
-	u, card := &a.ui, a.dialog(620, 190+float64(len(answers))*(ui.RowHeight+ui.RowGap))
-	a.wants.title = title
+// Ask shows a card with a button for each answer, and reports whether one was given.
+func (a *App) Ask(title, text string, focus *ui.Focus, answers []Answer) (answered bool) {
+	u, card := &a.UI, a.Dialog(620, 190+float64(len(answers))*(ui.RowHeight+ui.RowGap))
+	a.Wants.Title = title
 	heading := theme.Title.Sized(34).Aligned(draw.Center)
 	u.Squeeze(title, card.CutTop(56).Center(), card.W, heading)
 	u.Paragraph(text, card.CutTop(88).Inset(0, 8), theme.Body.Aligned(draw.Center))
 
 	u.Controls(focus)
 	for _, answer := range answers {
-		if u.Button(ui.Row(&card), answer.text, "") {
-			answer.do()
+		if u.Button(ui.Row(&card), answer.Text, "") {
+			answer.Do()
 			answered = true
 		}
 	}

@@ -16,6 +16,9 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/local"
+	"github.com/backtrack-game/backtrack/client/internal/view/menu"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -69,7 +72,7 @@ func BenchmarkFrame(b *testing.B) {
 		{name: "duel+HUD", show: showDuel, press: device.KeyF3},
 		{name: "duel+menu", show: showDuel, press: device.KeyEscape},
 		{name: "demo", show: func(b *testing.B, app *view.App) {
-			if err := app.ShowDemo(modes.Plan{}, match.DefaultDemoNetwork()); err != nil {
+			if err := local.ShowDemo(app, modes.Plan{}, match.DefaultDemoNetwork()); err != nil {
 				b.Fatal(err)
 			}
 		}},
@@ -78,7 +81,7 @@ func BenchmarkFrame(b *testing.B) {
 			w := &stopwatch{Window: openInvisible(b)}
 			for b.Loop() {
 				w.press = []device.Event{device.KeyEvent{Key: c.press, Down: true}}
-				app := view.New(w, view.Options{Settings: settings.Default()})
+				app := view.New(w, view.Options{Settings: settings.Default()}, menu.New())
 				c.show(b, app)
 				ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
 				err := app.Run(ctx)
@@ -134,5 +137,5 @@ func showBotsOnline(b *testing.B, app *view.App, wish modes.Wish) {
 	config.Player.Pilot = match.Fighter(sim.Hard, 2)
 	b.Cleanup(match.Join(host.Status().Room.Invite, config).Close)
 	await((*match.OnlineStatus).Started)
-	app.ShowOnline(host)
+	online.Show(app, host)
 }

@@ -1,0 +1,3 @@
+package view
+
+const LongestGuard = longestGuard

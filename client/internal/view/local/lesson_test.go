@@ -1,0 +1,92 @@
+package local
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/model"
+	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
+	"github.com/backtrack-game/backtrack/sim/fixed"
+)
+
+// newPupil returns a player at their first launch, and the file that remembers it.
+func newPupil(t *testing.T) (p *viewtest.Player, mark string) {
+	p, mark = viewtest.New(t), filepath.Join(t.TempDir(), "new", "mark")
+	if err := Welcome(p.App, mark); err != nil {
+		t.Fatal(err)
+	}
+	p.WantScreen("Lesson: Move")
+	return p, mark
+}
+
+// watch draws frames until something holds, and returns how long that took.
+func watch(p *viewtest.Player, until func() bool) time.Duration {
+	start := time.Now()
+	for p.Look(); !until() && time.Since(start) < time.Hour; p.Look() {
+		time.Sleep(time.Second / 60)
+		synctest.Wait()
+	}
+	return time.Since(start)
+}
+
+func TestTheLessonIsSkippedByOneKeyAndOfferedOnce(t *testing.T) {
+	p, mark := newPupil(t)
+	p.Tap(device.KeyEscape)
+	for _, again := range []string{mark, filepath.Join(mark, "cannot be made"), ""} {
+		if err := Welcome(p.App, again); err != nil {
+			t.Error(err)
+		}
+	}
+	p.WantScreen("Menu")
+}
+
+func TestTheLessonEndsWithinAMinuteForSomeoneWhoDoesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws thousands of frames")
+	}
+	synctest.Test(t, func(t *testing.T) {
+		p, _ := newPupil(t)
+		if took := watch(p, func() bool { return p.Window.Title == "Menu - Backtrack" }); took >= time.Minute {
+			t.Errorf("it took %v", took)
+		}
+	})
+}
+
+func TestEveryStepOfTheLessonCanBeDoneWithTheKeyboard(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, _ := newPupil(t)
+		lesson := p.Screens()[1].(*lessonScreen)
+		hold := func(key device.Key) {
+			t.Helper()
+			step := lesson.step
+			p.Handle(device.KeyEvent{Key: key, Down: true})
+			if watch(p, func() bool { return lesson.done || lesson.step > step }); !lesson.done {
+				t.Fatalf("%q was not done", lessonSteps[step].title)
+			}
+			p.Handle(device.KeyEvent{Key: key})
+			watch(p, func() bool { return lesson.step > step })
+		}
+		hold(device.KeyD)
+		hold(device.KeySpace)
+		hold(device.KeyD)
+		// Back across the room, so that there is time to see a shot coming.
+		p.Handle(device.KeyEvent{Key: device.KeyA, Down: true})
+		time.Sleep(time.Second)
+		p.Handle(device.KeyEvent{Key: device.KeyA})
+		p.Tap(device.KeyD)
+		hold(device.KeyE)
+		watch(p, func() bool {
+			world := lesson.match.Status().ConfirmedWorld
+			return slices.ContainsFunc(world.Shots[:], func(shot model.Shot) bool {
+				return shot.Status == model.Flying && shot.Owner == target && shot.Pos.X-world.Bodies[pupil].Pos.X < 3*fixed.One
+			})
+		})
+		hold(device.KeyE)
+		hold(device.KeyQ)
+		p.WantScreen("Menu")
+	})
+}

@@ -1,0 +1,91 @@
+// Package local has the screens for play at this machine: a match against a bot or between
+// two people, the lesson, and the netcode demo. It must never open a socket.
+package local
+
+import (
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/chooser"
+	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/modes"
+)
+
+// opponent is who the second player of an offline match is.
+type opponent uint8
+
+const (
+	againstBot opponent = iota
+	twoLocal
+)
+
+// setupScreen prepares an offline match.
+type setupScreen struct {
+	focus    ui.Focus
+	opponent opponent
+	strength sim.Strength
+	choice   chooser.Match
+}
+
+// NewBotSetup returns the screen that prepares a match against a bot.
+func NewBotSetup() view.Screen { return &setupScreen{opponent: againstBot, strength: sim.Normal} }
+
+// NewTwoSetup returns the screen that prepares a match between two people.
+func NewTwoSetup() view.Screen { return &setupScreen{opponent: twoLocal} }
+
+func (s *setupScreen) Run(a *view.App) {
+	u, title := &a.UI, "Play a bot"
+	if s.opponent == twoLocal {
+		title = "Two at one machine"
+	}
+	column, picture := view.Columns(a.Page(title, "Hit the other player until they drop."))
+	u.Controls(&s.focus)
+	start := u.Button(ui.Row(&column), "Start", "")
+	if s.opponent == againstBot {
+		step := u.Choice(ui.Row(&column), "Bot", view.Sentence(s.strength.String()))
+		s.strength = ui.Cycle(s.strength, step, int(sim.Hard)+1)
+	}
+	s.choice.Run(a, &column, picture)
+	u.Paragraph(chooser.ModeOf(s.choice.Plan).Note, column.Inset(4, 6), theme.Body)
+	s.drawHowToPlay(a, column.CutBottom(186))
+	a.MenuFooter("back", view.ChangeHint)
+
+	switch {
+	case start && s.opponent == twoLocal:
+		a.Report(PlayTwo(a, s.choice.Plan.Wish()))
+	case start:
+		a.Report(PlayBot(a, s.choice.Plan.Wish(), s.strength))
+	case u.WentBack():
+		a.Pop()
+	}
+}
+
+func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
+	u := &a.UI
+	u.Card(card)
+	card = card.Inset(20, 14)
+	u.Text("HOW TO PLAY", draw.Pt(card.X, card.CutTop(26).Center().Y), theme.Caption)
+	moves, advice := s.choice.Plan.Mode == modes.Duel, "You fire the way you last moved. Hold aim to keep firing one way while you dodge."
+	if moves {
+		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it."
+	}
+	for seat, keys := range a.KeySets() {
+		row, hints := card.CutTop(34), a.KeyHints(keys, moves)
+		if moves {
+			hints = hints[view.FireHint : view.BacktrackHint+1]
+		}
+		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(hints, s.opponent == twoLocal, seat)...)
+	}
+	u.Paragraph(advice, card.Inset(0, 2), theme.Small)
+}
+
+// tint colours hints for a seat, if they belong to only that one.
+func tint(hints []ui.Hint, own bool, seat int) []ui.Hint {
+	for i := range hints {
+		if own {
+			hints[i].Color = theme.Players[seat]
+		}
+	}
+	return hints
+}

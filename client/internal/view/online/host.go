@@ -1,0 +1,81 @@
+package online
+
+import (
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/chooser"
+)
+
+// A reach is how far away a guest may be.
+type reach uint8
+
+const (
+	reachLAN reach = iota
+	reachInternet
+	reachRelay // offered only when a relay is set
+)
+
+var reaches = [...]struct{ name, note string }{
+	reachLAN: {"This network", "For a friend on this computer or on the same Wi-Fi. Nothing beyond your network is contacted."},
+	reachInternet: {"Internet", "For a friend anywhere, by a code of 15 characters. The game asks your router for a way in, " +
+		"and leaves your address, sealed, on BitTorrent's DHT and a public mailbox server."},
+	reachRelay: {"Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
+		"and carries the match if it must."},
+}
+
+// hostScreen prepares an online match. Nothing is sent until the game is created.
+type hostScreen struct {
+	focus  ui.Focus
+	reach  reach
+	choice chooser.Match
+}
+
+// OpenHost opens the screen that prepares a game to host.
+func OpenHost(a *view.App) {
+	s := &hostScreen{}
+	if a.Settings.Relay != "" || a.Options.Online.RelayOnly {
+		s.reach = reachRelay
+	}
+	openNamed(a, s)
+}
+
+func (s *hostScreen) Run(a *view.App) {
+	u, offered := &a.UI, len(reaches)
+	if a.Settings.Relay == "" {
+		offered--
+	}
+	column, picture := view.Columns(a.Page("Host a game", "You get a code to send to your friend."))
+	u.Controls(&s.focus)
+	create := u.Button(ui.Row(&column), "Create the game", "")
+	if step := u.Choice(ui.Row(&column), "Reach", reaches[s.reach].name); !a.Options.Online.RelayOnly {
+		s.reach = ui.Cycle(s.reach, step, offered) // any other would show the address that was to be hidden
+	}
+	s.choice.Run(a, &column, picture)
+	notes := column.Inset(4, 6)
+	notes.CutTop(u.Paragraph(reaches[s.reach].note, notes, theme.Body) + 14)
+	u.Paragraph(chooser.ModeOf(s.choice.Plan).Note, notes, theme.Body)
+	a.MenuFooter("back", view.ChangeHint)
+
+	switch {
+	case create:
+		config := Config(a)
+		config.Wish, config.Internet = s.choice.Plan.Wish(), s.reach == reachInternet
+		if s.reach != reachRelay {
+			config.Relay = ""
+		}
+		Show(a, match.Host(config))
+	case u.WentBack():
+		a.Pop()
+	}
+}
+
+// Config returns what every online match from the menu starts from.
+func Config(a *view.App) match.OnlineConfig {
+	config := a.Options.Online
+	config.Player = a.Person()
+	config.Lobby, config.Stay = true, true
+	config.Relay, config.Delay, config.Replays = a.Settings.Relay, a.Settings.Delay.Rollback(), a.Options.Replays
+	return config
+}

@@ -1,0 +1,228 @@
+package online
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
+	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/arena"
+	"github.com/backtrack-game/backtrack/client/internal/view/chooser"
+	"github.com/backtrack-game/backtrack/p2p"
+)
+
+// This file is the lobby: where two players are between matches.
+
+// The lobby's layout: three columns, as tall as a host's controls.
+const (
+	lobbyRows = 8
+	planWidth = 380
+	chatWidth = 300
+	lobbyGap  = 24
+)
+
+func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
+	u, lobby := &a.UI, &status.Lobby
+	page := a.Page("The room", connectionWords(status))
+	a.Wants.Title = lobbyTitle(lobby)
+	page = page.CutTop(lobbyRows*(ui.RowHeight+ui.RowGap) - ui.RowGap)
+	column := page.CutLeft(planWidth)
+	page.CutLeft(lobbyGap)
+	chat := page.CutRight(chatWidth)
+	page.CutRight(lobbyGap)
+	drawPlayers(u, lobby, page.CutTop(150))
+
+	u.Controls(&s.lobbyFocus)
+	s.runReady(u, lobby, ui.Row(&column))
+	if lobby.Plan != nil {
+		s.next.run(a, s.match, lobby, &column)
+		s.drawPlan(u, lobby, page)
+	} else {
+		u.Paragraph("The host's game does not say what it will play next.", page.Inset(20, 40), theme.Body.Aligned(draw.Center))
+	}
+	s.runHostsRows(a, status, &column)
+	leave := u.Button(ui.Row(&column), "Leave", "")
+	s.runChat(a, lobby, chat)
+
+	hints := append([]ui.Hint{a.Either("ready", a.KeyLabel(device.KeyR), "Y")}, s.chat.openIfAsked(a, lobby)...)
+	a.MenuFooter("leave", hints...)
+	if leave || u.WentBack() {
+		s.askToLeave(a, status)
+	}
+}
+
+// hostsRows returns how many rows runHostsRows takes.
+func hostsRows(status *match.OnlineStatus) (rows int) {
+	if status.Room != nil {
+		rows++
+	}
+	if status.Stays {
+		rows++
+	}
+	return rows
+}
+
+// runHostsRows offers what only a host can do, in the lobby or in a match.
+func (s *gameScreen) runHostsRows(a *view.App, status *match.OnlineStatus, column *draw.Rect) {
+	u, lobby := &a.UI, &status.Lobby
+	if status.Room != nil && u.Button(ui.Row(column), "Copy the watch code", "") {
+		s.copyWatchCode(a, status.Room)
+	}
+	if status.Stays && u.Button(ui.Row(column), "Send "+lobby.Names[lobby.Other()]+" away", "") {
+		s.askToSendAway(lobby)
+	}
+}
+
+func lobbyTitle(lobby *lobby.View) string {
+	wins := lobby.Tally.Wins
+	title := fmt.Sprintf("Room: %s %d-%d %s", lobby.Names[0], wins[0], wins[1], lobby.Names[1])
+	if lobby.Plan != nil {
+		title += ". " + chooser.Describe(*lobby.Plan)
+	}
+	if line, ok := latestLine(lobby); ok { // for a player who is waiting in another window
+		title += fmt.Sprintf(" (%s: %s)", lobby.Names[line.From], line.Text)
+	}
+	return title
+}
+
+func (s *gameScreen) runReady(u *ui.UI, lobby *lobby.View, row draw.Rect) {
+	ready, text, note := lobby.Ready[lobby.Me], "I am ready", ""
+	switch {
+	case ready && lobby.Talks:
+		text, note = "Ready!", "press again to wait"
+	case ready:
+		text, note = "Ready!", "waiting…"
+	case lobby.Ready[lobby.Other()]:
+		note = "and play starts"
+	}
+	if u.Button(row, text, note) || arena.TookAgain(u) {
+		s.match.SetReady(!ready)
+	}
+}
+
+func (s *gameScreen) drawPlan(u *ui.UI, lobby *lobby.View, area draw.Rect) {
+	plan, note := s.next.plan(u.Now, lobby), theme.Small.Aligned(draw.Center)
+	words := chooser.ModeOf(plan).Note
+	switch {
+	case lobby.GuestPicks && lobby.Hosting():
+		words = lobby.Names[lobby.Other()] + " lost, and may pick the maze."
+	case lobby.GuestPicks:
+		words, note.Color = "You lost, so you may pick the maze.", theme.Gold
+	}
+	u.Squeeze(words, area.CutTop(44).Center(), area.W, note)
+	s.next.preview.DrawCaptioned(u, plan, area)
+}
+
+func (s *gameScreen) runChat(a *view.App, lobby *lobby.View, column draw.Rect) {
+	u := &a.UI
+	buttons := column.CutBottom(2 * (ui.RowHeight + ui.RowGap))
+	buttons.CutTop(ui.RowGap)
+	u.Card(column)
+	column = column.Inset(16, 12)
+	u.Text("CHAT", draw.Pt(column.X, column.CutTop(28).Center().Y), theme.Caption)
+	if !lobby.Talks {
+		u.Paragraph("The other player's game has no chat.", column, theme.Small)
+		return
+	}
+	drawChat(u, lobby, column)
+	if u.Button(ui.Row(&buttons), "Say something", "") {
+		s.chat.show(a)
+	}
+	if u.Button(ui.Row(&buttons), muteLabel(lobby), lobby.Names[lobby.Other()]) {
+		s.match.Mute(!lobby.Muted)
+	}
+}
+
+// drawPlayers shows who is here, who is ready, and the tally.
+func drawPlayers(u *ui.UI, lobby *lobby.View, card draw.Rect) {
+	const apart = 108
+	u.Card(card)
+	middle, tally := card.Center().Add(0, -30), lobby.Tally
+	small := theme.Small.Aligned(draw.Center)
+	u.Text(fmt.Sprintf("%d – %d", tally.Wins[0], tally.Wins[1]), middle, theme.Heading.Sized(36).Aligned(draw.Center))
+	if tally.Draws > 0 {
+		u.Text(fmt.Sprintf("%d drawn", tally.Draws), middle.Add(0, 74), small)
+	}
+	for seat, side := range [...]float64{-apart, apart} {
+		name := theme.Body.In(theme.Ink).Aligned(draw.Center)
+		arena.DrawTank(u, seat, middle.Add(side, 0), 20)
+		u.Squeeze(lobby.Names[seat], middle.Add(side, 46), 160, name)
+		if lobby.Ready[seat] {
+			u.Text("READY", middle.Add(side, 74), theme.Caption.In(theme.Good).Aligned(draw.Center))
+		} else {
+			u.Text("NOT READY", middle.Add(side, 74), theme.Caption.Aligned(draw.Center))
+		}
+	}
+}
+
+// noticedSilence is longer than the gaps in a quiet lobby's traffic.
+const noticedSilence = 3 * time.Second
+
+// qualities put a connection into words. The first that it is within applies.
+var qualities = [...]struct {
+	lag   time.Duration // the round trip, with a margin for its jitter
+	loss  float64
+	words string
+}{
+	{50 * time.Millisecond, 0.02, "The connection is excellent"},
+	{110 * time.Millisecond, 0.05, "The connection is good"},
+	{190 * time.Millisecond, 0.12, "The connection is fair: you will see small corrections"},
+}
+
+func connectionWords(status *match.OnlineStatus) string {
+	net, lobby := &status.Net, &status.Lobby
+	if status.Silence > noticedSilence {
+		left := max(0, p2p.OutageLimit-status.Silence)
+		return fmt.Sprintf("%s is not answering. Their seat is kept for %.0f more seconds.", lobby.Names[lobby.Other()], left.Seconds())
+	}
+	if net.RTT == 0 {
+		return "Measuring the connection."
+	}
+	words := "The connection is poor: play will be jumpy"
+	for _, quality := range qualities {
+		if net.RTT+2*net.Jitter <= quality.lag && net.RecentLoss <= quality.loss {
+			words = quality.words
+			break
+		}
+	}
+	way := "direct"
+	if net.Path != p2p.Direct {
+		way = "through the relay"
+	}
+	// To the nearest 5 ms, so that the line holds still.
+	const step = 5 * time.Millisecond
+	return fmt.Sprintf("%s (about %d ms, %s).", words, max(step, net.RTT.Round(step)).Milliseconds(), way)
+}
+
+func (s *gameScreen) askToSendAway(lobby *lobby.View) {
+	s.question = &view.Question{
+		Title: "Send " + lobby.Names[lobby.Other()] + " away?",
+		Text:  "They can come back by the same code, unless you change it. A new code turns spectators out too.",
+		Answers: []view.Answer{
+			{Text: "Send them away", Do: s.match.SendAway},
+			{Text: "Send them away, and change the code", Do: func() {
+				s.match.SendAway()
+				s.match.ChangeCode()
+			}},
+		},
+	}
+}
+
+// askToLeave leaves at once only where nobody else is affected.
+func (s *gameScreen) askToLeave(a *view.App, status *match.OnlineStatus) {
+	switch {
+	case status.Stopped, status.Watching:
+		a.Pop()
+	case status.Lobby.Hosting():
+		s.question = &view.Question{Title: "Close the room?", Text: "Its code will stop working, for everyone."}
+		s.question.Answers = []view.Answer{{Text: "Close the room", Do: a.Pop}}
+	default:
+		s.question = &view.Question{Title: "Leave the room?", Text: "Your seat will be given up, and the evening's tally with it."}
+		s.question.Answers = []view.Answer{{Text: "Leave", Do: a.Pop}}
+	}
+}

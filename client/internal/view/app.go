@@ -61,8 +61,8 @@ type Screen interface {
 	Run(a *App)
 }
 
-// A closer is a screen that holds something, which it lets go of when it leaves.
-type closer interface{ Close(a *App) }
+// A Closer is a screen that holds something, which it lets go of when it leaves.
+type Closer interface{ Close(a *App) }
 
 // An App is the game as a player meets it. Its screens read and change its fields, all
 // on the window's goroutine.
@@ -213,7 +213,7 @@ func (a *App) Screens() []Screen { return a.screens }
 // Pop leaves the screen that is showing.
 func (a *App) Pop() {
 	last := len(a.screens) - 1
-	if c, ok := a.screens[last].(closer); ok {
+	if c, ok := a.screens[last].(Closer); ok {
 		c.Close(a)
 	}
 	a.screens = slices.Delete(a.screens, last, last+1)

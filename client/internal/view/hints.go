@@ -30,7 +30,7 @@ func (a *App) Either(does, key, button string) ui.Hint {
 	return ui.Press(does, key).Clicked(buttonActions[button])
 }
 
-// PreviousNext is either for [ui.Previous] and [ui.Next].
+// PreviousNext is [App.Either] for [ui.Previous] and [ui.Next].
 func (a *App) PreviousNext(does string) ui.Hint {
 	keys := []string{a.KeyLabel(device.KeyLeftBracket), a.KeyLabel(device.KeyRightBracket)}
 	if a.UsedPad {
@@ -61,7 +61,7 @@ func (a *App) KeyHints(k *settings.Keys, moves bool) []ui.Hint {
 	return append(hints, ui.Press("hold aim", label(k.Lock)))
 }
 
-// SteeringHints is keyHints for someone who plays alone, on whatever they used last.
+// SteeringHints is [App.KeyHints] for someone who plays alone, on whatever they used last.
 func (a *App) SteeringHints(moves bool) []ui.Hint {
 	switch {
 	case a.UsedPad && moves:

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the race detector over the packages that can race: those that import sync,
-# context or the view's shell, and have tests. The nosdl tag saves compiling the SDL binding a
-# second time, and vetting is left to `make lint`.
+# context or the view's shell, and have tests. The nosdl tag saves compiling the SDL
+# binding a second time, and vetting is left to `make lint`.
 set -eu
 cd "$(dirname "$0")/../.."
 

@@ -172,8 +172,8 @@ func (c *Controls) Alone() model.Steering {
 }
 
 // Set returns the pilot of one of two people at this machine.
-func (c *Controls) Set(Set int) model.Steering {
-	return func() model.Intent { return c.take(Set) }
+func (c *Controls) Set(set int) model.Steering {
+	return func() model.Intent { return c.take(set) }
 }
 
 // take returns what some sets intend for one tick.

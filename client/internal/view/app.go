@@ -243,11 +243,11 @@ func (a *App) Play(clip sound.Clip) {
 }
 
 // Cue sounds a cue, at the player's volume.
-func (a *App) Cue(Cue sound.Cue) {
+func (a *App) Cue(cue sound.Cue) {
 	// Loudness is heard on a curve, and the square is close enough to it.
 	volume := float64(a.Settings.Volume) / float64(settings.MaxVolume)
-	Cue.Gain *= volume * volume
-	a.Display.Play(Cue)
+	cue.Gain *= volume * volume
+	a.Display.Play(cue)
 }
 
 // CopyText puts text on the clipboard and says so.

@@ -69,9 +69,9 @@ func (a *App) momentOf(frame pacing.Frame) time.Time {
 }
 
 // Lead returns how long before its flip a frame is begun, where that is known.
-func (a *App) Lead() (Lead time.Duration, leading bool) {
-	Lead, leading = a.pacer.Lead()
-	return Lead, leading && a.Settings.LowLatency
+func (a *App) Lead() (lead time.Duration, leading bool) {
+	lead, leading = a.pacer.Lead()
+	return lead, leading && a.Settings.LowLatency
 }
 
 // present shows the latest pass, unless the window is hidden or shows it already.

@@ -14,8 +14,8 @@ import (
 )
 
 // startOneRound shows a short match that a bot wins.
-func startOneRound(p *viewtest.Player, mode modes.Mode) {
-	local.Show(p.App, viewtest.OneRound(p.T, mode))
+func startOneRound(p *viewtest.Player) {
+	local.Show(p.App, viewtest.OneRound(p.T, modes.Duel))
 	p.Look()
 }
 
@@ -33,7 +33,7 @@ func endUnseen() { time.Sleep(time.Minute) }
 func TestAMovementKeyThatIsStillDownAndFireASecondLaterChooseNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := viewtest.New(t)
-		startOneRound(p, modes.Duel)
+		startOneRound(p)
 		echo := func() { p.Handle(device.KeyEvent{Key: device.KeyS, Down: true, Repeat: true}) }
 		p.Handle(device.KeyEvent{Key: device.KeyS, Down: true})
 		endUnseen()
@@ -66,7 +66,7 @@ func TestNoControlOfTheFightWorksTheResultUntilHandsHaveRested(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				p := viewtest.New(t)
-				startOneRound(p, modes.Duel)
+				startOneRound(p)
 				// No frame comes between, so the first of these is what finds the match over.
 				endUnseen()
 				keepUp(p, 2*time.Second, func() { fight(p) })
@@ -82,7 +82,7 @@ func TestNoControlOfTheFightWorksTheResultUntilHandsHaveRested(t *testing.T) {
 func TestSomeoneWhoNeverRestsIsLetInAtLast(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := viewtest.New(t)
-		startOneRound(p, modes.Duel)
+		startOneRound(p)
 		endUnseen()
 		keepUp(p, view.LongestGuard, func() { p.Press(device.PadEast) })
 		p.Press(device.PadEast)
@@ -93,7 +93,7 @@ func TestSomeoneWhoNeverRestsIsLetInAtLast(t *testing.T) {
 func TestAMenuThatWasAskedForWorksAtOnceButNotByAKeyThatWasHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := viewtest.New(t)
-		startOneRound(p, modes.Duel)
+		startOneRound(p)
 		p.Handle(device.KeyEvent{Key: device.KeyS, Down: true})
 		p.Tap(device.KeyEscape)
 		p.Handle(device.KeyEvent{Key: device.KeyS, Down: true, Repeat: true})
@@ -108,7 +108,7 @@ func TestAMenuThatWasAskedForWorksAtOnceButNotByAKeyThatWasHeld(t *testing.T) {
 func TestAShotThatCrossesAHintIsNotAClickOnIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := viewtest.New(t)
-		startOneRound(p, modes.Duel)
+		startOneRound(p)
 		p.Click(p.UI.Bounds()) // the hints are now the mouse's
 		p.Look()
 		_, links := p.UI.Targets()

@@ -58,14 +58,14 @@ func wantMazeClear(p *viewtest.Player) {
 
 // A flippingDisplay holds each frame until its flip.
 type flippingDisplay struct {
-	*viewtest.Display
+	device.Display
 	start time.Time
 }
 
 func (d flippingDisplay) Present(frame *draw.List) error {
 	time.Sleep(3 * time.Millisecond)
 	frame.Painted = time.Now()
-	time.Sleep(d.Refresh - time.Since(d.start)%d.Refresh)
+	time.Sleep(d.FramePeriod() - time.Since(d.start)%d.FramePeriod())
 	return nil
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 )
 
-// A Display is a window that only keeps notes.
-type Display struct {
+// A fakeDisplay is a window that only keeps notes.
+type fakeDisplay struct {
 	Pixels       image.Point
 	Refresh      time.Duration
 	PresentTakes time.Duration // how long each frame takes to show
@@ -23,35 +23,33 @@ type Display struct {
 	Copied string
 }
 
-// The methods of a [device.Display].
+func (d *fakeDisplay) Size() image.Point          { return d.Pixels }
+func (d *fakeDisplay) FramePeriod() time.Duration { return d.Refresh }
+func (d *fakeDisplay) Play(cue sound.Cue)         { d.Heard = append(d.Heard, cue.Clip) }
+func (d *fakeDisplay) SoundError() error          { return nil }
+func (d *fakeDisplay) SetTyping(bool)             {}
+func (d *fakeDisplay) Clipboard() string          { return d.Copied }
+func (d *fakeDisplay) SetTitle(title string)      { d.Title = title }
+func (d *fakeDisplay) SetFullscreen(bool) error   { return nil }
 
-func (d *Display) Size() image.Point          { return d.Pixels }
-func (d *Display) FramePeriod() time.Duration { return d.Refresh }
-func (d *Display) Play(cue sound.Cue)         { d.Heard = append(d.Heard, cue.Clip) }
-func (d *Display) SoundError() error          { return nil }
-func (d *Display) SetTyping(bool)             {}
-func (d *Display) Clipboard() string          { return d.Copied }
-func (d *Display) SetTitle(title string)      { d.Title = title }
-func (d *Display) SetFullscreen(bool) error   { return nil }
-
-func (d *Display) SetClipboard(text string) error {
+func (d *fakeDisplay) SetClipboard(text string) error {
 	d.Copied = text
 	return nil
 }
 
-func (d *Display) Present(*draw.List) error {
+func (d *fakeDisplay) Present(*draw.List) error {
 	d.Frames++
 	time.Sleep(d.PresentTakes)
 	return nil
 }
 
-func (d *Display) Events(wait time.Duration) []device.Event {
+func (d *fakeDisplay) Events(wait time.Duration) []device.Event {
 	time.Sleep(max(wait, d.Drag))
 	d.Drag = 0
 	return nil
 }
 
-func (d *Display) KeyLabel(key device.Key) string {
+func (d *fakeDisplay) KeyLabel(key device.Key) string {
 	if label, ok := d.Labels[key]; ok {
 		return label
 	}

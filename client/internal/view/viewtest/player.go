@@ -44,7 +44,7 @@ const (
 // A Player works the game as a person would.
 type Player struct {
 	*view.App
-	Window *Display
+	Window *fakeDisplay
 	T      *testing.T
 }
 
@@ -54,7 +54,7 @@ func New(t *testing.T, edits ...func(*view.Options)) *Player {
 	for _, edit := range edits {
 		edit(&options)
 	}
-	window := &Display{Pixels: image.Pt(640, 360), Refresh: time.Second / 60}
+	window := &fakeDisplay{Pixels: image.Pt(640, 360), Refresh: time.Second / 60}
 	p := &Player{view.New(window, options, newMenu()), window, t}
 	t.Cleanup(func() {
 		p.Quit()

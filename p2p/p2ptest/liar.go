@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -25,6 +26,18 @@ type Liar[S any] struct {
 	Plots bool
 	// Rewrites has it alter the handover that it gives a player who rejoins.
 	Rewrites bool
+	// Erases has it make only one such change: it leaves out the last few seconds of that player's own inputs.
+	Erases bool
+}
+
+// Saved returns the match that p's latest program would rejoin, and how far it had confirmed
+// that when it last saved. A liar can erase only a little of it. Both are zero if nothing is saved.
+func (p *Player[S, I]) Saved(player rollback.Player) (matchID uint64, confirmed rollback.Tick) {
+	var memo rejoin.Memo
+	if memo.Restore(p.Memo(), player); memo.Saved == nil {
+		return 0, 0
+	}
+	return memo.Saved.MatchID, memo.Saved.Since + rollback.Tick(len(memo.Saved.Inputs[player]))
 }
 
 // liar carries out a Liar for one program.
@@ -114,10 +127,13 @@ func (l *liar[S, I]) plotCheckpoint(m *protocol.Checkpoint) *protocol.Checkpoint
 }
 
 func (l *liar[S, I]) rewrite(m *protocol.Handover[I]) *protocol.Handover[I] {
+	victim, rate := l.Player.Other(), int(traits.RateOf(l.game))
+	if l.Erases {
+		return keepOnly(m, victim, max(len(m.Inputs[victim])-rate-l.random.IntN(2*rate), 0))
+	}
 	if !l.Rewrites {
 		return m
 	}
-	victim, rate := l.Player.Other(), int(traits.RateOf(l.game))
 	switch l.random.IntN(6) {
 	case 0:
 		m.Base = l.forge(m.Base)
@@ -133,12 +149,17 @@ func (l *liar[S, I]) rewrite(m *protocol.Handover[I]) *protocol.Handover[I] {
 		m.Inputs = [2][]I{append(m.Inputs[0], more...), append(m.Inputs[1], more...)}
 		m.Tick += rollback.Tick(len(more))
 	case 4: // an earlier moment, for the victim alone
-		keep := l.random.IntN(len(m.Inputs[victim]) + 1)
-		m.Inputs[victim], m.Tick = m.Inputs[victim][:keep], m.Base.Tick+rollback.Tick(keep)
+		return keepOnly(m, victim, l.random.IntN(len(m.Inputs[victim])+1))
 	default: // an earlier moment
 		keep := l.random.IntN(min(len(m.Inputs[0]), len(m.Inputs[1])) + 1)
 		m.Inputs, m.Tick = [2][]I{m.Inputs[0][:keep], m.Inputs[1][:keep]}, m.Base.Tick+rollback.Tick(keep)
 	}
+	return m
+}
+
+// keepOnly cuts a handover back to the victim's first few inputs.
+func keepOnly[I rollback.Input](m *protocol.Handover[I], victim rollback.Player, keep int) *protocol.Handover[I] {
+	m.Inputs[victim], m.Tick = m.Inputs[victim][:keep], m.Base.Tick+rollback.Tick(keep)
 	return m
 }
 

@@ -28,12 +28,21 @@ type faultState struct {
 	rotFrom   rollback.Tick
 	// crashedAt keeps a corruption that died with its process from happening again in the next.
 	crashedAt [2]rollback.Tick
+	// saved is what each player had on disk at their last crash.
+	saved [2]savedMatch
+	// parting is nil unless one is yet to come.
+	parting *parting
 	// fatal is the ending that a fault has made certain, unless the match finishes first.
 	fatal ending
 	// stormyAt is when a fault that can stop play was last active, and calmAt
 	// when none had last been for recoveryTime.
 	stormyAt, calmAt time.Time
 	longestStorm     time.Duration
+}
+
+type savedMatch struct {
+	id        uint64
+	confirmed rollback.Tick
 }
 
 type activeFault struct {
@@ -49,6 +58,7 @@ type cut struct {
 }
 
 func (r *run[S, I]) filter(from *netsim.Node, d datagram.Datagram) bool {
+	r.partIfDue()
 	for _, c := range r.cuts {
 		senderMatches := c.from == nil || c.from == from
 		addressMatches := !c.to.IsValid() || c.to == d.Remote.Addr()
@@ -236,9 +246,7 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 	switch kind := r.random.IntN(7); {
 	case kind < 3:
 		// Beyond what any rollback, restore or rejoin has simulated yet, so the tick is wrong from the first time.
-		tick := max(r.Players[0].Tick(), r.Players[1].Tick()) + 1 + rollback.Tick(r.random.IntN(100))
-		r.say("player %d will be corrupted at tick %d", who+1, tick)
-		r.corruptAt[who] = append(r.corruptAt[who], tick)
+		r.corrupt(who, max(r.Players[0].Tick(), r.Players[1].Tick())+1+rollback.Tick(r.random.IntN(100)))
 	case kind == 3 && r.separate:
 		r.restartRelay()
 	case r.dead[who] || r.failure(int(who)) != nil:
@@ -258,6 +266,11 @@ func (r *run[S, I]) startMachineFault(who rollback.Player) error {
 	return nil
 }
 
+func (r *run[S, I]) corrupt(who rollback.Player, tick rollback.Tick) {
+	r.say("player %d will be corrupted at tick %d", who+1, tick)
+	r.corruptAt[who] = append(r.corruptAt[who], tick)
+}
+
 func (r *run[S, I]) restartRelay() {
 	r.lasting("the relay is down", 20*time.Second, func() func() error {
 		r.RelayNode.Replace(nil)
@@ -272,6 +285,7 @@ func (r *run[S, I]) crash(who rollback.Player) {
 	}
 	r.lasting(crashName(who), 20*time.Second, func() func() error {
 		r.dead[who], r.crashed[who], r.crashedAt[who] = true, true, r.Players[who].Tick()
+		r.saved[who].id, r.saved[who].confirmed = r.Players[who].Saved(who)
 		r.Kill(who)
 		return func() error { return r.Start(who) }
 	})

@@ -35,6 +35,8 @@ type lieRun struct {
 	relay  relayKind
 	// onlyDiffers says that the liar is no liar: its build differs, and it says what it computes.
 	onlyDiffers bool
+	// erased is the most ticks of saved play for which the honest player has been asked for inputs again.
+	erased rollback.Tick
 }
 
 func playLie(seed uint64, tell func(string)) (outcome, error) {
@@ -58,6 +60,7 @@ func (l *lieRun) drawGame(r *run[biggame.State, biggame.Input], seed uint64) gam
 	const small, large = 1 << 10, 20 << 10
 	rules := biggame.Game{Size: pick(r, small, small, small, large), Rate: pick(r, 30, 60, 60)}
 	r.ticks, r.stays, r.lobby, r.drilled = min(r.ticks, 3000), false, false, false
+	r.hostReferees = rules.Size == small && r.chance(0.25)
 	return game[biggame.State, biggame.Input]{
 		players: rules.Players(seed, classic.Classic, int32(r.ticks)), relay: rules.Relay(),
 		seed: func(s *biggame.State) *uint64 { return &s.Maze.Seed }, rate: rules.Rate,
@@ -77,14 +80,19 @@ func withQuirk(rules biggame.Game, every int32, way byte) biggame.Game {
 
 func (l *lieRun) drawLies(setup *p2ptest.Setup[biggame.State, biggame.Input]) (err error) {
 	l.honest = pick(l.run, rollback.Host, rollback.Guest)
+	if l.hostReferees && l.chance(0.7) {
+		l.honest = rollback.Guest // it is the guest who must not take that referee's word
+	}
+	setup.Players[l.honest].Input = l.notingErasure(setup.Players[l.honest].Input)
 	rules, _ := setup.Players[l.honest].Game.(biggame.Game)
 	every := int32(pick(l.run, 5, 8, 20) * rules.Rate)
 	l.liar = p2ptest.Liar[biggame.State]{Player: l.honest.Other(), Forge: func(s *biggame.State) { s.Taps[0] += 100 }}
-	if l.onlyDiffers = l.chance(0.25); l.onlyDiffers || l.chance(0.4) {
+	if l.onlyDiffers = l.chance(0.25); l.onlyDiffers || l.hostReferees || l.chance(0.4) {
 		setup.Players[l.liar.Player].Game = withQuirk(rules, every, 1)
 	}
 	if !l.onlyDiffers {
 		l.liar.Garble, l.liar.Plots, l.liar.Rewrites = pick(l.run, 0, 0, 0.02, 0.3), l.chance(0.5), l.chance(0.7)
+		l.liar.Erases = !l.liar.Rewrites && l.chance(0.8)
 		setup.Players[l.liar.Player].HashEvery = pick(l.run, 0, 0, 0, 256)
 		if l.chance(0.1) {
 			l.liar.Setup, err = rules.Deal(append([]byte{0}, setup.Players[rollback.Host].Wish...), 1)
@@ -101,6 +109,20 @@ func (l *lieRun) drawLies(setup *p2ptest.Setup[biggame.State, biggame.Input]) (e
 	}
 	l.tell(fmt.Sprintf("player %d is honest, the relay %q; the other only differs: %v, or lies %+v", l.honest+1, l.relay, l.onlyDiffers, l.liar))
 	return err
+}
+
+// notingErasure has the honest player's bot note when it is asked for a tick that it had confirmed and saved before a crash.
+func (l *lieRun) notingErasure(bot func(*biggame.State) biggame.Input) func(*biggame.State) biggame.Input {
+	return func(s *biggame.State) biggame.Input {
+		p, saved := l.Players[l.honest], l.saved[l.honest]
+		if p.Tick() < saved.confirmed {
+			if id, _ := p.Saved(l.honest); id == saved.id {
+				due := p.Tick() + rollback.Tick(p.Stats().InputDelay)
+				l.erased = max(l.erased, saved.confirmed-due)
+			}
+		}
+		return bot(s)
+	}
 }
 
 func (l *lieRun) playThrough() error {
@@ -138,7 +160,7 @@ func (l *lieRun) provoke() error {
 	l.faults++
 	if who := pick(l.run, l.honest, l.honest, l.liar.Player); l.chance(0.25) {
 		l.startNetworkFault(who)
-	} else if canRejoin := l.relay != silentRelay && !l.dead[0] && !l.dead[1]; canRejoin && l.chance(0.3) {
+	} else if canRejoin := l.relay != silentRelay && !l.dead[0] && !l.dead[1]; canRejoin && (l.liar.Erases || l.chance(0.3)) {
 		l.crash(l.honest)
 	} else {
 		return l.startMachineFault(who)
@@ -161,6 +183,10 @@ func (l *lieRun) judge() error {
 	l.ending = endFinished
 	if failure := l.failure(int(l.honest)); failure != nil {
 		l.ending = ending(failure.Reason)
+	}
+	// The promise in docs/security.md: 76 ticks, or a second if that is longer.
+	if mostErased := rollback.Tick(max(76, l.game.rate)); l.erased > mostErased {
+		return fmt.Errorf("the honest player rejoined with %d ticks of their saved inputs erased", l.erased)
 	}
 	overruled := slices.ContainsFunc(p2ptest.Events[p2p.Notice](p), func(n p2p.Notice) bool { return n.Reason == p2p.Overruled })
 	switch {

@@ -14,7 +14,7 @@ import (
 func main() {
 	first := flag.Uint64("seed", 1, "the first seed")
 	hours := flag.Float64("hours", 2, "how much simulated time to play; 0 plays one seed, and tells its story")
-	planted := flag.Bool("planted", false, "plant known bugs one at a time, and require that each is caught; arguments choose those in these files")
+	planted := flag.Bool("planted", false, "plant known bugs one at a time, and require that each is caught; arguments choose those whose name or file contains one")
 	flag.Parse()
 	var err error
 	switch {

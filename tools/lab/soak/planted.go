@@ -34,6 +34,7 @@ var plants = []plant{
 	{"a referee starts on one player's word", "p2p/internal/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
 	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
 	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},
+	{"a rejoiner lets its own past be erased", rejoin, " || mine < confirmed-max(unreported, mostUnheard)", ""},
 	{"a result that nobody confirmed is not computed afresh", repair + "dispute.go", "r.session.Recovery().Recheck()", ""},
 	{"a rejoining player forgets its own last inputs", "p2p/rollback/handover.go", "range h.Inputs[cfg.Player] {", "range h.Inputs[cfg.Player][:max(len(h.Inputs[cfg.Player])-9, 0)] {"},
 
@@ -75,12 +76,16 @@ func (p plant) apply(root string) ([]byte, error) {
 	return []byte(strings.Replace(string(source), p.sound, p.broken, 1)), nil
 }
 
+func (p plant) matches(phrase string) bool {
+	return strings.Contains(p.name, phrase) || strings.Contains(p.file, phrase)
+}
+
 // huntPlanted builds the soak with each bug in turn, through an overlay that
-// leaves the source untouched. If files are named, only their bugs are planted.
-func huntPlanted(files []string) (err error) {
-	chosen := slices.DeleteFunc(slices.Clone(plants), func(p plant) bool { return len(files) > 0 && !slices.Contains(files, p.file) })
+// leaves the source untouched. If there are phrases, only the bugs that match one are planted.
+func huntPlanted(phrases []string) (err error) {
+	chosen := slices.DeleteFunc(slices.Clone(plants), func(p plant) bool { return len(phrases) > 0 && !slices.ContainsFunc(phrases, p.matches) })
 	if len(chosen) == 0 {
-		return fmt.Errorf("no bug is planted in %q", files)
+		return fmt.Errorf("no bug has any of %q in its name or file", phrases)
 	}
 	dir, err := os.MkdirTemp("", "soak")
 	if err != nil {

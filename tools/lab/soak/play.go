@@ -44,7 +44,9 @@ type run[S any, I rollback.Input] struct {
 	lobby      bool // and meets each in a lobby
 	drilled    bool // the match opens with a drill
 	slowDirect bool // the relay is the quicker way
-	spectator  *p2ptest.Spectator[S, I]
+	// hostReferees says that the relay is inside the host, and has a spectator to make its referee run.
+	hostReferees bool
+	spectator    *p2ptest.Spectator[S, I]
 
 	faultState
 	said [2]int // how many messages each player has sent
@@ -102,11 +104,12 @@ func (r *run[S, I]) playThrough() error {
 	if err := r.storm(); err != nil {
 		return err
 	}
+	r.planParting()
 	return r.calm()
 }
 
 func (r *run[S, I]) watchSometimes() (err error) {
-	if r.game.watchable && !r.byCode && r.chance(0.3) {
+	if r.hostReferees || r.game.watchable && !r.byCode && r.chance(0.3) {
 		r.spectator, _, err = r.Watch(netip.MustParseAddrPort("192.0.2.1:1"))
 	}
 	return err
@@ -145,7 +148,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		cfg.Stay, cfg.Lobby = r.stays, r.lobby
 		cfg.Tamper = func(tick rollback.Tick, s *S) { r.tamper(rollback.Player(i), tick, r.game.seed(s)) }
 	}
-	if r.separate = r.chance(0.8); r.separate {
+	if r.separate = !r.hostReferees && r.chance(0.8); r.separate {
 		setup.Relay = pick(r, r.game.relay, r.game.relay, r.game.relay, &relay.Config{})
 		for range pick(r, 0, 1, 2, 2, 2) {
 			setup.NATs = append(setup.NATs, netsim.NAT(r.random.IntN(int(netsim.Unfirewalled)+1)))
@@ -154,7 +157,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		r.slowDirect = twoHomes && r.chance(0.3)
 		hidden := pick(r, -1, -1, -1, -1, 0, 1)
 		setup.RelayOnly = [2]bool{hidden == 0, hidden == 1}
-	} else if r.byCode = r.chance(0.5); r.byCode {
+	} else if r.byCode = !r.hostReferees && r.chance(0.5); r.byCode {
 		// Two cones, or a symmetric NAT and one that it can meet with no luck.
 		setup.NATs = []netsim.NAT{pick(r, netsim.FullCone, netsim.AddressRestricted), pick(r, netsim.PortRestricted, netsim.Symmetric)}
 		if r.chance(0.5) {

@@ -50,8 +50,6 @@ func TestABadWishOrSetUpIsRefusedWithItsCause(t *testing.T) {
 	wantError(t, err, "it has 5 bytes")
 	_, err = game.Start(nil)
 	wantError(t, err, "it has 0 bytes")
-	_, err = classic.ParseMode("bounce")
-	wantError(t, err, "choose classic or ricochet")
 }
 
 func TestDecodeNamesWhatIsWrongAndLeavesTheStateAlone(t *testing.T) {

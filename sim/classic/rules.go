@@ -2,7 +2,6 @@ package classic
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/fixed"
@@ -25,16 +24,6 @@ const (
 )
 
 func (m Mode) String() string { return flat.Name(m, "classic", "ricochet") }
-
-// ParseMode returns the mode that has the given name.
-func ParseMode(name string) (Mode, error) {
-	for _, mode := range [...]Mode{Classic, Ricochet} {
-		if name == mode.String() {
-			return mode, nil
-		}
-	}
-	return Classic, fmt.Errorf("no mode is called %q; choose classic or ricochet", name)
-}
 
 // Rules is every tunable of a match. Start from [DefaultRules]. Lengths are in
 // cells and speeds in cells a second.

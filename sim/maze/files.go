@@ -36,13 +36,7 @@ func BuiltIn() []Arena {
 	return arenas
 }
 
-// ReadFile reads a maze from a file, as [Read] does. Errors name the file.
-func ReadFile(name string) (Grid, error) {
-	layout, err := ReadLayoutFile(name)
-	return layout.Grid, err
-}
-
-// ReadLayoutFile is [ReadFile], and keeps which walls are breakable.
+// ReadLayoutFile reads a maze from a file, as [ReadLayout] does. Errors name the file.
 func ReadLayoutFile(name string) (Layout, error) {
 	file, err := os.Open(name)
 	if err != nil {

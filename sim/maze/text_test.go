@@ -100,11 +100,11 @@ func TestTextRoundTrips(t *testing.T) {
 }
 
 func TestAStoredMazeOpensAndItsSeedStillMakesIt(t *testing.T) {
-	saved, err := maze.ReadFile("testdata/v1-seed-1.txt")
+	saved, err := maze.ReadLayoutFile("testdata/v1-seed-1.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if g, err := maze.Generate(1, 22, 16); err != nil || g != saved {
+	if g, err := maze.Generate(1, 22, 16); err != nil || g != saved.Grid {
 		t.Errorf("seed 1 gives %v\n%v\nwant\n%v", err, g, saved)
 	}
 }

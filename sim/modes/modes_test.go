@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/p2p/record"
-	"github.com/backtrack-game/backtrack/p2p/referee"
-	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
@@ -14,11 +11,14 @@ import (
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-var _ record.RulesReader = modes.Game{}
-
-type dealtGame[S any, I rollback.Input] interface {
-	rollback.Game[S, I]
-	referee.Dealer
+// rules is what each set of rules offers.
+type rules[S, I any] interface {
+	Deal(wish []byte, seed uint64) (setup []byte, err error)
+	Start(setup []byte) (S, error)
+	Step(s *S, inputs [2]I)
+	Over(s *S) bool
+	Hash(s *S) uint64
+	Encode(dst []byte, s *S) []byte
 }
 
 func must[T any](value T, err error) T {
@@ -29,7 +29,7 @@ func must[T any](value T, err error) T {
 }
 
 // wantSameBytes plays one wish on both games, and compares all that could reach a wire or a file.
-func wantSameBytes[S any, I rollback.Input](t *testing.T, both modes.Game, alone dealtGame[S, I], wish, ownWish []byte) {
+func wantSameBytes[S any, I classic.Input | duel.Input](t *testing.T, both modes.Game, alone rules[S, I], wish, ownWish []byte) {
 	t.Helper()
 	setup := must(both.Deal(wish, 7))
 	if !bytes.Equal(setup, must(alone.Deal(ownWish, 7))) || max(len(wish), len(setup)) > modes.MaxState {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -16,6 +18,12 @@ import (
 type (
 	seat       = p2p.Seat[modes.State, modes.Input]
 	seatConfig = p2p.Config[modes.State, modes.Input]
+)
+
+// The netcode looks for these optional methods at run time, and sim cannot name them.
+var (
+	_ referee.Dealer     = modes.Game{}
+	_ record.RulesReader = modes.Game{}
 )
 
 // Online is a match over the network, from its invite through any rematches.

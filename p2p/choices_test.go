@@ -23,7 +23,7 @@ type toyConfig = Config[toy.State, toy.Input]
 const someCode = "K7M4Q-X9P2T"
 
 // notChoices are the fields that do not outlive a crash: code, and the way back in. The memo has the wish.
-var notChoices = []string{"Game", "Input", "Journal", "Tamper", "Logger", "SeatDir", "Resume", "ReplaceChoices", "Wish"}
+var notChoices = []string{"Game", "Input", "Journal", "Tamper", "Logger", "Pipe", "SeatDir", "Resume", "ReplaceChoices", "Wish"}
 
 // chooseEverything gives every other field a value, however many there come to be.
 func chooseEverything(t *testing.T, v reflect.Value) {

@@ -32,7 +32,8 @@ type Config[S any, I rollback.Input] struct {
 	Input func(state *S) I
 
 	// Wish is the host's request for a set-up. For a game with no Dealer it is
-	// the set-up itself. A guest's counts only if the game is a [Negotiator].
+	// the set-up itself. A guest's counts only if the game is a [Negotiator], but a
+	// host can read it in a lobby: see [Seat.GuestWish].
 	Wish []byte
 	// Name is shown to the other player, cut to 64 bytes of printable text.
 	Name string

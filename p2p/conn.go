@@ -2,38 +2,17 @@ package p2p
 
 import (
 	"context"
-	"time"
 
-	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/job"
-	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/transport/pump"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-)
-
-const (
-	// maxFrameGap is the longest wait between frames that counts against the
-	// other side's time to answer, before there is a match.
-	maxFrameGap = 500 * time.Millisecond
-	// goodbyeCopies is how often Close sends its last datagrams, since it awaits no answer.
-	goodbyeCopies = 3
 )
 
 // Conn is a seat on a socket, for an engine that owns the loop. It runs the
 // game's code only within Update and Close, on the caller's goroutine, and never
 // waits for the other player. It is not safe for concurrent use.
 type Conn[S any, I rollback.Input] struct {
-	driver *driver
+	frames frames
 	seat   *Seat[S, I]
-
-	// The seat is opened once the driver has been prepared.
-	preparation job.Job[error]
-
-	pump    *pump.Pump // nil until the seat is open
-	machine datagram.Machine
-	last    time.Time     // the latest that the seat has been told
-	skipped time.Duration // how much of the real time it has not
-	closed  bool
 	// updating is set for the length of an Update, so it stays set after a panic in one.
 	updating bool
 }
@@ -57,8 +36,8 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*driver, er
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn[S, I]{driver: d, seat: newSeat(cfg, d.player, d.network.Logger)}
-	c.preparation = job.Start(func(ctx context.Context) error { return prepare(ctx, d, cfg) })
+	c := &Conn[S, I]{frames: frames{driver: d}, seat: newSeat(cfg, d.player, d.network.Logger)}
+	c.frames.preparation = job.Start(func(ctx context.Context) error { return prepare(ctx, d, cfg) })
 	return c, nil
 }
 
@@ -70,51 +49,16 @@ func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*driver, er
 // state, and give it commands.
 func (c *Conn[S, I]) Update() *Seat[S, I] {
 	c.updating = true
-	if c.seat.in(preparing) {
-		c.takeSeat()
+	f, seat := &c.frames, c.seat
+	if seat.in(preparing) {
+		seat.endOn(f.open(&byFrames[S, I]{machine: machine[S, I]{seat}}, func() error { return openSeat(f.driver, seat) }))
 	}
-	if c.pump != nil && !c.seat.Done() {
-		c.runFrame()
+	if f.pump != nil && !seat.Done() {
+		f.run(seat.match != nil)
+		tend(f.driver, seat)
 	}
 	c.updating = false
-	return c.seat
-}
-
-func (c *Conn[S, I]) runFrame() {
-	c.skipPause()
-	c.pump.Deliver(func(at time.Time, d datagram.Datagram) { c.machine.Receive(c.clock(at), d) })
-	send, _ := c.machine.Advance(c.clock(time.Now()))
-	c.pump.Send(send)
-	tend(c.driver, c.seat)
-}
-
-// takeSeat opens the seat, if the driver is ready.
-func (c *Conn[S, I]) takeSeat() {
-	if c.preparation.Busy() {
-		return
-	}
-	err := c.preparation.Await()
-	if err == nil {
-		err = openSeat(c.driver, c.seat)
-	}
-	if err != nil {
-		c.seat.endOn(asFailure(err))
-		return
-	}
-	c.pump, c.machine = pump.Start(c.driver.endpoint.Socket), c.driver.clocked(&byFrames[S, I]{machine: machine[S, I]{c.seat}})
-}
-
-// skipPause keeps an engine that stopped to load a level from finding that its own patience has run out.
-func (c *Conn[S, I]) skipPause() {
-	if c.seat.match == nil && !c.last.IsZero() {
-		c.skipped += max(time.Since(c.last)-c.skipped-maxFrameGap, 0)
-	}
-}
-
-// clock returns the seat's time for a real one. It never runs backward.
-func (c *Conn[S, I]) clock(actual time.Time) time.Time {
-	c.last = pace.Later(c.last, actual.Add(-c.skipped))
-	return c.last
+	return seat
 }
 
 // Close leaves the seat and releases the socket. It says goodbye, but waits for
@@ -129,32 +73,61 @@ func (c *Conn[S, I]) clock(actual time.Time) time.Time {
 //
 // The error is nil. How the seat ended is in [Seat.Err], which Update still gives.
 func (c *Conn[S, I]) Close() error {
-	if c.closed {
+	f := &c.frames
+	if f.closed {
 		return nil
 	}
-	c.closed = true
-	c.preparation.Abandon()
+	f.preparation.Abandon()
 	c.seat.Leave()
 	if panicked := c.updating; panicked {
 		c.seat.dropOut() // as a crash would
 	} else {
-		c.hurryOut()
-		c.driver.release(c.seat.Err())
+		f.hurryOut(c.seat.Done)
+		f.driver.release(c.seat.Err())
 	}
-	if c.pump != nil {
-		c.pump.Close()
-	}
-	c.driver.close()
+	f.close()
 	return nil
 }
 
-// hurryOut runs the seat to its end, as if each wait for an answer had run out.
-// One that was never opened has ended already.
-func (c *Conn[S, I]) hurryOut() {
-	for now := c.clock(time.Now()); !c.seat.Done(); now = now.Add(resultPatience) {
-		send, _ := c.machine.Advance(now)
-		for range goodbyeCopies {
-			c.pump.Send(send)
-		}
+// SpectatorConn is to a [Spectator] what a [Conn] is to a seat.
+type SpectatorConn[S any, I rollback.Input] struct {
+	frames    frames
+	game      rollback.Game[S, I]
+	spectator *Spectator[S, I]
+}
+
+// Spectate is [Watch] for an engine that owns the loop, as [Open] is [Host].
+func Spectate[S any, I rollback.Input](invite string, game rollback.Game[S, I], network Network) (*SpectatorConn[S, I], error) {
+	d, err := visitorDriver(invite, true, network)
+	if err != nil {
+		return nil, err
 	}
+	return &SpectatorConn[S, I]{
+		frames: frames{driver: d, preparation: job.Start(d.prepareToWatch)},
+		game:   game, spectator: &Spectator[S, I]{lifecycle: newLifecycle(preparing, network.Logger)},
+	}, nil
+}
+
+// Update is like [Conn.Update].
+func (c *SpectatorConn[S, I]) Update() *Spectator[S, I] {
+	f, w := &c.frames, c.spectator
+	if w.in(preparing) {
+		w.endOn(f.open(watcher[S, I]{w}, func() error { return w.open(c.game, f.driver.endpoint.Route) }))
+	}
+	if f.pump != nil && !w.Done() {
+		f.run(w.State() != nil)
+		tendSpectator(f.driver, w)
+	}
+	return w
+}
+
+// Close is like [Conn.Close].
+func (c *SpectatorConn[S, I]) Close() error {
+	if f := &c.frames; !f.closed {
+		f.preparation.Abandon()
+		c.spectator.Leave()
+		f.hurryOut(c.spectator.Done)
+		f.close()
+	}
+	return nil
 }

@@ -96,6 +96,12 @@ func prepare[S any, I rollback.Input](ctx context.Context, d *driver, cfg Config
 	return nil
 }
 
+// prepareToWatch is prepare for a spectator, who enters by the watch code even if given the join code.
+func (d *driver) prepareToWatch(ctx context.Context) error {
+	d.keys = roomkey.Of(d.to.Code.Watch())
+	return d.listen(ctx)
+}
+
 func (d *driver) keyPath() string { return store.Path(d.network.SeatDir, d.keys.Room, d.player) }
 
 func noSavedSeat() error {
@@ -107,6 +113,8 @@ type seatTerms struct {
 	Choices Choices
 	// InternetCode lets a host resume by any of its invites.
 	InternetCode string
+	// Piped says that the player opened no socket.
+	Piped bool
 }
 
 // readSeatTerms returns nil if no key is saved. Terms that cannot be read are a
@@ -136,6 +144,8 @@ func (d *driver) recall() error {
 		return noSavedSeat()
 	case terms == nil:
 		return nil
+	case terms.Piped && d.network.Pipe == nil && !d.network.ReplaceChoices:
+		return failf(BadConfig, "this seat was taken over a pipe; give Network.Pipe again")
 	}
 	if !d.network.ReplaceChoices {
 		d.saved = terms.Choices
@@ -166,10 +176,11 @@ func (d *driver) recallRoom(terms seatTerms) error {
 func termsOf[S any, I rollback.Input](d *driver, cfg Config[S, I]) seatTerms {
 	cfg.restore(d.saved)
 	terms := seatTerms{Choices: Choices{Network: d.network, Options: cfg.Options, Name: cfg.Name, Lobby: cfg.Lobby, Stay: cfg.Stay}}
+	terms.Piped = d.network.Pipe != nil
 	if d.player == rollback.Host && d.to.Extra.Given() {
 		terms.InternetCode = d.to.Code.InternetCode(d.to.Extra)
 	}
-	if d.player == rollback.Guest && d.to.Relay != "" {
+	if d.player == rollback.Guest && d.to.Relay != "" && !terms.Piped {
 		terms.Choices.Network.Relay = d.to.Relay // so that the bare code leads there too
 	}
 	return terms
@@ -182,6 +193,10 @@ func (d *driver) listen(ctx context.Context) (err error) {
 		return err
 	}
 	switch {
+	case n.Pipe != nil:
+		d.endpoint = endpoint.OverPipe(n.Pipe, d.keys, hosts)
+		d.endpoint.Route.Logger = n.Logger
+		return nil
 	case hosts && n.Relay != "" && n.Internet:
 		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
 	case !hosts && d.to.Extra.Given() && n.Services.off():
@@ -226,6 +241,10 @@ func tend[S any, I rollback.Input](d *driver, seat *Seat[S, I]) {
 	}
 }
 
+func tendSpectator[S any, I rollback.Input](d *driver, w *Spectator[S, I]) {
+	w.hearNews(d.endpoint.News(w.turn.Now, w.in(watching) && w.room.Silent()))
+}
+
 func (s *Seat[S, I]) tellUnsaved(err error) {
 	if err != nil {
 		s.tell(Notice{SeatNotSaved, "you could not rejoin after a crash: " + err.Error()})
@@ -262,5 +281,7 @@ func (d *driver) close() {
 	}
 	if d.endpoint != nil {
 		d.endpoint.Close()
+	} else if d.network.Pipe != nil {
+		_ = d.network.Pipe.Close() // nothing was written
 	}
 }

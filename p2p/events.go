@@ -58,6 +58,8 @@ const (
 	ReachMachine  Reach = "machine"
 	ReachLAN      Reach = "lan"
 	ReachInternet Reach = "internet"
+	// ReachPipe is the other end of [Network.Pipe]. Nobody can watch.
+	ReachPipe Reach = "pipe"
 )
 
 // Reply says that a guest cannot get in by a long invite alone. The host must

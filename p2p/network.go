@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"io"
 	"log/slog"
 	"net/netip"
 	"reflect"
@@ -29,6 +30,13 @@ type Network struct {
 	RelayKey string
 	// RelayOnly keeps this player's addresses from the other. It needs a relay.
 	RelayOnly bool
+
+	// Pipe, if set, carries every datagram to the other player: one for each Write, one for each Read,
+	// of up to 1,200 bytes. It may lose or reorder them. No socket is opened, and the invite is still the secret.
+	//
+	// One goroutine reads it and another writes it, so both may block. It is closed with the seat, which
+	// must end any Read. A player who rejoins gives a new one, which leads to the one that the other still has.
+	Pipe io.ReadWriteCloser `json:"-"`
 
 	// Internet hosts beyond the LAN with no relay: it asks STUN servers and the
 	// router for a public address, and makes an internet code.
@@ -99,6 +107,8 @@ func (n Network) validate() error {
 	switch {
 	case n.ClockRate != 0 && !(n.ClockRate >= minClockRate && n.ClockRate <= maxClockRate):
 		return failf(BadConfig, "the clock rate is %v; it must be from %v to %v", n.ClockRate, minClockRate, maxClockRate)
+	case n.Pipe != nil && (n.Relay != "" || n.RelayOnly || n.Internet):
+		return failf(BadConfig, "a pipe leads only to the other player, so it cannot go with a relay or internet hosting")
 	case len(n.STUN) > maxSTUNServers:
 		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
-	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -42,23 +41,18 @@ func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game
 		return err
 	}
 	defer d.close()
-	d.keys = roomkey.Of(d.to.Code)
-	if err := d.listen(ctx); err != nil {
+	if err := d.prepareToWatch(ctx); err != nil {
 		return unlessCancelled(ctx, err)
 	}
-	r := d.endpoint.Route
-	if !r.Keys.Code.WatchOnly() {
-		r.Keys = roomkey.Of(r.Keys.Watch)
-	}
 	w := new(Spectator[S, I])
-	if err := w.open(game, r); err != nil {
+	if err := w.open(game, d.endpoint.Route); err != nil {
 		return asFailure(err)
 	}
 	if step == nil {
 		return noStep()
 	}
 	return run(ctx, d, watcher[S, I]{w}, func() {
-		w.hearNews(d.endpoint.News(w.turn.Now, w.in(watching) && w.room.Silent()))
+		tendSpectator(d, w)
 		step(w)
 	})
 }
@@ -97,7 +91,7 @@ type runner interface {
 }
 
 func run(ctx context.Context, d *driver, r runner, step func()) error {
-	err := d.endpoint.Socket.Run(stepping{d.clocked(r)}, func() bool {
+	err := d.endpoint.Carrier.Run(stepping{d.clocked(r)}, func() bool {
 		if ctx.Err() != nil {
 			r.Leave()
 		}

@@ -38,11 +38,12 @@ type Seat[S any, I rollback.Input] struct {
 	messages *messaging.Queue
 	transfer rejoin.Transfer
 
-	memo     rejoin.Memo           // has the wish as it stands, where cfg has only the first
-	handover *protocol.Handover[I] // the survivor's, while it is checked
-	recovery recovery
-	match    *match[S, I] // the latest, from the first time that the seat is starting
-	parted   *Failure     // why a host is parting from its guest
+	memo      rejoin.Memo           // has the wish as it stands, where cfg has only the first
+	handover  *protocol.Handover[I] // the survivor's, while it is checked
+	recovery  recovery
+	guestWish []byte
+	match     *match[S, I] // the latest, from the first time that the seat is starting
+	parted    *Failure     // why a host is parting from its guest
 	// overranRelay says that the relay has complained of too many bytes, whatever allowance it names.
 	overranRelay bool
 	told         told
@@ -107,6 +108,15 @@ func (s *Seat[S, I]) Player() rollback.Player { return s.player }
 func (s *Seat[S, I]) Events() []Event {
 	s.messages.TakeAll()
 	return s.lifecycle.Events()
+}
+
+// Effects returns what is new of a [rollback.Emitter]'s effects, and is valid until the next call.
+// Each is reported once as Happened, however often its tick is simulated, and then as Undone or Certain.
+func (s *Seat[S, I]) Effects() []rollback.Effect[any] {
+	if s.match == nil {
+		return nil
+	}
+	return s.match.session.Effects()
 }
 
 // State returns the newest state, which may rest on predictions, or nil before

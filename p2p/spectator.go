@@ -5,9 +5,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
@@ -54,12 +56,17 @@ type Spectator[S any, I rollback.Input] struct {
 	// states has the one shown first, and then those simulated ahead of it.
 	states   []S
 	spare    []S // states that have been shown, whose memory serves again
+	previous []S // the one shown before, unless there has been a jump
 	tick     rollback.Tick
 	newest   *playhead.Playhead[S, I] // at the last of states
 	next     *protocol.Checkpoint
+	early    input.Early[rollback.Tick, protocol.Feed]
 	fetching bool
 	follow   pace.Every
 	badFeeds int
+
+	effects      rollback.EffectLog[any]
+	effectsTaken rollback.Tick
 
 	playing, finished  bool
 	progress           progress
@@ -185,6 +192,15 @@ func (w *Spectator[S, I]) fetch() {
 }
 
 func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
+	if feed.From > w.head() && len(feed.Inputs) > 0 {
+		w.early.Hold(feed.From, feed)
+	}
+	for ok := true; ok; feed, ok = w.early.Take(w.head()) {
+		w.takeFeed(feed)
+	}
+}
+
+func (w *Spectator[S, I]) takeFeed(feed protocol.Feed) {
 	if ofAnotherMatch := w.next != nil || feed.Match != w.match; ofAnotherMatch {
 		return
 	}
@@ -205,13 +221,14 @@ func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
 }
 
 // simulate adds the states that inputs lead to, if they end on the referee's running hash.
-func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
+func (w *Spectator[S, I]) simulate(inputs [][2]input.Packed, want rollback.Running) {
 	held, ahead := len(w.states), w.newest.Clone()
-	for _, pair := range inputs {
-		if ahead.Over() {
+	for _, packed := range inputs {
+		pair, ok := input.UnpackPair[I](packed)
+		if !ok || ahead.Over() {
 			break
 		}
-		ahead.Step([2]I{I(pair[0]), I(pair[1])})
+		ahead.Step(pair)
 		w.hold(&ahead.State)
 	}
 	if ahead.Running == want {
@@ -219,6 +236,7 @@ func (w *Spectator[S, I]) simulate(inputs [][2]uint32, want rollback.Running) {
 		return
 	}
 	w.states = w.states[:held]
+	w.effects.Rewind(w.head() + 1)
 	switch w.badFeeds++; {
 	case w.room.Grant().Embedded: // its snapshot would be the host's word alone
 		w.endOn(failf(BuildsDiffer, "this game and the host's get different results from the same moves, so the match cannot be shown; you need the same build"))
@@ -246,16 +264,22 @@ func (w *Spectator[S, I]) play(now time.Time) {
 	if starts || wasPaused {
 		w.playing, w.nextBeat = true, now
 	}
-	if !w.playing || now.Before(w.nextBeat) {
-		return
+	for ; w.playing && lag > 0 && !now.Before(w.nextBeat); lag-- {
+		if ending {
+			w.showNext(max(lag-lagTicks, 0))
+		} else {
+			w.showNext(lag - lagTicks)
+		}
 	}
-	if ending {
-		lag = max(lag, lagTicks)
-	}
-	w.spare, w.states, w.tick = append(w.spare, w.states[0]), w.states[1:], w.tick+1
+}
+
+// showNext moves on by a tick, which lasts less the more ticks there are to spare.
+func (w *Spectator[S, I]) showNext(spare int) {
+	w.spare, w.previous = append(w.spare, w.previous...), append(w.previous[:0], w.states[0])
+	w.states, w.tick = w.states[1:], w.tick+1
 	w.lastBeat = w.nextBeat
 	period := w.rate.Period()
-	w.nextBeat = w.nextBeat.Add(period - period*time.Duration(lag-lagTicks)/time.Duration(w.rate.Ticks(lagSpan)))
+	w.nextBeat = w.nextBeat.Add(period - period*time.Duration(spare)/time.Duration(w.rate.Ticks(lagSpan)))
 }
 
 // load jumps to the checkpoint that was fetched.
@@ -269,10 +293,12 @@ func (w *Spectator[S, I]) load() {
 	}
 	if len(w.states) == 0 || c.Match != w.match {
 		w.finished, w.badFeeds = false, 0
+		w.effects, w.effectsTaken = rollback.EffectLog[any]{}, 0
 		w.progress, w.lastBeat = progress{}, time.Time{}
 		w.tell(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
 	w.match, w.states, w.tick, w.newest = c.Match, w.states[:0], head.Tick, head
+	w.previous, w.early, head.Effects = nil, input.Early[rollback.Tick, protocol.Feed]{}, &w.effects
 	w.hold(&head.State)
 }
 
@@ -317,6 +343,29 @@ func (w *Spectator[S, I]) State() *S {
 
 // Tick returns the tick of State. It moves one step at a time, except at a snapshot.
 func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
+
+// Confirmed is Tick, since a spectator predicts nothing.
+func (w *Spectator[S, I]) Confirmed() rollback.Tick { return w.tick }
+
+// StateAt is like State for Tick and the tick before, and nil for any other.
+func (w *Spectator[S, I]) StateAt(tick rollback.Tick) *S {
+	switch {
+	case tick == w.tick:
+		return w.State()
+	case tick == w.tick-1 && len(w.previous) > 0:
+		return &w.previous[0]
+	}
+	return nil
+}
+
+// Effects is like [Seat.Effects], for the ticks that have been shown. Each is Certain at once.
+func (w *Spectator[S, I]) Effects() []rollback.Effect[any] {
+	// A snapshot may have gone back to ticks that were shown already.
+	repeated := func(effect rollback.Effect[any]) bool { return effect.Tick <= w.effectsTaken }
+	effects := slices.DeleteFunc(w.effects.Take(w.tick, w.tick), repeated)
+	w.effectsTaken = max(w.effectsTaken, w.tick)
+	return effects
+}
 
 // Fraction is like [Seat.Fraction].
 func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.turn.Now, w.nextBeat) }

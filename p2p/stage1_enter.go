@@ -48,6 +48,8 @@ func farEnd(r *route.Route, role protocol.Role) string {
 // silenceFailure explains a knock that nobody answered.
 func silenceFailure(r *route.Route, turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
 	switch {
+	case r.Piped:
+		return failf(UnknownCode, "no game %s at the other end of the pipe; check the code, and that the host is running", r.Keys.Code)
 	case len(r.Relay) > 0:
 		return failf(RelayUnreachable, "no answer from %s at %s; check that it is running, and that UDP port %d is open",
 			farEnd(r, role), r.Relay[0].Addr(), r.Relay[0].Port())
@@ -154,10 +156,7 @@ func (s *Seat[S, I]) reachPeer() *Failure {
 		s.tell(Rendezvous{Stage: Stage(ready.Stage)})
 	}
 	if to := ready.Invitation; to != nil {
-		s.tell(Hosting{
-			Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode,
-			ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress,
-		})
+		s.tell(s.hosting(to))
 	}
 	if ready.Reply != "" {
 		s.tell(Reply{Code: ready.Reply})
@@ -169,6 +168,16 @@ func (s *Seat[S, I]) reachPeer() *Failure {
 		s.tell(reachNotices[trouble])
 	}
 	return nil
+}
+
+func (s *Seat[S, I]) hosting(to *reach.Invitation) Hosting {
+	if s.route.Piped {
+		return Hosting{Code: to.Code, Invite: to.Join, Reach: ReachPipe}
+	}
+	return Hosting{
+		Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode,
+		ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress,
+	}
 }
 
 func (s *Seat[S, I]) situation() reach.Situation {

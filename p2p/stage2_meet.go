@@ -52,7 +52,7 @@ func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
 	s.dealer.ForgetGuest()
 	s.messages.Reconnect(s.meeting.Peer().Key)
-	s.transfer, s.handover, s.recovery = rejoin.Transfer{}, nil, recovery{}
+	s.transfer, s.handover, s.recovery, s.guestWish = rejoin.Transfer{}, nil, recovery{}, nil
 	if s.match == nil {
 		s.told.path = ""
 	}

@@ -22,7 +22,7 @@ func (s *Seat[S, I]) SetWish(wish []byte) error {
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err
 		}
-	case s.dealer.Negotiates() && len(wish) > MaxState:
+	case (s.dealer.Negotiates() || s.cfg.Lobby) && len(wish) > MaxState:
 		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), MaxState)
 	}
 	s.memo.Wish = wish
@@ -32,6 +32,10 @@ func (s *Seat[S, I]) SetWish(wish []byte) error {
 // Wish returns this player's wish as it stands. For a host who has resumed, that is
 // the one that the room had, and not Config.Wish. It must not be changed.
 func (s *Seat[S, I]) Wish() []byte { return s.memo.Wish }
+
+// GuestWish returns to a host the guest's wish as it stands, or nil. A guest sends it in a
+// lobby, and at any time if the game is a [Negotiator]. It is a stranger's bytes, and must not be changed.
+func (s *Seat[S, I]) GuestWish() []byte { return s.guestWish }
 
 // Start ends the lobby, and starts the first match. Only the host can. A wish,
 // unless nil, replaces Config.Wish.
@@ -66,12 +70,12 @@ func (s *Seat[S, I]) Rematch(wish []byte) error {
 // exchangeWishes follows each greeting, and comes before each vote for a rematch.
 func (s *Seat[S, I]) exchangeWishes() {
 	if !s.dealer.Negotiates() {
+		s.told.wish = nil // so that it goes again in a lobby
 		return
 	}
 	switch both := s.meeting.PeerOptions().Negotiates; {
 	case s.player == rollback.Guest && both:
-		s.told.wish = s.Wish()
-		s.meeting.SendReliably(&protocol.GuestWish{Wish: s.Wish()})
+		s.sendWish()
 	case s.player == rollback.Guest:
 		s.tell(Notice{WishIgnored, "the host's game does not take a guest's choices"})
 	case !both:
@@ -82,14 +86,22 @@ func (s *Seat[S, I]) exchangeWishes() {
 // updateWish sends a guest's wish again when it has changed. It goes ahead of
 // the program's next message, unless the link is backed up.
 func (s *Seat[S, I]) updateWish() {
-	hasSay := s.player == rollback.Guest && s.meeting.PeerOptions().Negotiates
-	if hasSay && !bytes.Equal(s.Wish(), s.told.wish) && !s.meeting.Busy() {
-		s.exchangeWishes()
+	wanted := s.in(inLobby) || s.dealer.Negotiates() && s.meeting.PeerOptions().Negotiates
+	if s.player == rollback.Guest && wanted && !bytes.Equal(s.Wish(), s.told.wish) && !s.meeting.Busy() {
+		s.sendWish()
 	}
 }
 
+func (s *Seat[S, I]) sendWish() {
+	s.told.wish = s.Wish()
+	s.meeting.SendReliably(&protocol.GuestWish{Wish: s.Wish()})
+}
+
 func (s *Seat[S, I]) hearGuestWish(theirs protocol.GuestWish) {
-	if s.in(inLobby) {
+	if s.player == rollback.Host {
+		s.guestWish = theirs.Wish
+	}
+	if s.in(inLobby) && s.dealer.Negotiates() {
 		// Any set-up dealt so far is of their last wish. Only Start deals again, so a guest cannot make work.
 		s.dealer.Cancel()
 	}

@@ -114,8 +114,8 @@ func (s *Seat[S, I]) tellResync(restored *repair.Restored) {
 }
 
 func (s *Seat[S, I]) report() {
-	if report := s.match.repair.Report(&s.turn, s.relay()); report != nil {
-		s.room.Send(s.turn.Now, report)
+	for _, report := range s.match.repair.Reports(&s.turn, s.relay()) {
+		s.room.Send(s.turn.Now, &report)
 	}
 }
 

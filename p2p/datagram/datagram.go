@@ -55,6 +55,15 @@ type Machine interface {
 	Advance(now time.Time) (send []Datagram, wake time.Time)
 }
 
+// Carrier drives a machine in real time: a socket, or a transport of the game's own.
+type Carrier interface {
+	// Run drives m until step returns false, or until Close. It calls step after m has run.
+	Run(m Machine, step func() bool) error
+	// Send is for a program whose machine sends nothing through Run. One other goroutine may call it.
+	Send([]Datagram)
+	Close() error
+}
+
 // Outbox collects a machine's datagrams between two calls of Advance, reusing
 // its memory. The zero value is ready.
 type Outbox struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -56,7 +57,7 @@ func (r *history[S, I]) checkInputs() error {
 	}
 	for tick := r.given.first; tick < r.last(); tick++ {
 		n, played := int(tick-r.given.first), r.ticks[tick-r.match.Tick].inputs[r.match.Player]
-		if n >= len(r.given.inputs) || played != r.given.inputs[n] {
+		if n >= len(r.given.inputs) || !input.Same(played, r.given.inputs[n]) {
 			return fmt.Errorf("tick %d: played the input %v, which is not the next that Input returned", tick, played)
 		}
 	}
@@ -199,7 +200,7 @@ func (o *offlineRun[S, I]) check(r *history[S, I], tampered []rollback.Tick) err
 		want := o.hashes[tick]
 		excused = excused || changed(tick-1, tick)
 		switch {
-		case got.inputs != o.inputs[tick-1]:
+		case input.PackPair(got.inputs) != input.PackPair(o.inputs[tick-1]):
 			return fmt.Errorf("tick %d: confirmed inputs %v, but another history has %v", tick, got.inputs, o.inputs[tick-1])
 		case got.hash != want && !excused:
 			return fmt.Errorf("tick %d: confirmed hash %016x, but an offline run gives %016x", tick, got.hash, want)

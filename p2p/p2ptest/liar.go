@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -142,7 +143,10 @@ func (l *liar[S, I]) rewrite(m *protocol.Handover[I]) *protocol.Handover[I] {
 		m.Setup.ID++
 	case 2: // some of the victim's past
 		if inputs := m.Inputs[victim]; len(inputs) > 0 {
-			inputs[l.random.IntN(len(inputs))] ^= 1
+			altered := &inputs[l.random.IntN(len(inputs))]
+			packed := input.Pack(*altered)
+			packed[0] ^= 1
+			*altered, _ = input.Unpack[I](packed)
 		}
 	case 3: // a future in which the victim stands still
 		more := make([]I, l.random.IntN(8*rate))

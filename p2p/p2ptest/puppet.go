@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
@@ -63,7 +64,7 @@ type Puppet[S any, I rollback.Input] struct {
 	nextTick time.Time
 	report   pace.Every
 	from     rollback.Tick
-	unacked  [][2]uint32
+	unacked  [][2]input.Packed
 	running  rollback.Running
 	refereed bool
 	err      error
@@ -118,8 +119,7 @@ func (p *Puppet[S, I]) play(now time.Time) {
 		if p.refereed && len(p.unacked) < protocol.MaxTicks && !game.Over(&p.state) {
 			inputs := p.cfg.Inputs(&p.state)
 			game.Step(&p.state, inputs)
-			pair := [2]uint32{uint32(inputs[0]), uint32(inputs[1])}
-			p.unacked, p.running = append(p.unacked, pair), p.running.Next(game.Hash(&p.state), pair)
+			p.unacked, p.running = append(p.unacked, input.PackPair(inputs)), p.running.Next(game.Hash(&p.state), input.Hash(inputs))
 		}
 	}
 	hash := referee.TickHash{Tick: p.from + rollback.Tick(len(p.unacked)), Running: p.running}
@@ -172,7 +172,7 @@ func (p *Puppet[S, I]) start(setup []byte) bool {
 	if p.state, p.err = p.cfg.Game.Start(setup); p.err != nil {
 		return false
 	}
-	p.setup, p.running = append([]byte{}, setup...), rollback.Running(0).Next(p.cfg.Game.Hash(&p.state), [2]uint32{})
+	p.setup, p.running = append([]byte{}, setup...), rollback.Running(0).Next(p.cfg.Game.Hash(&p.state), 0)
 	p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
 	return true
 }

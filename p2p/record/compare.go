@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -106,11 +108,11 @@ func (r *rules[S, I]) splitAt(a, b *side[S, I]) (Divergence, bool) {
 	// The tick that a recording starts or restarts at has no inputs.
 	x, y, haveInputs := *a.inputsTo(tick), *b.inputsTo(tick), tick > max(a.epoch, b.epoch)
 	switch {
-	case haveInputs && x != y:
+	case haveInputs && input.PackPair(x) != input.PackPair(y):
 		d.Cause = InputsDiffer
 		for player := range x {
-			if x[player] != y[player] {
-				d.Fields = append(d.Fields, Field{Name: fmt.Sprintf("inputs[%d]", player), A: r.name(&a.fresh.State, x[player]), B: r.name(&b.fresh.State, y[player])})
+			if !input.Same(x[player], y[player]) {
+				d.Fields = append(d.Fields, r.diffInputs(a, b, player)...)
 			}
 		}
 	case a.hash != b.hash && len(a.faults)+len(b.faults) == 0:
@@ -122,11 +124,19 @@ func (r *rules[S, I]) splitAt(a, b *side[S, I]) (Divergence, bool) {
 	return d, true
 }
 
-func (r *rules[S, I]) name(state *S, input I) string {
+// diffInputs names what differs in the input of player that led each side to its present tick.
+func (r *rules[S, I]) diffInputs(a, b *side[S, I], player int) []Field {
+	name := fmt.Sprintf("inputs[%d]", player)
+	x, y := a.inputsTo(a.Last)[player], b.inputsTo(b.Last)[player]
 	if namer, ok := r.game.(InputNamer[S, I]); ok {
-		return namer.NameInput(state, input)
+		return []Field{{Name: name, A: namer.NameInput(&a.fresh.State, x), B: namer.NameInput(&b.fresh.State, y)}}
 	}
-	return fmt.Sprint(input)
+	// Within an array, every path starts with an index, which then gives way to the name.
+	fields := Diff(&[1]I{x}, &[1]I{y})
+	for i := range fields {
+		fields[i].Name = name + strings.TrimPrefix(fields[i].Name, "[0]")
+	}
+	return fields
 }
 
 // explainFaults returns the divergences of one cause.

@@ -24,7 +24,7 @@ func FuzzOpen(f *testing.F) {
 	opening := game.Encode(nil, &state)
 	head := appendFrame(appendPreamble(nil), &headerMessage{Header{Game: "large toy", TicksPerSecond: 60}})
 	start := wire.Marshal(nil, &stateMessage{kind: kindStart, packed: pack.Pack(opening, nil)})
-	ticks := wire.Marshal(nil, &ticksMessage{first: 1, ticks: make([]tickRecord, 5)})
+	ticks := wire.Marshal(nil, &ticksMessage[toy.Input]{first: 1, ticks: make([]tickRecord[toy.Input], 5)})
 	for _, kind := range []wire.Kind{kindKeyframe, kindEvidence, kindResync, firstOptional} {
 		f.Add(start, ticks, wire.Marshal(nil, &stateMessage{kind: kind, tick: 5, packed: pack.Pack(opening, opening)}), ticks, []byte{0, 0})
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pack"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -30,8 +31,8 @@ const (
 	maxText = 255
 	// maxTicksInMessage is the most that one message tells of.
 	maxTicksInMessage = 256
-	// messageRoom bounds all of a message but the state in it.
-	messageRoom = 4096
+	// messageRoom bounds all of a message but the state in it. The most ticks of the largest inputs take 19,968 bytes.
+	messageRoom = 20 << 10
 	// maxTick keeps a tick from overflowing.
 	maxTick rollback.Tick = 1 << 30
 )
@@ -68,28 +69,28 @@ func (m *headerMessage) Fields(c *wire.Codec) {
 }
 
 // tickRecord is the inputs that led to a tick, and the low half of its hash.
-type tickRecord struct {
-	inputs [2]uint32
+type tickRecord[I rollback.Input] struct {
+	inputs [2]I
 	hash   uint32
 }
 
-type ticksMessage struct {
+type ticksMessage[I rollback.Input] struct {
 	first rollback.Tick
-	ticks []tickRecord
+	ticks []tickRecord[I]
 }
 
-func (*ticksMessage) Kind() wire.Kind { return kindTicks }
+func (*ticksMessage[I]) Kind() wire.Kind { return kindTicks }
 
-func (m *ticksMessage) Fields(c *wire.Codec) {
+func (m *ticksMessage[I]) Fields(c *wire.Codec) {
 	tickField(c, &m.first)
 	count := len(m.ticks)
 	c.Count(&count, maxTicksInMessage)
 	if count != len(m.ticks) {
-		m.ticks = make([]tickRecord, count)
+		m.ticks = make([]tickRecord[I], count)
 	}
 	for i := range m.ticks {
-		wire.Uint(c, &m.ticks[i].inputs[0])
-		wire.Uint(c, &m.ticks[i].inputs[1])
+		input.Field(c, &m.ticks[i].inputs[0])
+		input.Field(c, &m.ticks[i].inputs[1])
 		wire.Fixed(c, &m.ticks[i].hash, 4)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // parser reads a file's messages, and holds them to their order. It leaves states packed.
-type parser struct {
+type parser[I rollback.Input] struct {
 	frames   frameReader
 	header   Header
 	maxState int
@@ -23,11 +23,11 @@ type parser struct {
 }
 
 // newParser reads as far as the start.
-func newParser[S, I any](game traits.Game, in io.Reader) (*parser, error) {
+func newParser[S any, I rollback.Input](game traits.Game, in io.Reader) (*parser[I], error) {
 	if err := traits.Check[S, I](game); err != nil {
 		return nil, err
 	}
-	p := &parser{maxState: traits.MaxState(game)}
+	p := &parser[I]{maxState: traits.MaxState(game)}
 	p.frames = frameReader{in: bufio.NewReader(in), longest: pack.Bound(p.maxState) + messageRoom}
 	if err := p.frames.readPreamble(); err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func readsRules(game traits.Game, recorded uint16) bool {
 	return recorded == present
 }
 
-func (p *parser) expect(m wire.Message) error {
+func (p *parser[I]) expect(m wire.Message) error {
 	message, err := p.frames.next()
 	if err == nil && !wire.Unmarshal(message, m) {
 		return p.frames.damaged("it does not open with a header and a state")
@@ -72,7 +72,7 @@ func (p *parser) expect(m wire.Message) error {
 	return err
 }
 
-func (p *parser) unpack(m *stateMessage) ([]byte, error) {
+func (p *parser[I]) unpack(m *stateMessage) ([]byte, error) {
 	state, err := pack.Unpack(m.packed, p.opening, p.maxState)
 	if err != nil {
 		return nil, p.frames.damaged(err.Error())
@@ -81,7 +81,7 @@ func (p *parser) unpack(m *stateMessage) ([]byte, error) {
 }
 
 // next returns the next message that this version knows, or [io.EOF] after the end.
-func (p *parser) next() (wire.Message, error) {
+func (p *parser[I]) next() (wire.Message, error) {
 	for !p.ended {
 		message, err := p.frames.next()
 		if err != nil {
@@ -91,7 +91,7 @@ func (p *parser) next() (wire.Message, error) {
 		if kind >= firstOptional {
 			continue
 		}
-		m := newMessage(kind)
+		m := newMessage[I](kind)
 		if m == nil || !wire.Unmarshal(message, m) || !p.follow(m) {
 			return nil, p.frames.damaged(fmt.Sprintf("a record after tick %d makes no sense", p.last))
 		}
@@ -101,10 +101,10 @@ func (p *parser) next() (wire.Message, error) {
 }
 
 // newMessage returns nil for a kind that cannot come after the start.
-func newMessage(kind wire.Kind) wire.Message {
+func newMessage[I rollback.Input](kind wire.Kind) wire.Message {
 	switch kind {
 	case kindTicks:
-		return &ticksMessage{}
+		return &ticksMessage[I]{}
 	case kindKeyframe, kindEvidence, kindResync:
 		return &stateMessage{kind: kind}
 	case kindDesync:
@@ -116,9 +116,9 @@ func newMessage(kind wire.Kind) wire.Message {
 }
 
 // follow moves past m, and reports whether it fits what came before.
-func (p *parser) follow(m wire.Message) bool {
+func (p *parser[I]) follow(m wire.Message) bool {
 	switch m := m.(type) {
-	case *ticksMessage:
+	case *ticksMessage[I]:
 		if m.first != p.last+1 {
 			return false
 		}

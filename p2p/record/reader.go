@@ -11,7 +11,7 @@ import (
 // Reader reads a recording once, in memory that does not grow with the file. It is a [Source].
 type Reader[S any, I rollback.Input] struct {
 	game    rollback.Game[S, I]
-	parser  *parser
+	parser  *parser[I]
 	pending []Entry[S, I]
 	taken   int
 	err     error
@@ -52,9 +52,9 @@ func (r *Reader[S, I]) Next() (Entry[S, I], error) {
 
 func (r *Reader[S, I]) queue(m wire.Message) error {
 	switch m := m.(type) {
-	case *ticksMessage:
+	case *ticksMessage[I]:
 		for i, t := range m.ticks {
-			r.pending = append(r.pending, Entry[S, I]{Kind: KindTick, Tick: m.first + rollback.Tick(i), Inputs: narrow[I](t.inputs), Hash: t.hash})
+			r.pending = append(r.pending, Entry[S, I]{Kind: KindTick, Tick: m.first + rollback.Tick(i), Inputs: t.inputs, Hash: t.hash})
 		}
 	case *stateMessage:
 		return r.queueState(m)
@@ -83,5 +83,3 @@ func (r *Reader[S, I]) queueState(m *stateMessage) error {
 	}
 	return nil
 }
-
-func narrow[I rollback.Input](inputs [2]uint32) [2]I { return [2]I{I(inputs[0]), I(inputs[1])} }

@@ -65,7 +65,7 @@ type Recorder[S any, I rollback.Input] struct {
 	rate    traits.Rate
 
 	spool *spool // nil between matches
-	ticks ticksMessage
+	ticks ticksMessage[I]
 	over  bool
 
 	ended []*spool // those that are still being written
@@ -102,9 +102,9 @@ func (r *Recorder[S, I]) Confirm(tick rollback.Tick, inputs [2]I, state *S, hash
 		return
 	}
 	if len(r.ticks.ticks) == 0 {
-		r.ticks = ticksMessage{first: tick, ticks: make([]tickRecord, 0, r.rate.Ticks(flushEvery))}
+		r.ticks = ticksMessage[I]{first: tick, ticks: make([]tickRecord[I], 0, r.rate.Ticks(flushEvery))}
 	}
-	r.ticks.ticks = append(r.ticks.ticks, tickRecord{inputs: [2]uint32{uint32(inputs[0]), uint32(inputs[1])}, hash: uint32(hash)})
+	r.ticks.ticks = append(r.ticks.ticks, tickRecord[I]{inputs: inputs, hash: uint32(hash)})
 	r.over = r.game.Over(state)
 	if r.over || len(r.ticks.ticks) == cap(r.ticks.ticks) {
 		r.Flush()
@@ -175,7 +175,7 @@ func (r *Recorder[S, I]) Close() error {
 // interrupted, so that a crash then costs none. It does not wait.
 func (r *Recorder[S, I]) Flush() {
 	if ticks := r.ticks; len(ticks.ticks) > 0 {
-		r.ticks = ticksMessage{}
+		r.ticks = ticksMessage[I]{}
 		r.spool.add(job{message: &ticks})
 	}
 }

@@ -29,7 +29,7 @@ type Replay[S any, I rollback.Input] struct {
 
 	game    rollback.Game[S, I]
 	file    io.ReaderAt
-	parser  *parser
+	parser  *parser[I]
 	inputs  [][2]I   // inputs[i] leads from the first tick plus i
 	anchors []anchor // in order of tick, the start first
 	head    *playhead.Playhead[S, I]
@@ -72,12 +72,12 @@ func Open[S any, I rollback.Input](game rollback.Game[S, I], file io.ReaderAt) (
 func (r *Replay[S, I]) index() error {
 	m, err := r.parser.next()
 	switch m := m.(type) {
-	case *ticksMessage:
+	case *ticksMessage[I]:
 		if len(r.inputs)+len(m.ticks) > MaxReplayTicks {
 			return fmt.Errorf("only the first %d ticks of a recording can be played", len(r.inputs))
 		}
 		for _, t := range m.ticks {
-			r.inputs = append(r.inputs, narrow[I](t.inputs))
+			r.inputs = append(r.inputs, t.inputs)
 		}
 	case *stateMessage:
 		if m.kind != kindEvidence {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
@@ -40,7 +41,7 @@ func (r raw) Fields(c *wire.Codec) { c.Array(r[min(1, len(r)):]) }
 
 // FuzzServer plays scripts from inside a room, past the encryption that would stop a fuzzer.
 func FuzzServer(f *testing.F) {
-	report := &protocol.Report{Match: 1, Report: referee.Report{Inputs: [][2]uint32{{1, 2}, {3, 4}}, Disputed: true, Dispute: referee.TickHash{Tick: 1}}}
+	report := &protocol.Report{Match: 1, Report: referee.Report{Inputs: [][2]input.Packed{{{1}, {2}}, {{3}, {4}}}, Disputed: true, Dispute: referee.TickHash{Tick: 1}}}
 	f.Add(slices.Concat(
 		scriptStep(sendMessage, protocol.Host, &protocol.Wish{Match: 1}),
 		scriptStep(sendMessage, protocol.Host, &protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{State: toy.Game{}.Encode(nil, &toy.State{})}}),

@@ -12,6 +12,7 @@ import (
 	"github.com/pion/stun/v4"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
@@ -239,7 +240,7 @@ func TestARoomCannotMakeTheRefereeRace(t *testing.T) {
 	const seconds = 30
 	for range seconds * 40 {
 		r.net.Run(25 * time.Millisecond)
-		report := referee.Report{From: rollback.Tick(r.Stats().Ticks), Inputs: make([][2]uint32, protocol.MaxTicks)}
+		report := referee.Report{From: rollback.Tick(r.Stats().Ticks), Inputs: make([][2]input.Packed, protocol.MaxTicks)}
 		for _, p := range players {
 			p.Send(r.net.Now(), &protocol.Report{Match: 1, Report: report})
 		}

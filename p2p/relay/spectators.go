@@ -6,6 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // fetchEvery spaces the checkpoints sent to one member.
@@ -42,7 +43,7 @@ func (r *room) checkpointFor(role protocol.Role) *protocol.Checkpoint {
 		return &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Snapshot()}
 	}
 	c := &protocol.Checkpoint{Match: r.match, Snapshot: r.referee.Oldest()}
-	pairs, _, _ := r.referee.Since(c.Snapshot.Tick, protocol.MaxCheckpointTicks)
+	pairs, _ := r.referee.Since(c.Snapshot.Tick, protocol.MaxCheckpointTicks)
 	for _, pair := range pairs {
 		c.Inputs[0], c.Inputs[1] = append(c.Inputs[0], pair[0]), append(c.Inputs[1], pair[1])
 	}
@@ -60,17 +61,31 @@ func (s *Server) feed(now time.Time, m *member, frame []byte) {
 		s.sendMessage(&m.endpoint, &protocol.Refused{Why: protocol.NoReferee})
 		return
 	}
-	feed, kept := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.playedOut(now)}, false
+	feed := protocol.Feed{Match: follow.Match, From: follow.Next, Closed: r.playedOut(now)}
 	switch last := r.last.referee; {
 	case last != nil && follow.Match == r.last.match && follow.Next < last.Tick():
-		feed.Inputs, feed.Running, kept = last.Since(follow.Next, protocol.MaxTicks)
-	case !r.sound():
-		kept = true
-	case follow.Match == r.match:
-		feed.Inputs, feed.Running, kept = r.referee.Since(follow.Next, protocol.MaxTicks)
+		s.feedFrom(last, m, feed)
+	case r.sound() && follow.Match == r.match:
+		s.feedFrom(r.referee, m, feed)
+	default:
+		feed.Lost = r.sound()
+		s.sendMessage(&m.endpoint, &feed)
 	}
-	feed.Lost = !kept
-	s.sendMessage(&m.endpoint, &feed)
+}
+
+// feedFrom sends the inputs from feed.From on, in several datagrams if they are large.
+func (s *Server) feedFrom(source *referee.Referee, m *member, feed protocol.Feed) {
+	pairs, kept := source.Since(feed.From, protocol.MaxTicks)
+	if feed.Lost = !kept; feed.Lost {
+		s.sendMessage(&m.endpoint, &feed)
+		return
+	}
+	for _, lot := range protocol.Split(pairs) {
+		end := feed.From + rollback.Tick(len(lot))
+		feed.Inputs, feed.Running = lot, source.RunningAt(end)
+		s.sendMessage(&m.endpoint, &feed)
+		feed.From = end
+	}
 }
 
 // playedOut reports whether no more inputs will come. A guest who crashed never says that they have left.

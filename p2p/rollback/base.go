@@ -1,5 +1,7 @@
 package rollback
 
+import "github.com/backtrack-game/backtrack/p2p/internal/input"
+
 // baseAge is how old the base may get, in ticks. If the peer's hashes do not
 // come, it moves on without them, because the inputs since then must stay in
 // memory. It does so by a fresh simulation, since the live state may be the
@@ -66,6 +68,6 @@ func (s *Session[S, I]) simulate(p *position[S], tick Tick) {
 	for game := s.cfg.Game; p.tick < tick && !game.Over(&p.state); p.tick++ {
 		inputs := s.inputs(p.tick)
 		game.Step(&p.state, inputs)
-		p.running = p.running.Next(game.Hash(&p.state), widen(inputs))
+		p.running = p.running.Next(game.Hash(&p.state), input.Hash(inputs))
 	}
 }

@@ -39,6 +39,13 @@ const (
 	// maxUnacked is the most inputs in one payload. Honest peers stay within
 	// twice the sum of the largest prediction and the largest delay.
 	maxUnacked = 2*(MaxRollbackLimit+MaxDelay) + 10
+	// inputRoom is the most bytes of input in one payload, which then fits the narrowest tunnels. It
+	// holds 22 of the largest inputs, all different. The rest wait until those are acknowledged.
+	inputRoom = 840
+	// Payloads above largePayload, which only large inputs make, are spaced out to keep to
+	// largeBytesPerSecond. That leaves room for reports within a stock relay's allowance.
+	largePayload        = 400
+	largeBytesPerSecond = 28_000
 	// maxTick is 207 days of play at TickRate. Ticks from the network are held below it so
 	// that no sum of two overflows.
 	maxTick Tick = 1 << 30

@@ -10,8 +10,7 @@
 // The package is a state machine. It is handed the time and payloads, and
 // hands back payloads; it must never own a socket, a clock or a goroutine. It
 // does not encrypt. Most programs want package p2p, which adds that and the
-// rest, and need only [Game], [Options] and [SyncTest] from here. Use a
-// Session directly to bring your own transport.
+// rest, and need only [Game], [Auto], [Effect], [Options] and [SyncTest] from here.
 //
 // # Reading the source
 //
@@ -26,5 +25,6 @@
 //
 // When a tick is due, how long input is delayed and when to send are decided
 // below it, in internal/tuning, which clock.go consults. A healthy match never
-// reaches [Recovery], in recovery.go and handover.go.
+// reaches [Recovery], in recovery.go and handover.go. auto.go and effects.go are
+// conveniences for a game, which the core can be read without.
 package rollback

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback/internal/tuning"
 )
@@ -21,6 +22,9 @@ var (
 // input that the peer has not acknowledged, so one that is lost is made up for by the
 // next, not after a round trip.
 func (s *Session[S, I]) compose(now time.Time) []byte {
+	if now.Before(s.quietUntil) {
+		return nil
+	}
 	plan := s.tuner.Plan(now, tuning.Progress{Tick: int(s.tick), InputChanged: s.inputChanged(), Over: s.over})
 	if !plan.Send {
 		return nil
@@ -33,20 +37,23 @@ func (s *Session[S, I]) compose(now time.Time) []byte {
 		inputs: s.local.since(p.inputs[:0], first),
 		timing: plan.Report,
 	}
+	p.inputs = p.inputs[:input.Fitting(p.inputs, inputRoom)]
 	if plan.Hash {
 		p.hasHash, p.epoch = true, uint8(s.hashes.epoch)
 		p.hashed, p.running = int16(s.confirmed-first), uint32(*s.hashes.running.At(s.confirmed))
 	}
 	c := wire.Writer(s.payload[:0])
 	p.fields(&c)
-	s.payload = c.Data()
+	if s.payload = c.Data(); len(s.payload) > largePayload {
+		s.quietUntil = now.Add(time.Duration(len(s.payload)) * time.Second / largeBytesPerSecond)
+	}
 	return s.payload
 }
 
 // inputChanged reports whether a local input since the last call differs from the one before it.
 func (s *Session[S, I]) inputChanged() (changed bool) {
 	for tick := max(s.scanned, s.acked); tick < s.local.next; tick++ {
-		changed = changed || !s.local.has(tick-1) || s.local.at(tick) != s.local.at(tick-1)
+		changed = changed || !s.local.has(tick-1) || !input.Same(s.local.at(tick), s.local.at(tick-1))
 	}
 	s.scanned = s.local.next
 	return changed
@@ -69,8 +76,8 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	if end > s.remote.next || ack > s.acked {
 		s.tuner.PeerAdvanced(now, s.confirmed > 0)
 	}
-	for i, input := range p.inputs {
-		if err := s.takeRemote(first+Tick(i), input); err != nil {
+	for i, theirs := range p.inputs {
+		if err := s.takeRemote(first+Tick(i), theirs); err != nil {
 			return err
 		}
 	}
@@ -83,16 +90,16 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 }
 
 // takeRemote logs one of the peer's inputs, and notes whether it was guessed wrong.
-func (s *Session[S, I]) takeRemote(tick Tick, input I) error {
+func (s *Session[S, I]) takeRemote(tick Tick, theirs I) error {
 	if tick < s.remote.next {
-		if s.remote.has(tick) && s.remote.at(tick) != input {
+		if s.remote.has(tick) && !input.Same(theirs, s.remote.at(tick)) {
 			return ErrInputsDiffer
 		}
 		return nil
 	}
-	if input != s.remote.at(tick) && tick < s.tick {
+	if !input.Same(theirs, s.remote.at(tick)) && tick < s.tick {
 		s.mispredicted = min(s.mispredicted, tick)
 	}
-	s.remote.push(input)
+	s.remote.push(theirs)
 	return nil
 }

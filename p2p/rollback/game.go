@@ -17,11 +17,10 @@ const (
 // Other returns the opposite seat.
 func (p Player) Other() Player { return 1 - p }
 
-// Input is one player's intent for one tick. Zero must mean "doing nothing".
-// Small values are cheapest on the wire: up to 127 takes one byte.
-type Input interface {
-	~uint8 | ~uint16 | ~uint32
-}
+// Input is what one machine's players intend for one tick: any value of up to 32 bytes
+// that is made of numbers, bools, arrays and structs. Its zero value must mean "doing nothing".
+// On the wire it takes about as many bytes as reach its last that is not zero.
+type Input interface{ comparable }
 
 // Game is all that the netcode knows about a game. Players and referee run the
 // same one.
@@ -30,7 +29,8 @@ type Input interface {
 // pointers, slices or maps unless the game is a [Copier]. Every method must give
 // the same result on every machine. [SyncTest] finds most breaches of both rules.
 //
-// A game may also be a [Sizer], a [Pacer] and a [Predictor].
+// Embed [Auto] for Hash, Encode, Decode and CopyState. A game may also be a [Sizer],
+// a [Pacer], a [Predictor] and an [Emitter].
 type Game[S any, I Input] interface {
 	// ID names the game, in 1 to 64 printable bytes, and the version of its
 	// rules. Two players can meet only if both agree.

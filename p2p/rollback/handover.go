@@ -80,7 +80,7 @@ func Resume[S any, I Input](cfg Config[S, I], h Handover[I], start Snapshot, now
 	for _, input := range h.Inputs[cfg.Player] {
 		s.local.push(input)
 	}
-	s.acked, s.rejoinAt = s.local.next, h.Tick
+	s.acked, s.rejoinAt, s.effects.settled = s.local.next, h.Tick, h.Tick
 	s.tuner.StartNow(now)
 	return s, nil
 }

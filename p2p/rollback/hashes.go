@@ -5,6 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
 )
 
@@ -13,14 +14,12 @@ import (
 // by itself is still seen.
 type Running uint64
 
-// Next returns the running hash one tick on, after inputs led to a state with
-// this hash.
-func (r Running) Next(hash uint64, inputs [2]uint32) Running {
+// Next returns the running hash one tick on, given those of a state and of the inputs that led to it.
+func (r Running) Next(hash, inputs uint64) Running {
 	var b [24]byte
 	binary.LittleEndian.PutUint64(b[0:], uint64(r))
 	binary.LittleEndian.PutUint64(b[8:], hash)
-	binary.LittleEndian.PutUint32(b[16:], inputs[0])
-	binary.LittleEndian.PutUint32(b[20:], inputs[1])
+	binary.LittleEndian.PutUint64(b[16:], inputs)
 	return Running(xxh3.Hash(b[:]))
 }
 
@@ -99,7 +98,7 @@ func (s *Session[S, I]) digestInputs(since, until Tick) (digest Running, ok bool
 		if !ok {
 			return 0, false
 		}
-		digest = digest.Next(0, widen(inputs))
+		digest = digest.Next(0, input.Hash(inputs))
 	}
 	return digest, true
 }

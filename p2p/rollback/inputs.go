@@ -44,5 +44,3 @@ func (l *inputLog[I]) since(dst []I, tick Tick) []I {
 	}
 	return dst
 }
-
-func widen[I Input](pair [2]I) [2]uint32 { return [2]uint32{uint32(pair[0]), uint32(pair[1])} }

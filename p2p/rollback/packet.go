@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback/internal/tuning"
 )
@@ -56,7 +57,7 @@ func (p *packet[I]) fields(c *wire.Codec) {
 		wire.Int(c, &p.hashed)
 		wire.Fixed(c, &p.running, 4)
 	}
-	wire.Runs(c, &p.inputs, maxUnacked)
+	input.Runs(c, &p.inputs, maxUnacked)
 }
 
 func firstByte(c *wire.Codec, match *uint8, flags ...*bool) {

@@ -91,8 +91,12 @@ func (r Recovery[S, I]) Simulate(tick Tick) Snapshot {
 // It simulates afresh instead, and a difference counts as a mismatch.
 func (r Recovery[S, I]) Recheck() {
 	s := r.session
-	if !s.hashes.mismatched && r.Simulate(s.confirmed).Running != *s.hashes.running.At(s.confirmed) {
+	switch {
+	case s.hashes.mismatched:
+	case r.Simulate(s.confirmed).Running != *s.hashes.running.At(s.confirmed):
 		s.noteMismatch(s.confirmed)
+	default:
+		s.effects.settled = max(s.effects.settled, s.confirmed)
 	}
 }
 
@@ -116,6 +120,7 @@ func (r Recovery[S, I]) Restore(snapshot Snapshot) error {
 			snapshot.Tick, s.hashes.mismatch.Tick, s.confirmed)
 	}
 	confirmed, present := s.confirmed, s.tick
+	s.reviseEffects(snapshot.Tick)
 	s.rebase(snapshot.Tick, &state, snapshot.Running)
 	s.confirmTo(confirmed)
 	s.stepTo(present)

@@ -1,5 +1,7 @@
 package rollback
 
+import "github.com/backtrack-game/backtrack/p2p/internal/input"
+
 // This file is the whole algorithm. Three ticks divide a session's history:
 //
 //	         confirmed      mispredicted           tick
@@ -58,7 +60,7 @@ func (s *Session[S, I]) step() {
 	s.tick++
 	state := s.states.claim(s.tick)
 	s.copy(state, from)
-	s.cfg.Game.Step(state, inputs)
+	s.effects.step(s.tick, state, inputs)
 	if s.cfg.Tamper != nil {
 		s.cfg.Tamper(s.tick, state)
 	}
@@ -108,7 +110,7 @@ func (s *Session[S, I]) confirm() uint64 {
 	s.confirmed++
 	state := s.states.at(s.confirmed)
 	hash := s.cfg.Game.Hash(state)
-	*s.hashes.running.Claim(s.confirmed) = running.Next(hash, widen(inputs))
+	*s.hashes.running.Claim(s.confirmed) = running.Next(hash, input.Hash(inputs))
 	s.over = s.cfg.Game.Over(state)
 	return hash
 }

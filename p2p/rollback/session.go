@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -28,14 +29,17 @@ type Session[S any, I Input] struct {
 	asked         bool // the local player has been asked for all that this tick needs
 	mispredicted  Tick // the first tick simulated with a wrong guess, or noTick
 
-	acked   Tick // the peer has every local input before this
-	scanned Tick // the local inputs before this have been searched for a change
-	in, out packet[I]
-	payload []byte
+	acked      Tick // the peer has every local input before this
+	scanned    Tick // the local inputs before this have been searched for a change
+	in, out    packet[I]
+	payload    []byte
+	quietUntil time.Time // after a large payload
 
 	hashes   hashLog
 	base     base[S]
 	rejoinAt Tick // where play goes on, after a rejoin
+
+	effects stepper[S, I]
 
 	tuner tuning.Tuner
 	costs tuning.Costs
@@ -53,7 +57,7 @@ func NewSession[S any, I Input](cfg Config[S, I], setup []byte) (*Session[S, I],
 	if err != nil {
 		return nil, fmt.Errorf("starting the game: %w", err)
 	}
-	s.rebase(0, &state, Running(0).Next(cfg.Game.Hash(&state), [2]uint32{}))
+	s.rebase(0, &state, Running(0).Next(cfg.Game.Hash(&state), 0))
 	return s, nil
 }
 
@@ -76,6 +80,7 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 	}
 	s.hashes.running = ring.New[Tick, Running](inputs)
 	s.in.inputs, s.out.inputs = make([]I, 0, maxUnacked), make([]I, 0, maxUnacked)
+	s.effects.open(cfg.Game)
 	s.remote.predictor, _ = cfg.Game.(Predictor[I])
 	s.tuner = tuning.New(tuning.Config{
 		Rate:          rate,

@@ -35,7 +35,8 @@ func (e *SyncError[S]) Error() string {
 // the match ends, and returns the last hash. A breach is a [*SyncError].
 //
 // It also fails an encoding that outgrows its limit, a CopyState that shares
-// memory, and a Hash that stays the same all through a run in which the state does not.
+// memory, effects that differ when a tick is played again, and a Hash that stays
+// the same all through a run in which the state does not.
 //
 // inputs is called once for each tick, in order.
 func SyncTest[S any, I Input](game Game[S, I], setup []byte, ticks, depth int, inputs func(state *S) [2]I) (uint64, error) {
@@ -106,7 +107,7 @@ func (t *syncTest[S, I]) step(inputs [2]I) {
 func (t *syncTest[S, I]) check() *SyncError[S] {
 	t.hash, t.encoded = t.game.Hash(&t.state), t.game.Encode(t.encoded[:0], &t.state)
 	t.watchHash()
-	for _, check := range []func() *SyncError[S]{t.checkCopy, t.checkSize, t.checkReload, t.checkRollbacks} {
+	for _, check := range []func() *SyncError[S]{t.checkAliases, t.checkCopy, t.checkSize, t.checkReload, t.checkRollbacks, t.checkEffects} {
 		if breach := check(); breach != nil {
 			return breach
 		}
@@ -119,6 +120,18 @@ func (t *syncTest[S, I]) watchHash() {
 	if !t.hashMoved && t.blindHash == nil && !bytes.Equal(t.encoded, t.openingBytes) {
 		t.blindHash = t.breach("the state changed, but Hash never did in the whole run, so no desync would be noticed", &t.opening)
 	}
+}
+
+func (t *syncTest[S, I]) checkAliases() *SyncError[S] {
+	if !traits.Automatic(t.game) || !traits.Copies[S](t.game) {
+		return nil
+	}
+	first, second, found := inspect.Aliased(&t.state)
+	if !found {
+		return nil
+	}
+	cause := fmt.Sprintf("%s and %s share memory, and would not in a copy; use an index, or if it never changes, tag the field `rollback:\"shared\"`", first, second)
+	return &SyncError[S]{Tick: t.tick, Cause: cause, Field: second, Want: t.state, Got: t.state}
 }
 
 func (t *syncTest[S, I]) checkCopy() *SyncError[S] {
@@ -172,6 +185,30 @@ func (t *syncTest[S, I]) checkRollbacks() *SyncError[S] {
 		if unhashedChange || t.game.Hash(again) != t.hash {
 			return t.breach(fmt.Sprintf("rolling back %d and simulating again gave another state; Step depends on something outside the state", depth), again)
 		}
+	}
+	return nil
+}
+
+// checkEffects plays the last tick twice more, as a rollback would.
+func (t *syncTest[S, I]) checkEffects() *SyncError[S] {
+	emitter, ok := t.game.(Emitter[S, I])
+	if !ok || t.tick == 0 {
+		return nil
+	}
+	var log EffectLog[any]
+	var news []Effect[any]
+	for range 2 {
+		last := t.pastAt(t.tick - 1)
+		t.copy(&t.scratch, &last.state)
+		log.Rewind(t.tick)
+		emitter.StepWithEffects(&t.scratch, last.inputs, func(effect any) { log.Add(t.tick, effect) })
+		news = log.Take(t.tick, t.tick-1)
+	}
+	switch {
+	case !alike(&t.state, &t.scratch):
+		return t.breach("StepWithEffects gave another state than Step; have one call the other", &t.scratch)
+	case len(news) > 0:
+		return t.breach(fmt.Sprintf("the effect %+v differs when its tick is played again, so it would be reported twice", news[0].Value), &t.scratch)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 // block is the memory that a slice, map or pointer leads to.
 type block struct {
 	start, end uintptr
+	inUse      uintptr // without a slice's spare room
 	weight     uintptr
 	name       string
 }
@@ -32,21 +33,39 @@ func Shared[S any](a, b *S) string {
 	return ""
 }
 
+// Aliased names two parts of state that share memory, other than two pointers to one thing. A copy
+// that is made part by part would part them. Like Shared, it passes over fields that are tagged.
+func Aliased[S any](state *S) (first, second string, found bool) {
+	w := walk(state)
+	blocks := slices.DeleteFunc(append(w.blocks, w.again...), func(b block) bool { return b.inUse == 0 })
+	slices.SortStableFunc(blocks, func(x, y block) int { return cmp.Compare(x.start, y.start) })
+	for i := 1; i < len(blocks); i++ {
+		if before := blocks[i-1]; blocks[i].start < before.start+before.inUse {
+			return before.name, blocks[i].name, true
+		}
+	}
+	return "", "", false
+}
+
 // Largest names the part of state that holds the most memory of its own.
 func Largest[S any](state *S) string {
 	return slices.MaxFunc(blocksOf(state), func(a, b block) int { return cmp.Compare(a.weight, b.weight) }).name
 }
 
 // blocksOf lists the state itself, and all that it leads to.
-func blocksOf[S any](state *S) []block {
-	w := walker{entered: map[reference]bool{}, blocks: []block{{name: path{}.String()}}}
+func blocksOf[S any](state *S) []block { return walk(state).blocks }
+
+func walk[S any](state *S) *walker {
+	w := &walker{state: reflect.ValueOf(state).Pointer(), entered: map[reference]bool{}, blocks: []block{{name: path{}.String()}}}
 	w.walk(nil, reflect.ValueOf(state))
-	return w.blocks
+	return w
 }
 
 type walker struct {
 	entered map[reference]bool
 	blocks  []block
+	state   uintptr
+	again   []block // slices and maps that were met once more, and pointers back to the state
 }
 
 func (w *walker) walk(at path, v reflect.Value) {
@@ -83,14 +102,20 @@ func (w *walker) enter(at path, v reflect.Value) bool {
 	if !ok {
 		return true
 	}
-	if w.entered[to] {
-		return false
-	}
+	size, isNew := sizeBehind(v), !w.entered[to]
 	w.entered[to] = true
-	if size := sizeBehind(v); size > 0 {
-		w.blocks = append(w.blocks, block{start: to.to, end: to.to + size, name: at.String(), weight: weightBehind(v)})
+	found := block{start: to.to, end: to.to + size, inUse: size, name: at.String(), weight: weightBehind(v)}
+	if v.Kind() == reflect.Slice {
+		found.inUse = found.weight
 	}
-	return true
+	switch {
+	case size == 0:
+	case isNew:
+		w.blocks = append(w.blocks, found)
+	case v.Kind() != reflect.Pointer || to.to == w.state:
+		w.again = append(w.again, found)
+	}
+	return isNew
 }
 
 // sizeBehind counts a slice's spare room too, since an append writes there. A

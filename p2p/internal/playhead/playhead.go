@@ -3,6 +3,7 @@
 package playhead
 
 import (
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -13,6 +14,8 @@ type Playhead[S any, I rollback.Input] struct {
 	State   S
 	Tick    rollback.Tick
 	Running rollback.Running
+	// Effects, unless nil, is given those of each step. A clone shares it.
+	Effects *rollback.EffectLog[any]
 
 	game rollback.Game[S, I]
 	copy traits.Copy[S]
@@ -25,9 +28,16 @@ func New[S any, I rollback.Input](game rollback.Game[S, I], snapshot rollback.Sn
 	if err := game.Decode(&decoded, snapshot.State); err != nil {
 		return nil, err
 	}
-	p := Playhead[S, I]{game: game, copy: traits.CopyOf[S](game)}
-	p.moveTo(snapshot.Tick, &decoded, snapshot.Running)
-	return &p, nil
+	p := Opening(game, &decoded)
+	p.Tick, p.Running = snapshot.Tick, snapshot.Running
+	return p, nil
+}
+
+// Opening returns a playhead that stands at a copy of state, at tick 0.
+func Opening[S any, I rollback.Input](game rollback.Game[S, I], state *S) *Playhead[S, I] {
+	p := &Playhead[S, I]{game: game, copy: traits.CopyOf[S](game)}
+	p.moveTo(0, state, 0)
+	return p
 }
 
 // Over reports whether the match has ended.
@@ -35,11 +45,22 @@ func (p *Playhead[S, I]) Over() bool { return p.game.Over(&p.State) }
 
 // Step plays one tick, and returns the new state's hash. The match must not be over.
 func (p *Playhead[S, I]) Step(inputs [2]I) uint64 {
-	p.game.Step(&p.State, inputs)
+	p.step(inputs)
 	hash := p.game.Hash(&p.State)
 	p.Tick++
-	p.Running = p.Running.Next(hash, [2]uint32{uint32(inputs[0]), uint32(inputs[1])})
+	p.Running = p.Running.Next(hash, input.Hash(inputs))
 	return hash
+}
+
+func (p *Playhead[S, I]) step(inputs [2]I) {
+	if p.Effects != nil {
+		if emitter, ok := p.game.(rollback.Emitter[S, I]); ok {
+			p.Effects.Rewind(p.Tick + 1)
+			emitter.StepWithEffects(&p.State, inputs, func(effect any) { p.Effects.Add(p.Tick+1, effect) })
+			return
+		}
+	}
+	p.game.Step(&p.State, inputs)
 }
 
 // Snapshot returns where the playhead stands, in a form that can travel.
@@ -49,7 +70,7 @@ func (p *Playhead[S, I]) Snapshot() rollback.Snapshot {
 
 // Clone returns a playhead that goes on from the same place by itself.
 func (p *Playhead[S, I]) Clone() *Playhead[S, I] {
-	clone := &Playhead[S, I]{game: p.game, copy: p.copy}
+	clone := &Playhead[S, I]{Effects: p.Effects, game: p.game, copy: p.copy}
 	clone.moveTo(p.Tick, &p.State, p.Running)
 	return clone
 }

@@ -3,6 +3,7 @@ package protocol
 import (
 	"net/netip"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
@@ -154,7 +155,7 @@ func (m *Handover[I]) Fields(c *wire.Codec) {
 	snapshotFields(c, &m.Base)
 	wire.Uint(c, &m.Tick)
 	c.Bool(&m.StateFollows)
-	wire.RunsOfBoth(c, &m.Inputs, rollback.MaxHandoverInputs)
+	input.RunsOfBoth(c, &m.Inputs, rollback.MaxHandoverInputs)
 }
 
 // Mismatch tells the other player of a desync. Each player sends its own.

@@ -6,6 +6,7 @@ package protocol
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/bulk"
@@ -98,18 +99,20 @@ const (
 	// MaxCheckpointTicks is the most ticks of input after a Checkpoint: a trail's worth at the fastest rate.
 	MaxCheckpointTicks = 512
 	// CheckpointRoom bounds those in bytes.
-	CheckpointRoom = 2 * MaxCheckpointTicks * 6
+	CheckpointRoom = 2 * MaxCheckpointTicks * input.MaxRun
 	// MaxRelayMessage bounds the whole of a message in a relay's stream.
 	MaxRelayMessage = MaxState + MessageRoom + CheckpointRoom
 	// MaxPeerMessage bounds one between players. A handover is the largest: a
 	// set-up, a state and half a minute of inputs.
-	MaxPeerMessage = 64 << 10
+	MaxPeerMessage = 2*MaxState + 1024 + 2*rollback.MaxHandoverInputs*input.MaxRun
 	// MaxPeerBacklog bounds what a player keeps until the other acknowledges it:
 	// a handover, all the user messages that may be unread, and as much again.
 	MaxPeerBacklog = 2*MaxPeerMessage + MaxUnread*MaxUserMessage
-	// MaxTicks is the most ticks of input in a Report or a Feed. Even if every input is new and
-	// as long as can be, so many fit the 928 bytes that the narrowest known tunnels carry.
+	// MaxTicks is the most ticks of input that are reported, or fed to a spectator, at once.
 	MaxTicks = 63
+	// pairsRoom is the most bytes of input in a Report or a Feed, which then fits the 928 bytes that
+	// the narrowest known tunnels carry. It holds MaxTicks of any 32-bit inputs, and 9 of the largest.
+	pairsRoom = 2 * MaxTicks * 6
 	// MaxName is the most bytes in the name of a game or a player.
 	MaxName = 64
 	// MaxText is the most bytes in an explanation.
@@ -152,19 +155,31 @@ func snapshotFields(c *wire.Codec, s *rollback.Snapshot) {
 
 // pairsField is both players' inputs for some ticks. All of the host's come
 // first, so that runs stay long. It must be a message's last field.
-func pairsField(c *wire.Codec, pairs *[][2]uint32) {
+func pairsField(c *wire.Codec, pairs *[][2]input.Packed) {
 	n := len(*pairs)
-	flat := make([]uint32, 2*n, 2*MaxTicks)
+	flat := make([]input.Packed, 2*n)
 	for i, pair := range *pairs {
 		flat[i], flat[n+i] = pair[0], pair[1]
 	}
-	wire.Runs(c, &flat, 2*MaxTicks)
+	input.Runs(c, &flat, 2*MaxTicks)
 	c.Require(len(flat)%2 == 0)
 	n = len(flat) / 2
-	*pairs = make([][2]uint32, n)
+	*pairs = make([][2]input.Packed, n)
 	for i := range n {
-		(*pairs)[i] = [2]uint32{flat[i], flat[n+i]}
+		(*pairs)[i] = [2]input.Packed{flat[i], flat[n+i]}
 	}
+}
+
+// Split parts inputs into as few lots as fit a Report or a Feed each. There is always one, which may be empty.
+func Split(pairs [][2]input.Packed) (lots [][][2]input.Packed) {
+	start, size := 0, 0
+	for i, pair := range pairs {
+		most := pair[0].RunSize() + pair[1].RunSize()
+		if size += most; size > pairsRoom {
+			lots, start, size = append(lots, pairs[start:i]), i, most
+		}
+	}
+	return append(lots, pairs[start:])
 }
 
 // RelaySecret is what a handshake with a relay is keyed by. A public relay

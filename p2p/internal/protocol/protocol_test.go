@@ -5,12 +5,14 @@ import (
 	"math"
 	"net/netip"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -93,10 +95,7 @@ func TestAnswersToUnprovenAddressesAreNoLongerThanTheirRequests(t *testing.T) {
 }
 
 func TestTheLargestUnreliableMessagesFitADatagram(t *testing.T) {
-	inputs := make([][2]uint32, MaxTicks)
-	for i := range inputs {
-		inputs[i] = [2]uint32{math.MaxUint32 - uint32(i), math.MaxUint32 - uint32(i)}
-	}
+	inputs := Split(restless(input.Packed{math.MaxUint32}))[0]
 	hash := referee.TickHash{Tick: math.MaxInt32}
 	for _, m := range []wire.Message{
 		&Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Inputs: inputs, Base: hash, Disputed: true, Epoch: math.MaxUint32, Dispute: hash}},
@@ -127,14 +126,27 @@ func FuzzUnmarshal(f *testing.F) {
 	})
 }
 
+// restless returns the most ticks that are sent at once, of inputs that are all different and about as large as largest.
+func restless(largest input.Packed) (pairs [][2]input.Packed) {
+	for range MaxTicks {
+		largest[0]--
+		pairs = append(pairs, [2]input.Packed{largest, largest})
+	}
+	return pairs
+}
+
 func TestTheLargestReportThatIsSentFitsANarrowTunnel(t *testing.T) {
-	const tunnel, headers = 928, 48
+	const tunnel, headers, all = 928, 48, math.MaxUint64
 	hash := referee.TickHash{Tick: math.MaxInt32}
 	report := Report{Match: math.MaxUint32, Report: referee.Report{From: math.MaxInt32, Base: hash, Disputed: true, Epoch: math.MaxUint32, Dispute: hash}}
-	for i := range uint32(MaxTicks) {
-		report.Inputs = append(report.Inputs, [2]uint32{math.MaxUint32 - i, math.MaxUint32 - i})
-	}
-	if size := len(wire.Marshal(nil, &report)) + secure.Overhead + headers; size > tunnel {
-		t.Errorf("it takes %d bytes", size)
+	for largest, reports := range map[input.Packed]int{{math.MaxUint32}: 1, {all, all, all, all}: 7} {
+		lots := Split(restless(largest))
+		if len(lots) != reports || !slices.Equal(slices.Concat(lots...), restless(largest)) {
+			t.Errorf("%v goes in %d lots", largest, len(lots))
+		}
+		report.Inputs = lots[0]
+		if size := len(wire.Marshal(nil, &report)) + secure.Overhead + headers; size > tunnel {
+			t.Errorf("%v takes %d bytes", largest, size)
+		}
 	}
 }

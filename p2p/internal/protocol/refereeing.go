@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -44,7 +45,7 @@ type Checkpoint struct {
 	Match    Match
 	Snapshot rollback.Snapshot
 	// Inputs are each player's from then on. The relay adds them for a host whose guest has crashed too.
-	Inputs [2][]uint32
+	Inputs [2][]input.Packed
 }
 
 // Kind implements [wire.Message].
@@ -54,7 +55,7 @@ func (*Checkpoint) Kind() wire.Kind { return KindCheckpoint }
 func (m *Checkpoint) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	snapshotFields(c, &m.Snapshot)
-	wire.RunsOfBoth(c, &m.Inputs, MaxCheckpointTicks)
+	input.RunsOfBoth(c, &m.Inputs, MaxCheckpointTicks)
 }
 
 // Vouch is the digest of a player's own state at the tick where the referee starts.
@@ -183,7 +184,7 @@ type Feed struct {
 	// Running is the running hash after Inputs, which start at From.
 	Running rollback.Running
 	From    rollback.Tick
-	Inputs  [][2]uint32
+	Inputs  [][2]input.Packed
 }
 
 // Kind implements [wire.Message].

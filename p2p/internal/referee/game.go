@@ -3,6 +3,7 @@ package referee
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -24,6 +25,7 @@ type Game struct {
 	large   bool
 	problem error
 	load    func(checkpoint rollback.Snapshot) (simulation, error)
+	newLog  func(ticks int) inputLog
 }
 
 // For wraps game for a relay, which refuses it if it is nil or fails [Game.Check].
@@ -35,6 +37,7 @@ func For[S any, I rollback.Input](game rollback.Game[S, I]) Game {
 		head, err := playhead.New(game, checkpoint)
 		return typed[S, I]{head}, err
 	}}
+	g.newLog = func(ticks int) inputLog { return &typedLog[I]{ring.New[rollback.Tick, [2]I](ticks)} }
 	g.name, g.version = game.ID()
 	g.dealer, _ = game.(dealer)
 	g.rate, g.large = traits.RateOf(game), traits.Large(game)
@@ -71,7 +74,7 @@ func (g Game) Deal(wish []byte, seed uint64) ([]byte, error) {
 
 // simulation is a [playhead.Playhead] of any game.
 type simulation interface {
-	step(inputs [2]uint32) rollback.Running
+	step(inputs [2]input.Packed) rollback.Running
 	Over() bool
 	Snapshot() rollback.Snapshot
 }
@@ -80,7 +83,30 @@ type typed[S any, I rollback.Input] struct {
 	*playhead.Playhead[S, I]
 }
 
-func (t typed[S, I]) step(inputs [2]uint32) rollback.Running {
-	t.Step([2]I{I(inputs[0]), I(inputs[1])})
+func (t typed[S, I]) step(inputs [2]input.Packed) rollback.Running {
+	pair, _ := input.UnpackPair[I](inputs) // they have been through the log
+	t.Step(pair)
 	return t.Running
+}
+
+// inputLog holds a match's recent inputs. It keeps them in their own type, which is often a few bytes.
+type inputLog interface {
+	put(tick rollback.Tick, inputs [2]input.Packed)
+	at(tick rollback.Tick) (inputs [2]input.Packed, ok bool)
+}
+
+type typedLog[I rollback.Input] struct {
+	ring ring.Ring[rollback.Tick, [2]I]
+}
+
+func (l *typedLog[I]) put(tick rollback.Tick, inputs [2]input.Packed) {
+	*l.ring.Claim(tick), _ = input.UnpackPair[I](inputs)
+}
+
+func (l *typedLog[I]) at(tick rollback.Tick) (inputs [2]input.Packed, ok bool) {
+	pair := l.ring.At(tick)
+	if pair == nil {
+		return inputs, false
+	}
+	return input.PackPair(*pair), true
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/ring"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -33,7 +34,7 @@ type TickHash struct {
 type Report struct {
 	// Inputs are both players' confirmed inputs, for each tick from From on.
 	From   rollback.Tick
-	Inputs [][2]uint32
+	Inputs [][2]input.Packed
 	// Base is the last state that the player knows to be good.
 	Base TickHash
 	// Disputed is set while the player awaits a snapshot. Dispute is then the
@@ -76,7 +77,7 @@ type Referee struct {
 	trail    trail.Trail
 	work     int // ticks simulated
 	tick     rollback.Tick
-	inputs   ring.Ring[rollback.Tick, [2]uint32]
+	inputs   inputLog
 	running  ring.Ring[rollback.Tick, rollback.Running]
 	accounts [2]account
 	fault    Standing // Unproven until something goes wrong
@@ -86,6 +87,7 @@ type Referee struct {
 // account is what one player has said.
 type account struct {
 	next      rollback.Tick
+	early     input.Early[rollback.Tick, Report]
 	base      TickHash
 	unchecked bool // base awaits the referee's reaching its tick
 	vouched   bool // for the start
@@ -108,7 +110,7 @@ func New(game Game, checkpoint rollback.Snapshot) (*Referee, error) {
 	}
 	r := &Referee{
 		game: game, sim: sim, start: checkpoint.Digest(), trail: trail.Trail{checkpoint}, tick: checkpoint.Tick,
-		inputs:   ring.New[rollback.Tick, [2]uint32](game.history()),
+		inputs:   game.newLog(game.history()),
 		running:  ring.New[rollback.Tick, rollback.Running](game.history()),
 		accounts: [2]account{{next: checkpoint.Tick}, {next: checkpoint.Tick}},
 	}
@@ -143,8 +145,13 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	if report.Disputed && !alreadyKnown {
 		a.disputed, a.epoch, a.dispute = true, report.Epoch, report.Dispute
 	}
-	if skip := int64(a.next) - int64(report.From); skip >= 0 && skip < int64(len(report.Inputs)) {
-		r.takeInputs(a, report.Inputs[skip:])
+	if report.From > a.next {
+		a.early.Hold(report.From, report)
+	}
+	for lot, ok := report, true; ok; lot, ok = a.early.Take(a.next) {
+		if skip := int64(a.next) - int64(lot.From); skip >= 0 && skip < int64(len(lot.Inputs)) {
+			r.takeInputs(a, lot.Inputs[skip:])
+		}
 	}
 	// A ruling is simulated from the trail, which must therefore not run on past a dispute.
 	pastDispute := report.Disputed && r.tick > report.Dispute.Tick
@@ -157,17 +164,21 @@ func (r *Referee) Hear(player rollback.Player, report Report) {
 	r.rule()
 }
 
-func (r *Referee) takeInputs(a *account, inputs [][2]uint32) {
+func (r *Referee) takeInputs(a *account, inputs [][2]input.Packed) {
 	for _, pair := range inputs {
-		switch {
-		case r.broken() || r.sim.Over() || a.next >= r.tick+maxLead:
+		if r.broken() || r.sim.Over() || a.next >= r.tick+maxLead {
 			return
-		case a.next >= max(r.accounts[0].next, r.accounts[1].next):
-			*r.inputs.Claim(a.next) = pair
-		case *r.inputs.At(a.next) != pair:
+		}
+		isFirst := a.next >= max(r.accounts[0].next, r.accounts[1].next)
+		if isFirst {
+			r.inputs.put(a.next, pair)
+		}
+		// What is no input of this game does not come back as it was put.
+		if held, _ := r.inputs.at(a.next); held != pair {
 			r.fault = InputsDiffer
 			return
-		default:
+		}
+		if !isFirst {
 			r.tick, r.work = r.tick+1, r.work+1
 			*r.running.Claim(r.tick) = r.sim.step(pair)
 		}
@@ -202,7 +213,8 @@ func (r *Referee) rule() {
 	if yetToReach := ruling.Disputed > r.tick && !r.sim.Over(); yetToReach {
 		return
 	}
-	for i, a := range r.accounts {
+	for i := range r.accounts {
+		a := &r.accounts[i]
 		running := r.running.At(a.dispute.Tick)
 		ruling.Wrong[i] = running == nil || *running != a.dispute.Running
 	}
@@ -219,7 +231,7 @@ func (r *Referee) snapshotAt(tick rollback.Tick) (rollback.Snapshot, bool) {
 		return rollback.Snapshot{}, false
 	}
 	from := earlier.Newest()
-	inputs, _, kept := r.Since(from.Tick, int(tick-from.Tick))
+	inputs, kept := r.Since(from.Tick, int(tick-from.Tick))
 	if !kept {
 		return rollback.Snapshot{}, false
 	}
@@ -272,15 +284,20 @@ func (r *Referee) Snapshot() rollback.Snapshot { return r.sim.Snapshot() }
 // Oldest returns a state from a few seconds ago, for players who have both crashed.
 func (r *Referee) Oldest() rollback.Snapshot { return r.trail[0] }
 
-// Since returns up to limit ticks of inputs from tick on, and the running hash
-// after them. It reports false if tick is in the future or no longer kept.
-func (r *Referee) Since(tick rollback.Tick, limit int) (inputs [][2]uint32, running rollback.Running, ok bool) {
-	inputsKept := tick >= r.tick || r.inputs.At(tick) != nil
+// RunningAt returns the running hash of a tick that [Referee.Since] has reached.
+func (r *Referee) RunningAt(tick rollback.Tick) rollback.Running { return *r.running.At(tick) }
+
+// Since returns up to limit ticks of inputs from tick on.
+// It reports false if tick is in the future or no longer kept.
+func (r *Referee) Since(tick rollback.Tick, limit int) (inputs [][2]input.Packed, ok bool) {
+	_, held := r.inputs.at(tick)
+	inputsKept := held || tick >= r.tick
 	if r.running.At(tick) == nil || !inputsKept {
-		return nil, 0, false
+		return nil, false
 	}
 	for ; tick < r.tick && len(inputs) < limit; tick++ {
-		inputs = append(inputs, *r.inputs.At(tick))
+		pair, _ := r.inputs.at(tick)
+		inputs = append(inputs, pair)
 	}
-	return inputs, *r.running.At(tick), true
+	return inputs, true
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -15,7 +16,7 @@ func truth(tick rollback.Tick) rollback.Snapshot {
 	var running rollback.Running
 	for range tick {
 		toy.Game{}.Step(&state, [2]toy.Input{1, 1})
-		running = running.Next(toy.Game{}.Hash(&state), [2]uint32{1, 1})
+		running = running.Next(toy.Game{}.Hash(&state), input.Hash([2]toy.Input{1, 1}))
 	}
 	return rollback.Snapshot{Tick: tick, Running: running, State: toy.Game{}.Encode(nil, &state)}
 }
@@ -28,7 +29,7 @@ func base(tick rollback.Tick) referee.TickHash {
 func honest(from, to rollback.Tick) referee.Report {
 	report := referee.Report{From: from, Base: base(from)}
 	for range to - from {
-		report.Inputs = append(report.Inputs, [2]uint32{1, 1})
+		report.Inputs = append(report.Inputs, [2]input.Packed{{1}, {1}})
 	}
 	return report
 }
@@ -82,7 +83,7 @@ func TestARefereeStartsOnlyFromAStateWhoseDigestBothReport(t *testing.T) {
 
 func TestTwoAccountsOfOneTickStopTheReferee(t *testing.T) {
 	r, lie := start(truth(0)), honest(0, 20)
-	lie.Inputs[12][0] = 2
+	lie.Inputs[12][0] = input.Packed{2}
 	r.Hear(rollback.Host, honest(0, 20))
 	if r.Hear(rollback.Guest, lie); r.Standing() != referee.InputsDiffer || r.Tick() != 12 {
 		t.Errorf("standing %v at tick %d", r.Standing(), r.Tick())
@@ -91,7 +92,7 @@ func TestTwoAccountsOfOneTickStopTheReferee(t *testing.T) {
 
 func TestARejoiningPlayersUnmatchedInputsAreForgotten(t *testing.T) {
 	r, lost := start(truth(0)), honest(0, 20)
-	lost.Inputs[15][1] = 2
+	lost.Inputs[15][1] = input.Packed{2}
 	r.Hear(rollback.Guest, lost)
 	r.Hear(rollback.Host, honest(0, 10))
 	r.Forget(rollback.Guest)
@@ -108,8 +109,8 @@ func TestSinceServesOnlyWhatIsKept(t *testing.T) {
 		r.Hear(rollback.Guest, honest(tick, tick+200))
 	}
 	for tick, want := range map[rollback.Tick]int{-1: -1, 900: -1, 1500: 90, 1990: 10, 2000: 0, 2001: -1} {
-		inputs, running, ok := r.Since(tick, 90)
-		if ok != (want >= 0) || ok && (len(inputs) != want || running != truth(tick+rollback.Tick(want)).Running) {
+		inputs, ok := r.Since(tick, 90)
+		if ok != (want >= 0) || ok && (len(inputs) != want || r.RunningAt(tick+rollback.Tick(want)) != truth(tick+rollback.Tick(want)).Running) {
 			t.Errorf("since %d: %d inputs, %v", tick, len(inputs), ok)
 		}
 	}

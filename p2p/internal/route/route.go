@@ -47,6 +47,8 @@ type Route struct {
 	// RelayOnly keeps this player's addresses from the other.
 	RelayOnly bool
 
+	// Piped says that the addresses only stand for the ends of a pipe.
+	Piped bool
 	// Hosts are where a guest looks for a host that runs its own relay. It adds
 	// Broadcasts if none of those answers at once. Whichever has the room, one
 	// of these or Relay, is used.

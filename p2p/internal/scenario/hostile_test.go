@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
@@ -61,7 +62,7 @@ func TestARelayCannotFillASpectatorsMemory(t *testing.T) {
 	head, err := playhead.New(toy.Game{}, opening)
 	m.must(err)
 	for range 100 {
-		feed := protocol.Feed{Match: 1, From: head.Tick, Inputs: make([][2]uint32, protocol.MaxTicks)}
+		feed := protocol.Feed{Match: 1, From: head.Tick, Inputs: make([][2]input.Packed, protocol.MaxTicks)}
 		for range feed.Inputs {
 			head.Step([2]toy.Input{})
 		}
@@ -81,7 +82,7 @@ func FuzzSeat(f *testing.F) {
 		&ruling, &protocol.Fresh{Match: 1}, &protocol.Status{Match: 1, Refereeing: protocol.NeedsVouch, Next: 3},
 		&protocol.Status{Match: 1, Refereeing: protocol.Following, Next: 3},
 		&protocol.Setup{Match: 2}, &protocol.Handover[toy.Input]{}, &protocol.Rematch{Match: 1}, &protocol.Bye{Reason: "timeout", Playing: true},
-		&protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Checkpoint{Match: 1, Snapshot: ruling.Snapshot}, &protocol.Feed{Match: 1, Inputs: [][2]uint32{{1, 2}}},
+		&protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Checkpoint{Match: 1, Snapshot: ruling.Snapshot}, &protocol.Feed{Match: 1, Inputs: [][2]input.Packed{{{1}, {2}}}},
 	} {
 		f.Add(uint8(0), mismatch, wire.Marshal(nil, message))
 		f.Add(uint8(3), mismatch, wire.Marshal(nil, message))

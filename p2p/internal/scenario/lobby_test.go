@@ -208,3 +208,15 @@ func TestAGuestWhoKeepsChangingALargeWishInAnOutageDoesNotOverrunTheLink(t *test
 	m.must(m.host.Start(nil))
 	m.wantMatchOf(5 * rollback.TickRate)
 }
+
+func TestAHostReadsTheGuestsWishInALobby(t *testing.T) {
+	m := gathered(t, func(s *setup) { s.Players[rollback.Guest].Wish = []byte("red") })
+	m.Net.Run(time.Second)
+	wantEqual(t, string(m.host.GuestWish()), "red")
+	m.must(m.guest.SetWish([]byte("blue")))
+	m.Net.Run(time.Second)
+	wantEqual(t, string(m.host.GuestWish()), "blue")
+	m.guest.Leave()
+	m.Net.Run(2 * time.Second)
+	wantEqual(t, m.host.GuestWish(), nil)
+}

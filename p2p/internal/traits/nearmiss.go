@@ -21,6 +21,9 @@ func optional[S, I any]() []reflect.Type {
 		reflect.TypeFor[interface{ ReadsRules(version uint16) bool }](),
 		reflect.TypeFor[interface{ PredictInput(last I) I }](),
 		reflect.TypeFor[interface {
+			StepWithEffects(state *S, inputs [2]I, emit func(effect any))
+		}](),
+		reflect.TypeFor[interface {
 			Deal(wish []byte, seed uint64) ([]byte, error)
 		}](),
 		reflect.TypeFor[interface {
@@ -77,6 +80,20 @@ func nearField(game Game, wanted reflect.Type) error {
 		case wrapsGame && value.Elem().Type().Implements(wanted):
 			return fmt.Errorf("the game embeds an interface, which hides the method %s of the %s in it; embed that type itself", want.Name, value.Elem().Type())
 		}
+	}
+	return nil
+}
+
+// checkValidator names a Validate that rollback.Auto would never call.
+func checkValidator[S any](game Game) error {
+	if _, ok := any(new(S)).(interface{ Validate() error }); ok {
+		return nil
+	}
+	if _, misplaced := game.(interface{ Validate(*S) error }); misplaced {
+		return errors.New("the game's method Validate is never called; make it the state's, as func (s *State) Validate() error")
+	}
+	if method, ok := reflect.TypeFor[*S]().MethodByName("Validate"); ok {
+		return fmt.Errorf("the state's method Validate is a %s, so it is never called; have it take nothing and return an error", method.Type)
 	}
 	return nil
 }

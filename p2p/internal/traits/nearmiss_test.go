@@ -7,7 +7,7 @@ import (
 
 type (
 	state struct{ Tick int }
-	input uint8
+	pad   uint8
 	game  struct{}
 
 	byPointer   struct{ game }
@@ -51,13 +51,13 @@ func TestANearMissOfAnOptionalMethodIsNamed(t *testing.T) {
 		{wrongCase{}, "meant to be TicksPerSecond"},
 		{misspelt{}, "meant to be TicksPerSecond"},
 		{byValue{}, "make CopyState a func(*traits.state, *traits.state)"},
-		{otherInput{}, "make PredictInput a func(traits.input) traits.input"},
+		{otherInput{}, "make PredictInput a func(traits.pad) traits.pad"},
 		{noSeed{}, "make Deal a"},
 		{noError{}, "make Negotiate a"},
 		{asField{}, "TicksPerSecond is a field"},
 		{wrapper{&byPointer{}}, "hides the method TicksPerSecond"},
 	} {
-		if err := Check[state, input](c.game); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := Check[state, pad](c.game); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%T: got %v, want %q", c.game, err, c.want)
 		}
 	}
@@ -65,7 +65,7 @@ func TestANearMissOfAnOptionalMethodIsNamed(t *testing.T) {
 
 func TestAGameWithOtherMethodsOrTheRightOnesPasses(t *testing.T) {
 	for _, g := range []Game{game{}, innocent{}, &byPointer{}, wrapper{innocent{}}} {
-		if err := Check[state, input](g); err != nil {
+		if err := Check[state, pad](g); err != nil {
 			t.Errorf("%T: %v", g, err)
 		}
 	}

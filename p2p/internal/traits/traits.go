@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/codec"
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 )
 
 const (
@@ -26,6 +29,8 @@ type (
 	copier[S any] interface{ CopyState(dst, src *S) }
 	sizer         interface{ MaxEncodedState() int }
 	pacer         interface{ TicksPerSecond() int }
+	// automatic is a game that embeds rollback.Auto.
+	automatic interface{ CheckState() error }
 )
 
 // Copy overwrites dst with src, so that changing one leaves the other alone.
@@ -33,8 +38,8 @@ type Copy[S any] func(dst, src *S)
 
 // CopyOf returns game's CopyState, or assignment.
 func CopyOf[S any](game Game) Copy[S] {
-	if c, ok := game.(copier[S]); ok {
-		return c.CopyState
+	if Copies[S](game) {
+		return game.(copier[S]).CopyState
 	}
 	return func(dst, src *S) { *dst = *src }
 }
@@ -57,8 +62,18 @@ func MaxState(game Game) int {
 // Large reports whether game's state may be more than a relay holds.
 func Large(game Game) bool { return MaxState(game) > SmallState }
 
-// Copies reports whether game has a CopyState.
+// Automatic reports whether game embeds rollback.Auto.
+func Automatic(game Game) bool {
+	_, ok := game.(automatic)
+	return ok
+}
+
+// Copies reports whether game has a CopyState that it needs. Auto gives one to every game, flat or not.
 func Copies[S any](game Game) bool {
+	if Automatic(game) {
+		c, err := codec.States.Of(reflect.TypeFor[S]())
+		return err != nil || c.Refers()
+	}
 	_, ok := game.(copier[S])
 	return ok
 }
@@ -76,14 +91,16 @@ func CheckSize(game Game, size int) error {
 
 // Check reports what game says of itself that cannot be honoured.
 func Check[S, I any](game Game) error {
-	problems := []error{checkOptional[S, I](game)}
+	problems := []error{input.Check[I](), checkOptional[S, I](game)}
 	if rate := RateOf(game); rate < SlowestRate || rate > FastestRate {
 		problems = append(problems, fmt.Errorf("TicksPerSecond is %d; it must be from %d to %d", rate, SlowestRate, FastestRate))
 	}
 	if size := MaxState(game); size < 1 || size > LargestState {
 		problems = append(problems, fmt.Errorf("MaxEncodedState is %d; it must be from 1 to %d", size, LargestState))
 	}
-	if !Copies[S](game) {
+	if auto, ok := game.(automatic); ok {
+		problems = append(problems, auto.CheckState(), checkValidator[S](game))
+	} else if !Copies[S](game) {
 		problems = append(problems, checkFlat(reflect.TypeFor[S](), "state"))
 	}
 	return errors.Join(problems...)
@@ -102,7 +119,7 @@ func checkFlat(t reflect.Type, path string) error {
 			}
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Chan, reflect.Func, reflect.UnsafePointer:
-		return fmt.Errorf("%s is a %s, which assignment cannot save; give the game a method CopyState(dst, src *State)", path, t.Kind())
+		return fmt.Errorf("%s is a %s, which assignment cannot save; embed rollback.Auto in the game, or give it a method CopyState(dst, src *State)", path, t.Kind())
 	}
 	return nil
 }

@@ -26,6 +26,9 @@ func Reader(data []byte) Codec { return Codec{data: data, reading: true} }
 // OK reports whether every field so far was whole and in range.
 func (c *Codec) OK() bool { return !c.failed }
 
+// Reading reports whether the codec came from Reader.
+func (c *Codec) Reading() bool { return c.reading }
+
 // Data returns what has been written, or what is left to read.
 func (c *Codec) Data() []byte { return c.data }
 
@@ -44,6 +47,15 @@ func (c *Codec) take(n int) []byte {
 	taken := c.data[:n]
 	c.data = c.data[n:]
 	return taken
+}
+
+// Byte is one byte.
+func (c *Codec) Byte(b *byte) {
+	if !c.reading {
+		c.data = append(c.data, *b)
+	} else if taken := c.take(1); taken != nil {
+		*b = taken[0]
+	}
 }
 
 // Array is exactly len(b) bytes.
@@ -148,44 +160,4 @@ func Int(c *Codec, v *int16) {
 	zigzag := uint16(*v<<1) ^ uint16(*v>>15)
 	Uint(c, &zigzag)
 	*v = int16(zigzag>>1) ^ -int16(zigzag&1)
-}
-
-// Runs is at most limit values, as pairs of varints: how many times, and
-// what. It fills the rest of the message, so it must come last. Reading
-// reuses the slice's memory.
-func Runs[T unsigned](c *Codec, values *[]T, limit int) {
-	if !c.reading {
-		for rest := *values; len(rest) > 0; {
-			n := 1
-			for n < len(rest) && rest[n] == rest[0] {
-				n++
-			}
-			Uint(c, &n)
-			Uint(c, &rest[0])
-			rest = rest[n:]
-		}
-		return
-	}
-	*values = (*values)[:0]
-	for len(c.data) > 0 && c.OK() {
-		var n int
-		var value T
-		c.Count(&n, limit-len(*values))
-		Uint(c, &value)
-		c.Require(n > 0)
-		for range n {
-			*values = append(*values, value)
-		}
-	}
-}
-
-// RunsOfBoth is [Runs] for a list of each player's, of at most limit values each.
-// One follows the other, so that runs stay long. Writing leaves them untouched.
-func RunsOfBoth[T unsigned](c *Codec, lists *[2][]T, limit int) {
-	split, both := len(lists[0]), slices.Concat(lists[0], lists[1])
-	c.Count(&split, limit)
-	Runs(c, &both, split+limit)
-	if c.Require(split <= len(both)); c.OK() && c.reading {
-		*lists = [2][]T{both[:split], both[split:]}
-	}
 }

@@ -1,10 +1,8 @@
 package wire
 
 import (
-	"bytes"
 	"math"
 	"net/netip"
-	"slices"
 	"testing"
 )
 
@@ -19,18 +17,6 @@ func TestEverySignedNumberCrossesAndSmallOnesTakeAByte(t *testing.T) {
 	}
 }
 
-func TestRunsCostTwoBytesAChange(t *testing.T) {
-	sent, w := []uint8{5, 5, 5, 5, 0, 7, 7}, Writer(nil)
-	if Runs(&w, &sent, 0); !bytes.Equal(w.Data(), []byte{4, 5, 1, 0, 2, 7}) {
-		t.Errorf("%v", w.Data())
-	}
-	var got []uint8
-	r := Reader(w.Data())
-	if Runs(&r, &got, len(sent)); !r.OK() || !slices.Equal(got, sent) {
-		t.Errorf("%v", got)
-	}
-}
-
 func TestWhatIsCutOrOutOfRangeIsRefused(t *testing.T) {
 	for name, c := range map[string]struct {
 		data []byte
@@ -42,8 +28,6 @@ func TestWhatIsCutOrOutOfRangeIsRefused(t *testing.T) {
 		"a third truth":        {[]byte{2}, func(c *Codec) { c.Bool(new(bool)) }},
 		"bytes over the limit": {[]byte{3, 1, 2, 3}, func(c *Codec) { c.Bytes(new([]byte), 2) }},
 		"bytes that are cut":   {[]byte{3, 1}, func(c *Codec) { c.Bytes(new([]byte), 9) }},
-		"runs over the limit":  {[]byte{5, 1, 5, 1}, func(c *Codec) { Runs(c, new([]uint8), 9) }},
-		"a run of nothing":     {[]byte{0, 1}, func(c *Codec) { Runs(c, new([]uint8), 9) }},
 		"a five-byte address":  {[]byte{1, 5, 1, 2, 3, 4, 5, 0, 9}, func(c *Codec) { c.Addrs(new([]netip.AddrPort), 1) }},
 	} {
 		r := Reader(c.data)

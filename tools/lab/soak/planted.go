@@ -41,7 +41,7 @@ var plants = []plant{
 	{"a Copier's states are saved by assignment", "p2p/rollback/rollback.go", "s.copy(state, from)", "*state = *from"},
 	{"the base's state is reused under it", "p2p/rollback/history.go", "s.base.tick < oldest {", "false {"},
 	{"a Copier's states are all kept", "p2p/rollback/history.go", "if costly {", "if h.costly = false; h.costly {"},
-	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "input != s.remote.at(tick) &&", "input != s.remote.last &&"},
+	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "s.remote.at(tick)) &&", "s.remote.last) &&"},
 	{"lockstep predicts a tick", "p2p/rollback/rollback.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
 	{"a longer delay repeats an input", "p2p/rollback/rollback.go", "for s.local.next <= s.tick+delay {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+delay; {\n\t\ts.local.push(input)"},
 	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},

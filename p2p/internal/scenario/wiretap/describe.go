@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
@@ -118,6 +119,6 @@ func describePayload(payload []byte) string {
 		text += fmt.Sprintf(" epoch:%d hash:%+d=%08x", fixed(1), signed(), fixed(4))
 	}
 	var inputs []uint32
-	wire.Runs(&c, &inputs, protocol.MaxPeerMessage)
+	input.Runs(&c, &inputs, protocol.MaxPeerMessage)
 	return fmt.Sprintf("%s %v}", text, inputs)
 }

@@ -75,6 +75,18 @@ func (d *Dealer[S, I]) try(host, guest []byte) error {
 	return err
 }
 
+// StartAlone deals a match that has no guest, and returns its opening state.
+func (d *Dealer[S, I]) StartAlone(wish []byte) (state S, err error) {
+	if wish, err = d.negotiate(wish, nil); err != nil {
+		return state, err
+	}
+	setup, err := d.dealHere(wish)
+	if err != nil {
+		return state, err
+	}
+	return d.game.Start(setup)
+}
+
 // Prepare starts on the set-up of a match, unless one is under way.
 func (d *Dealer[S, I]) Prepare(match protocol.Match) {
 	if d.stage == unwanted {

@@ -3,6 +3,7 @@ package rejoin
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
@@ -71,10 +72,10 @@ func (k *Keeper[S, I]) save() {
 	saved := &Saved{MatchID: k.matchID, Marks: k.marks, Played: k.session.Recovery().NextInput(), Finished: k.finished}
 	saved.Since = min(max(k.marks[0].Tick, saved.Played-rollback.MaxHandoverInputs), confirmed)
 	for player := range saved.Inputs {
-		saved.Inputs[player] = make([]uint32, confirmed-saved.Since)
+		saved.Inputs[player] = make([]input.Packed, confirmed-saved.Since)
 		for i := range saved.Inputs[player] {
 			inputs, _ := k.session.InputsAt(saved.Since + rollback.Tick(i)) // a session keeps more than a handover holds
-			saved.Inputs[player][i] = uint32(inputs[player])
+			saved.Inputs[player][i] = input.Pack(inputs[player])
 		}
 	}
 	k.saved = saved

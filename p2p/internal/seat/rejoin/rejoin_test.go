@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
@@ -34,7 +35,7 @@ func guestsSave(t *testing.T, finished bool) *Saved {
 	for _, tick := range []rollback.Tick{110, 170, 230, 290} {
 		saved.Marks = trail.AddMark(saved.Marks, stateAt(tick))
 	}
-	saved.Inputs = [2][]uint32{slices.Repeat([]uint32{1}, 130), slices.Repeat([]uint32{1}, 130)}
+	saved.Inputs = [2][]input.Packed{slices.Repeat([]input.Packed{{1}}, 130), slices.Repeat([]input.Packed{{1}}, 130)}
 	var read Saved
 	if !wire.Unmarshal(wire.Marshal(nil, &saved), &read) {
 		t.Fatal("it cannot be read back")

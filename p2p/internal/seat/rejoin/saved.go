@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/trail"
@@ -34,7 +35,7 @@ type Saved struct {
 	Marks []trail.Mark
 	// Inputs are both players', as confirmed, from Since on.
 	Since  rollback.Tick
-	Inputs [2][]uint32
+	Inputs [2][]input.Packed
 	// Played is the first tick for which this player had given no input.
 	Played rollback.Tick
 	// Finished says that the player has been told the result.
@@ -51,7 +52,7 @@ func (s *Saved) Fields(c *wire.Codec) {
 	wire.Uint(c, &s.Played)
 	c.Bool(&s.Finished)
 	wire.Uint(c, &s.Since)
-	wire.RunsOfBoth(c, &s.Inputs, rollback.MaxHandoverInputs)
+	input.RunsOfBoth(c, &s.Inputs, rollback.MaxHandoverInputs)
 }
 
 // Why a handover is refused. Each finishes the sentence "the record of the match ...".
@@ -78,9 +79,9 @@ func Verify[S any, I rollback.Input](game rollback.Game[S, I], saved *Saved, me 
 // checkInputs holds a handover to the saved inputs, and to ending near where they do.
 func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, handover rollback.Handover[I], rate traits.Rate) error {
 	for player, inputs := range handover.Inputs {
-		for i, input := range saved.Inputs[player] {
+		for i, played := range saved.Inputs[player] {
 			at := int(saved.Since-handover.Base.Tick) + i
-			if 0 <= at && at < len(inputs) && uint32(inputs[at]) != input {
+			if 0 <= at && at < len(inputs) && input.Pack(inputs[at]) != played {
 				return errOtherInputs
 			}
 		}
@@ -103,8 +104,12 @@ func checkInputs[I rollback.Input](saved *Saved, me rollback.Player, handover ro
 func FromRelay[I rollback.Input](checkpoint *protocol.Checkpoint) rollback.Handover[I] {
 	handover := rollback.Handover[I]{Base: checkpoint.Snapshot}
 	for player, inputs := range checkpoint.Inputs {
-		for _, input := range inputs {
-			handover.Inputs[player] = append(handover.Inputs[player], I(input))
+		for _, packed := range inputs {
+			played, ok := input.Unpack[I](packed)
+			if !ok {
+				break
+			}
+			handover.Inputs[player] = append(handover.Inputs[player], played)
 		}
 	}
 	handover.Tick = min(handover.End(rollback.Host), handover.End(rollback.Guest))

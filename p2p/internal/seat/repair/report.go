@@ -3,6 +3,7 @@ package repair
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playhead"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -16,7 +17,7 @@ const (
 	// reportEvery keeps the referee and spectators a quarter of a second behind,
 	// for about 300 bytes a second.
 	reportEvery = 250 * time.Millisecond
-	// urgentEvery is the pace while someone is waiting on the referee.
+	// urgentEvery is the pace while someone is waiting on the referee, for each datagram of a report.
 	urgentEvery = 50 * time.Millisecond
 	// checkpointEvery gives a checkpoint time to arrive before another is sent.
 	checkpointEvery = time.Second
@@ -26,6 +27,7 @@ const (
 type reporter struct {
 	next       rollback.Tick // the referee has this side's account up to here
 	moving     bool          // its last answer showed it catching up
+	lots       int           // how many reports went last time
 	refereeing protocol.Refereeing
 	report     pace.Every
 	checkpoint pace.Every
@@ -66,8 +68,8 @@ func (r *Repair[S, I]) Reported(relay Relay) bool {
 // Readmitted starts afresh with a relay that may have restarted.
 func (r *Repair[S, I]) Readmitted() { r.reporter = reporter{next: r.reporter.next} }
 
-// Report returns a report for the referee, or nil if none is due.
-func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
+// Reports returns what is due to the referee: nothing, or one report, or several if the inputs are large.
+func (r *Repair[S, I]) Reports(turn *pace.Turn, relay Relay) (reports []protocol.Report) {
 	listening := relay.InRoom && relay.Referees && r.reporter.refereeing != protocol.GaveUp
 	if !listening || !turn.Every(&r.reporter.report, r.reportPeriod(relay)) {
 		return nil
@@ -78,15 +80,26 @@ func (r *Repair[S, I]) Report(turn *pace.Turn, relay Relay) *protocol.Report {
 		report.Disputed, report.Epoch = true, d.mine.Epoch
 		report.Dispute = referee.TickHash{Tick: d.mine.Tick, Running: d.mine.Running}
 	}
-	report.Inputs = make([][2]uint32, 0, protocol.MaxTicks)
-	for tick := report.From; len(report.Inputs) < protocol.MaxTicks && r.reporter.refereeing != protocol.Unwanted; tick++ {
-		inputs, ok := r.session.InputsAt(tick)
-		if !ok {
-			break
-		}
-		report.Inputs = append(report.Inputs, [2]uint32{uint32(inputs[0]), uint32(inputs[1])})
+	for _, lot := range protocol.Split(r.unreported()) {
+		report.Inputs = lot
+		reports = append(reports, report)
+		report.From += rollback.Tick(len(lot))
 	}
-	return &report
+	r.reporter.lots = len(reports)
+	return reports
+}
+
+func (r *Repair[S, I]) unreported() [][2]input.Packed {
+	from := r.reporter.next
+	if _, kept := r.session.InputsAt(from); !kept || r.reporter.refereeing == protocol.Unwanted {
+		return nil
+	}
+	pairs := make([][2]input.Packed, min(r.session.Confirmed()-from, protocol.MaxTicks))
+	for i := range pairs {
+		inputs, _ := r.session.InputsAt(from + rollback.Tick(i))
+		pairs[i] = input.PackPair(inputs)
+	}
+	return pairs
 }
 
 func (r *Repair[S, I]) reportPeriod(relay Relay) time.Duration {
@@ -98,7 +111,7 @@ func (r *Repair[S, I]) reportPeriod(relay Relay) time.Duration {
 	lacksTheEnd := behind > 0 && r.session.Over()
 	catchingUp := behind > protocol.MaxTicks && r.reporter.moving
 	if r.dispute != nil || r.reporter.refereeing == protocol.NeedsVouch || lacksTheEnd || catchingUp {
-		return urgentEvery
+		return min(urgentEvery*time.Duration(max(r.reporter.lots, 1)), reportEvery)
 	}
 	return reportEvery
 }

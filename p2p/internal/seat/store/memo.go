@@ -14,7 +14,7 @@ const (
 	memoSuffix = ".memo"
 	memoMagic  = "backtrack memo"
 	// maxMemo holds the largest wish and the most inputs that are saved, with room to spare.
-	maxMemo = 64 << 10
+	maxMemo = 256 << 10
 )
 
 // writeMemo does not empty the file first, so that no crash can leave it so. It waits

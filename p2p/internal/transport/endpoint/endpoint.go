@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -50,11 +51,12 @@ type kindOf struct {
 
 func (e kindOf) Is(target error) bool { return target == e.kind }
 
-// Endpoint is an open socket, and the route from it to a room.
+// Endpoint is an open socket or pipe, and the route from it to a room.
 type Endpoint struct {
-	Socket *udp.Socket
-	Route  route.Route
+	Carrier datagram.Carrier
+	Route   route.Route
 
+	socket     *udp.Socket // nil with a pipe
 	cfg        Config
 	services   services.Set
 	finder     relayFinder
@@ -70,7 +72,7 @@ func Open(ctx context.Context, cfg Config) (*Endpoint, error) {
 		return nil, kindOf{fmt.Errorf("%w; choose another port or address", err), ErrCannotListen}
 	}
 	opened := time.Now()
-	e := &Endpoint{Socket: socket, cfg: cfg, Route: route.Route{
+	e := &Endpoint{Carrier: socket, socket: socket, cfg: cfg, Route: route.Route{
 		Keys: cfg.Keys, RelayOnly: cfg.RelayOnly, Local: socket.LocalAddrs(),
 		Stopwatch: func() time.Duration { return time.Since(opened) },
 	}}
@@ -108,14 +110,14 @@ func (e *Endpoint) placeOwnRoom(ctx context.Context) (err error) {
 	r.RelayName, r.RelayKey, r.Internet = strings.TrimSpace(cfg.Relay), invite.NewRelayKey(cfg.RelayKey), cfg.Internet
 	switch {
 	case cfg.Relay != "":
-		r.Relay, err = resolve(ctx, e.Socket, cfg.Relay, invite.DefaultPort)
+		r.Relay, err = resolve(ctx, e.socket, cfg.Relay, invite.DefaultPort)
 	case cfg.Internet && len(cfg.STUN) == 0:
-		r.STUN = resolveDefaultSTUN(ctx, e.Socket)
+		r.STUN = resolveDefaultSTUN(ctx, e.socket)
 	case cfg.Internet:
-		r.STUN, err = resolveSTUN(ctx, e.Socket, cfg.STUN)
+		r.STUN, err = resolveSTUN(ctx, e.socket, cfg.STUN)
 	}
 	if cfg.Relay == "" {
-		e.Socket.HearBroadcasts()
+		e.socket.HearBroadcasts()
 	}
 	return err
 }
@@ -128,21 +130,21 @@ func (e *Endpoint) findOthersRoom(ctx context.Context) (err error) {
 	case len(to.Addrs) > 0 || to.Extra.Given():
 		r.Internet, r.HostStrict, r.Hosts, r.STUN = true, to.Strict, to.Addrs, to.STUN
 		if len(cfg.STUN) > 0 {
-			r.STUN, err = resolveSTUN(ctx, e.Socket, cfg.STUN)
+			r.STUN, err = resolveSTUN(ctx, e.socket, cfg.STUN)
 		}
 	case to.Port == 0:
 		r.RelayName = cfg.Relay
 	}
 	if r.RelayName != "" {
-		r.Relay, err = resolve(ctx, e.Socket, r.RelayName, invite.DefaultPort)
+		r.Relay, err = resolve(ctx, e.socket, r.RelayName, invite.DefaultPort)
 	}
 	if mayBeOnLAN := to.Relay == "" && !cfg.RelayOnly; !mayBeOnLAN {
 		return err
 	}
-	r.Hosts = append(r.Hosts, atLANPorts(e.Socket, to.Port, invite.Loopbacks())...)
-	r.Broadcasts = atLANPorts(e.Socket, to.Port, e.Socket.Broadcasts())
+	r.Hosts = append(r.Hosts, atLANPorts(e.socket, to.Port, invite.Loopbacks())...)
+	r.Broadcasts = atLANPorts(e.socket, to.Port, e.socket.Broadcasts())
 	if !r.Internet {
-		r.Neighbours = e.Socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
+		r.Neighbours = e.socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
 	}
 	// A default relay that cannot be found must not keep two players on one LAN apart.
 	if r.RelayName != "" && notFound(err) {
@@ -154,23 +156,26 @@ func (e *Endpoint) findOthersRoom(ctx context.Context) (err error) {
 // PrepareToPunch gives a player's route what it takes to get through routers. It is slow, like Open.
 func (e *Endpoint) PrepareToPunch() {
 	cfg, r := e.cfg, &e.Route
+	if r.Piped {
+		return
+	}
 	if !cfg.NoPortProbing {
-		r.Spares = e.Socket.Spares()
+		r.Spares = e.socket.Spares()
 	}
 	if r.Internet {
-		e.services = services.Open(cfg.Services, e.Socket)
+		e.services = services.Open(cfg.Services, e.socket)
 		r.Services = e.services.List()
 	}
 	if r.Extra = cfg.To.Extra; r.Extra.Given() {
 		r.RendezvousKey = roomkey.RendezvousOf(cfg.To.Code, r.Extra)
 	}
-	r.AwaitMapping = wantsMapping(e.Socket.Addr().Addr(), *r)
+	r.AwaitMapping = wantsMapping(e.socket.Addr().Addr(), *r)
 }
 
 // StartMapping asks the router for a port, if the route awaits one.
 func (e *Endpoint) StartMapping() {
 	if e.Route.AwaitMapping {
-		e.keeper = portmap.Start(e.Socket.Addr())
+		e.keeper = portmap.Start(e.socket.Addr())
 	}
 }
 
@@ -194,7 +199,7 @@ func (e *Endpoint) News(now time.Time, relaySilent bool) (news News) {
 	if news.Relay = e.finder.moved(now, relaySilent, e.Route.Relay); news.Relay != nil {
 		e.Route.Relay = news.Relay
 	}
-	if e.Socket.LANDenied() && !e.toldDenied {
+	if !e.Route.Piped && e.socket.LANDenied() && !e.toldDenied {
 		e.toldDenied, news.LANDenied = true, true
 	}
 	return news
@@ -207,5 +212,5 @@ func (e *Endpoint) Close() {
 	if e.keeper != nil {
 		e.keeper.Close()
 	}
-	_ = e.Socket.Close() // UDP has nothing left to flush
+	_ = e.Carrier.Close() // all that was to be sent has been
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 const (
@@ -61,14 +60,14 @@ func (q *queue) drain(use func([]time.Time, []datagram.Datagram)) {
 
 // Pump is a running socket. Its methods are for one goroutine.
 type Pump struct {
-	socket      *udp.Socket
+	socket      datagram.Carrier
 	in, out     queue
 	wake        chan struct{}
 	read, wrote chan struct{} // closed when each goroutine has ended
 }
 
 // Start takes socket over, until Close.
-func Start(socket *udp.Socket) *Pump {
+func Start(socket datagram.Carrier) *Pump {
 	p := &Pump{socket: socket, wake: make(chan struct{}, 1), read: make(chan struct{}), wrote: make(chan struct{})}
 	go func() {
 		defer close(p.read)
@@ -122,7 +121,7 @@ func (p *Pump) Close() {
 	case <-p.wrote:
 	case <-time.After(flushPatience):
 	}
-	_ = p.socket.Close() // UDP has nothing more to flush
+	_ = p.socket.Close() // all that could be sent has been
 	<-p.wrote
 	<-p.read
 }

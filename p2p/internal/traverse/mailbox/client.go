@@ -122,7 +122,7 @@ func (c *Client) keepConnected(ctx context.Context) {
 func (c *Client) connect(ctx context.Context) {
 	dialing, stop := context.WithTimeout(ctx, dialPatience)
 	defer stop()
-	conn, _, err := websocket.Dial(dialing, c.url, &websocket.DialOptions{HTTPClient: c.http, OnPingReceived: pongSlowly})
+	conn, _, err := websocket.Dial(dialing, c.url, c.dialOptions())
 	if err != nil {
 		return
 	}
@@ -137,11 +137,6 @@ func (c *Client) connect(ctx context.Context) {
 	for range frames {
 		continue // until the reader has ended
 	}
-}
-
-func pongSlowly(context.Context, []byte) (answer bool) {
-	time.Sleep(framePause)
-	return true
 }
 
 func read(conn *websocket.Conn, frames chan<- []byte) {

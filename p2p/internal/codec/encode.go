@@ -1,0 +1,133 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// target is what a pointer points to. A struct and its first field have one address, but two types.
+type target struct {
+	at unsafe.Pointer
+	*Codec
+}
+
+// value returns what is at p as a reflect.Value, which can be set even if it is an unexported field.
+func (c *Codec) value(p unsafe.Pointer) reflect.Value { return reflect.NewAt(c.t, p).Elem() }
+
+// element returns the place of the ith value of this type, counting from first.
+func (c *Codec) element(first unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(first, uintptr(i)*c.t.Size())
+}
+
+// tooDeep is for a value of the game's own making, whose methods cannot return an error.
+func (c *Codec) tooDeep() string {
+	return fmt.Sprintf("a %s in the state is nested more than %d deep, or holds itself", c.t, maxDepth)
+}
+
+// Append appends the value at p.
+func (c *Codec) Append(dst []byte, p unsafe.Pointer) []byte {
+	if c.flat != nil {
+		return c.flat.Append(dst, p, 1)
+	}
+	e := encoder{data: dst}
+	e.encode(c, p, 0)
+	return e.data
+}
+
+type encoder struct {
+	data []byte
+	seen map[target]int
+}
+
+func (e *encoder) number(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
+
+func (e *encoder) encode(c *Codec, p unsafe.Pointer, depth int) {
+	switch kind := c.t.Kind(); {
+	case c.flat != nil:
+		e.data = c.flat.Append(e.data, p, 1)
+	case depth > maxDepth:
+		panic(c.tooDeep())
+	case kind == reflect.String:
+		e.number(len(*(*string)(p)))
+		e.data = append(e.data, *(*string)(p)...)
+	case kind == reflect.Struct:
+		e.encodeFields(c, p, depth)
+	case kind == reflect.Array:
+		e.encodeEach(c.elem, p, c.t.Len(), depth)
+	case c.value(p).IsNil():
+		e.number(0)
+	case kind == reflect.Slice:
+		slice := c.value(p)
+		e.number(slice.Len() + 1)
+		e.encodeEach(c.elem, slice.UnsafePointer(), slice.Len(), depth+1)
+	case kind == reflect.Map:
+		e.encodeMap(c, c.value(p), depth+1)
+	default:
+		e.encodeTarget(target{*(*unsafe.Pointer)(p), c.elem}, depth+1)
+	}
+}
+
+func (e *encoder) encodeFields(c *Codec, p unsafe.Pointer, depth int) {
+	for _, f := range c.fields {
+		if !f.shared {
+			e.encode(f.Codec, unsafe.Add(p, f.offset), depth)
+			continue
+		}
+		// Who else points to shared data depends on whether a machine has loaded a snapshot, so it must not show.
+		apart := encoder{data: e.data}
+		apart.encode(f.Codec, unsafe.Add(p, f.offset), depth)
+		e.data = apart.data
+	}
+}
+
+func (e *encoder) encodeEach(c *Codec, first unsafe.Pointer, count, depth int) {
+	if c.flat != nil {
+		e.data = c.flat.Append(e.data, first, count)
+		return
+	}
+	for i := range count {
+		e.encode(c, c.element(first, i), depth)
+	}
+}
+
+func (e *encoder) encodeMap(c *Codec, m reflect.Value, depth int) {
+	type entry struct {
+		key   []byte
+		value unsafe.Pointer
+	}
+	entries := make([]entry, m.Len())
+	key, values := reflect.New(c.key.t), reflect.MakeSlice(reflect.SliceOf(c.elem.t), m.Len(), m.Len())
+	var keys []byte
+	for i, each := 0, m.MapRange(); each.Next(); i++ {
+		key.Elem().SetIterKey(each)
+		values.Index(i).SetIterValue(each)
+		start := len(keys)
+		keys = c.key.Append(keys, key.UnsafePointer())
+		entries[i] = entry{keys[start:], values.Index(i).Addr().UnsafePointer()}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return bytes.Compare(a.key, b.key) })
+	e.number(len(entries) + 1)
+	for _, entry := range entries {
+		e.data = append(e.data, entry.key...)
+		e.encode(c.elem, entry.value, depth)
+	}
+}
+
+func (e *encoder) encodeTarget(to target, depth int) {
+	if n, again := e.seen[to]; again {
+		e.number(n + 2)
+		return
+	}
+	if e.seen == nil {
+		e.seen = map[target]int{}
+	}
+	if hasIdentity := to.t.Size() > 0; hasIdentity {
+		e.seen[to] = len(e.seen)
+	}
+	e.number(1)
+	e.encode(to.Codec, to.at, depth)
+}

@@ -65,7 +65,7 @@ linters:
           deny:
             - { pkg: github.com/backtrack-game/backtrack/tools, desc: tools is on top }
         sdl:
-          files: ["$all", "!**/client/internal/window/**"]
+          files: ["$all", "!**/client/internal/window/**", "!**/docs/examples/pucks/*.go"]
           deny:
             - { pkg: github.com/veandco/go-sdl2, desc: only client/internal/window imports SDL }
         deterministic:

@@ -7,7 +7,7 @@ FUZZTIME ?= 10s
 VERSION   =
 export VERSION PREFIX DESTDIR
 
-.PHONY: build run test race lint release-check cross-vet tour fuzz determinism natlab \
+.PHONY: wasm build run test race lint release-check cross-vet tour fuzz determinism natlab \
 	bench latency soak relay-load transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
@@ -26,7 +26,7 @@ lint: ## Run gofmt, go vet and golangci-lint
 	@tools/make/lint.sh
 
 release-check: ## Run what .ci/run leaves out: the other platforms, the whole NAT lab, the soak and the tour
-	@$(MAKE) --no-print-directory -j1 cross-vet determinism natlab soak tour ARGS=
+	@$(MAKE) --no-print-directory -j1 cross-vet wasm determinism natlab soak tour ARGS=
 
 # Vet compiles everything again for each system, but needs only the types, so nothing is optimised.
 cross-vet: ## Run go vet for Windows and macOS
@@ -38,6 +38,10 @@ tour: ## Make each break in docs/tour.md, and see its test fail
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@tools/make/fuzz.sh '$(FUZZTIME)'
+
+wasm: ## Play the library over a pipe, compiled for js/wasm, under Node
+	@tools/make/need.sh node
+	PATH="$$(go env GOROOT)/lib/wasm:$$PATH" GOOS=js GOARCH=wasm go test ./p2p ./p2p/rollback -run 'Pipe|Offline|Auto'
 
 determinism: ## Compare every tick's hash across six platforms, or those in ARGS
 	@tools/make/need.sh $(sort $(foreach platform,$(or $(ARGS),arm64 wasm windows),$(needs.$(platform))))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/check"
 	"github.com/backtrack-game/backtrack/client/internal/console"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -43,18 +44,18 @@ func SelfTest(mode modes.Mode, ticks int32, seed uint64) (Report, error) {
 	return result, errorFor(result.Verdict)
 }
 
-func errorFor(verdict check.Verdict) error {
-	if verdict == check.Same {
+func errorFor(verdict checker.Verdict) error {
+	if verdict == checker.Same {
 		return nil
 	}
-	return &Error{Reason: string(verdict), BadInput: verdict == check.Unreadable}
+	return &Error{Reason: string(verdict), BadInput: verdict == checker.Unreadable}
 }
 
 // Trace prints every entity of a replay at every tick from first to last, for diff.
 func Trace(w io.Writer, path string, first, last int32) error {
 	file, err := os.Open(path)
 	if err == nil {
-		err = check.Trace(w, check.Source{Name: file.Name(), Data: file}, first, last)
+		err = check.Trace(w, checker.File{Name: file.Name(), Data: file}, first, last)
 		err = errors.Join(err, file.Close())
 	}
 	switch failed, ok := errors.AsType[*fs.PathError](err); {

@@ -28,6 +28,14 @@ func Dial[S any, I rollback.Input](invite string, cfg Config[S, I], network Netw
 	return connect(cfg, func() (*driver, error) { return visitorDriver(invite, false, network) })
 }
 
+// Connect is [Open] if invite is empty, and otherwise [Dial].
+func Connect[S any, I rollback.Input](invite string, cfg Config[S, I], network Network) (*Conn[S, I], error) {
+	if invite == "" {
+		return Open(cfg, network)
+	}
+	return Dial(invite, cfg, network)
+}
+
 func connect[S any, I rollback.Input](cfg Config[S, I], open func() (*driver, error)) (*Conn[S, I], error) {
 	if err := cfg.validate(); err != nil {
 		return nil, asFailure(err)

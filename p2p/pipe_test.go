@@ -132,11 +132,7 @@ func until[E p2p.Event](t *testing.T, period time.Duration, viewers ...*viewer) 
 
 func connect(t *testing.T, invite string, cfg partyConfig, network p2p.Network) (*viewer, *partyConn) {
 	t.Helper()
-	open := func() (*partyConn, error) { return p2p.Dial(invite, cfg, network) }
-	if invite == "" {
-		open = func() (*partyConn, error) { return p2p.Open(cfg, network) }
-	}
-	conn, err := open()
+	conn, err := p2p.Connect(invite, cfg, network)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ type library map[string]*types.Package
 // loadLibrary reads what the compiler has already written about each package.
 func loadLibrary(t *testing.T) library {
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}",
-		"./p2p", "./p2p/rollback", "./p2p/record", "./p2p/referee", "./p2p/p2ptest", "./sim/fixed")
+		"./p2p", "./p2p/rollback", "./p2p/record", "./p2p/referee", "./p2p/daemon", "./p2p/checker", "./p2p/p2ptest", "./sim/fixed")
 	list.Dir, list.Stderr = root, t.Output()
 	api := library{}
 	for line := range strings.Lines(string(must(list.Output()))) {

@@ -97,7 +97,7 @@ func TestAutoCarriesSlicesMapsAndPointers(t *testing.T) {
 	}
 }
 
-// make determinism runs this on other platforms too.
+// make wasm runs this on another platform too.
 func TestAutoHashesAlikeEverywhere(t *testing.T) {
 	if deep, flat := (rollback.Auto[world]{}).Hash(grown(30)), (rollback.Auto[arena]{}).Hash(busyArena()); deep != 0x2f21657abb640ab4 || flat != 0xf0fe1b6e0d66ab3f {
 		t.Errorf("%#x and %#x", deep, flat)

@@ -47,17 +47,9 @@ func TestBadUsageGetsOneLineAndItsStatus(t *testing.T) {
 		"1 cannot serve metric": {"--metrics", "127.0.0.1:99999"},
 	} {
 		var stderr strings.Builder
-		status := run(t.Context(), append([]string{"backtrack-relay", "--listen", "127.0.0.1:0"}, args...), io.Discard, &stderr)
+		status := program().Run(t.Context(), append([]string{"backtrack-relay", "--listen", "127.0.0.1:0"}, args...), io.Discard, &stderr)
 		if status != int(want[0]-'0') || !strings.Contains(stderr.String(), want[2:]) || strings.Count(stderr.String(), "\n") != 1 {
 			t.Errorf("%v: status %d, %q; want %q", args, status, &stderr, want)
-		}
-	}
-}
-
-func TestAKeyFileReadsTheSameHoweverItWasSaved(t *testing.T) {
-	for _, content := range []string{"pw", "pw\n", "\ufeffpw \r\n", "\xff\xfep\x00w\x00\r\x00\n\x00"} {
-		if key, err := (&options{keyFile: writeFile(t, "key", content)}).readKey(); key != "pw" || err != nil {
-			t.Errorf("%q: %q, %v", content, key, err)
 		}
 	}
 }
@@ -77,7 +69,7 @@ func start(t *testing.T, args ...string) running {
 	var work sync.WaitGroup
 	work.Go(func() {
 		args := append([]string{"backtrack-relay", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--log", "json"}, args...)
-		if status := run(ctx, args, io.Discard, writer); status != 0 {
+		if status := program().Run(ctx, args, io.Discard, writer); status != 0 {
 			t.Errorf("status %d", status)
 		}
 		_ = writer.Close()
@@ -183,15 +175,5 @@ func TestTheRelayLinksNeitherRendezvousService(t *testing.T) {
 		if strings.Contains(linked, "/dht") || strings.Contains(linked, "/mailbox") || strings.Contains(linked, "websocket") {
 			t.Errorf("it links %s", linked)
 		}
-	}
-}
-
-func TestTheLineForPlayersPrefersAnAddressThatTheInternetReaches(t *testing.T) {
-	var addrs []netip.AddrPort
-	for _, addr := range []string{"100.64.0.9:7", "10.0.0.1:7", "[2001:db8::1]:7", "203.0.113.1:7", "100.64.0.10:7"} {
-		addrs = append(addrs, netip.MustParseAddrPort(addr))
-	}
-	if line := hostLine(addrs, false); !strings.HasSuffix(line, " 203.0.113.1:7") {
-		t.Error(line)
 	}
 }

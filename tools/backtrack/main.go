@@ -20,8 +20,8 @@ import (
 	"github.com/backtrack-game/backtrack/client"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/p2p/stop"
 	"github.com/backtrack-game/backtrack/sim/duel"
-	"github.com/backtrack-game/backtrack/tools/internal/stop"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".

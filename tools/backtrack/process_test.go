@@ -17,10 +17,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/daemon"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/sim/modes"
-	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 )
 
 // asProgram makes the test binary act as the program, which saves building it.

@@ -1,90 +1,44 @@
-// Package check is the desync checker. It re-simulates recordings and says at
-// which tick, in which field and on whose machine a match went wrong.
+// Package check is the desync checker for this game: package checker, given both formats
+// of replay and the rules' own names for things. It also has the trace and the self-test.
 //
-// The checking itself is done by package p2p/record.
-//
-// It reads a recording once, in memory that does not grow with the file. It
-// must never call a file that it cannot read a desync.
+// It reads a recording once, in memory that does not grow with the file.
 package check
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/record"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // progressBytes is about 170,000 ticks: a few dozen reports a second.
 const progressBytes = 1 << 20
 
-// Files checks the recordings at one or two paths, as [Verify] or [Compare]
-// does. Unless progress is nil, a long run calls it now and then with the
-// fraction that is done.
-func Files(paths []string, progress func(done float64)) (result Result) {
-	if len(paths) != 1 && len(paths) != 2 {
-		return unreadable(fmt.Errorf("give one replay or two, not %d", len(paths)))
-	}
-	meter := &meter{report: progress}
-	var sources []Source
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return unreadable(named(path, err))
+// Files checks the recordings at one or two paths. Unless progress is nil,
+// a long run calls it now and then with the fraction that is done.
+func Files(paths []string, progress func(done float64)) checker.Result {
+	return checker.Files(paths, func(files []checker.File) checker.Result {
+		meter := &meter{report: progress}
+		for i, file := range files {
+			meter.total += file.Size
+			files[i].Data = io.TeeReader(file.Data, meter)
 		}
-		defer func() {
-			if err := file.Close(); err != nil && result.Err == nil {
-				result = unreadable(named(path, err))
-			}
-		}()
-		if info, err := file.Stat(); err == nil {
-			meter.total += info.Size()
-		}
-		sources = append(sources, Source{path, io.TeeReader(file, meter)})
-	}
-	return run(sources...)
+		return Check(files...)
+	})
 }
 
-// Verify re-simulates one recording and checks every hash in it. In a
-// divergence, a is the recording and b is the fresh simulation.
-func Verify(a Source) Result { return run(a) }
-
-// Compare verifies both sides' recordings of a match and compares them, tick by
-// tick, wherever they overlap.
-func Compare(a, b Source) Result { return run(a, b) }
-
-func run(sources ...Source) Result {
-	var files []*openSource
-	var names []string
-	for _, source := range sources {
-		file, err := source.open()
-		if err != nil {
-			return unreadable(err)
-		}
-		files, names = append(files, file), append(names, source.Name)
-	}
-	a, b := files[0], files[len(files)-1]
-	report, err := compare(a, b)
-	if errors.Is(err, record.ErrDifferentMatches) {
-		err = fmt.Errorf("%w: %s and %s", record.ErrDifferentMatches, a.describeMatch(), b.describeMatch())
-	}
-	if err != nil {
-		return unreadable(cmp.Or(a.err, b.err, err))
-	}
-	result := Result{Verdict: Same, Report: report, Names: names, Rules: a.rules}
-	if _, diverged := report.First(); diverged {
-		result.Verdict = Diverged
+// Check verifies one recording, or compares two.
+func Check(files ...checker.File) checker.Result {
+	var last *vetted
+	result := checker.Check(game{}, files, func(in io.Reader) (_ record.Source[modes.State, modes.Input], err error) {
+		last, err = open(in)
+		return last, err
+	})
+	if result.Verdict != checker.Unreadable {
+		result.Played, result.Mode, result.OneHit = last.rules.Name(), last.rules.Mode, last.rules.OneHit
 	}
 	return result
-}
-
-func compare(a, b *openSource) (record.Report, error) {
-	if a == b {
-		return record.Verify(game{}, a)
-	}
-	return record.Compare(game{}, a, b)
 }
 
 // meter counts the bytes that are read, to report progress.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/check"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -58,7 +59,7 @@ func TestEachUnreadableInputHasItsOwnMessageAndIsNoDesync(t *testing.T) {
 		"unreadable: .: ":                                    {"."},
 		"give one replay or two, not 3":                      {"a", "b", "c"},
 	} {
-		wantReport(t, check.Files(paths, nil), check.Unreadable, want)
+		wantReport(t, check.Files(paths, nil), checker.Unreadable, want)
 	}
 }
 
@@ -67,19 +68,19 @@ func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 	wrong := recording(t).spoil(10, classic.Corrupt).playTo(20).notice(16).repair(20).end(100)
 	hash := func(tick int) string { return fmt.Sprintf(`"hash":"%016x"`, whole.truth[tick].Hash()) }
 	for _, c := range []struct {
-		result check.Result
+		result checker.Result
 		want   string
 	}{
-		{check.Verify(whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":false,"mode":"ricochet","finished":true}`},
-		{check.Verify(cut.source()), `{"verdict":"same","ticks":90,` + hash(90) + `,"truncated":true,"mode":"ricochet","finished":false}`},
-		{check.Compare(cut.source(), whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":true,"mode":"ricochet","finished":true}`},
+		{check.Check(whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":false,"mode":"ricochet","finished":true}`},
+		{check.Check(cut.source()), `{"verdict":"same","ticks":90,` + hash(90) + `,"truncated":true,"mode":"ricochet","finished":false}`},
+		{check.Check(cut.source(), whole.source()), `{"verdict":"same","ticks":100,` + hash(100) + `,"truncated":true,"mode":"ricochet","finished":true}`},
 		{
-			check.Compare(whole.source(), wrong.source()),
+			check.Check(whole.source(), wrong.source()),
 			`{"verdict":"diverged","ticks":100,` + hash(100) + `,"truncated":false,"mode":"ricochet","finished":true,"first_tick":10,` +
 				`"fields":[{"name":"players[1].hp","a":"100","b":"99"}],"fields_tick":10,"cause":"state","wrong":["b"],"agrees_with":["a"]}`,
 		},
 		{
-			check.Verify(check.Source{Name: "x", Data: strings.NewReader("")}),
+			check.Check(checker.File{Name: "x", Data: strings.NewReader("")}),
 			`{"verdict":"unreadable","ticks":0,"hash":"0000000000000000","truncated":false,"message":"x: the file is empty"}`,
 		},
 	} {
@@ -130,7 +131,7 @@ func TestALongCheckReportsProgressInFlatMemory(t *testing.T) {
 	before, peak := liveBytes(), int64(0)
 	result := check.Files([]string{path}, func(done float64) { reports, peak = append(reports, done), max(peak, liveBytes()) })
 
-	wantReport(t, result, check.Same, fmt.Sprintf("up to tick %d", ticks))
+	wantReport(t, result, checker.Same, fmt.Sprintf("up to tick %d", ticks))
 	if len(reports) < 2 || !slices.IsSorted(reports) || slices.Max(reports) > 1 {
 		t.Errorf("progress went %v", reports)
 	}
@@ -153,7 +154,7 @@ func BenchmarkVerify(b *testing.B) {
 		b.Run(fmt.Sprintf("%dmin", minutes), func(b *testing.B) {
 			path, ticks := saveLong(b, minutes)
 			for b.Loop() {
-				if result := check.Files([]string{path}, nil); result.Verdict != check.Same {
+				if result := check.Files([]string{path}, nil); result.Verdict != checker.Same {
 					b.Fatal(result)
 				}
 			}
@@ -183,9 +184,9 @@ func FuzzStory(f *testing.F) {
 			return r.end(r.tick() + 1)
 		}
 		a, b := tell(first), tell(second)
-		result := check.Compare(a.source(), b.source())
+		result := check.Check(a.source(), b.source())
 		healthy := a.own[a.tick()] == a.truth[a.tick()] && b.own[b.tick()] == b.truth[b.tick()]
-		if result.Verdict == check.Unreadable || !healthy && result.Verdict != check.Diverged {
+		if result.Verdict == checker.Unreadable || !healthy && result.Verdict != checker.Diverged {
 			t.Fatalf("%+v", result)
 		}
 		must(t, result.WriteText(io.Discard))
@@ -199,7 +200,7 @@ func ExampleVerify() {
 		fmt.Println(err)
 		return
 	}
-	result := check.Verify(check.Source{Name: "guest.btr", Data: bytes.NewReader(file)})
+	result := check.Check(checker.File{Name: "guest.btr", Data: bytes.NewReader(file)})
 	if err := result.WriteText(os.Stdout); err != nil {
 		fmt.Println(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/backtrack-game/backtrack/client/internal/check"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/classic"
@@ -24,25 +25,25 @@ func TestOneCorruptFieldIsNamedWithItsTickAndBothValues(t *testing.T) {
 		line := func(a, b int16, blame string) string {
 			return fmt.Sprintf("\ntick %d: players[1].hp  a=%d  b=%d  (%s)\n", tick, a, b, blame)
 		}
-		wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, line(hp, hp-1, "inputs equal; b is wrong"),
+		wantReport(t, check.Check(a.source(), b.source()), checker.Diverged, line(hp, hp-1, "inputs equal; b is wrong"),
 			"this build agrees with a's", fmt.Sprintf("\ndiverged: first at tick %d of 1500", tick))
-		wantReport(t, check.Compare(b.source(), a.source()), check.Diverged, line(hp-1, hp, "inputs equal; a is wrong"), "this build agrees with b's")
-		wantReport(t, check.Verify(b.source()), check.Diverged, line(hp-1, hp, "b is a fresh simulation; a is wrong"),
+		wantReport(t, check.Check(b.source(), a.source()), checker.Diverged, line(hp-1, hp, "inputs equal; a is wrong"), "this build agrees with b's")
+		wantReport(t, check.Check(b.source()), checker.Diverged, line(hp-1, hp, "b is a fresh simulation; a is wrong"),
 			fmt.Sprintf("resynced to tick %d by the relay, which found player 2 wrong", tick+8))
-		wantReport(t, check.Verify(a.source()), check.Same, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
+		wantReport(t, check.Check(a.source()), checker.Same, fmt.Sprintf("tick %d: a desync was noticed in play", tick+6))
 	}
 }
 
 func TestADivergenceThatHealsByItselfIsStillFound(t *testing.T) {
 	blip := func(s *classic.State) { s.Players[0].Action = classic.KnockedOut }
 	r := recording(t).spoil(300, blip).playTo(310).notice(304).end(400)
-	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 300: players[0].action  a=knocked_out  b=")
+	wantReport(t, check.Check(r.source()), checker.Diverged, "tick 300: players[0].action  a=knocked_out  b=")
 }
 
 func TestEvidenceThatCouldNotBeSteppedIsStillShown(t *testing.T) {
 	teleport := func(s *classic.State) { s.Players[0].Pos.X = fixed.FromInt(500) + fixed.One/4 }
 	r := recording(t).spoil(50, teleport).playTo(60).notice(56).repair(60).end(100)
-	wantReport(t, check.Verify(r.source()), check.Diverged, "tick 50: players[0].pos.x  a=500.25  b=-9.5")
+	wantReport(t, check.Check(r.source()), checker.Diverged, "tick 50: players[0].pos.x  a=500.25  b=-9.5")
 }
 
 func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
@@ -50,7 +51,7 @@ func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
 	broken := r.truth[30]
 	broken.Bullets[0] = classic.Bullet{Life: 9, Owner: 200}
 	r.adopt(broken).end(30)
-	wantReport(t, check.Verify(r.source()), check.Unreadable, "the game refuses its state of tick 30")
+	wantReport(t, check.Check(r.source()), checker.Unreadable, "the game refuses its state of tick 30")
 	if err := check.Trace(io.Discard, r.source(), 0, 100); !errors.Is(err, record.ErrDamaged) {
 		t.Errorf("its trace gives %v", err)
 	}
@@ -58,8 +59,8 @@ func TestAStateThatCouldNotBeSteppedIsNeverPlayedOnFrom(t *testing.T) {
 
 func TestWithoutEvidenceTheNextKeyframeNamesTheField(t *testing.T) {
 	spoiled := func() *recorder { return recording(t).spoil(100, classic.Corrupt) }
-	wantReport(t, check.Verify(spoiled().crash(590).source()), check.Diverged, "tick 100: the hash differs, and no full state")
-	wantReport(t, check.Verify(spoiled().end(700).source()), check.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
+	wantReport(t, check.Check(spoiled().crash(590).source()), checker.Diverged, "tick 100: the hash differs, and no full state")
+	wantReport(t, check.Check(spoiled().end(700).source()), checker.Diverged, "tick 100: the hash differs; ", "tick 600: players[1].hp")
 }
 
 func TestBothSidesCanBeWrong(t *testing.T) {
@@ -67,21 +68,21 @@ func TestBothSidesCanBeWrong(t *testing.T) {
 		return recording(t).spoil(20, fault).playTo(30).notice(24).repair(30).end(60)
 	}
 	a, b := wrong(classic.Corrupt), wrong(func(s *classic.State) { s.Players[1].HP = 7 })
-	wantReport(t, check.Compare(a.source(), b.source()), check.Diverged, "hp  a=99  b=7  (inputs equal; both are wrong)")
-	wantReport(t, check.Compare(a.source(), a.source()), check.Diverged, "hp  a=99  b=100  (both files are wrong;")
+	wantReport(t, check.Check(a.source(), b.source()), checker.Diverged, "hp  a=99  b=7  (inputs equal; both are wrong)")
+	wantReport(t, check.Check(a.source(), a.source()), checker.Diverged, "hp  a=99  b=100  (both files are wrong;")
 }
 
 func TestAFileIsNotQuotedForATickThatItLacks(t *testing.T) {
 	short, wrong := recording(t).end(150), recording(t).spoil(300, classic.Corrupt).playTo(310).notice(304).repair(310).end(400)
-	wantReport(t, check.Compare(short.source(), wrong.source()), check.Diverged, "(a is a fresh simulation; b is wrong)")
-	wantReport(t, check.Compare(wrong.source(), short.source()), check.Diverged, "(b is a fresh simulation; a is wrong)")
+	wantReport(t, check.Check(short.source(), wrong.source()), checker.Diverged, "(a is a fresh simulation; b is wrong)")
+	wantReport(t, check.Check(wrong.source(), short.source()), checker.Diverged, "(b is a fresh simulation; a is wrong)")
 }
 
 func TestAWrongSnapshotIsFound(t *testing.T) {
 	r := recording(t).playTo(30).notice(24)
 	snapshot := r.truth[30]
 	classic.Corrupt(&snapshot)
-	wantReport(t, check.Verify(r.adopt(snapshot).end(60).source()), check.Diverged, "tick 30: players[1].hp  a=99  b=100",
+	wantReport(t, check.Check(r.adopt(snapshot).end(60).source()), checker.Diverged, "tick 30: players[1].hp  a=99  b=100",
 		"a took a wrong state in a repair", "this build agrees with a's")
 }
 
@@ -97,11 +98,11 @@ func TestEachOfSeveralDesyncsIsListedOnce(t *testing.T) {
 	}
 	onlyA, onlyB := [2]bool{true, false}, [2]bool{false, true}
 	for _, c := range []struct {
-		result check.Result
+		result checker.Result
 		want   []found
 	}{
-		{check.Compare(a.source(), b.source()), []found{{300, record.StateDiffers, onlyA}, {330, record.StateDiffers, onlyB}}},
-		{check.Verify(b.source()), []found{{304, record.OtherSideDiffers, [2]bool{}}, {330, record.StateDiffers, onlyA}}},
+		{check.Check(a.source(), b.source()), []found{{300, record.StateDiffers, onlyA}, {330, record.StateDiffers, onlyB}}},
+		{check.Check(b.source()), []found{{304, record.OtherSideDiffers, [2]bool{}}, {330, record.StateDiffers, onlyA}}},
 	} {
 		var got []found
 		for _, d := range c.result.Divergences {
@@ -121,7 +122,7 @@ const (
 
 func TestBuildsThatDifferAreToldByTheFirstDivergenceAndWhichAgreesWithThisOne(t *testing.T) {
 	result := check.Files([]string{faultyHost, misledGuest}, nil)
-	wantReport(t, result, check.Diverged, `
+	wantReport(t, result, checker.Diverged, `
    resynced to tick 222 on the other player's word alone
    and again at tick 475, 822, 1035, 1266
 tick 219: score[0]  a=1  b=0  (inputs equal; a is wrong)
@@ -145,16 +146,16 @@ diverged: first at tick 219 of 1355
 }
 
 func TestAGuestWhoWasMisledIsNotBlamedInAStoredBTREither(t *testing.T) {
-	wantReport(t, check.Files([]string{"../../testdata/v2-unvouched.btr"}, nil), check.Diverged,
+	wantReport(t, check.Files([]string{"../../testdata/v2-unvouched.btr"}, nil), checker.Diverged,
 		"resynced to tick 1161 on the other player's word alone", "tick 1162: score[0]  a=1  b=0", "this build agrees with a's")
 }
 
 func TestStoredPairsCompare(t *testing.T) {
-	pair := func(name string) check.Result {
+	pair := func(name string) checker.Result {
 		return check.Files([]string{"../../testdata/v2-" + name + "-host.btrec", "../../testdata/v2-" + name + "-guest.btrec"}, nil)
 	}
-	wantReport(t, pair("duel"), check.Same, "up to tick 2859, hash 881e1bd3b36d39bc")
-	wantReport(t, pair("desync"), check.Diverged, "tick 400: players[1].surplus  a=0  b=-1  (inputs equal; b is wrong)")
+	wantReport(t, pair("duel"), checker.Same, "up to tick 2859, hash 881e1bd3b36d39bc")
+	wantReport(t, pair("desync"), checker.Diverged, "tick 400: players[1].surplus  a=0  b=-1  (inputs equal; b is wrong)")
 }
 
 func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {
@@ -167,8 +168,8 @@ func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {
 		}
 		return r.end(300)
 	}
-	result := check.Compare(press(classic.Left).source(), press(classic.Up|classic.Lock).source())
-	wantReport(t, result, check.Diverged, "tick 200: inputs[1]  a=left  b=up+lock  (inputs differ)", "players[1].vel.y")
+	result := check.Check(press(classic.Left).source(), press(classic.Up|classic.Lock).source())
+	wantReport(t, result, checker.Diverged, "tick 200: inputs[1]  a=left  b=up+lock  (inputs differ)", "players[1].vel.y")
 	if slices.Contains(result.Divergences[0].Wrong[:], true) {
 		t.Error("a side was called wrong")
 	}
@@ -177,9 +178,9 @@ func TestDifferentInputsAreNotBlamedOnTheSimulation(t *testing.T) {
 func TestARecordingFromASnapshotIsComparedWhereItOverlaps(t *testing.T) {
 	whole := recording(t).end(900)
 	rejoined := newRecorder(t).playTo(500).begin(1).end(900)
-	wantReport(t, check.Compare(whole.source(), rejoined.source()), check.Same, "ticks 500 to 900")
-	wantReport(t, check.Compare(recording(t).end(100).source(), rejoined.source()), check.Same, "no tick in common")
+	wantReport(t, check.Check(whole.source(), rejoined.source()), checker.Same, "ticks 500 to 900")
+	wantReport(t, check.Check(recording(t).end(100).source(), rejoined.source()), checker.Same, "no tick in common")
 
 	misled := newRecorder(t).spoil(500, classic.Corrupt).playTo(500).begin(1).end(900)
-	wantReport(t, check.Compare(whole.source(), misled.source()), check.Diverged, "tick 500: players[1].hp", "start from states that disagree")
+	wantReport(t, check.Check(whole.source(), misled.source()), checker.Diverged, "tick 500: players[1].hp", "start from states that disagree")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/check"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/record"
@@ -64,16 +65,16 @@ func shortDuel(t *testing.T) [2][]byte {
 	return recordDuel(t, rules, [2]duelbot.Bot{duelbot.NewFighter(sim.Hard, 1), duelbot.NewFighter(sim.Hard, 2)})
 }
 
-func sourceOf(file []byte) check.Source {
-	return check.Source{Name: "side.btrec", Data: bytes.NewReader(file)}
+func sourceOf(file []byte) checker.File {
+	return checker.File{Name: "side.btrec", Data: bytes.NewReader(file)}
 }
 
 func TestADuelsDesyncIsNamedByTickAndField(t *testing.T) {
 	files := shortDuel(t)
-	wantReport(t, check.Compare(sourceOf(files[0]), sourceOf(files[1])), check.Diverged,
+	wantReport(t, check.Check(sourceOf(files[0]), sourceOf(files[1])), checker.Diverged,
 		`b: side.btrec: player 2 "Bo", duel, ticks 0 to 700, finished`, "by a player's fresh simulation, which found player 2 wrong",
 		"tick 400: players[1].surplus  a=0  b=-1  (inputs equal; b is wrong)")
-	wantReport(t, check.Verify(sourceOf(files[0])), check.Same, "a desync was noticed in play", "up to tick 700")
+	wantReport(t, check.Check(sourceOf(files[0])), checker.Same, "a desync was noticed in play", "up to tick 700")
 
 	var differing []string
 	var traces [2]strings.Builder
@@ -95,18 +96,18 @@ func TestADuelThatCannotBeReadIsNoDesync(t *testing.T) {
 	damaged := slices.Clone(sound)
 	damaged[len(damaged)-100]++
 	ofClassic := recording(t).end(10)
-	wantReport(t, check.Verify(sourceOf(damaged)), check.Unreadable, "side.btrec: the recording is damaged")
-	wantReport(t, check.Verify(sourceOf(sound[:len(sound)-100])), check.Same, "cut short")
-	wantReport(t, check.Compare(ofClassic.source(), sourceOf(sound)), check.Unreadable, "two different matches")
-	wantReport(t, check.Compare(sourceOf(sound), sourceOf(nil)), check.Unreadable, "the file is empty")
+	wantReport(t, check.Check(sourceOf(damaged)), checker.Unreadable, "side.btrec: the recording is damaged")
+	wantReport(t, check.Check(sourceOf(sound[:len(sound)-100])), checker.Same, "cut short")
+	wantReport(t, check.Check(ofClassic.source(), sourceOf(sound)), checker.Unreadable, "two different matches")
+	wantReport(t, check.Check(sourceOf(sound), sourceOf(nil)), checker.Unreadable, "the file is empty")
 }
 
 // If this fails, Step or State of the duel has changed, and with them every recording that people keep.
 func TestAKeptDuelStillPlays(t *testing.T) {
 	file, err := os.ReadFile("testdata/v2-duel.btrec")
 	must(t, err)
-	result := check.Verify(sourceOf(file))
-	wantReport(t, result, check.Diverged, "tick 400: players[1].surplus  a=-1  b=0", "diverged: first at tick 400 of 9000")
+	result := check.Check(sourceOf(file))
+	wantReport(t, result, checker.Diverged, "tick 400: players[1].surplus  a=-1  b=0", "diverged: first at tick 400 of 9000")
 	if len(result.Divergences) != 1 {
 		t.Errorf("it has more than the one desync that was put in: %+v", result.Divergences)
 	}

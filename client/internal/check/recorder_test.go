@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/client/internal/check"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/classic"
@@ -118,7 +118,7 @@ func (r *recorder) crash(last int32) *recorder {
 	return r
 }
 
-func (r *recorder) source() check.Source { return sourceOf(r.written.Bytes()) }
+func (r *recorder) source() checker.File { return sourceOf(r.written.Bytes()) }
 
 func must(tb testing.TB, err error) {
 	tb.Helper()
@@ -128,7 +128,7 @@ func must(tb testing.TB, err error) {
 }
 
 // wantReport checks the verdict and that the text has each of the given parts.
-func wantReport(t *testing.T, result check.Result, verdict check.Verdict, parts ...string) {
+func wantReport(t *testing.T, result checker.Result, verdict checker.Verdict, parts ...string) {
 	t.Helper()
 	var text strings.Builder
 	must(t, result.WriteText(&text))

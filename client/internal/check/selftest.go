@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/match"
-	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/record"
@@ -29,8 +29,8 @@ const (
 
 // SelfTestResult is what [SelfTest] found.
 type SelfTestResult struct {
-	// Verdict is Same or Diverged. For Diverged, Err says what went wrong.
-	Verdict Verdict
+	// Verdict is checker.Same or checker.Diverged. For checker.Diverged, Err says what went wrong.
+	Verdict checker.Verdict
 	Err     error
 	Mode    modes.Mode
 	Ticks   int32
@@ -91,8 +91,8 @@ func (t *trial) run(progress func(float64)) (_ SelfTestResult, err error) {
 	if t.Err = t.playAlone(); t.Err == nil {
 		t.Err = t.playOnline()
 	}
-	if t.Verdict = Same; t.Err != nil {
-		t.Verdict = Diverged
+	if t.Verdict = checker.Same; t.Err != nil {
+		t.Verdict = checker.Diverged
 	}
 	return t.SelfTestResult, nil
 }
@@ -148,7 +148,7 @@ func (t *trial) playOnline() error {
 func (r SelfTestResult) WriteText(w io.Writer) error {
 	text := fmt.Sprintf("%d ticks of %v, each rolled back 1 to %d ticks, then played over a lossy network with %d rollbacks\nsame: hash %016x\n",
 		r.Ticks, r.Mode, selfTestDepth, r.Rollbacks, r.Hash)
-	if r.Verdict != Same {
+	if r.Verdict != checker.Same {
 		text = ""
 		for _, f := range r.Fields {
 			text += fmt.Sprintf("tick %d: %s  a=%s  b=%s  (a is the straight run)\n", r.FirstTick, f.Name, f.A, f.B)
@@ -161,7 +161,7 @@ func (r SelfTestResult) WriteText(w io.Writer) error {
 
 // MarshalJSON returns the same object as [Result.MarshalJSON].
 func (r SelfTestResult) MarshalJSON() ([]byte, error) {
-	result := Result{Verdict: r.Verdict, Err: r.Err, Rules: model.Rules{Mode: r.Mode.String()}}
+	result := checker.Result{Verdict: r.Verdict, Err: r.Err, Mode: r.Mode.String()}
 	result.Last, result.Hash = rollback.Tick(r.Ticks), r.Hash
 	if len(r.Fields) > 0 {
 		result.Divergences = []record.Divergence{{Tick: r.FirstTick, FieldsTick: r.FirstTick, Fields: r.Fields}}

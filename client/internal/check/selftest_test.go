@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -17,7 +18,7 @@ func TestTheSelfTestsHashDependsOnModeSeedAndTicksAlone(t *testing.T) {
 		var done float64
 		var text strings.Builder
 		r, err := SelfTest(c.mode, 1200, c.seed, func(share float64) { done = share })
-		if err != nil || r.Verdict != Same || r.Hash != c.hash || r.Rollbacks == 0 || done != 1 {
+		if err != nil || r.Verdict != checker.Same || r.Hash != c.hash || r.Rollbacks == 0 || done != 1 {
 			t.Errorf("%v: hash %#x, %+v, %v, %v done", c.mode, r.Hash, r, err, done)
 		}
 		if r.WriteText(&text) != nil || !strings.HasPrefix(text.String(), "1200 ticks of "+c.mode.String()) {

@@ -2,11 +2,13 @@ package check
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
@@ -21,16 +23,16 @@ const lagTicks = 256
 // from first to last, in a stable form for diff. The hashes are the recorded
 // ones. The values are the recording side's own wherever the file holds them,
 // as it does around a desync, and otherwise those of a fresh simulation.
-func Trace(w io.Writer, source Source, first, last int32) error {
+func Trace(w io.Writer, source checker.File, first, last int32) error {
 	if first > last {
 		return fmt.Errorf("the range to trace runs backward, from tick %d to tick %d", first, last)
 	}
-	entries, err := source.open()
+	entries, err := open(source.Data)
 	if err != nil {
-		return err
+		return checker.Named(source.Name, err)
 	}
 	t := &tracer{out: bufio.NewWriter(w), first: rollback.Tick(first), last: rollback.Tick(last), passed: -1}
-	return t.trace(entries)
+	return t.trace(entries, source.Name)
 }
 
 // moment is one tick of a recording.
@@ -57,10 +59,14 @@ type tracer struct {
 	err     error
 }
 
-func (t *tracer) trace(entries *openSource) error {
+func (t *tracer) trace(entries *vetted, name string) error {
+	var unreadable error
 	for t.passed < t.last && t.err == nil {
 		entry, err := entries.Next()
 		if err != nil {
+			if !errors.Is(err, io.EOF) && !errors.Is(err, record.ErrTruncated) {
+				unreadable = checker.Named(name, err)
+			}
 			t.printThrough(t.read)
 			break
 		}
@@ -70,10 +76,10 @@ func (t *tracer) trace(entries *openSource) error {
 	switch err := t.out.Flush(); {
 	case err != nil:
 		return err
-	case entries.err != nil && t.passed < t.last:
-		return entries.err
+	case unreadable != nil && t.passed < t.last:
+		return unreadable
 	case !t.printed:
-		return fmt.Errorf("%s: it has no tick from %d to %d; %s", entries.name, t.first, t.last, t.whereItIs())
+		return fmt.Errorf("%s: it has no tick from %d to %d; %s", name, t.first, t.last, t.whereItIs())
 	}
 	return nil
 }

@@ -17,9 +17,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/daemon"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/tools/internal/daemon"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 )
 

@@ -14,6 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view/arena"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
+	"github.com/backtrack-game/backtrack/p2p/checker"
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
@@ -27,35 +28,35 @@ type storedReplay struct {
 	score              [2]uint32
 	repairs, unvouched int
 	cutShort           bool
-	verdict            check.Verdict
+	verdict            checker.Verdict
 }
 
 var storedReplays = []storedReplay{
-	{path: "../../archive/btr/testdata/v1-classic.btr", kind: "Classic", last: 4450, hash: 0x721590a08de6ad7b, score: [2]uint32{0, 3}, verdict: check.Same},
-	{path: "../../archive/btr/testdata/v1-ricochet.btr", kind: "Ricochet", last: 4497, hash: 0xa69fddb48a78b3f8, score: [2]uint32{0, 3}, verdict: check.Same},
-	{path: "../../check/testdata/v1-desync.btr", kind: "Classic", last: 700, hash: 0x4d05daee8c6fdd83, repairs: 1, verdict: check.Diverged},
-	{path: "../../check/testdata/v2-duel.btrec", kind: "Duel", last: 9000, hash: 0x7395a44ea09cbc20, score: [2]uint32{4, 8}, repairs: 1, verdict: check.Diverged},
-	{path: "../../../testdata/v2-classic.btr", kind: "Classic", last: 700, hash: 0x72eed49bac86d516, verdict: check.Same},
-	{path: "../../../testdata/v2-duel-host.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: check.Same},
-	{path: "../../../testdata/v2-duel-guest.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: check.Same},
-	{path: "../../../testdata/v2-one-hit-drawn.btrec", kind: "One-hit duel", last: 3007, hash: 0x97ca809480e878ea, score: [2]uint32{4, 5}, verdict: check.Same},
+	{path: "../../archive/btr/testdata/v1-classic.btr", kind: "Classic", last: 4450, hash: 0x721590a08de6ad7b, score: [2]uint32{0, 3}, verdict: checker.Same},
+	{path: "../../archive/btr/testdata/v1-ricochet.btr", kind: "Ricochet", last: 4497, hash: 0xa69fddb48a78b3f8, score: [2]uint32{0, 3}, verdict: checker.Same},
+	{path: "../../check/testdata/v1-desync.btr", kind: "Classic", last: 700, hash: 0x4d05daee8c6fdd83, repairs: 1, verdict: checker.Diverged},
+	{path: "../../check/testdata/v2-duel.btrec", kind: "Duel", last: 9000, hash: 0x7395a44ea09cbc20, score: [2]uint32{4, 8}, repairs: 1, verdict: checker.Diverged},
+	{path: "../../../testdata/v2-classic.btr", kind: "Classic", last: 700, hash: 0x72eed49bac86d516, verdict: checker.Same},
+	{path: "../../../testdata/v2-duel-host.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: checker.Same},
+	{path: "../../../testdata/v2-duel-guest.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: checker.Same},
+	{path: "../../../testdata/v2-one-hit-drawn.btrec", kind: "One-hit duel", last: 3007, hash: 0x97ca809480e878ea, score: [2]uint32{4, 5}, verdict: checker.Same},
 	// The guest's game was killed.
-	{path: "../../../testdata/v2-cut-short.btrec", kind: "Duel, unfinished", last: 420, hash: 0x3c1e41786a384c45, cutShort: true, verdict: check.Same},
+	{path: "../../../testdata/v2-cut-short.btrec", kind: "Duel, unfinished", last: 420, hash: 0x3c1e41786a384c45, cutShort: true, verdict: checker.Same},
 	// The guest's state was corrupted at tick 400.
-	{path: "../../../testdata/v2-desync-host.btrec", kind: "Duel", last: 500, hash: 0x46da74ad56154a03, repairs: 1, verdict: check.Same},
-	{path: "../../../testdata/v2-desync-guest.btrec", kind: "Duel", last: 500, hash: 0x46da74ad56154a03, repairs: 1, verdict: check.Diverged},
+	{path: "../../../testdata/v2-desync-host.btrec", kind: "Duel", last: 500, hash: 0x46da74ad56154a03, repairs: 1, verdict: checker.Same},
+	{path: "../../../testdata/v2-desync-guest.btrec", kind: "Duel", last: 500, hash: 0x46da74ad56154a03, repairs: 1, verdict: checker.Diverged},
 	// In the rest, the host's build gave the host every round, and the guest took its word.
 	{
 		path: "../../../testdata/v2-builds-host.btrec", kind: "One-hit duel", last: 1355, hash: 0x67f1c9431c697698,
-		score: [2]uint32{5, 0}, repairs: 5, verdict: check.Diverged,
+		score: [2]uint32{5, 0}, repairs: 5, verdict: checker.Diverged,
 	},
 	{
 		path: "../../../testdata/v2-builds-guest.btrec", kind: "One-hit duel", last: 1355, hash: 0x67f1c9431c697698,
-		score: [2]uint32{5, 0}, repairs: 5, unvouched: 5, verdict: check.Diverged,
+		score: [2]uint32{5, 0}, repairs: 5, unvouched: 5, verdict: checker.Diverged,
 	},
 	{
 		path: "../../../testdata/v2-unvouched.btr", kind: "Classic", last: 1500, hash: 0x1da4300a26ecd852,
-		score: [2]uint32{1, 0}, repairs: 1, unvouched: 1, verdict: check.Diverged,
+		score: [2]uint32{1, 0}, repairs: 1, unvouched: 1, verdict: checker.Diverged,
 	},
 }
 

@@ -1,4 +1,4 @@
-package main
+package daemon
 
 import (
 	"errors"
@@ -18,25 +18,20 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/plain"
-	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/sim/maze"
-	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 const (
 	// defaultDrain lets a round end. A match that is cut off carries on when the relay is back.
 	defaultDrain = 15 * time.Second
 	maxKeyBytes  = 1024
-	// builtIn, in place of a folder, deals the arenas that ship with the game.
-	builtIn = "built-in"
 )
 
 // options are the flags' values.
 type options struct {
-	listen, metrics, key, keyFile, mazes, logFormat string
-	drain                                           time.Duration
-	limits                                          relay.Limits
+	listen, metrics, key, keyFile, logFormat string
+	drain                                    time.Duration
+	limits                                   relay.Limits
 }
 
 type limit[T int | time.Duration] struct {
@@ -65,30 +60,30 @@ func (o *options) durations() []limit[time.Duration] {
 	}
 }
 
-func variable(flag string) []string {
+// Variable returns the environment variable that stands for a flag.
+func Variable(flag string) []string {
 	return []string{"BACKTRACK_RELAY_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))}
 }
 
 func (o *options) flags() []cli.Flag {
 	text := func(name, value, usage string, to *string) cli.Flag {
-		return &cli.StringFlag{Name: name, Value: value, Usage: usage, Destination: to, EnvVars: variable(name)}
+		return &cli.StringFlag{Name: name, Value: value, Usage: usage, Destination: to, EnvVars: Variable(name)}
 	}
 	flags := []cli.Flag{
 		text("listen", ":"+strconv.Itoa(invite.DefaultPort), "the UDP `ADDR` to listen on", &o.listen),
 		text("metrics", "", "serve /metrics and /healthz on this TCP `ADDR`", &o.metrics),
 		text("key", "", "let only those with this `KEY` host; guests need only their code", &o.key),
 		text("key-file", "", "read the key from `FILE`, which keeps it out of the process list", &o.keyFile),
-		text("mazes", "", "deal the mazes in `DIR`, or with \""+builtIn+"\" the game's own, instead of generated ones", &o.mazes),
 		text("log", "text", "the log's `FORMAT`: text or json", &o.logFormat),
-		&cli.DurationFlag{Name: "drain", Value: defaultDrain, Usage: "how long running matches may hold up a stop", Destination: &o.drain, EnvVars: variable("drain")},
+		&cli.DurationFlag{Name: "drain", Value: defaultDrain, Usage: "how long running matches may hold up a stop", Destination: &o.drain, EnvVars: Variable("drain")},
 	}
 	o.limits = relay.DefaultLimits()
 	const category = "limits"
 	for _, l := range o.counts() {
-		flags = append(flags, &cli.IntFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: variable(l.name), Category: category})
+		flags = append(flags, &cli.IntFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: Variable(l.name), Category: category})
 	}
 	for _, l := range o.durations() {
-		flags = append(flags, &cli.DurationFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: variable(l.name), Category: category})
+		flags = append(flags, &cli.DurationFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: Variable(l.name), Category: category})
 	}
 	return flags
 }
@@ -142,27 +137,6 @@ func (o *options) address() (netip.Addr, uint16, error) {
 		return netip.Addr{}, 0, fmt.Errorf("--listen is %q; it must be like :7847, 192.0.2.1:7847 or [::1]:7847", o.listen)
 	}
 	return addr.AddrPort().Addr(), addr.AddrPort().Port(), nil
-}
-
-// config also returns a word for where the mazes come from.
-func (o *options) config() (cfg relay.Config, mazes string, err error) {
-	key, err := o.readKey()
-	if err = errors.Join(err, o.checkLimits()); err != nil {
-		return cfg, "", err
-	}
-	var arenas []maze.Arena
-	if o.mazes == builtIn {
-		arenas = maze.BuiltIn()
-	} else if o.mazes != "" {
-		if arenas, err = maze.ReadDir(o.mazes); err != nil {
-			return cfg, "", err
-		}
-	}
-	game, mazes := modes.Game{}, "generated"
-	for _, arena := range arenas {
-		game.Arenas, mazes = append(game.Arenas, arena.Layout()), strconv.Itoa(len(arenas))
-	}
-	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: modes.MaxState, Key: invite.NewRelayKey(key), Limits: o.limits}, mazes, nil
 }
 
 func (o *options) readKey() (string, error) {

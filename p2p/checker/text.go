@@ -1,4 +1,4 @@
-package check
+package checker
 
 import (
 	"fmt"
@@ -19,7 +19,7 @@ func (r Result) WriteText(w io.Writer) error {
 	var lines []string
 	for i, recording := range r.Recordings {
 		lines = append(lines, fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s",
-			labels[i], r.Names[i], player(recording.Header), r.Rules.Name(), recording.First, recording.Last, ending(recording)))
+			labels[i], r.Names[i], player(recording.Header), r.Played, recording.First, recording.Last, ending(recording)))
 		lines = append(lines, repairLines(recording.Repairs)...)
 	}
 	return plain.WriteLines(w, slices.Concat(lines, r.divergenceLines(), r.conclusion())...)

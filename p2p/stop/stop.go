@@ -1,4 +1,4 @@
-// Package stop gives both programs one way to take signals.
+// Package stop gives a program one way to take signals.
 //
 // A program catches none until it has someone to say goodbye to. So whatever it
 // waits for before then, such as a FIFO, the first signal ends it.

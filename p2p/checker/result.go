@@ -1,11 +1,10 @@
-package check
+package checker
 
 import (
 	"encoding/json"
 	"fmt"
 	"slices"
 
-	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -29,11 +28,15 @@ type Result struct {
 	Err     error // why it is Unreadable
 
 	record.Report
-	Names []string    // of the report's recordings
-	Rules model.Rules // of the match
+	Names  []string // of the report's recordings
+	Played string   // what the match was, in a few words
+	// Mode and OneHit, if set, say so in JSON, for a game that has such things.
+	Mode   string
+	OneHit bool
 }
 
-func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err} }
+// ExitStatus is 0 for Same, 1 for Diverged and 2 for Unreadable.
+func (v Verdict) ExitStatus() int { return slices.Index([]Verdict{Same, Diverged, Unreadable}, v) }
 
 func finished(r record.Recording) bool { return r.Reason == record.ReasonFinished }
 
@@ -44,7 +47,7 @@ var causes = map[record.Cause]string{
 	record.StateDiffers: "state", record.InputsDiffer: "inputs", record.StartsDiffer: "start", record.RepairDiffers: "repair",
 }
 
-// MarshalJSON returns the object that `backtrack check --json` prints. It
+// MarshalJSON returns the object that --json prints. It
 // describes the first divergence.
 func (r Result) MarshalJSON() ([]byte, error) {
 	type divergence struct {
@@ -67,7 +70,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		*divergence
 	}{
 		Verdict: r.Verdict, Ticks: r.Last, Hash: fmt.Sprintf("%016x", r.Hash), Truncated: slices.ContainsFunc(r.Recordings, truncated),
-		Mode: r.Rules.Mode, OneHit: r.Rules.OneHit,
+		Mode: r.Mode, OneHit: r.OneHit,
 	}
 	if len(r.Recordings) > 0 {
 		object.Finished = new(slices.ContainsFunc(r.Recordings, finished))

@@ -1,5 +1,5 @@
-// Package daemon runs a relay as a service: a socket, logs, metrics and an
-// orderly stop. Nothing in it may block the relay's loop, neither a full log
+// Package daemon runs a relay as a service: flags, a socket, logs, metrics and an
+// orderly stop. [Main] is all that most need. Nothing in it may block the relay's loop, neither a full log
 // pipe nor a slow scraper.
 package daemon
 

@@ -130,7 +130,7 @@ func TestChoicesThatCannotBeReadGiveNoSeat(t *testing.T) {
 	for name, spoil := range map[string]func(string) string{
 		"missing":   func(file string) string { return file[:ed25519.SeedSize] },
 		"cut short": func(file string) string { return file[:len(file)-1] },
-		"emptied":   func(file string) string { return file[:strings.Index(file, `{"Choices"`)] + "{}" },
+		"emptied":   func(file string) string { key, _, _ := strings.Cut(file, `{"Choices"`); return key + "{}" },
 		"misspelt":  func(file string) string { return strings.Replace(file, "RelayOnly", "RelayOnlz", 1) },
 	} {
 		for _, player := range []rollback.Player{rollback.Host, rollback.Guest} {

@@ -35,7 +35,8 @@ type Network struct {
 	// of up to 1,200 bytes. It may lose or reorder them. No socket is opened, and the invite is still the secret.
 	//
 	// One goroutine reads it and another writes it, so both may block. It is closed with the seat, which
-	// must end any Read. A player who rejoins gives a new one, which leads to the one that the other still has.
+	// must end any Read; if Open or Dial returns an error, there is no seat and it stays open.
+	// A player who rejoins gives a new one, which leads to the one that the other still has.
 	Pipe io.ReadWriteCloser `json:"-"`
 
 	// Internet hosts beyond the LAN with no relay: it asks STUN servers and the

@@ -88,10 +88,12 @@ func (w *Spectator[S, I]) open(game rollback.Game[S, I], r route.Route) (err err
 			traits.MaxState(game), MaxState)
 	}
 	r.SeatKey, r.Rand = nil, cmp.Or(r.Rand, rand.Reader)
+	if w.room, err = r.OpenRoom(protocol.Watcher, referee.For(game)); err != nil {
+		return err
+	}
 	w.lifecycle, w.game, w.route, w.fetching = newLifecycle(watching, r.Logger), game, r, true
 	w.rate, w.copy = traits.RateOf(game), traits.CopyOf[S](game)
-	w.room, err = r.OpenRoom(protocol.Watcher, referee.For(game))
-	return err
+	return nil
 }
 
 // hearNews follows a relay whose name has come to mean other addresses.

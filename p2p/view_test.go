@@ -98,3 +98,14 @@ func TestASpectatorRunsInTheEnginesLoop(t *testing.T) {
 	wantEqual(t, conn.Close(), nil)
 	wantEqual(t, conn.Update().Done(), true)
 }
+
+func TestASpectatorWithNowhereToLookFailsAndCloses(t *testing.T) {
+	t.Parallel()
+	nowhere := thisMachine
+	nowhere.RelayOnly = true
+	conn := must(p2p.Spectate("K7M4Q-X9P2T", party.Game{}, nowhere))
+	watcher := &viewer{update: func() p2p.View[party.State] { return conn.Update() }}
+	wantReason(t, until[*p2p.Failure](t, rollback.TickPeriod, watcher), p2p.BadConfig)
+	wantEqual(t, watcher.view.Done(), true)
+	wantEqual(t, conn.Close(), nil)
+}

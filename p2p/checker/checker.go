@@ -57,8 +57,8 @@ type File struct {
 
 // Files opens one recording or two, and has check read them.
 func Files(paths []string, check func([]File) Result) Result {
-	if len(paths) != 1 && len(paths) != 2 {
-		return unreadable(fmt.Errorf("give one replay or two, not %d", len(paths)))
+	if err := checkCount(len(paths)); err != nil {
+		return unreadable(err)
 	}
 	files := make([]File, len(paths))
 	for i, path := range paths {
@@ -77,6 +77,9 @@ func Files(paths []string, check func([]File) Result) Result {
 
 // Check verifies one recording, or both sides' recordings of a match and compares them. read opens each.
 func Check[S any, I rollback.Input](game rollback.Game[S, I], files []File, read func(io.Reader) (record.Source[S, I], error)) Result {
+	if err := checkCount(len(files)); err != nil {
+		return unreadable(err)
+	}
 	var sources []*source[S, I]
 	result := Result{Verdict: Same}
 	for _, file := range files {
@@ -104,6 +107,13 @@ func Check[S any, I rollback.Input](game rollback.Game[S, I], files []File, read
 	}
 	result.Played = a.Header().Game
 	return result
+}
+
+func checkCount(files int) error {
+	if files != 1 && files != 2 {
+		return fmt.Errorf("give one replay or two, not %d", files)
+	}
+	return nil
 }
 
 func unreadable(err error) Result { return Result{Verdict: Unreadable, Err: err} }

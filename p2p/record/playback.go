@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
@@ -13,11 +14,11 @@ import (
 //
 // A recording that stops before its match has a result is Done there, and Err is [Replay.Cut].
 type Playback[S any, I rollback.Input] struct {
-	replay *Replay[S, I]
-	paced  playhead.Paced[S, I]
-	events []p2p.Event
-	done   bool
-	err    error
+	replay     *Replay[S, I]
+	paced      playhead.Paced[S, I]
+	events     []p2p.Event
+	done, left bool
+	err        error
 }
 
 var _ p2p.View[int] = (*Playback[int, int])(nil)
@@ -43,7 +44,8 @@ func (p *Playback[S, I]) Seek(tick rollback.Tick) error {
 		return err
 	}
 	p.paced.Jump(p.replay.head.Clone())
-	p.done, p.err = false, nil
+	p.done, p.err = p.left, nil
+	p.events = slices.DeleteFunc(p.events, func(event p2p.Event) bool { _, outdated := event.(p2p.Finished); return outdated })
 	p.tellResult()
 	return nil
 }
@@ -101,7 +103,7 @@ func (p *Playback[S, I]) Events() (events []p2p.Event) {
 }
 
 // Leave implements [p2p.View].
-func (p *Playback[S, I]) Leave() { p.done = true }
+func (p *Playback[S, I]) Leave() { p.done, p.left = true, true }
 
 // Done implements [p2p.View].
 func (p *Playback[S, I]) Done() bool { return p.done }

@@ -18,7 +18,8 @@ import (
 //
 // Two pointers to one thing stay so. Any other sharing, such as a pointer into a slice,
 // is lost in a copy, and [SyncTest] names it. Tag a field `rollback:"shared"` if nothing
-// ever changes what it leads to: copies then share it.
+// ever changes what it leads to: copies then share it. It is still hashed and encoded, once for
+// each such field, so after a Decode two of them no longer point to one thing.
 //
 // States come from the network. If Step could not survive every value of S, give *S a
 // method Validate() error, which Decode calls.
@@ -58,7 +59,7 @@ func (a Auto[S]) Encode(dst []byte, state *S) []byte {
 	return a.codec().Append(dst, unsafe.Pointer(state))
 }
 
-// Decode accepts only what Encode could have written, and allocates at most 64 bytes for each of data's.
+// Decode accepts only what Encode could have written, and takes memory only in proportion to data.
 func (a Auto[S]) Decode(state *S, data []byte) error {
 	if err := a.codec().Decode(unsafe.Pointer(state), data); err != nil {
 		return err

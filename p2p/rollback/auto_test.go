@@ -51,7 +51,6 @@ type world struct {
 	Marks  map[spot][]string
 	Seen   map[string]struct{}
 	None   []int
-	Empty  []int
 	Level  *[3]int `rollback:"shared"`
 }
 
@@ -60,7 +59,7 @@ var level = [3]int{1, 2, 3}
 // grow gives a world some of everything, cycles included.
 func grow(w *world) {
 	if w.tick++; w.tick == 1 {
-		w.Marks, w.Seen, w.Empty, w.Level = map[spot][]string{}, map[string]struct{}{}, []int{}, &level
+		w.Marks, w.Seen, w.Level = map[spot][]string{}, map[string]struct{}{}, &level
 	}
 	newest := &unit{name: fmt.Sprint("unit ", w.tick)}
 	w.Units = append(w.Units, newest)
@@ -99,7 +98,7 @@ func TestAutoCarriesSlicesMapsAndPointers(t *testing.T) {
 
 // make wasm runs this on another platform too.
 func TestAutoHashesAlikeEverywhere(t *testing.T) {
-	if deep, flat := (rollback.Auto[world]{}).Hash(grown(30)), (rollback.Auto[arena]{}).Hash(busyArena()); deep != 0x2f21657abb640ab4 || flat != 0xf0fe1b6e0d66ab3f {
+	if deep, flat := (rollback.Auto[world]{}).Hash(grown(30)), (rollback.Auto[arena]{}).Hash(busyArena()); deep != 0x9d34ccea8154230d || flat != 0xf0fe1b6e0d66ab3f {
 		t.Errorf("%#x and %#x", deep, flat)
 	}
 }
@@ -172,13 +171,42 @@ func TestAutoNamesWhatItCannotCarry(t *testing.T) {
 	}
 }
 
+func TestAutoTakesAChainOfAnyLengthAndAnEmptySliceForNil(t *testing.T) {
+	var auto rollback.Auto[world]
+	var chain, loaded, copied world
+	for range 200_000 {
+		chain.Leader = &unit{target: chain.Leader}
+	}
+	err := auto.Decode(&loaded, auto.Encode(nil, &chain))
+	auto.CopyState(&copied, &loaded)
+	if copied.None = []int{}; err != nil || auto.Hash(&copied) != auto.Hash(&chain) {
+		t.Errorf("it came out otherwise: %v", err)
+	}
+}
+
+func TestTheSyncTestPlaysOnFromALoadedState(t *testing.T) {
+	type armed struct {
+		Level *[3]int `rollback:"shared"`
+		Same  int
+	}
+	byIdentity := plain[armed]{step: func(s *armed) {
+		if s.Level == &level {
+			s.Same++
+		}
+		s.Level = &level
+	}}
+	if err := syncTest(byIdentity); err == nil || !strings.Contains(err.Error(), "saved and loaded plays on differently") {
+		t.Error(err)
+	}
+}
+
 type tree struct{ Branches []tree }
 
 func TestAutoBoundsWhatItDecodes(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"a long list":        binary.AppendUvarint(nil, 1<<29),
 		"lists within lists": bytes.Repeat(binary.AppendUvarint(nil, 8000), 4000),
-		"a deep nest":        append(bytes.Repeat([]byte{2}, 20_000), 0),
+		"a deep nest":        append(bytes.Repeat([]byte{1}, 20_000), 0),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

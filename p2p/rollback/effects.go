@@ -12,7 +12,7 @@ type Emitter[S any, I Input] interface {
 	// any value that does not point into the state. Have Step call it, with an emit that does nothing.
 	//
 	// A rollback may move an effect by up to 8 ticks, and leave it the same effect if its value
-	// is equal. So leave out of the value whatever a rollback would nudge, such as an exact position.
+	// is equal and it is not now in the future. So leave out of the value whatever a rollback would nudge, such as an exact position.
 	StepWithEffects(state *S, inputs [2]I, emit func(effect any))
 }
 
@@ -42,8 +42,9 @@ const (
 const (
 	// maxShift is how far a rollback may move an effect. A late press usually moves what follows by less.
 	maxShift = 8
-	// maxEffects bounds those that wait for a program which never takes them. The older half then goes.
-	maxEffects = 4096
+	// maxEffects bounds those that are yet to be certain and taken, and then the older half goes.
+	// It is 45 a tick through the longest wait for a repair, at the fastest rate.
+	maxEffects = 1 << 16
 )
 
 // EffectLog reports each effect once, however often its tick is simulated. Sessions, spectators
@@ -179,7 +180,7 @@ func (s *stepper[S, I]) step(tick Tick, state *S, inputs [2]I) {
 
 // Effects returns what is new of an [Emitter]'s effects, and is valid until the next call. One is
 // Certain when the players' hashes have agreed past it, since until then a repair could undo it.
-// Up to 4,096 wait to be taken.
+// Up to 65,536 wait for that.
 func (s *Session[S, I]) Effects() []Effect[any] {
 	return s.effects.log.Take(s.tick, max(s.base.tick, s.effects.settled))
 }

@@ -45,7 +45,7 @@ func TestEffectsThatNobodyTakesAreBounded(t *testing.T) {
 	for tick := range rollback.Tick(100_000) {
 		log.Add(tick, 0)
 	}
-	if news := log.Take(100_000, 0); len(news) > 4096 || news[len(news)-1].Tick != 99_999 {
+	if news := log.Take(100_000, 0); len(news) > 65_536 || news[len(news)-1].Tick != 99_999 {
 		t.Errorf("%d were kept", len(news))
 	}
 }

@@ -80,6 +80,7 @@ type syncTest[S any, I Input] struct {
 	past    []pastTick[S, I] // a ring, by tick
 	// scratch is copied into again and again, as a session's states are.
 	scratch S
+	loaded  [2]*S // by Decode, at the tick before and at this one
 
 	opening      S
 	openingBytes []byte
@@ -107,7 +108,7 @@ func (t *syncTest[S, I]) step(inputs [2]I) {
 func (t *syncTest[S, I]) check() *SyncError[S] {
 	t.hash, t.encoded = t.game.Hash(&t.state), t.game.Encode(t.encoded[:0], &t.state)
 	t.watchHash()
-	for _, check := range []func() *SyncError[S]{t.checkAliases, t.checkCopy, t.checkSize, t.checkReload, t.checkRollbacks, t.checkEffects} {
+	for _, check := range []func() *SyncError[S]{t.checkAliases, t.checkCopy, t.checkSize, t.checkReload, t.checkRollbacks, t.checkLoadedStep, t.checkEffects} {
 		if breach := check(); breach != nil {
 			return breach
 		}
@@ -162,13 +163,26 @@ func (t *syncTest[S, I]) checkSize() *SyncError[S] {
 
 func (t *syncTest[S, I]) checkReload() *SyncError[S] {
 	var loaded S
-	if err := t.game.Decode(&loaded, t.encoded); err != nil {
+	if err := t.game.Decode(&loaded, bytes.Clone(t.encoded)); err != nil {
 		breach := t.breach("Decode refuses a state that Step made: "+err.Error(), &loaded)
 		breach.Field = ""
 		return breach
 	}
 	if !alike(&t.state, &loaded) {
 		return t.breach("the state changed when saved and loaded; Encode or Decode misses a field", &loaded)
+	}
+	t.loaded[0], t.loaded[1] = t.loaded[1], &loaded
+	return nil
+}
+
+// checkLoadedStep plays the last tick from the state that was loaded before it, as a repair would.
+func (t *syncTest[S, I]) checkLoadedStep() *SyncError[S] {
+	if t.tick == 0 {
+		return nil
+	}
+	t.copy(&t.scratch, t.loaded[0])
+	if t.game.Step(&t.scratch, t.pastAt(t.tick-1).inputs); t.game.Hash(&t.scratch) != t.hash {
+		return t.breach("a state that was saved and loaded plays on differently; Step must not ask where a pointer leads, or whether a slice is nil", &t.scratch)
 	}
 	return nil
 }

@@ -3,7 +3,7 @@
 // Pucks is a whole game on package p2p, in its own SDL loop: four players on two
 // machines, with analogue sticks and sounds. One loop shows every kind of match.
 //
-//	go run ./docs/examples/pucks host
+//	go run ./docs/examples/pucks host [CODE, to resume]
 //	go run ./docs/examples/pucks join CODE
 //	go run ./docs/examples/pucks watch CODE
 //	go run ./docs/examples/pucks offline
@@ -50,18 +50,18 @@ func main() {
 }
 
 func run(command, argument string) (err error) {
-	m, err := openMachine()
+	d, err := openDevices()
 	if err != nil {
 		return err
 	}
-	defer m.close()
+	defer d.close()
 
 	team := 0
 	if command == "join" {
 		team = 1
 	}
 	cfg := config{Game: rules.Game{}, Wish: []byte{byte(min(*seconds, 255))}}
-	cfg.Input = func(s *rules.State) rules.Input { return m.input(s, team) }
+	cfg.Input = func(s *rules.State) rules.Input { return d.input(s, team) }
 	if *replays != "" {
 		recorder, refused := record.NewRecorder(cfg.Game, record.Options{Create: record.InDir(*replays)})
 		if refused != nil {
@@ -74,13 +74,14 @@ func run(command, argument string) (err error) {
 	if err != nil {
 		return err
 	}
-	return errors.Join(loop(m, update), end())
+	return errors.Join(loop(d, update), end())
 }
 
 // start begins a match of any kind. The rest of the program cannot tell which.
 func start(command, argument string, cfg config) (update func() view, end func() error, err error) {
 	switch command {
 	case "host":
+		network.Resume = argument
 		conn, err := p2p.Open(cfg, network)
 		return func() view { return conn.Update() }, conn.Close, err
 	case "join":
@@ -104,19 +105,19 @@ func start(command, argument string, cfg config) (update func() view, end func()
 		playback := record.Play(replay)
 		return func() view { return playback.Update() }, file.Close, nil
 	}
-	return nil, nil, errors.New("usage: pucks [flags] host | join CODE | watch CODE | offline | replay FILE; -help lists the flags")
+	return nil, nil, errors.New("usage: pucks [flags] host [CODE] | join CODE | watch CODE | offline | replay FILE; -help lists the flags")
 }
 
 // loop is the engine's own: read the controls, update, play sounds, draw.
-func loop(m *machine, update func() view) error {
+func loop(d *devices, update func() view) error {
 	for {
-		quit := m.awaitFrame()
+		quit := d.awaitFrame()
 		match := update()
 		for _, event := range match.Events() {
 			quit = hear(event, match) || quit
 		}
 		for _, effect := range match.Effects() {
-			sound(m, effect)
+			sound(d, effect)
 		}
 		if quit {
 			match.Leave()
@@ -124,7 +125,7 @@ func loop(m *machine, update func() view) error {
 		if match.Done() {
 			return match.Err()
 		}
-		if err := m.draw(match); err != nil {
+		if err := d.draw(match); err != nil {
 			return err
 		}
 	}
@@ -146,15 +147,15 @@ func hear(event p2p.Event, match view) (over bool) {
 }
 
 // sound plays a clack at once, since a wrong one is soon forgotten. A goal's horn waits until it is certain.
-func sound(m *machine, effect rollback.Effect[any]) {
+func sound(d *devices, effect rollback.Effect[any]) {
 	switch value := effect.Value.(type) {
 	case rules.Clack:
 		if effect.Status == rollback.Happened {
-			m.beep(880, 30)
+			d.beep(880, 30)
 		}
 	case rules.Goal:
 		if effect.Status == rollback.Certain {
-			m.beep(220, 400)
+			d.beep(220, 400)
 			fmt.Println("a goal for team", value.Team+1)
 		}
 	}

@@ -11,17 +11,24 @@ import (
 	"time"
 )
 
-// maxDepth bounds how many pointers, slices and maps may lead to a value, and so the stack.
-const maxDepth = 10_000
+const (
+	// maxDepth bounds how deeply slices and maps may be nested in what is decoded, and so the stack.
+	// Pointers do not count: what they lead to waits in a queue.
+	maxDepth = 10_000
+	// endless is a depth that no decoded state can be stepped to, and so means a slice or map that holds itself.
+	endless = 10 * maxDepth
+)
 
 // Codec is how to carry one type.
 //
 //	flat            see Flat
 //	struct, array   its parts, in order
 //	string          its length as a varint, and its bytes
-//	slice           0 if nil, or its length + 1 and its elements
-//	map             likewise, with each key and value, in the order of the keys' bytes
-//	pointer         0 if nil; 1 and what it points to; or n + 2 for the same as the nth that was 1
+//	slice           its length and its elements. An empty one is decoded as nil
+//	map             0 if nil, or its length + 1 and each key and value, in the order of the keys' bytes
+//	pointer         0 if nil; 1 if it leads to something new; or n + 2 for the same as the nth that was 1
+//
+// What pointers lead to follows the whole value, in the order in which it was first met.
 type Codec struct {
 	t         reflect.Type
 	flat      *Flat

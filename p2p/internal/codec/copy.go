@@ -9,14 +9,23 @@ import (
 // field. Pointers that led to one thing still do.
 //
 // It never writes into memory that p led to, which may be a table that the game only reads.
-func (c *Codec) Detach(p unsafe.Pointer) { new(copier).detach(c, p, 0) }
+func (c *Codec) Detach(p unsafe.Pointer) {
+	var k copier
+	k.detach(c, p, 0)
+	for i := 0; i < len(k.fresh); i++ {
+		k.detach(k.fresh[i].Codec, k.fresh[i].at, 0)
+	}
+}
 
-type copier struct{ copies map[target]unsafe.Pointer }
+type copier struct {
+	copies map[target]unsafe.Pointer
+	fresh  []target // those copies, each of which must be detached in its turn
+}
 
 func (k *copier) detach(c *Codec, p unsafe.Pointer, depth int) {
 	switch kind := c.t.Kind(); {
 	case !c.refers:
-	case depth > maxDepth:
+	case depth > endless:
 		panic(c.tooDeep())
 	case kind == reflect.Struct:
 		for _, f := range c.fields {
@@ -37,7 +46,7 @@ func (k *copier) detach(c *Codec, p unsafe.Pointer, depth int) {
 		c.value(p).Set(k.copyMap(c, c.value(p), depth+1))
 	default:
 		pointer := (*unsafe.Pointer)(p)
-		*pointer = k.copyTarget(target{*pointer, c.elem}, depth+1)
+		*pointer = k.copyTarget(target{*pointer, c.elem})
 	}
 }
 
@@ -59,7 +68,7 @@ func (k *copier) copyMap(c *Codec, m reflect.Value, depth int) reflect.Value {
 	return own
 }
 
-func (k *copier) copyTarget(from target, depth int) unsafe.Pointer {
+func (k *copier) copyTarget(from target) unsafe.Pointer {
 	if own, again := k.copies[from]; again {
 		return own
 	}
@@ -69,6 +78,6 @@ func (k *copier) copyTarget(from target, depth int) unsafe.Pointer {
 	own := reflect.New(from.t)
 	k.copies[from] = own.UnsafePointer()
 	own.Elem().Set(from.value(from.at))
-	k.detach(from.Codec, own.UnsafePointer(), depth)
+	k.fresh = append(k.fresh, target{own.UnsafePointer(), from.Codec})
 	return own.UnsafePointer()
 }

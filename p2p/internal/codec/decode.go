@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-// maxGrowth bounds the memory that decoding takes for each byte. An honest encoding needs
+// maxGrowth bounds the values that decoding makes for each byte, apart from a map's own table. An honest encoding needs
 // at most 24, for the one byte of a nil slice, and as much again for a map's copy of it.
 const maxGrowth = 64
 
@@ -24,7 +24,7 @@ func (c *Codec) Decode(p unsafe.Pointer, data []byte) error {
 	}
 	c.value(p).SetZero()
 	d := decoder{data: data, allowance: maxGrowth * uint64(len(data))}
-	if d.decode(c, p, 0); d.failed || len(d.data) > 0 {
+	if d.decodeWhole(c, p, 0); d.failed || len(d.data) > 0 {
 		return errMalformed
 	}
 	return nil
@@ -36,6 +36,17 @@ type decoder struct {
 	failed    bool
 	allowance uint64 // bytes that it may yet allocate
 	seen      []target
+}
+
+// decodeWhole reads a value, and then what its pointers lead to. They lead to nothing outside it.
+func (d *decoder) decodeWhole(c *Codec, p unsafe.Pointer, depth int) {
+	outside := d.seen
+	d.seen = nil
+	d.decode(c, p, depth)
+	for i := 0; i < len(d.seen) && !d.failed; i++ {
+		d.decode(d.seen[i].Codec, d.seen[i].at, depth)
+	}
+	d.seen = outside
 }
 
 func (d *decoder) require(ok bool) bool {
@@ -80,36 +91,29 @@ func (d *decoder) decode(c *Codec, p unsafe.Pointer, depth int) {
 		d.decodeFields(c, p, depth)
 	case kind == reflect.Array:
 		d.decodeEach(c.elem, p, c.t.Len(), depth)
+	case kind == reflect.Slice:
+		d.decodeSlice(c, c.value(p), depth+1)
+	case kind == reflect.Map:
+		d.decodeMap(c, c.value(p), depth+1)
 	default:
-		d.decodeReference(c, c.value(p), d.number()-1, depth+1)
+		*(*unsafe.Pointer)(p) = d.decodePointer(c.elem)
 	}
 }
 
-// decodeReference is given what the slice, map or pointer opened with, less 1.
-func (d *decoder) decodeReference(c *Codec, v reflect.Value, n, depth int) {
-	switch kind := c.t.Kind(); {
-	case n < 0: // nil
-	case kind == reflect.Pointer:
-		*(*unsafe.Pointer)(v.Addr().UnsafePointer()) = d.decodeTarget(c.elem, n, depth)
-	case kind == reflect.Slice && d.affords(n, c.elem.t.Size()):
-		v.Set(reflect.MakeSlice(c.t, n, n))
-		d.decodeEach(c.elem, v.UnsafePointer(), n, depth)
-	case kind == reflect.Map && d.affords(n, c.key.t.Size()+c.elem.t.Size()):
-		v.Set(reflect.MakeMap(c.t))
-		d.decodeEntries(c, v, n, depth)
+func (d *decoder) decodeSlice(c *Codec, slice reflect.Value, depth int) {
+	if count := d.number(); count > 0 && d.affords(count, c.elem.t.Size()) {
+		slice.Set(reflect.MakeSlice(c.t, count, count))
+		d.decodeEach(c.elem, slice.UnsafePointer(), count, depth)
 	}
 }
 
 func (d *decoder) decodeFields(c *Codec, p unsafe.Pointer, depth int) {
 	for _, f := range c.fields {
-		if !f.shared {
+		if f.shared {
+			d.decodeWhole(f.Codec, unsafe.Add(p, f.offset), depth+1)
+		} else {
 			d.decode(f.Codec, unsafe.Add(p, f.offset), depth)
-			continue
 		}
-		outside := d.seen
-		d.seen = nil
-		d.decode(f.Codec, unsafe.Add(p, f.offset), depth)
-		d.seen = outside
 	}
 }
 
@@ -124,7 +128,12 @@ func (d *decoder) decodeEach(c *Codec, first unsafe.Pointer, count, depth int) {
 	}
 }
 
-func (d *decoder) decodeEntries(c *Codec, m reflect.Value, count, depth int) {
+func (d *decoder) decodeMap(c *Codec, m reflect.Value, depth int) {
+	count := d.number() - 1
+	if count < 0 || !d.affords(count, c.key.t.Size()+c.elem.t.Size()) {
+		return
+	}
+	m.Set(reflect.MakeMap(c.t))
 	var last []byte
 	for i := 0; i < count && !d.failed; i++ {
 		key, value, before := reflect.New(c.key.t), reflect.New(c.elem.t), d.data
@@ -137,21 +146,17 @@ func (d *decoder) decodeEntries(c *Codec, m reflect.Value, count, depth int) {
 	}
 }
 
-// decodeTarget reads a new target if n is 0, and otherwise returns the nth that there has been.
-func (d *decoder) decodeTarget(c *Codec, n, depth int) unsafe.Pointer {
-	if n > 0 {
-		if !d.require(n <= len(d.seen) && d.seen[n-1].Codec == c) {
-			return nil
+// decodePointer returns a place for a new c, which is filled later, or one that it has returned before.
+func (d *decoder) decodePointer(c *Codec) unsafe.Pointer {
+	switch n := d.number(); {
+	case n == 1 && d.affords(1, c.t.Size()):
+		at := reflect.New(c.t).UnsafePointer()
+		if hasIdentity := c.t.Size() > 0; hasIdentity {
+			d.seen = append(d.seen, target{at, c})
 		}
-		return d.seen[n-1].at
+		return at
+	case n > 1 && d.require(n-2 < len(d.seen) && d.seen[n-2].Codec == c):
+		return d.seen[n-2].at
 	}
-	if !d.affords(1, c.t.Size()) {
-		return nil
-	}
-	at := reflect.New(c.t).UnsafePointer()
-	if hasIdentity := c.t.Size() > 0; hasIdentity {
-		d.seen = append(d.seen, target{at, c})
-	}
-	d.decode(c, at, depth)
-	return at
+	return nil
 }

@@ -25,7 +25,7 @@ func (c *Codec) element(first unsafe.Pointer, i int) unsafe.Pointer {
 
 // tooDeep is for a value of the game's own making, whose methods cannot return an error.
 func (c *Codec) tooDeep() string {
-	return fmt.Sprintf("a %s in the state is nested more than %d deep, or holds itself", c.t, maxDepth)
+	return fmt.Sprintf("a %s in the state is nested more than %d deep, or holds itself", c.t, endless)
 }
 
 // Append appends the value at p.
@@ -33,14 +33,22 @@ func (c *Codec) Append(dst []byte, p unsafe.Pointer) []byte {
 	if c.flat != nil {
 		return c.flat.Append(dst, p, 1)
 	}
+	return c.appendAt(dst, p, 0)
+}
+
+func (c *Codec) appendAt(dst []byte, p unsafe.Pointer, depth int) []byte {
 	e := encoder{data: dst}
-	e.encode(c, p, 0)
+	e.encode(c, p, depth)
+	for i := 0; i < len(e.targets); i++ {
+		e.encode(e.targets[i].Codec, e.targets[i].at, depth)
+	}
 	return e.data
 }
 
 type encoder struct {
-	data []byte
-	seen map[target]int
+	data    []byte
+	targets []target
+	seen    map[target]int // by its place in targets
 }
 
 func (e *encoder) number(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
@@ -49,7 +57,7 @@ func (e *encoder) encode(c *Codec, p unsafe.Pointer, depth int) {
 	switch kind := c.t.Kind(); {
 	case c.flat != nil:
 		e.data = c.flat.Append(e.data, p, 1)
-	case depth > maxDepth:
+	case depth > endless:
 		panic(c.tooDeep())
 	case kind == reflect.String:
 		e.number(len(*(*string)(p)))
@@ -58,16 +66,16 @@ func (e *encoder) encode(c *Codec, p unsafe.Pointer, depth int) {
 		e.encodeFields(c, p, depth)
 	case kind == reflect.Array:
 		e.encodeEach(c.elem, p, c.t.Len(), depth)
-	case c.value(p).IsNil():
-		e.number(0)
 	case kind == reflect.Slice:
 		slice := c.value(p)
-		e.number(slice.Len() + 1)
+		e.number(slice.Len())
 		e.encodeEach(c.elem, slice.UnsafePointer(), slice.Len(), depth+1)
+	case c.value(p).IsNil():
+		e.number(0)
 	case kind == reflect.Map:
 		e.encodeMap(c, c.value(p), depth+1)
 	default:
-		e.encodeTarget(target{*(*unsafe.Pointer)(p), c.elem}, depth+1)
+		e.encodeTarget(target{*(*unsafe.Pointer)(p), c.elem})
 	}
 }
 
@@ -78,9 +86,7 @@ func (e *encoder) encodeFields(c *Codec, p unsafe.Pointer, depth int) {
 			continue
 		}
 		// Who else points to shared data depends on whether a machine has loaded a snapshot, so it must not show.
-		apart := encoder{data: e.data}
-		apart.encode(f.Codec, unsafe.Add(p, f.offset), depth)
-		e.data = apart.data
+		e.data = f.appendAt(e.data, unsafe.Add(p, f.offset), depth+1)
 	}
 }
 
@@ -117,7 +123,7 @@ func (e *encoder) encodeMap(c *Codec, m reflect.Value, depth int) {
 	}
 }
 
-func (e *encoder) encodeTarget(to target, depth int) {
+func (e *encoder) encodeTarget(to target) {
 	if n, again := e.seen[to]; again {
 		e.number(n + 2)
 		return
@@ -126,8 +132,7 @@ func (e *encoder) encodeTarget(to target, depth int) {
 		e.seen = map[target]int{}
 	}
 	if hasIdentity := to.t.Size() > 0; hasIdentity {
-		e.seen[to] = len(e.seen)
+		e.seen[to], e.targets = len(e.targets), append(e.targets, to)
 	}
 	e.number(1)
-	e.encode(to.Codec, to.at, depth)
 }

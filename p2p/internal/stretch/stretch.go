@@ -16,7 +16,7 @@ const (
 	lanes     = 1
 )
 
-// Before, if set, is called before each hash takes its memory.
+// Before may hold a function to call before each hash takes its memory.
 var Before atomic.Pointer[func()]
 
 func hash(secret, purpose string, size uint32) []byte {

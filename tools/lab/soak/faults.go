@@ -306,7 +306,7 @@ func (r *run[S, I]) startFatalFault(who rollback.Player) {
 // result returns how p's latest program finished the match, if it has.
 func (r *run[S, I]) result(who int) (p2p.Finished, bool) {
 	results := p2ptest.Events[p2p.Finished](r.Players[who])
-	if len(results) == 0 || r.dead[who] || r.Players[who].Confirmed() != r.ticks {
+	if len(results) == 0 || r.dead[who] || r.Players[who].Confirmed() != r.ticks && !r.leftAtTheEnd(who) {
 		return p2p.Finished{}, false
 	}
 	return results[len(results)-1], true

@@ -157,11 +157,22 @@ func (r *run[S, I]) closeEmptyRoom() {
 
 // failure returns what ended a player's match too soon, or nil.
 func (r *run[S, I]) failure(who int) *p2p.Failure {
-	if vacated := p2ptest.Events[p2p.Vacated](r.Players[who]); len(vacated) > 0 {
+	if vacated := p2ptest.Events[p2p.Vacated](r.Players[who]); len(vacated) > 0 && !r.leftAtTheEnd(who) {
 		return &p2p.Failure{Reason: vacated[0].Reason, Message: vacated[0].Message}
 	}
 	failure, _ := errors.AsType[*p2p.Failure](r.Players[who].Err())
 	return failure
+}
+
+// leftAtTheEnd reports whether a host who stays had the match's result when its guest left.
+func (r *run[S, I]) leftAtTheEnd(who int) bool {
+	log := r.Players[who].Log
+	i := slices.IndexFunc(log, is[p2p.Vacated])
+	if i < 1 || log[i].Event.(p2p.Vacated).Reason != p2p.PeerQuit {
+		return false
+	}
+	result, finished := log[i-1].Event.(p2p.Finished)
+	return finished && result.Tick == r.ticks
 }
 
 // await runs the network until done, and fails if the host does first.

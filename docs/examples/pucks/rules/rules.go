@@ -10,8 +10,9 @@ import (
 
 // The rink, in pixels.
 const (
-	Width, Height = 640, 400
-	Radius        = 18
+	Width  = 640
+	Height = 400
+	Radius = 18
 	// Ball is its place among the pucks, after the four players.
 	Ball = 4
 )

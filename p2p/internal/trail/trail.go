@@ -14,8 +14,8 @@ const (
 	// Span is how far back a trail should reach: further than the newest good state
 	// that another machine has saved, which is a second and a journey old.
 	Span = 2 * time.Second
-	// maxLength holds a span's worth, and a repair.
-	maxLength = 5
+	// maxLength holds a span's worth with the lag that a player adds to it, the next, and a repair.
+	maxLength = 6
 )
 
 // Trail is at least one snapshot, oldest first. Nothing may change a snapshot's bytes.

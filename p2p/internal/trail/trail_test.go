@@ -19,7 +19,7 @@ func TestATrailLosesItsOldStatesOnlyWhenToldHowFarBackToReach(t *testing.T) {
 		got  Trail
 		want []rollback.Tick
 	}{
-		"full":              {of(1, 2, 3, 4, 5, 6, 7), []rollback.Tick{1, 2, 3, 4, 7}},
+		"full":              {of(1, 2, 3, 4, 5, 6, 7), []rollback.Tick{1, 2, 3, 4, 5, 7}},
 		"an earlier one":    {of(10, 20, 30, 15), []rollback.Tick{10, 15}},
 		"between two":       {of(10, 20, 30).Reaching(29), []rollback.Tick{20, 30}},
 		"before the oldest": {of(10, 20).Reaching(-5), []rollback.Tick{10, 20}},

@@ -113,7 +113,7 @@ func (l *bigRun) tapping(player int, bot func(*biggame.State) biggame.Input, res
 // check requires that the guest had its say, that lockstep never rolled back, and that every tap counted once.
 func (l *bigRun) check() (err error) {
 	for i, p := range l.Players {
-		if _, finished := l.result(i); !finished {
+		if _, finished := l.result(i); !finished || l.leftAtTheEnd(i) { // whose state has then gone
 			continue
 		}
 		state := p.StateAt(p.Confirmed())

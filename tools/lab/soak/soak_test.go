@@ -25,6 +25,13 @@ func TestAFixedSetOfSeedsEndsWell(t *testing.T) {
 	}
 }
 
+func TestSeedsThatOnceFoundAFaultEndWell(t *testing.T) {
+	const digestsLagAfterAFreeze = 31000633
+	if _, err := play(digestsLagAfterAFreeze, func(string) {}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestASeedRepeats(t *testing.T) {
 	story := func() (text string) {
 		if _, err := play(7, func(line string) { text += line + "\n" }); err != nil {

@@ -42,17 +42,22 @@ func NewKeeper[S any, I rollback.Input](cfg rollback.Config[S, I], session *roll
 // Advance adds the last agreed state, about once a second.
 func (k *Keeper[S, I]) Advance() {
 	rate := traits.RateOf(k.cfg.Game)
-	if int(k.session.Recovery().NextInput()-k.saved.Played) < rate.Ticks(saveEvery) {
+	base, _, agreed := k.session.Base()
+	playedEnough := int(k.session.Recovery().NextInput()-k.saved.Played) >= rate.Ticks(saveEvery)
+	// After a freeze the base catches up in a rush, and the peer's trail moves on with it.
+	baseLeapt := agreed && int(base-k.trail.Newest().Tick) >= rate.Ticks(saveEvery*5/4)
+	if !playedEnough && !baseLeapt {
 		return
 	}
-	base, _, agreed := k.session.Base()
 	if !agreed || base <= k.trail.Newest().Tick {
 		k.save()
 		return
 	}
 	k.Add(k.session.Recovery().BaseSnapshot(make([]byte, 0, cap(k.trail.Newest().State))))
-	// Only an agreement shows that the peer's digests have moved on. They lag if it gets hashes rarely.
-	k.trail = k.trail.Reaching(base - rollback.Tick(rate.Ticks(trail.Span)+k.cfg.HashEvery))
+	// Only an agreement shows that the peer's digests have moved on. They lag further if it
+	// gets hashes rarely, or gets inputs long before their hashes.
+	lag := k.cfg.HashEvery + max(k.cfg.MaxRollback, 0) + k.session.Stats().InputDelay
+	k.trail = k.trail.Reaching(base - rollback.Tick(rate.Ticks(trail.Span)+lag))
 }
 
 // Add takes a state that this player computed, or that the rule of trust let it take.

@@ -14,7 +14,10 @@ import (
 
 // The tests here use real sockets and files. Whole matches on a simulated network are in internal/scenario.
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	const jsEventLoop = "runtime.handleEvent" // the runtime's own, under js/wasm
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction(jsEventLoop))
+}
 
 type config = p2p.Config[toy.State, toy.Input]
 

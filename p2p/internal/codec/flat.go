@@ -199,25 +199,34 @@ func (f *Flat) Read(first unsafe.Pointer, count int, data []byte) bool {
 	return true
 }
 
+// block is how many bytes are masked at a time. With less, checking bounds takes longer than the work.
+const block = 32
+
+func word(b *[block]byte, i int) uint64 { return binary.LittleEndian.Uint64(b[8*i:]) }
+
 // and sets dst to src & mask.
 func and(dst, src, mask []byte) {
-	for len(dst) >= 8 && len(src) >= 8 && len(mask) >= 8 {
-		binary.LittleEndian.PutUint64(dst, binary.LittleEndian.Uint64(src)&binary.LittleEndian.Uint64(mask))
-		dst, src, mask = dst[8:], src[8:], mask[8:]
+	i := 0
+	for ; i+block <= len(dst); i += block {
+		d, s, m := (*[block]byte)(dst[i:]), (*[block]byte)(src[i:]), (*[block]byte)(mask[i:])
+		binary.LittleEndian.PutUint64(d[0:], word(s, 0)&word(m, 0))
+		binary.LittleEndian.PutUint64(d[8:], word(s, 1)&word(m, 1))
+		binary.LittleEndian.PutUint64(d[16:], word(s, 2)&word(m, 2))
+		binary.LittleEndian.PutUint64(d[24:], word(s, 3)&word(m, 3))
 	}
-	for i := range dst {
+	for ; i < len(dst); i++ {
 		dst[i] = src[i] & mask[i]
 	}
 }
 
 // strays reports whether data has a bit that mask lacks.
 func strays(data, mask []byte) bool {
-	var found uint64
-	for len(data) >= 8 && len(mask) >= 8 {
-		found |= binary.LittleEndian.Uint64(data) &^ binary.LittleEndian.Uint64(mask)
-		data, mask = data[8:], mask[8:]
+	i, found := 0, uint64(0)
+	for ; i+block <= len(data); i += block {
+		d, m := (*[block]byte)(data[i:]), (*[block]byte)(mask[i:])
+		found |= word(d, 0)&^word(m, 0) | word(d, 1)&^word(m, 1) | word(d, 2)&^word(m, 2) | word(d, 3)&^word(m, 3)
 	}
-	for i := range data {
+	for ; i < len(data); i++ {
 		found |= uint64(data[i] &^ mask[i])
 	}
 	return found != 0

@@ -2,7 +2,9 @@ package input
 
 import (
 	"math/bits"
+	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
@@ -25,6 +27,19 @@ func (p Packed) RunSize() int { return 1 + p.varintSize() }
 
 // Field is an input as a varint of up to 256 bits. Reading refuses one that is no I.
 func Field[I any](c *wire.Codec, input *I) {
+	switch at := unsafe.Pointer(input); reflect.TypeFor[I]().Kind() {
+	case reflect.Uint8:
+		wire.Uint(c, (*uint8)(at))
+	case reflect.Uint16:
+		wire.Uint(c, (*uint16)(at))
+	case reflect.Uint32:
+		wire.Uint(c, (*uint32)(at))
+	default:
+		wideField(c, input)
+	}
+}
+
+func wideField[I any](c *wire.Codec, input *I) {
 	if c.Reading() {
 		var fits bool
 		*input, fits = Unpack[I](readVarint(c))

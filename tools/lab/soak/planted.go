@@ -44,7 +44,7 @@ var plants = []plant{
 	{"an input is compared with the last, not with its prediction", "p2p/rollback/exchange.go", "s.remote.at(tick)) &&", "s.remote.last) &&"},
 	{"lockstep predicts a tick", "p2p/rollback/rollback.go", "s.remote.next <= s.tick", "s.remote.next < s.tick"},
 	{"a longer delay repeats an input", "p2p/rollback/rollback.go", "for s.local.next <= s.tick+delay {\n\t\ts.local.push(s.cfg.Input(s.State()))", "for input := s.cfg.Input(s.State()); s.local.next <= s.tick+delay; {\n\t\ts.local.push(input)"},
-	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(0)"},
+	{"a player who rejoins stands still unasked", "p2p/rollback/handover.go", "s.local.push(s.cfg.Input(s.State()))", "s.cfg.Input(s.State())\n\t\t\ts.local.push(*new(I))"},
 	{"every game runs at 60 ticks a second", tuning + "tuner.go", "clock{period: cfg.Rate.Period()}", "clock{period: usualTick}"},
 	{"a lost piece is never sent again", "p2p/internal/transport/bulk/sender.go", "append(s.lost, s.flying[0].index), s.flying[1:]", "s.lost[:0], s.flying[1:]"},
 	{"messages for a crashed player are dropped", "p2p/internal/seat/messaging/messaging.go", "if to != q.to {", "if true {"},

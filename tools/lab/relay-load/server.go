@@ -19,8 +19,9 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/daemon"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
-	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 var loopback = netip.MustParseAddr("127.0.0.1")
@@ -83,7 +84,7 @@ func startServer(kind serverKind) (func() reading, error) {
 		go echo(conn)
 		return func() reading { return reading{Addr: conn.LocalAddr().(*net.UDPAddr).AddrPort()} }, nil
 	}
-	cfg := *bots.Relay()
+	cfg := relay.Config{Games: []referee.Game{referee.For(modes.Game{})}, MaxState: modes.MaxState}
 	if kind == openRelay {
 		cfg.Limits.BytesPerSecond = 100 << 20
 	}

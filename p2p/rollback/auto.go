@@ -2,10 +2,7 @@ package rollback
 
 import (
 	"reflect"
-	"sync"
 	"unsafe"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/codec"
 )
@@ -42,17 +39,8 @@ func (Auto[S]) codec() *codec.Codec {
 	return c
 }
 
-// encodings are buffers for Hash, which many matches may call at once.
-var encodings = sync.Pool{New: func() any { return new([]byte) }}
-
 // Hash digests the state's encoding.
-func (a Auto[S]) Hash(state *S) uint64 {
-	buffer := encodings.Get().(*[]byte)
-	*buffer = a.Encode((*buffer)[:0], state)
-	hash := xxh3.Hash(*buffer)
-	encodings.Put(buffer)
-	return hash
-}
+func (a Auto[S]) Hash(state *S) uint64 { return a.codec().Hash(unsafe.Pointer(state)) }
 
 // Encode appends the whole of state to dst. Maps go in a fixed order.
 func (a Auto[S]) Encode(dst []byte, state *S) []byte {

@@ -255,7 +255,6 @@ func busyArena() *arena {
 func TestAutoAllocatesNothingForAFlatState(t *testing.T) {
 	var auto rollback.Auto[arena]
 	state, other, encoded := busyArena(), new(arena), []byte(nil)
-	// The race detector makes a pool drop some of what it is given, which is under one allocation a run.
 	if n := testing.AllocsPerRun(100, func() {
 		encoded = auto.Encode(encoded[:0], state)
 		auto.CopyState(other, state)

@@ -12,8 +12,10 @@ import (
 func (c *Codec) Detach(p unsafe.Pointer) {
 	var k copier
 	k.detach(c, p, 0)
-	for i := 0; i < len(k.fresh); i++ {
-		k.detach(k.fresh[i].Codec, k.fresh[i].at, 0)
+	for len(k.fresh) > 0 {
+		next := k.fresh[0]
+		k.fresh = k.fresh[1:]
+		k.detach(next.Codec, next.at, 0)
 	}
 }
 

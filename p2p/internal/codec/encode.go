@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
+
+	"github.com/zeebo/xxh3"
 )
 
 // target is what a pointer points to. A struct and its first field have one address, but two types.
@@ -36,19 +39,33 @@ func (c *Codec) Append(dst []byte, p unsafe.Pointer) []byte {
 	return c.appendAt(dst, p, 0)
 }
 
+// encodings are buffers for Hash, which many matches may call at once.
+var encodings = sync.Pool{New: func() any { return new([]byte) }}
+
+// Hash digests the encoding of the value at p.
+func (c *Codec) Hash(p unsafe.Pointer) uint64 {
+	buffer := encodings.Get().(*[]byte)
+	*buffer = c.Append((*buffer)[:0], p)
+	hash := xxh3.Hash(*buffer)
+	encodings.Put(buffer)
+	return hash
+}
+
 func (c *Codec) appendAt(dst []byte, p unsafe.Pointer, depth int) []byte {
 	e := encoder{data: dst}
 	e.encode(c, p, depth)
-	for i := 0; i < len(e.targets); i++ {
-		e.encode(e.targets[i].Codec, e.targets[i].at, depth)
+	for len(e.waiting) > 0 {
+		next := e.waiting[0]
+		e.waiting = e.waiting[1:]
+		e.encode(next.Codec, next.at, depth)
 	}
 	return e.data
 }
 
 type encoder struct {
 	data    []byte
-	targets []target
-	seen    map[target]int // by its place in targets
+	waiting []target
+	seen    map[target]int // in the order in which they were met
 }
 
 func (e *encoder) number(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
@@ -132,7 +149,7 @@ func (e *encoder) encodeTarget(to target) {
 		e.seen = map[target]int{}
 	}
 	if hasIdentity := to.t.Size() > 0; hasIdentity {
-		e.seen[to], e.targets = len(e.targets), append(e.targets, to)
+		e.seen[to], e.waiting = len(e.seen), append(e.waiting, to)
 	}
 	e.number(1)
 }

@@ -15,14 +15,16 @@ type hopOption struct {
 	set func(int) error
 }
 
-// limitHops gives c the TTL that d asks for, and returns what undoes that. Only
-// IPv4 has NATs to prime. macOS refuses the IPv4 option on a dual-stack socket,
-// and applies the IPv6 one to both families.
+// limitHops gives c the TTL that d asks for, and returns what undoes that. macOS refuses
+// the IPv4 option on a dual-stack socket, and applies the IPv6 one to both families.
 func limitHops(c net.PacketConn, d datagram.Datagram) (restore func()) {
-	if d.TTL == 0 || !d.Remote.Addr().Is4() {
+	if d.TTL == 0 {
 		return func() {}
 	}
 	four, six := ipv4.NewPacketConn(c), ipv6.NewPacketConn(c)
+	if d.Remote.Addr().Is6() {
+		return setFirst(int(d.TTL), hopOption{six.HopLimit, six.SetHopLimit})
+	}
 	return setFirst(int(d.TTL), hopOption{four.TTL, four.SetTTL}, hopOption{six.HopLimit, six.SetHopLimit})
 }
 

@@ -66,7 +66,7 @@ func (s *Socket) readSide(c *net.UDPConn, spare datagram.Spare) {
 			continue
 		}
 		select {
-		case s.sides.queue <- datagram.Datagram{Remote: unmap(from), Spare: spare, Data: slices.Clone(buffer[:n])}:
+		case s.sides.queue <- datagram.Datagram{Remote: s.fromWire(from), Spare: spare, Data: slices.Clone(buffer[:n])}:
 			_ = s.conn.SetReadDeadline(time.Now()) // it wakes the loop, unless that has ended
 		default:
 		}
@@ -100,6 +100,7 @@ func (s *Socket) sendBySpare(d datagram.Datagram) {
 			return
 		}
 	}
+	d.Remote = s.OnWire(d.Remote)
 	defer limitHops(c, d)()
 	_ = c.SetWriteDeadline(time.Now().Add(maxWait)) // as for the main socket
 	_, _ = c.WriteToUDPAddrPort(d.Data, d.Remote)
@@ -113,7 +114,11 @@ func (s *Socket) openSpare(spare datagram.Spare) *net.UDPConn {
 	if ip := s.addr.Addr(); ip.Is4() {
 		local.IP = ip.AsSlice()
 	}
-	c, err := net.ListenUDP("udp4", &local)
+	network := "udp4"
+	if s.nat64.Load() != nil {
+		network = "udp6"
+	}
+	c, err := net.ListenUDP(network, &local)
 	if err != nil {
 		return nil
 	}

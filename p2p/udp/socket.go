@@ -53,6 +53,7 @@ type Socket struct {
 	tracksLocal bool
 	sides       sides
 	lanDenied   atomic.Bool
+	nat64       *atomic.Pointer[nat64]
 
 	deadline, writeDeadline time.Time
 	buffer                  []byte
@@ -82,7 +83,7 @@ func Listen(ip netip.Addr, port uint16) (*Socket, error) {
 	_ = c.SetWriteBuffer(sendBuffer)   // likewise
 	allowBroadcast(c)
 	s := &Socket{
-		conn: c, raw: c,
+		conn: c, raw: c, nat64: new(atomic.Pointer[nat64]),
 		sides:  sides{queue: make(chan datagram.Datagram, sideQueue), spares: map[datagram.Spare]*net.UDPConn{}},
 		addr:   unmap(c.LocalAddr().(*net.UDPAddr).AddrPort()),
 		buffer: make([]byte, datagram.MaxSize+1), oobIn: make([]byte, oobSize), oobOut: make([]byte, oobSize),
@@ -178,7 +179,7 @@ func (s *Socket) receive() (d datagram.Datagram, err error) {
 	if err != nil {
 		return d, err
 	}
-	return datagram.Datagram{Remote: unmap(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}, nil
+	return datagram.Datagram{Remote: s.fromWire(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}, nil
 }
 
 // send drops d on any error, as the network might have.
@@ -190,6 +191,7 @@ func (s *Socket) send(d datagram.Datagram) {
 	if !s.Reaches(d.Remote.Addr()) {
 		return
 	}
+	d.Remote = s.OnWire(d.Remote)
 	defer limitHops(s.raw, d)()
 	var err error
 	if s.tracksLocal && d.Local.IsValid() {

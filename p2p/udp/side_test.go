@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -68,7 +69,7 @@ func TestANameGivesAFewAddressesOfEachFamily(t *testing.T) {
 	for i := range byte(9) {
 		ips = append(ips, netip.AddrFrom4([4]byte{192, 0, 2, i / 2}))
 	}
-	socket := &Socket{addr: netip.AddrPortFrom(netip.IPv6Unspecified(), 1)}
+	socket := &Socket{addr: netip.AddrPortFrom(netip.IPv6Unspecified(), 1), nat64: new(atomic.Pointer[nat64])}
 	got := socket.reachable(append(ips, netip.MustParseAddr("2001:db8::1")), 7)
 	if len(got) != maxPerFamily+1 || got[0] == got[1] || !got[maxPerFamily].Addr().Is6() {
 		t.Errorf("it gives %v", got)
@@ -76,7 +77,7 @@ func TestANameGivesAFewAddressesOfEachFamily(t *testing.T) {
 }
 
 func TestNeighboursAreTheRestOfOneSmallPrivateLAN(t *testing.T) {
-	socket := &Socket{addr: netip.AddrPortFrom(netip.IPv4Unspecified(), 1)}
+	socket := &Socket{addr: netip.AddrPortFrom(netip.IPv4Unspecified(), 1), nat64: new(atomic.Pointer[nat64])}
 	for own, want := range map[string]int{"192.168.1.7/24": 253, "10.1.2.3/8": 253, "192.168.1.1/30": 1, "203.0.113.7/24": 0} {
 		lan := netip.MustParsePrefix(own)
 		got := socket.neighbours([]adapterAddr{{"eth0", lan, true}}, 7)

@@ -1,0 +1,78 @@
+package webdial
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+// behindProxy names a proxy on loopback, which only answers, and returns the requests that it gets.
+func behindProxy(t *testing.T, bind netip.Addr, status int) (Dialer, <-chan *http.Request) {
+	requests := make(chan *http.Request, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests <- r
+		w.WriteHeader(status)
+	}))
+	t.Cleanup(server.Close)
+	t.Setenv("HTTPS_PROXY", strings.Replace(server.URL, "//", "//ann:secret@", 1))
+	t.Setenv("NO_PROXY", "elsewhere.invalid")
+	socket, err := udp.Listen(bind, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = socket.Close() }) // nothing was sent
+	return Dialer{Socket: socket}, requests
+}
+
+func TestTheProxyIsAskedForATunnelByName(t *testing.T) {
+	dialer, requests := behindProxy(t, netip.Addr{}, http.StatusOK)
+	conn, err := dialer.DialContext(t.Context(), "tcp", "box.invalid:4000")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }() // nothing was sent
+	if r := <-requests; r.Method != http.MethodConnect || r.Host != "box.invalid:4000" || r.Header.Get("Proxy-Authorization") != "Basic YW5uOnNlY3JldA==" {
+		t.Errorf("it was sent %+v", r)
+	}
+}
+
+func TestAProxysRefusalIsToldAsThat(t *testing.T) {
+	dialer, _ := behindProxy(t, netip.Addr{}, http.StatusProxyAuthRequired)
+	if _, err := dialer.DialContext(t.Context(), "tcp", "box.invalid:443"); err == nil || !strings.Contains(err.Error(), "HTTPS_PROXY answers 407") {
+		t.Error(err)
+	}
+}
+
+func TestASocketOnLoopbackUsesNoProxy(t *testing.T) {
+	dialer, requests := behindProxy(t, netip.MustParseAddr("127.0.0.1"), http.StatusOK)
+	if _, err := dialer.DialContext(t.Context(), "tcp", "box.invalid:443"); !errors.As(err, new(*udp.ResolveError)) || len(requests) > 0 {
+		t.Errorf("%v, after %d requests to the proxy", err, len(requests))
+	}
+}
+
+func TestADeadAddressCostsAHeadStartAndASlowOneIsWaitedFor(t *testing.T) {
+	dead, live := netip.MustParseAddrPort("192.0.2.1:1"), netip.MustParseAddrPort("192.0.2.2:1")
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		conn, err := race(t.Context(), []netip.AddrPort{dead, live}, func(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
+			if addr == dead {
+				<-ctx.Done()
+				return nil, ctx.Err()
+			}
+			time.Sleep(time.Minute)
+			return &net.TCPConn{}, nil
+		})
+		if took := time.Since(began); conn == nil || err != nil || took != headStart+time.Minute {
+			t.Errorf("%v after %v", err, took)
+		}
+	})
+}

@@ -5,11 +5,13 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/netip"
 	"sync/atomic"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/webport"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -19,10 +21,12 @@ const sampleEvery = 250 * time.Millisecond
 
 // Daemon is a relay on a socket.
 type Daemon struct {
-	server *relay.Server
-	socket *udp.Socket
-	log    *eventLog
-	latest atomic.Pointer[sample]
+	server       *relay.Server
+	socket       *udp.Socket
+	web          *webport.Port // nil without one
+	certificates certificates  // nil unless that speaks TLS
+	log          *eventLog
+	latest       atomic.Pointer[sample]
 }
 
 // sample is the loop's state, for other goroutines to read.
@@ -32,11 +36,35 @@ type sample struct {
 	draining bool
 }
 
-// Listen binds the relay's port. The zero ip means every address.
+// Listen binds the relay's UDP port. The zero ip means every address.
 func Listen(ip netip.Addr, port uint16, cfg relay.Config, logger *slog.Logger) (*Daemon, error) {
-	d := &Daemon{log: newEventLog(logger)}
-	cfg.Observe = d.log.observe
-	var err error
+	return listen(ip, port, cfg, nil, newEventLog(logger))
+}
+
+// ListenWithWeb is [Listen] for a relay that has an HTTPS port too.
+func ListenWithWeb(ip netip.Addr, port uint16, cfg relay.Config, web Web, logger *slog.Logger) (*Daemon, error) {
+	log := newEventLog(logger)
+	bound, err := web.listen(log)
+	if err != nil {
+		return nil, err
+	}
+	if web.Page != nil {
+		cfg.PagePort = bound.publicPort()
+	}
+	d, err := listen(ip, port, cfg, bound.certificates, log)
+	if err != nil {
+		return nil, errors.Join(err, bound.listener.Close())
+	}
+	served := bound.config(cfg.Limits)
+	served.Deliver = d.socket.Deliver
+	d.web = webport.Serve(bound.listener, served)
+	d.socket.Attach(d.web)
+	return d, nil
+}
+
+func listen(ip netip.Addr, port uint16, cfg relay.Config, certificates certificates, log *eventLog) (d *Daemon, err error) {
+	d = &Daemon{certificates: certificates, log: log}
+	cfg.Observe = log.observe
 	if d.server, err = relay.NewServer(cfg); err != nil {
 		return nil, err
 	}
@@ -45,6 +73,14 @@ func Listen(ip netip.Addr, port uint16, cfg relay.Config, logger *slog.Logger) (
 	}
 	d.latest.Store(&sample{at: time.Now()})
 	return d, nil
+}
+
+// WebAddr returns where the relay listens for HTTPS, or the zero address.
+func (d *Daemon) WebAddr() netip.AddrPort {
+	if d.web == nil {
+		return netip.AddrPort{}
+	}
+	return d.web.Addr()
 }
 
 // Addr returns where the relay listens.
@@ -61,6 +97,9 @@ func (d *Daemon) Stats() relay.Stats { return d.latest.Load().Stats }
 // match is running or drain has passed. It closes the socket.
 func (d *Daemon) Run(ctx context.Context, drain time.Duration) error {
 	defer d.log.start()()
+	if d.certificates != nil {
+		go d.certificates.keep(ctx) // a request to an authority cannot be cut short, so nothing waits for it
+	}
 	var deadline time.Time
 	err := d.socket.Run(d.server, func() bool {
 		stopping := deadline.IsZero() && ctx.Err() != nil

@@ -49,7 +49,7 @@ func TestHealthTellsDrainingAndStuck(t *testing.T) {
 	} {
 		d, answer := &Daemon{}, httptest.NewRecorder()
 		d.latest.Store(latest)
-		d.HTTPServer().Handler.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/healthz", nil))
+		d.metricsServer().Handler.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/healthz", nil))
 		if got := answer.Result().Status[:4] + strings.TrimSpace(answer.Body.String()); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

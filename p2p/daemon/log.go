@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -24,7 +25,10 @@ type eventLog struct {
 	logger  *slog.Logger
 	limiter *rate.Limiter
 	queue   chan line
+
+	mutex   sync.Mutex
 	omitted int
+	stopped bool
 }
 
 type line struct {
@@ -44,7 +48,10 @@ func (l *eventLog) start() (stop func()) {
 		l.write()
 	}()
 	return func() {
+		l.mutex.Lock()
+		l.stopped = true
 		close(l.queue)
+		l.mutex.Unlock()
 		select {
 		case <-done:
 		case <-time.After(logPatience):
@@ -60,6 +67,8 @@ func (l *eventLog) write() {
 
 func (l *eventLog) observe(event relay.Event) {
 	if !l.limiter.Allow() {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
 		l.omitted++
 		return
 	}
@@ -74,6 +83,11 @@ func (l *eventLog) observe(event relay.Event) {
 }
 
 func (l *eventLog) add(message string, attrs ...slog.Attr) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.stopped {
+		return
+	}
 	if l.omitted > 0 {
 		attrs = append(attrs, slog.Int("lines_omitted", l.omitted))
 	}

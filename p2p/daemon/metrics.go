@@ -18,8 +18,8 @@ const (
 	maxScrapes     = 4
 )
 
-// HTTPServer returns a server of /metrics and /healthz, for the caller to start.
-func (d *Daemon) HTTPServer() *http.Server {
+// metricsServer returns a server of /metrics and /healthz, for the caller to start.
+func (d *Daemon) metricsServer() *http.Server {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector{d}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
@@ -47,15 +47,19 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	roomsDesc     = describe("rooms", "Open rooms.")
-	matchesDesc   = describe("matches", "Rooms with two players, by how their inputs travel.", "path")
-	clientsDesc   = describe("clients", "Players, spectators, and handshakes not yet in a room.", "role")
-	bytesDesc     = describe("bytes_total", "UDP payload bytes.", "direction")
-	forwardedDesc = describe("forwarded_bytes_total", "Bytes received for passing to the other player.")
-	ticksDesc     = describe("referee_ticks_total", "Ticks that referees simulated.")
-	resyncsDesc   = describe("resyncs_total", "Desyncs that referees ruled on.")
-	straysDesc    = describe("referee_strays_total", "Times that a referee differed from a state that a player held to be good.")
-	dropsDesc     = describe("drops_total", "Dropped datagrams and refused requests.", "reason")
+	roomsDesc      = describe("rooms", "Open rooms.")
+	matchesDesc    = describe("matches", "Rooms with two players, by how their inputs travel.", "path")
+	clientsDesc    = describe("clients", "Players, spectators, and handshakes not yet in a room.", "role")
+	bytesDesc      = describe("bytes_total", "Bytes of datagrams, without headers.", "direction")
+	forwardedDesc  = describe("forwarded_bytes_total", "Bytes received for passing to the other player.")
+	ticksDesc      = describe("referee_ticks_total", "Ticks that referees simulated.")
+	resyncsDesc    = describe("resyncs_total", "Desyncs that referees ruled on.")
+	straysDesc     = describe("referee_strays_total", "Times that a referee differed from a state that a player held to be good.")
+	webClientsDesc = describe("websocket_clients", "Players and spectators who came by WebSocket.")
+	webConnsDesc   = describe("https_connections", "Open connections to the HTTPS port.", "kind")
+	webRefusedDesc = describe("https_refused_total", "Connections that met a limit.")
+	webStaleDesc   = describe("websocket_stale_total", "Datagrams dropped because a client read too slowly.")
+	dropsDesc      = describe("drops_total", "Dropped datagrams and refused requests.", "reason")
 )
 
 // collector turns the latest sample into metrics.
@@ -86,5 +90,13 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	counter(straysDesc, stats.Strays)
 	for reason, n := range stats.Drops {
 		counter(dropsDesc, n, string(reason))
+	}
+	if port := c.daemon.web; port != nil {
+		web := port.Stats()
+		gauge(webClientsDesc, stats.ByWebSocket)
+		gauge(webConnsDesc, web.WebSockets, "websocket")
+		gauge(webConnsDesc, max(web.Connections-web.WebSockets, 0), "http")
+		counter(webRefusedDesc, web.Refused)
+		counter(webStaleDesc, web.Stale)
 	}
 }

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// defaultDrain lets a round end. A match that is cut off carries on when the relay is back.
-	defaultDrain = 15 * time.Second
+	// defaultDrain ends within the 10 s after which `docker stop` kills. A match that is cut off carries on when the relay is back.
+	defaultDrain = 8 * time.Second
 	maxKeyBytes  = 1024
 )
 
@@ -32,6 +32,8 @@ type options struct {
 	listen, metrics, key, keyFile, logFormat string
 	drain                                    time.Duration
 	limits                                   relay.Limits
+	web                                      Web
+	proxies                                  cli.StringSlice
 }
 
 type limit[T int | time.Duration] struct {
@@ -50,6 +52,8 @@ func (o *options) counts() []limit[int] {
 		{"max-ticks", "ticks a second that one room's referee simulates", &l.TicksPerSecond},
 		{"max-handshakes", "handshakes a second; one source gets a twentieth", &l.HandshakesPerSecond},
 		{"max-stun", "STUN answers a second; one source gets a twentieth", &l.STUNPerSecond},
+		{"max-connections", "connections to the HTTPS port", &o.web.Connections},
+		{"max-connections-per-source", "connections to it from one source", &o.web.ConnectionsPerSource},
 	}
 }
 
@@ -77,7 +81,9 @@ func (o *options) flags() []cli.Flag {
 		text("log", "text", "the log's `FORMAT`: text or json", &o.logFormat),
 		&cli.DurationFlag{Name: "drain", Value: defaultDrain, Usage: "how long running matches may hold up a stop", Destination: &o.drain, EnvVars: Variable("drain")},
 	}
+	flags = append(flags, o.webFlags()...)
 	o.limits = relay.DefaultLimits()
+	o.web.Connections, o.web.ConnectionsPerSource = defaultConnections, defaultConnectionsPerSource
 	const category = "limits"
 	for _, l := range o.counts() {
 		flags = append(flags, &cli.IntFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: Variable(l.name), Category: category})
@@ -86,6 +92,57 @@ func (o *options) flags() []cli.Flag {
 		flags = append(flags, &cli.DurationFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: Variable(l.name), Category: category})
 	}
 	return flags
+}
+
+func (o *options) webFlags() []cli.Flag {
+	const category = "for browsers, and networks that pass no UDP"
+	text := func(name, usage string, to *string) cli.Flag {
+		return &cli.StringFlag{Name: name, Usage: usage, Destination: to, EnvVars: Variable(name), Category: category}
+	}
+	return []cli.Flag{
+		text("domain", "listen on HTTPS too, with a certificate for `NAME` from Let's Encrypt, whose terms you thereby accept", &o.web.Domain),
+		text("https", "listen on HTTPS at this TCP `ADDR`; with a certificate, the default is :443", &o.web.Addr),
+		text("tls-cert", "use the certificate in `FILE`, which is read again when it changes", &o.web.CertFile),
+		text("tls-key", "the `FILE` with that certificate's key", &o.web.KeyFile),
+		text("cert-dir", "keep the certificates of --domain in `DIR`", &o.web.CertDir),
+		text("acme", "get them from the ACME directory at `URL`", &o.web.ACME),
+		&cli.StringSliceFlag{
+			Name: "proxy", Destination: &o.proxies, EnvVars: Variable("proxy"), Category: category,
+			Usage: "believe the X-Forwarded-For of a reverse proxy at this `IP` or range; may be repeated",
+		},
+	}
+}
+
+// readWeb returns nil if no flag asks for an HTTPS port.
+func (o *options) readWeb() (*Web, error) {
+	web := o.web
+	for _, text := range o.proxies.Value() {
+		text = strings.TrimSpace(text)
+		if ip, err := netip.ParseAddr(text); err == nil {
+			text = netip.PrefixFrom(ip.Unmap(), ip.Unmap().BitLen()).String()
+		}
+		proxy, err := netip.ParsePrefix(text)
+		if err != nil {
+			return nil, fmt.Errorf("--proxy is %q; it must be like 127.0.0.1 or 10.0.0.0/8", text)
+		}
+		web.Proxies = append(web.Proxies, proxy)
+	}
+	hasCertificate := web.Domain+web.CertFile+web.KeyFile != ""
+	switch {
+	case web.Domain == "" && web.ACME != "":
+		return nil, errors.New("--acme goes with --domain")
+	case web.Addr == "" && hasCertificate:
+		ip, _, _ := o.address() // whose error has been told
+		web.Addr = ":" + strconv.Itoa(httpsPort)
+		if ip.IsValid() {
+			web.Addr = netip.AddrPortFrom(ip, httpsPort).String()
+		}
+	case web.Addr == "" && len(web.Proxies) > 0:
+		return nil, errors.New("--proxy needs --https, with the address that the proxy passes requests to")
+	case web.Addr == "":
+		return nil, nil
+	}
+	return &web, web.check()
 }
 
 func (o *options) limitAttrs() (attrs []slog.Attr) {
@@ -146,18 +203,24 @@ func (o *options) readKey() (string, error) {
 	case o.key != "":
 		return "", errors.New("give --key or --key-file, not both")
 	}
-	file, err := os.Open(o.keyFile)
+	const enough = 4 * maxKeyBytes // to tell that a key is too long
+	text, err := readText(o.keyFile, enough)
 	if err != nil {
 		return "", fmt.Errorf("reading the key: %w", err)
 	}
-	const enough = 4 * maxKeyBytes // to tell that a key is too long
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), enough))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return "", fmt.Errorf("reading the key: %w", err)
-	}
-	key := strings.TrimSpace(string(text))
+	key := strings.TrimSpace(text)
 	if key == "" || len(key) > maxKeyBytes || strings.ContainsAny(key, "\r\n\x00") {
 		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes, in UTF-8: the key", o.keyFile, maxKeyBytes)
 	}
 	return key, nil
+}
+
+// readText returns the start of a file, which may be in UTF-16 or have a byte order mark.
+func readText(path string, maxBytes int64) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes))
+	return string(text), errors.Join(err, file.Close())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/netip"
@@ -12,6 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -53,8 +55,10 @@ type Program struct {
 	// Configure is called once the flags have been read. The key and the limits are then put into
 	// its result. about is added to the log's first line, as names and values.
 	Configure func() (cfg relay.Config, about []any, err error)
-	// HostLine, if set, returns what the log tells players to run. Otherwise it gives the address.
-	HostLine func(addr netip.AddrPort, gated bool) string
+	// HostLine, if set, returns what the log tells players to run, given the relay's HOST or HOST:PORT. Otherwise it gives that.
+	HostLine func(relay string, gated bool) string
+	// Page, if set, is the game for browsers, which the HTTPS port then serves: see package page.
+	Page fs.FS
 }
 
 // Main runs the program on this process's arguments, and exits.
@@ -85,7 +89,7 @@ func (p Program) newApp(stdout, stderr io.Writer) *cli.App {
 	var o options
 	return &cli.App{
 		Name:      p.Name,
-		Usage:     "introduce, forward and referee matches on one UDP port",
+		Usage:     "introduce, forward and referee matches",
 		UsageText: p.Name + " [flags]",
 		Version:   p.Version,
 		Flags:     append(o.flags(), p.Flags...), Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
@@ -113,12 +117,22 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 	if err = errors.Join(err, o.checkLimits()); err != nil {
 		return err
 	}
+	web, err := o.readWeb()
+	if err != nil {
+		return err
+	}
 	cfg, about, err := p.Configure()
 	if err != nil {
 		return err
 	}
 	cfg.Key, cfg.Limits = invite.NewRelayKey(key), o.limits
-	d, err := Listen(ip, port, cfg, logger)
+	var d *Daemon
+	if web == nil {
+		d, err = Listen(ip, port, cfg, logger)
+	} else {
+		web.Page = p.Page
+		d, err = ListenWithWeb(ip, port, cfg, *web, logger)
+	}
 	if err != nil {
 		return failure{err}
 	}
@@ -129,7 +143,7 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 		if err != nil {
 			return failure{fmt.Errorf("cannot serve metrics: %w", err)}
 		}
-		server := d.HTTPServer()
+		server := d.metricsServer()
 		// Serve returns only when closed, and nothing is lost by closing.
 		go func() { _ = server.Serve(netutil.LimitListener(listener, maxHTTPConns)) }()
 		defer func() { _ = server.Close() }()
@@ -137,15 +151,42 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 	}
 	logger.Info("listening", slices.Concat([]any{"udp", d.Addr().String(), "protocol", relay.ProtocolVersion}, about, []any{"gated", key != ""})...)
 	logger.LogAttrs(ctx, slog.LevelInfo, "limits", o.limitAttrs()...)
-	logger.Info("give players this line; behind a NAT, put in the public name", "line", p.hostLine(d.LocalAddrs(), key != ""))
+	if web != nil {
+		logWeb(logger, *web, d.WebAddr())
+	}
+	logger.Info("give players this line; "+nameAdvice(web), "line", p.hostLine(publicName(d.LocalAddrs(), o.web.Domain), key != ""))
 	if err := d.Run(ctx, o.drain); err != nil {
 		return failure{err}
 	}
 	return nil
 }
 
-// hostLine says how to host on this relay, by its most public address.
-func (p Program) hostLine(addrs []netip.AddrPort, gated bool) string {
+func logWeb(logger *slog.Logger, web Web, addr netip.AddrPort) {
+	logger.Info("listening for WebSockets", "tcp", addr.String(), "tls", !web.plain(), "page", web.Page != nil)
+	switch {
+	case web.plain() && len(web.Proxies) == 0:
+		logger.Info("every client counts as one source; name your reverse proxy with --proxy")
+	case addr.Port() != httpsPort && len(web.Proxies) == 0:
+		logger.Info("players whose network passes no UDP look at TCP port 443, which must lead here")
+	}
+}
+
+func nameAdvice(web *Web) string {
+	if web != nil {
+		return "it must have the name that the certificate is for"
+	}
+	return "behind a NAT, put in the public name"
+}
+
+func (p Program) hostLine(relay string, gated bool) string {
+	if p.HostLine == nil {
+		return relay
+	}
+	return p.HostLine(relay, gated)
+}
+
+// publicName returns the relay's domain if it has one, or else its most public address.
+func publicName(addrs []netip.AddrPort, domain string) string {
 	best := addrs[0]
 	for _, addr := range addrs {
 		moreWidelyReached := addr.Addr().Is4() && !best.Addr().Is4()
@@ -154,8 +195,11 @@ func (p Program) hostLine(addrs []netip.AddrPort, gated bool) string {
 			best = addr
 		}
 	}
-	if p.HostLine == nil {
+	switch {
+	case domain == "":
 		return best.String()
+	case best.Port() == invite.DefaultPort:
+		return domain
 	}
-	return p.HostLine(best, gated)
+	return net.JoinHostPort(domain, strconv.Itoa(int(best.Port())))
 }

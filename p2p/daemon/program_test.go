@@ -24,7 +24,7 @@ func TestTheLineForPlayersPrefersAnAddressThatTheInternetReaches(t *testing.T) {
 	for _, addr := range []string{"100.64.0.9:7", "10.0.0.1:7", "[2001:db8::1]:7", "203.0.113.1:7", "100.64.0.10:7"} {
 		addrs = append(addrs, netip.MustParseAddrPort(addr))
 	}
-	if line := (Program{}).hostLine(addrs, false); line != "203.0.113.1:7" {
+	if line := publicName(addrs, ""); line != "203.0.113.1:7" {
 		t.Error(line)
 	}
 }

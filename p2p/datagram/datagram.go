@@ -26,7 +26,26 @@ type Datagram struct {
 	Data []byte
 	// Spare is the socket that it leaves or came by.
 	Spare Spare
+	// WebSocket is the connection that it leaves a relay or came to one by.
+	WebSocket WebSocket
 }
+
+// WebSocket numbers the connections to a relay's web port, from 1. Zero is UDP. Remote
+// alone cannot tell them apart: a TCP port may equal a UDP one, and a proxy hides it.
+type WebSocket uint32
+
+// WebRelay is the Remote of what a relay's client sends and receives by WebSocket, since behind
+// a proxy or in a browser it never learns the address. The prefix is reserved for discarding.
+var WebRelay = netip.MustParseAddrPort("[100::2]:443")
+
+// Origin is all that tells one sender from another.
+type Origin struct {
+	Remote    netip.AddrPort
+	WebSocket WebSocket
+}
+
+// Origin returns who sent d.
+func (d Datagram) Origin() Origin { return Origin{d.Remote, d.WebSocket} }
 
 // Spare numbers the extra sockets of a machine, from 1. Zero is its main one. A
 // driver opens each, on any port, for the first datagram that is to leave by it.
@@ -41,7 +60,7 @@ func (d Datagram) Closes() bool { return d.Spare != 0 && !d.Remote.IsValid() }
 
 // Reply returns a datagram that carries data back to d's sender.
 func (d Datagram) Reply(data []byte) Datagram {
-	return Datagram{Remote: d.Remote, Local: d.Local, Data: data}
+	return Datagram{Remote: d.Remote, Local: d.Local, WebSocket: d.WebSocket, Data: data}
 }
 
 // Machine is a protocol that owns no socket, clock or goroutine. Its driver

@@ -79,7 +79,7 @@ func provesRole(a *applicant, e *protocol.Enter) bool {
 
 // findRoom returns the room that a asks for, which a roster opens if need be.
 func (s *Server) findRoom(now time.Time, a *applicant) (*room, protocol.Refusal) {
-	r, src := s.rooms[a.room], s.sources.of(now, a.addr)
+	r, src := s.rooms[a.room], s.sources.of(now, a.origin.Remote)
 	if src == nil {
 		return nil, protocol.TooManyRooms
 	}
@@ -191,7 +191,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 		bytes:       perSecond(max(s.cfg.Limits.BytesPerSecond, minCharge), 2),
 	}
 	s.gate.forget(a)
-	s.remove(s.members[m.addr])
+	s.remove(s.members[m.origin])
 	if e.Role == protocol.Watcher {
 		s.remove(r.watcher(e.Process))
 		r.watchers = append(r.watchers, m)
@@ -204,7 +204,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	if e.HasRoster {
 		s.pin(r, e.Roster)
 	}
-	s.members[m.addr] = m
+	s.members[m.origin] = m
 	s.observe(Entered, r, "")
 	s.sendAdmitted(m)
 }
@@ -225,7 +225,7 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 func (s *Server) sendAdmitted(m *member) {
 	s.sendMessage(&m.endpoint, &protocol.Admitted{
 		Embedded: s.embedded(), Referees: m.sharesRules, Seating: m.seating,
-		Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
+		PagePort: s.cfg.PagePort, Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
 	})
 }
 

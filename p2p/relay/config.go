@@ -25,6 +25,8 @@ type Config struct {
 	Rand io.Reader
 	// Observe, if set, is told of each Event. It must not block.
 	Observe func(Event)
+	// PagePort, unless zero, is where the relay's name serves the game's page over HTTPS. Hosts then make links to it.
+	PagePort uint16
 	// Only, if set, makes this the relay inside a host. It serves these codes
 	// and no others, and proves to their holders that it knows them.
 	Only []roomkey.Keys

@@ -106,7 +106,7 @@ func (s *Server) check(t *testing.T) {
 	seated := 0
 	for _, r := range s.roomList {
 		for _, m := range r.members() {
-			if seated++; m.room != r || s.members[m.addr] != m {
+			if seated++; m.room != r || s.members[m.origin] != m {
 				t.Fatalf("a member of room %d is not listed", r.serial)
 			}
 		}

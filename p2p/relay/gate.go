@@ -5,16 +5,15 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash"
-	"net/netip"
 	"slices"
 	"time"
 
-	"github.com/zeebo/xxh3"
 	"golang.org/x/time/rate"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
+	"github.com/backtrack-game/backtrack/p2p/internal/sources"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -28,11 +27,6 @@ const (
 	// maxHandshakes bounds those that have not led to a room. Past it the
 	// oldest goes, which at the default rate is already four seconds old.
 	maxHandshakes = 4096
-	// sourceShare is the part of a relay-wide rate that one source may use.
-	sourceShare = 20
-	// stunBuckets is how many rate limits unproven sources are spread over,
-	// since none may be given state of its own.
-	stunBuckets = 1024
 )
 
 // gate deals with addresses that are not in a room.
@@ -40,12 +34,10 @@ type gate struct {
 	mac        hash.Hash
 	scratch    []byte
 	handshakes *rate.Limiter
-	pending    map[netip.AddrPort]*applicant
+	pending    map[datagram.Origin]*applicant
 	queue      []*applicant // oldest first
 
-	stun       *rate.Limiter
-	stunSeed   uint64
-	stunBucket [stunBuckets]*rate.Limiter
+	stun *sources.Rate
 }
 
 // applicant is a client that has made a handshake but is not in a room.
@@ -64,9 +56,8 @@ func newGate(cfg Config) gate {
 	return gate{
 		mac:        hmac.New(sha256.New, secret[:32]),
 		handshakes: perSecond(cfg.Limits.HandshakesPerSecond, 1),
-		pending:    map[netip.AddrPort]*applicant{},
-		stun:       perSecond(cfg.Limits.STUNPerSecond, 1),
-		stunSeed:   binary.LittleEndian.Uint64(secret[32:]),
+		pending:    map[datagram.Origin]*applicant{},
+		stun:       sources.NewRate(cfg.Limits.STUNPerSecond, binary.LittleEndian.Uint64(secret[32:])),
 	}
 }
 
@@ -76,18 +67,19 @@ func perSecond(n, seconds int) *rate.Limiter {
 }
 
 // token can be recomputed from the address and the time, so it needs no memory.
-func (g *gate) token(now time.Time, addr netip.AddrPort) protocol.Token {
-	ip := addr.Addr().As16()
+func (g *gate) token(now time.Time, from datagram.Origin) protocol.Token {
+	ip := from.Remote.Addr().As16()
 	b := binary.BigEndian.AppendUint64(g.scratch[:0], uint64(now.UnixNano()/int64(cookiePeriod)))
-	b = binary.BigEndian.AppendUint16(append(b, ip[:]...), addr.Port())
+	b = binary.BigEndian.AppendUint16(append(b, ip[:]...), from.Remote.Port())
+	b = binary.BigEndian.AppendUint32(b, uint32(from.WebSocket))
 	g.mac.Reset()
 	g.mac.Write(b)
 	g.scratch = g.mac.Sum(b[:0])
 	return protocol.Token(g.scratch)
 }
 
-func (g *gate) proves(now time.Time, addr netip.AddrPort, token protocol.Token) bool {
-	current, previous := g.token(now, addr), g.token(now.Add(-cookiePeriod), addr)
+func (g *gate) proves(now time.Time, from datagram.Origin, token protocol.Token) bool {
+	current, previous := g.token(now, from), g.token(now.Add(-cookiePeriod), from)
 	return hmac.Equal(token[:], current[:]) || hmac.Equal(token[:], previous[:])
 }
 
@@ -103,8 +95,8 @@ func (g *gate) expire(now time.Time) {
 }
 
 func (g *gate) forget(a *applicant) {
-	if g.pending[a.addr] == a {
-		delete(g.pending, a.addr)
+	if g.pending[a.origin] == a {
+		delete(g.pending, a.origin)
 	}
 }
 
@@ -127,7 +119,7 @@ func (s *Server) answerKnock(now time.Time, d datagram.Datagram) {
 		s.drop(dropOtherRoom)
 		return
 	}
-	s.sealed = wire.Marshal(s.sealed[:0], &protocol.Cookie{Version: protocol.Version, Nonce: knock.Nonce, Token: s.gate.token(now, d.Remote)})
+	s.sealed = wire.Marshal(s.sealed[:0], &protocol.Cookie{Version: protocol.Version, Nonce: knock.Nonce, Token: s.gate.token(now, d.Origin())})
 	s.send(d.Reply(s.sealed))
 	if knock.Version != protocol.Version {
 		s.tellTurnedAway(now, knock)
@@ -151,11 +143,11 @@ func (s *Server) answerHello(now time.Time, d datagram.Datagram) {
 		s.drop(dropMalformed)
 		return
 	}
-	if !s.gate.proves(now, d.Remote, hello.Token) {
+	if !s.gate.proves(now, d.Origin(), hello.Token) {
 		s.drop(dropBadCookie)
 		return
 	}
-	a := s.gate.pending[d.Remote]
+	a := s.gate.pending[d.Origin()]
 	if a == nil || a.hello != hello.Noise {
 		if a = s.shakeHands(now, d, &hello); a == nil {
 			return
@@ -185,21 +177,16 @@ func (s *Server) shakeHands(now time.Time, d datagram.Datagram, hello *protocol.
 		return nil
 	}
 	a := &applicant{
-		endpoint: endpoint{addr: d.Remote, local: d.Local, channel: channel},
+		endpoint: endpoint{origin: d.Origin(), local: d.Local, channel: channel},
 		room:     hello.Room, hello: hello.Noise, welcome: welcome, opened: now,
 	}
-	s.gate.pending[a.addr], s.gate.queue = a, append(s.gate.queue, a)
+	s.gate.pending[a.origin], s.gate.queue = a, append(s.gate.queue, a)
 	s.gate.expire(now)
 	return a
 }
 
 func (s *Server) answerSTUN(now time.Time, d datagram.Datagram) {
-	ip := sourceOf(d.Remote).Addr().As16()
-	bucket := &s.gate.stunBucket[xxh3.HashSeed(ip[:], s.gate.stunSeed)%stunBuckets]
-	if *bucket == nil {
-		*bucket = perSecond(s.cfg.Limits.STUNPerSecond/sourceShare, 1)
-	}
-	if !(*bucket).AllowN(now, 1) || !s.gate.stun.AllowN(now, 1) {
+	if !s.gate.stun.Allow(now, d.Remote) {
 		s.drop(dropSTUNRate)
 		return
 	}

@@ -25,7 +25,7 @@ const (
 
 // endpoint is an encrypted channel to a proven address.
 type endpoint struct {
-	addr    netip.AddrPort
+	origin  datagram.Origin
 	local   netip.Addr
 	channel *secure.Channel
 }
@@ -55,7 +55,7 @@ type member struct {
 
 func (s *Server) sendFrame(to *endpoint, frame []byte) {
 	s.sealed = to.channel.Seal(s.sealed[:0], protocol.KindFromRelay, frame)
-	s.send(datagram.Datagram{Remote: to.addr, Local: to.local, Data: s.sealed})
+	s.send(datagram.Datagram{Remote: to.origin.Remote, WebSocket: to.origin.WebSocket, Local: to.local, Data: s.sealed})
 }
 
 func (s *Server) sendMessage(to *endpoint, message wire.Message) {

@@ -150,7 +150,7 @@ func newShortcut(r *rig) *shortcut {
 func (s *shortcut) applicant(room roomkey.RoomID) *applicant {
 	s.count++
 	ip := netip.AddrFrom4([4]byte{10, byte(s.count >> 16), byte(s.count >> 8), byte(s.count)})
-	return &applicant{endpoint: endpoint{addr: netip.AddrPortFrom(ip, 1), channel: s.channel}, room: room}
+	return &applicant{endpoint: endpoint{origin: datagram.Origin{Remote: netip.AddrPortFrom(ip, 1)}, channel: s.channel}, room: room}
 }
 
 // enter returns the new member, or nil if it was refused.
@@ -162,5 +162,5 @@ func (s *shortcut) enter(now time.Time, room uint16, role protocol.Role) *member
 		a.room = roomkey.RoomOf(e.Roster.Watch.Key[:])
 	}
 	s.hearApplicant(now, a, []byte{byte(protocol.KindEnter)})
-	return s.members[a.addr]
+	return s.members[a.origin]
 }

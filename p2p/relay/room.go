@@ -123,7 +123,7 @@ func (s *Server) remove(m *member) {
 	} else {
 		m.room.seats[m.role] = nil
 	}
-	delete(s.members, m.addr)
+	delete(s.members, m.origin)
 	m.room = nil
 }
 

@@ -37,11 +37,11 @@ type Server struct {
 	cfg      Config
 	out      datagram.Outbox
 	gate     gate
-	sources  sources
+	sources  sourceTable
 	draining bool
 	totals   Stats
 
-	members map[netip.AddrPort]*member
+	members map[datagram.Origin]*member
 	// rooms is indexed by room id and watch id alike. roomList has each room
 	// once, in a fixed order, so that a seeded run repeats.
 	rooms    map[roomkey.RoomID]*room
@@ -79,9 +79,9 @@ func NewServer(cfg Config) (*Server, error) {
 	return &Server{
 		cfg:     cfg,
 		gate:    newGate(cfg),
-		sources: sources{limits: cfg.Limits, known: map[netip.Prefix]*source{}},
+		sources: sourceTable{limits: cfg.Limits, known: map[netip.Prefix]*source{}},
 		totals:  Stats{Drops: map[Reason]uint64{}},
-		members: map[netip.AddrPort]*member{},
+		members: map[datagram.Origin]*member{},
 		rooms:   map[roomkey.RoomID]*room{},
 		ended:   map[roomkey.RoomID]time.Time{},
 		plain:   make([]byte, 0, datagram.MaxSize),
@@ -103,7 +103,7 @@ func (s *Server) Receive(now time.Time, d datagram.Datagram) {
 		s.answerKnock(now, d)
 	case kind == protocol.KindHello:
 		s.answerHello(now, d)
-	case binding.IsRequest(d.Data):
+	case binding.IsRequest(d.Data) && d.WebSocket == 0:
 		s.answerSTUN(now, d)
 	default:
 		s.drop(dropMalformed)
@@ -113,13 +113,13 @@ func (s *Server) Receive(now time.Time, d datagram.Datagram) {
 // receiveSealed tries the address's member and then its handshake. It may have
 // both, so that a replayed Hello cannot unseat anyone.
 func (s *Server) receiveSealed(now time.Time, d datagram.Datagram) {
-	if m := s.members[d.Remote]; m != nil {
+	if m := s.members[d.Origin()]; m != nil {
 		if frame, ok := m.channel.Open(s.plain, d.Data); ok {
 			s.hearMember(now, m, frame)
 			return
 		}
 	}
-	if h := s.gate.pending[d.Remote]; h != nil {
+	if h := s.gate.pending[d.Origin()]; h != nil {
 		if frame, ok := h.channel.Open(s.plain, d.Data); ok {
 			s.hearApplicant(now, h, frame)
 			return

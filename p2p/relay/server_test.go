@@ -16,6 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
+	"github.com/backtrack-game/backtrack/p2p/internal/sources"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -155,7 +156,7 @@ func TestAWholeLANPartyFitsBehindOneAddress(t *testing.T) {
 }
 
 func TestOneIPv6HomeIsOneSource(t *testing.T) {
-	source := func(addr string) netip.Prefix { return sourceOf(netip.MustParseAddrPort(addr)) }
+	source := func(addr string) netip.Prefix { return sources.Of(netip.MustParseAddrPort(addr)) }
 	if source("[2001:db8::1]:1") != source("[2001:db8::ffff:1]:2") || source("[2001:db8::1]:1") == source("[2001:db8:0:1::1]:1") ||
 		source("192.0.2.1:1") == source("192.0.2.2:1") {
 		t.Error("wrong grouping")
@@ -277,7 +278,7 @@ func TestSTUNIsAnsweredAtABoundedRate(t *testing.T) {
 	for range 1000 {
 		answered += len(r.ask(stranger, request))
 	}
-	if other := len(r.ask(netip.MustParseAddrPort("192.0.2.2:1"), request)); answered != DefaultLimits().STUNPerSecond/sourceShare || other != 1 {
+	if other := len(r.ask(netip.MustParseAddrPort("192.0.2.2:1"), request)); answered != DefaultLimits().STUNPerSecond/sources.Share || other != 1 {
 		t.Errorf("answered %d, and %d from another source", answered, other)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/sources"
 )
 
 const (
@@ -24,27 +26,21 @@ type source struct {
 	seen                time.Time
 }
 
-type sources struct {
+type sourceTable struct {
 	limits Limits
 	known  map[netip.Prefix]*source
 }
 
-// sourceOf groups IPv6 addresses by /64, since one home has all of one.
-func sourceOf(addr netip.AddrPort) netip.Prefix {
-	ip := addr.Addr().WithZone("")
-	return netip.PrefixFrom(ip, min(ip.BitLen(), 64)).Masked()
-}
-
 // of returns the source of a proven address, or nil if the table is full.
-func (s *sources) of(now time.Time, addr netip.AddrPort) *source {
-	prefix := sourceOf(addr)
+func (s *sourceTable) of(now time.Time, addr netip.AddrPort) *source {
+	prefix := sources.Of(addr)
 	src := s.known[prefix]
 	if src == nil {
 		if len(s.known) >= maxSources {
 			return nil
 		}
 		src = &source{
-			handshakes: perSecond(s.limits.HandshakesPerSecond/sourceShare, 4),
+			handshakes: perSecond(s.limits.HandshakesPerSecond/sources.Share, 4),
 			guesses:    rate.NewLimiter(rate.Limit(s.limits.GuessesPerMinute)/60, s.limits.GuessesPerMinute),
 		}
 		s.known[prefix] = src
@@ -53,7 +49,7 @@ func (s *sources) of(now time.Time, addr netip.AddrPort) *source {
 	return src
 }
 
-func (s *sources) expire(now time.Time) {
+func (s *sourceTable) expire(now time.Time) {
 	maps.DeleteFunc(s.known, func(_ netip.Prefix, src *source) bool {
 		return src.rooms == 0 && now.Sub(src.seen) > sourceLife
 	})

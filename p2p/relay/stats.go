@@ -48,8 +48,10 @@ type Stats struct {
 	Rooms, Direct, Forwarded int
 	// Players and Spectators are in rooms; Handshakes are not yet.
 	Players, Spectators, Handshakes int
+	// ByWebSocket is how many of the players and spectators came that way.
+	ByWebSocket int
 
-	// BytesIn and BytesOut count UDP payloads, and ForwardedBytes the part of
+	// BytesIn and BytesOut count datagrams, without headers, and ForwardedBytes the part of
 	// BytesIn that went on to the other player.
 	BytesIn, BytesOut, ForwardedBytes uint64
 	// Ticks counts what referees simulated, Resyncs their rulings, and Strays
@@ -64,6 +66,11 @@ func (s *Server) Stats() Stats {
 	stats := s.totals
 	stats.Drops = maps.Clone(stats.Drops)
 	stats.Rooms, stats.Handshakes = len(s.roomList), len(s.gate.pending)
+	for origin := range s.members {
+		if origin.WebSocket != 0 {
+			stats.ByWebSocket++
+		}
+	}
 	for _, r := range s.roomList {
 		players := len(r.members()) - len(r.watchers)
 		stats.Players += players

@@ -24,6 +24,7 @@ const (
 // machine's spares. Each has a goroutine that reads into one queue.
 type sides struct {
 	queue   chan datagram.Datagram
+	ended   chan struct{} // closed with the socket
 	readers sync.WaitGroup
 
 	mutex     sync.Mutex
@@ -65,11 +66,17 @@ func (s *Socket) readSide(c *net.UDPConn, spare datagram.Spare) {
 			time.Sleep(errorPause) // as in Run
 			continue
 		}
-		select {
-		case s.sides.queue <- datagram.Datagram{Remote: s.fromWire(from), Spare: spare, Data: slices.Clone(buffer[:n])}:
-			_ = s.conn.SetReadDeadline(time.Now()) // it wakes the loop, unless that has ended
-		default:
-		}
+		s.Deliver(datagram.Datagram{Remote: s.fromWire(from), Spare: spare, Data: slices.Clone(buffer[:n])})
+	}
+}
+
+// Deliver hands the machine a datagram that came some other way, and takes its Data over.
+// Any goroutine may call it. It waits while the loop is behind, or until Close.
+func (s *Socket) Deliver(d datagram.Datagram) {
+	select {
+	case s.sides.queue <- d:
+		_ = s.conn.SetReadDeadline(time.Now()) // it wakes the loop, unless that has ended
+	case <-s.sides.ended:
 	}
 }
 
@@ -127,9 +134,18 @@ func (s *Socket) openSpare(spare datagram.Spare) *net.UDPConn {
 	return c
 }
 
+// end lets go of whoever waits to deliver, and opens no more spares.
+func (s *sides) end() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.closed {
+		s.closed = true
+		close(s.ended)
+	}
+}
+
 func (s *sides) close() {
 	s.mutex.Lock()
-	s.closed = true
 	closeSide(s.broadcast)
 	for _, c := range s.spares {
 		closeSide(c)

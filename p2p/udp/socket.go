@@ -44,6 +44,15 @@ type conn interface {
 	Close() error
 }
 
+// Tunnel carries some of a machine's datagrams in another protocol, such as a WebSocket.
+// It gives those that come back to [Socket.Deliver].
+type Tunnel interface {
+	// Send reports whether d is the tunnel's to carry. It must neither block nor keep d's Data.
+	Send(d datagram.Datagram) bool
+	// Close sends what it can of what waits, and ends the tunnel's goroutines. It may be called again.
+	Close()
+}
+
 // Socket is an unconnected UDP socket.
 type Socket struct {
 	conn conn
@@ -52,6 +61,7 @@ type Socket struct {
 	// tracksLocal says that datagrams come with the address they were sent to.
 	tracksLocal bool
 	sides       sides
+	tunnels     []Tunnel
 	lanDenied   atomic.Bool
 	nat64       *atomic.Pointer[nat64]
 
@@ -84,7 +94,7 @@ func Listen(ip netip.Addr, port uint16) (*Socket, error) {
 	allowBroadcast(c)
 	s := &Socket{
 		conn: c, raw: c, nat64: new(atomic.Pointer[nat64]),
-		sides:  sides{queue: make(chan datagram.Datagram, sideQueue), spares: map[datagram.Spare]*net.UDPConn{}},
+		sides:  sides{queue: make(chan datagram.Datagram, sideQueue), ended: make(chan struct{}), spares: map[datagram.Spare]*net.UDPConn{}},
 		addr:   unmap(c.LocalAddr().(*net.UDPAddr).AddrPort()),
 		buffer: make([]byte, datagram.MaxSize+1), oobIn: make([]byte, oobSize), oobOut: make([]byte, oobSize),
 	}
@@ -97,11 +107,27 @@ func unmap(addr netip.AddrPort) netip.AddrPort {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
 }
 
+// Attach offers t every datagram that is to leave, and closes it with the socket. Call it before Run.
+func (s *Socket) Attach(t Tunnel) { s.tunnels = append(s.tunnels, t) }
+
+func (s *Socket) tunnelled(d datagram.Datagram) bool {
+	for _, tunnel := range s.tunnels {
+		if tunnel.Send(d) {
+			return true
+		}
+	}
+	return false
+}
+
 // Addr returns the address that the socket is bound to.
 func (s *Socket) Addr() netip.AddrPort { return s.addr }
 
 // Close releases the socket, and makes Run return. It may be called from any goroutine.
 func (s *Socket) Close() error {
+	s.sides.end()
+	for _, tunnel := range s.tunnels {
+		tunnel.Close()
+	}
 	s.sides.close()
 	return s.conn.Close()
 }
@@ -162,7 +188,9 @@ func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
 		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
 	}
 	for _, d := range datagrams {
-		s.send(d)
+		if !s.tunnelled(d) {
+			s.send(d)
+		}
 	}
 }
 

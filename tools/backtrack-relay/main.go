@@ -6,7 +6,6 @@ package main
 
 import (
 	"fmt"
-	"net/netip"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -58,8 +57,8 @@ func configure(mazes string) (cfg relay.Config, about []any, err error) {
 	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: modes.MaxState}, about, nil
 }
 
-func hostLine(addr netip.AddrPort, gated bool) string {
-	line := "backtrack host --relay " + addr.String()
+func hostLine(relay string, gated bool) string {
+	line := "backtrack host --relay " + relay
 	if gated {
 		line += " --relay-key KEY"
 	}

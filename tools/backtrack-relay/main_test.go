@@ -172,7 +172,7 @@ func TestTheRelayLinksNeitherRendezvousService(t *testing.T) {
 		t.Fatal(err)
 	}
 	for linked := range strings.Lines(string(deps)) {
-		if strings.Contains(linked, "/dht") || strings.Contains(linked, "/mailbox") || strings.Contains(linked, "websocket") {
+		if strings.Contains(linked, "/dht") || strings.Contains(linked, "/mailbox") {
 			t.Errorf("it links %s", linked)
 		}
 	}

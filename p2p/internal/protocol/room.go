@@ -117,6 +117,8 @@ type Admitted struct {
 	Seating  Seating
 	// Allowance is the bytes a second that the client may send.
 	Allowance uint32
+	// PagePort is where the relay's name serves the game's page, or zero.
+	PagePort uint16
 }
 
 // BytesPerSecond returns the client's allowance.
@@ -148,6 +150,7 @@ func (m *Admitted) Fields(c *wire.Codec) {
 	c.Bool(&m.Referees)
 	wire.Uint(c, &m.Seating)
 	wire.Uint(c, &m.Allowance)
+	wire.Uint(c, &m.PagePort)
 }
 
 // Refusal is why a relay said no.

@@ -113,7 +113,11 @@ const (
 )
 
 // PathChanged comes with the first Started, and at each change.
-type PathChanged struct{ Path Path }
+type PathChanged struct {
+	Path Path
+	// WebSocket says that the path is Relayed, and that this side reaches the relay by WebSocket and not by UDP.
+	WebSocket bool
+}
 
 // Interrupted says that the match has stood still for three quarters of a
 // second. [Seat.OutageLeft] counts down until Resumed or a Failure.

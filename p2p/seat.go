@@ -52,7 +52,7 @@ type Seat[S any, I rollback.Input] struct {
 
 // told is what the player was last told, so that each change is told once.
 type told struct {
-	path       Path
+	path       PathChanged
 	relayLost  bool
 	refusal    protocol.Refusal
 	turnedAway uint16          // the protocol of the last visitor who had another
@@ -210,6 +210,8 @@ type Stats struct {
 	Traffic
 	// Path is empty until the first match starts, or the players are in a lobby. There, RTT and Jitter are set too.
 	Path Path
+	// WebSocket is as in [PathChanged].
+	WebSocket bool
 }
 
 // Traffic counts bytes on the wire, IP and UDP headers included.
@@ -224,7 +226,7 @@ type Traffic struct {
 
 // Stats returns the figures as they stand.
 func (s *Seat[S, I]) Stats() Stats {
-	stats := Stats{Traffic: s.traffic, Path: s.told.path}
+	stats := Stats{Traffic: s.traffic, Path: s.told.path.Path, WebSocket: s.told.path.WebSocket}
 	if s.match != nil {
 		stats.Stats = s.match.session.Stats()
 	} else if s.in(inLobby) {

@@ -54,7 +54,7 @@ func (s *Seat[S, I]) forgetChannel() {
 	s.messages.Reconnect(s.meeting.Peer().Key)
 	s.transfer, s.handover, s.recovery, s.guestWish = rejoin.Transfer{}, nil, recovery{}, nil
 	if s.match == nil {
-		s.told.path = ""
+		s.told.path = PathChanged{}
 	}
 }
 

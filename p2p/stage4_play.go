@@ -173,12 +173,12 @@ func (s *Seat[S, I]) tellPath() {
 	path := s.told.path
 	switch {
 	case s.meeting.Direct() || s.room.Grant().Embedded:
-		path = Direct
-	case s.meeting.Relayed(s.turn.Now) || path == "":
-		path = Relayed
+		path = PathChanged{Path: Direct}
+	case s.meeting.Relayed(s.turn.Now) || path.Path == "":
+		path = PathChanged{Path: Relayed, WebSocket: s.room.ByWebSocket()}
 	}
 	if path != s.told.path {
 		s.told.path = path
-		s.tell(PathChanged{Path: path})
+		s.tell(path)
 	}
 }

@@ -1,6 +1,6 @@
 // Package netsim is a virtual network with a virtual clock. It runs any number
 // of [datagram.Machine] values in one goroutine, far faster than real time,
-// through delay, loss, bottlenecks and NATs. It never touches a socket or the real clock,
+// through delay, loss, bottlenecks, NATs and TCP. It never touches a socket or the real clock,
 // so one seed always gives one history.
 package netsim
 
@@ -33,6 +33,8 @@ type Network struct {
 	flights flights
 	spare   []*flight
 	sent    uint64
+
+	webSockets datagram.WebSocket // the last to be opened
 }
 
 // New returns an empty network.
@@ -109,10 +111,7 @@ func (n *Network) Inject(from, to netip.AddrPort, data []byte) { n.launch(nil, f
 
 // launch applies the profile to one datagram, which leaves after wait. A lan datagram stays behind that router.
 func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait time.Duration) {
-	profile, ownProfile := n.paths[[2]netip.Addr{from.Addr(), to.Addr()}]
-	if !ownProfile {
-		profile = n.Profile
-	}
+	profile := n.profileOf(from.Addr(), to.Addr())
 	if n.chance(profile.Loss) {
 		return
 	}
@@ -122,17 +121,37 @@ func (n *Network) launch(lan *Router, from, to netip.AddrPort, data []byte, wait
 	}
 	for range copies {
 		f := n.newFlight()
-		delay := profile.RTT / 2
-		if jitter := profile.Jitter; jitter > 0 {
-			delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
-		}
 		n.sent++
-		*f = flight{arrives: n.elapsed + wait + max(delay, 0), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
+		*f = flight{arrives: n.elapsed + wait + n.delay(profile), order: n.sent, lan: lan, from: from, to: to, data: append(f.data[:0], data...)}
 		if len(data) > 0 && n.chance(profile.Corrupt) {
 			f.data[n.random.Uint32N(uint32(len(data)))] ^= 1 << n.random.Uint32N(8)
 		}
 		heap.Push(&n.flights, f)
 	}
+}
+
+func (n *Network) profileOf(from, to netip.Addr) Profile {
+	if profile, own := n.paths[[2]netip.Addr{from, to}]; own {
+		return profile
+	}
+	return n.Profile
+}
+
+// delay draws the time of one crossing.
+func (n *Network) delay(profile Profile) time.Duration {
+	delay := profile.RTT / 2
+	if jitter := profile.Jitter; jitter > 0 {
+		delay += time.Duration(n.random.Int64N(int64(2*jitter))) - jitter
+	}
+	return max(delay, 0)
+}
+
+// after calls do once wait has passed.
+func (n *Network) after(wait time.Duration, do func()) {
+	f := n.newFlight()
+	n.sent++
+	*f = flight{arrives: n.elapsed + wait, order: n.sent, do: do, data: f.data}
+	heap.Push(&n.flights, f)
 }
 
 func (n *Network) newFlight() *flight {
@@ -149,6 +168,10 @@ func (n *Network) chance(p float64) bool { return p > 0 && n.random.Float64() < 
 var broadcast = netip.AddrFrom4([4]byte{255, 255, 255, 255})
 
 func (n *Network) land(f *flight) {
+	if f.do != nil {
+		f.do()
+		return
+	}
 	if node := f.heldFor; node != nil {
 		node.take(f, f.to)
 		return
@@ -184,7 +207,7 @@ func (n *Network) hold(node *Node, f *flight, to netip.AddrPort) {
 }
 
 func (n *Node) take(f *flight, to netip.AddrPort) {
-	if spare, listens := n.socketAt(to); listens {
+	if spare, listens := n.socketAt(to); listens && !n.blocksUDP {
 		n.receive(datagram.Datagram{Remote: f.from, Spare: spare, Data: f.data})
 	}
 }
@@ -197,6 +220,7 @@ type flight struct {
 	heldFor  *Node // set once it is on that node's line
 	from, to netip.AddrPort
 	data     []byte
+	do       func() // if set, the flight is only a timer
 }
 
 // flights is a heap, soonest first.

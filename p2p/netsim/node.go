@@ -32,6 +32,10 @@ type Node struct {
 
 	spares       map[datagram.Spare]uint16 // the port of each
 	sparesOpened uint16
+
+	blocksUDP bool
+	webRelay  *Node
+	webSocket *webSocket
 }
 
 // Addr returns the address that the node's socket is bound to.
@@ -45,6 +49,7 @@ func (n *Node) Move(addr netip.AddrPort) { n.addr = addr }
 func (n *Node) Replace(m datagram.Machine) {
 	n.machine, n.wake, n.suspended, n.backlog = m, n.network.elapsed, false, nil
 	n.spares = nil
+	n.closeWebSockets()
 }
 
 // Suspend stops the node's process. Datagrams queue for it, up to a bound.
@@ -86,6 +91,17 @@ func (n *Node) advance() {
 }
 
 func (n *Node) send(d datagram.Datagram) {
+	switch {
+	case d.Remote == datagram.WebRelay:
+		n.sendToWebRelay(d.Data)
+	case d.WebSocket != 0:
+		n.sendByWebSocket(d)
+	case !n.blocksUDP:
+		n.sendByUDP(d)
+	}
+}
+
+func (n *Node) sendByUDP(d datagram.Datagram) {
 	wait, ok := n.enqueue(len(d.Data))
 	if !ok {
 		return

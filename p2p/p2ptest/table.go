@@ -32,6 +32,8 @@ type Setup[S any, I rollback.Input] struct {
 	Players [2]p2p.Config[S, I]
 	// Relay, if set, runs a separate relay. Otherwise the host runs its own.
 	Relay *relay.Config
+	// WebSockets has that relay take them too, for a player whose node blocks UDP.
+	WebSockets bool
 	// NATs puts the players on the open network if it is empty, behind one
 	// router if it has one entry, and behind a router each if it has two. With
 	// routers and no relay, the host makes a long invite.
@@ -132,6 +134,9 @@ func New[S any, I rollback.Input](setup Setup[S, I]) (*Table[S, I], error) {
 	}
 	if setup.Relay != nil {
 		t.RelayNode = t.Net.Add(at(servers, 1), nil)
+		for _, p := range t.Players {
+			p.Node.SetWebRelay(t.RelayNode)
+		}
 		return t, t.StartRelay()
 	}
 	if setup.Internet != nil {
@@ -174,6 +179,7 @@ func (t *Table[S, I]) Route() route.Route {
 	r.Keys, r.WatchKeys = tableKeys()
 	if t.RelayNode != nil {
 		r.Relay, r.RelayName = []netip.AddrPort{t.RelayNode.Addr()}, t.RelayNode.Addr().String()
+		r.WebSocket = t.setup.WebSockets
 		return r
 	}
 	r.Broadcasts = []netip.AddrPort{netip.AddrPortFrom(netip.AddrFrom4([4]byte{255, 255, 255, 255}), invite.DefaultPort)}
@@ -268,7 +274,9 @@ func (t *Table[S, I]) Watch(addr netip.AddrPort) (*Spectator[S, I], *netsim.Node
 	if err != nil {
 		return nil, nil, err
 	}
-	return spectator, t.Net.Add(addr, spectator), nil
+	node := t.Net.Add(addr, spectator)
+	node.SetWebRelay(t.RelayNode)
+	return spectator, node, nil
 }
 
 // logger runs a player's seat and keeps its events.

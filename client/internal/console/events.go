@@ -23,8 +23,12 @@ func (c *Console) Event(event p2p.Event, status *match.OnlineStatus) {
 	case p2p.Started:
 		c.started(e, status)
 	case p2p.PathChanged:
-		c.emit(pathEvent{"path", e.Path})
-		c.say("The path is %s.", e.Path)
+		c.emit(pathEvent{"path", e.Path, e.WebSocket})
+		if e.WebSocket {
+			c.say("The path is %s, by WebSocket: UDP does not get through.", e.Path)
+		} else {
+			c.say("The path is %s.", e.Path)
+		}
 	case p2p.Interrupted:
 		c.emit(tickEvent{"interrupted", e.Tick})
 		c.say("Interrupted at tick %d. Waiting up to %.0f s.", e.Tick, p2p.OutageLimit.Seconds())

@@ -35,8 +35,9 @@ type (
 		Names    [2]string     `json:"names"`
 	}
 	pathEvent struct {
-		Event string   `json:"event"`
-		Path  p2p.Path `json:"path"`
+		Event     string   `json:"event"`
+		Path      p2p.Path `json:"path"`
+		WebSocket bool     `json:"websocket,omitempty"`
 	}
 	tickEvent struct { // interrupted and resumed
 		Event string        `json:"event"`

@@ -41,6 +41,8 @@ type Route struct {
 
 	// Relay lists the addresses of one relay. A host without one runs its own.
 	Relay []netip.AddrPort
+	// WebSocket says that datagram.WebRelay leads to it too. In a browser nothing else does.
+	WebSocket bool
 	// RelayName is what follows the @ in the host's invite, and names the relay in messages.
 	RelayName string
 	RelayKey  invite.RelayKey
@@ -102,6 +104,9 @@ func (r *Route) Complete(player rollback.Player) error {
 	return nil
 }
 
+// HasRelay reports whether there is any way to a separate relay.
+func (r *Route) HasRelay() bool { return len(r.Relay) > 0 || r.WebSocket }
+
 // check finds what keeps a route from leading to a room.
 func (r *Route) check(role protocol.Role) error {
 	hasInternetCode := r.Extra.Given() && len(r.Services) > 0
@@ -110,9 +115,9 @@ func (r *Route) check(role protocol.Role) error {
 		return errors.New("the route has no Keys; derive them from a code")
 	case r.Keys.Code.WatchOnly() && role != protocol.Watcher:
 		return errors.New("a watch code can only watch")
-	case role != protocol.Host && len(r.Relay)+len(r.Hosts)+len(r.Broadcasts) == 0 && !hasInternetCode:
+	case role != protocol.Host && !r.HasRelay() && len(r.Hosts)+len(r.Broadcasts) == 0 && !hasInternetCode:
 		return errors.New("the route has neither a Relay nor Hosts to look for")
-	case r.RelayOnly && len(r.Relay) == 0:
+	case r.RelayOnly && !r.HasRelay():
 		return errors.New("to hide your address you need a separate relay")
 	}
 	return nil
@@ -123,12 +128,12 @@ func (r *Route) OpenRoom(role protocol.Role, game referee.Game) (*room.Room, err
 	if err := r.check(role); err != nil {
 		return nil, err
 	}
-	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, Rand: r.Rand, Lie: r.Lie}
+	client := relayclient.Config{Keys: r.Keys, Role: role, SeatKey: r.SeatKey, Relay: r.Relay, WebSocket: r.WebSocket, Rand: r.Rand, Lie: r.Lie}
 	client.Game, client.Rules = game.ID()
 	if role != protocol.Host {
 		client.Hosts, client.Broadcasts, client.Neighbours = r.Hosts, r.Broadcasts, r.Neighbours
 	}
-	if role != protocol.Host || len(r.Relay) > 0 {
+	if role != protocol.Host || r.HasRelay() {
 		return room.New(client, nil), nil
 	}
 	own, err := relay.NewServer(relay.Config{Games: []referee.Game{game}, Rand: r.Rand, Only: []roomkey.Keys{r.Keys, r.WatchKeys}})
@@ -141,7 +146,7 @@ func (r *Route) OpenRoom(role protocol.Role, game referee.Game) (*room.Room, err
 // NewReach returns what will find a player's own addresses, and the other's.
 func (r *Route) NewReach(player rollback.Player) *reach.Reach {
 	found := reach.New(reach.Config{
-		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.STUNServers(), HasRelay: len(r.Relay) > 0, RelayName: r.RelayName,
+		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.STUNServers(), HasRelay: r.HasRelay(), RelayName: r.RelayName,
 		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
 		Services: r.Services, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
 	})

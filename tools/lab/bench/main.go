@@ -26,7 +26,7 @@ func main() {
 	flag.Parse()
 	parts := append([]part{lineRows}, recorded...)
 	if !*onlyLines {
-		parts = slices.Concat([]part{steadyRows, aimRows}, parts, []part{pathRows, meetingRows, internetRows, repairRows, blackoutRows, allocationRows, largeRows})
+		parts = slices.Concat([]part{steadyRows, aimRows}, parts, []part{pathRows, webSocketRows, meetingRows, internetRows, repairRows, blackoutRows, allocationRows, largeRows})
 	}
 	if !*onlyLines && !*quick {
 		parts = append(parts, largeCostRows, cpuRows, udpRows)

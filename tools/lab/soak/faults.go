@@ -194,7 +194,9 @@ func (r *run[S, I]) startFault() error {
 
 func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 	p, other := r.Players[who], r.Players[who.Other()]
-	switch r.random.IntN(8) {
+	switch r.random.IntN(9) {
+	case 8:
+		r.blockUDP(who)
 	case 0, 1:
 		r.lasting("bad weather", 20*time.Second, func() func() error {
 			r.Net.Profile = netsim.Profile{
@@ -239,6 +241,14 @@ func (r *run[S, I]) startNetworkFault(who rollback.Player) {
 			return func() error { return nil }
 		})
 	}
+}
+
+func (r *run[S, I]) blockUDP(who rollback.Player) {
+	node := r.Players[who].Node
+	r.lasting(fmt.Sprintf("player %d has no UDP", who+1), 30*time.Second, func() func() error {
+		node.BlockUDP(true)
+		return func() error { node.BlockUDP(r.noUDP[who]); return nil }
+	})
 }
 
 func (r *run[S, I]) startMachineFault(who rollback.Player) error {

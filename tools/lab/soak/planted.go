@@ -25,6 +25,8 @@ var plants = []plant{
 	{"hashes of an old epoch count", "p2p/rollback/exchange.go", " && p.epoch == uint8(s.hashes.epoch)", ""},
 	{"the referee blames the wrong player", "p2p/internal/referee/referee.go", "ruling.Wrong[i] =", "ruling.Wrong[1-i] ="},
 	{"a silent relay is never dialled again", "p2p/internal/transport/relayclient/client.go", "redialAfter = time.Second", "redialAfter = time.Hour"},
+	{"the WebSocket is never tried", "p2p/internal/transport/relayclient/fallback.go", "!lost || !c.cfg.WebSocket", "true"},
+	{"nobody goes back to UDP", "p2p/internal/transport/relayclient/fallback.go", "return c.ByWebSocket() &&", "return false &&"},
 	{"a dead direct path is never doubted", "p2p/internal/transport/link/paths.go", " && !p.deaf(now) && !p.peerDeaf", ""},
 	{"sent datagrams are never let go", "p2p/datagram/datagram.go", "o.queue[:0], o.bytes[:0]", "o.queue[:0], o.bytes"},
 

@@ -38,12 +38,14 @@ type run[S any, I rollback.Input] struct {
 	ticks  rollback.Tick
 
 	base       netsim.Profile
-	separate   bool // the relay is not inside the host
-	byCode     bool // the players met by an internet code
-	stays      bool // the host outlasts its guests
-	lobby      bool // and meets each in a lobby
-	drilled    bool // the match opens with a drill
-	slowDirect bool // the relay is the quicker way
+	separate   bool    // the relay is not inside the host
+	byCode     bool    // the players met by an internet code
+	stays      bool    // the host outlasts its guests
+	lobby      bool    // and meets each in a lobby
+	drilled    bool    // the match opens with a drill
+	webSockets bool    // the relay takes them
+	noUDP      [2]bool // that player's network never passes any
+	slowDirect bool    // the relay is the quicker way
 	// hostReferees says that the relay is inside the host, and has a spectator to make its referee run.
 	hostReferees bool
 	spectator    *p2ptest.Spectator[S, I]
@@ -61,6 +63,9 @@ func newRun[S any, I rollback.Input](seed uint64, tell func(string)) *run[S, I] 
 func (r *run[S, I]) seat(setup p2ptest.Setup[S, I]) (err error) {
 	if r.Table, err = p2ptest.New(setup); err == nil {
 		r.began, r.Net.Filter = r.Net.Now(), r.filter
+		for i, p := range r.Players {
+			p.Node.BlockUDP(r.noUDP[i])
+		}
 	}
 	return err
 }
@@ -157,6 +162,7 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		r.slowDirect = twoHomes && r.chance(0.3)
 		hidden := pick(r, -1, -1, -1, -1, 0, 1)
 		setup.RelayOnly = [2]bool{hidden == 0, hidden == 1}
+		r.drawWebSockets(&setup)
 	} else if r.byCode = !r.hostReferees && r.chance(0.5); r.byCode {
 		// Two cones, or a symmetric NAT and one that it can meet with no luck.
 		setup.NATs = []netsim.NAT{pick(r, netsim.FullCone, netsim.AddressRestricted), pick(r, netsim.PortRestricted, netsim.Symmetric)}
@@ -169,7 +175,18 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 	setup.ProbePorts = r.chance(0.5)
 	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v, internet code %+v", r.ticks, r.base, r.separate, setup.NATs, setup.Internet))
 	r.tell(fmt.Sprintf("the host stays %v, lobby %v, slow direct path %v", r.stays, r.lobby, r.slowDirect))
+	r.tell(fmt.Sprintf("WebSockets %v, no UDP %v", r.webSockets, r.noUDP))
 	return setup
+}
+
+// drawWebSockets leaves a drilled match on UDP, for which the right figures are known.
+func (r *run[S, I]) drawWebSockets(setup *p2ptest.Setup[S, I]) {
+	r.webSockets = r.chance(0.6)
+	setup.WebSockets = r.webSockets
+	// At a fifth of all segments lost, TCP's timer doubles until it is of no use.
+	if tcpWorks := r.base.Loss <= netsim.WiFi().Loss; r.webSockets && tcpWorks && !r.drilled {
+		r.noUDP = [2]bool{r.chance(0.3), r.chance(0.3)}
+	}
 }
 
 // advance lets one step pass, and measures memory now and then.

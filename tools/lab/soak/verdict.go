@@ -60,7 +60,7 @@ func (r *run[S, I]) calm() error {
 			}
 		}
 	}
-	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkSpeed(), r.checkSpares(), r.checkChat(), r.game.check(), r.checkMemory())
+	return errors.Join(r.checkDesyncs(), r.checkResult(), r.checkSpeed(), r.checkWays(), r.checkSpares(), r.checkChat(), r.game.check(), r.checkMemory())
 }
 
 // slowestTick bounds how long a tick takes on a calm network.
@@ -95,6 +95,18 @@ func (r *run[S, I]) explains(reason ending, timeoutExcused bool) bool {
 
 func isReason(failure *p2p.Failure, reason ending) bool {
 	return failure != nil && ending(failure.Reason) == reason
+}
+
+// checkWays requires that nobody stays on a WebSocket who has UDP again. Each failure of UDP doubles the wait.
+func (r *run[S, I]) checkWays() error {
+	const longestWait = 5 * time.Minute
+	if !r.webSockets || r.fatal != "" || r.noUDP != [2]bool{} || r.ending != endFinished {
+		return nil
+	}
+	if !r.Net.RunUntil(longestWait, func() bool { return r.Relay.Stats().ByWebSocket == 0 || r.Players[0].Done() || r.Players[1].Done() }) {
+		return errors.New("UDP works, and a client has stayed on its WebSocket")
+	}
+	return nil
 }
 
 // checkSpares requires that port probing closed every socket but one, or is still under way.

@@ -10,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/p2p"
 )
 
 // The HUD is a panel on each side of the maze.
@@ -104,7 +105,7 @@ func windowFigures(a *view.App, net *match.Net) []figure {
 func networkFigures(n *match.Net) []figure {
 	return []figure{
 		heading("NETWORK"),
-		figuref("path", "%s", cmp.Or(n.Path, "none")),
+		figuref("path", "%s", cmp.Or(pathName(n.Path, n.WebSocket), "none")),
 		figuref("round trip", "%.0f ms", Millis(n.RTT)),
 		figuref("jitter", "%.1f ms", Millis(n.Jitter)),
 		figuref("loss", "%.1f%%", 100*n.RecentLoss).alarming(n.RecentLoss > 0.1),
@@ -175,4 +176,11 @@ func drawGraph(u *ui.UI, area draw.Rect, net *match.Net) {
 		trip := (area.H - 1) * draw.Clamp(float64(sample.RTTMillis)/fullMillis)
 		u.Fill(draw.Box(x, area.Bottom()-1-trip, width, 1), theme.Ink)
 	}
+}
+
+func pathName(path p2p.Path, byWebSocket bool) string {
+	if byWebSocket {
+		return "WebSocket"
+	}
+	return string(path)
 }

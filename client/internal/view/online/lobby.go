@@ -191,7 +191,9 @@ func connectionWords(status *match.OnlineStatus) string {
 		}
 	}
 	way := "direct"
-	if net.Path != p2p.Direct {
+	if net.WebSocket {
+		way = "through the relay's web port"
+	} else if net.Path != p2p.Direct {
 		way = "through the relay"
 	}
 	// To the nearest 5 ms, so that the line holds still.

@@ -15,6 +15,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -56,7 +57,8 @@ type Endpoint struct {
 	Carrier datagram.Carrier
 	Route   route.Route
 
-	socket     *udp.Socket // nil with a pipe
+	socket     *udp.Socket     // nil with a pipe
+	webSocket  *websock.Client // nil with no relay
 	cfg        Config
 	services   services.Set
 	finder     relayFinder
@@ -84,6 +86,7 @@ func Open(ctx context.Context, cfg Config) (*Endpoint, error) {
 		e.Close()
 		return nil, err
 	}
+	e.openWebSocket()
 	if name := e.Route.RelayName; len(e.Route.Relay) > 0 {
 		e.finder.resolve = func(ctx context.Context) []netip.AddrPort {
 			addrs, _ := resolve(ctx, socket, name, invite.DefaultPort) // with none, the known ones stand

@@ -215,6 +215,10 @@ func (l *Link) hear(now time.Time, from datagram.Datagram, frame []byte) {
 	if from.Remote.IsValid() {
 		l.paths.heard = now
 		l.learn(from)
+		// The peer has taken a direct path, and will give it up unless this end follows soon.
+		if !l.HasDirect() && wire.KindOf(frame) != protocol.KindProbe {
+			l.paths.probeSoon()
+		}
 	} else {
 		l.paths.heardRelayed = now
 	}

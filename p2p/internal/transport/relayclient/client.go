@@ -27,6 +27,9 @@ const (
 	// redialAfter is the silence at which a new handshake starts. The old
 	// channel stays in use until that succeeds, so a false alarm costs nothing.
 	redialAfter = time.Second
+	// unheardAfter is the same for a relay that only passes on the other player's
+	// frames, and answers nothing: the way there may be dead while the way back is not.
+	unheardAfter = 2 * time.Second
 	// farewells is how often Leave is sent. Nothing answers it; if all are
 	// lost, the room expires.
 	farewells = 3
@@ -42,6 +45,8 @@ type Config struct {
 
 	// Relay lists the addresses of a public relay.
 	Relay []netip.AddrPort
+	// WebSocket says that what is sent to [datagram.WebRelay] reaches that relay too.
+	WebSocket bool
 	// Hosts are where a relay inside the host may be, and Broadcasts are tried
 	// too if none answers at once. Such a relay must prove that it knows the code.
 	Hosts, Broadcasts []netip.AddrPort
@@ -66,6 +71,7 @@ type Client struct {
 	conn    *conn
 	heard   time.Time
 	left    bool
+	web     fallback
 	// named are the host's addresses as SetHosts last gave them. Knocks at primed go no further than this side's router.
 	named, primed []netip.AddrPort
 
@@ -89,6 +95,7 @@ type conn struct {
 	admitted    bool
 	public      bool // not keyed by the code
 	heard, sent time.Time
+	answered    time.Time // when the relay last said anything of its own
 	ping        pace.Retry
 	// movedTo is where a relay inside a host was last heard from, if not at addr. Only a handshake can prove it.
 	movedTo netip.AddrPort
@@ -139,8 +146,9 @@ func (c *Client) Advance(turn *pace.Turn) {
 		return
 	}
 	conn := c.conn
-	if conn == nil || turn.Waited(conn.heard, redialAfter) || c.lookingElsewhere() {
-		c.knock(turn)
+	lost := conn == nil || turn.Waited(conn.heard, redialAfter) || turn.Waited(conn.answered, unheardAfter) || c.lookingElsewhere()
+	if lost || c.seeksUDP(turn) {
+		c.knock(turn, c.triesWebSocket(turn, lost))
 	}
 	if conn == nil {
 		return
@@ -155,7 +163,7 @@ func (c *Client) Advance(turn *pace.Turn) {
 func (c *Client) keepAlive(turn *pace.Turn) {
 	conn := c.conn
 	conn.stream.Flush(turn, func(frame []byte) { c.sendFrame(turn.Now, frame) })
-	quiet := turn.Waited(conn.heard, pingAfter) || turn.Waited(conn.sent, pingAfter)
+	quiet := turn.Waited(conn.answered, pingAfter) || turn.Waited(conn.sent, pingAfter)
 	if quiet && turn.Retry(&conn.ping) {
 		c.Send(turn.Now, protocol.Signal(protocol.KindPing))
 	}
@@ -185,7 +193,11 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 	if moved {
 		conn.movedTo = from
 	} else {
-		conn.heard, conn.ping = now, pace.Retry{}
+		conn.heard = now
+	}
+	isAnswer := !moved && wire.KindOf(frame) != protocol.KindForward
+	if isAnswer {
+		conn.answered, conn.ping = now, pace.Retry{}
 	}
 	if conn.admitted || wire.KindOf(frame) == protocol.KindAdmitted {
 		c.heard = now
@@ -209,8 +221,11 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 	default:
 		c.cfg.Deliver(now, frame)
 	}
-	if !moved && !c.lookingElsewhere() {
-		c.dial = nil
+	if isAnswer && !c.lookingElsewhere() {
+		c.web.lostAt = time.Time{}
+		if !c.ByWebSocket() {
+			c.dial = nil
+		}
 	}
 }
 

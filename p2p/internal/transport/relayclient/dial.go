@@ -37,7 +37,7 @@ type dial struct {
 	openers         []netip.AddrPort
 }
 
-func (c *Client) knock(turn *pace.Turn) {
+func (c *Client) knock(turn *pace.Turn, byWebSocket bool) {
 	now := turn.Now
 	if c.dial == nil {
 		c.dial = &dial{started: now}
@@ -52,6 +52,9 @@ func (c *Client) knock(turn *pace.Turn) {
 	asked := c.lookingElsewhere() && !c.conn.stream.Broken() && now.Sub(c.conn.heard) < redialAfter
 	if !asked {
 		targets = append(targets, c.cfg.Relay...)
+	}
+	if !asked && byWebSocket {
+		targets = append(targets, datagram.WebRelay)
 	}
 	if last := c.Addr(); last.IsValid() && !c.conn.public && !slices.Contains(targets, last) {
 		targets = append(targets, last)
@@ -85,7 +88,7 @@ func (c *Client) knockSoon() {
 // the named relay is taken on trust; any other address must know the code.
 func (c *Client) dialer(addr netip.AddrPort) (noise *secure.Dialer, public bool) {
 	slot, key := &c.dial.private, c.cfg.Keys.Shared
-	if public = slices.Contains(c.cfg.Relay, addr); public {
+	if public = slices.Contains(c.cfg.Relay, addr) || addr == datagram.WebRelay; public {
 		slot, key = &c.dial.public, [32]byte{}
 	} else if len(c.cfg.Hosts)+len(c.cfg.Broadcasts)+len(c.named)+len(c.primed) == 0 {
 		return nil, false
@@ -144,6 +147,7 @@ func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Cha
 	if c.roster != nil {
 		enter.HasRoster, enter.Roster = true, *c.roster
 	}
+	c.noteWay(now, addr)
 	c.dial = nil
-	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage), enter: wire.Marshal(nil, &enter), heard: now, public: public}
+	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage), enter: wire.Marshal(nil, &enter), heard: now, answered: now, public: public}
 }

@@ -27,8 +27,8 @@ const (
 	// followEvery is how often a spectator asks for more.
 	followEvery = 100 * time.Millisecond
 	// usualLag is how far behind the referee a spectator plays. Inputs come in
-	// lumps of a quarter of a second, and one lost report makes that a half.
-	usualLag = 600 * time.Millisecond
+	// lumps of a quarter of a second, and two lost reports in a row are common on poor Wi-Fi.
+	usualLag = 750 * time.Millisecond
 	// maxLag bounds the states held ahead of the one shown.
 	maxLag = 4 * usualLag
 	// lagSpan is how long an error in the lag would take to be made up at the

@@ -5,10 +5,14 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /backtrack-relay ./tools/backtrack-relay
+RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /backtrack-relay ./tools/backtrack-relay && mkdir /state
 
 FROM scratch
 COPY --from=build /backtrack-relay /backtrack-relay
+# With --domain, the relay must trust its certificate authority, and keep what that gives it.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build --chown=65534:65534 /state /state
+ENV BACKTRACK_RELAY_CERT_DIR=/state
 USER 65534:65534
-EXPOSE 7847/udp
+EXPOSE 7847/udp 443/tcp
 ENTRYPOINT ["/backtrack-relay"]

@@ -43,6 +43,14 @@ func TestBadUsageGetsOneLineAndItsStatus(t *testing.T) {
 		"2 line 2":              {"--mazes", filepath.Dir(writeFile(t, "ragged.txt", "#########\n#1.2#\n"+strings.Repeat("#########\n", 6)))},
 		"2 open no-such-folder": {"--mazes", "no-such-folder"},
 		"2 a\ufffd[2J b":        {"--key-file", "a\x1b[2J\nb"},
+		"2 needs a certificate": {"--https", "192.0.2.1:443"},
+		"2 give both":           {"--tls-cert", "a"},
+		"2 --domain or":         {"--domain", "relay.example.org", "--tls-cert", "a", "--tls-key", "b"},
+		"2 --proxy is":          {"--https", "127.0.0.1:0", "--proxy", "nginx"},
+		"2 --proxy needs":       {"--proxy", "127.0.0.1"},
+		"1 must be a name like": {"--domain", "https://relay.example.org/"},
+		"1 give --cert-dir":     {"--domain", "relay.example.org", "--cert-dir", filepath.Join(os.DevNull, "certs")},
+		"1 not a certificate":   {"--tls-cert", writeFile(t, "cert", "junk"), "--tls-key", writeFile(t, "key", "junk")},
 		"1 cannot listen":       {"--listen", "192.0.2.1:7847"},
 		"1 cannot serve metric": {"--metrics", "127.0.0.1:99999"},
 	} {
@@ -56,8 +64,8 @@ func TestBadUsageGetsOneLineAndItsStatus(t *testing.T) {
 
 // running is a relay program in this process.
 type running struct {
-	udp, metrics string
-	stop         func()
+	udp, https, metrics string
+	stop                func()
 	// wait returns the log once the program has ended with status 0.
 	wait func() string
 }
@@ -75,7 +83,7 @@ func start(t *testing.T, args ...string) running {
 		_ = writer.Close()
 	})
 	var log strings.Builder
-	var said struct{ UDP, Addr, Line string }
+	var said struct{ UDP, TCP, Addr, Line string }
 	lines := bufio.NewScanner(io.TeeReader(reader, &log))
 	for said.Line == "" {
 		if !lines.Scan() || json.Unmarshal(lines.Bytes(), &said) != nil {
@@ -86,7 +94,7 @@ func start(t *testing.T, args ...string) running {
 		for lines.Scan() {
 		}
 	})
-	return running{udp: said.UDP, metrics: said.Addr, stop: stop, wait: func() string { work.Wait(); return log.String() }}
+	return running{udp: said.UDP, https: said.TCP, metrics: said.Addr, stop: stop, wait: func() string { work.Wait(); return log.String() }}
 }
 
 func (r running) get(path string) string {

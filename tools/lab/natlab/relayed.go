@@ -25,6 +25,7 @@ func relayScenarios() []scenario {
 		{name: "relay/first-address-dead", run: firstAddressDead},
 		{name: "relay/moves", run: relayMoves},
 		{name: "relay/moves-in-play", run: relayMovesInPlay},
+		{name: "relay/acme", needs: []string{"pebble"}, run: byACME},
 		{name: "relay/stun", needs: []string{"coturn"}, run: outsideSTUNClient},
 	}
 }

@@ -9,9 +9,6 @@ import (
 	"net/netip"
 	"sync/atomic"
 	"time"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
@@ -51,20 +48,19 @@ func home(group byte, n int) netip.Addr {
 	return netip.AddrFrom4([4]byte{127, group, byte(n / 250), byte(1 + n%250)})
 }
 
-// crowd is many matches, each player on a socket of its own. One goroutine
+// crowd is many matches, each player on a line of its own. One goroutine
 // visits them in turn, which costs far less than waking one for each datagram.
-// The kernel stamps each arrival, so the wait for a visit is not measured.
 type crowd struct {
+	connect func(from netip.Addr) (line, error)
 	players []*crowdPlayer
 	playing atomic.Int64
 	// forwarding makes every player send through the relay on each tick.
 	forwarding, stopped atomic.Bool
-	buffer, stamp       [datagram.MaxSize]byte
 }
 
 type crowdPlayer struct {
 	*puppet
-	fd      int
+	line    line
 	playing bool
 	sent    int
 	delays  []time.Duration // of each datagram that the other player forwarded
@@ -72,9 +68,9 @@ type crowdPlayer struct {
 
 // withCrowd starts so many matches, and calls use once all are being refereed.
 // What the players recorded may be read after it returns.
-func withCrowd(relay netip.AddrPort, matches int, use func(*crowd)) (*crowd, error) {
-	c, ended := &crowd{}, make(chan error, 1)
-	go func() { ended <- c.run(relay, 2*matches) }()
+func withCrowd(s *server, matches int, use func(*crowd)) (*crowd, error) {
+	c, ended := &crowd{connect: s.connect}, make(chan error, 1)
+	go func() { ended <- c.run(s.addr, 2*matches) }()
 	deadline := time.Now().Add(time.Duration(matches)*arrivalEvery + settleLimit)
 	for c.playing.Load() < int64(2*matches) && time.Now().Before(deadline) && len(ended) == 0 {
 		time.Sleep(idleVisit)
@@ -88,7 +84,7 @@ func withCrowd(relay netip.AddrPort, matches int, use func(*crowd)) (*crowd, err
 	c.stopped.Store(true)
 	err = errors.Join(err, <-ended)
 	for _, p := range c.players {
-		err = errors.Join(err, p.Err(), unix.Close(p.fd))
+		err = errors.Join(err, p.Err(), p.line.close())
 	}
 	return c, err
 }
@@ -128,27 +124,17 @@ func (c *crowd) admit(relay netip.AddrPort) (err error) {
 	if p.puppet, err = newPuppet(relay, uint64(i/2), rollback.Player(i%2), p.arrived); err != nil {
 		return err
 	}
-	if p.fd, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0); err != nil {
-		return fmt.Errorf("opening socket %d: %w", i, err)
+	if p.line, err = c.connect(home(1, i)); err != nil {
+		return fmt.Errorf("connecting player %d: %w", i, err)
 	}
 	c.players = append(c.players, p)
-	return errors.Join(
-		unix.SetsockoptInt(p.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1),
-		unix.Bind(p.fd, &unix.SockaddrInet4{Addr: home(1, i).As4()}),
-		unix.Connect(p.fd, &unix.SockaddrInet4{Addr: relay.Addr().As4(), Port: int(relay.Port())}),
-	)
+	return nil
 }
 
 func (c *crowd) visit(p *crowdPlayer, relay netip.AddrPort, forwarding bool) error {
-	for {
-		n, _, _, _, err := unix.Recvmsg(p.fd, c.buffer[:], c.stamp[:], 0)
-		if errors.Is(err, unix.EAGAIN) {
-			break
-		} else if err != nil {
-			return err
-		}
-		arrival := (*unix.Timespec)(unsafe.Pointer(&c.stamp[unix.CmsgLen(0)]))
-		p.Receive(time.Unix(arrival.Unix()), datagram.Datagram{Remote: relay, Data: c.buffer[:n]})
+	err := p.line.drain(func(at time.Time, data []byte) { p.Receive(at, datagram.Datagram{Remote: relay, Data: data}) })
+	if err != nil {
+		return err
 	}
 	if !p.playing && p.Refereed() > 0 {
 		p.playing = true
@@ -163,7 +149,7 @@ func (c *crowd) visit(p *crowdPlayer, relay netip.AddrPort, forwarding bool) err
 	}
 	send, _ := p.Advance(now)
 	for _, d := range send {
-		if _, err := unix.Write(p.fd, d.Data); err != nil {
+		if err := p.line.write(d.Data); err != nil {
 			return err
 		}
 	}

@@ -74,7 +74,7 @@ func floodRows() (rows []measure.Row, err error) {
 		f := flood{relay: s.addr, random: rand.NewChaCha8([32]byte{})}
 		var middle, end reading
 		var floodErr error
-		c, err := withCrowd(s.addr, 1, func(c *crowd) {
+		c, err := withCrowd(s, 1, func(c *crowd) {
 			c.forwardWhile(func() {
 				floodErr = f.run(measureFor)
 				middle = s.read()

@@ -30,7 +30,7 @@ func roomRows() (rows []measure.Row, err error) {
 		var before, after reading
 		var c cost
 		err := withServer(stockRelay, func(s *server) error {
-			_, err := withCrowd(s.addr, matches, func(*crowd) {
+			_, err := withCrowd(s, matches, func(*crowd) {
 				before = s.read()
 				time.Sleep(measureFor)
 				after = s.read()
@@ -60,11 +60,22 @@ func roomRows() (rows []measure.Row, err error) {
 	}), nil
 }
 
-func delayRows() (rows []measure.Row, err error) {
-	const matches = 300
-	err = withServer(stockRelay, func(s *server) error {
+// delayRows loads a relay with forwarded matches, first by UDP and then by WebSocket.
+func delayRows() ([]measure.Row, error) {
+	byUDP, udpErr := forwardedRows("by UDP", stockRelay)
+	byWebSocket, webErr := forwardedRows("by WebSocket", webRelay)
+	return append(byUDP, byWebSocket...), errors.Join(udpErr, webErr)
+}
+
+func forwardedRows(way string, kind serverKind) (rows []measure.Row, err error) {
+	const (
+		matches = 300
+		// A load that cannot send this share of a match's datagrams proves nothing.
+		leastPace = 0.95
+	)
+	err = withServer(kind, func(s *server) error {
 		var before, after reading
-		c, err := withCrowd(s.addr, matches, func(c *crowd) {
+		c, err := withCrowd(s, matches, func(c *crowd) {
 			before = s.read()
 			c.forwardWhile(func() { time.Sleep(measureFor) })
 			after = s.read()
@@ -73,12 +84,16 @@ func delayRows() (rows []measure.Row, err error) {
 		if err != nil || len(delays) == 0 {
 			return errors.Join(err, errors.New("nothing was forwarded"))
 		}
-		name := fmt.Sprintf("%d forwarded matches: ", matches)
+		name := fmt.Sprintf("%d matches forwarded %s: ", matches, way)
+		pace := float64(sent) / (2 * matches * rollback.TickRate * measureFor.Seconds())
+		core := float64(after.CPU-before.CPU) / float64(measureFor)
+		memory := float64(after.Heap+after.Stacks-s.idle.Heap-s.idle.Stacks) / (2 * matches)
 		rows = []measure.Row{
 			{Measure: name + "added delay, median and p99", Ours: fmt.Sprintf("%v, %v",
 				measure.Percentile(delays, 50).Round(10*time.Microsecond), measure.Percentile(delays, 99).Round(10*time.Microsecond))},
-			{Measure: name + "datagrams lost", Ours: fmt.Sprintf("%d of %d", sent-len(delays), sent)},
-			{Measure: name + "share of one core", Ours: fmt.Sprintf("%.1f%%", 100*float64(after.CPU-before.CPU)/float64(measureFor))},
+			{Measure: name + "datagrams lost", Ours: fmt.Sprintf("%d of %d", sent-len(delays), sent), Target: "under 0.1%", Missed: 1000*(sent-len(delays)) >= sent || pace < leastPace},
+			{Measure: name + "share of one core", Ours: fmt.Sprintf("%.1f%%", 100*core), Target: "under 100%", Missed: core >= 1},
+			{Measure: name + "heap and stacks per client", Ours: fmt.Sprintf("%.1f KiB", memory/1024), Target: "under 128 KiB", Missed: memory >= 128<<10},
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"net/netip"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -22,6 +24,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 	"github.com/backtrack-game/backtrack/sim/modes"
+	"github.com/backtrack-game/backtrack/tools/internal/labcert"
 )
 
 var loopback = netip.MustParseAddr("127.0.0.1")
@@ -31,6 +34,8 @@ type serverKind string
 
 const (
 	stockRelay serverKind = "relay"
+	// webRelay has an HTTPS port, by which all its clients come.
+	webRelay serverKind = "web-relay"
 	// openRelay has no limit on bytes, so that one pair can keep it busy.
 	openRelay serverKind = "open-relay"
 	bareEcho  serverKind = "echo"
@@ -38,12 +43,12 @@ const (
 
 // reading is the measured process's account of itself.
 type reading struct {
-	Addr netip.AddrPort
+	Addr, WebAddr netip.AddrPort
 	relay.Stats
 	CPU     time.Duration
 	Mallocs uint64
 	// Heap is the live heap, after a collection. The time for that is left out of CPU.
-	Heap uint64
+	Heap, Stacks uint64
 }
 
 // serve runs a server, and writes a reading for each line of its input until that ends.
@@ -60,6 +65,7 @@ func serve(kind serverKind) error {
 		runtime.GC()
 		runtime.ReadMemStats(&memory)
 		r.CPU, r.Mallocs, r.Heap = before-collecting, memory.Mallocs, memory.HeapAlloc
+		r.Stacks = memory.StackInuse
 		collecting += cpuTime() - before
 		if err := json.NewEncoder(os.Stdout).Encode(r); err != nil {
 			return err
@@ -88,12 +94,23 @@ func startServer(kind serverKind) (func() reading, error) {
 	if kind == openRelay {
 		cfg.Limits.BytesPerSecond = 100 << 20
 	}
-	d, err := daemon.Listen(loopback, 0, cfg, slog.New(slog.NewTextHandler(io.Discard, nil)))
+	d, err := listenAs(kind, cfg)
 	if err != nil {
 		return nil, err
 	}
 	go func() { panic(d.Run(context.Background(), 0)) }()
-	return func() reading { return reading{Addr: d.Addr(), Stats: d.Stats()} }, nil
+	return func() reading { return reading{Addr: d.Addr(), WebAddr: d.WebAddr(), Stats: d.Stats()} }, nil
+}
+
+// The load writes these in the folder that the measured process runs in.
+const certFile, keyFile = "cert.pem", "key.pem"
+
+func listenAs(kind serverKind, cfg relay.Config) (*daemon.Daemon, error) {
+	silent := slog.New(slog.DiscardHandler)
+	if kind == webRelay {
+		return daemon.ListenWithWeb(loopback, 0, cfg, daemon.Web{Addr: "127.0.0.1:0", CertFile: certFile, KeyFile: keyFile}, silent)
+	}
+	return daemon.Listen(loopback, 0, cfg, silent)
 }
 
 func echo(conn *net.UDPConn) {
@@ -112,6 +129,7 @@ func listen(ip netip.Addr) (*net.UDPConn, error) {
 // server is the measured process, as the load sees it.
 type server struct {
 	addr    netip.AddrPort
+	trust   *tls.Config
 	idle    reading
 	ask     io.Writer
 	answers *json.Decoder
@@ -124,14 +142,23 @@ func withServer(kind serverKind, use func(*server) error) error {
 	if err != nil {
 		return err
 	}
+	dir, err := os.MkdirTemp("", "relay-load")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // it is only a temporary folder
+	trust, err := labcert.Write(filepath.Join(dir, certFile), filepath.Join(dir, keyFile), loopback.String())
+	if err != nil {
+		return err
+	}
 	cmd := exec.Command(self, "-serve", string(kind))
-	cmd.Stderr = os.Stderr
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
 	ask, askErr := cmd.StdinPipe()
 	answers, answersErr := cmd.StdoutPipe()
 	if err := errors.Join(askErr, answersErr, cmd.Start()); err != nil {
 		return err
 	}
-	s := &server{ask: ask, answers: json.NewDecoder(answers)}
+	s := &server{trust: trust, ask: ask, answers: json.NewDecoder(answers)}
 	if s.idle = s.read(); s.err == nil {
 		s.addr = s.idle.Addr
 		err = use(s)

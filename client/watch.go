@@ -44,7 +44,7 @@ func (g *Game) watchReplay(ctx context.Context, seat Seat, path string) error {
 	}
 	if !seat.Headless {
 		return g.inOptionalWindow(ctx, func(app *view.App) error {
-			replays.Show(app, recording)
+			replays.Show(app, recording, path)
 			return nil
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/menu"
@@ -39,19 +40,26 @@ func (g *Game) runWindow(ctx context.Context, display *window.Window, first func
 	if err := display.SoundError(); err != nil {
 		g.client.Warn(err.Error())
 	}
-	useSystemFonts()
-	collectOften()
-	app := view.New(display, g.viewOptions(), menu.New())
-	for _, warning := range g.warnings {
-		app.Notify(warning)
-	}
+	app := g.newApp(display, g.viewOptions())
 	if err := first(app); err != nil {
 		return errors.Join(err, display.Close())
 	}
-	if err := errors.Join(app.Run(ctx), display.Close()); err != nil {
+	app.Run(ctx)
+	if err := display.Close(); err != nil {
 		return noWindow(err)
 	}
 	return nil
+}
+
+// newApp returns the game at its menu, on any display.
+func (g *Game) newApp(display device.Display, options view.Options) *view.App {
+	useSystemFonts()
+	collectOften()
+	app := view.New(display, options, menu.New())
+	for _, warning := range g.warnings {
+		app.Notify(warning)
+	}
+	return app
 }
 
 func (g *Game) viewOptions() view.Options {

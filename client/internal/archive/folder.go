@@ -1,7 +1,10 @@
 package archive
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/client/internal/newfile"
 	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
@@ -42,14 +46,14 @@ func List(dir string) ([]string, error) {
 }
 
 // Size returns how many bytes the replays in a folder take, as far as it can be read.
-func Size(dir string) (bytes int64) {
+func Size(dir string) (total int64) {
 	entries, _ := replaysIn(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			bytes += max(info.Size(), blockSize)
+			total += max(info.Size(), blockSize)
 		}
 	}
-	return bytes
+	return total
 }
 
 // replaysIn returns them in order of name.
@@ -75,6 +79,25 @@ func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(pat
 
 // NamesAReplay reports whether a path has the extension of either format.
 func NamesAReplay(path string) bool {
-	extension := filepath.Ext(path)
-	return strings.EqualFold(extension, record.Extension) || strings.EqualFold(extension, btrExtension)
+	return slices.Contains(Extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+// Extensions are those of the two formats.
+var Extensions = []string{record.Extension, btrExtension}
+
+// Adopt copies a replay from elsewhere into a folder, byte for byte, and returns its path
+// there. It refuses a file that is no replay, and makes no second copy of one that it has.
+func Adopt(dir, name string, content []byte) (path string, err error) {
+	if _, err := load(bytes.NewReader(content)); err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	extension := btrExtension
+	if isRecording(bufio.NewReader(bytes.NewReader(content))) {
+		extension = record.Extension
+	}
+	path = filepath.Join(dir, newfile.Stem(name)+extension)
+	if kept, err := os.ReadFile(path); err == nil && bytes.Equal(kept, content) {
+		return path, nil
+	}
+	return newfile.Save(path, content)
 }

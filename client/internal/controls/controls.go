@@ -1,5 +1,5 @@
-// Package controls turns keys, pads and the mouse into what a player intends on each
-// tick. It must never draw, or keep a tick waiting.
+// Package controls turns keys, pads, the mouse and thumbs into what a player intends on
+// each tick. It must never draw, or keep a tick waiting.
 package controls
 
 import (
@@ -11,9 +11,9 @@ import (
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// Controls turn keys, pads and the mouse into intents. The window's goroutine
+// Controls turn devices into intents. The window's goroutine
 // feeds them events, and the match's reads them once a tick. There are two sets:
-// each has its own keys and every other pad, and the first has the mouse.
+// each has its own keys and every other pad, and the first has the mouse and the thumbs.
 type Controls struct {
 	mu      sync.Mutex
 	enabled bool
@@ -22,6 +22,7 @@ type Controls struct {
 	pads    [device.MaxPads]device.Buttons
 	sticks  [device.MaxPads]fixed.Vec // the right ones; zero at rest
 	mouse   mouse
+	thumbs  thumbs
 	// tapped keeps each press until a tick has seen it, so that one which is
 	// over between two ticks, or during a stall, still counts, and only once.
 	tapped [2]model.Buttons
@@ -36,6 +37,16 @@ var padButtons = [device.ButtonCount]model.Buttons{
 	device.PadSouth: model.Fire, device.PadRightShoulder: model.Fire,
 	device.PadWest: model.Lock, device.PadLeftShoulder: model.Lock | model.Dash,
 	device.PadEast: model.Dash, device.PadNorth: model.Backtrack,
+}
+
+// meaning returns what some of a pad's buttons do.
+func meaning(pressed device.Buttons) (held model.Buttons) {
+	for button, means := range padButtons {
+		if pressed.Has(device.Button(button)) {
+			held |= means
+		}
+	}
+	return held
 }
 
 // Steers reports whether a pad's button has a job in a fight.
@@ -99,9 +110,21 @@ func (c *Controls) Enable(on bool) {
 
 // Handle notes what a device has done.
 func (c *Controls) Handle(event device.Event) {
+	c.change(func() { c.follow(event) })
+}
+
+// change notes any press that a change of the devices makes.
+func (c *Controls) change(apply func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	before := [2]model.Buttons{c.held(0), c.held(1)}
+	apply()
+	for set := range c.tapped {
+		c.tapped[set] |= c.held(set) &^ before[set]
+	}
+}
+
+func (c *Controls) follow(event device.Event) {
 	switch e := event.(type) {
 	case device.KeyEvent:
 		c.down[e.Key] = e.Down
@@ -114,7 +137,7 @@ func (c *Controls) Handle(event device.Event) {
 			c.mouse.yield()
 		}
 	case device.AimEvent:
-		c.sticks[e.Pad] = fixed.Vec{X: fixed.Num(e.X * float64(fixed.One)), Y: fixed.Num(-e.Y * float64(fixed.One))}
+		c.sticks[e.Pad] = along(e.X, e.Y)
 	case device.PadEvent:
 		c.pads[e.Pad], c.sticks[e.Pad] = 0, fixed.Vec{}
 	case device.PointerEvent:
@@ -131,9 +154,6 @@ func (c *Controls) Handle(event device.Event) {
 			c.mouse = mouse{}
 		}
 	}
-	for set := range c.tapped {
-		c.tapped[set] |= c.held(set) &^ before[set]
-	}
 }
 
 func (c *Controls) held(set int) (held model.Buttons) {
@@ -146,16 +166,17 @@ func (c *Controls) held(set int) (held model.Buttons) {
 		}
 	}
 	for pad := set; pad < len(c.pads); pad += len(c.keys) {
-		for button, means := range padButtons {
-			if c.pads[pad].Has(device.Button(button)) {
-				held |= means
-			}
-		}
+		held |= meaning(c.pads[pad])
 	}
 	if set == 0 {
-		held |= c.mouse.held()
+		held |= c.mouse.held() | c.thumbs.held
 	}
 	return held
+}
+
+// along returns the way in the world that a stick leans, whose y is downward.
+func along(x, y float64) fixed.Vec {
+	return fixed.Vec{X: fixed.Num(x * float64(fixed.One)), Y: fixed.Num(-y * float64(fixed.One))}
 }
 
 // PointAt says where in the world the mouse is, and reports whether it is aiming.
@@ -188,6 +209,9 @@ func (c *Controls) take(sets ...int) model.Intent {
 	for _, set := range sets {
 		c.seen[set] = intent.Buttons
 	}
+	if sets[0] == 0 {
+		c.thumbs.tick()
+	}
 	intent.Unsettled = c.diagonals[sets[0]].Follow(intent.Buttons)
 	return intent
 }
@@ -214,6 +238,9 @@ func (c *Controls) intent(sets []int) (intent model.Intent) {
 	}
 	if sets[0] == 0 && c.mouse.aims {
 		intent.Aiming, intent.Target = model.AtPlace, c.mouse.place
+	}
+	if sets[0] == 0 && c.thumbs.aim != (fixed.Vec{}) {
+		intent.Aiming, intent.Target = model.Along, c.thumbs.aim
 	}
 	for _, set := range sets {
 		intent.Buttons |= c.held(set) | c.tapped[set]

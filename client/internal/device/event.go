@@ -1,6 +1,6 @@
-// Package device describes keyboards, gamepads and mice in plain Go values, so
-// that screens and controls can be tested without a window. It must never
-// import SDL.
+// Package device describes keyboards, gamepads, mice and touchscreens in plain Go values,
+// so that screens and controls are the same in a window, a browser and a test. It must
+// never import SDL or syscall/js.
 package device
 
 import "image"
@@ -19,11 +19,33 @@ type KeyEvent struct {
 // TextEvent carries typed characters, as the layout and input method made them.
 type TextEvent struct{ Text string }
 
-// PasteEvent reports the paste shortcut.
-type PasteEvent struct{}
+// ComposeEvent carries what an input method has not yet committed, which is nothing once it has.
+type ComposeEvent struct{ Text string }
 
-// CopyEvent reports the copy shortcut.
-type CopyEvent struct{}
+// EditEvent carries the whole text of a field that the display edits.
+type EditEvent struct{ Text string }
+
+// PasteEvent carries the clipboard's text.
+type PasteEvent struct{ Text string }
+
+// A ShortcutEvent reports Ctrl or Command with a letter.
+type ShortcutEvent uint8
+
+// The shortcuts, but for pasting.
+const (
+	Copy ShortcutEvent = iota
+	Cut
+	SelectAll
+)
+
+// FileEvent carries a file that the player has picked, or dropped on the display.
+type FileEvent struct{ *File }
+
+// A File comes from outside the game, so neither its name nor its content can be trusted.
+type File struct {
+	Name    string
+	Content []byte
+}
 
 // ButtonEvent reports a gamepad's button going down or up. A stick pushed far
 // enough counts as the matching direction button.
@@ -62,6 +84,26 @@ const (
 	MouseButtonCount
 )
 
+// TouchEvent reports one finger on a touchscreen, in pixels.
+type TouchEvent struct {
+	Finger int // the same from when it lands until it leaves
+	Phase  TouchPhase
+	At     image.Point
+}
+
+// A TouchPhase is what a finger has done.
+type TouchPhase uint8
+
+// The phases.
+const (
+	// TouchCancelled is a finger that the system has taken for itself. A phone or a tablet
+	// begins with one, to say how it is worked.
+	TouchCancelled TouchPhase = iota
+	TouchDown
+	TouchMoved
+	TouchUp
+)
+
 // AimEvent reports where a gamepad's right stick leans. Each axis runs from -1
 // to 1, y downward, and both are zero while it rests.
 type AimEvent struct {
@@ -75,6 +117,9 @@ type FocusEvent struct{ Focused bool }
 // VisibilityEvent reports the window being minimised, or needing to be drawn again.
 type VisibilityEvent struct{ Visible bool }
 
+// FullscreenEvent reports the display filling the monitor, or ceasing to, by its own controls.
+type FullscreenEvent struct{ On bool }
+
 // ProblemEvent reports a device that cannot be used, and what to do about it.
 type ProblemEvent struct{ Err error }
 
@@ -84,7 +129,12 @@ type QuitEvent struct{}
 func (KeyEvent) event()        {}
 func (TextEvent) event()       {}
 func (PasteEvent) event()      {}
-func (CopyEvent) event()       {}
+func (ComposeEvent) event()    {}
+func (EditEvent) event()       {}
+func (ShortcutEvent) event()   {}
+func (FileEvent) event()       {}
+func (TouchEvent) event()      {}
+func (FullscreenEvent) event() {}
 func (ButtonEvent) event()     {}
 func (PadEvent) event()        {}
 func (PointerEvent) event()    {}

@@ -22,6 +22,7 @@ const (
 	KeyE            Key = 8
 	KeyF            Key = 9
 	KeyG            Key = 10
+	KeyO            Key = 18
 	KeyQ            Key = 20
 	KeyR            Key = 21
 	KeyS            Key = 22
@@ -63,6 +64,8 @@ const (
 	KeyPadEnter     Key = 88
 	KeyLeftCtrl     Key = 224
 	KeyLeftShift    Key = 225
+	KeyLeftAlt      Key = 226
+	KeyRightCtrl    Key = 228
 	KeyRightShift   Key = 229
 )
 

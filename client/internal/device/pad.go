@@ -65,3 +65,40 @@ func Aim(pad Pad, x, y float64) AimEvent {
 	}
 	return AimEvent{pad, x, y}
 }
+
+// A PadState is all that a gamepad says of itself at one moment.
+type PadState struct {
+	Pressed Buttons
+	// Each axis of a stick runs from -1 to 1, y downward, and a trigger from 0 to 1.
+	LeftX, LeftY, RightX, RightY float64
+	LeftTrigger, RightTrigger    float64
+}
+
+// triggerPull is how far a trigger must travel to count as its shoulder button.
+const triggerPull = 0.3
+
+// held counts the left stick and the triggers as buttons.
+func (s PadState) held() Buttons {
+	held := s.Pressed | Stick(s.LeftX, s.LeftY)
+	if s.LeftTrigger > triggerPull {
+		held = held.With(PadLeftShoulder)
+	}
+	if s.RightTrigger > triggerPull {
+		held = held.With(PadRightShoulder)
+	}
+	return held
+}
+
+// Become takes a pad's next state, and emits all that has changed.
+func (s *PadState) Become(next PadState, pad Pad, emit func(Event)) {
+	before, now := s.held(), next.held()
+	for button := range ButtonCount {
+		if now.Has(button) != before.Has(button) {
+			emit(ButtonEvent{Pad: pad, Button: button, Down: now.Has(button)})
+		}
+	}
+	if aim := Aim(pad, next.RightX, next.RightY); aim != Aim(pad, s.RightX, s.RightY) {
+		emit(aim)
+	}
+	*s = next
+}

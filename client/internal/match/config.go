@@ -19,6 +19,9 @@ type OnlineConfig struct {
 	Replays  archive.Place
 	Observer Observer // may be nil
 
+	// HowToUpdate, if set, is added to a failure that a newer build would mend.
+	HowToUpdate string
+
 	// Once leaves after one match, where otherwise a rematch is waited for. A
 	// match with a tick limit is played once with each guest.
 	Once bool

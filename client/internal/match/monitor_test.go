@@ -126,13 +126,14 @@ func pictureOf(frame *draw.List) (p picture) {
 	return p
 }
 
-func (m *monitor) FramePeriod() time.Duration   { return time.Second / time.Duration(m.hertz) }
-func (*monitor) Size() image.Point              { return image.Pt(1280, 720) }
-func (*monitor) Play(sound.Cue)                 {}
-func (*monitor) SoundError() error              { return nil }
-func (*monitor) KeyLabel(key device.Key) string { return key.String() }
-func (*monitor) SetTyping(bool)                 {}
-func (*monitor) Clipboard() string              { return "" }
-func (*monitor) SetClipboard(string) error      { return nil }
-func (*monitor) SetTitle(string)                {}
-func (*monitor) SetFullscreen(bool) error       { return nil }
+func (m *monitor) FramePeriod() time.Duration     { return time.Second / time.Duration(m.hertz) }
+func (*monitor) Size() image.Point                { return image.Pt(1280, 720) }
+func (*monitor) Play(sound.Cue)                   {}
+func (*monitor) SoundError() error                { return nil }
+func (*monitor) KeyLabel(key device.Key) string   { return key.String() }
+func (*monitor) SetTyping(*device.TextField) bool { return false }
+func (*monitor) ConfinePointer(bool)              {}
+func (*monitor) Paste()                           {}
+func (*monitor) SetClipboard(string) error        { return nil }
+func (*monitor) SetTitle(string)                  {}
+func (*monitor) SetFullscreen(bool) error         { return nil }

@@ -141,11 +141,19 @@ func (f *publisher) stop(failure *p2p.Failure) *OnlineStatus {
 
 // advise adds to a failure what only this program knows.
 func (f *publisher) advise(failure *p2p.Failure) *p2p.Failure {
-	if failure == nil || failure.Reason != p2p.BuildsDiffer {
+	var advice string
+	switch {
+	case failure == nil:
+	case failure.Reason == p2p.VersionMismatch:
+		advice = f.config.HowToUpdate
+	case failure.Reason == p2p.BuildsDiffer:
+		mine := plain.ShellWord(cmp.Or(f.recorder.File(), f.status.Replay, "YOUR-REPLAY"))
+		advice = "to see where they part, run: backtrack check " + mine + " THEIR-REPLAY"
+	}
+	if advice == "" {
 		return failure
 	}
-	mine := plain.ShellWord(cmp.Or(f.recorder.File(), f.status.Replay, "YOUR-REPLAY"))
-	return &p2p.Failure{Reason: failure.Reason, Message: failure.Message + "; to see where they part, run: backtrack check " + mine + " THEIR-REPLAY"}
+	return &p2p.Failure{Reason: failure.Reason, Message: failure.Message + "; " + advice}
 }
 
 // summarise ends the match that is being played, if one is. Its summary follows

@@ -4,6 +4,7 @@
 package mazes
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,9 @@ const (
 	// maxEntries bounds the search for them, in a folder that holds much else.
 	maxEntries = 5000
 )
+
+// Extensions are those of a maze's file.
+var Extensions = []string{".txt", ".maze"}
 
 // A Maze is one that a player can choose.
 type Maze struct {
@@ -86,7 +90,7 @@ func mazeFiles(dir string) ([]string, error) {
 
 func isMazeName(name string) bool {
 	hidden := strings.HasPrefix(name, ".")
-	return !hidden && slices.Contains([]string{".txt", ".maze"}, strings.ToLower(filepath.Ext(name)))
+	return !hidden && slices.Contains(Extensions, strings.ToLower(filepath.Ext(name)))
 }
 
 func read(path string) (maze.Layout, error) {
@@ -111,6 +115,20 @@ var keeping sync.Mutex
 // Keep puts a maze in dir, in a new file named for the time. If the player has that
 // very maze already, it writes nothing and returns that one.
 func Keep(dir string, layout maze.Layout, now time.Time) (kept Maze, isNew bool, err error) {
+	return keepAs(dir, now.Format("kept-2006-01-02-1504"), layout)
+}
+
+// Adopt is [Keep] for a file from elsewhere, whose name it takes.
+func Adopt(dir, name string, content []byte) (Maze, error) {
+	layout, err := maze.ReadLayout(bytes.NewReader(content))
+	if err != nil {
+		return Maze{}, fmt.Errorf("%s: %w", name, err)
+	}
+	kept, _, err := keepAs(dir, newfile.Stem(name), layout)
+	return kept, err
+}
+
+func keepAs(dir, name string, layout maze.Layout) (kept Maze, isNew bool, err error) {
 	keeping.Lock()
 	defer keeping.Unlock()
 	if dir == "" {
@@ -121,7 +139,7 @@ func Keep(dir string, layout maze.Layout, now time.Time) (kept Maze, isNew bool,
 		return mazes[i], false, nil
 	}
 	const extension = ".txt"
-	path, err := newfile.Save(filepath.Join(dir, now.Format("kept-2006-01-02-1504")+extension), []byte(layout.String()))
+	path, err := newfile.Save(filepath.Join(dir, name+extension), []byte(layout.String()))
 	if err != nil {
 		return Maze{}, false, err
 	}

@@ -3,12 +3,15 @@
 package newfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // maxNamesakes bounds the search for a free name.
@@ -29,6 +32,16 @@ func CreateUnused(wanted string) (*os.File, error) {
 		}
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
 	}
+}
+
+// maxStemChars leaves room for a number and an extension in the 255 bytes that file systems allow.
+const maxStemChars = 56
+
+// Stem returns the name of a file from elsewhere, less its extension, as a new file can have it.
+func Stem(name string) string {
+	name = filepath.Base(plain.Line(name))
+	stem := strings.Trim(strings.TrimSuffix(name, filepath.Ext(name)), `./\ `)
+	return cmp.Or(plain.Cut(stem, maxStemChars), "unnamed")
 }
 
 // Save writes content under a name that [CreateUnused] finds, in a folder that it makes if need be.

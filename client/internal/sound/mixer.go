@@ -41,7 +41,7 @@ func (m *Mixer) Play(cue Cue) {
 		m.voices = slices.Delete(m.voices, 0, 1)
 	}
 	right, left := math.Sincos((cue.Pan + 1) * math.Pi / 4)
-	m.voices = append(m.voices, voice{samples()[cue.Clip], left * cue.Gain, right * cue.Gain, cue.Tag})
+	m.voices = append(m.voices, voice{cue.Clip.Samples(), left * cue.Gain, right * cue.Gain, cue.Tag})
 }
 
 // Silent reports whether there is nothing left to mix.

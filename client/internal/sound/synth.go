@@ -1,5 +1,5 @@
 // Package sound synthesises the game's sounds and mixes them, so that there are
-// no asset files. It must never touch a device: the window does that.
+// no asset files. It must never touch a device: a display does that.
 package sound
 
 import (
@@ -102,15 +102,22 @@ var scores = [clipCount][]note{
 	Smash:     {{nil, 0, 0.25, 1500, 150, 0.8}, {triangle, 0, 0.1, 160, 70, 0.35}},
 }
 
-// samples holds every clip, mono, from -1 to 1.
-var samples = sync.OnceValue(func() (all [clipCount][]float32) {
-	for clip, score := range scores {
-		for _, n := range score {
-			all[clip] = n.addTo(all[clip])
+// tracks holds each clip once it has been asked for.
+var tracks [clipCount]struct {
+	once    sync.Once
+	samples []float32
+}
+
+// Samples returns a clip, mono, from -1 to 1. The caller must not change it.
+func (c Clip) Samples() []float32 {
+	track := &tracks[c]
+	track.once.Do(func() {
+		for _, n := range scores[c] {
+			track.samples = n.addTo(track.samples)
 		}
-	}
-	return all
-})
+	})
+	return track.samples
+}
 
 func (n note) addTo(track []float32) []float32 {
 	first, count := int(n.start*Rate), int(n.lasts*Rate)

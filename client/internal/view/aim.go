@@ -14,9 +14,11 @@ import (
 func (a *App) DrawAimed(s *scene.Scene, frame *match.Frame, area draw.Rect) draw.Rect {
 	s.Intents = a.Controls.Peek(frame.Steered)
 	maze := s.Draw(&a.UI.Canvas, area)
-	a.aimedIn = s
+	if a.aimedIn = s; frame.Steered != [2]bool{} {
+		a.steeredIn = frame
+	}
 	aims := a.point(a.pointer)
-	if a.usedMouse = aims && HasMoves(frame) && frame.Steered != [2]bool{}; a.usedMouse {
+	if a.usedMouse = aims && HasMoves(frame) && a.steeredIn != nil; a.usedMouse {
 		a.UI.Icon(draw.Hoop, a.UI.Point(a.pointer), 9, draw.East, theme.Ink.Fade(0.8))
 	}
 	return maze

@@ -34,6 +34,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
 	"github.com/backtrack-game/backtrack/p2p/plain"
@@ -53,6 +54,16 @@ type Options struct {
 	// MazeDir is the folder of the player's own mazes, and ClipDir is where clips
 	// are saved. With none, the game says that it cannot keep them.
 	MazeDir, ClipDir string
+	// NoQuit leaves Quit out of the menu, for a display that the game cannot close.
+	NoQuit bool
+	// KeepSeat, if set, hears of each online game that the player enters, and with the zero value of their leaving it.
+	KeepSeat func(Seat)
+}
+
+// A Seat is what leads a player back to an online game, if the program starts again.
+type Seat struct {
+	Invite            string
+	Hosting, Watching bool
 }
 
 // A Screen is one page of the game.
@@ -68,6 +79,7 @@ type Closer interface{ Close(a *App) }
 // on the window's goroutine.
 type App struct {
 	Display  device.Display
+	Files    device.FileTransfer // nil where the player can open the game's folders
 	Options  Options
 	Settings settings.Settings // as the player has them now
 	Controls controls.Controls
@@ -77,7 +89,6 @@ type App struct {
 	Maze  draw.Rect // where this pass has drawn one, if it has
 
 	ShowHUD bool
-	UsedPad bool // more recently than the keyboard
 	Hidden  bool // the window cannot be seen
 
 	// These outlast the screens that set them.
@@ -86,37 +97,44 @@ type App struct {
 
 	screens  []Screen // the last is showing; with none, the game is over
 	saved    settings.Settings
+	seat     Seat
 	guard    fightGuard
 	notices  notices
 	keyboard screenKeyboard
+	touch    touchscreen
 	pacer    pacing.Pacer
 	slowWork sync.WaitGroup
 
 	aimedIn   *scene.Scene // what this pass has drawn, if the mouse may aim in it
+	steeredIn *match.Frame // that scene's match, if a person here plays in it
 	title     string
 	presented []draw.Op
 	pointer   image.Point // where the mouse last was
 	usedMouse bool        // it is aiming
+	confined  bool        // and so is kept within the display
 	blurred   bool
+	undrawn   bool // the last frame failed
 }
 
 // Wants are what the screen asked for in its latest pass.
 type Wants struct {
 	Title    string
-	Motion   bool // every frame that the monitor can show
-	Lull     bool // but nothing is at stake in them, as in a countdown
-	Steering bool // keys and pads move a player
+	Motion   bool          // every frame that the monitor can show
+	Lull     bool          // but nothing is at stake in them, as in a countdown
+	Steering bool          // keys, pads and thumbs move a player
+	Teaching model.Buttons // those whose place on a touchscreen is to stand out
 
 	Panel   float64      // the height of any bar or keys at the bottom, which notices keep clear of
 	Showing *match.Frame // the match that a clip would be of, if any
 }
 
-// New returns the game at its first screen, ready to run on a display such as package window opens.
+// New returns the game at its first screen, ready to run on a display such as package window or package web opens.
 func New(display device.Display, options Options, first Screen) *App {
 	// Tidied later, a name from a flag would look like a change, and be saved.
 	options.Settings.Name = plain.Name(options.Settings.Name, "")
 	options.Settings.BindMissing()
 	a := &App{Display: display, Options: options, Settings: options.Settings, saved: options.Settings}
+	a.Files, _ = display.(device.FileTransfer)
 	a.Controls.Bind(&a.Settings)
 	a.screens = []Screen{first}
 	if err := display.SoundError(); err != nil {
@@ -139,23 +157,49 @@ func (a *App) Handle(event device.Event) {
 		a.blurred = !e.Focused
 	case device.VisibilityEvent:
 		a.Hidden = !e.Visible
-	case device.ButtonEvent:
-		a.UsedPad = true
-	case device.KeyEvent, device.MouseEvent:
-		a.UsedPad = false
+	case device.FullscreenEvent:
+		a.Settings.Fullscreen = e.On
+		a.SaveSettings()
 	case device.PointerEvent:
 		a.point(e.At)
 	case device.ProblemEvent:
 		a.Notify(Sentence(e.Err.Error()))
 	case device.PadEvent:
-		if a.UsedPad = a.UsedPad && e.Plugged; e.Plugged {
+		if e.Plugged {
 			a.Notify("Gamepad connected")
 		} else {
 			a.Notify("Gamepad disconnected")
 		}
 	}
+	a.noteDevice(event)
 	a.obey(a.read(event))
 }
+
+// noteDevice keeps the hints to whatever was used last.
+func (a *App) noteDevice(event device.Event) {
+	switch e := event.(type) {
+	case device.ButtonEvent:
+		a.UI.Device = ui.Gamepad
+	case device.TouchEvent:
+		a.UI.Device = ui.Touchscreen
+	case device.MouseEvent:
+		a.UI.Device = ui.Keyboard
+	case device.KeyEvent:
+		if onAPhonesKeys := a.UsedTouch() && a.UI.Typing != nil; e.Down && !onAPhonesKeys {
+			a.UI.Device = ui.Keyboard
+		}
+	case device.PadEvent:
+		if a.UsedPad() && !e.Plugged {
+			a.UI.Device = ui.Keyboard
+		}
+	}
+}
+
+// UsedPad reports whether a gamepad is what was used last.
+func (a *App) UsedPad() bool { return a.UI.Device == ui.Gamepad }
+
+// UsedTouch reports whether a touchscreen is what was used last.
+func (a *App) UsedTouch() bool { return a.UI.Device == ui.Touchscreen }
 
 func (a *App) obey(input ui.Input) {
 	// A mouse that aims can report a thousand moves a second, and the next frame sees the last.
@@ -170,7 +214,7 @@ func (a *App) obey(input ui.Input) {
 		a.SaveSettings()
 	case input != ui.Input{}:
 		leavesFight := a.Wants.Steering && input.Action == ui.Menu
-		a.Pass(a.keyboard.translate(input, a.UI.Typing, a.UsedPad))
+		a.Pass(a.keyboard.translate(input, a.UI.Typing != nil, a.UsedPad()))
 		// The input may have moved the focus or changed the screen, and the next
 		// one must be read in that light.
 		a.Pass(ui.Input{})
@@ -188,16 +232,30 @@ func (a *App) PassAt(now time.Time, input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
-	a.Wants, a.Maze, a.aimedIn = Wants{}, draw.Rect{}, nil
+	a.Wants, a.Maze, a.aimedIn, a.steeredIn = Wants{}, draw.Rect{}, nil, nil
 	a.UI.Pass(a.Display.Size(), now, input, func() {
 		a.screens[len(a.screens)-1].Run(a)
+		a.touch.draw(a)
 		a.keyboard.draw(a)
 		a.notices.draw(&a.UI, max(FooterHeight, a.Wants.Panel))
 	})
 	a.Play(a.UI.Sound)
 	a.Controls.Enable(a.Wants.Steering)
 	a.guardAfter()
-	a.Display.SetTyping(a.UI.Typing)
+	a.tellDisplay()
+}
+
+// tellDisplay passes on what the latest pass wants of the display, but for its picture.
+func (a *App) tellDisplay() {
+	a.UI.DisplayEdits = a.Display.SetTyping(a.UI.Typing)
+	if a.UI.Copied != "" {
+		a.Report(a.Display.SetClipboard(a.UI.Copied))
+	}
+	// A shot past the edge would click on whatever is there.
+	if aims := a.Wants.Steering && a.usedMouse; aims != a.confined {
+		a.confined = aims
+		a.Display.ConfinePointer(aims)
+	}
 	if a.Wants.Title != a.title {
 		a.title = a.Wants.Title
 		a.Display.SetTitle(a.title + " - Backtrack")
@@ -248,6 +306,14 @@ func (a *App) Cue(cue sound.Cue) {
 	volume := float64(a.Settings.Volume) / float64(settings.MaxVolume)
 	cue.Gain *= volume * volume
 	a.Display.Play(cue)
+}
+
+// KeepSeat notes the online game that the player is in, or with the zero value that they are in none.
+func (a *App) KeepSeat(seat Seat) {
+	if seat != a.seat && a.Options.KeepSeat != nil {
+		a.Options.KeepSeat(seat)
+	}
+	a.seat = seat
 }
 
 // CopyText puts text on the clipboard and says so.

@@ -1,6 +1,7 @@
 package view_test
 
 import (
+	"errors"
 	"image"
 	"testing"
 	"testing/synctest"
@@ -113,4 +114,15 @@ func TestMenusAndAMinimisedWindowDrawLittle(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFrameThatFailsIsDroppedAndToldOfOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := viewtest.New(t)
+		p.Choose(viewtest.RowReplays) // which stands still, so only a failure has it drawn again
+		p.Window.Fault = errors.New("the device was lost")
+		if p.RunFor(time.Second); p.Window.Frames < 10 || len(p.Notices()) != 1 {
+			t.Errorf("it tried %d frames, and said %q", p.Window.Frames, p.Notices())
+		}
+	})
 }

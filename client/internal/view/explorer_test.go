@@ -48,7 +48,7 @@ func (p *player) place() place {
 // back come last, so that a place which is visited only once is seen before it is left.
 type hand func(p *player, at place) []func()
 
-var hands = map[string]hand{"keyboard": keyboardMoves, "pad": padMoves, "mouse": mouseMoves}
+var hands = map[string]hand{"keyboard": keyboardMoves, "pad": padMoves, "mouse": mouseMoves, "finger": fingerMoves}
 
 func keyboardMoves(p *player, at place) []func() {
 	tap := func(key device.Key) func() { return func() { p.Tap(key) } }
@@ -75,6 +75,14 @@ func mouseMoves(p *player, _ place) (moves []func()) {
 			p.PassAt(p.UI.Now.Add(ui.Dwell), ui.Input{})
 			p.Click(target)
 		})
+	}
+	return moves
+}
+
+func fingerMoves(p *player, _ place) (moves []func()) {
+	controls, links := p.UI.Targets()
+	for _, target := range slices.Concat(controls, links) {
+		moves = append(moves, func() { p.Touch(target) })
 	}
 	return moves
 }

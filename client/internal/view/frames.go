@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/sim"
@@ -23,8 +24,8 @@ const (
 const pollPeriod = time.Millisecond
 
 // Run shows the game until the player quits or ctx ends, and then leaves any
-// match politely. It fails only if the display does.
-func (a *App) Run(ctx context.Context) error {
+// match politely.
+func (a *App) Run(ctx context.Context) {
 	defer a.Wait()
 	defer a.Quit()
 	var due time.Time
@@ -33,24 +34,38 @@ func (a *App) Run(ctx context.Context) error {
 			a.Handle(event)
 		}
 		frame := pacing.Frame{Due: due, Began: time.Now()}
-		if frame.Began.Before(due) {
+		if frame.Began.Before(due) || a.awaitsDisplay() {
 			continue
 		}
 		a.PassAt(a.momentOf(frame), ui.Input{})
-		if err := a.present(); err != nil {
-			return err
-		}
+		a.present()
 		frame.Painted, frame.Returned = a.UI.List().Painted, time.Now()
 		due = a.nextFrame(frame)
 	}
-	return nil
+}
+
+// paced reports whether the display says when to draw, and so needs no pacer.
+func (a *App) paced() bool {
+	_, paced := a.Display.(device.Paced)
+	return paced
+}
+
+// awaitsDisplay reports whether such a display is still busy with the last frame. Input is read all the while.
+func (a *App) awaitsDisplay() bool {
+	display, paced := a.Display.(device.Paced)
+	return paced && !a.Hidden && !display.Ready()
 }
 
 // hurried reports whether the way from a key to the screen is being kept short.
-func (a *App) hurried() bool { return a.Settings.LowLatency && a.Wants.Motion && !a.Hidden }
+func (a *App) hurried() bool {
+	return a.Settings.LowLatency && a.Wants.Motion && !a.Hidden && !a.paced()
+}
 
 // waitFor returns how long the devices may go unread, given when the next frame is due.
 func (a *App) waitFor(due time.Time) time.Duration {
+	if a.awaitsDisplay() {
+		return hiddenPeriod
+	}
 	if a.hurried() && a.Wants.Steering && !a.blurred {
 		return min(time.Until(due), pollPeriod)
 	}
@@ -74,16 +89,20 @@ func (a *App) Lead() (lead time.Duration, leading bool) {
 	return lead, leading && a.Settings.LowLatency
 }
 
-// present shows the latest pass, unless the window is hidden or shows it already.
-func (a *App) present() error {
+// present shows the latest pass, unless the window is hidden or shows it already. A frame that fails is dropped.
+func (a *App) present() {
 	frame := a.UI.List()
-	unchanged := !a.Wants.Motion && slices.Equal(frame.Ops, a.presented)
+	unchanged := !a.Wants.Motion && !a.undrawn && slices.Equal(frame.Ops, a.presented)
 	if a.Hidden || unchanged {
-		return nil
+		return
 	}
 	a.presented = append(a.presented[:0], frame.Ops...)
 	frame.Painted = time.Now()
-	return a.Display.Present(frame)
+	err := a.Display.Present(frame)
+	if err != nil && !a.undrawn {
+		a.Warn(err.Error())
+	}
+	a.undrawn = err != nil
 }
 
 // nextFrame returns when the frame after this one is due.
@@ -93,6 +112,8 @@ func (a *App) nextFrame(frame pacing.Frame) time.Time {
 		return a.pacer.Next(frame, a.Display.FramePeriod(), a.Wants.Lull)
 	case a.Hidden:
 		return frame.Beat(hiddenPeriod)
+	case a.Wants.Motion && a.paced():
+		return frame.Began
 	case a.Wants.Motion:
 		return frame.Beat(pacing.Brisk(a.Display.FramePeriod()))
 	case a.blurred:

@@ -88,8 +88,10 @@ func (a *App) steers(key device.Key) bool {
 
 // read returns what an event means to the screen, less whatever belongs to a fight that has ended.
 func (a *App) read(event device.Event) ui.Input {
-	input, now, steering := a.UI.Read(event, a.Display.Clipboard), time.Now(), a.Wants.Steering
-	switch event.(type) {
+	input, now, steering := a.UI.Read(event), time.Now(), a.Wants.Steering
+	switch e := event.(type) {
+	case device.TouchEvent:
+		return a.readTouch(e, now)
 	case device.FocusEvent, device.PadEvent: // releases may never come
 		clear(a.guard.held)
 	case device.PointerEvent:
@@ -107,12 +109,22 @@ func (a *App) read(event device.Event) ui.Input {
 	return input
 }
 
+// readTouch is read for a finger. One that was steering never taps, so only new taps need guarding against.
+func (a *App) readTouch(e device.TouchEvent, now time.Time) ui.Input {
+	input := a.touch.read(a, e)
+	if !a.Wants.Steering && a.guard.up(now) {
+		a.guard.stirred = now
+		return ui.Input{}
+	}
+	return input
+}
+
 // guardAfter raises the guard if the latest pass ended a fight.
 func (a *App) guardAfter() {
 	wasSteering := a.UI.Aiming
 	a.UI.Aiming = a.Wants.Steering
 	switch {
-	case a.UI.Typing, a.Wants.Steering:
+	case a.UI.Typing != nil, a.Wants.Steering:
 		a.guard.lower()
 	case wasSteering:
 		a.guard.raise(a.UI.Now)

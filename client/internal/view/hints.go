@@ -22,18 +22,26 @@ var buttonActions = map[string]ui.Action{
 }
 
 // Either names the control of whichever device was used last. A click on the hint does
-// what the pad's button does, so a screen that shows its hints works with a mouse.
+// what the pad's button does, so a screen that shows its hints works with a mouse or a finger.
 func (a *App) Either(does, key, button string) ui.Hint {
-	if a.UsedPad {
+	if a.UsedPad() {
 		key = button
 	}
 	return ui.Press(does, key).Clicked(buttonActions[button])
 }
 
+// Shortcut returns a key's name for a button's note, or nothing for a player who is using no keyboard.
+func (a *App) Shortcut(keys string) string {
+	if a.UI.Device != ui.Keyboard {
+		return ""
+	}
+	return keys
+}
+
 // PreviousNext is [App.Either] for [ui.Previous] and [ui.Next].
 func (a *App) PreviousNext(does string) ui.Hint {
 	keys := []string{a.KeyLabel(device.KeyLeftBracket), a.KeyLabel(device.KeyRightBracket)}
-	if a.UsedPad {
+	if a.UsedPad() {
 		keys = []string{"LB", "RB"}
 	}
 	return ui.Press(does, keys...).Clicked(ui.Previous, ui.Next)
@@ -42,7 +50,10 @@ func (a *App) PreviousNext(does string) ui.Hint {
 // MenuFooter says how a menu is worked.
 func (a *App) MenuFooter(back string, more ...ui.Hint) {
 	hints := append([]ui.Hint{ui.Press("choose", "Up", "Down")}, more...)
-	if hints = append(hints, a.Either("select", "Enter", "A")); back != "" {
+	if !a.UsedTouch() { // a finger selects what it taps
+		hints = append(hints, a.Either("select", "Enter", "A"))
+	}
+	if back != "" {
 		hints = append(hints, a.Either(back, "Esc", "B"))
 	}
 	a.Footer(hints...)
@@ -64,12 +75,12 @@ func (a *App) KeyHints(k *settings.Keys, moves bool) []ui.Hint {
 // SteeringHints is [App.KeyHints] for someone who plays alone, on whatever they used last.
 func (a *App) SteeringHints(moves bool) []ui.Hint {
 	switch {
-	case a.UsedPad && moves:
+	case a.UsedPad() && moves:
 		return []ui.Hint{
 			ui.Press("move", "Stick"), ui.Press("fire", "A", "RT"), ui.Press("dash", "B", "LT"), ui.Press("backtrack", "Y"),
 			ui.Press("aim", "Right stick"),
 		}
-	case a.UsedPad:
+	case a.UsedPad():
 		return []ui.Hint{ui.Press("move", "Stick"), ui.Press("fire", "A", "RT"), ui.Press("hold aim", "X", "LT")}
 	}
 	hints := a.KeyHints(&a.Settings.Player1, moves)

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"image"
+
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
@@ -117,10 +119,11 @@ func (k *screenKeyboard) obey(input ui.Input) (passedOn ui.Input) {
 func (k *screenKeyboard) draw(a *App) {
 	const keyHeight, gap = 46, 3
 	u := &a.UI
-	if k.open = k.open && u.Typing; !k.open {
+	if k.open = k.open && u.Typing != nil; !k.open {
 		return
 	}
 	u.Cover()
+	u.Typing.Area = image.Rectangle{}
 	a.Wants.Title = "Typing, " + a.Wants.Title
 	area := u.Bounds()
 	panel := area.CutBottom(FooterHeight + 64 + float64(keyboardRows)*keyHeight)
@@ -131,14 +134,14 @@ func (k *screenKeyboard) draw(a *App) {
 
 	// The field itself may be beneath the keys.
 	style := theme.Heading.Aligned(draw.Center)
-	u.Text(u.Tail(u.Typed+"_", panel.W, style), panel.CutTop(60).Center(), style.In(theme.Gold))
+	u.Text(u.Tail(u.Typing.Text+"_", panel.W, style), panel.CutTop(60).Center(), style.In(theme.Gold))
 	chosen, _ := k.chosen()
 	for row := range keyboardRows {
 		line := panel.CutTop(keyHeight)
 		for _, key := range k.keysOf(row) {
 			cell := line.CutLeft(panel.W * float64(key.columns) / keyboardColumns)
 			fill, ink := theme.Raised, theme.Ink
-			if hovered := u.Link(cell, key.means); litKey(a.UsedPad, key == chosen, hovered) {
+			if hovered := u.Link(cell, key.means); litKey(a.UsedPad(), key == chosen, hovered) {
 				fill, ink = theme.Accent, theme.Night
 			}
 			u.Round(cell.Inset(gap, gap), 8, fill)
@@ -158,7 +161,7 @@ func litKey(usedPad, chosen, hovered bool) bool {
 
 func (k *screenKeyboard) hints(a *App) []ui.Hint {
 	hide := a.Either("hide the keys", "Esc", "B")
-	if a.UsedPad {
+	if a.UsedPad() {
 		return []ui.Hint{ui.Press("type", "A"), ui.Press("delete", "X"), ui.Press("shift", "Y"), hide}
 	}
 	return []ui.Hint{hide}

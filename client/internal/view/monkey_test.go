@@ -55,6 +55,9 @@ func TestAnyInputInAnyWindowLeavesTheOfflineScreensStanding(t *testing.T) {
 						p.Handle(device.ButtonEvent{Button: device.Button(random.IntN(int(device.ButtonCount))), Down: true})
 					case 4:
 						p.Handle(device.TextEvent{Text: "\x00é\u202e你"})
+					case 6, 7:
+						at := image.Pt(random.IntN(640), random.IntN(360))
+						p.Handle(device.TouchEvent{Finger: random.IntN(2), Phase: device.TouchPhase(random.IntN(4)), At: at})
 					case 5:
 						time.Sleep(time.Second)
 					default:
@@ -81,6 +84,9 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 				o.Replays.Dir, o.Online.Bind = replays, netip.MustParseAddr("127.0.0.1")
 			})}}
 			e.Window.Pixels = image.Pt(320, 180) // quick to paint
+			if name == "finger" {
+				e.Handle(device.TouchEvent{}) // as a phone begins
+			}
 			e.explore()
 			for _, at := range e.deadEnds() {
 				t.Errorf("there is no way back from %+v", at)

@@ -20,13 +20,9 @@ const maxEvents = 256
 // Events returns what has happened, waiting at most this long for something to.
 // The slice is valid until the next call.
 func (w *Window) Events(wait time.Duration) []device.Event {
-	w.events = w.events[:0]
-	if w.padFileErr != nil {
-		w.emit(device.ProblemEvent{Err: w.padFileErr})
-		w.padFileErr = nil
-	}
+	w.events, w.waiting = append(w.events[:0], w.waiting...), nil
 	event := sdl.PollEvent()
-	if event == nil && wait > 0 {
+	if event == nil && len(w.events) == 0 && wait > 0 {
 		// SDL's own wait would wake a thousand times a second, even in a menu, to poll for gamepads.
 		time.Sleep(device.Nap(wait))
 		event = sdl.PollEvent()
@@ -42,6 +38,9 @@ func (w *Window) Events(wait time.Duration) []device.Event {
 
 func (w *Window) emit(event device.Event) { w.events = append(w.events, event) }
 
+// emitLater is emit from outside Events.
+func (w *Window) emitLater(event device.Event) { w.waiting = append(w.waiting, event) }
+
 func (w *Window) translate(event sdl.Event) {
 	switch e := event.(type) {
 	case *sdl.QuitEvent:
@@ -50,6 +49,8 @@ func (w *Window) translate(event sdl.Event) {
 		w.translateKey(e)
 	case *sdl.TextInputEvent:
 		w.emit(device.TextEvent{Text: e.GetText()})
+	case *sdl.TextEditingEvent:
+		w.emit(device.ComposeEvent{Text: e.GetText()})
 	case *sdl.MouseMotionEvent:
 		w.emit(device.PointerEvent{At: w.pixel(e.X, e.Y)})
 	case *sdl.MouseButtonEvent:
@@ -94,9 +95,13 @@ func (w *Window) translateKey(e *sdl.KeyboardEvent) {
 	shiftInsert := e.Keysym.Sym == sdl.K_INSERT && e.Keysym.Mod&sdl.KMOD_SHIFT != 0
 	switch {
 	case isShortcut(e.Keysym, sdl.K_v, sdl.SCANCODE_V), shiftInsert:
-		w.emit(device.PasteEvent{})
+		w.emit(pasteEvent())
 	case isShortcut(e.Keysym, sdl.K_c, sdl.SCANCODE_C):
-		w.emit(device.CopyEvent{})
+		w.emit(device.Copy)
+	case isShortcut(e.Keysym, sdl.K_x, sdl.SCANCODE_X):
+		w.emit(device.Cut)
+	case isShortcut(e.Keysym, sdl.K_a, sdl.SCANCODE_A):
+		w.emit(device.SelectAll)
 	}
 }
 
@@ -148,6 +153,13 @@ func (w *Window) pixel(x, y int32) image.Point {
 	return image.Pt(int(x)*size.X/max(1, int(width)), int(y)*size.Y/max(1, int(height)))
 }
 
+// unpixel undoes pixel.
+func (w *Window) unpixel(at image.Point) image.Point {
+	width, height := w.window.GetSize()
+	size := w.Size()
+	return image.Pt(at.X*int(width)/max(1, size.X), at.Y*int(height)/max(1, size.Y))
+}
+
 // KeyLabel returns what is printed on a key in the current layout.
 func (w *Window) KeyLabel(key device.Key) string {
 	char := rune(sdl.GetKeyFromScancode(sdl.Scancode(key)))
@@ -157,12 +169,21 @@ func (w *Window) KeyLabel(key device.Key) string {
 	return key.String()
 }
 
-// SetTyping turns text input on or off.
-func (w *Window) SetTyping(on bool) {
+// SetTyping turns text input on or off, and tells an input method where its candidates go.
+func (w *Window) SetTyping(field *device.TextField) (edits bool) {
 	switch active := sdl.IsTextInputActive(); {
-	case on && !active:
-		sdl.StartTextInput()
-	case !on && active:
+	case field == nil && active:
 		sdl.StopTextInput()
+	case field != nil && (!active || field.Caret != w.caret):
+		w.caret = field.Caret
+		corner := w.unpixel(w.caret.Min)
+		sdl.SetTextInputRect(new(rect(corner, w.unpixel(w.caret.Max).Sub(corner))))
+		if !active {
+			sdl.StartTextInput()
+		}
 	}
+	return false
 }
+
+// ConfinePointer keeps the mouse within the window while that has the focus, or frees it.
+func (w *Window) ConfinePointer(on bool) { w.window.SetGrab(on) }

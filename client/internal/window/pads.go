@@ -19,8 +19,7 @@ type pad struct {
 	id         sdl.JoystickID
 	buttons    [sdl.CONTROLLER_BUTTON_MAX]bool
 	axes       [sdl.CONTROLLER_AXIS_MAX]float64 // -1 to 1
-	reported   device.Buttons
-	aim        device.AimEvent // as last reported
+	reported   device.PadState
 }
 
 var padButtons = map[int]device.Button{
@@ -36,9 +35,6 @@ var padButtons = map[int]device.Button{
 	sdl.CONTROLLER_BUTTON_LEFTSHOULDER:  device.PadLeftShoulder,
 	sdl.CONTROLLER_BUTTON_RIGHTSHOULDER: device.PadRightShoulder,
 }
-
-// triggerPull is how far a trigger must travel to count as its shoulder button.
-const triggerPull = 0.3
 
 // translate emits what a gamepad event means, and ignores any other event.
 func (p *pads) translate(event sdl.Event, emit func(device.Event)) {
@@ -97,28 +93,17 @@ func (p *pads) close() {
 	*p = pads{}
 }
 
-// report emits all that has changed. The left stick and the triggers count as buttons.
+// report emits all that has changed.
 func (p *pad) report(slot device.Pad, emit func(device.Event)) {
-	held := device.Stick(p.axes[sdl.CONTROLLER_AXIS_LEFTX], p.axes[sdl.CONTROLLER_AXIS_LEFTY])
+	now := device.PadState{
+		LeftX: p.axes[sdl.CONTROLLER_AXIS_LEFTX], LeftY: p.axes[sdl.CONTROLLER_AXIS_LEFTY],
+		RightX: p.axes[sdl.CONTROLLER_AXIS_RIGHTX], RightY: p.axes[sdl.CONTROLLER_AXIS_RIGHTY],
+		LeftTrigger: p.axes[sdl.CONTROLLER_AXIS_TRIGGERLEFT], RightTrigger: p.axes[sdl.CONTROLLER_AXIS_TRIGGERRIGHT],
+	}
 	for raw, button := range padButtons {
 		if p.buttons[raw] {
-			held = held.With(button)
+			now.Pressed = now.Pressed.With(button)
 		}
 	}
-	if p.axes[sdl.CONTROLLER_AXIS_TRIGGERLEFT] > triggerPull {
-		held = held.With(device.PadLeftShoulder)
-	}
-	if p.axes[sdl.CONTROLLER_AXIS_TRIGGERRIGHT] > triggerPull {
-		held = held.With(device.PadRightShoulder)
-	}
-	for button := range device.ButtonCount {
-		if held.Has(button) != p.reported.Has(button) {
-			emit(device.ButtonEvent{Pad: slot, Button: button, Down: held.Has(button)})
-		}
-	}
-	p.reported = held
-	if aim := device.Aim(slot, p.axes[sdl.CONTROLLER_AXIS_RIGHTX], p.axes[sdl.CONTROLLER_AXIS_RIGHTY]); aim.X != p.aim.X || aim.Y != p.aim.Y {
-		p.aim = aim
-		emit(aim)
-	}
+	p.reported.Become(now, slot, emit)
 }

@@ -17,14 +17,13 @@ type screen interface {
 	present(frame *draw.List) error
 	// forget drops what a GPU has lost by being reset.
 	forget()
+	close()
 }
 
 func (w *Window) openScreen() error {
 	if renderer, err := sdl.CreateRenderer(w.window, -1, sdl.RENDERER_PRESENTVSYNC); err == nil {
 		if hasGPU(renderer) {
-			p := &painter{renderer: renderer}
-			w.screen = p
-			w.onClose(p.close)
+			w.screen = &painter{renderer: renderer}
 			return nil
 		}
 		destroy(renderer)

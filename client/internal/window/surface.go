@@ -73,3 +73,6 @@ func (s *surface) paintAndConvert(onto *sdl.Surface, frame *draw.List) error {
 }
 
 func (s *surface) forget() { s.tiles.Forget() }
+
+// close has nothing to free: the pixels are the window's.
+func (*surface) close() {}

@@ -21,17 +21,21 @@ import (
 // macOS delivers window events only to the thread that started the process.
 func init() { runtime.LockOSThread() }
 
+// reopenEvery spares a device that has gone from being asked for on every frame.
+const reopenEvery = time.Second
+
 // A Window is the game's one window, with its devices and its speaker.
 type Window struct {
-	window   *sdl.Window
-	screen   screen
-	pads     pads
-	speaker  *speaker // nil if soundErr is not
-	soundErr error
-	events   []device.Event
-	// padFileErr is what is wrong with the user's gamepad mappings, until Events has told of it.
-	padFileErr error
-	shortcuts  shiftShortcuts
+	window    *sdl.Window
+	screen    screen
+	reopened  time.Time // when the screen last was, after a failure
+	pads      pads
+	speaker   *speaker // nil if soundErr is not
+	soundErr  error
+	events    []device.Event
+	waiting   []device.Event  // for the next call of Events
+	caret     image.Rectangle // as the input method was last told
+	shortcuts shiftShortcuts
 	// releases undo each step of Open that succeeded.
 	releases []func()
 }
@@ -51,7 +55,9 @@ func Open() (*Window, error) {
 	// Where there is no gamepad support there are no gamepads to miss.
 	if sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER) == nil {
 		w.onClose(w.pads.close)
-		w.padFileErr = loadMappings(mappingsPath())
+		if err := loadMappings(mappingsPath()); err != nil {
+			w.emitLater(device.ProblemEvent{Err: err})
+		}
 	}
 	if w.speaker, w.soundErr = openSpeaker(); w.soundErr == nil {
 		w.onClose(w.speaker.close)
@@ -64,6 +70,8 @@ func (w *Window) openVideo() (err error) {
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1")
 	sdl.SetHint(sdl.HINT_RENDER_BATCHING, "1")
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
+	sdl.SetHint(sdl.HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0") // which older versions do to a full screen
+	sdl.SetHint("SDL_IME_SHOW_UI", "1")                     // the input method draws its own candidates
 	drawAtFullResolution()
 	w.onClose(sdl.Quit)
 	if err := openDisplay(); err != nil {
@@ -83,6 +91,7 @@ func (w *Window) openVideo() (err error) {
 	if err := w.openScreen(); err != nil {
 		return fmt.Errorf("cannot draw in the window: %w", err)
 	}
+	w.onClose(func() { w.screen.close() })
 	return nil
 }
 
@@ -147,11 +156,20 @@ func (w *Window) FramePeriod() time.Duration {
 }
 
 // Present shows a frame. It may wait for the monitor.
+//
+// A driver may fail for as long as the desktop is locked or asleep, and its renderer may be
+// of no use afterwards. So a failure is followed by a new renderer.
 func (w *Window) Present(frame *draw.List) error {
-	if err := w.screen.present(frame); err != nil {
-		return fmt.Errorf("cannot draw in the window: %w", err)
+	err := w.screen.present(frame)
+	if err == nil {
+		return nil
 	}
-	return nil
+	if time.Since(w.reopened) >= reopenEvery {
+		w.reopened = time.Now()
+		w.screen.close()
+		err = errors.Join(err, w.openScreen())
+	}
+	return fmt.Errorf("cannot draw in the window: %w", err)
 }
 
 // Play starts or withdraws a sound. It never waits.
@@ -164,13 +182,12 @@ func (w *Window) Play(cue sound.Cue) {
 // SoundError says why Play is silent, or returns nil.
 func (w *Window) SoundError() error { return w.soundErr }
 
-// Clipboard returns the text that was last copied, if any.
-func (w *Window) Clipboard() string {
-	text, err := sdl.GetClipboardText()
-	if err != nil {
-		return ""
-	}
-	return text
+// Paste sends the clipboard's text as an event.
+func (w *Window) Paste() { w.emitLater(pasteEvent()) }
+
+func pasteEvent() device.PasteEvent {
+	text, _ := sdl.GetClipboardText() // a clipboard that cannot be read has none
+	return device.PasteEvent{Text: text}
 }
 
 // SetClipboard copies text.

@@ -41,7 +41,7 @@ func openPainter(tb testing.TB) (*Window, *painter) {
 	if p.renderer, err = sdl.CreateSoftwareRenderer(canvas); err != nil {
 		tb.Fatal(err)
 	}
-	w.onClose(p.close)
+	w.onClose(func() { w.screen.close(); w.screen = &surface{} }) // before its canvas is freed
 	w.screen = p
 	return w, p
 }
@@ -122,6 +122,17 @@ func TestAListIsPaintedAndItsTexturesLastAsLongAsTheyAreUsed(t *testing.T) {
 	}
 	if err := w.Present(&draw.List{}); err != nil || made[0] != made[1] || len(p.textures) != 0 {
 		t.Errorf("%v; reused: %v; textures left: %d", err, made[0] == made[1], len(p.textures))
+	}
+}
+
+func TestAFailedFrameIsFollowedByANewRenderer(t *testing.T) {
+	w, p := openPainter(t)
+	empty := &draw.List{Ops: []draw.Op{{Dst: image.Rect(0, 0, 9, 9), Picture: &draw.Picture{}}}} // which SDL refuses
+	if err := w.Present(empty); err == nil || w.screen == screen(p) {
+		t.Errorf("the frame gave %v, and the screen is %T", err, w.screen)
+	}
+	if err := w.Present(&draw.List{}); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -5,7 +5,6 @@ package clip
 import (
 	"image"
 	"iter"
-	"runtime"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
@@ -30,7 +29,7 @@ func Encode(size image.Point, frames iter.Seq[*draw.List]) ([]byte, error) {
 		if err := file.addFrame(changes, update(shown, changes, picture, colors)); err != nil {
 			return nil, err
 		}
-		runtime.Gosched() // with one core, a match or its window may be waiting
+		giveWay()
 	}
 	return file.end(), nil
 }
@@ -41,7 +40,7 @@ func survey(picture *draw.Picture, frames iter.Seq[*draw.List]) *colorTable {
 		if index%surveyEvery == 0 {
 			frame.Paint(picture)
 			seen.add(picture)
-			runtime.Gosched()
+			giveWay()
 		}
 		index++
 	}

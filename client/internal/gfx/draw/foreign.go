@@ -23,16 +23,32 @@ func (c *Canvas) split(text string) splitLine {
 	if first < 0 {
 		return splitLine{before: text}
 	}
-	last := strings.LastIndexFunc(text, lacking)
-	start, end := strings.LastIndexByte(text[:first], ' ')+1, len(text)
-	if space := strings.IndexByte(text[last:], ' '); space >= 0 {
-		end = last + space
-	}
+	start, end := foreignPart(text, first)
 	set := c.Typesetter.Line(text[start:end])
 	if set == nil {
 		return splitLine{before: text}
 	}
 	return splitLine{text[:start], text[start:end], text[end:], set}
+}
+
+// foreignPart returns what must be set as one, given the first character that our fonts lack.
+// Direction is a matter of the whole line: one that runs from the right is not split at all,
+// and in any other a number or a mark stays with the word that it follows.
+func foreignPart(text string, first int) (start, end int) {
+	if typeset.RightToLeft(text) {
+		return 0, len(text)
+	}
+	start, end = strings.LastIndexByte(text[:first], ' ')+1, strings.LastIndexFunc(text, lacking)
+	space := strings.IndexByte(text[end:], ' ')
+	if space < 0 {
+		return start, len(text)
+	}
+	end += space
+	letter := strings.IndexFunc(text[end:], typeset.HasDirection)
+	if letter < 0 {
+		return start, len(text)
+	}
+	return start, strings.LastIndexByte(text[:end+letter], ' ')
 }
 
 // invisible reports whether our fonts pass over a code point, as they do a joiner.

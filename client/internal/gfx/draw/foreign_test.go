@@ -44,6 +44,17 @@ func TestOnlyWordsThatOurFontsLackGoToTheSystemsAndStillFit(t *testing.T) {
 	}
 }
 
+func TestDirectionIsDecidedForTheWholeLine(t *testing.T) {
+	for line, want := range map[string]string{
+		"שלום 12": "שלום 12", "12 שלום": "12 שלום", "שלום Ann": "שלום Ann",
+		"Ann: שלום 12": "שלום 12", "Ann: שלום, 12 ! Bo wins": "שלום, 12 !", "1 Nguyễn wins": "Nguyễn",
+	} {
+		if start, end := foreignPart(line, strings.IndexFunc(line, lacking)); line[start:end] != want {
+			t.Errorf("of %q, %q is set as one, want %q", line, line[start:end], want)
+		}
+	}
+}
+
 func TestTextIsShortenedAndWrappedOnlyBetweenWholeCharacters(t *testing.T) {
 	typeset.Enable(t.TempDir())
 	c, style := Canvas{Typesetter: typeset.Cache{Patient: true}}, Style{Size: 20, Color: White}

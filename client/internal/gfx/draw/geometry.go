@@ -1,5 +1,7 @@
 package draw
 
+import "math"
+
 // A Point is a place on the canvas, in units, y downward.
 type Point struct{ X, Y float64 }
 
@@ -8,6 +10,9 @@ func Pt(x, y float64) Point { return Point{x, y} }
 
 // Add returns p moved right by dx and down by dy.
 func (p Point) Add(dx, dy float64) Point { return Point{p.X + dx, p.Y + dy} }
+
+// Distance returns how far apart two points are.
+func (p Point) Distance(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 
 // A Rect is an area of the canvas, in units.
 type Rect struct{ X, Y, W, H float64 }
@@ -33,6 +38,11 @@ func (r Rect) Inset(dx, dy float64) Rect { return Rect{r.X + dx, r.Y + dy, r.W -
 // Contains reports whether p is in r.
 func (r Rect) Contains(p Point) bool {
 	return p.X >= r.X && p.X < r.Right() && p.Y >= r.Y && p.Y < r.Bottom()
+}
+
+// Distance returns how far p is from r, which is zero within it.
+func (r Rect) Distance(p Point) float64 {
+	return math.Hypot(max(r.X-p.X, p.X-r.Right(), 0), max(r.Y-p.Y, p.Y-r.Bottom(), 0))
 }
 
 // CutTop takes a strip off the top of r and returns it.

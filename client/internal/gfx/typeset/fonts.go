@@ -1,3 +1,5 @@
+//go:build !js
+
 package typeset
 
 import (
@@ -6,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-text/typesetting/font"
@@ -24,13 +25,6 @@ const (
 	// keepFor outlasts a pause in typing, since loading a font again takes a few frames.
 	keepFor = 5 * time.Second
 )
-
-// indexDir is nil until the system's fonts may be used.
-var indexDir atomic.Pointer[string]
-
-// Enable lets the system's fonts be used. They are first looked at when a text needs
-// them, and an index of them is then kept in a folder.
-func Enable(dir string) { indexDir.Store(&dir) }
 
 var system struct {
 	sync.Mutex

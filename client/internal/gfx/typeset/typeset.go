@@ -1,17 +1,12 @@
 // Package typeset sets the text that the game's own fonts lack, in the system's:
 // it finds a font for each character, joins and orders letters as their script
-// does, and gives back outlines. It must never draw, or keep a frame waiting.
+// does, and gives back outlines. In a browser it has the browser do all that.
+// It must never draw on the screen, or keep a frame waiting.
 package typeset
 
 import (
-	"cmp"
-	"math"
-	"slices"
+	"sync/atomic"
 
-	"github.com/go-text/typesetting/di"
-	"github.com/go-text/typesetting/language"
-	"github.com/go-text/typesetting/shaping"
-	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/unicode/bidi"
 )
 
@@ -28,58 +23,30 @@ type Glyph struct {
 	X, Y float64 // from the left end of the baseline
 }
 
-const (
-	// em is the size in pixels at which text is set, so that rounding is lost in it.
-	em = 1000
-	// maxRise, in ems, keeps a tower of accents out of the lines above and below.
-	maxRise = 0.8
-)
+// indexDir is nil until the system's fonts may be used.
+var indexDir atomic.Pointer[string]
 
-func (s *setter) set(text string) *Line {
-	chars := []rune(text)
-	line := &Line{Advances: make([]float64, len(chars))}
-	var pen float64
-	for _, run := range s.runs(chars) {
-		for _, g := range run.Glyphs {
-			placed := Glyph{s.outline(run.Face, g.GlyphID), pen + ems(g.XOffset), -ems(g.YOffset)}
-			if math.Abs(placed.Y) <= maxRise {
-				line.Glyphs = append(line.Glyphs, placed)
-			}
-			line.Advances[g.TextIndex()] += ems(g.Advance)
-			pen += ems(g.Advance)
+// Enable lets the system's fonts be used. They are first looked at when a text needs
+// them, and an index of them is then kept in a folder.
+func Enable(dir string) { indexDir.Store(&dir) }
+
+// HasDirection reports whether a character is a letter, which runs one way, where a digit or a mark follows its neighbours.
+func HasDirection(char rune) bool {
+	class := classOf(char)
+	return class == bidi.L || class == bidi.R || class == bidi.AL
+}
+
+// RightToLeft reports whether a line runs from the right, as its first letter decides.
+func RightToLeft(text string) bool {
+	for _, char := range text {
+		if HasDirection(char) {
+			return classOf(char) != bidi.L
 		}
 	}
-	return line
+	return false
 }
 
-// runs shapes each stretch of one font, script and direction, and returns them from left to right.
-func (s *setter) runs(chars []rune) []shaping.Output {
-	whole := shaping.Input{
-		Text: chars, RunEnd: len(chars), Direction: directionOf(chars), Size: fixed.I(em), Language: language.DefaultLanguage(),
-	}
-	var runs []shaping.Output
-	for _, part := range new(shaping.Segmenter).Split(whole, s) {
-		runs = append(runs, s.shaper.Shape(part))
-	}
-	// The wrapper is what orders runs. With no limit to the width it makes one line.
-	config := shaping.WrapConfig{Direction: whole.Direction, DisableTrailingWhitespaceTrim: true}
-	lines, _ := new(shaping.LineWrapper).WrapParagraphF(config, math.MaxInt32, chars, shaping.NewSliceIterator(runs))
-	runs = slices.Concat(lines...)
-	slices.SortStableFunc(runs, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
-	return runs
+func classOf(char rune) bidi.Class {
+	properties, _ := bidi.LookupRune(char)
+	return properties.Class()
 }
-
-// directionOf is that of the first letter.
-func directionOf(chars []rune) di.Direction {
-	for _, char := range chars {
-		switch properties, _ := bidi.LookupRune(char); properties.Class() {
-		case bidi.L:
-			return di.DirectionLTR
-		case bidi.R, bidi.AL:
-			return di.DirectionRTL
-		}
-	}
-	return di.DirectionLTR
-}
-
-func ems(length fixed.Int26_6) float64 { return float64(length) / float64(fixed.I(em)) }

@@ -1,13 +1,9 @@
 package ui
 
 import (
-	"strings"
-
-	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/sound"
-	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // The spacing of a column of controls.
@@ -134,76 +130,3 @@ func (u *UI) setting(area draw.Rect, focused bool, text, value string) (slot dra
 func Cycle[T ~int | ~uint8](value T, step, count int) T {
 	return T((int(value) + step + count) % count)
 }
-
-// A Field is a line of text to type or paste into.
-type Field struct {
-	Label       string
-	Placeholder string
-	Style       draw.Style
-	Limit       int // characters
-}
-
-// Field draws a field, edits text, and reports whether it was accepted.
-func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
-	focused, _ := u.control(area)
-	if focused {
-		*text = u.edit(*text, f.Limit)
-		u.Typing, u.Typed = true, plain.Line(*text)
-	}
-	inside, y := u.plate(area, focused), area.Center().Y
-	if corner := inside.CutRight(spellWidth); focused {
-		u.spellLink(corner)
-	}
-	if f.Label != "" {
-		u.Text(f.Label, draw.Pt(inside.CutLeft(110).X, y), label)
-	}
-	// The end stays in sight, since that is where typing goes.
-	shown := u.Tail(plain.Line(*text), inside.W-6, f.Style)
-	if shown == "" {
-		u.Text(u.Fit(f.Placeholder, inside.W, f.Style), draw.Pt(inside.X+4, y), f.Style.In(theme.Faint))
-	}
-	width := u.Text(shown, draw.Pt(inside.X, y), f.Style)
-	if focused && u.Now.UnixMilli()%1000 < 600 {
-		u.Fill(draw.Pt(inside.X+width+2, y).Around(2, f.Style.Size*1.1), theme.Accent)
-	}
-	return u.pressed(focused, false)
-}
-
-const spellWidth = 34
-
-// spellLink is a little keyboard, by which a mouse asks for one on the screen.
-func (u *UI) spellLink(area draw.Rect) {
-	color, middle := theme.Muted, area.Center().Add(4, 0)
-	if u.Link(area, Input{Action: Spell}) {
-		color = theme.Accent
-	}
-	u.Round(middle.Around(28, 20), 4, color)
-	for _, x := range [...]float64{-9, -3, 3, 9} {
-		u.Fill(middle.Add(x, -4).Around(4, 4), theme.Night)
-	}
-	u.Fill(middle.Add(0, 4).Around(16, 4), theme.Night)
-}
-
-func (u *UI) edit(text string, limit int) string {
-	switch {
-	case u.TookKey(device.KeyBackspace):
-		return plain.WithoutLast(text)
-	case u.TookKey(device.KeyDelete):
-		return ""
-	case u.Input.Action == Paste:
-		return plain.Cut(Pasted(u.Input.Text), limit)
-	}
-	// An accent for which there is no room must not take its letter with it.
-	if longer := plain.Cut(text+plain.Line(u.Input.Text), limit); len(longer) > len(text) {
-		return longer
-	}
-	return text
-}
-
-// MaxPaste is the most characters taken from the clipboard. It is more than an
-// invite may be pasted among, so a text that is cut is refused whole.
-const MaxPaste = 4096
-
-// Pasted returns a clipboard's text, bounded. Its line breaks and invisible marks
-// stay, since whoever reads it must see what a terminal would be given.
-func Pasted(clipboard string) string { return strings.TrimSpace(plain.Cut(clipboard, MaxPaste)) }

@@ -43,6 +43,10 @@ var arrowKeys = map[string]draw.Heading{"Up": draw.North, "Down": draw.South, "L
 
 // Hints draws hints in a line through at, aligned to it.
 func (u *UI) Hints(at draw.Point, align draw.Align, hints ...Hint) {
+	if u.Device == Touchscreen {
+		u.touchHints(at, align, hints)
+		return
+	}
 	width := -float64(hintGap)
 	for _, hint := range hints {
 		for _, key := range hint.Keys {

@@ -25,7 +25,11 @@ const (
 	Next     // Page Down, ] or its right shoulder
 	Spell    // a click on a field's little keyboard
 	Copy
-	Paste // Text holds the clipboard
+	Cut
+	SelectAll
+	Paste   // Text holds the clipboard
+	Compose // Text holds what an input method has not yet committed
+	Edit    // Text holds the whole of a field that the display edits
 )
 
 // An Input is one thing that a person did. Its zero value is nothing.
@@ -33,8 +37,9 @@ type Input struct {
 	Action Action
 	Key    device.Key // that went down
 	Text   string
+	File   *device.File // that the player has brought
 
-	Pointed bool // the mouse moved to, or clicked at, Pointer
+	Pointed bool // the mouse moved to Pointer, or it or a finger clicked there
 	Pointer image.Point
 	Click   bool
 
@@ -60,21 +65,32 @@ var buttonActions = [device.ButtonCount]Action{
 	device.PadWest: Extra, device.PadLeftShoulder: Previous, device.PadRightShoulder: Next,
 }
 
+var shortcutActions = [...]Action{device.Copy: Copy, device.Cut: Cut, device.SelectAll: SelectAll}
+
 // Read returns what an event means to a screen, which may be nothing.
-func (u *UI) Read(event device.Event, clipboard func() string) Input {
+func (u *UI) Read(event device.Event) Input {
 	switch e := event.(type) {
 	case device.KeyEvent:
+		u.keysDown[e.Key] = e.Down
 		return u.readKey(e)
+	case device.FocusEvent:
+		clear(u.keysDown[:])
 	case device.ButtonEvent:
 		if e.Down {
 			return Input{Action: buttonActions[e.Button]}
 		}
 	case device.TextEvent:
 		return Input{Text: e.Text}
+	case device.ComposeEvent:
+		return Input{Action: Compose, Text: e.Text}
+	case device.EditEvent:
+		return Input{Action: Edit, Text: e.Text}
 	case device.PasteEvent:
-		return Input{Action: Paste, Text: clipboard()}
-	case device.CopyEvent:
-		return Input{Action: Copy}
+		return Input{Action: Paste, Text: e.Text}
+	case device.ShortcutEvent:
+		return Input{Action: shortcutActions[e]}
+	case device.FileEvent:
+		return Input{File: e.File}
 	case device.PointerEvent:
 		if means := u.point(e.At); e.Click && means != (Input{}) {
 			return means
@@ -86,12 +102,13 @@ func (u *UI) Read(event device.Event, clipboard func() string) Input {
 
 func (u *UI) readKey(e device.KeyEvent) Input {
 	action := keyActions[e.Key]
-	if action == None && !u.Typing {
+	if action == None && u.Typing == nil {
 		action = letterActions[e.Key]
 	}
 	// A key held since the last screen must not press this one's buttons.
 	isDirection := action >= Up && action <= Right
-	mayRepeat := isDirection || e.Key == device.KeyBackspace
+	deletes := e.Key == device.KeyBackspace || e.Key == device.KeyDelete
+	mayRepeat := isDirection || deletes && u.Typing != nil
 	idleEcho := e.Repeat && !mayRepeat
 	if !e.Down || idleEcho {
 		return Input{}

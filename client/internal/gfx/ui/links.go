@@ -13,7 +13,7 @@ import (
 const Dwell = 250 * time.Millisecond
 
 // A link is an area where a click stands for a key or a button. It takes no focus.
-// Links are how a mouse does all that a screen has no control for.
+// Links are how a mouse or a finger does all that a screen has no control for.
 type link struct {
 	area  draw.Rect
 	means Input
@@ -50,6 +50,24 @@ func (u *UI) point(at image.Point) (means Input) {
 		return Input{}
 	}
 	return over.means
+}
+
+// fingerReach is how far outside a link a tap still takes it: 3 mm on a phone.
+const fingerReach = 32
+
+// Tap returns what a finger's tap means. A link that it only just missed counts, unless it is on a control.
+func (u *UI) Tap(at image.Point) Input {
+	u.hover = hover{}
+	point, means, nearest := u.Point(at), Input{Pointed: true, Pointer: at, Click: true}, float64(fingerReach)
+	if slices.ContainsFunc(u.controls, func(control draw.Rect) bool { return control.Contains(point) }) {
+		nearest = 0
+	}
+	for _, l := range u.links {
+		if distance := l.area.Distance(point); distance <= nearest {
+			means, nearest = l.means, distance
+		}
+	}
+	return means
 }
 
 // Targets returns what can be clicked in the latest pass: its controls, in their order, and its links.

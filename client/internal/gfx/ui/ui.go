@@ -1,7 +1,7 @@
 // Package ui is the game's few controls, in immediate mode: a screen is a
 // function that draws them in order and hears at once what was done to each.
-// Keyboard, gamepad and mouse all work every control. The package must never
-// know what a control is for.
+// Keyboard, gamepad, mouse and touch all work every control. The package must
+// never know what a control is for.
 package ui
 
 import (
@@ -21,9 +21,15 @@ type UI struct {
 	Input Input
 	Now   time.Time
 
-	// Typing says that a text field had the focus in this pass, and Typed is what it holds.
-	Typing bool
-	Typed  string
+	// Device is what the player used last, which decides what hints say.
+	Device Device
+
+	// Typing is the text field that had the focus in this pass, if one had.
+	Typing *device.TextField
+	// DisplayEdits says that the display edits and draws that field's text.
+	DisplayEdits bool
+	// Copied is text that this pass has copied from a field.
+	Copied string
 	// Sound is what this pass should sound like.
 	Sound sound.Clip
 
@@ -35,7 +41,19 @@ type UI struct {
 	controls []draw.Rect // drawn so far in this pass
 	links    []link      // likewise
 	hover    hover
+	editor   editor
+	keysDown [device.KeyCount]bool
 }
+
+// A Device is a way of working the game.
+type Device uint8
+
+// The devices.
+const (
+	Keyboard Device = iota // with a mouse
+	Gamepad
+	Touchscreen
+)
 
 // Focus remembers which of a screen's controls is chosen, counted in the order
 // in which they are drawn. Its zero value chooses the first.
@@ -45,7 +63,7 @@ type Focus int
 func (u *UI) Pass(size image.Point, now time.Time, input Input, screen func()) {
 	u.Begin(size, theme.Night)
 	u.Input, u.Now = input, now
-	u.Typing, u.Sound, u.focus = false, sound.Silence, nil
+	u.Typing, u.Copied, u.Sound, u.focus = nil, "", sound.Silence, nil
 	u.controls, u.links = u.controls[:0], u.links[:0]
 	screen()
 	count := len(u.controls)

@@ -14,7 +14,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
-	"github.com/backtrack-game/backtrack/client/internal/newfile"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -103,17 +102,17 @@ func saveClip(a *view.App, frame *match.Frame) {
 		a.Notify("Saving a clip…")
 		a.Go(func() {
 			defer a.Clipping.Store(false)
-			a.Notify(writeClip(clipFrames(frame, from), wanted))
+			a.Notify(writeClip(a, clipFrames(frame, from), wanted))
 		})
 	}
 }
 
 // writeClip returns how it went, in words.
-func writeClip(frames iter.Seq[*draw.List], wanted string) string {
+func writeClip(a *view.App, frames iter.Seq[*draw.List], wanted string) string {
 	var path string
 	content, err := clip.Encode(clipSize, frames)
 	if err == nil {
-		path, err = newfile.Save(wanted, content)
+		path, err = a.Give(wanted, content)
 	}
 	if err != nil {
 		return "The clip was not saved: " + err.Error()

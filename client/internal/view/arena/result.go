@@ -171,9 +171,9 @@ func keepMaze(a *view.App, layout maze.Layout) {
 		case err != nil:
 			a.Notify("The maze was not kept: " + err.Error())
 		case isNew:
-			a.Notify("Maze kept as " + kept.Path)
+			a.Notify("Maze kept as " + a.Named(kept.Path))
 		default:
-			a.Notify("You have this maze already: " + cmp.Or(kept.Path, view.Sentence(kept.Name)))
+			a.Notify("You have this maze already: " + cmp.Or(a.Named(kept.Path), view.Sentence(kept.Name)))
 		}
 	})
 }

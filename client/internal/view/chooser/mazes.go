@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -69,7 +70,7 @@ func (s *MazePicker) Run(a *view.App) {
 	}
 	u, subtitle := &a.UI, "There is no data folder, so there are only the built-in ones."
 	if dir := a.Options.MazeDir; dir != "" {
-		subtitle = "Your own go in " + plain.Line(dir)
+		subtitle = "Your own are kept in " + a.Where(dir)
 	}
 	page := a.Page("Choose a maze", subtitle)
 	s.drawSkipped(u, page.CutBottom(44).Inset(4, 0))
@@ -87,10 +88,22 @@ func (s *MazePicker) Run(a *view.App) {
 	}
 	s.chosen = first + int(s.focus)
 
-	hints := slices.Concat([]ui.Hint{ui.Press("choose", "Left", "Up", "Down", "Right")}, pages.Hints(a, s.chosen))
+	hints := slices.Concat([]ui.Hint{ui.Press("choose", "Left", "Up", "Down", "Right")}, pages.Hints(a, s.chosen), a.OpenFileHint())
 	a.Footer(append(hints, a.Either("select", "Enter", "A"), a.Either("back", "Esc", "B"))...)
+	if file := a.OpenFile(mazes.Extensions...); file != nil {
+		s.adopt(a, file)
+	}
 	if u.WentBack() {
 		a.Pop()
+	}
+}
+
+// adopt keeps a maze that the player has brought, and picks it.
+func (s *MazePicker) adopt(a *view.App, file *device.File) {
+	adopted, err := mazes.Adopt(a.Options.MazeDir, file.Name, file.Content)
+	if a.Report(err); err == nil {
+		a.Pop()
+		s.picked(withMaze(s.choices[0], adopted.Name, &adopted.Layout))
 	}
 }
 

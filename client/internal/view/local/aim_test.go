@@ -114,3 +114,22 @@ func TestATickHasTheMousesPlaceWithNoFrameBetween(t *testing.T) {
 		}
 	})
 }
+
+func TestAMouseThatAimsIsConfinedUntilAMenuOpens(t *testing.T) {
+	p := viewtest.New(t)
+	p.Choose(viewtest.RowTwo)
+	p.Choose(0)
+	for i, step := range []struct {
+		event    device.Event
+		confined bool
+	}{
+		{device.PointerEvent{}, false},
+		{device.PointerEvent{At: image.Pt(300, 200)}, true},
+		{device.KeyEvent{Key: device.KeyEscape, Down: true}, false},
+	} {
+		p.Handle(step.event)
+		if p.Look(); p.Window.Confined != step.confined {
+			t.Errorf("after step %d, confined is %v", i, p.Window.Confined)
+		}
+	}
+}

@@ -71,7 +71,7 @@ func (s *demoScreen) runFooter(a *view.App) (leave bool) {
 		{Does: "■ confirmed", Color: theme.Good}, {Does: "■ guessed", Color: theme.Muted}, {Does: "■ simulated again", Color: theme.Gold},
 	}
 	menu := a.Either("back", "Esc", "Start")
-	if a.UsedPad {
+	if a.UsedPad() {
 		menu.Does = "switches, or back"
 		s.tuning = u.Took(ui.Menu)
 	}

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,8 +54,9 @@ const (
 // A lessonStep asks for one thing.
 type lessonStep struct {
 	title, text string
-	hint        int  // which of the duel's hints shows its keys
-	underFire   bool // the target shoots
+	byTouch     string // in place of text, which says nothing of where a thumb goes
+	hint        int    // which of the duel's hints shows its keys
+	underFire   bool   // the target shoots
 	// done is given the newest world, and what the pupil has done in this step.
 	done func(w *model.World, did *seen) bool
 }
@@ -67,21 +69,29 @@ func pupilDid(kind model.EventKind) func(*model.World, *seen) bool {
 }
 
 var lessonSteps = [...]lessonStep{
-	{title: "Move", text: "The outline that follows you is your ghost: where you were a second ago. Both players see it.", hint: view.MoveHint,
+	{title: "Move", text: "The outline that follows you is your ghost: where you were a second ago. Both players see it.",
+		byTouch: "Drag your left thumb, anywhere on that side. The outline behind you is your ghost, from a second ago.", hint: view.MoveHint,
 		done: func(w *model.World, _ *seen) bool {
 			gone := w.Bodies[pupil].Pos.Sub(w.Spawns[pupil])
 			return gone.X.Abs()+gone.Y.Abs() > 2*fixed.One
 		}},
-	{title: "Hit the target", text: "You fire the way you last moved, or where the mouse or the right stick points.", hint: view.FireHint,
+	{title: "Hit the target", text: "You fire the way you last moved, or where the mouse or the right stick points.",
+		byTouch: "Drag your right thumb to aim, and lift it to fire. A tap fires the way you face.", hint: view.FireHint,
 		done: func(_ *model.World, did *seen) bool { return did[target][model.Hit] }},
 	{title: "Pick a bullet up", text: "You have three, shown beneath you. They bounce once and drop, and then are anyone's.", hint: view.MoveHint,
 		done: pupilDid(model.Reloaded)},
-	{title: "Dash", text: "The arrow beneath you is lit while a dash is ready.", hint: view.DashHint, done: pupilDid(model.Dashed)},
-	{title: "Catch a bullet", text: "Dash into it just before it reaches you, and it is yours.", hint: view.DashHint, underFire: true,
+	{title: "Dash", text: "The arrow beneath you is lit while a dash is ready.",
+		byTouch: "Tap DASH while you move. The arrow beneath you is lit while a dash is ready.", hint: view.DashHint, done: pupilDid(model.Dashed)},
+	{title: "Catch a bullet", text: "Dash into it just before it reaches you, and it is yours.",
+		byTouch: "Move toward it and tap DASH just before it reaches you, and it is yours.", hint: view.DashHint, underFire: true,
 		done: pupilDid(model.Caught)},
-	{title: "Backtrack", text: "Once a round, snap back to your ghost, and take back a hit of the last second.", hint: view.BacktrackHint,
+	{title: "Backtrack", text: "Once a round, snap back to your ghost, and take back a hit of the last second.",
+		byTouch: "Once a round, tap BACKTRACK to snap back to your ghost, and take back a hit of the last second.", hint: view.BacktrackHint,
 		done: pupilDid(model.Returned)},
 }
+
+// taught is what each of the duel's hints is about.
+var taught = [...]model.Buttons{view.MoveHint: model.Up, view.FireHint: model.Fire, view.DashHint: model.Dash, view.BacktrackHint: model.Backtrack}
 
 // lessonScreen teaches the duel's moves in a real match, against a target that stands still.
 type lessonScreen struct {
@@ -157,7 +167,8 @@ func (s *lessonScreen) Run(a *view.App) {
 	area.CutBottom(view.FooterHeight)
 	s.arena.DrawMaze(a, frame, area)
 	s.drawStep(a)
-	a.Wants = view.Wants{Title: "Lesson: " + lessonSteps[s.step].title, Motion: true, Steering: true}
+	step := &lessonSteps[s.step]
+	a.Wants = view.Wants{Title: "Lesson: " + step.title, Motion: true, Steering: true, Teaching: taught[step.hint]}
 	a.Footer(append(a.SteeringHints(true), a.Either("skip the lesson", "Esc", "Start"))...)
 	if a.UI.Took(ui.Menu) {
 		a.Pop()
@@ -203,7 +214,11 @@ func (s *lessonScreen) drawStep(a *view.App) {
 	titleEnd := middle.Add(u.Width(step.title, title)/2-40, 0)
 	u.Text(step.title, titleEnd, title)
 	u.Hints(titleEnd.Add(22, 2), draw.Left, keys)
-	u.Text(step.text, middle.Add(0, 42), theme.Body.In(theme.Ink).Aligned(draw.Center))
+	text, style := step.text, theme.Body.In(theme.Ink).Aligned(draw.Center)
+	if a.UsedTouch() {
+		text, style = cmp.Or(step.byTouch, text), style.Sized(24)
+	}
+	u.Text(text, middle.Add(0, 42), style)
 }
 
 func (s *lessonScreen) Close(a *view.App) { a.Release(s.match) }

@@ -70,6 +70,10 @@ func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
 	if moves {
 		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it."
 	}
+	if a.UsedTouch() {
+		u.Paragraph(touchAdvice(moves, s.opponent), card.Inset(0, 2), theme.Body)
+		return
+	}
 	for seat, keys := range a.KeySets() {
 		row, hints := card.CutTop(34), a.KeyHints(keys, moves)
 		if moves {
@@ -78,6 +82,17 @@ func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
 		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(hints, s.opponent == twoLocal, seat)...)
 	}
 	u.Paragraph(advice, card.Inset(0, 2), theme.Small)
+}
+
+func touchAdvice(moves bool, against opponent) string {
+	advice := "Your left thumb moves. Your right fires the way you last moved, or on HOLD AIM keeps firing one way while you dodge."
+	if moves {
+		advice = "Your left thumb moves. Drag your right to aim, and lift it to fire. Dash into a bullet to catch it."
+	}
+	if against == twoLocal {
+		advice += " Player 2 needs a keyboard or a gamepad."
+	}
+	return advice
 }
 
 // tint colours hints for a seat, if they belong to only that one.

@@ -36,7 +36,7 @@ type chatBar struct {
 
 func (c *chatBar) show(a *view.App) {
 	c.open, c.focus = true, 0
-	if a.UsedPad {
+	if a.UsedPad() {
 		c.focus = 1
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/arena"
+	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // gameScreen follows a game online: from the invite to the lobby, through each match, and back.
@@ -46,11 +48,31 @@ func situationOf(status *match.OnlineStatus) situation {
 // it when the player leaves.
 func Show(a *view.App, m *match.Online) { a.Push(new(follow(a, m))) }
 
+// Enter goes straight into a game, as for a player who has opened its link or has come back to it.
+func Enter(a *view.App, seat view.Seat) {
+	if a.Settings.Name == "" {
+		a.Settings.Name = randomName()
+		a.SaveSettings()
+		a.Notify("You are " + a.Settings.Name + ". You can change that in Settings.")
+	}
+	config := Config(a)
+	switch to, err := invite.Parse(seat.Invite); {
+	case seat.Hosting:
+		config.Resume, config.Wish = seat.Invite, modes.Plan{}.Wish() // until it finds what the room had
+		Show(a, match.Host(config))
+	case seat.Watching, err == nil && to.Code.WatchOnly():
+		Show(a, match.Watch(seat.Invite, config))
+	default:
+		Show(a, match.Join(seat.Invite, config))
+	}
+}
+
 func follow(a *view.App, m *match.Online) gameScreen {
 	lookup := &seatLookup{watchedBy: m.Invitation(), lastJoinedBy: a.LastJoinedBy}
 	if !m.Status().Watching {
 		a.LastJoinedBy = m.Invitation()
 	}
+	a.KeepSeat(view.Seat{Invite: m.Invitation(), Watching: m.Status().Watching})
 	return gameScreen{match: m, lookup: lookup}
 }
 
@@ -81,6 +103,9 @@ func (s *gameScreen) refresh(a *view.App, status *match.OnlineStatus) {
 	if hasFoundRoom := status.Started() || watchesRoom(status); status.Watching && hasFoundRoom {
 		// Any sooner, its memory would add to that of the match's own stretching.
 		s.lookup.lookFor(a)
+	}
+	if status.Room != nil {
+		a.KeepSeat(view.Seat{Invite: status.Room.Invite, Hosting: true})
 	}
 	s.chat.chime(a, &status.Lobby)
 	s.chat.takeBack(&status.Lobby)
@@ -135,7 +160,7 @@ func (s *gameScreen) connect(a *view.App, status *match.OnlineStatus) {
 			"and keep this screen open while they paste it into their game.", card.CutTop(76).Inset(0, 6), body)
 		u.Paragraph(status.Reply, card.CutTop(104).Inset(0, 4), theme.Figure.Sized(17).In(theme.Gold).Aligned(draw.Center))
 		u.Spinner(card.CutTop(40).Center().Add(0, -8), theme.Accent)
-		if u.Button(ui.Row(&card), "Copy the reply code", "Ctrl+C") || u.Took(ui.Copy) {
+		if u.Button(ui.Row(&card), "Copy the reply code", a.Shortcut("Ctrl+C")) || u.Took(ui.Copy) {
 			a.CopyText("Reply code", status.Reply)
 		}
 	}
@@ -164,5 +189,6 @@ func (s *gameScreen) explainStop(a *view.App, title string, status *match.Online
 func (s *gameScreen) Close(a *view.App) {
 	s.waiting.close(a)
 	a.Release(s.match)
+	a.KeepSeat(view.Seat{})
 	a.SaveSettings()
 }

@@ -19,8 +19,7 @@ func newNetPlayer(t *testing.T, name string) *player { return &player{viewtest.N
 func (p *player) pasteAndJoin(text string) {
 	p.Choose(viewtest.RowJoin)
 	p.Window.Copied = text
-	p.Handle(device.PasteEvent{})
-	p.Tap(device.KeyEnter)
+	p.Choose(2) // Paste and join
 }
 
 func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
-	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
@@ -15,6 +14,8 @@ type joinScreen struct {
 	focus   ui.Focus
 	text    string
 	problem string // what is wrong with the text
+	// joinsOnPaste says that the clipboard has been asked for, and its text is to be tried at once.
+	joinsOnPaste bool
 }
 
 // OpenJoin opens the screen that takes a code.
@@ -24,7 +25,7 @@ func (s *joinScreen) Run(a *view.App) {
 	u, before := &a.UI, s.text
 	column := a.Page("Join a game", "Type or paste what your friend sent you. A watch code works here too.")
 	column.CutTop(20)
-	field := ui.Field{Placeholder: "XXXXX-XXXXX", Style: theme.Code.Sized(48).Aligned(draw.Left), Limit: ui.MaxPaste}
+	field := ui.Field{Placeholder: "XXXXX-XXXXX", Style: theme.Code.Sized(48).Aligned(draw.Left), Limit: ui.MaxPaste, Code: true}
 	if u.Width(s.text, field.Style) > column.W-60 {
 		field.Style = theme.Figure.Sized(18).In(theme.Gold)
 	}
@@ -39,10 +40,12 @@ func (s *joinScreen) Run(a *view.App) {
 	buttons := column.CutLeft(view.ColumnWidth)
 	join = u.Button(ui.Row(&buttons), "Join", "") || join
 	if u.Button(ui.Row(&buttons), "Paste and join", "from the clipboard") {
-		s.text, pasted, join = ui.Pasted(a.Display.Clipboard()), true, true
+		s.joinsOnPaste = true
+		a.Display.Paste()
 	}
 	if pasted {
 		s.keepOnlyTheInvite()
+		join, s.joinsOnPaste = s.joinsOnPaste, false
 	}
 	if s.text != before {
 		s.problem = ""
@@ -65,14 +68,12 @@ func (s *joinScreen) keepOnlyTheInvite() {
 }
 
 func (s *joinScreen) join(a *view.App) {
-	switch to, err := invite.Parse(s.text); {
+	switch _, err := invite.Parse(s.text); {
 	case s.text == "":
 		s.problem = "Ask your friend to choose Host a game, and to send you the code that it shows."
 	case err != nil:
 		s.problem = view.Sentence(err.Error())
-	case to.Code.WatchOnly():
-		Show(a, match.Watch(s.text, Config(a)))
 	default:
-		Show(a, match.Join(s.text, Config(a)))
+		Enter(a, view.Seat{Invite: s.text})
 	}
 }

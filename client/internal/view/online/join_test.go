@@ -60,8 +60,7 @@ func TestAPastedMessageJoinsHoweverAChatChangedIt(t *testing.T) {
 	code := ann.Host()
 
 	bo.Choose(viewtest.RowJoin)
-	bo.Window.Copied = "my code is\n" + strings.Replace(code, "-", "\u200b\u2011\r\n> ", 1) + " see you"
-	bo.Handle(device.PasteEvent{})
+	bo.Handle(device.PasteEvent{Text: "my code is\n" + strings.Replace(code, "-", "\u200b\u2011\r\n> ", 1) + " see you"})
 	if shown := bo.Screens()[1].(*joinScreen).text; shown != code {
 		t.Errorf("the field shows %q", shown)
 	}

@@ -57,6 +57,7 @@ func fighting(frame *match.Frame) bool {
 
 func (s *gameScreen) playHints(a *view.App, status *match.OnlineStatus) []ui.Hint {
 	network := ui.Press("network", "F3")
+	network.Clicks = []ui.Input{{Key: device.KeyF3}}
 	// A pad's button for talking also holds the aim, which a player may do through the count.
 	takingAim := a.UI.Input.FromFight && status.Worlds.Newest().Phase == sim.Countdown
 	if mayTalk := !fighting(&status.Frame) && !takingAim; mayTalk && status.Lobby.Talks {

@@ -28,8 +28,11 @@ func openNamed(a *view.App, next view.Screen) {
 		a.Push(next)
 		return
 	}
-	suggested := nameStarts[rand.IntN(len(nameStarts))] + " " + nameEnds[rand.IntN(len(nameEnds))]
-	a.Push(&nameScreen{suggested: suggested, next: next})
+	a.Push(&nameScreen{suggested: randomName(), next: next})
+}
+
+func randomName() string {
+	return nameStarts[rand.IntN(len(nameStarts))] + " " + nameEnds[rand.IntN(len(nameEnds))]
 }
 
 func (s *nameScreen) Run(a *view.App) {

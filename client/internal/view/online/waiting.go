@@ -45,7 +45,7 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 	drawInvite(u, card, room, status.Stage)
 
 	u.Controls(&s.waiting.focus)
-	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), "Ctrl+C") || u.Took(ui.Copy) {
+	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), a.Shortcut("Ctrl+C")) || u.Took(ui.Copy) {
 		s.copyInvite(a, room)
 	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
@@ -55,8 +55,11 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 		s.offerAddresses(a, room)
 	}
 	if status.TakesReplies {
-		if u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") || u.Took(ui.Paste) {
-			s.match.AcceptReply(ui.Pasted(a.Display.Clipboard()))
+		if u.Button(ui.Row(&column), "Paste a reply code", "if your friend got one") {
+			a.Display.Paste()
+		}
+		if u.Input.Action == ui.Paste {
+			s.match.AcceptReply(ui.Pasted(u.Input.Text))
 		}
 	}
 	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {

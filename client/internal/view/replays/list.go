@@ -17,7 +17,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/arena"
-	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 const replaysPerPage = 8
@@ -62,11 +61,12 @@ func (s *listScreen) turnTo(index int) {
 	}
 }
 
-func (s *listScreen) subtitle(dir string) string {
+func (s *listScreen) subtitle(a *view.App) string {
+	where := a.Where(a.Options.Replays.Dir)
 	if s.bytes.Load() >= archive.FolderLimit {
-		return fmt.Sprintf("Recording has stopped at %d GB. Delete some, or move them out of %s", archive.FolderLimit/archive.GB, plain.Line(dir))
+		return fmt.Sprintf("Recording has stopped at %d GB. Delete some, or move them out of %s", archive.FolderLimit/archive.GB, where)
 	}
-	return "Every match records itself, in " + plain.Line(dir)
+	return "Every match records itself, in " + where
 }
 
 func (s *listScreen) Run(a *view.App) {
@@ -77,14 +77,18 @@ func (s *listScreen) Run(a *view.App) {
 		return
 	}
 	u := &a.UI
-	page := a.Page("Replays", s.subtitle(a.Options.Replays.Dir))
+	page := a.Page("Replays", s.subtitle(a))
+	if file := a.OpenFile(archive.Extensions...); file != nil {
+		s.adopt(a, file)
+		return
+	}
 	if u.WentBack() {
 		a.Pop()
 	}
 	if len(s.entries) == 0 {
 		u.Card(page)
 		u.Text("Nothing here yet. Play a match, and it will be waiting.", page.Center(), theme.Body.Aligned(draw.Center))
-		a.Footer(a.Either("back", "Esc", "B"))
+		a.Footer(append(a.OpenFileHint(), a.Either("back", "Esc", "B"))...)
 		return
 	}
 	s.turnPage(u)
@@ -101,7 +105,31 @@ func (s *listScreen) Run(a *view.App) {
 		s.askToDelete(a, int(s.focus))
 	}
 	s.drawChosen(u, page)
-	a.MenuFooter("back", append(s.pager().Hints(a, s.first), a.Either("star", a.KeyLabel(device.KeyF), "Y"), a.Either("delete", "Delete", "X"))...)
+	marks := []ui.Hint{a.Either("star", a.KeyLabel(device.KeyF), "Y"), a.Either("delete", "Delete", "X")}
+	if a.UsedTouch() { // which has no way to choose a row but to play it, and each row has both
+		marks = nil
+	}
+	a.MenuFooter("back", slices.Concat(s.pager().Hints(a, s.first), marks, a.OpenFileHint())...)
+}
+
+// adopt puts a replay that the player has brought in the list, and plays it.
+func (s *listScreen) adopt(a *view.App, file *device.File) {
+	path, err := archive.Adopt(a.Options.Replays.Dir, file.Name, file.Content)
+	if a.Report(err); err != nil {
+		return
+	}
+	if !slices.Contains(s.paths, path) {
+		s.paths = slices.Insert(s.paths, 0, path)
+	}
+	s.turnTo(slices.Index(s.paths, path))
+	play(a, path)
+}
+
+func play(a *view.App, path string) {
+	recording, err := match.OpenReplay(path)
+	if a.Report(err); err == nil {
+		Show(a, recording, path)
+	}
 }
 
 // turnPage also takes left and right, which have no other job here.
@@ -133,10 +161,7 @@ func (s *listScreen) runRow(a *view.App, index int, row draw.Rect) {
 	case pressed && onCross:
 		s.askToDelete(a, index)
 	case pressed:
-		recording, err := match.OpenReplay(path)
-		if a.Report(err); err == nil {
-			Show(a, recording)
-		}
+		play(a, path)
 	}
 	color := theme.Edge
 	if archive.Starred(path) {

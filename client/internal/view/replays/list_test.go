@@ -137,7 +137,7 @@ func TestTheListSaysWhenTheFolderIsFull(t *testing.T) {
 	p := viewtest.New(t, func(o *view.Options) { o.Replays.Dir = dir })
 	p.Choose(viewtest.RowReplays)
 	p.Wait()
-	if said := p.Screens()[1].(*listScreen).subtitle(dir); !strings.Contains(said, "stopped at 2 GB") {
+	if said := p.Screens()[1].(*listScreen).subtitle(p.App); !strings.Contains(said, "stopped at 2 GB") {
 		t.Errorf("it says %q", said)
 	}
 }

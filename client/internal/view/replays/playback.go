@@ -1,6 +1,8 @@
 package replays
 
 import (
+	"slices"
+
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -15,16 +17,17 @@ const skipTicks = 5 * sim.TicksPerSecond
 // playbackScreen plays a replay.
 type playbackScreen struct {
 	playback *match.Playback
+	path     string
 	arena    arena.Arena
 	timeline timeline
 }
 
-// Show starts playing a recorded match.
-func Show(a *view.App, recording *match.Replay) {
+// Show starts playing the match that is recorded at path.
+func Show(a *view.App, recording *match.Replay, path string) {
 	if recording.Incomplete != nil {
 		a.Notify(view.Sentence(recording.Incomplete.Error()) + ". The part before that plays.")
 	}
-	a.Push(&playbackScreen{playback: recording.Play()})
+	a.Push(&playbackScreen{playback: recording.Play(), path: path})
 }
 
 func (s *playbackScreen) Run(a *view.App) {
@@ -41,6 +44,7 @@ func (s *playbackScreen) Run(a *view.App) {
 	strip := draw.Pt(u.Bounds().W/2, u.Bounds().H-view.FooterHeight-timelineHeight/2+6)
 	s.timeline.run(u, s.playback, status, strip.Around(1040, timelineHeight))
 	a.Footer(playbackHints(a)...)
+	a.SaveFile(s.path)
 	s.obey(a, status)
 	arena.ObeyClipKey(a)
 }
@@ -54,10 +58,10 @@ func playbackHints(a *view.App) []ui.Hint {
 	}
 	step := ui.Press("one tick", a.KeyLabel(device.KeyComma), a.KeyLabel(device.KeyPeriod))
 	step.Clicks = []ui.Input{{Key: device.KeyComma}, {Key: device.KeyPeriod}}
-	if a.UsedPad {
+	if a.UsedPad() {
 		step = a.Either("one tick", "", "Y")
 	}
-	return append(hints, step, arena.ClipHint(a), a.Either("back", "Esc", "B"))
+	return slices.Concat(hints, []ui.Hint{step, arena.ClipHint(a)}, a.SaveFileHint(), []ui.Hint{a.Either("back", "Esc", "B")})
 }
 
 func (s *playbackScreen) obey(a *view.App, status *match.PlaybackStatus) {

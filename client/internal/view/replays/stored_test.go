@@ -109,7 +109,7 @@ func (s *storedReplay) clip(t *testing.T, recording *match.Replay) {
 // play watches it from start to end, tick by tick.
 func (s *storedReplay) play(t *testing.T, recording *match.Replay) {
 	p := viewtest.New(t)
-	Show(p.App, recording)
+	Show(p.App, recording, "")
 	p.Tap(device.KeyUp, device.KeyUp, device.KeyUp)
 	time.Sleep(time.Minute)
 	p.WantScreen("Replay, Round")

@@ -16,19 +16,25 @@ type fakeDisplay struct {
 	PresentTakes time.Duration // how long each frame takes to show
 	Drag         time.Duration // how long the next call of Events is stuck
 	Labels       map[device.Key]string
+	Fault        error // what Present returns
+	Edits        bool  // it edits text itself, as a browser does
 
-	Frames int
-	Heard  []sound.Clip
-	Title  string
-	Copied string
+	Frames   int
+	Heard    []sound.Clip
+	Title    string
+	Copied   string
+	Confined bool
+	Field    *device.TextField
+
+	mustPaste bool
 }
 
 func (d *fakeDisplay) Size() image.Point          { return d.Pixels }
 func (d *fakeDisplay) FramePeriod() time.Duration { return d.Refresh }
 func (d *fakeDisplay) Play(cue sound.Cue)         { d.Heard = append(d.Heard, cue.Clip) }
 func (d *fakeDisplay) SoundError() error          { return nil }
-func (d *fakeDisplay) SetTyping(bool)             {}
-func (d *fakeDisplay) Clipboard() string          { return d.Copied }
+func (d *fakeDisplay) ConfinePointer(on bool)     { d.Confined = on }
+func (d *fakeDisplay) Paste()                     { d.mustPaste = true }
 func (d *fakeDisplay) SetTitle(title string)      { d.Title = title }
 func (d *fakeDisplay) SetFullscreen(bool) error   { return nil }
 
@@ -40,7 +46,12 @@ func (d *fakeDisplay) SetClipboard(text string) error {
 func (d *fakeDisplay) Present(*draw.List) error {
 	d.Frames++
 	time.Sleep(d.PresentTakes)
-	return nil
+	return d.Fault
+}
+
+func (d *fakeDisplay) SetTyping(field *device.TextField) (edits bool) {
+	d.Field = field
+	return d.Edits
 }
 
 func (d *fakeDisplay) Events(wait time.Duration) []device.Event {

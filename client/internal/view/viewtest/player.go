@@ -64,6 +64,21 @@ func New(t *testing.T, edits ...func(*view.Options)) *Player {
 	return p
 }
 
+// Handle acts on an event, and then on any that the window would answer it with.
+func (p *Player) Handle(event device.Event) {
+	if p.App.Handle(event); p.Window.mustPaste {
+		p.Window.mustPaste = false
+		p.App.Handle(device.PasteEvent{Text: p.Window.Copied})
+	}
+}
+
+// Touch taps the middle of an area with a finger.
+func (p *Player) Touch(area draw.Rect) {
+	for _, phase := range [...]device.TouchPhase{device.TouchDown, device.TouchUp} {
+		p.Handle(device.TouchEvent{Phase: phase, At: p.UI.Pixel(area.Center())})
+	}
+}
+
 // Look draws a frame.
 func (p *Player) Look() { p.Pass(ui.Input{}) }
 
@@ -111,9 +126,7 @@ func (p *Player) RunFor(d time.Duration) {
 	p.T.Helper()
 	ctx, cancel := context.WithTimeout(p.T.Context(), d)
 	defer cancel()
-	if err := p.Run(ctx); err != nil {
-		p.T.Fatal(err)
-	}
+	p.Run(ctx)
 }
 
 // NewOnLoopback returns a player whose matches use real sockets, on loopback only.

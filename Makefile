@@ -7,11 +7,14 @@ FUZZTIME ?= 10s
 VERSION   =
 export VERSION PREFIX DESTDIR
 
-.PHONY: wasm build run test race lint release-check cross-vet tour fuzz determinism natlab \
+.PHONY: wasm build web run test race lint release-check cross-vet tour fuzz determinism natlab browser browser-bench \
 	bench latency soak relay-load transcripts screenshot clip install uninstall dist try-dist clean help
 
 build: ## Write backtrack and backtrack-relay to bin/
 	@tools/make/build.sh
+
+web: ## Write the game's web page to dist/web, for a static host
+	@tools/make/web.sh
 
 run: build ## Play a match against a bot peer, over loopback UDP
 	@tools/make/run.sh
@@ -22,7 +25,7 @@ test: ## Run the tests, and list any that were skipped
 race: ## Run the tests of the concurrent packages under the race detector
 	@tools/make/race.sh
 
-lint: ## Run gofmt, go vet and golangci-lint
+lint: ## Run gofmt, go vet and golangci-lint, and check the page's JavaScript
 	@tools/make/lint.sh
 
 release-check: ## Run what .ci/run leaves out: the other platforms, the whole NAT lab, the soak and the tour
@@ -54,6 +57,12 @@ needs.windows = wine mingw
 
 natlab: ## Play through real Linux NATs: every scenario, or those in ARGS
 	@tools/lab/natlab/run.sh $(ARGS)
+
+browser: ## Play in Chromium against a native host; ARGS are for `go test`, such as -run Screens
+	@tools/lab/browser/run.sh $(ARGS)
+
+browser-bench: ## Measure the page's size, its time to the room, its play and its memory
+	@tools/lab/browser/run.sh -run none -bench $(or $(ARGS),.) -benchtime 1x -timeout 2h
 
 bench: ## Measure the netcode on each network profile
 	go run ./tools/lab/bench $(ARGS)
@@ -91,7 +100,7 @@ try-dist: ## Play duels with each archive in dist/, a fresh clone and `go instal
 	go test -tags dist -count=1 -timeout 30m -v ./tools/dist -run 'TestEachCopy/$(ARGS)'
 
 clean: ## Remove all that the other targets wrote
-	rm -rf bin dist .cache
+	rm -rf bin dist .cache tools/internal/webpage/files
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile

@@ -1,8 +1,9 @@
-// Package client is the game as the programs run it, in a window or at a terminal.
+// Package client is the game as the programs run it, in a window, in a browser or at a terminal.
 //
 // A program makes one [Client]. To play, it loads the player's [Game], lays its flags
 // over that, and calls one of the game's methods: Menu, PlayBot, PlayTwo, Demo, Host,
-// Join or Watch. Each runs to its end, and must be called from the main goroutine.
+// Join or Watch, or for js/wasm InBrowser. Each runs to its end, and must be called from
+// the main goroutine.
 // [Check], [SelfTest], [Trace] and [Client.Clip] work on replays, with no game or window.
 //
 // The package must never read a flag or end the process.

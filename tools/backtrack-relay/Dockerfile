@@ -5,7 +5,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /backtrack-relay ./tools/backtrack-relay && mkdir /state
+RUN tools/make/web.sh && CGO_ENABLED=0 go build -tags webpage -trimpath -ldflags=-s -o /backtrack-relay ./tools/backtrack-relay && mkdir /state
 
 FROM scratch
 COPY --from=build /backtrack-relay /backtrack-relay

@@ -16,6 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
+	"github.com/backtrack-game/backtrack/tools/internal/webpage"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
@@ -35,6 +36,7 @@ func program() daemon.Program {
 			Name: "mazes", Destination: &mazes, EnvVars: daemon.Variable("mazes"),
 			Usage: "deal the mazes in `DIR`, or with \"" + builtIn + "\" the game's own, instead of generated ones",
 		}},
+		Page:      webpage.Files,
 		Configure: func() (relay.Config, []any, error) { return configure(mazes) },
 		HostLine:  hostLine,
 	}

@@ -31,7 +31,7 @@ package() (
 	folder=$stage/$name
 	echo "Building $name"
 	resources=''
-	compile ./tools/backtrack-relay
+	compile -tags webpage ./tools/backtrack-relay
 	if [ "$GOOS" = windows ]; then
 		resources=$stage/resources.o
 		(cd tools/dist/windows && x86_64-w64-mingw32-windres backtrack.rc "$resources")
@@ -45,8 +45,8 @@ package() (
 			echo "Compiling the SDL binding for it. This takes about 2 minutes, the first time only."
 		fi
 	fi
-	compile -tags static ./tools/backtrack
-	tools/dist/notices.sh >"$folder/THIRD-PARTY-NOTICES.txt"
+	compile -tags static,webpage ./tools/backtrack
+	tools/dist/notices.sh ./tools/backtrack ./tools/backtrack-relay >"$folder/THIRD-PARTY-NOTICES.txt"
 	cp -R README.md docs "$folder"
 
 	cd "$stage"
@@ -59,6 +59,8 @@ package() (
 )
 
 mkdir "$stage/dist"
+VERSION=$version tools/make/web.sh
+cp -R dist/web "$stage/dist"
 package linux amd64 cc
 package windows amd64 x86_64-w64-mingw32-gcc
 package linux amd64

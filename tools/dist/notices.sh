@@ -1,6 +1,8 @@
 #!/bin/sh
-# Prints the licence of everything that is linked into the two programs, for the
+# Prints the licence of everything that is linked into some programs, for the
 # GOOS, GOARCH and CGO_ENABLED in the environment. It fails on a part that has none.
+#
+# Usage: tools/dist/notices.sh PACKAGE...
 set -eu
 cd "$(dirname "$0")/../.."
 
@@ -22,8 +24,7 @@ notice() {
 	fi
 }
 
-parts=$(go list -tags static -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' \
-	./tools/backtrack ./tools/backtrack-relay)
+parts=$(go list -tags static -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' "$@")
 
 echo "Backtrack's programs contain the following work by others."
 goroot=$(go env GOROOT)

@@ -5,6 +5,8 @@ cd "$(dirname "$0")/../.."
 
 linter_version=2.15.0
 linter_home=$PWD/.cache/golangci-lint
+script_linters='typescript@7.1.2 @biomejs/biome@2.6.12'
+script_linters_home=$PWD/.cache/script-linters
 
 # The linters are Go programs, and are quicker if they collect less often.
 export GOGC=400
@@ -24,11 +26,29 @@ golangci() {
 	if ! command -v golangci-lint >/dev/null && command -v micromamba >/dev/null; then
 		step micromamba create -q -y -p "$linter_home" -c conda-forge 'golangci-lint>=2.11,<3' || true
 	fi
-	if command -v golangci-lint >/dev/null; then
-		step golangci-lint "$@"
-	else
-		step go run "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version" "$@"
+	if ! command -v golangci-lint >/dev/null; then
+		step env GOBIN="$linter_home/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version"
 	fi
+	step golangci-lint "$@"
+}
+
+# lint_scripts checks the types, the style and the layout of the JavaScript in a folder.
+lint_scripts() {
+	if [ "$(cat "$script_linters_home/installed" 2>/dev/null)" != "$script_linters" ]; then
+		if [ -n "${NO_INSTALL:-}" ]; then
+			echo "NO_INSTALL is set, so $script_linters are not installed." >&2
+			exit 1
+		fi
+		tools/make/need.sh npm
+		step npm install --prefix "$script_linters_home" --no-audit --no-fund --ignore-scripts $script_linters
+		echo "$script_linters" >"$script_linters_home/installed"
+	fi
+	(
+		PATH=$script_linters_home/node_modules/.bin:$PATH
+		cd "$1"
+		step tsc --project .
+		step biome check --error-on-warnings .
+	)
 }
 
 echo "gofmt -l"
@@ -41,4 +61,10 @@ fi
 tags=$(tools/make/tags.sh)
 step go vet -tags="$tags" ./...
 step go vet -tags=nosdl ./...
-golangci run --build-tags="dist${tags:+,$tags}" ./...
+golangci run --build-tags="dist,browser${tags:+,$tags}" ./...
+# These are the packages with files that only a browser compiles.
+(
+	export GOOS=js GOARCH=wasm
+	golangci run --tests=false ./client ./client/internal/web ./client/internal/gfx/typeset ./client/internal/gfx/clip ./tools/backtrack-web
+)
+lint_scripts client/internal/web/page

@@ -28,6 +28,8 @@ describe() {
 	imagemagick) commands=import apt=imagemagick dnf=ImageMagick pacman=imagemagick brew=imagemagick ;;
 	qemu) commands='qemu-aarch64-static qemu-s390x-static' apt=qemu-user-static dnf=qemu-user-static pacman=qemu-user-static ;;
 	node) commands=node apt=nodejs dnf=nodejs pacman=nodejs brew=node ;;
+	npm) commands='node npm' apt='nodejs npm' dnf='nodejs npm' pacman='nodejs npm' brew=node ;;
+	chromium) commands=chromium apt='chromium fonts-dejavu-core' pacman=chromium ;;
 	wine) commands=wine apt='wine wine64' dnf=wine pacman=wine ;;
 	mingw) commands=x86_64-w64-mingw32-gcc apt=gcc-mingw-w64-x86-64 dnf=mingw64-gcc pacman=mingw-w64-gcc brew=mingw-w64 ;;
 	zip) commands='zip unzip' apt='zip unzip' dnf='zip unzip' pacman='zip unzip' brew='zip unzip' ;;

@@ -7,7 +7,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"syscall"
 )
+
+// ErrHeld is how a browser's file system refuses a file that another tab has open.
+var ErrHeld error = syscall.EBUSY
 
 var (
 	errNotRegular = errors.New("not a regular file")

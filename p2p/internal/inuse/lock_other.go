@@ -4,7 +4,7 @@ package inuse
 
 import "os"
 
-// Windows needs no lock: it refuses to remove a file that any process has open.
+// Windows needs no lock, and nor does a browser: each refuses to remove a file that any process has open.
 
 func share(*os.File) {}
 

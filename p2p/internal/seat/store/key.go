@@ -55,6 +55,9 @@ func Open(path string, choices any) *Key {
 	if path != "" {
 		k.Unsaved = k.keep(path, choices)
 	}
+	if errors.Is(k.Unsaved, inuse.ErrHeld) { // that seat is another tab's, and this one comes as a newcomer
+		k.Unsaved = nil
+	}
 	if k.file != nil {
 		prune(filepath.Dir(path))
 	}

@@ -97,7 +97,7 @@ func ReadChoices(path string, choices any) (found bool, err error) {
 		return false, nil
 	}
 	err = decodeChoices(path, choices)
-	if gone := errors.Is(err, errShortKey) || errors.Is(err, fs.ErrNotExist); gone {
+	if errors.Is(err, errShortKey) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, inuse.ErrHeld) {
 		return false, nil
 	}
 	return true, err

@@ -10,14 +10,13 @@ import (
 
 // A WebSocket is modelled as TCP is on Linux, less its congestion window, which a match's few
 // bytes never fill. Nothing is lost or reordered, but a lost segment holds up all that follow it.
+// It is sent again a quarter of a round trip after a later one is acknowledged (RFC 8985), or else on a timer.
 
 const (
 	// openingTrips are those of TCP, TLS and the upgrade.
 	openingTrips = 3
-	// A first loss shows when the next message, a tick later, is acknowledged, and a quarter of a
-	// round trip more has ruled out reordering. After a second, a timer of a round trip and minTimeout doubles.
-	nextMessage = time.Second / 60
-	minTimeout  = 200 * time.Millisecond
+	// minTimeout is added to a round trip for the timer that sends a segment again, and that then doubles.
+	minTimeout = 200 * time.Millisecond
 	// maxUnsent is how many messages wait behind a lost one. The program drops the rest.
 	maxUnsent = 64
 	// webSilence is how long a client hears nothing before it gives a connection up.
@@ -42,8 +41,12 @@ type webSocket struct {
 }
 
 type segment struct {
-	data    []byte
-	arrived bool
+	// sentAt is when it last left, and losses how often it has been lost.
+	sentAt time.Duration
+	losses int
+	// lost says that it waits to be sent again.
+	lost, arrived bool
+	handOver      func()
 }
 
 func (n *Node) publicIP() netip.Addr {
@@ -77,7 +80,7 @@ func (w *webSocket) shakeHands(sender *Node, left int) {
 		w.opened, w.heard = true, sender.network.elapsed
 		return
 	}
-	w.transmit(sender, 1, func() { w.shakeHands(w.otherEnd(sender), left-1) })
+	w.queue(sender, func() { w.shakeHands(w.otherEnd(sender), left-1) })
 }
 
 func (n *Node) sendByWebSocket(d datagram.Datagram) {
@@ -104,24 +107,25 @@ func (w *webSocket) otherEnd(n *Node) *Node {
 	return w.client
 }
 
-func (w *webSocket) send(sender *Node, data []byte) {
-	queue := &w.up
+func (w *webSocket) waiting(sender *Node) *[]*segment {
 	if sender == w.server {
-		queue = &w.down
+		return &w.down
 	}
-	if len(*queue) >= maxUnsent {
-		return
+	return &w.up
+}
+
+func (w *webSocket) send(sender *Node, data []byte) {
+	if len(*w.waiting(sender)) < maxUnsent {
+		data = slices.Clone(data)
+		w.queue(sender, func() { w.deliver(w.otherEnd(sender), data) })
 	}
-	s := &segment{data: slices.Clone(data)}
-	*queue = append(*queue, s)
-	w.transmit(sender, 0, func() {
-		s.arrived = true
-		for len(*queue) > 0 && (*queue)[0].arrived {
-			next := (*queue)[0]
-			*queue = (*queue)[1:]
-			w.deliver(w.otherEnd(sender), next.data)
-		}
-	})
+}
+
+// queue sends a segment, and calls handOver once it and all before it have arrived.
+func (w *webSocket) queue(sender *Node, handOver func()) {
+	s, waiting := &segment{handOver: handOver}, w.waiting(sender)
+	*waiting = append(*waiting, s)
+	w.transmit(sender, s)
 }
 
 func (w *webSocket) deliver(to *Node, data []byte) {
@@ -133,8 +137,8 @@ func (w *webSocket) deliver(to *Node, data []byte) {
 	to.receive(datagram.Datagram{Remote: datagram.WebRelay, Data: data})
 }
 
-// transmit calls arrive once a segment that has been lost so many times gets across.
-func (w *webSocket) transmit(sender *Node, losses int, arrive func()) {
+func (w *webSocket) transmit(sender *Node, s *segment) {
+	const mostDoublings = 6
 	network, receiver := sender.network, w.otherEnd(sender)
 	profile := network.profileOf(sender.publicIP(), receiver.publicIP())
 	upHeld, upLost := sender.lanes().Up.carry(network.elapsed)
@@ -142,26 +146,51 @@ func (w *webSocket) transmit(sender *Node, losses int, arrive func()) {
 	downHeld, downLost := receiver.lanes().Down.carry(network.elapsed + delay)
 	moved := w.from.Addr() != w.client.publicIP()
 
-	wait, then := delay+downHeld, arrive
 	// TCP's checksum makes a loss of what is corrupted.
-	if upLost || downLost || moved || network.chance(profile.Loss) || network.chance(profile.Corrupt) {
-		wait, then = recovery(profile.RTT, losses), func() { w.transmit(sender, losses+1, arrive) }
+	s.sentAt, s.lost = network.elapsed, upLost || downLost || moved || network.chance(profile.Loss) || network.chance(profile.Corrupt)
+	if s.lost {
+		w.repeatAfter((profile.RTT+minTimeout)<<min(s.losses, mostDoublings), sender, s)
+		s.losses++
+		return
 	}
-	network.after(wait, func() {
-		if w.client.webSocket == w {
-			then()
+	w.after(delay+downHeld, func() { w.arrive(sender, s, profile) })
+}
+
+// arrive hands over what is now in order. Its acknowledgement tells the sender of what was sent before it and lost.
+func (w *webSocket) arrive(sender *Node, s *segment, profile Profile) {
+	s.arrived = true
+	waiting, acknowledged := w.waiting(sender), !sender.network.chance(profile.Loss)
+	for _, earlier := range *waiting {
+		if acknowledged && earlier.lost && earlier.sentAt <= s.sentAt {
+			w.repeatAfter(profile.RTT/2+profile.RTT/4, sender, earlier)
+		}
+	}
+	for len(*waiting) > 0 && (*waiting)[0].arrived {
+		next := (*waiting)[0]
+		*waiting = (*waiting)[1:]
+		next.handOver()
+	}
+}
+
+// repeatAfter sends s again, unless that has been done by then.
+func (w *webSocket) repeatAfter(wait time.Duration, sender *Node, s *segment) {
+	lostAt := s.sentAt
+	w.after(wait, func() {
+		if s.lost && s.sentAt == lostAt {
+			w.transmit(sender, s)
 		}
 	})
 }
 
-// recovery returns how long after it was sent a lost segment is sent again.
-func recovery(rtt time.Duration, earlierLosses int) time.Duration {
-	const mostDoublings = 6
-	if earlierLosses == 0 {
-		return nextMessage + rtt + rtt/4
-	}
-	return (rtt + minTimeout) << min(earlierLosses-1, mostDoublings)
+// after calls do once wait has passed, unless the connection is over.
+func (w *webSocket) after(wait time.Duration, do func()) {
+	w.client.network.after(wait, func() {
+		if w.client.webSocket == w {
+			do()
+		}
+	})
 }
+
 
 func (n *Node) lanes() Line {
 	if n.line == nil {

@@ -148,6 +148,8 @@ func (p *Puppet[S, I]) hearStatus(status protocol.Status) {
 		p.refereed, p.from, p.unacked = true, p.from+rollback.Tick(taken), p.unacked[taken:]
 	case status.Refereeing != protocol.NeedsCheckpoint && status.Refereeing != protocol.NeedsVouch:
 		p.err = fmt.Errorf("the referee disagrees with room %d by tick %d", p.cfg.Room, p.from)
+	case !p.refereed && p.client.Idle(): // a guest who came after the host's checkpoint has made the relay forget it
+		p.sendCheckpoint()
 	}
 }
 
@@ -173,8 +175,12 @@ func (p *Puppet[S, I]) start(setup []byte) bool {
 		return false
 	}
 	p.setup, p.running = append([]byte{}, setup...), rollback.Running(0).Next(p.cfg.Game.Hash(&p.state), 0)
-	p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
+	p.sendCheckpoint()
 	return true
+}
+
+func (p *Puppet[S, I]) sendCheckpoint() {
+	p.client.SendReliably(&protocol.Checkpoint{Match: 1, Snapshot: rollback.Snapshot{Running: p.running, State: p.cfg.Game.Encode(nil, &p.state)}})
 }
 
 // Forward queues data for the relay to pass to the other puppet, with one byte more.

@@ -51,7 +51,7 @@ func home(group byte, n int) netip.Addr {
 // crowd is many matches, each player on a line of its own. One goroutine
 // visits them in turn, which costs far less than waking one for each datagram.
 type crowd struct {
-	connect func(from netip.Addr) (line, error)
+	lines []line // opened beforehand, since a TLS handshake would hold up the visits
 	players []*crowdPlayer
 	playing atomic.Int64
 	// forwarding makes every player send through the relay on each tick.
@@ -69,7 +69,15 @@ type crowdPlayer struct {
 // withCrowd starts so many matches, and calls use once all are being refereed.
 // What the players recorded may be read after it returns.
 func withCrowd(s *server, matches int, use func(*crowd)) (*crowd, error) {
-	c, ended := &crowd{connect: s.connect}, make(chan error, 1)
+	c, ended := &crowd{}, make(chan error, 1)
+	for i := range 2 * matches {
+		line, err := s.connect(home(1, i))
+		if err != nil {
+			return c, fmt.Errorf("connecting player %d: %w", i, err)
+		}
+		defer func() { _ = line.close() }() // it has nothing more to send
+		c.lines = append(c.lines, line)
+	}
 	go func() { ended <- c.run(s.addr, 2*matches) }()
 	deadline := time.Now().Add(time.Duration(matches)*arrivalEvery + settleLimit)
 	for c.playing.Load() < int64(2*matches) && time.Now().Before(deadline) && len(ended) == 0 {
@@ -84,7 +92,7 @@ func withCrowd(s *server, matches int, use func(*crowd)) (*crowd, error) {
 	c.stopped.Store(true)
 	err = errors.Join(err, <-ended)
 	for _, p := range c.players {
-		err = errors.Join(err, p.Err(), p.line.close())
+		err = errors.Join(err, p.Err())
 	}
 	return c, err
 }
@@ -124,9 +132,7 @@ func (c *crowd) admit(relay netip.AddrPort) (err error) {
 	if p.puppet, err = newPuppet(relay, uint64(i/2), rollback.Player(i%2), p.arrived); err != nil {
 		return err
 	}
-	if p.line, err = c.connect(home(1, i)); err != nil {
-		return fmt.Errorf("connecting player %d: %w", i, err)
-	}
+	p.line = c.lines[i]
 	c.players = append(c.players, p)
 	return nil
 }

@@ -82,7 +82,7 @@ func forwardedRows(way string, kind serverKind) (rows []measure.Row, err error) 
 		})
 		sent, delays := c.forwarded()
 		if err != nil || len(delays) == 0 {
-			return errors.Join(err, errors.New("nothing was forwarded"))
+			return errors.Join(err, fmt.Errorf("nothing was forwarded %s", way))
 		}
 		name := fmt.Sprintf("%d matches forwarded %s: ", matches, way)
 		pace := float64(sent) / (2 * matches * rollback.TickRate * measureFor.Seconds())
@@ -91,7 +91,8 @@ func forwardedRows(way string, kind serverKind) (rows []measure.Row, err error) 
 		rows = []measure.Row{
 			{Measure: name + "added delay, median and p99", Ours: fmt.Sprintf("%v, %v",
 				measure.Percentile(delays, 50).Round(10*time.Microsecond), measure.Percentile(delays, 99).Round(10*time.Microsecond))},
-			{Measure: name + "datagrams lost", Ours: fmt.Sprintf("%d of %d", sent-len(delays), sent), Target: "under 0.1%", Missed: 1000*(sent-len(delays)) >= sent || pace < leastPace},
+			{Measure: name + "datagrams lost", Ours: fmt.Sprintf("%d of %d", sent-len(delays), sent), Target: "under 0.1%", Missed: 1000*(sent-len(delays)) >= sent},
+			{Measure: name + "sent, of one for each tick", Ours: fmt.Sprintf("%.0f%%", 100*pace), Target: "at least 95%", Missed: pace < leastPace},
 			{Measure: name + "share of one core", Ours: fmt.Sprintf("%.1f%%", 100*core), Target: "under 100%", Missed: core >= 1},
 			{Measure: name + "heap and stacks per client", Ours: fmt.Sprintf("%.1f KiB", memory/1024), Target: "under 128 KiB", Missed: memory >= 128<<10},
 		}

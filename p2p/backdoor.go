@@ -36,6 +36,8 @@ func (m machine[S, I]) HearRelay(message []byte)         { m.hear(theRelay, mess
 func (m machine[S, I]) HearPeer(message []byte)          { m.hear(m.otherPlayer(), message) }
 func (m machine[S, I]) TellRelay(message wire.Message)   { m.room.SendReliably(message) }
 func (m machine[S, I]) SetMapping(public netip.AddrPort) { m.reach.SetMapping(public) }
+func (m machine[S, I]) HearNews(news route.News)         { m.hearNews(news) }
+func (m machine[S, I]) Silent() route.Silence            { return m.silence() }
 func (m machine[S, I]) ByFrames() datagram.Machine       { return &byFrames[S, I]{machine: m} }
 func (m machine[S, I]) Memo() []byte                     { return new(m.presentMemo()).Encode() }
 func (m machine[S, I]) Phase() string                    { return string(m.phase) }

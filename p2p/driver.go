@@ -8,6 +8,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/rejoin"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
@@ -186,7 +187,7 @@ func termsOf[S any, I rollback.Input](d *driver, cfg Config[S, I]) seatTerms {
 	return terms
 }
 
-// listen opens the socket and resolves names. It needs the keys.
+// listen opens the socket. It needs the keys.
 func (d *driver) listen(ctx context.Context) (err error) {
 	n, hosts := d.network, d.player == rollback.Host
 	if err := n.validate(); err != nil { // again, since saved choices may have come in
@@ -227,7 +228,7 @@ func openSeat[S any, I rollback.Input](d *driver, seat *Seat[S, I]) error {
 
 // tend gives a seat the network's news, and saves its memo if that has changed.
 func tend[S any, I rollback.Input](d *driver, seat *Seat[S, I]) {
-	seat.hearNews(d.endpoint.News(seat.turn.Now, seat.in(inRoom...) && seat.room.Silent()))
+	seat.hearNews(d.endpoint.News(seat.turn.Now, seat.silence()))
 	if d.key.Saving() {
 		return
 	}
@@ -242,7 +243,8 @@ func tend[S any, I rollback.Input](d *driver, seat *Seat[S, I]) {
 }
 
 func tendSpectator[S any, I rollback.Input](d *driver, w *Spectator[S, I]) {
-	w.hearNews(d.endpoint.News(w.turn.Now, w.in(watching) && w.room.Silent()))
+	silent := route.Silence{Relay: w.in(watching) && w.room.Silent()}
+	takeNews(&w.route, w.turn.Now, w.room, d.endpoint.News(w.turn.Now, silent))
 }
 
 func (s *Seat[S, I]) tellUnsaved(err error) {
@@ -260,7 +262,7 @@ func (d *driver) clocked(m datagram.Machine) datagram.Machine {
 }
 
 // turnedAway are the failures after which a new key has no seat to come back to.
-var turnedAway = []Reason{BadConfig, RelayUnreachable, RelayRefused, NoRendezvous, UnknownCode, RoomFull, RoomExpired, VersionMismatch}
+var turnedAway = []Reason{BadConfig, NameUnresolved, RelayUnreachable, RelayRefused, NoRendezvous, UnknownCode, RoomFull, RoomExpired, VersionMismatch}
 
 // release tells the key how the seat ended. Never defer it: after a panic, the key is the way back in.
 func (d *driver) release(outcome error) {

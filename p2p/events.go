@@ -25,6 +25,9 @@ type Hosting struct {
 	// request. They are for a friend whom Invite fails, and a spectator whom Watch does,
 	// as from another network. They are empty with a relay, and on loopback.
 	ByAddress, WatchByAddress string
+	// Problem, unless it is zero, keeps a friend on another network out for now, as being offline
+	// does. It was told as a Notice too. The seat goes on trying, and Hosting comes again when it has passed.
+	Problem Notice
 }
 
 // ShownCode returns the code to read out: the internet code, ready or not, if there is one.

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
-	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // Reason is a stable word for a Failure or a Notice.
@@ -21,15 +20,17 @@ const (
 	BadConfig Reason = "bad_config"
 
 	CannotListen     Reason = "cannot_listen"
-	NameUnresolved   Reason = "name_unresolved"
-	RelayUnreachable Reason = "relay_unreachable"
+	NameUnresolved   Reason = diagnosis.NameUnresolved
+	RelayUnreachable Reason = diagnosis.RelayUnreachable
 	RelayRefused     Reason = "relay_refused"
-	UnknownCode      Reason = "unknown_code"
+	UnknownCode      Reason = diagnosis.UnknownCode
 	RoomFull         Reason = "room_full"
 	RoomExpired      Reason = "room_expired"
-	NoRendezvous     Reason = "no_rendezvous"
-	NoPath           Reason = "no_path"
-	NoAnswer         Reason = "no_answer"
+	NoRendezvous     Reason = diagnosis.NoRendezvous
+	NoPath           Reason = diagnosis.NoPath
+	UDPBlocked       Reason = diagnosis.UDPBlocked
+	NoPublicAddress  Reason = diagnosis.NoPublicAddress
+	NoAnswer         Reason = diagnosis.NoAnswer
 	VersionMismatch  Reason = "version_mismatch"
 
 	PeerQuit         Reason = "peer_left"
@@ -44,16 +45,17 @@ const (
 	StateTooLarge    Reason = "state_too_large"
 )
 
-// The reasons for a Notice. NoAnswer, NoPath, NoRendezvous, RelayRefused, RelayUnreachable, StateTooLarge and VersionMismatch can be too.
+// The reasons for a Notice. Those for a failure to connect can be too, and StateTooLarge.
 const (
-	NoReferee       Reason = "no_referee"
-	Overruled       Reason = "overruled"
-	RelayBack       Reason = "relay_back"
-	NoPublicAddress Reason = "no_public_address"
-	SeatNotSaved    Reason = "seat_not_saved"
-	MatchLost       Reason = "match_lost"
-	LANDenied       Reason = "lan_denied"
-	WishIgnored     Reason = "wish_ignored"
+	NoReferee      Reason = "no_referee"
+	Overruled      Reason = "overruled"
+	RelayBack      Reason = "relay_back"
+	NoInternet     Reason = diagnosis.Offline
+	ServiceRefused Reason = diagnosis.ServiceRefused
+	SeatNotSaved   Reason = "seat_not_saved"
+	MatchLost      Reason = "match_lost"
+	LANDenied      Reason = "lan_denied"
+	WishIgnored    Reason = "wish_ignored"
 )
 
 // Failure is why a seat or spectator ended badly. It is the last Event, and the error of Host, Join and Watch.
@@ -74,16 +76,22 @@ func asFailure(err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
-	reason := BadConfig
-	switch _, unresolved := errors.AsType[*udp.ResolveError](err); {
-	case unresolved:
-		reason = NameUnresolved
-	case errors.Is(err, endpoint.ErrUnreachable):
-		reason = RelayUnreachable
-	case errors.Is(err, endpoint.ErrCannotListen):
-		reason = CannotListen
+	if errors.As(err, new(endpoint.ListenError)) {
+		return failf(CannotListen, "%v", err)
 	}
-	return failf(reason, "%v", err)
+	return failf(BadConfig, "%v", err)
+}
+
+// failureOf is nil for a finding of nothing wrong.
+func failureOf(finding diagnosis.Finding) *Failure {
+	if finding.Reason == "" {
+		return nil
+	}
+	return &Failure{Reason(finding.Reason), finding.Message}
+}
+
+func noticeOf(finding diagnosis.Finding) Notice {
+	return Notice{Reason(finding.Reason), finding.Message}
 }
 
 // shared are the failures that end a match for both players alike, by the word in a Bye.
@@ -147,31 +155,4 @@ func refusalFailure(why protocol.Refusal, code invite.Code) *Failure {
 		return failf(UnknownCode, "the relay has no game %s; check the code, and that your friend is still hosting", code)
 	}
 	return failf(RelayRefused, "%s", refusalText(why))
-}
-
-const (
-	noPathAdvice     = "swap who hosts, forward the host's UDP port on their router, or use a relay"
-	bothStrictAdvice = "turn on UPnP in either router, forward the host's UDP port on theirs, or use a relay"
-)
-
-// guestFailures word the troubles that end a guest's attempt to get in.
-var guestFailures = map[reach.Trouble]Failure{
-	reach.BothStrict: {NoPath, "your router and the host's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoService: {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code cannot be looked up; " +
-		"check that you are online, or ask your friend for their long invite"},
-	reach.NoRecord: {UnknownCode, "no game has that code and a free seat; check it with your friend, and that their game says it is ready, " +
-		"or ask for their long invite"},
-	reach.Unanswered: {NoAnswer, "a game had that code, but does not answer; it has ended, or already has its players; " +
-		"ask your friend for a new code, or for the watch invite"},
-	reach.PunchInVain: {NoPath, "the game was found, but the two routers cannot meet; " + noPathAdvice},
-}
-
-// reachNotices word the rest. A host goes on waiting through any of them.
-var reachNotices = map[reach.Trouble]Notice{
-	reach.NoPublicAddress: {NoPublicAddress, "neither a STUN server nor the router told this machine its public address, so the invite may work only on this network"},
-	reach.OneStrict:       {NoPath, "one of the two routers is strict, so the reply code may not be enough; if it is not, " + noPathAdvice},
-	reach.ReplyInVain:     {NoPath, "the two routers cannot meet, even with the reply code; " + noPathAdvice},
-	reach.BothStrict:      {NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet; " + bothStrictAdvice},
-	reach.NoService:       {NoRendezvous, "neither the DHT nor the mailbox server answers, so an internet code will not work for now; send your friend the long invite, which holds your address"},
-	reach.PunchInVain:     {NoPath, "your friend found the game, but has not got in; if they are still trying, the two routers cannot meet; " + noPathAdvice},
 }

@@ -79,6 +79,8 @@ type Services struct {
 	DHT []string
 	// Mailbox is the URL of a magic-wormhole mailbox server, in place of DefaultMailbox.
 	Mailbox string
+	// MoreMailboxes are up to three further servers. All are used at once.
+	MoreMailboxes []string
 	// NoDHT and NoMailbox turn them off. With both, a host makes only a long invite.
 	NoDHT, NoMailbox bool
 	// CacheDir is where good DHT nodes are kept for the next time. If it is empty they are not.
@@ -157,7 +159,9 @@ func (c *Config[S, I]) restore(saved Choices) {
 func (n *Network) restore(saved Network) {
 	// To name a service is to turn it on.
 	saved.Services.NoDHT = saved.Services.NoDHT && len(n.Services.DHT) == 0
-	saved.Services.NoMailbox = saved.Services.NoMailbox && n.Services.Mailbox == ""
+	if len(services.Config(n.Services).Mailboxes()) > 0 {
+		saved.Services.NoMailbox, saved.Services.Mailbox, saved.Services.MoreMailboxes = false, "", nil
+	}
 	fillIn(n, saved)
 }
 

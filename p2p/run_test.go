@@ -99,7 +99,8 @@ func TestWhatCannotWorkFailsAtOnceWithItsReason(t *testing.T) {
 	}
 	wantReason(t, join("K7M4Q-X9P3T"), p2p.BadInvite, "typo")
 	wantReason(t, join("W-K7M4Q-X9P2T"), p2p.BadInvite, "can only watch")
-	wantReason(t, join("K7M4Q-X9P2T@relay.invalid"), p2p.NameUnresolved, "relay.invalid")
+	wantReason(t, p2p.Join(t.Context(), "K7M4Q-X9P2T@relay.invalid", cfg, loopback, func(*seat) {}), p2p.NameUnresolved, "relay.invalid")
+	wantReason(t, p2p.Join(t.Context(), "K7M4Q-X9P2T@192.0.2.1", cfg, loopback, func(*seat) {}), p2p.RelayUnreachable, "leave out --bind")
 	wantReason(t, host(func(n *p2p.Network) { n.Port = taken.Addr().Port() }), p2p.CannotListen, taken.Addr().String())
 	wantReason(t, host(func(n *p2p.Network) { n.Relay = "a b" }), p2p.BadConfig, "HOST:PORT")
 	wantReason(t, host(func(n *p2p.Network) { n.Relay, n.Internet = "127.0.0.1", true }), p2p.BadConfig, "not both")

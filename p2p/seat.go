@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
@@ -46,13 +47,16 @@ type Seat[S any, I rollback.Input] struct {
 	parted    *Failure     // why a host is parting from its guest
 	// overranRelay says that the relay has complained of too many bytes, whatever allowance it names.
 	overranRelay bool
-	told         told
-	traffic      Traffic
+	// wasOffline says that the machine has been offline while the seat was entering.
+	wasOffline bool
+	told       told
+	traffic    Traffic
 }
 
 // told is what the player was last told, so that each change is told once.
 type told struct {
 	path       PathChanged
+	entry      diagnosis.Finding // what keeps the seat out of its room for now
 	relayLost  bool
 	refusal    protocol.Refusal
 	turnedAway uint16          // the protocol of the last visitor who had another

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/input"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
@@ -18,7 +19,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
-	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -96,12 +96,12 @@ func (w *Spectator[S, I]) open(game rollback.Game[S, I], r route.Route) (err err
 	return nil
 }
 
-// hearNews follows a relay whose name has come to mean other addresses.
-func (w *Spectator[S, I]) hearNews(news endpoint.News) {
-	if news.Relay != nil {
-		w.route.Relay = news.Relay
-		w.room.SetRelay(news.Relay)
+// awaitEntry gives up on a room that cannot be entered.
+func (w *Spectator[S, I]) awaitEntry() *Failure {
+	if evidence, stuck := unansweredEntry(&w.route, &w.turn, w.room, protocol.Watcher); stuck && !mayYetConnect(evidence) {
+		return failureOf(diagnosis.Of(evidence))
 	}
+	return refusedEntry(&w.route, &w.turn, w.room, protocol.Watcher)
 }
 
 // watcher is a spectator as a [datagram.Machine].
@@ -118,7 +118,7 @@ func (w watcher[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	w.turn = pace.NewTurn(now, longestSleep)
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
-		w.endOn(entryFailure(&w.route, &w.turn, w.room, protocol.Watcher))
+		w.endOn(w.awaitEntry())
 		if !w.full() && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}

@@ -4,32 +4,60 @@ import (
 	"errors"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
-	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Entering: a place in the relay's room, and a way to the other player's machine.
 
+// awaitEntry gives up on a room that cannot be entered, but not while a way there may yet open.
 func (s *Seat[S, I]) awaitEntry() *Failure {
-	return entryFailure(&s.route, &s.turn, s.room, protocol.Role(s.player))
+	role := protocol.Role(s.player)
+	if failure := refusedEntry(&s.route, &s.turn, s.room, role); failure != nil {
+		return failure
+	}
+	evidence, stuck := unansweredEntry(&s.route, &s.turn, s.room, role)
+	if !stuck {
+		return nil
+	}
+	if evidence.Step == diagnosis.Invited {
+		if !s.turn.Waited(s.room.Opened(), reach.ReplyPatience) {
+			return nil
+		}
+		evidence = s.reach.Invited()
+	}
+	finding := diagnosis.Of(evidence)
+	// A host who stays waits to be online. Its relay may be silent for a while after that.
+	s.wasOffline = s.wasOffline || evidence.NoInternet()
+	if waits := s.stays() && s.wasOffline; !waits && !mayYetConnect(evidence) {
+		return failureOf(finding)
+	}
+	if finding != s.told.entry {
+		s.told.entry = finding
+		s.tell(noticeOf(finding))
+	}
+	return nil
 }
 
-// entryFailure says why the room cannot be entered, once that is clear.
-func entryFailure(r *route.Route, turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
+// mayYetConnect leaves it to the system to give up on a connection.
+func mayYetConnect(e diagnosis.Evidence) bool {
+	return e.Step == diagnosis.Knocking && e.Relay.Web.Dialling
+}
+
+// refusedEntry says why the far end will not let a seat or spectator in, once that is clear.
+func refusedEntry(r *route.Route, turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
 	switch place.Obstacle(turn) {
 	case room.OtherVersion:
 		return failf(VersionMismatch, "%v", meeting.OtherVersion(farEnd(r, role), "protocol", place.Version, protocol.Version))
 	case room.Refused:
 		return refusalFailure(place.Refusal, r.Keys.Code)
-	case room.Unanswered:
-		return silenceFailure(r, turn, place, role)
 	}
 	return nil
 }
@@ -37,7 +65,7 @@ func entryFailure(r *route.Route, turn *pace.Turn, place *room.Room, role protoc
 // farEnd names who is knocked at. A visitor cannot tell whether CODE@ADDRESS names a relay, or a host that runs its own.
 func farEnd(r *route.Route, role protocol.Role) string {
 	switch {
-	case len(r.Relay) == 0:
+	case !r.HasRelay():
 		return "the host"
 	case role == protocol.Host:
 		return "the relay"
@@ -45,26 +73,30 @@ func farEnd(r *route.Route, role protocol.Role) string {
 	return "the relay or host"
 }
 
-// silenceFailure explains a knock that nobody answered.
-func silenceFailure(r *route.Route, turn *pace.Turn, place *room.Room, role protocol.Role) *Failure {
-	switch {
-	case r.Piped:
-		return failf(UnknownCode, "no game %s at the other end of the pipe; check the code, and that the host is running", r.Keys.Code)
-	case len(r.Relay) > 0:
-		return failf(RelayUnreachable, "no answer from %s at %s; check that it is running, and that UDP port %d is open",
-			farEnd(r, role), r.Relay[0].Addr(), r.Relay[0].Port())
-	case !r.Internet && r.Keys.Code.WatchOnly():
-		return failf(UnknownCode, "no game %[1]s on this network; if it is elsewhere, ask for the full watch invite, since no code alone "+
-			"can watch from another network; if it is here, watch %[1]s@ADDRESS", r.Keys.Code)
-	case !r.Internet:
-		return failf(UnknownCode, "no game %[1]s on this network; if your friend is elsewhere, ask for their full invite or internet code; "+
-			"if they are here, ask for their invite by address, which is like %[1]s@ADDRESS", r.Keys.Code)
-	case r.Extra.Given():
-		return nil // the call says why it fails
-	case r.Keys.Code.WatchOnly() || turn.Waited(place.Opened(), reach.ReplyPatience):
-		return failf(NoPath, "could not reach the host; if they are still hosting, %s", noPathAdvice)
+// unansweredEntry reports whether knocking has had its time, and what there is to go on if so.
+func unansweredEntry(r *route.Route, turn *pace.Turn, place *room.Room, role protocol.Role) (e diagnosis.Evidence, stuck bool) {
+	step := r.EntryStep()
+	nowhereToKnock := step == diagnosis.NamingRelay && place.Entered().IsZero()
+	if step == 0 || (!nowhereToKnock && place.Obstacle(turn) != room.Unanswered) {
+		return e, false
 	}
-	return nil
+	return r.Evidence(step, role), true
+}
+
+// takeNews keeps a route and its room up to date.
+func takeNews(r *route.Route, now time.Time, place *room.Room, news route.News) {
+	before := r.RelayState
+	r.Take(news)
+	if news.Link != nil && !place.OwnRelay() {
+		place.SetLAN(r.Broadcasts, r.Neighbours)
+	}
+	if news.Relay != nil {
+		place.SetRelay(r.Relay)
+	}
+	web := r.RelayState.Web
+	if connected := before.Web.Dialling && !web.Dialling && !web.Failed; connected || news.Relay != nil || news.Link != nil {
+		place.NoteNewWay(now)
+	}
 }
 
 // hearAdmitted starts afresh with the relay, which may have restarted or may see this seat at a new address.
@@ -161,13 +193,10 @@ func (s *Seat[S, I]) reachPeer() *Failure {
 	if ready.Reply != "" {
 		s.tell(Reply{Code: ready.Reply})
 	}
-	for _, trouble := range ready.Troubles {
-		if failure := guestFailures[trouble]; s.player == rollback.Guest && failure.Reason != "" {
-			return &failure
-		}
-		s.tell(reachNotices[trouble])
+	for _, finding := range ready.Notices {
+		s.tell(noticeOf(finding))
 	}
-	return nil
+	return failureOf(ready.Failure)
 }
 
 func (s *Seat[S, I]) hosting(to *reach.Invitation) Hosting {
@@ -176,13 +205,16 @@ func (s *Seat[S, I]) hosting(to *reach.Invitation) Hosting {
 	}
 	return Hosting{
 		Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode,
-		ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress,
+		ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress, Problem: noticeOf(to.Problem),
 	}
 }
 
 func (s *Seat[S, I]) situation() reach.Situation {
 	at := reach.Situation{Relay: s.room.Addr(), Entered: !s.in(entering), Playing: s.in(inMatch...), Resuming: s.hadPlayed()}
-	at.Met = s.in(met...)
+	at.Met, at.ByWebSocket = s.in(met...), s.room.ByWebSocket()
+	if at.ByWebSocket && len(s.route.Relay) > 0 {
+		at.Relay = s.route.Relay[0]
+	}
 	peerHeard := s.meeting.Connected() && !s.turn.Waited(s.meeting.Heard(), protocol.RelayPatience)
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard
@@ -192,15 +224,22 @@ func (s *Seat[S, I]) situation() reach.Situation {
 	return at
 }
 
-// hearNews follows the router's mapping, and a relay whose name has come to mean other addresses.
-func (s *Seat[S, I]) hearNews(news endpoint.News) {
+// silence names those whose names should be looked up again.
+func (s *Seat[S, I]) silence() route.Silence {
+	return route.Silence{Relay: s.in(staying...) && s.room.Silent(), STUN: s.in(staying...) && s.reach.LacksSTUN()}
+}
+
+// hearNews follows the network as it changes under the seat.
+func (s *Seat[S, I]) hearNews(news route.News) {
+	takeNews(&s.route, s.turn.Now, s.room, news)
+	if news.Link != nil {
+		s.reach.SetLink(s.route.Local, s.route.Uplink)
+	}
 	if news.Mapping != nil {
 		s.reach.SetMapping(*news.Mapping)
 	}
-	if news.Relay != nil {
-		s.route.Relay = news.Relay
-		s.room.SetRelay(news.Relay)
-		s.reach.SetSTUN(s.route.STUNServers())
+	if news.Relay != nil || news.STUN != nil {
+		s.reach.SetSTUN(s.route.STUNServers(), news.STUN != nil && news.STUN.NoNameServer)
 	}
 	if news.LANDenied {
 		s.tell(Notice{LANDenied, "this system keeps the game off the local network; allow it in System Settings, under Privacy & Security, Local Network"})

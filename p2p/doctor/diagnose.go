@@ -12,15 +12,16 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // report draws the conclusions from what has been heard so far.
 func (e *exam) report() Report {
-	r := Report{Services: Services{Untested, Untested}, Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
+	r := Report{Public: []netip.AddrPort{}, STUN: []STUN{}, Problems: []Problem{}}
 	// Only a server on the internet sees the socket from outside the home.
 	outside := slices.DeleteFunc(e.prober.Results(), func(a binding.Result) bool { return !datagram.IsPublic(a.Public.Addr()) })
 	for _, answer := range outside {
@@ -28,9 +29,13 @@ func (e *exam) report() Report {
 			r.Public = append(r.Public, answer.Public)
 		}
 	}
-	r.UDP = e.reaches(func(netip.Addr) bool { return true })
+	if r.UDP = e.reaches(func(netip.Addr) bool { return true }); e.services.all().ByUDP {
+		r.UDP = Works
+	}
 	r.NAT, r.Mapping, r.IPv6 = e.nat(outside), e.portMapping(), e.ipv6()
 	r.Mapping.Seen = slices.ContainsFunc(r.Public, func(seen netip.AddrPort) bool { return seen.Addr() == r.Mapping.Public.Addr() })
+	r.Services.DHT, r.ServicesUnreached.DHT = outcome(e.services.dht)
+	r.Services.Mailbox, r.ServicesUnreached.Mailbox = outcome(e.services.mailboxes)
 	for _, s := range e.servers {
 		if s.role == relayRole {
 			e.judgeRelay(&r, s)
@@ -38,9 +43,35 @@ func (e *exam) report() Report {
 			e.judgeSTUN(&r, s)
 		}
 	}
-	e.judgeDefaults(&r)
+	e.services.judgeNamed(&r)
+	e.judgeInternet(&r)
 	r.Expect = r.outlook(e.probing)
 	return r
+}
+
+// evidence is what a host would know, had it found all this for itself.
+func (e *exam) evidence(r *Report, step diagnosis.Step) diagnosis.Evidence {
+	status := e.services.all()
+	tried := r.Services != Services{Untested, Untested}
+	evidence := diagnosis.Evidence{Step: step, Hosts: true, Uplink: e.uplink, Services: diagnosis.Services{
+		Serve: status.Answers, Fail: tried && !status.Answers,
+		Intercepted: status.Intercepted, Unreached: status.Unreached, Refusal: status.Refusal,
+	}}
+	askedSTUN := slices.ContainsFunc(e.servers, func(s server) bool { return s.role != relayRole && len(s.addrs) > 0 })
+	onlyByProxy := e.uplink.NoRoute && e.uplink.Proxied
+	evidence.Mine.NoUDP = r.UDP != Works && (askedSTUN || onlyByProxy)
+	evidence.Mine.IPv4 = slices.ContainsFunc(r.Public, func(a netip.AddrPort) bool { return a.Addr().Is4() }) ||
+		status.Seen.IsValid() || datagram.IsPublic(r.Mapping.Public.Addr())
+	evidence.Mine.IPv6 = r.IPv6 == Works
+	evidence.Uplink.NoRoute = e.uplink.NoRoute && r.UDP != Works
+	evidence.NoNameServer = slices.ContainsFunc(e.servers, func(s server) bool { return endpoint.NameFault(s.err) == diagnosis.NoNameServer })
+	return evidence
+}
+
+func (r *Report) diagnose(evidence diagnosis.Evidence) {
+	if finding := diagnosis.Of(evidence); finding.Reason != "" {
+		r.Problems = append(r.Problems, Problem{p2p.Reason(finding.Reason), finding.Message})
+	}
 }
 
 func (r *Report) fault(reason p2p.Reason, format string, args ...any) {
@@ -109,6 +140,8 @@ func (e *exam) portMapping() Mapping {
 func (r *Report) outlook(probing bool) Outlook {
 	hasPublicRelay := r.Relay != nil && datagram.IsPublic(r.Relay.Addr.Addr())
 	switch {
+	case len(r.Public) == 0 && r.Relay != nil && r.Relay.Way == ByWebSocket:
+		return RelayedOnly
 	case len(r.Public) == 0 && !hasPublicRelay:
 		return LocalOnly
 	case r.NAT == NoNAT, r.Mapping.Seen, r.NAT == Cone && probing:
@@ -132,44 +165,50 @@ func (e *exam) saw(s server) []netip.AddrPort {
 	return saw
 }
 
-// lookupReason is the reason for a server that has no address to ask at.
-func (s server) lookupReason(otherwise p2p.Reason) p2p.Reason {
-	if _, ok := errors.AsType[*udp.ResolveError](s.err); ok {
-		return p2p.NameUnresolved
-	}
-	return otherwise
-}
-
 // unreached says why a server has no address to ask at, or is empty if it has one.
 func (s server) unreached() string {
 	if s.err == nil {
 		return ""
 	}
-	if _, unresolved := errors.AsType[*udp.ResolveError](s.err); unresolved {
-		return "the name " + s.host + " does not resolve"
-	}
 	return s.err.Error()
 }
 
-func (e *exam) judgeRelay(r *Report, s server) {
-	relay := &Relay{Name: s.name(), Unreached: s.unreached()}
-	r.Relay = relay
-	for _, k := range e.knockers {
+// timeRelay finds the way that a match would take.
+func (e *exam) timeRelay(relay *Relay) {
+	for _, k := range e.knockers { // of which the WebSocket's is last
+		if k.addr == datagram.WebRelay {
+			relay.WebSocket = Fails
+		}
 		if len(k.rtts) == 0 {
 			continue
 		}
-		if rtt := millis(slices.Sorted(slices.Values(k.rtts))[len(k.rtts)/2]); !relay.Addr.IsValid() || rtt < relay.RTTMillis {
-			relay.Addr, relay.Protocol, relay.RTTMillis = k.addr, k.version, rtt
+		switch rtt := millis(slices.Sorted(slices.Values(k.rtts))[len(k.rtts)/2]); {
+		case k.addr != datagram.WebRelay && (relay.Way == "" || rtt < relay.RTTMillis):
+			relay.Way, relay.Addr, relay.Protocol, relay.RTTMillis = ByUDP, k.addr, k.version, rtt
+		case k.addr == datagram.WebRelay && relay.Way == "":
+			relay.Way, relay.WebSocket, relay.Protocol, relay.RTTMillis = ByWebSocket, Works, k.version, rtt
+		case k.addr == datagram.WebRelay:
+			relay.WebSocket = Works
 		}
 	}
-	switch answered := relay.Addr.IsValid(); {
-	case s.err != nil:
-		r.fault(s.lookupReason(p2p.RelayUnreachable), "%v", s.err)
-	case !answered && len(e.saw(s)) > 0:
+}
+
+func (e *exam) judgeRelay(r *Report, s server) {
+	relay := &Relay{Name: s.name(), WebSocket: Untested, Unreached: s.unreached()}
+	r.Relay = relay
+	e.timeRelay(relay)
+	evidence := e.evidence(r, diagnosis.Knocking)
+	evidence.Server, evidence.Port, evidence.Services.Unreached = s.host, s.port, ""
+	evidence.Relay = diagnosis.Relay{Name: endpoint.NameFault(s.err), Web: e.web()}
+	evidence.Uplink.NoRoute = evidence.Uplink.NoRoute && !s.nearby()
+	if s.err != nil && !e.uplink.Proxied {
+		evidence.Step = diagnosis.NamingRelay
+	}
+	switch {
+	case relay.Way == "" && len(e.saw(s)) > 0:
 		r.fault(p2p.RelayUnreachable, "UDP port %d of %s answers STUN, but is not a Backtrack relay; check the port", s.port, s.host)
-	case !answered:
-		r.fault(p2p.RelayUnreachable, "no answer from the relay on UDP port %d of %s; check that it is running, and that "+
-			"its firewall opens that port for UDP: a rule for TCP is not enough", s.port, s.host)
+	case relay.Way == "":
+		r.diagnose(evidence)
 	case relay.Protocol != protocol.Version:
 		older := "you need"
 		if relay.Protocol < protocol.Version {
@@ -185,25 +224,20 @@ func millis(d time.Duration) float64 { return max(math.Ceil(d.Seconds()*1e5), 1)
 func (e *exam) judgeSTUN(r *Report, s server) {
 	saw := e.saw(s)
 	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw, Unreached: s.unreached()})
-	if s.role == defaultSTUN || len(saw) > 0 {
-		return
-	}
-	if s.err != nil {
-		r.fault(s.lookupReason(STUNUnreachable), "%v", s.err)
-	} else {
+	switch fault := endpoint.NameFault(s.err); {
+	case s.role == defaultSTUN || len(saw) > 0:
+	case fault == diagnosis.Resolved:
 		r.fault(STUNUnreachable, "no answer from the STUN server on UDP port %d of %s; check its address, or name another", s.port, s.host)
+	case fault == diagnosis.OutOfReach:
+		r.fault(STUNUnreachable, "%v", s.err)
+	default:
+		r.fault(p2p.NameUnresolved, "%v; check it, or name another STUN server", s.err)
 	}
 }
 
-// judgeDefaults blames this end when even the public servers are out of reach.
-func (e *exam) judgeDefaults(r *Report) {
-	if !slices.ContainsFunc(e.servers, func(s server) bool { return s.role == defaultSTUN }) {
-		return
-	}
-	switch r.UDP {
-	case Fails:
-		r.fault(UDPBlocked, "no server answered, so this network or this machine's firewall seems to block UDP; allow it, or try another network")
-	case Untested:
-		r.fault(p2p.NameUnresolved, "the names of the public STUN servers do not resolve; check that this machine is online")
+// judgeInternet says what would keep a friend from a game hosted here, as a host would be told. A player with a relay has that instead.
+func (e *exam) judgeInternet(r *Report) {
+	if r.Relay == nil && slices.ContainsFunc(e.servers, func(s server) bool { return s.role == defaultSTUN || s.distant() }) {
+		r.diagnose(e.evidence(r, diagnosis.Waiting))
 	}
 }

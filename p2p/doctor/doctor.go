@@ -16,6 +16,8 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -42,7 +44,7 @@ type Config struct {
 	NoPortProbing bool
 }
 
-// Run examines the network for up to 6 s, once the names have resolved. A
+// Run examines the network for up to 6 s, once the system has looked up the names. A
 // fault that it finds is part of the report. The error is ctx's, or a
 // [*p2p.Failure] if the examination could not start.
 func Run(ctx context.Context, cfg Config) (Report, error) {
@@ -59,24 +61,27 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	}
 	defer func() { _ = socket.Close() }() // UDP has nothing left to flush
 
+	uplink := endpoint.Uplink(ctx, socket)
 	resolve(ctx, socket, servers)
 	services, staysLocal := cfg.Services, socket.Addr().Addr().IsLoopback() || slices.ContainsFunc(servers, server.nearby)
 	if staysLocal {
 		services = onlyNamed(services)
 	}
 	var (
-		trying    sync.WaitGroup
-		tried     Services
-		unreached ServicesUnreached
+		trying sync.WaitGroup
+		tried  triedServices
 	)
-	trying.Go(func() { tried, unreached = tryServices(ctx, services, socket) })
+	trying.Go(func() { tried = tryServices(ctx, services, socket) })
 	if len(cfg.STUN) == 0 && !staysLocal {
 		defaults := defaultServers()
 		resolve(ctx, socket, defaults)
 		servers = append(servers, defaults...)
 	}
 	e := newExam(socket.LocalAddrs(), servers, rand.Reader)
-	e.probing = !cfg.NoPortProbing
+	e.probing, e.uplink = !cfg.NoPortProbing, uplink
+	if webSocket := endpoint.WebSocketTo(socket, cfg.Relay); webSocket != nil {
+		e.tryWebSocket(func() diagnosis.Web { return endpoint.WebState(webSocket.Status()) })
+	}
 	finished := e.done
 	if slices.ContainsFunc(servers, server.distant) {
 		keeper := portmap.Start(socket.Addr())
@@ -94,10 +99,8 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()
 	}
-	report := e.report()
-	report.ServicesUnreached = unreached
-	report.judgeServices(cfg, tried)
-	return report, nil
+	e.services = tried
+	return e.report(), nil
 }
 
 // role is why a server is asked.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
@@ -32,7 +33,12 @@ type exam struct {
 	// mapping is nil if the router was not asked.
 	mapping *portmap.Status
 	// probing says that a match would try port probing.
-	probing bool
+	probing  bool
+	uplink   diagnosis.Uplink
+	services triedServices
+	// web says how the relay's WebSocket is being dialled, and dialled when that was last under way.
+	web     func() diagnosis.Web
+	dialled time.Time
 
 	random       io.Reader
 	out          datagram.Outbox
@@ -53,7 +59,7 @@ type knocker struct {
 }
 
 func newExam(local []netip.AddrPort, servers []server, random io.Reader) *exam {
-	e := &exam{local: local, servers: servers, random: random}
+	e := &exam{local: local, servers: servers, random: random, web: func() (none diagnosis.Web) { return none }}
 	var addrs []netip.AddrPort
 	for _, s := range servers {
 		for _, addr := range s.addrs {
@@ -69,10 +75,19 @@ func newExam(local []netip.AddrPort, servers []server, random io.Reader) *exam {
 	return e
 }
 
+// tryWebSocket has the relay knocked at by that way too.
+func (e *exam) tryWebSocket(state func() diagnosis.Web) {
+	e.web = state
+	e.knockers = append(e.knockers, knocker{addr: datagram.WebRelay, open: map[[8]byte]time.Time{}})
+}
+
 // Advance implements [datagram.Machine].
 func (e *exam) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	if e.now = now; e.started.IsZero() {
 		e.started = now
+	}
+	if e.web().Dialling {
+		e.dialled = now
 	}
 	if e.done() {
 		return nil, now.Add(pollEvery)
@@ -101,7 +116,8 @@ func (e *exam) Receive(now time.Time, d datagram.Datagram) {
 		return
 	}
 	k := &e.knockers[i]
-	if sent, ok := k.open[cookie.Nonce]; ok {
+	// A knock that waited for the WebSocket to open says nothing of its round trip.
+	if sent, ok := k.open[cookie.Nonce]; ok && (k.addr != datagram.WebRelay || sent.After(e.dialled)) {
 		delete(k.open, cookie.Nonce)
 		k.rtts, k.version = append(k.rtts, now.Sub(sent)), cookie.Version
 	}
@@ -111,7 +127,16 @@ func (k knocker) wantsMore() bool { return len(k.rtts) < samples }
 
 // done reports whether every server has answered, or has had its time.
 func (e *exam) done() bool {
+	web := e.web()
+	waiting := func(k knocker) bool { return k.wantsMore() && (k.addr != datagram.WebRelay || !web.Failed) }
 	silent := slices.ContainsFunc(e.prober.Results(), func(r binding.Result) bool { return !r.Public.IsValid() })
-	allAnswered := !silent && !slices.ContainsFunc(e.knockers, knocker.wantsMore)
-	return allAnswered || e.now.Sub(e.started) >= patience
+	if allAnswered := !silent && !slices.ContainsFunc(e.knockers, waiting); allAnswered {
+		return true
+	}
+	// A relay that has no other way is waited for as a match would wait.
+	answered := slices.ContainsFunc(e.knockers, func(k knocker) bool { return len(k.rtts) > 0 })
+	if !answered && !web.Failed {
+		return e.now.Sub(pace.Later(e.started, e.dialled)) >= patience
+	}
+	return e.now.Sub(e.started) >= patience
 }

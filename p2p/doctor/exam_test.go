@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -160,11 +161,43 @@ func TestANamedSTUNServerMustAnswerButOneDefaultMayNot(t *testing.T) {
 
 func TestBlockedUDPIsToldFromBeingOffline(t *testing.T) {
 	r := newWorld(t).examineBehind(netsim.FullCone, named(defaultSTUN, stunAt)).report()
-	wantProblems(t, r, []p2p.Reason{UDPBlocked}, "block UDP", "nothing beyond it was reached")
+	wantProblems(t, r, []p2p.Reason{UDPBlocked}, "blocks UDP", "nothing beyond it was reached")
 
 	unresolved := server{role: defaultSTUN, host: "stun.invalid", err: &udp.ResolveError{Host: "stun.invalid"}}
-	r = newWorld(t).examineBehind(netsim.FullCone, unresolved).report()
-	wantProblems(t, r, []p2p.Reason{p2p.NameUnresolved}, "online")
+	e := newWorld(t).examineBehind(netsim.FullCone, unresolved)
+	wantProblems(t, e.report(), []p2p.Reason{p2p.NoPublicAddress}, "--stun")
+	e.uplink.NoRoute = true
+	wantProblems(t, e.report(), []p2p.Reason{p2p.NoInternet}, "you are offline")
+}
+
+func TestTheWayToARelayIsUDPWheneverThatWorks(t *testing.T) {
+	for words, c := range map[string]struct {
+		blocksUDP, hasHTTPS bool
+		way                 Way
+		problems            []p2p.Reason
+	}{
+		"to fall back on":          {false, true, ByUDP, nil},
+		"no WebSocket answers":     {false, false, ByUDP, nil},
+		"UDP does not get there":   {true, true, ByWebSocket, nil},
+		"does not answer on HTTPS": {true, false, "", []p2p.Reason{p2p.RelayUnreachable}},
+	} {
+		w := newWorld(t, stunAt)
+		relayServer, err := relay.NewServer(relay.Config{Rand: w.Rand()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := newExam([]netip.AddrPort{private}, []server{named(relayRole, relayAt), named(defaultSTUN, stunAt)}, w.Rand())
+		e.tryWebSocket(func() diagnosis.Web { return diagnosis.Web{Failed: !c.hasHTTPS} })
+		relayNode, patient := w.Add(relayAt, relayServer), w.AddRouter(homeIP, netsim.PortRestricted).Add(private, e)
+		if patient.BlockUDP(c.blocksUDP); c.hasHTTPS {
+			patient.SetWebRelay(relayNode)
+		}
+		w.RunUntil(patience+pollEvery, e.done)
+		r := e.report()
+		if wantProblems(t, r, c.problems, words); r.Relay.Way != c.way || (r.Expect == RelayedOnly) != (c.way == ByWebSocket) {
+			t.Errorf("%s: expect %s, with the relay %+v", words, r.Expect, r.Relay)
+		}
+	}
 }
 
 // impostor answers STUN, and answers a knock with whatever cookie returns.

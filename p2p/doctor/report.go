@@ -57,6 +57,7 @@ const (
 	Direct       Outlook = "direct"
 	MostlyDirect Outlook = "mostly_direct"
 	OftenRelayed Outlook = "often_relayed"
+	RelayedOnly  Outlook = "relayed" // only the relay's WebSocket answered
 	LocalOnly    Outlook = "local"   // the internet did not answer, or was not asked
 	Uncertain    Outlook = "unknown" // the NAT's kind is not known
 )
@@ -73,13 +74,25 @@ type Mapping struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Relay is how a relay answered. If it did not, only Name is set, and perhaps Unreached.
+// Way is how a match would reach a relay.
+type Way string
+
+// The ways. UDP is taken whenever it works.
+const (
+	ByUDP       Way = "udp"
+	ByWebSocket Way = "websocket"
+)
+
+// Relay is how a relay answered. If it did not, only Name and WebSocket are set, and perhaps Unreached.
 type Relay struct {
 	Name string `json:"name"`
-	// Addr is whichever of its addresses answered sooner.
+	Way  Way    `json:"way,omitempty"`
+	// WebSocket says whether it answers that way, on port 443.
+	WebSocket Outcome `json:"websocket"`
+	// Addr is whichever of its addresses answered sooner over UDP.
 	Addr     netip.AddrPort `json:"addr,omitzero"`
 	Protocol uint16         `json:"protocol,omitempty"`
-	// RTTMillis is the median of up to five round trips.
+	// RTTMillis is the median of up to five round trips, by that way.
 	RTTMillis float64 `json:"rtt_ms,omitempty"`
 	// Unreached says why there was no address to ask at, if there was none.
 	Unreached string `json:"unreached,omitempty"`
@@ -116,9 +129,8 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// The reasons for a Problem, beside [p2p.NameUnresolved], [p2p.RelayUnreachable],
-// [p2p.NoRendezvous] and [p2p.VersionMismatch].
+// The reasons for a Problem, beside those for which a match fails to connect.
 const (
-	UDPBlocked      p2p.Reason = "udp_blocked"
+	UDPBlocked                 = p2p.UDPBlocked
 	STUNUnreachable p2p.Reason = "stun_unreachable"
 )

@@ -4,27 +4,35 @@ import (
 	"net/netip"
 	"testing"
 
-	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
+	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
 
 func TestAServiceIsAProblemIfItWasNamedOrWasTheLastHope(t *testing.T) {
-	named := Config{Services: p2p.Services{DHT: []string{"a"}, Mailbox: "ws://b"}}
+	var (
+		works, fails = []rendezvous.News{{Answers: true}}, []rendezvous.News{{}}
+		usual        services.Config
+		chosen       = services.Config{DHT: []string{"a"}, Mailbox: "ws://b"}
+		two          = services.Config{Mailbox: "ws://a", MoreMailboxes: []string{"ws://b"}}
+	)
 	for name, c := range map[string]struct {
-		cfg      Config
-		tried    Services
+		tried    triedServices
+		asked    role
 		problems int
 	}{
-		"one of the usual two fails": {Config{}, Services{Fails, Works}, 0},
-		"both do":                    {Config{}, Services{Fails, Fails}, 1},
-		"the only one does":          {Config{}, Services{Untested, Fails}, 1},
-		"both do, with a relay":      {Config{Relay: "r"}, Services{Fails, Fails}, 0},
-		"neither was tried":          {Config{}, Services{Untested, Untested}, 0},
-		"a named one fails":          {named, Services{Works, Fails}, 1},
-		"two named ones do":          {named, Services{Fails, Fails}, 2},
+		"one of the usual two fails":   {triedServices{usual, fails, works}, defaultSTUN, 0},
+		"both do":                      {triedServices{usual, fails, fails}, defaultSTUN, 1},
+		"the only one does":            {triedServices{usual, nil, fails}, defaultSTUN, 1},
+		"both do, with a relay":        {triedServices{usual, fails, fails}, relayRole, 0},
+		"neither was tried":            {triedServices{}, defaultSTUN, 0},
+		"a named one fails":            {triedServices{chosen, works, fails}, defaultSTUN, 1},
+		"two named ones do":            {triedServices{chosen, fails, fails}, relayRole, 2},
+		"one of two mailboxes is down": {triedServices{two, nil, append(works, fails...)}, defaultSTUN, 1},
 	} {
-		var r Report
-		if r.judgeServices(c.cfg, c.tried); len(r.Problems) != c.problems {
-			t.Errorf("%s: %+v", name, r.Problems)
+		e := newWorld(t, relayAt).examineBehind(netsim.FullCone, named(c.asked, relayAt))
+		if e.services = c.tried; len(e.report().Problems) != c.problems {
+			t.Errorf("%s: %+v", name, e.report().Problems)
 		}
 	}
 }

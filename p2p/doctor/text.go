@@ -36,6 +36,7 @@ var (
 		Direct:       "a direct path to any friend, if this machine's own firewall allows it",
 		MostlyDirect: "a direct path, unless your friend's NAT is symmetric; then you may need a relay",
 		OftenRelayed: "a relay in most cases; without one, let a friend who has port mapping host",
+		RelayedOnly:  "every match through the relay, by its WebSocket",
 		LocalOnly:    "play on this machine or network; nothing beyond it was reached",
 		Uncertain:    "a match through a relay, and a direct path if the two routers allow it",
 	}
@@ -51,6 +52,9 @@ func (r Report) WriteText(w io.Writer) error {
 	line("Port mapping", r.mappingWords())
 	line("IPv6", ipv6Words[r.IPv6])
 	line("Relay", r.relayWords())
+	if r.Relay != nil && r.Relay.Way != "" {
+		line("Way there", r.Relay.wayWords())
+	}
 	for _, s := range r.STUN {
 		line("STUN", s.words())
 	}
@@ -98,13 +102,23 @@ func (r Report) relayWords() string {
 	switch relay := r.Relay; {
 	case relay == nil:
 		return "none named"
+	case relay.Way != "":
+		return fmt.Sprintf("%s has protocol version %d, round trip %.1f ms", relay.Name, relay.Protocol, relay.RTTMillis)
 	case relay.Unreached != "":
 		return relay.Name + " was not asked: " + relay.Unreached
-	case !relay.Addr.IsValid():
-		return relay.Name + " did not answer"
 	default:
-		return fmt.Sprintf("%s has protocol version %d, round trip %.1f ms", relay.Name, relay.Protocol, relay.RTTMillis)
+		return relay.Name + " did not answer"
 	}
+}
+
+func (r Relay) wayWords() string {
+	switch {
+	case r.Way == ByWebSocket:
+		return "a WebSocket on port 443, since UDP does not get there"
+	case r.WebSocket == Works:
+		return "UDP, with a WebSocket on port 443 to fall back on"
+	}
+	return "UDP; no WebSocket answers on port 443"
 }
 
 func (s STUN) words() string {

@@ -25,7 +25,7 @@ func TestAServerWithNoAddressIsNotCalledSilent(t *testing.T) {
 		"stun.invalid:3478 was not asked: the name stun.invalid does not resolve",
 		"[::1]:3478 was not asked: ::1 cannot be reached from a socket bound to 127.0.0.1")
 
-	const want = `"relay":{"name":"relay.invalid:7847","unreached":"the name relay.invalid does not resolve"}`
+	const want = `"relay":{"name":"relay.invalid:7847","websocket":"fails","unreached":"the name relay.invalid does not resolve"}`
 	if got, err := json.Marshal(r); err != nil || !strings.Contains(string(got), want) {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -44,13 +44,13 @@ func TestAServiceIsCalledSilentOnlyIfItHasAnAddress(t *testing.T) {
 		"DHT             not reached: the name dht.invalid does not resolve": {DHT: []string{"dht.invalid:6881"}},
 		"DHT             did not answer":                                     {DHT: []string{"dht.invalid", silentNode}},
 	} {
-		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-		tried, unreached := tryServices(ctx, onlyNamed(services), socket)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		e := newExam(nil, nil, nil)
+		e.services = tryServices(ctx, onlyNamed(services), socket)
 		cancel()
-		r := Report{ServicesUnreached: unreached}
-		r.judgeServices(Config{Services: services}, tried)
+		r := e.report()
 		wantProblems(t, r, []p2p.Reason{p2p.NoRendezvous}, words)
-		if _, cause, _ := strings.Cut(words, "not reached: "); !strings.HasPrefix(r.Problems[0].Message, cause) {
+		if _, cause, _ := strings.Cut(words, "not reached: "); !strings.HasSuffix(r.Problems[0].Message, cause) {
 			t.Errorf("the problem is %q, and its cause %q", r.Problems[0].Message, cause)
 		}
 	}

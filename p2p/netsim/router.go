@@ -2,6 +2,7 @@ package netsim
 
 import (
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -46,6 +47,7 @@ type Router struct {
 	public   netip.Addr
 	nextPort uint16
 	flows    []flow
+	forwards map[uint16]netip.AddrPort
 }
 
 // flow is one conversation that the router tracks. An unsolicited one has no inside.
@@ -57,7 +59,7 @@ type flow struct {
 
 // AddRouter puts a router on the internet at public.
 func (n *Network) AddRouter(public netip.Addr, kind NAT) *Router {
-	r := &Router{network: n, kind: kind, public: public, nextPort: 40000}
+	r := &Router{network: n, kind: kind, public: public, nextPort: 40000, forwards: map[uint16]netip.AddrPort{}}
 	n.routers = append(n.routers, r)
 	return r
 }
@@ -68,6 +70,9 @@ func (r *Router) Add(addr netip.AddrPort, m datagram.Machine) *Node {
 	node.router = r
 	return node
 }
+
+// Forward lets anyone in at a public port, as UPnP or a rule set by hand does.
+func (r *Router) Forward(port uint16, inside netip.AddrPort) { r.forwards[port] = inside }
 
 // Reboot forgets every mapping, so that the nodes behind get new public ports.
 func (r *Router) Reboot() { r.flows = nil }
@@ -143,6 +148,11 @@ func (r *Router) inbound(remote netip.AddrPort, port uint16) netip.AddrPort {
 			f.expires = r.network.elapsed + mappingLife
 		}
 		return f.inside
+	}
+	if inside, forwarded := r.forwards[port]; forwarded {
+		// It goes first, so that answers leave by that port even if the two have spoken by another.
+		r.flows = slices.Insert(r.flows, 0, flow{inside: inside, remote: remote, port: port, expires: r.network.elapsed + mappingLife})
+		return inside
 	}
 	for _, f := range r.flows {
 		knownAddress := r.kind == AddressRestricted && f.remote.Addr() == remote.Addr()

@@ -19,6 +19,9 @@ const maxPerFamily = 4
 // It has no deadline but ctx's and the system's, which may go on to a second name server only after five seconds.
 func (s *Socket) Resolve(ctx context.Context, host string, port uint16) ([]netip.AddrPort, error) {
 	ips, err := s.resolver().LookupNetIP(ctx, "ip", host)
+	if err != nil && s.addr.Addr().IsLoopback() {
+		err = &net.DNSError{Err: "this machine does not list the name", IsNotFound: true}
+	}
 	if err != nil {
 		return nil, &ResolveError{Host: host, Err: err}
 	}

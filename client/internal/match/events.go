@@ -44,7 +44,7 @@ func (f *publisher) show(event p2p.Event, leave func()) {
 	case p2p.Players:
 		f.showPlayers(e)
 	case p2p.Notice:
-		f.notify(e.Message)
+		f.showNotice(e)
 	case p2p.Resync:
 		f.notify("The two games disagreed, and have been put right.")
 	case p2p.Interrupted:
@@ -65,4 +65,15 @@ func (f *publisher) playsOnce() bool {
 		return false
 	}
 	return f.config.Once || f.status.ConfirmedWorld.Rules.TickLimit > 0
+}
+
+// showNotice puts what keeps a seat out of its room where it stays in view. The room shows its own problem.
+func (f *publisher) showNotice(notice p2p.Notice) {
+	status := &f.status
+	keptOut := notice.Reason == p2p.RelayUnreachable || notice.Reason == p2p.NameUnresolved
+	if keptOut && status.Room == nil && !status.Started() && !status.Lobby.Together {
+		status.Progress = "Still trying: " + notice.Message + "."
+	} else if notice.Reason != p2p.NoInternet {
+		f.notify(notice.Message)
+	}
 }

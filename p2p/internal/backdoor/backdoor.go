@@ -35,6 +35,9 @@ type Seat interface {
 	TellRelay(message wire.Message)
 	// SetMapping tells it of a port that the router has mapped.
 	SetMapping(public netip.AddrPort)
+	// HearNews and Silent are what a driver tells it of the network, and asks it.
+	HearNews(news route.News)
+	Silent() route.Silence
 	// ByFrames returns it as a Conn runs it.
 	ByFrames() datagram.Machine
 	// Memo returns what it would have saved beside its key.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
@@ -46,6 +47,8 @@ type Route struct {
 	// RelayName is what follows the @ in the host's invite, and names the relay in messages.
 	RelayName string
 	RelayKey  invite.RelayKey
+	// RelayState is how the look-up of that name, and the WebSocket's dialling, have gone.
+	RelayState diagnosis.Relay
 	// RelayOnly keeps this player's addresses from the other.
 	RelayOnly bool
 
@@ -73,6 +76,9 @@ type Route struct {
 
 	// Local lists this socket's own addresses, and STUN the servers to ask for its public one.
 	Local, STUN []netip.AddrPort
+	// AwaitSTUN says that News will bring more servers, and STUNInReserve that it will if there is Silence.
+	AwaitSTUN, STUNInReserve bool
+	Uplink                   diagnosis.Uplink
 	// AwaitMapping holds a long invite back until the router has answered, for up to three seconds.
 	AwaitMapping bool
 
@@ -147,7 +153,8 @@ func (r *Route) OpenRoom(role protocol.Role, game referee.Game) (*room.Room, err
 func (r *Route) NewReach(player rollback.Player) *reach.Reach {
 	found := reach.New(reach.Config{
 		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.STUNServers(), HasRelay: r.HasRelay(), RelayName: r.RelayName,
-		Internet: r.Internet, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
+		AwaitSTUN: r.AwaitSTUN, STUNInReserve: r.STUNInReserve, Uplink: r.Uplink,
+		Internet: r.Internet, HostAddrs: r.Hosts, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
 		Services: r.Services, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
 	})
 	if r.Extra.Given() {

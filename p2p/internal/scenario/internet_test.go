@@ -192,7 +192,7 @@ func TestEachWayInWhichACodeFailsHasItsOwnMessage(t *testing.T) {
 	t.Run("the routers cannot meet", func(t *testing.T) {
 		m := published(t, byCode(dhtAlone, netsim.Symmetric, netsim.PortRestricted), func(s *setup) { s.ProbePorts = false })
 		m.must(m.Start(rollback.Guest))
-		m.wantFailure(m.guest, limit, p2p.NoPath, "cannot meet", "swap who hosts")
+		m.wantFailure(m.guest, limit, p2p.NoPath, "cannot meet", "port probing")
 		m.within(5*time.Second, "the host to be ready again", func() bool { return noticed(m.host, p2p.NoPath) && last[p2p.Rendezvous](m.host).Stage == p2p.Published })
 	})
 }

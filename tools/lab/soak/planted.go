@@ -54,7 +54,7 @@ var plants = []plant{
 
 	{"players who lose touch do not call again", "p2p/internal/traverse/reach/call.go", "if at.InTouch {", "if at.InTouch || at.Playing {"},
 	{"a new public address is not published", "p2p/internal/traverse/reach/call.go", "if !reflect.DeepEqual(&c.mine, &r.posted) {", "if !reflect.DeepEqual(c.mine.Answers, r.posted.Answers) || r.posted.Call == 0 {"},
-	{"the oldest record wins", "p2p/internal/traverse/rendezvous/exchange.go", "record.Number > e.theirs.Number:", "e.theirs.Number == 0:"},
+	{"the oldest record wins", "p2p/internal/traverse/rendezvous/exchange.go", "case record.Number > e.heard:", "case e.heard == 0:"},
 	{"a DHT lookup never starts again", "p2p/internal/traverse/dht/client.go", "case stranded && s.bootstrapped && turn", "case false && turn"},
 	{"spare sockets are never closed", "p2p/internal/traverse/reach/probe.go", "spare != p.pinned.spare {", "false {"},
 

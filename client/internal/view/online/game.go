@@ -148,10 +148,11 @@ func (s *gameScreen) connect(a *view.App, status *match.OnlineStatus) {
 	u.Controls(&s.focus)
 	var card draw.Rect
 	if status.Reply == "" {
-		card = a.Dialog(620, 290)
+		height := max(88, float64(len(u.Wrap(status.Progress, 620-64, body)))*body.LineHeight()+17)
+		card = a.Dialog(620, 202+height)
 		u.Text("Connecting", card.CutTop(56).Center(), theme.Title.Aligned(draw.Center))
 		u.Spinner(card.CutTop(40).Center(), theme.Accent)
-		u.Paragraph(status.Progress, card.CutTop(88).Inset(0, 8), body)
+		u.Paragraph(status.Progress, card.CutTop(height).Inset(0, 8), body)
 	} else {
 		a.Wants.Title = "Reply code"
 		card = a.Dialog(720, 450)

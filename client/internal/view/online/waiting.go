@@ -39,7 +39,7 @@ func (s *gameScreen) runWaiting(a *view.App, status *match.OnlineStatus) {
 
 func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 	u, room, plan := &a.UI, status.Room, s.next.plan(a.UI.Now, &status.Lobby)
-	page := a.Page("Your game is ready", chooser.Describe(plan))
+	page := a.Page(waitingTitle(status), chooser.Describe(plan))
 	a.Wants.Title = "Hosting " + room.ShownCode()
 	column, card := view.Columns(page)
 	drawInvite(u, card, room, status.Stage)
@@ -93,6 +93,19 @@ func (s *gameScreen) planAhead(a *view.App, lobby *lobby.View) {
 	}
 }
 
+// waitingTitle calls a game ready only when a friend could get in.
+func waitingTitle(status *match.OnlineStatus) string {
+	switch problem := status.Room.Problem.Reason; {
+	case problem == p2p.NoInternet:
+		return "You are offline"
+	case problem != "":
+		return "Only your own network can join"
+	case status.Stage == p2p.Publishing:
+		return "Getting your game ready"
+	}
+	return "Your game is ready"
+}
+
 var reachNotes = map[p2p.Reach]string{
 	p2p.ReachMachine:  "It works only on this computer.",
 	p2p.ReachLAN:      "It works on this computer and on your own network, but not from elsewhere.",
@@ -112,8 +125,12 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	card = card.Inset(36, 28)
 	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
 
+	doing := cmp.Or(waitingFor[stage], "Waiting for your friend")
+	if room.Problem.Reason == p2p.NoInternet {
+		doing = "Waiting for the internet"
+	}
 	waiting := card.CutBottom(36).Center()
-	u.Spinner(waiting.Add(-u.Text(cmp.Or(waitingFor[stage], "Waiting for your friend"), waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
+	u.Spinner(waiting.Add(-u.Text(doing, waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
 	card.CutBottom(14)
 	u.Fill(card.CutBottom(1), theme.Edge)
 	watch := card.CutBottom(56).Center()
@@ -136,9 +153,14 @@ func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
 	if byInternetCode {
 		codeStyle = theme.Code.Sized(48)
 	}
+	if room.Problem.Reason != "" {
+		codeStyle = theme.Code.Sized(32).In(theme.Body.Color)
+	}
 	u.Text(room.ShownCode(), card.CutTop(96).Center(), codeStyle)
 	note := reachNotes[room.Reach]
 	switch {
+	case room.Problem.Reason != "":
+		note, body = view.Sentence(room.Problem.Message)+" The game keeps trying.", body.In(theme.Gold)
 	case room.Invite == room.ByAddress:
 		note = "Your friend needs the whole invite, which holds your address. Copy it, and send it privately. " + note
 	case !codeIsEnough(room):

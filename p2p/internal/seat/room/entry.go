@@ -41,10 +41,13 @@ func (r *Room) Obstacle(turn *pace.Turn) Obstacle {
 		return OtherVersion
 	case refused && !mayPass:
 		return Refused
-	case !turn.Waited(r.opened, entryPatience):
+	case !turn.Waited(pace.Later(r.opened, r.newWay), entryPatience):
 		return NoneYet
 	case refused:
 		return Refused
 	}
 	return Unanswered
 }
+
+// NoteNewWay gives entry its time afresh, since a name has only now resolved or a connection opened.
+func (r *Room) NoteNewWay(now time.Time) { r.newWay = now }

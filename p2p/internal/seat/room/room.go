@@ -26,7 +26,7 @@ type Room struct {
 	server *relay.Server // nil unless the relay is in this process
 	grant  protocol.Admitted
 
-	opened, entered time.Time
+	opened, newWay, entered time.Time
 	// ran is the last turn, and woke the first after this process was paused.
 	ran, woke time.Time
 	silent    bool

@@ -1,12 +1,10 @@
 // Package endpoint is what a seat or spectator has of the real network: a socket, the
 // addresses that names stand for, a port on the router, and the public services' clients.
-// Only Open may wait. It must contact nothing beyond the LAN unless its Config says so.
+// It reads none of them only once, and only Open may wait. It must contact nothing beyond the LAN unless its Config says so.
 package endpoint
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -38,19 +36,8 @@ type Config struct {
 	Hosts bool
 }
 
-// An error from Open wraps one of these, or a [*udp.ResolveError], or else it is a mistake in the Config.
-var (
-	ErrCannotListen = errors.New("cannot listen")
-	ErrUnreachable  = errors.New("unreachable")
-)
-
-// kindOf is an error that is also one of those kinds, and does not say so in its text.
-type kindOf struct {
-	error
-	kind error
-}
-
-func (e kindOf) Is(target error) bool { return target == e.kind }
+// ListenError says that the socket could not be opened. Any other error from Open is a mistake in the Config.
+type ListenError struct{ error }
 
 // Endpoint is an open socket or pipe, and the route from it to a room.
 type Endpoint struct {
@@ -61,37 +48,49 @@ type Endpoint struct {
 	webSocket  *websock.Client // nil with no relay
 	cfg        Config
 	services   services.Set
-	finder     relayFinder
+	link       watch[route.Link]
+	relayName  watch[lookUp]
+	stunNames  watch[route.STUN]
 	keeper     *portmap.Keeper
 	mapping    *portmap.Status // as last told
+	plays      bool            // and does not only watch
 	toldDenied bool
 }
 
-// Open opens the socket and resolves names, which is slow.
+// Open opens the socket, and starts to look up names.
 func Open(ctx context.Context, cfg Config) (*Endpoint, error) {
 	socket, err := listen(cfg)
 	if err != nil {
-		return nil, kindOf{fmt.Errorf("%w; choose another port or address", err), ErrCannotListen}
+		return nil, ListenError{fmt.Errorf("%w; choose another port or address", err)}
 	}
 	opened := time.Now()
 	e := &Endpoint{Carrier: socket, socket: socket, cfg: cfg, Route: route.Route{
-		Keys: cfg.Keys, RelayOnly: cfg.RelayOnly, Local: socket.LocalAddrs(),
+		Keys: cfg.Keys, RelayOnly: cfg.RelayOnly,
 		Stopwatch: func() time.Duration { return time.Since(opened) },
 	}}
-	findRoom := e.findOthersRoom
+	r, reader := &e.Route, &linkReader{socket: socket, port: cfg.To.Port}
 	if cfg.Hosts {
-		findRoom = e.placeOwnRoom
+		e.placeOwnRoom()
+	} else {
+		e.findOthersRoom(reader)
 	}
-	if err := findRoom(ctx); err != nil {
+	reader.goesOut = r.Internet || r.RelayName != ""
+	r.Take(route.News{Link: new(reader.read(ctx))})
+	e.link = watch[route.Link]{read: reader.read, ended: time.Now()}
+	switch {
+	case r.RelayName != "":
+		e.openWebSocket()
+		err = e.watchRelay(ctx)
+	case r.Internet && len(cfg.STUN) > 0:
+		r.STUN, r.AwaitSTUN = nil, true
+		err = e.watchSTUN(cfg.STUN)
+	case r.Internet:
+		r.AwaitSTUN, r.STUNInReserve = cfg.Hosts, !cfg.Hosts
+		err = e.watchSTUN(DefaultSTUN())
+	}
+	if err != nil {
 		e.Close()
 		return nil, err
-	}
-	e.openWebSocket()
-	if name := e.Route.RelayName; len(e.Route.Relay) > 0 {
-		e.finder.resolve = func(ctx context.Context) []netip.AddrPort {
-			addrs, _ := resolve(ctx, socket, name, invite.DefaultPort) // with none, the known ones stand
-			return addrs
-		}
 	}
 	return e, nil
 }
@@ -107,53 +106,29 @@ func listen(cfg Config) (*udp.Socket, error) {
 	return udp.Listen(cfg.Bind, cfg.Port)
 }
 
-func (e *Endpoint) placeOwnRoom(ctx context.Context) (err error) {
+func (e *Endpoint) placeOwnRoom() {
 	cfg, r := e.cfg, &e.Route
 	r.WatchKeys = roomkey.Of(r.Keys.Watch)
 	r.RelayName, r.RelayKey, r.Internet = strings.TrimSpace(cfg.Relay), invite.NewRelayKey(cfg.RelayKey), cfg.Internet
-	switch {
-	case cfg.Relay != "":
-		r.Relay, err = resolve(ctx, e.socket, cfg.Relay, invite.DefaultPort)
-	case cfg.Internet && len(cfg.STUN) == 0:
-		r.STUN = resolveDefaultSTUN(ctx, e.socket)
-	case cfg.Internet:
-		r.STUN, err = resolveSTUN(ctx, e.socket, cfg.STUN)
-	}
 	if cfg.Relay == "" {
 		e.socket.HearBroadcasts()
 	}
-	return err
 }
 
-func (e *Endpoint) findOthersRoom(ctx context.Context) (err error) {
+func (e *Endpoint) findOthersRoom(reader *linkReader) {
 	cfg, to, r := e.cfg, e.cfg.To, &e.Route
 	switch {
 	case to.Relay != "":
 		r.RelayName = to.Relay
 	case len(to.Addrs) > 0 || to.Extra.Given():
 		r.Internet, r.HostStrict, r.Hosts, r.STUN = true, to.Strict, to.Addrs, to.STUN
-		if len(cfg.STUN) > 0 {
-			r.STUN, err = resolveSTUN(ctx, e.socket, cfg.STUN)
-		}
 	case to.Port == 0:
 		r.RelayName = cfg.Relay
 	}
-	if r.RelayName != "" {
-		r.Relay, err = resolve(ctx, e.socket, r.RelayName, invite.DefaultPort)
+	if mayBeOnLAN := to.Relay == "" && !cfg.RelayOnly; mayBeOnLAN {
+		r.Hosts = append(r.Hosts, atLANPorts(e.socket, to.Port, invite.Loopbacks())...)
+		reader.searches, reader.sweeps = true, !r.Internet
 	}
-	if mayBeOnLAN := to.Relay == "" && !cfg.RelayOnly; !mayBeOnLAN {
-		return err
-	}
-	r.Hosts = append(r.Hosts, atLANPorts(e.socket, to.Port, invite.Loopbacks())...)
-	r.Broadcasts = atLANPorts(e.socket, to.Port, e.socket.Broadcasts())
-	if !r.Internet {
-		r.Neighbours = e.socket.Neighbours(cmp.Or(to.Port, invite.DefaultPort))
-	}
-	// A default relay that cannot be found must not keep two players on one LAN apart.
-	if r.RelayName != "" && notFound(err) {
-		return nil
-	}
-	return err
 }
 
 // PrepareToPunch gives a player's route what it takes to get through routers. It is slow, like Open.
@@ -161,6 +136,9 @@ func (e *Endpoint) PrepareToPunch() {
 	cfg, r := e.cfg, &e.Route
 	if r.Piped {
 		return
+	}
+	if e.plays = true; r.AwaitSTUN {
+		e.stunNames.start()
 	}
 	if !cfg.NoPortProbing {
 		r.Spares = e.socket.Spares()
@@ -175,34 +153,32 @@ func (e *Endpoint) PrepareToPunch() {
 	r.AwaitMapping = wantsMapping(e.socket.Addr().Addr(), *r)
 }
 
-// StartMapping asks the router for a port, if the route awaits one.
+// StartMapping asks the router for a port, if the route has a use for one.
 func (e *Endpoint) StartMapping() {
-	if e.Route.AwaitMapping {
+	if e.plays && e.keeper == nil && wantsMapping(e.socket.Addr().Addr(), e.Route) {
 		e.keeper = portmap.Start(e.socket.Addr())
 	}
 }
 
-// News is what has changed since it was last asked for.
-type News struct {
-	// Mapping, unless nil, is the public address that the router has mapped to the socket: the zero one for none.
-	Mapping *netip.AddrPort
-	// Relay, unless nil, is what the relay's name has come to mean.
-	Relay []netip.AddrPort
-	// LANDenied says that the system keeps this program off the local network.
-	LANDenied bool
-}
-
-// News never waits. While the relay is silent, its name is looked up again.
-func (e *Endpoint) News(now time.Time, relaySilent bool) (news News) {
+// News returns what has changed since it was last called. It never waits.
+func (e *Endpoint) News(now time.Time, silent route.Silence) route.News {
+	if e.Route.Piped {
+		return route.News{}
+	}
+	news := e.followNames(now, silent)
+	if news.Link = e.followLink(now); news.Link != nil && e.Route.WebSocket && len(e.Route.Relay) == 0 {
+		e.Route.RelayState.Resolving = true // that its name failed on the last network says nothing of this one
+		news.RelayState = new(e.Route.RelayState)
+	}
+	if news.Relay != nil {
+		e.StartMapping()
+	}
 	if e.keeper != nil {
 		if status := e.keeper.Status(); status != e.mapping {
 			e.mapping, news.Mapping = status, &status.Public
 		}
 	}
-	if news.Relay = e.finder.moved(now, relaySilent, e.Route.Relay); news.Relay != nil {
-		e.Route.Relay = news.Relay
-	}
-	if !e.Route.Piped && e.socket.LANDenied() && !e.toldDenied {
+	if e.socket.LANDenied() && !e.toldDenied {
 		e.toldDenied, news.LANDenied = true, true
 	}
 	return news
@@ -210,7 +186,9 @@ func (e *Endpoint) News(now time.Time, relaySilent bool) (news News) {
 
 // Close returns once the router has its port back, and every goroutine has ended.
 func (e *Endpoint) Close() {
-	e.finder.lookup.Abandon()
+	e.link.stop()
+	e.relayName.stop()
+	e.stunNames.stop()
 	e.services.Close()
 	if e.keeper != nil {
 		e.keeper.Close()

@@ -4,13 +4,27 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
-// stunPort is STUN's standard port.
-const stunPort = 3478
+const (
+	// stunPort is STUN's standard port.
+	stunPort = 3478
+	// lookAgainEvery is how often the name of a silent server is looked up. It may have moved, or the
+	// name may have meant a sign-in page. The STUN servers' are also looked up every refreshEvery.
+	lookAgainEvery = 5 * time.Second
+	refreshEvery   = 10 * time.Minute
+	// quickLookUp is how long Open waits for the relay's name, so that UDP has its head start as a rule.
+	quickLookUp = 500 * time.Millisecond
+)
 
 // DefaultSTUN returns the public servers that a host asks when it is given none.
 func DefaultSTUN() []string { return []string{"stun.cloudflare.com:3478", "stun.l.google.com:19302"} }
@@ -29,40 +43,105 @@ func atLANPorts(socket *udp.Socket, named uint16, ips []netip.Addr) (addrs []net
 	return addrs
 }
 
-func resolve(ctx context.Context, socket *udp.Socket, server string, defaultPort uint16) ([]netip.AddrPort, error) {
+// lookUp is what a name has, or why it has nothing.
+type lookUp struct {
+	addrs []netip.AddrPort
+	err   error
+}
+
+// lookUpOf returns what looks up HOST or HOST:PORT.
+func lookUpOf(socket *udp.Socket, server string, defaultPort uint16) (func(context.Context) lookUp, error) {
 	host, port, err := invite.SplitServer(server, defaultPort)
-	if err != nil {
-		return nil, err
-	}
-	addrs, err := socket.Resolve(ctx, host, port)
-	if _, unresolved := errors.AsType[*udp.ResolveError](err); err != nil && !unresolved {
-		return nil, kindOf{err, ErrUnreachable}
-	}
-	return addrs, err
+	return func(ctx context.Context) lookUp {
+		addrs, err := socket.Resolve(ctx, host, port)
+		return lookUp{addrs, err}
+	}, err
 }
 
-// notFound tells a name that leads nowhere from one that is malformed.
-func notFound(err error) bool {
-	_, unresolved := errors.AsType[*udp.ResolveError](err)
-	return unresolved || errors.Is(err, ErrUnreachable)
+// NameFault says what a look-up's error shows.
+func NameFault(err error) diagnosis.NameFault {
+	switch unresolved, ok := errors.AsType[*udp.ResolveError](err); {
+	case err == nil:
+		return diagnosis.Resolved
+	case !ok:
+		return diagnosis.OutOfReach
+	case unresolved.Unknown():
+		return diagnosis.NoSuchName
+	}
+	return diagnosis.NoNameServer
 }
 
-func resolveSTUN(ctx context.Context, socket *udp.Socket, servers []string) (all []netip.AddrPort, err error) {
+// watchRelay starts to look up the relay's name. Only a name that cannot be one is an error: a proxy may know any other.
+func (e *Endpoint) watchRelay(ctx context.Context) (err error) {
+	r := &e.Route
+	if e.relayName.read, err = lookUpOf(e.socket, r.RelayName, invite.DefaultPort); err != nil {
+		return err
+	}
+	r.RelayState.Resolving = true
+	e.relayName.start()
+	ctx, stop := context.WithTimeout(ctx, quickLookUp)
+	defer stop()
+	e.relayName.reading.Wait(ctx)
+	e.followNames(time.Now(), route.Silence{})
+	return nil
+}
+
+// watchSTUN has servers' names looked up side by side, beside any addresses that the route has already.
+func (e *Endpoint) watchSTUN(servers []string) error {
+	given := e.Route.STUN
+	var reads []func(context.Context) lookUp
 	for _, server := range servers {
-		addrs, err := resolve(ctx, socket, server, stunPort)
+		read, err := lookUpOf(e.socket, server, stunPort)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		all = append(all, addrs...)
+		reads = append(reads, read)
 	}
-	return all, nil
+	known := make([][]netip.AddrPort, len(reads))
+	e.stunNames.read = func(ctx context.Context) route.STUN {
+		var all sync.WaitGroup
+		var heard atomic.Bool
+		for i, read := range reads {
+			all.Go(func() {
+				answer := read(ctx)
+				if NameFault(answer.err) != diagnosis.NoNameServer { // or else the known addresses stand
+					known[i] = answer.addrs
+					heard.Store(true)
+				}
+			})
+		}
+		all.Wait()
+		return route.STUN{Addrs: slices.Concat(given, slices.Concat(known...)), NoNameServer: !heard.Load()}
+	}
+	return nil
 }
 
-// resolveDefaultSTUN leaves out any that does not resolve, since they are not the user's choice.
-func resolveDefaultSTUN(ctx context.Context, socket *udp.Socket) (all []netip.AddrPort) {
-	for _, server := range DefaultSTUN() {
-		addrs, _ := resolve(ctx, socket, server, stunPort)
-		all = append(all, addrs...)
+// followNames takes the look-ups that have ended into the route, and starts those that are due.
+func (e *Endpoint) followNames(now time.Time, silent route.Silence) (news route.News) {
+	r := &e.Route
+	state := r.RelayState
+	if answer := e.relayName.take(now); answer != nil {
+		state.Resolving, state.Name = false, NameFault(answer.err)
+		if slices.ContainsFunc(answer.addrs, func(a netip.AddrPort) bool { return !slices.Contains(r.Relay, a) }) {
+			news.Relay = answer.addrs
+		}
 	}
-	return all
+	if e.webSocket != nil {
+		state.Web = WebState(e.webSocket.Status())
+	}
+	if state != r.RelayState {
+		news.RelayState = new(state)
+	}
+	news.STUN = e.stunNames.take(now)
+	r.Take(news)
+
+	if silent.Relay || len(r.Relay) == 0 {
+		e.relayName.repeat(now, lookAgainEvery)
+	}
+	if silent.STUN {
+		e.stunNames.repeat(now, lookAgainEvery)
+	} else if e.plays && r.AwaitSTUN {
+		e.stunNames.repeat(now, refreshEvery)
+	}
+	return news
 }

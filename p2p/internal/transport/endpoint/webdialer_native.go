@@ -3,6 +3,8 @@
 package endpoint
 
 import (
+	"errors"
+
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/udp"
@@ -10,4 +12,13 @@ import (
 
 func webDialer(socket *udp.Socket) websock.Dialer {
 	return websock.NewDialer(webdial.Dialer{Socket: socket}.DialContext, nil)
+}
+
+func proxied() bool { return webdial.Proxied() }
+
+func explainDial(err error) (intercepted bool, unreached string) {
+	if denied, ok := errors.AsType[*webdial.ProxyError](err); ok {
+		return false, denied.Error()
+	}
+	return webdial.Impostor(err) || errors.Is(err, websock.ErrRedirected), ""
 }

@@ -4,18 +4,33 @@ import (
 	"net"
 	"net/url"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/invite"
+	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // openWebSocket gives the route a second way to its relay, at port 443 of the same name. Nothing is dialled until it is used.
 func (e *Endpoint) openWebSocket() {
-	host, _, err := invite.SplitServer(e.Route.RelayName, invite.DefaultPort)
+	e.webSocket = WebSocketTo(e.socket, e.Route.RelayName)
+	e.Route.WebSocket = e.webSocket != nil
+}
+
+// WebSocketTo has socket carry to a relay what is sent to datagram.WebRelay. It returns nil for a name that cannot be one.
+func WebSocketTo(socket *udp.Socket, relay string) *websock.Client {
+	host, _, err := invite.SplitServer(relay, invite.DefaultPort)
 	if err != nil {
-		return // there is no relay
+		return nil
 	}
 	at := url.URL{Scheme: "wss", Host: net.JoinHostPort(host, "443"), Path: websock.Path}
-	e.webSocket = websock.NewClient(at.String(), webDialer(e.socket), e.socket.Deliver)
-	e.socket.Attach(e.webSocket)
-	e.Route.WebSocket = true
+	client := websock.NewClient(at.String(), webDialer(socket), socket.Deliver)
+	socket.Attach(client)
+	return client
+}
+
+// WebState says what a WebSocket's dialling shows.
+func WebState(status websock.Status) diagnosis.Web {
+	web := diagnosis.Web{Dialling: status.Dialling, Failed: status.Err != nil}
+	web.Intercepted, web.Unreached = explainDial(status.Err)
+	return web
 }

@@ -122,6 +122,12 @@ func (c *Client) SetRelay(addrs []netip.AddrPort) {
 	c.knockSoon()
 }
 
+// SetLAN replaces the Broadcasts and Neighbours, as when the machine has joined another network.
+func (c *Client) SetLAN(broadcasts, neighbours []netip.AddrPort) {
+	c.cfg.Broadcasts, c.cfg.Neighbours = broadcasts, neighbours
+	c.knockSoon()
+}
+
 // Admitted reports whether the client has its place, as far as it knows.
 func (c *Client) Admitted() bool { return c.conn != nil && c.conn.admitted }
 

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -91,6 +92,15 @@ func askForTunnel(conn net.Conn, user *url.Userinfo, address string) error {
 		return &ProxyError{Status: answer.StatusCode}
 	}
 	return err
+}
+
+// Proxied reports whether a proxy is named.
+func Proxied() bool { return httpproxy.FromEnvironment().HTTPSProxy != "" }
+
+// Impostor reports whether a TLS handshake failed because something else answered than the server that was named.
+func Impostor(err error) bool {
+	return errors.As(err, new(x509.HostnameError)) || errors.As(err, new(x509.UnknownAuthorityError)) ||
+		errors.As(err, new(tls.RecordHeaderError)) || errors.Is(err, http.ErrSchemeMismatch)
 }
 
 // ProxyError says that the proxy would not open a tunnel.

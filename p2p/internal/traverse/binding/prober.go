@@ -19,6 +19,10 @@ const (
 	keepAliveEvery = 15 * time.Second
 	// patience is how long the first answers are waited for: four tries.
 	patience = 1500 * time.Millisecond
+	// silentAfter is the try that goes when patience has run out.
+	silentAfter = 5
+	// offlineEvery is the longest wait while no server answers, and so how late a network that comes back is noticed.
+	offlineEvery = 4 * time.Second
 )
 
 // Result is what one server saw.
@@ -44,15 +48,27 @@ type query struct {
 	open       bool
 	sent, next time.Time
 	wait       time.Duration
+	tries      int // since the last answer
 }
+
+func (q query) silent() bool  { return q.tries >= silentAfter }
+func (q query) answers() bool { return q.Public.IsValid() && !q.silent() }
 
 // NewProber returns a prober that sends through out.
 func NewProber(servers []netip.AddrPort, random io.Reader, out *datagram.Outbox) *Prober {
 	p := &Prober{random: random, out: out}
-	for _, server := range servers {
-		p.queries = append(p.queries, query{Result: Result{Server: server}})
-	}
+	p.SetServers(servers)
 	return p
+}
+
+// SetServers replaces the servers, and keeps what is known of any that stay.
+func (p *Prober) SetServers(servers []netip.AddrPort) {
+	p.queries = slices.DeleteFunc(p.queries, func(q query) bool { return !slices.Contains(servers, q.Server) })
+	for _, server := range servers {
+		if !slices.ContainsFunc(p.queries, func(q query) bool { return q.Server == server }) {
+			p.queries, p.started = append(p.queries, query{Result: Result{Server: server}}), time.Time{}
+		}
+	}
 }
 
 // Refresh asks every server again at once.
@@ -76,6 +92,9 @@ func (p *Prober) Advance(turn *pace.Turn) {
 		if !q.open {
 			secure.Fill(p.random, q.id[:])
 			q.open, q.wait = true, pace.FirstRetry
+		}
+		if q.tries++; !p.Answers() {
+			q.wait = min(q.wait, offlineEvery)
 		}
 		q.sent, q.next, q.wait = now, now.Add(q.wait), min(2*q.wait, keepAliveEvery)
 		turn.WakeBy(q.next)
@@ -101,19 +120,27 @@ func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
 	}
 	public := netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port))
 	if moved := q.Public.IsValid() && q.Public != public; moved {
-		p.forget(now)
+		p.Forget()
 	}
 	q.Public, q.RTT = public, now.Sub(q.sent)
-	q.open, q.next = false, now.Add(keepAliveEvery)
+	q.open, q.tries, q.next = false, 0, now.Add(keepAliveEvery)
 	return true
 }
 
-// forget asks every server afresh. What they saw before a move would make any NAT look strict.
-func (p *Prober) forget(now time.Time) {
+// Forget asks every server afresh. What they saw before a move would make any NAT look strict.
+func (p *Prober) Forget() {
 	for i, q := range p.queries {
 		p.queries[i] = query{Result: Result{Server: q.Server}}
 	}
-	p.started = now
+	p.started = time.Time{}
+}
+
+// Answers reports whether any server is answering.
+func (p *Prober) Answers() bool { return slices.ContainsFunc(p.queries, query.answers) }
+
+// Silent reports whether there are servers, and all have had their time to answer and do not.
+func (p *Prober) Silent() bool {
+	return len(p.queries) > 0 && !slices.ContainsFunc(p.queries, func(q query) bool { return !q.silent() })
 }
 
 // Settled reports whether every server has answered, or has had its time.

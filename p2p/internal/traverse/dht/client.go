@@ -34,6 +34,12 @@ const (
 	// firstBackOff, which is longer than any answer takes, to lastBackOff.
 	firstBackOff = 700 * time.Millisecond
 	lastBackOff  = 2 * time.Minute
+	// A round whose closest nodes were all silent may have met a short outage, or only bad luck, which
+	// a large DHT has often. It is made again after doubtFor, at most maxDoubts times running.
+	doubtFor  = 5 * time.Second
+	maxDoubts = 2
+	// silentAfter is several times the wait between two polls.
+	silentAfter = 5 * time.Second
 	// bootstrapAfter gives remembered nodes a chance to spare the bootstrap nodes.
 	bootstrapAfter = 500 * time.Millisecond
 
@@ -73,12 +79,14 @@ type Client struct {
 type spell struct {
 	began        time.Time
 	mine, theirs lookup
-	seen         [2]int64 // the highest seq of each player's that has been passed on
+	answered     time.Time // when a node last gave a token
+	witnesses    witnesses
 	news         rendezvous.News
 	poll         pace.Every
 
 	round        time.Time
 	backOff      time.Duration
+	doubts       int
 	bootstrapped bool        // in this round
 	introduction transaction // that the bootstrap nodes were sent
 }
@@ -90,14 +98,15 @@ func New(random io.Reader) *Client {
 	return c
 }
 
-// AddBootstrap names nodes to start from. They are the user's choice, so they may be anywhere.
-// Only those with IPv4 are taken: the DHT over IPv6 is another network.
+// AddBootstrap names nodes to start from, and past a bound forgets the earliest. They are the user's choice,
+// so they may be anywhere. Only those with IPv4 are taken: the DHT over IPv6 is another network.
 func (c *Client) AddBootstrap(addrs ...netip.AddrPort) {
 	for _, addr := range addrs {
-		if addr.Addr().Is4() && !slices.Contains(c.bootstrap, addr) && len(c.bootstrap) < maxBootstrap {
+		if addr.Addr().Is4() && !slices.Contains(c.bootstrap, addr) {
 			c.bootstrap, c.spell.bootstrapped = append(c.bootstrap, addr), false
 		}
 	}
+	c.bootstrap = slices.Delete(c.bootstrap, 0, max(len(c.bootstrap)-maxBootstrap, 0))
 }
 
 // AddGoodNodes takes nodes that an earlier client found good. Call it before the Advance that follows an Ask.
@@ -115,14 +124,23 @@ func (c *Client) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
 		c.spell = spell{}
 	}
-	c.request, c.item = request, Item{}
-	if request.Number != 0 {
-		c.item = NewItem(request.Keys.Signing[request.Player], int64(request.Number), request.Mine[:])
+	c.request, c.item, c.spell.backOff = request, Item{}, firstBackOff
+	c.sign()
+}
+
+// sign makes the record an item that replaces any under its key, whichever run of the program left that.
+func (c *Client) sign() {
+	if mine := &c.spell.mine; c.request.Number != 0 {
+		mine.seq++
+		c.item = NewItem(c.request.Keys.Signing[c.request.Player], mine.seq, c.request.Mine[:])
 	}
 }
 
 // News implements [rendezvous.Service].
 func (c *Client) News() rendezvous.News { return c.spell.news.Take() }
+
+// Answers reports whether nodes have lately given tokens.
+func (c *Client) Answers() bool { return c.spell.news.Answers }
 
 // Advance implements [datagram.Machine].
 func (c *Client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
@@ -132,6 +150,8 @@ func (c *Client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		c.walk(&turn)
 		c.put(&turn)
 		c.pollHolders(&turn)
+		c.spell.news.Answers = !turn.Waited(c.spell.answered, silentAfter)
+		c.spell.news.ByUDP = c.spell.news.Answers
 	}
 	return c.sender.out.Take(), turn.Wake
 }
@@ -140,7 +160,7 @@ func (c *Client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 func (c *Client) keepRounds(turn *pace.Turn) {
 	s := &c.spell
 	if s.began.IsZero() {
-		s.began, s.backOff = turn.Now, firstBackOff
+		s.began = turn.Now
 		s.mine.target, s.theirs.target = c.target(c.request.Player), c.target(c.request.Player.Other())
 		c.startRound(turn.Now)
 	}
@@ -149,8 +169,11 @@ func (c *Client) keepRounds(turn *pace.Turn) {
 	case stranded && s.bootstrapped && turn.Waited(s.round, s.backOff):
 		s.backOff = min(s.backOff*3/2, lastBackOff)
 		c.startRound(turn.Now)
+	case (s.mine.doubtful(turn) || s.theirs.doubtful(turn)) && s.doubts < maxDoubts && turn.Waited(s.round, doubtFor):
+		s.doubts++
+		c.startRound(turn.Now)
 	case turn.Waited(s.round, roundEvery):
-		s.backOff = firstBackOff
+		s.backOff, s.doubts = firstBackOff, 0
 		c.startRound(turn.Now)
 	}
 	alone := len(s.theirs.holders()) < enoughCopies

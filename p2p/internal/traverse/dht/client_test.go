@@ -56,7 +56,7 @@ func (r *rig) join(player rollback.Player, remembered ...dht.Node) *user {
 	u := &user{Client: dht.New(r.Rand())}
 	u.AddGoodNodes(remembered)
 	u.AddBootstrap(r.swarm.Bootstrap)
-	u.Ask(rendezvous.Request{Keys: keys, Player: player, Mine: boxOf(player), Number: rendezvous.Number(r.Now().UnixMilli())})
+	u.Ask(rendezvous.Request{Keys: keys, Player: player, Mine: boxOf(player), Number: 1})
 	u.node = r.Add(netip.AddrPortFrom(netip.AddrFrom4([4]byte{203, 0, 113, byte(1 + len(r.users))}), 1), u)
 	r.users[u.node] = u
 	return u
@@ -166,6 +166,28 @@ func TestANewAddressGetsNewTokens(t *testing.T) {
 	host.Ask(rendezvous.Request{Keys: keys, Player: rollback.Host, Number: number})
 	if !r.RunUntil(3*time.Second, func() bool { return host.news.Stored == number }) {
 		t.Error("the new record was not stored")
+	}
+}
+
+func TestARecordReplacesOneThatAnEarlierRunLeft(t *testing.T) {
+	r := newRig(1, poor)
+	earlier := r.join(rollback.Guest)
+	for n := range rendezvous.Number(50) {
+		earlier.Ask(rendezvous.Request{Keys: keys, Player: rollback.Guest, Number: 1 + n})
+	}
+	host := r.join(rollback.Host)
+	r.Run(10 * time.Second)
+	earlier.node.Replace(nil)
+	if r.join(rollback.Guest); !r.RunUntil(6*time.Second, host.has(rollback.Guest)) {
+		t.Error("the host reads only the old record")
+	}
+}
+
+func TestTheNodesTellAClientItsAddress(t *testing.T) {
+	r := newRig(1, poor)
+	host := r.join(rollback.Host)
+	if r.Run(5 * time.Second); host.news.Seen != host.node.Addr().Addr() {
+		t.Errorf("they saw %v", host.news.Seen)
 	}
 }
 

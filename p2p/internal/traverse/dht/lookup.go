@@ -61,6 +61,7 @@ type lookup struct {
 	target   ID
 	contacts []*contact // the closest first
 	asks     int        // in this round
+	seq      int64      // for this side's own record, the highest that is known to have been used
 }
 
 // restart begins a round, from the nodes that were there in the last.
@@ -115,13 +116,20 @@ func (l *lookup) hopeful(turn *pace.Turn, n int) []*contact {
 	})
 }
 
-// stranded reports whether the closest nodes have all failed to answer, as they do in an
-// outage. Farther ones may answer afterwards, but the other player does not use those.
+// stranded reports an outage: nobody is left to ask, or most of the closest nodes that once answered
+// have stopped. Farther ones may answer afterwards, but the other player does not use those.
 func (l *lookup) stranded(turn *pace.Turn) bool {
 	nobodyLeft := len(l.hopeful(turn, 1)) == 0
+	met := l.closest(copies, func(c *contact) bool { return !c.answered.IsZero() })
+	gone := slices.DeleteFunc(slices.Clone(met), (*contact).holds)
+	return nobodyLeft || 2*len(gone) > len(met)
+}
+
+// doubtful reports whether the closest nodes that were named have all been silent.
+func (l *lookup) doubtful(turn *pace.Turn) bool {
 	closest := l.contacts[:min(copies, len(l.contacts))]
 	mayServe := func(c *contact) bool { return c.holds() || c.unasked() || c.awaited(turn) }
-	return nobodyLeft || !slices.ContainsFunc(closest, mayServe)
+	return len(closest) > 0 && !slices.ContainsFunc(closest, mayServe)
 }
 
 // settled reports whether no closer node is left to hear from.

@@ -64,11 +64,7 @@ func (c *Client) askBootstrap(now time.Time) {
 }
 
 func (c *Client) get(now time.Time, l *lookup, to *contact) bool {
-	args := bencode.Dict{"target": bencode.String(l.target[:])}
-	if seq := c.spell.seen[c.owner(l)]; seq != 0 {
-		args["seq"] = bencode.Int(seq) // the node then leaves out an item that we have
-	}
-	return c.ask(now, to, "get", args, 0)
+	return c.ask(now, to, "get", bencode.Dict{"target": bencode.String(l.target[:])}, 0)
 }
 
 func (c *Client) sendPut(now time.Time, to *contact) {
@@ -117,6 +113,7 @@ func (c *Client) Receive(now time.Time, d datagram.Datagram) {
 		for _, from := range l.contacts {
 			if from.Addr == d.Remote && from.unanswered > 0 && from.transaction == transaction(t) {
 				c.hear(now, l, from, answer)
+				c.hearAddress(d.Remote.Addr(), bencode.Get[bencode.String](message, "ip"))
 				return
 			}
 		}
@@ -128,7 +125,6 @@ func (c *Client) hearBootstrap(from netip.AddrPort, answer bencode.Dict) {
 	if len(id) != len(ID{}) {
 		return
 	}
-	c.spell.news.Answers = true
 	for _, l := range c.lookups() {
 		l.add(append(referrals(answer), Node{ID(id), from})...)
 	}
@@ -153,22 +149,43 @@ func (c *Client) hear(now time.Time, l *lookup, from *contact, answer bencode.Di
 		l.add(referrals(answer)...)
 	default:
 		from.unanswered, from.answered, from.token = 0, now, slices.Clone(token)
-		c.spell.news.Answers = true
+		c.spell.answered = now
 		c.remember(from.Node)
 		c.hearItem(l, answer)
 		l.add(referrals(answer)...)
 	}
 }
 
+// hearItem passes on the other player's record. A seq orders only what one node holds, so it filters nothing here.
 func (c *Client) hearItem(l *lookup, answer bencode.Dict) {
-	seen := &c.spell.seen[c.owner(l)]
-	if int64(bencode.Get[bencode.Int](answer, "seq")) <= *seen {
+	public := secure.Public(c.request.Keys.Signing[c.owner(l)])
+	item, signed := ReadItem(answer)
+	switch {
+	case !signed || !bytes.Equal(item.Key, public[:]):
+	case l == &c.spell.theirs:
+		c.spell.news.Add(item.Value)
+	case item.Seq >= l.seq && !bytes.Equal(item.Value, c.item.Value):
+		l.seq = item.Seq
+		c.sign()
+	}
+}
+
+// witnesses are the last few nodes to say at which address they saw this machine (BEP 42).
+type witnesses [3]witness
+
+type witness struct{ node, saw netip.Addr }
+
+// hearAddress believes an address only when all the witnesses agree, since the other player will knock there.
+func (c *Client) hearAddress(node netip.Addr, compact []byte) {
+	const ipAndPort = 6
+	w := &c.spell.witnesses
+	if len(compact) != ipAndPort || slices.ContainsFunc(w[:], func(other witness) bool { return other.node == node }) {
 		return
 	}
-	public := secure.Public(c.request.Keys.Signing[c.owner(l)])
-	if item, signed := ReadItem(answer); signed && bytes.Equal(item.Key, public[:]) {
-		*seen = item.Seq
-		c.spell.news.Add(item.Value)
+	saw := netip.AddrFrom4([4]byte(compact))
+	*w = witnesses{w[1], w[2], {node, saw}}
+	if w[0].saw == saw && w[1].saw == saw && datagram.IsPublic(saw) {
+		c.spell.news.Seen = saw
 	}
 }
 

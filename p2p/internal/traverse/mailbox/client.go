@@ -3,10 +3,7 @@ package mailbox
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/netip"
 	"net/url"
 	"sync"
 	"time"
@@ -16,6 +13,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
+	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 const (
@@ -23,11 +21,9 @@ const (
 	maxFrame = 8 << 10
 	// framePause, after each frame that is read, keeps a server that floods from taking a core.
 	framePause = 2 * time.Millisecond
-	// dialPatience bounds a connection's handshakes.
-	dialPatience = 8 * time.Second
 	// farewellPatience bounds how long closing the mailbox may hold up the program's exit.
 	farewellPatience = time.Second
-	// The wait before each new connection doubles between these, until one lasts.
+	// The wait after a connection has failed doubles between these, until one lasts.
 	firstBackOff = time.Second
 	lastBackOff  = 2 * time.Minute
 )
@@ -45,8 +41,8 @@ func CheckURL(text string) error {
 
 // Client is a [rendezvous.Service]. It is connected only while it is asked to do something.
 type Client struct {
-	url  string
-	http *http.Client
+	urls   []string
+	socket *udp.Socket
 
 	mutex   sync.Mutex
 	request rendezvous.Request
@@ -58,16 +54,9 @@ type Client struct {
 	running sync.WaitGroup
 }
 
-// New returns a silent client. It connects from bind, if that names an address,
-// and only to what resolve returns, through no proxy and no redirect.
-func New(url string, bind netip.Addr, resolve Resolver) *Client {
-	return &Client{
-		url: url, asked: make(chan struct{}, 1), hangUp: func() {},
-		http: &http.Client{
-			Transport:     &http.Transport{DialContext: dialer(bind, resolve), DisableKeepAlives: true},
-			CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("the server redirects") },
-		},
-	}
+// New returns a silent client of one server, which is at each of urls. It reaches only what the game's socket could.
+func New(socket *udp.Socket, urls ...string) *Client {
+	return &Client{urls: urls, socket: socket, asked: make(chan struct{}, 1), hangUp: func() {}}
 }
 
 // Ask implements [rendezvous.Service].
@@ -76,8 +65,9 @@ func (c *Client) Ask(request rendezvous.Request) {
 	defer c.mutex.Unlock()
 	if request.Keys != c.request.Keys {
 		c.hangUp()
-		c.news = rendezvous.News{}
-		if request.Keys != nil {
+		c.news = rendezvous.News{Refusal: c.news.Refusal}
+		if request.Keys != nil && c.news.Refusal == "" {
+			c.news.Resolving = true
 			var ctx context.Context
 			ctx, c.hangUp = context.WithCancel(context.Background())
 			c.running.Go(func() { c.keepConnected(ctx) })
@@ -105,10 +95,17 @@ func (c *Client) Close() {
 
 func (c *Client) keepConnected(ctx context.Context) {
 	for backOff := firstBackOff; ctx.Err() == nil; backOff = min(2*backOff, lastBackOff) {
+		conn := c.dial(ctx)
+		if conn == nil {
+			return
+		}
 		began := time.Now()
-		c.connect(ctx)
-		c.whileWanted(ctx, func() { c.news.Stored = 0 })
-		if time.Since(began) > lastBackOff {
+		end := c.use(ctx, conn)
+		c.whileWanted(ctx, func() { c.news.Answers, c.news.Stored = false, 0 })
+		if end == Refused {
+			return
+		}
+		if end == Closed || time.Since(began) > lastBackOff {
 			backOff = firstBackOff
 		}
 		select {
@@ -118,25 +115,21 @@ func (c *Client) keepConnected(ctx context.Context) {
 	}
 }
 
-// connect runs one session, until it fails or ctx ends.
-func (c *Client) connect(ctx context.Context) {
-	dialing, stop := context.WithTimeout(ctx, dialPatience)
-	defer stop()
-	conn, _, err := websocket.Dial(dialing, c.url, c.dialOptions())
-	if err != nil {
-		return
-	}
+// use runs one session, until it or ctx ends.
+func (c *Client) use(ctx context.Context, conn *websocket.Conn) End {
 	conn.SetReadLimit(maxFrame)
 	frames := make(chan []byte)
 	go read(conn, frames)
-	c.converse(ctx, conn, frames)
-	if ctx.Err() != nil {
+	var session Session
+	c.converse(ctx, &session, conn, frames)
+	if ctx.Err() != nil && session.opened {
 		sayFarewell(conn, frames)
 	}
 	_ = conn.CloseNow() // all that matters has been said
 	for range frames {
 		continue // until the reader has ended
 	}
+	return session.End()
 }
 
 func read(conn *websocket.Conn, frames chan<- []byte) {
@@ -152,13 +145,12 @@ func read(conn *websocket.Conn, frames chan<- []byte) {
 	}
 }
 
-func (c *Client) converse(ctx context.Context, conn *websocket.Conn, frames <-chan []byte) {
-	var session Session
-	for !session.Failed() {
+func (c *Client) converse(ctx context.Context, session *Session, conn *websocket.Conn, frames <-chan []byte) {
+	for session.End() == NotEnded {
 		turn := pace.NewTurn(time.Now(), pingEvery)
 		var send []Frame
 		c.whileWanted(ctx, func() { send = session.Advance(&turn, c.request) })
-		if !write(ctx, conn, send...) || session.Failed() {
+		if !write(ctx, conn, send...) || session.End() != NotEnded {
 			return
 		}
 		select {
@@ -198,7 +190,7 @@ func write(ctx context.Context, conn *websocket.Conn, frames ...Frame) bool {
 
 // sayFarewell closes the mailbox, and then the connection.
 func sayFarewell(conn *websocket.Conn, frames <-chan []byte) {
-	if !write(context.Background(), conn, Farewell()) {
+	if !write(context.Background(), conn, Farewell()...) {
 		return
 	}
 	for patience := time.After(farewellPatience); ; {

@@ -1,7 +1,6 @@
 package mailbox_test
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -22,6 +21,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox/mailboxsim"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -61,16 +61,25 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func literal(_ context.Context, host string, port uint16) ([]netip.AddrPort, error) {
-	return []netip.AddrPort{netip.AddrPortFrom(netip.MustParseAddr(host), port)}, nil
+func (s *server) join(t *testing.T, player rollback.Player) *mailbox.Client {
+	return join(t, player, s.url)
 }
 
-func (s *server) join(t *testing.T, player rollback.Player) *mailbox.Client {
-	c := mailbox.New(s.url, netip.MustParseAddr("127.0.0.1"), literal)
-	t.Cleanup(c.Close)
+func join(t *testing.T, player rollback.Player, urls ...string) *mailbox.Client {
+	socket, err := udp.Listen(netip.MustParseAddr("127.0.0.1"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := mailbox.New(socket, urls...)
+	t.Cleanup(func() {
+		c.Close()
+		_ = socket.Close() // nothing was sent
+	})
 	c.Ask(rendezvous.Request{Keys: keys, Player: player, Mine: rendezvous.Box{1 + byte(player)}, Number: 1})
 	return c
 }
+
+func stored(news rendezvous.News) bool { return news.Stored == 1 }
 
 func await(t *testing.T, c *mailbox.Client, what string, done func(rendezvous.News) bool) {
 	t.Helper()
@@ -103,7 +112,7 @@ func TestTwoClientsSwapRecordsAndLeaveNoMailboxBehind(t *testing.T) {
 
 func TestAClientPublishesAgainOnAServerThatHasRestarted(t *testing.T) {
 	s := newServer(t)
-	await(t, s.join(t, rollback.Host), "the echo", func(news rendezvous.News) bool { return news.Stored == 1 })
+	await(t, s.join(t, rollback.Host), "the echo", stored)
 	s.Lock()
 	s.Server = mailboxsim.Server{}
 	_ = s.conns[0].CloseNow() // as a crash would
@@ -120,8 +129,8 @@ func TestASessionFailsOnAnErrorOrOnSilence(t *testing.T) {
 	refused.Receive([]byte(`{"type":"pong","pong":1}`), &news)
 	ignored.Advance(&pace.Turn{Now: began}, request)
 	ignored.Advance(&pace.Turn{Now: began.Add(time.Minute)}, request)
-	if !refused.Failed() || !ignored.Failed() || news.Searched {
-		t.Errorf("failed: %v and %v, with the news %+v", refused.Failed(), ignored.Failed(), news)
+	if refused.End() != mailbox.Failed || ignored.End() != mailbox.Failed || news.Searched {
+		t.Errorf("they ended as %v and %v, with the news %+v", refused.End(), ignored.End(), news)
 	}
 }
 
@@ -152,9 +161,59 @@ func FuzzSession(f *testing.F) {
 func TestARecordIsNotStoredWhileTheServerIsAway(t *testing.T) {
 	s := newServer(t)
 	host := s.join(t, rollback.Host)
-	await(t, host, "the echo", func(news rendezvous.News) bool { return news.Stored == 1 })
+	await(t, host, "the echo", stored)
 	s.Lock()
 	defer s.Unlock() // no new connection is served until then
 	_ = s.conns[0].CloseNow()
 	await(t, host, "word of the loss", func(news rendezvous.News) bool { return news.Stored == 0 })
+}
+
+func TestAServerIsReachedAtItsSecondAddressWhileTheFirstHangs(t *testing.T) {
+	t.Parallel()
+	hanging := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	t.Cleanup(hanging.Close)
+	await(t, join(t, rollback.Host, "ws"+strings.TrimPrefix(hanging.URL, "http"), newServer(t).url), "the echo", stored)
+}
+
+func TestAWelcomeThatTurnsUsAwayIsPassedOnAsPlainText(t *testing.T) {
+	for welcome, want := range map[string]string{
+		`{"error":"closed\nfor \u001b[2Jrepairs"}`:          "closed for \ufffd[2Jrepairs",
+		`{"permission-required":{"hashcash":{"bits":6}}}`:   "permission is required: hashcash",
+		`{"permission-required":{"hashcash":{},"none":{}}}`: "",
+		`{"motd":"hello","current_cli_version":"0.24.0"}`:   "",
+		`{"error":"` + strings.Repeat("x", 1000) + `"}`:     strings.Repeat("x", 200),
+	} {
+		var session mailbox.Session
+		var news rendezvous.News
+		session.Receive([]byte(`{"type":"welcome","welcome":`+welcome+`}`), &news)
+		sent := session.Advance(&pace.Turn{}, rendezvous.Request{Keys: keys})
+		if goesOn := want == ""; news.Refusal != want || goesOn != (len(sent) > 0) {
+			t.Errorf("after %s the refusal is %q, and it sends %+v", welcome, news.Refusal, sent)
+		}
+	}
+}
+
+func TestAServerThatHasTurnedUsAwayIsNotAskedAgain(t *testing.T) {
+	s := newServer(t)
+	s.Welcome.Error = "closed"
+	host := s.join(t, rollback.Host)
+	await(t, host, "the refusal", func(news rendezvous.News) bool { return news.Refusal == "closed" })
+	host.Ask(rendezvous.Request{})
+	host.Ask(rendezvous.Request{Keys: keys})
+	if news := host.News(); news.Resolving || news.Refusal == "" {
+		t.Errorf("the news is %+v", news)
+	}
+}
+
+func TestASignInPageIsToldFromAServerThatIsDown(t *testing.T) {
+	for status, intercepted := range map[int]bool{200: true, 302: true, 511: true, 404: false, 502: false} {
+		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Location", "http://127.0.0.1:1/")
+			w.WriteHeader(status)
+		}))
+		t.Cleanup(page.Close)
+		if got := mailbox.Intercepts(t, "ws"+strings.TrimPrefix(page.URL, "http")); got != intercepted {
+			t.Errorf("status %d counts as a sign-in page: %v", status, got)
+		}
+	}
 }

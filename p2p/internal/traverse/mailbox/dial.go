@@ -2,48 +2,71 @@ package mailbox
 
 import (
 	"context"
-	"net"
-	"net/netip"
+	"errors"
 	"time"
+
+	"github.com/coder/websocket"
 )
 
 const (
-	// addressPatience leaves time for a second address, if the first is dead.
-	addressPatience = 3 * time.Second
-	// bytePause holds a server to 125 KB a second, whatever kind of frame it floods with.
-	bytePause = 8 * time.Microsecond
+	// A try is never cut short to make the next, since only the system knows how slow a name server
+	// or a handshake may be. The next starts beside it, after a pause that doubles between these.
+	firstRedial = 2 * time.Second
+	lastRedial  = 30 * time.Second
+	// tryLife outlasts Linux's own tries at a connection, which take 127 s.
+	tryLife = 130 * time.Second
 )
 
-// Resolver returns the addresses at which a host may be contacted.
-type Resolver func(ctx context.Context, host string, port uint16) ([]netip.AddrPort, error)
+// errIntercepted says that the answer came from something else than a mailbox server.
+var errIntercepted = errors.New("something else answers in the server's place")
 
-func dialer(bind netip.Addr, resolve Resolver) func(ctx context.Context, network, address string) (net.Conn, error) {
-	dialer := net.Dialer{Timeout: addressPatience}
-	if bind.IsValid() && !bind.IsUnspecified() {
-		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(bind, 0))
-	}
-	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		host, portText, _ := net.SplitHostPort(address) // package http made it
-		port, err := net.DefaultResolver.LookupPort(ctx, network, portText)
-		if err != nil {
-			return nil, err
-		}
-		addrs, err := resolve(ctx, host, uint16(port))
-		for _, addr := range addrs {
-			var conn net.Conn
-			if conn, err = dialer.DialContext(ctx, network, addr.String()); err == nil {
-				return slowConn{conn}, nil
+// unreachedError says why the server could not even be asked, in words for the player.
+type unreachedError struct{ error }
+
+// dial tries each of the server's addresses in turn, until one connects. It returns nil if ctx ends first.
+func (c *Client) dial(ctx context.Context) *websocket.Conn {
+	trying, stop := context.WithCancel(ctx)
+	defer stop()
+	conns := make(chan *websocket.Conn)
+	for tries, pause := 0, firstRedial; ; tries, pause = tries+1, min(2*pause, lastRedial) {
+		c.running.Go(func() { c.try(trying, c.urls[tries%len(c.urls)], conns) })
+		earliest, latest := time.After(firstRedial), time.After(pause)
+		var newRecord <-chan struct{}
+		for waiting := true; waiting; {
+			select {
+			case conn := <-conns:
+				return conn
+			case <-ctx.Done():
+				return nil
+			case <-earliest:
+				newRecord = c.asked
+			case <-newRecord:
+				waiting, pause = false, firstRedial/2
+			case <-latest:
+				waiting = false
 			}
 		}
-		return nil, err
 	}
 }
 
-// slowConn is a connection that is read at a bounded rate.
-type slowConn struct{ net.Conn }
-
-func (c slowConn) Read(data []byte) (int, error) {
-	n, err := c.Conn.Read(data)
-	time.Sleep(time.Duration(n) * bytePause)
-	return n, err
+func (c *Client) try(ctx context.Context, url string, conns chan<- *websocket.Conn) {
+	resolved := func() { c.whileWanted(ctx, func() { c.news.Resolving = false }) }
+	dialing, stop := context.WithTimeout(ctx, tryLife)
+	defer stop()
+	conn, err := connect(dialing, url, c.socket, resolved)
+	c.whileWanted(ctx, func() {
+		c.news.Resolving, c.news.Unreached = false, ""
+		c.news.Intercepted = err != nil && (c.news.Intercepted || errors.Is(err, errIntercepted))
+		if why, known := errors.AsType[unreachedError](err); known {
+			c.news.Unreached = why.Error()
+		}
+	})
+	if err != nil {
+		return
+	}
+	select {
+	case conns <- conn:
+	case <-ctx.Done():
+		_ = conn.CloseNow() // another try came first
+	}
 }

@@ -25,6 +25,8 @@ const (
 	findPatience = 2 * time.Second
 	// callPatience is how long one request may take. Slow UPnP routers need four seconds.
 	callPatience = 5 * time.Second
+	// searchAgainAfter is the wait while there is no mapping. The router may be switched on, or its UPnP.
+	searchAgainAfter = 30 * time.Second
 	// pmpPatience is how long NAT-PMP's first answer may take. It fits three tries.
 	pmpPatience = time.Second
 )
@@ -72,6 +74,7 @@ type finder func(ctx context.Context) service
 // Keeper holds one mapping, on a goroutine of its own.
 type Keeper struct {
 	status  atomic.Pointer[Status]
+	moved   chan struct{}
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 }
@@ -86,15 +89,43 @@ func Start(addr netip.AddrPort) *Keeper {
 
 func start(port uint16, plan func() ([]finder, error)) *Keeper {
 	ctx, stop := context.WithCancel(context.Background())
-	k := &Keeper{stop: stop}
+	k := &Keeper{stop: stop, moved: make(chan struct{}, 1)}
 	k.workers.Go(func() {
-		finders, err := plan()
-		if err == nil {
-			err = k.keep(ctx, port, finders)
+		for ctx.Err() == nil {
+			k.keepOnOneNetwork(ctx, port, plan)
 		}
-		k.status.Store(&Status{Err: err})
 	})
 	return k
+}
+
+// keepOnOneNetwork finds the router and keeps a mapping there. It returns when it is time to look again.
+func (k *Keeper) keepOnOneNetwork(ctx context.Context, port uint16, plan func() ([]finder, error)) {
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	k.workers.Go(func() {
+		select {
+		case <-k.moved:
+			leave()
+		case <-ctx.Done():
+		}
+	})
+	finders, err := plan()
+	if err == nil {
+		err = k.keep(ctx, port, finders)
+	}
+	k.status.Store(&Status{Err: err})
+	select {
+	case <-ctx.Done():
+	case <-time.After(searchAgainAfter):
+	}
+}
+
+// Moved says that the machine is on another network, whose router should be asked at once.
+func (k *Keeper) Moved() {
+	select {
+	case k.moved <- struct{}{}:
+	default: // the last has yet to be taken
+	}
 }
 
 // Status returns nil until the router has answered or had its time. The pointer
@@ -133,7 +164,7 @@ func (k *Keeper) keep(ctx context.Context, port uint16, finders []finder) error 
 }
 
 // hold renews a lease halfway through, and after a failure four times as often.
-// It goes on trying after the lease has run out, since a router may be rebooting.
+// It gives up when the lease has run out: a router that has rebooted may listen elsewhere.
 func (k *Keeper) hold(ctx context.Context, s service, held lease) error {
 	var (
 		expires time.Time
@@ -146,7 +177,7 @@ func (k *Keeper) hold(ctx context.Context, s service, held lease) error {
 			expires, pause = time.Now().Add(life), life/2
 			k.status.Store(&Status{Protocol: s.protocol(), Public: held.public})
 		} else if !time.Now().Before(expires) {
-			k.status.Store(&Status{Err: err})
+			return err
 		}
 		select {
 		case <-ctx.Done():

@@ -163,3 +163,23 @@ func TestAMappingOutlivesAFailedRenewalAndReturnsWithTheRouter(t *testing.T) {
 		}
 	})
 }
+
+func TestARouterThatComesLaterOrOnAnotherNetworkIsAsked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first, second := &script{name: NATPMP, life: lifetime}, &script{name: UPnP, life: lifetime}
+		routers := []*script{nil, first, second}
+		k := start(gamePort, func() ([]finder, error) {
+			router := routers[0]
+			if routers = routers[1:]; router == nil {
+				return nil, ErrNoRouter
+			}
+			return []finder{router.foundAfter(0)}, nil
+		})
+		defer k.Close()
+		later := statusAfter(k, searchAgainAfter)
+		k.Moved()
+		if moved := statusAfter(k, 0); later.Protocol != NATPMP || moved.Protocol != UPnP || len(first.removed) != 1 {
+			t.Errorf("%+v and then %+v; the first was given back %v", later, moved, first.removed)
+		}
+	})
+}

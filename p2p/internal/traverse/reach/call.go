@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
@@ -47,7 +48,7 @@ type Hosts struct{ Open, Primed []netip.AddrPort }
 
 // call is one spell of being out of touch.
 type call struct {
-	began   time.Time // zero between spells
+	began   time.Time // zero between spells; it and the times below do not count a wait for the name server
 	mine    rendezvous.Record
 	stage   Stage
 	recheck pace.Every
@@ -83,38 +84,50 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 		r.Refresh()
 	}
 	newer := r.exchange.Check(turn)
-	if newer && !r.hosts() && len(r.cfg.STUN) == 0 {
-		r.SetSTUN(r.exchange.Theirs().STUN)
+	r.hearServices(turn.Now)
+	if newer {
+		r.seekSTUN(turn, at)
 	}
 	r.engage(turn, newer)
 	r.publish(turn.Now)
-	r.watchStorage(turn, at)
+	r.watchStorage(turn)
 	r.judgeCall(turn, at)
 	if stage := r.stage(at); stage != c.stage {
 		c.stage, r.ready.Stage = stage, stage
 	}
 }
 
-// watchStorage tells a waiting host when its code has come to work, and when it has ceased to.
-func (r *Reach) watchStorage(turn *pace.Turn, at Situation) {
+// hearServices takes what the services have to say of the network.
+func (r *Reach) hearServices(now time.Time) {
+	c, status := &r.call, r.exchange.Status()
+	if status.Resolving && !c.lapsed {
+		c.began, c.stored = now, now
+	}
+	if status.Seen.IsValid() && status.Seen != r.seenByDHT {
+		r.seenByDHT, r.stale = status.Seen, true
+	}
+	if status.Refusal != r.refusal {
+		r.refusal = status.Refusal
+		r.warn(diagnosis.Finding{Reason: diagnosis.ServiceRefused, Message: diagnosis.Refusal(r.refusal)})
+	}
+}
+
+// watchStorage notes when the code has come to work, and when it has ceased to.
+func (r *Reach) watchStorage(turn *pace.Turn) {
 	c := &r.call
-	if r.exchange.Status().Stored {
-		c.stored, c.lapsed = turn.Now, false
-		if !r.published {
-			r.published, r.invited = true, false
-		}
+	if !r.exchange.Status().Stored {
+		c.lapsed = turn.Waited(c.stored, servicePatience)
 		return
 	}
-	waitingHost := r.hosts() && !at.Playing
-	if waitingHost && !c.lapsed && turn.Waited(c.stored, servicePatience) {
-		c.lapsed = true
-		r.warn(NoService)
+	c.stored, c.lapsed = turn.Now, false
+	if !r.published {
+		r.published, r.invited = true, false
 	}
 }
 
 func (r *Reach) hangUp() {
 	if !r.call.began.IsZero() {
-		r.call = call{}
+		r.call, r.posted = call{}, rendezvous.Record{}
 		r.exchange.Close()
 	}
 }
@@ -124,16 +137,18 @@ func (r *Reach) answered() bool {
 	return r.call.mine.Call != 0 && r.exchange.Theirs().Answers == r.call.mine.Call
 }
 
-// engage acts on the other player's record. A guest acts on any, and a host only on an answer.
+// engage acts on the other player's record.
 func (r *Reach) engage(turn *pace.Turn, newer bool) {
 	c, theirs := &r.call, r.exchange.Theirs()
-	premature := r.hosts() && !r.answered()
-	if theirs.Call == 0 || premature {
+	if theirs.Call == 0 {
 		return
 	}
 	if theirs.Call != c.mine.Answers {
 		c.mine.Answers, c.engaged, c.warned = theirs.Call, turn.Now, false
 		newer = true
+	}
+	if r.cfg.AwaitSTUN {
+		c.engaged = turn.Now // this side has yet to answer
 	}
 	if r.hosts() {
 		if newer {
@@ -173,13 +188,14 @@ func (r *Reach) publish(now time.Time) {
 		c.mine.Call = rendezvous.Call(secure.Uint64(r.cfg.Rand) | 1)
 		if r.hosts() {
 			c.mine.Answers, c.engaged = 0, time.Time{}
+			c.stored, c.lapsed = now, false // on a new network, the services get their time again
 		}
 	}
 	c.mine.Addrs, c.mine.STUN = first(found.list, invite.MaxAddrs), first(found.servers, invite.MaxSTUN)
-	c.mine.Public, c.mine.Strict, c.mine.Mapped, c.mine.Probes = found.seen, found.strict, r.opensToAll(), r.cfg.Spares > 0
+	c.mine.Public, c.mine.Side = found.seen, r.side()
 	if !reflect.DeepEqual(&c.mine, &r.posted) {
 		r.posted = c.mine
-		r.exchange.Publish(now, c.mine)
+		r.exchange.Publish(c.mine)
 	}
 }
 
@@ -192,7 +208,7 @@ func (r *Reach) stage(at Situation) Stage {
 		return Punching
 	case !r.hosts() || at.Playing || at.Resuming:
 		return Looking
-	case r.published && !c.lapsed:
+	case r.published && !c.lapsed && !c.mine.NoUDP:
 		return Published
 	}
 	return Publishing

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
@@ -28,25 +29,22 @@ type Invitation struct {
 	// JoinByAddress and WatchByAddress are empty where they would add nothing.
 	JoinByAddress, WatchByAddress string
 	Extent                        Extent
+	// Problem keeps a friend elsewhere out for now.
+	Problem diagnosis.Finding
 }
 
 func (r *Reach) invite(relay netip.AddrPort) {
 	join, joinByAddress := r.joinInvites()
 	watch, watchByAddress := r.watchInvites()
 	invitation := Invitation{
-		Code: r.cfg.Keys.Code.String(), Extent: r.extent(relay),
+		Code: r.cfg.Keys.Code.String(), Extent: r.extent(relay), Problem: r.problem,
 		Join: join, JoinByAddress: joinByAddress, Watch: watch, WatchByAddress: watchByAddress,
 	}
 	if r.published {
 		invitation.InternetCode = join
 	}
-	if invitation == r.invitation {
-		return
-	}
-	newAddresses := invitation.JoinByAddress != r.invitation.JoinByAddress
-	r.invitation, r.ready.Invitation = invitation, &r.invitation
-	if newAddresses && r.cfg.Internet && !r.found.public {
-		r.warn(NoPublicAddress)
+	if invitation != r.invitation {
+		r.invitation, r.ready.Invitation = invitation, &r.invitation
 	}
 }
 

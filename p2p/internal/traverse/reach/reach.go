@@ -8,9 +8,11 @@ import (
 	"cmp"
 	"io"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
@@ -30,12 +32,17 @@ type Config struct {
 	Player rollback.Player
 	// Local lists the socket's own addresses, and STUN the servers to ask for its public one.
 	Local, STUN []netip.AddrPort
+	// AwaitSTUN says that SetSTUN will bring more, whose names are being looked up.
+	// STUNInReserve says that this begins only once the seat LacksSTUN.
+	AwaitSTUN, STUNInReserve bool
+	Uplink                   diagnosis.Uplink
 	// HasRelay says that a separate relay introduces the players, and RelayName is what follows the @ in an invite.
 	HasRelay  bool
 	RelayName string
 	// Internet says that nobody introduces them, and that they are on different networks.
 	Internet bool
-	// HostStrict is [invite.Invite.Strict].
+	// HostAddrs and HostStrict are what a guest's long invite says.
+	HostAddrs  []netip.AddrPort
 	HostStrict bool
 	// AwaitMapping holds an invite or a reply back for SetMapping.
 	AwaitMapping bool
@@ -53,6 +60,8 @@ type Situation struct {
 	Met bool
 	// Relay is the address of the relay that has answered, if one has.
 	Relay netip.AddrPort
+	// ByWebSocket says that it did so by that, and so will answer no STUN request.
+	ByWebSocket bool
 	// Entered says that the seat has had its place in the room, and Playing that it has a match.
 	Entered, Playing bool
 	// Resuming says that it is a host who had a match before a crash.
@@ -62,37 +71,16 @@ type Situation struct {
 	Peer    Peer
 }
 
-// Trouble is something that may keep the players apart.
-type Trouble uint8
-
-const (
-	noTrouble Trouble = iota
-	// NoPublicAddress means that the invite has only private addresses.
-	NoPublicAddress
-	// OneStrict means that the reply code may not be enough.
-	OneStrict
-	// BothStrict means that both NATs are, which neither a reply code nor port probing can mend.
-	BothStrict
-	// ReplyInVain means that the host's openers have not brought the guest in.
-	ReplyInVain
-	// NoService means that neither the DHT nor the mailbox server is of use.
-	NoService
-	// NoRecord means that they are, and that nobody has published under this code.
-	NoRecord
-	// Unanswered means that a host has, but does not answer.
-	Unanswered
-	// PunchInVain means that the players have read each other's records, and their routers do not meet.
-	PunchInVain
-)
-
 // Ready is what a turn has for the seat.
 type Ready struct {
 	Send []datagram.Datagram
 	// Invitation is set at first, and whenever it changes.
 	Invitation *Invitation
 	// Reply is a code for the guest to pass to the host.
-	Reply    string
-	Troubles []Trouble
+	Reply string
+	// Notices may keep the players apart. Failure, unless it is zero, ends a guest's attempt to get in.
+	Notices []diagnosis.Finding
+	Failure diagnosis.Finding
 	// Stage and Hosts are set when they change.
 	Stage Stage
 	Hosts *Hosts
@@ -106,8 +94,13 @@ type Reach struct {
 	ready  Ready
 
 	prober *binding.Prober
-	mapped netip.AddrPort
-	found  addresses
+	// borrowed are STUN servers that answer the other player, for a seat whose own do not.
+	borrowed     []netip.AddrPort
+	lacksSTUN    bool
+	noNameServer bool
+	mapped       netip.AddrPort
+	seenByDHT    netip.Addr
+	found        addresses
 	// stale says that found is behind what STUN or the router has said.
 	stale bool
 
@@ -121,19 +114,32 @@ type Reach struct {
 	call      call
 	posted    rendezvous.Record // the last that the exchange was given
 	published bool              // a service has taken one
+	refusal   string            // a service's, as it was told
+	// problem keeps a waiting host's friends out for now.
+	problem diagnosis.Finding
 }
 
 // New returns a reach that starts asking at its first Advance.
 func New(cfg Config) *Reach {
 	r := &Reach{cfg: cfg}
 	r.probing = probing{room: protocol.Opener{Room: cfg.Keys.Room}, spares: min(cfg.Spares, MaxSpares), out: &r.out}
-	r.SetSTUN(cfg.STUN)
+	r.prober, r.stale = binding.NewProber(cfg.STUN, cfg.Rand, &r.out), true
 	return r
 }
 
-// SetSTUN replaces the servers that are asked for the public address.
-func (r *Reach) SetSTUN(servers []netip.AddrPort) {
-	r.cfg.STUN, r.prober, r.stale = servers, binding.NewProber(servers, r.cfg.Rand, &r.out), true
+// SetSTUN replaces the servers that are asked for the public address. It is told if no name server answered for theirs.
+func (r *Reach) SetSTUN(servers []netip.AddrPort, noNameServer bool) {
+	r.cfg.STUN, r.cfg.AwaitSTUN, r.noNameServer, r.stale = servers, false, noNameServer, true
+	r.prober.SetServers(slices.Concat(servers, r.borrowed))
+}
+
+// LacksSTUN reports whether the seat needs its public address and no server tells it, so that their names should be looked up again.
+func (r *Reach) LacksSTUN() bool { return r.lacksSTUN }
+
+// SetLink takes what the system now says of the network. The public address may have changed with it.
+func (r *Reach) SetLink(local []netip.AddrPort, uplink diagnosis.Uplink) {
+	r.cfg.Local, r.cfg.Uplink, r.stale = local, uplink, true
+	r.prober.Forget()
 }
 
 func (r *Reach) hosts() bool { return r.cfg.Player == rollback.Host }
@@ -168,14 +174,15 @@ func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	if at.InTouch {
 		r.opening = opening{}
 	}
+	r.seekSTUN(turn, at)
 	if r.stale && r.heardEnough(turn, at.Relay) {
-		r.found = gather(r.prober.Results(), r.mapped, r.cfg.Local)
+		r.found = gather(r.prober.Results(), r.seenByDHT, r.mapped, r.cfg.Local)
 		r.stale, r.invited = false, false
 	}
 	if r.exchange != nil {
 		r.advanceCall(turn, at)
 	}
-	if !r.stale {
+	if !r.stale || at.ByWebSocket {
 		r.passOn(turn, at)
 	}
 	r.sendOpeners(turn)
@@ -200,7 +207,30 @@ func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 			return true
 		}
 	}
-	return r.prober.Settled(turn)
+	return !r.cfg.AwaitSTUN && r.prober.Settled(turn)
+}
+
+// seekSTUN finds other servers for a seat whose own are silent, or whose names are on a block list.
+func (r *Reach) seekSTUN(turn *pace.Turn, at Situation) {
+	noneLeft := len(r.cfg.STUN)+len(r.borrowed) == 0 || r.prober.Silent()
+	if r.lacksSTUN = r.lacksSTUN && r.cfg.AwaitSTUN; !r.cfg.Internet || !noneLeft || r.cfg.AwaitSTUN || at.InTouch {
+		return
+	}
+	if r.exchange != nil {
+		theirs := r.exchange.Theirs()
+		if len(theirs.STUN) > 0 && !slices.Equal(theirs.STUN, r.borrowed) {
+			r.borrowed = theirs.STUN
+			r.SetSTUN(r.cfg.STUN, r.noNameServer)
+			return
+		}
+		hostWillName := r.exchange.Status().Answers || !turn.Waited(r.opened, mappingPatience)
+		if !r.hosts() && theirs.Call == 0 && hostWillName {
+			return
+		}
+	}
+	if r.lacksSTUN = true; r.cfg.STUNInReserve {
+		r.cfg.STUNInReserve, r.cfg.AwaitSTUN, r.stale = false, true, true
+	}
 }
 
 // passOn tells the player what to give the other.
@@ -209,6 +239,9 @@ func (r *Reach) passOn(turn *pace.Turn, at Situation) {
 	awaitsServices := r.exchange != nil && !r.published && !turn.Waited(r.opened, mappingPatience)
 	if r.awaitsRouter(turn) || awaitsServices {
 		return
+	}
+	if r.hosts() && r.cfg.Internet && !at.InTouch && !at.Playing {
+		r.judgeWaiting(turn)
 	}
 	if r.hosts() && at.Entered && !r.invited {
 		r.invited = true
@@ -223,5 +256,3 @@ func (r *Reach) passOn(turn *pace.Turn, at Situation) {
 func (r *Reach) awaitsRouter(turn *pace.Turn) bool {
 	return r.cfg.Internet && r.cfg.AwaitMapping && !turn.Waited(r.opened, mappingPatience)
 }
-
-func (r *Reach) warn(trouble Trouble) { r.ready.Troubles = append(r.ready.Troubles, trouble) }

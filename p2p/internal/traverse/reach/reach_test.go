@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
@@ -33,7 +34,7 @@ type home struct {
 	at          Situation
 	invitations []Invitation
 	replies     []string
-	troubles    []Trouble
+	troubles    []string // the reason of each notice or failure
 	openers     int
 }
 
@@ -63,7 +64,11 @@ func (h *home) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	if ready.Reply != "" {
 		h.replies = append(h.replies, ready.Reply)
 	}
-	h.troubles = append(h.troubles, ready.Troubles...)
+	for _, finding := range append(ready.Notices, ready.Failure) {
+		if finding.Reason != "" {
+			h.troubles = append(h.troubles, finding.Reason)
+		}
+	}
 	for _, d := range ready.Send {
 		if wire.KindOf(d.Data) == protocol.KindOpener {
 			h.openers++
@@ -89,14 +94,14 @@ func TestAnInvitationSaysHowFarItWorks(t *testing.T) {
 		cfg      Config
 		relay    string
 		extent   Extent
-		troubles []Trouble
+		troubles []string
 	}{
 		"no relay":                       {Config{}, "[100::1]:1", LAN, nil},
 		"a public relay":                 {Config{HasRelay: true}, "198.51.100.1:1", Internet, nil},
 		"a relay on the LAN":             {Config{HasRelay: true}, "192.168.1.2:1", LAN, nil},
 		"a relay behind a carrier's NAT": {Config{HasRelay: true}, "100.64.0.9:1", LAN, nil},
 		"a relay here":                   {Config{HasRelay: true}, "127.0.0.1:1", Machine, nil},
-		"no STUN server":                 {Config{Internet: true}, "[100::1]:1", LAN, []Trouble{NoPublicAddress}},
+		"no STUN server":                 {Config{Internet: true}, "[100::1]:1", LAN, []string{diagnosis.NoPublicAddress}},
 	} {
 		h := newHome(t, netsim.FullCone, c.cfg)
 		h.at.Relay = netip.MustParseAddrPort(c.relay)
@@ -111,13 +116,13 @@ func TestAGuestWhoIsNotInGetsOneReplyCodeIfThatCanHelp(t *testing.T) {
 		nat        netsim.NAT
 		hostStrict bool
 		replies    int
-		troubles   []Trouble
+		troubles   []string
 	}{
 		"two cones":       {netsim.PortRestricted, false, 1, nil},
-		"a strict host":   {netsim.PortRestricted, true, 1, []Trouble{OneStrict}},
-		"two strict NATs": {netsim.Symmetric, true, 0, []Trouble{BothStrict}},
+		"a strict host":   {netsim.PortRestricted, true, 1, []string{diagnosis.NoPath}},
+		"two strict NATs": {netsim.Symmetric, true, 0, []string{diagnosis.NoPath}},
 	} {
-		h := newHome(t, c.nat, Config{Player: rollback.Guest, Internet: true, HostStrict: c.hostStrict, STUN: servers})
+		h := newHome(t, c.nat, Config{Player: rollback.Guest, Internet: true, HostAddrs: servers, HostStrict: c.hostStrict, STUN: servers})
 		if h.net.Run(time.Minute); len(h.replies) != c.replies || !slices.Equal(h.troubles, c.troubles) {
 			t.Errorf("%s: %q with troubles %v", name, h.replies, h.troubles)
 		}
@@ -134,14 +139,14 @@ func TestOpenersStopWhenTheGuestIsInOrTheTimeIsUp(t *testing.T) {
 		h.at.InTouch = guestGetsIn
 		h.net.Run(ReplyPatience)
 		sent := h.openers
-		if h.net.Run(time.Minute); sent == 0 || h.openers != sent || slices.Contains(h.troubles, ReplyInVain) == guestGetsIn {
+		if h.net.Run(time.Minute); sent == 0 || h.openers != sent || slices.Contains(h.troubles, diagnosis.NoPath) == guestGetsIn {
 			t.Errorf("in %v: %d openers and then %d, with troubles %v", guestGetsIn, sent, h.openers, h.troubles)
 		}
 	}
 }
 
 func TestAnAddressInACarriersRangeIsNotPublic(t *testing.T) {
-	if found := gather(nil, netip.MustParseAddrPort("100.64.0.9:7847"), []netip.AddrPort{private}); found.public {
+	if found := gather(nil, netip.Addr{}, netip.MustParseAddrPort("100.64.0.9:7847"), []netip.AddrPort{private}); found.public {
 		t.Error("a mapping there was taken for public")
 	}
 }
@@ -151,7 +156,7 @@ func TestTheGuestIsToldOfTwoIPv4ServersFirst(t *testing.T) {
 	for _, server := range []string{"198.51.100.1:1", "[2001:db8::1]:1", "198.51.100.1:2", "198.51.100.2:1", "[2001:db8::2]:1"} {
 		results = append(results, binding.Result{Server: netip.MustParseAddrPort(server), Public: netip.AddrPortFrom(public, 1)})
 	}
-	if got := gather(results, netip.AddrPort{}, nil).servers; !slices.Equal(got[:2], servers) {
+	if got := gather(results, netip.Addr{}, netip.AddrPort{}, nil).servers; !slices.Equal(got[:2], servers) {
 		t.Errorf("the order is %v", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -31,8 +32,8 @@ type opening struct {
 	began    time.Time
 	pace     pace.Every
 	patience time.Duration
-	// warns says that the host has yet to be told if it does not work.
-	warns bool
+	// replied is the guest's reply code, until the host has been told that it does not work.
+	replied *invite.Reply
 }
 
 // reply gives a guest who has not got in one reply code.
@@ -41,8 +42,9 @@ func (r *Reach) reply(turn *pace.Turn) {
 		return
 	}
 	r.replied = true
-	if r.found.strict && r.cfg.HostStrict && !r.opensToAll() {
-		r.warn(BothStrict)
+	evidence := r.Invited()
+	if evidence.BothStrict() || evidence.Mine.NoUDP {
+		r.ready.Failure = diagnosis.Of(evidence)
 		return
 	}
 	// A host that needs a reply is beyond this router, where a private address is of no use.
@@ -52,7 +54,7 @@ func (r *Reach) reply(turn *pace.Turn) {
 	}
 	r.ready.Reply = invite.Reply{Room: r.cfg.Keys.Room, Addrs: addrs, Strict: r.found.strict}.String()
 	if r.found.strict || r.cfg.HostStrict {
-		r.warn(OneStrict)
+		r.warn(diagnosis.Of(evidence))
 	}
 }
 
@@ -62,7 +64,7 @@ func (r *Reach) AcceptReply(text string) error {
 	if err != nil {
 		return fmt.Errorf("reading the reply code: %w", err)
 	}
-	r.opening = opening{toward: reply.Addrs, patience: ReplyPatience, warns: true}
+	r.opening = opening{toward: reply.Addrs, patience: ReplyPatience, replied: &reply}
 	return nil
 }
 
@@ -78,8 +80,8 @@ func (r *Reach) sendOpeners(turn *pace.Turn) {
 	switch {
 	case turn.Waited(o.began, o.patience):
 		*o = opening{}
-	case o.warns && turn.Waited(o.began, openerPatience):
-		o.warns = false
-		r.warn(ReplyInVain)
+	case o.replied != nil && turn.Waited(o.began, openerPatience):
+		r.warn(diagnosis.Of(r.evidence(diagnosis.Invited, sideAt(o.replied.Addrs, o.replied.Strict))))
+		o.replied = nil
 	}
 }

@@ -1,7 +1,9 @@
 package rendezvous
 
 import (
+	"cmp"
 	"io"
+	"net/netip"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
@@ -12,9 +14,8 @@ const (
 	// checkEvery is how often the services are asked for news. They run by
 	// themselves, and cannot wake their owner.
 	checkEvery = 50 * time.Millisecond
-	// maxOutbids is how often a record is numbered anew to beat one of the same
-	// player's. That mends a clock that was set back; two guests at once must not bid for ever.
-	maxOutbids = 2
+	// maxOutbids is how often one record is numbered anew. Two guests at once must not bid for ever.
+	maxOutbids = 3
 )
 
 // Exchange races the services for one player. Whichever brings a record first will do.
@@ -27,15 +28,36 @@ type Exchange struct {
 	mine    Record
 	outbids int
 	theirs  Record
-	status  Status
+	// heard is the number at which the call in theirs was first heard.
+	heard  Number
+	status Status
 }
 
 // Status sums up the services.
 type Status struct {
-	// Answers says that a service has been heard from, and Stored that one has taken the latest record.
-	Answers, Stored bool
+	// Resolving says that one waits for its name's address.
+	Resolving bool
+	// Answers says that one is being heard from, ByUDP that one is over UDP, and Stored that one has taken the latest record.
+	Answers, ByUDP, Stored bool
 	// Searched says that each service has had its chance to give the other player's record, and Tried that one has.
 	Searched, Tried bool
+	// These are as in the [News] of the first that has any.
+	Seen               netip.Addr
+	Intercepted        bool
+	Unreached, Refusal string
+}
+
+// Add takes one more service's news into the sum.
+func (s *Status) Add(news News) {
+	s.Resolving = s.Resolving || news.Resolving
+	s.Answers = s.Answers || news.Answers
+	s.ByUDP = s.ByUDP || news.ByUDP
+	s.Searched = s.Searched && (news.Searched || news.Refusal != "")
+	s.Tried = s.Tried || news.Searched
+	s.Intercepted = s.Intercepted || news.Intercepted
+	s.Seen = cmp.Or(s.Seen, news.Seen)
+	s.Unreached = cmp.Or(s.Unreached, news.Unreached)
+	s.Refusal = cmp.Or(s.Refusal, news.Refusal)
 }
 
 // NewExchange returns an exchange that is closed.
@@ -56,60 +78,77 @@ func (e *Exchange) ask(request Request) {
 	}
 }
 
-// Publish replaces this player's record. It fills in From and Number.
-func (e *Exchange) Publish(now time.Time, record Record) {
-	record.From, record.Number = e.mine.From, max(Number(now.UnixMilli()), e.mine.Number+1)
+// Publish replaces this player's record. It fills in From, Number and Heard.
+func (e *Exchange) Publish(record Record) {
+	if newCall := record.Call != e.mine.Call; newCall && e.mine.From == rollback.Host {
+		e.theirs, e.heard = Record{}, 0 // which answered the last
+	}
+	record.From, record.Number = e.mine.From, e.mine.Number+1
 	e.mine, e.outbids = record, 0
 	e.post()
 }
 
 func (e *Exchange) post() {
+	e.mine.Heard = e.heard
 	e.ask(Request{Keys: e.keys, Player: e.mine.From, Mine: e.keys.Seal(e.mine, e.random), Number: e.mine.Number})
 }
 
 // Check takes the services' news, and reports whether the other player has a newer record.
 func (e *Exchange) Check(turn *pace.Turn) (newer bool) {
 	turn.WakeBy(turn.Now.Add(checkEvery))
-	before, status := e.theirs.Number, Status{Searched: true}
+	status := Status{Searched: true}
 	for _, service := range e.services {
 		news := service.News()
 		for _, box := range news.Boxes {
-			e.read(box)
+			newer = e.read(box) || newer
 		}
-		stored := e.request.Number != 0 && news.Stored == e.request.Number
-		status.Answers = status.Answers || news.Answers
-		status.Stored = status.Stored || stored
-		status.Searched = status.Searched && news.Searched
-		status.Tried = status.Tried || news.Searched
+		status.Add(news)
+		status.Stored = status.Stored || (e.request.Number != 0 && news.Stored == e.request.Number)
 	}
 	e.status = status
-	return e.theirs.Number != before
+	return newer
 }
 
-func (e *Exchange) read(box Box) {
+// read reports whether box holds a newer record of the other player's.
+func (e *Exchange) read(box Box) (newer bool) {
 	record, genuine := e.keys.Open(box)
+	if !genuine || record.From == e.mine.From {
+		return false
+	}
+	answersMine := e.mine.Call != 0 && record.Answers == e.mine.Call
+	if !answersMine {
+		e.outbid(record.Heard)
+	}
 	switch {
-	case !genuine:
-		return
-	case record.From == e.mine.From:
-		e.outbid(record.Number)
-	case record.Number > e.theirs.Number:
+	case e.mine.From == rollback.Host && !answersMine:
+		return false // it is an earlier guest's, or a replay
+	case record.Call == e.theirs.Call:
+		newer = record.Number > e.theirs.Number
+	case record.Number > e.heard:
+		newer, e.heard = true, record.Number
+	}
+	if newer {
 		e.theirs = record
 	}
+	return newer
 }
 
+// outbid numbers this side's record past one that the other player holds in its place:
+// an earlier guest's, or this program's own from before a crash.
 func (e *Exchange) outbid(rival Number) {
-	if rival <= e.mine.Number || e.outbids == maxOutbids {
-		return
-	}
-	e.mine.Number = rival + 1
-	if published := e.request.Number != 0; published {
+	published := e.request.Number != 0
+	switch {
+	case rival < e.mine.Number || rival >= maxNumber:
+	case !published:
+		e.mine.Number = rival
+	case e.outbids < maxOutbids:
+		e.mine.Number = rival + 1
 		e.outbids++
 		e.post()
 	}
 }
 
-// Theirs returns the other player's newest record. Its Call is zero until there is one.
+// Theirs returns the other player's newest record. A host has only one that answers its present call. Its Call is zero until there is one.
 func (e *Exchange) Theirs() Record { return e.theirs }
 
 // Status returns how the services stood at the last Check.

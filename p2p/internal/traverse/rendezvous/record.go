@@ -14,6 +14,7 @@ import (
 	"io"
 	"net/netip"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -50,9 +51,12 @@ func NewKeys(secret roomkey.Rendezvous) *Keys {
 	}
 }
 
-// Number orders one player's records: the highest is the newest. It is the
-// time in milliseconds, so that a restarted program goes on from a higher one.
+// Number orders one player's records: the highest is the newest. It is a count and no time, since two
+// guests' clocks need not agree. A program starts at 1, and jumps past what the other player has Heard.
 type Number int64
+
+// maxNumber is far beyond any count, and bounds the bytes that one takes.
+const maxNumber = 1 << 48
 
 // Call is one attempt of a player to be reached, from one public address. It is random, and never zero.
 type Call uint64
@@ -61,6 +65,8 @@ type Call uint64
 type Record struct {
 	From   rollback.Player
 	Number Number
+	// Heard is the number that another call of the other player's must pass, to replace the one that the sender holds.
+	Heard Number
 	// Call is the sender's, and Answers the other player's that it has read and acted on.
 	Call, Answers Call
 
@@ -68,12 +74,8 @@ type Record struct {
 	Addrs, STUN []netip.AddrPort
 	// Public is the address that STUN saw, if it saw one over IPv4.
 	Public netip.AddrPort
-	// Strict says that the sender's NAT picks a new port for each destination.
-	Strict bool
-	// Mapped says that the router lets anyone in at the first of Addrs.
-	Mapped bool
-	// Probes says that the sender takes part in port probing.
-	Probes bool
+	// Side is what the sender knows of its network. If it is Mapped, the router lets anyone in at the first of Addrs.
+	diagnosis.Side
 }
 
 // Kind implements [wire.Message]. It is the version of the layout.
@@ -98,6 +100,11 @@ func (r *Record) Fields(c *wire.Codec) {
 	c.Bool(&r.Strict)
 	c.Bool(&r.Mapped)
 	c.Bool(&r.Probes)
+	for _, fact := range []*bool{&r.NoUDP, &r.IPv4, &r.IPv6, &r.SharedAddress} {
+		c.Bool(fact)
+	}
+	wire.Uint(c, &r.Heard)
+	c.Require(r.Number <= maxNumber && r.Heard <= maxNumber)
 }
 
 // paddedSize holds the longest record, so that its length tells nothing.

@@ -2,14 +2,13 @@ package rendezvous
 
 import (
 	"bytes"
-	"math"
 	"math/rand/v2"
 	"net/netip"
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -24,7 +23,8 @@ func random() *rand.ChaCha8 { return rand.NewChaCha8([32]byte{}) }
 func longest() Record {
 	addr := []netip.AddrPort{netip.MustParseAddrPort("[2001:db8::1]:65535")}
 	return Record{
-		From: rollback.Guest, Number: math.MaxInt64, Call: 1, Answers: 2, Strict: true, Mapped: true, Probes: true,
+		From: rollback.Guest, Number: maxNumber, Heard: maxNumber, Call: 1, Answers: 2,
+		Side:  diagnosis.Side{Strict: true, Mapped: true, Probes: true, NoUDP: true, IPv4: true, IPv6: true, SharedAddress: true},
 		Addrs: slices.Repeat(addr, invite.MaxAddrs), STUN: slices.Repeat(addr, invite.MaxSTUN), Public: addr[0],
 	}
 }
@@ -62,31 +62,72 @@ func (b *board) pin(record Record) {
 
 func TestTheNewestRecordWinsWhicheverServiceBringsIt(t *testing.T) {
 	var a, b board
-	exchange := NewExchange(keys, rollback.Host, []Service{&a, &b}, random())
+	exchange := NewExchange(keys, rollback.Guest, []Service{&a, &b}, random())
 	exchange.Open()
-	a.pin(Record{From: rollback.Guest, Number: 5, Call: 5})
-	b.pin(Record{From: rollback.Guest, Number: 7, Call: 7})
+	a.pin(Record{From: rollback.Host, Number: 5, Call: 5})
+	b.pin(Record{From: rollback.Host, Number: 7, Call: 7})
 	b.news.Add(make([]byte, len(Box{})))
 	first := exchange.Check(&pace.Turn{})
-	a.pin(Record{From: rollback.Guest, Number: 6, Call: 6})
-	a.pin(Record{From: rollback.Host, Number: 9, Call: 9})
+	a.pin(Record{From: rollback.Host, Number: 6, Call: 6})
+	a.pin(Record{From: rollback.Guest, Number: 9, Call: 9})
 	if replayed := exchange.Check(&pace.Turn{}); !first || replayed || exchange.Theirs().Call != 7 {
 		t.Errorf("the exchange holds %+v", exchange.Theirs())
 	}
 }
 
-func TestARecordOutbidsOneFromAFasterClockButNotForEver(t *testing.T) {
-	var b board
-	exchange := NewExchange(keys, rollback.Guest, []Service{&b}, random())
-	exchange.Publish(time.UnixMilli(1000), Record{Call: 1})
-	for _, rival := range []Number{5000, 6000, 7000, 8000} {
-		b.pin(Record{From: rollback.Guest, Number: rival})
-		exchange.Check(&pace.Turn{})
+// party is one run of a player's program, on a board that shows it only what it is passed.
+type party struct {
+	*Exchange
+	board
+}
+
+// newParty has published so many records of one call.
+func newParty(player rollback.Player, call, answers Call, records int) *party {
+	p := &party{}
+	p.Exchange = NewExchange(keys, player, []Service{&p.board}, random())
+	for range records {
+		p.Publish(Record{Call: call, Answers: answers})
 	}
-	if mine, _ := keys.Open(b.asked.Mine); b.asked.Number != 6001 || mine.Number != 6001 || mine.Call != 1 {
+	return p
+}
+
+// hear gives p the other's latest record, and has it answer as a seat would.
+func (p *party) hear(other *party) {
+	p.news.Add(other.asked.Mine[:])
+	if p.Check(&pace.Turn{}) {
+		p.Publish(Record{Call: p.mine.Call, Answers: p.Theirs().Call})
+	}
+}
+
+func TestANewcomerIsHeardWhateverNumbersWereUsedBefore(t *testing.T) {
+	for _, newcomer := range []rollback.Player{rollback.Host, rollback.Guest} {
+		stayer := newParty(newcomer.Other(), 1, 0, 1)
+		stayer.hear(newParty(newcomer, 2, 1, 1000))
+		next := newParty(newcomer, 3, 1, 1)
+		next.hear(stayer)
+		if stayer.hear(next); stayer.Theirs().Call != 3 {
+			t.Errorf("after a new player %d, the other holds %+v", newcomer+1, stayer.Theirs())
+		}
+	}
+}
+
+func TestAHostHoldsOnlyAnAnswerToItsPresentCall(t *testing.T) {
+	host := newParty(rollback.Host, 1, 0, 1)
+	if host.hear(newParty(rollback.Guest, 2, 9, 1)); host.Theirs().Call != 0 {
+		t.Errorf("it holds %+v", host.Theirs())
+	}
+}
+
+func TestARecordIsNotNumberedAnewForEver(t *testing.T) {
+	guest := newParty(rollback.Guest, 1, 0, 1)
+	for _, rival := range []Number{5000, 6000, 7000, 8000} {
+		guest.pin(Record{From: rollback.Host, Heard: rival})
+		guest.Check(&pace.Turn{})
+	}
+	if mine, _ := keys.Open(guest.asked.Mine); guest.asked.Number != 7001 || mine.Number != 7001 || mine.Call != 1 {
 		t.Errorf("the service was last given %+v", mine)
 	}
-	if exchange.Close(); b.asked != (Request{}) {
+	if guest.Close(); guest.asked != (Request{}) {
 		t.Error("the service was not told to fall silent")
 	}
 }

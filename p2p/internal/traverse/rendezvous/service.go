@@ -1,6 +1,7 @@
 package rendezvous
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -19,21 +20,32 @@ type Service interface {
 type Request struct {
 	Keys   *Keys
 	Player rollback.Player
-	// Mine is the record to publish, if Number is not zero.
+	// Mine is the record to publish, if Number is not zero. A new one may mean a new network, so it ends any back-off.
 	Mine   Box
 	Number Number
 }
 
 // News is how far a service has got since it was last silent.
 type News struct {
-	// Answers says that the service has been heard from.
-	Answers bool
+	// Resolving says that the system has yet to answer the first look-up of the service's name, however long it takes.
+	Resolving bool
+	// Answers says that the service is being heard from, and ByUDP that this shows UDP to work.
+	Answers, ByUDP bool
+	// Seen is this machine's public address, if the service has said.
+	Seen netip.Addr
 	// Searched says that it has had its chance to give the other player's record.
 	Searched bool
 	// Stored is the number of the last record of ours that it has taken. It is zero while the service is out of reach.
 	Stored Number
-	// Boxes are what it has found, of either player's. They may be forged.
+	// Boxes are what it has found, of either player's. They may be forged, old or repeated.
 	Boxes []Box
+
+	// Unreached says why the service cannot even be asked, as that its name has no address.
+	Unreached string
+	// Intercepted says that something else answered in the service's place, as a sign-in page does.
+	Intercepted bool
+	// Refusal is why the service will not have us, in its own words and safe to show. It has then stopped.
+	Refusal string
 }
 
 // maxBoxes bounds News.Boxes. The newest are kept.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	// tryAgainAfter is the wait after a socket could not be opened or a name did not resolve, as when the machine is offline.
-	tryAgainAfter = 30 * time.Second
+	// tryAgainAfter is the wait after a socket could not be opened, and between look-ups of a name while no node answers.
+	tryAgainAfter = 10 * time.Second
 	// addrsPerName leaves room for each bootstrap name, and gets past one dead address.
 	addrsPerName = 2
 	// saveAfter is when good nodes are first saved, in case the program is killed.
@@ -28,21 +29,22 @@ const (
 // dhtService gives a client a socket for as long as it has something to do.
 type dhtService struct {
 	bootstrap []string
-	bind      netip.Addr
+	game      *udp.Socket
 	cache     nodeCache
 
 	mutex   sync.Mutex
 	client  *dht.Client
 	keys    *rendezvous.Keys
+	names   map[string]error // how each bootstrap name's last look-up went, once there has been one
 	stop    context.CancelFunc
 	running sync.WaitGroup
 }
 
-func newDHT(cfg Config, bind netip.Addr) *dhtService {
-	if bind.IsUnspecified() {
-		bind = netip.IPv4Unspecified()
+func newDHT(cfg Config, game *udp.Socket) *dhtService {
+	return &dhtService{
+		bootstrap: cfg.DHT, game: game, cache: newNodeCache(cfg),
+		client: dht.New(rand.Reader), names: map[string]error{}, stop: func() {},
 	}
-	return &dhtService{bootstrap: cfg.DHT, bind: bind, cache: newNodeCache(cfg), client: dht.New(rand.Reader), stop: func() {}}
 }
 
 func (c *dhtService) Ask(request rendezvous.Request) {
@@ -60,8 +62,24 @@ func (c *dhtService) Ask(request rendezvous.Request) {
 	}
 }
 
-func (c *dhtService) News() (news rendezvous.News) {
-	c.locked(func() { news = c.client.News() })
+func (c *dhtService) News() rendezvous.News {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	news := c.client.News()
+	if news.Answers {
+		return news
+	}
+	var resolving bool
+	for _, name := range c.bootstrap {
+		err, lookedUp := c.names[name]
+		if lookedUp && err == nil {
+			return news
+		}
+		resolving = resolving || !lookedUp
+	}
+	if news.Resolving = resolving; !resolving {
+		news.Unreached = c.names[c.bootstrap[0]].Error()
+	}
 	return news
 }
 
@@ -77,10 +95,13 @@ func (c *dhtService) locked(f func()) {
 }
 
 func (c *dhtService) run(ctx context.Context) {
-	socket, err := udp.Listen(c.bind, 0)
-	for ; err != nil; socket, err = udp.Listen(c.bind, 0) {
+	socket, err := c.game.Sibling()
+	for ; err != nil; socket, err = c.game.Sibling() {
+		for _, name := range c.bootstrap {
+			c.locked(func() { c.names[name] = err })
+		}
 		if !waitToTryAgain(ctx) {
-			return // meanwhile the service does not answer, which is told as that
+			return
 		}
 	}
 	context.AfterFunc(ctx, func() { _ = socket.Close() }) // UDP has nothing to flush
@@ -95,12 +116,17 @@ func (c *dhtService) run(ctx context.Context) {
 	c.save()
 }
 
+// resolve looks a name up, and again for as long as no node answers: behind a sign-in page, it may mean the page.
 func (c *dhtService) resolve(ctx context.Context, socket *udp.Socket, name string) {
 	host, port, _ := invite.SplitServer(name, dhtPort) // Config.Check has passed it
-	for {
-		if addrs, err := socket.Resolve(ctx, host, port); err == nil {
-			c.locked(func() { c.client.AddBootstrap(addrs[:min(len(addrs), addrsPerName)]...) })
-			return
+	for answers := false; ; c.locked(func() { answers = c.client.Answers() }) {
+		if !answers {
+			addrs, err := socket.Resolve(ctx, host, port)
+			addrs = slices.DeleteFunc(addrs, func(a netip.AddrPort) bool { return a.Addr().Is6() })
+			c.locked(func() {
+				c.names[name] = err
+				c.client.AddBootstrap(addrs[:min(len(addrs), addrsPerName)]...)
+			})
 		}
 		if !waitToTryAgain(ctx) {
 			return

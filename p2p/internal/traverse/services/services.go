@@ -4,8 +4,8 @@
 package services
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -16,12 +16,17 @@ import (
 const (
 	// maxBootstrap bounds Config.DHT.
 	maxBootstrap = 8
+	// maxMailboxes bounds the mailbox servers.
+	maxMailboxes = 4
 	// dhtPort is where a bootstrap node usually listens.
 	dhtPort = 6881
 )
 
 // DefaultMailbox is magic-wormhole's public server.
 const DefaultMailbox = "wss://relay.magic-wormhole.io/v1"
+
+// plainMailbox is that server without its front on port 443, which has been down by itself. Records are sealed either way.
+const plainMailbox = "ws://relay.magic-wormhole.io:4000/v1"
 
 // DefaultDHT returns public bootstrap nodes.
 func DefaultDHT() []string {
@@ -32,6 +37,7 @@ func DefaultDHT() []string {
 type Config struct {
 	DHT              []string
 	Mailbox          string
+	MoreMailboxes    []string
 	NoDHT, NoMailbox bool
 	CacheDir         string
 }
@@ -46,10 +52,20 @@ func (c Config) Check() error {
 			return fmt.Errorf("a DHT node: %w", err)
 		}
 	}
-	if c.Mailbox == "" {
-		return nil
+	if named := len(c.Mailboxes()); named > maxMailboxes {
+		return fmt.Errorf("%d mailbox servers were named; at most %d are used", named, maxMailboxes)
 	}
-	return mailbox.CheckURL(c.Mailbox)
+	for _, url := range c.Mailboxes() {
+		if err := mailbox.CheckURL(url); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Mailboxes lists the mailbox servers that were named.
+func (c Config) Mailboxes() []string {
+	return slices.DeleteFunc(append([]string{c.Mailbox}, c.MoreMailboxes...), func(url string) bool { return url == "" })
 }
 
 // Service is a [rendezvous.Service] that must be closed.
@@ -58,8 +74,11 @@ type Service interface {
 	Close()
 }
 
-// Set is the services of one seat. Either is nil if it is turned off.
-type Set struct{ DHT, Mailbox Service }
+// Set is the services of one seat, less any that is turned off.
+type Set struct {
+	DHT       Service
+	Mailboxes []Service
+}
 
 // Open returns silent services. They reach only what the game's own socket
 // could, so with that on loopback nothing leaves the machine.
@@ -68,21 +87,25 @@ func Open(cfg Config, game *udp.Socket) (set Set) {
 		cfg.DHT = DefaultDHT()
 	}
 	if !cfg.NoDHT {
-		set.DHT = newDHT(cfg, game.Addr().Addr())
+		set.DHT = newDHT(cfg, game)
 	}
-	if !cfg.NoMailbox {
-		set.Mailbox = mailbox.New(cmp.Or(cfg.Mailbox, DefaultMailbox), game.Addr().Addr(), game.Resolve)
+	if cfg.NoMailbox {
+		return set
+	}
+	if cfg.Mailbox == "" && len(cfg.MoreMailboxes) == 0 {
+		set.Mailboxes = []Service{mailbox.New(game, DefaultMailbox, plainMailbox)}
+	}
+	for _, url := range cfg.Mailboxes() {
+		set.Mailboxes = append(set.Mailboxes, mailbox.New(game, url))
 	}
 	return set
 }
 
-func (s Set) open() (list []Service) {
-	for _, service := range []Service{s.DHT, s.Mailbox} {
-		if service != nil {
-			list = append(list, service)
-		}
+func (s Set) open() []Service {
+	if s.DHT == nil {
+		return s.Mailboxes
 	}
-	return list
+	return append([]Service{s.DHT}, s.Mailboxes...)
 }
 
 // List returns those that are turned on.
@@ -93,8 +116,11 @@ func (s Set) List() (list []rendezvous.Service) {
 	return list
 }
 
-// Close ends both. It may take a second.
+// Close ends them all. It may take a second.
 func (s Set) Close() {
+	for _, service := range s.open() {
+		service.Ask(rendezvous.Request{})
+	}
 	for _, service := range s.open() {
 		service.Close()
 	}

@@ -38,6 +38,7 @@ func TestAFileThatIsNoCacheIsNeitherReadNorReplaced(t *testing.T) {
 func TestABadNameIsNamed(t *testing.T) {
 	for want, cfg := range map[string]Config{
 		"DHT node": {DHT: []string{"a:b:c"}}, "at most 8": {DHT: slices.Repeat([]string{"a"}, 9)}, "ws://": {Mailbox: "example.org"},
+		"\"b\"": {Mailbox: "ws://a", MoreMailboxes: []string{"b"}}, "at most 4": {MoreMailboxes: slices.Repeat([]string{"ws://a"}, 5)},
 	} {
 		if err := cfg.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", cfg, err)

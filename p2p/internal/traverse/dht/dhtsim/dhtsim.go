@@ -99,6 +99,7 @@ func (n *node) Receive(now time.Time, d datagram.Datagram) {
 		return
 	}
 	reply := bencode.Dict{"t": bencode.Get[bencode.String](query, "t"), "y": bencode.String("r")}
+	reply["ip"] = bencode.String(binary.BigEndian.AppendUint16(d.Remote.Addr().AsSlice(), d.Remote.Port()))
 	if fields := n.serve(now, d.Remote.Addr(), method, args); fields != nil {
 		fields["id"], reply["r"] = bencode.String(n.ID[:]), fields
 	} else {
@@ -117,7 +118,7 @@ func (n *node) serve(now time.Time, from netip.Addr, method string, args bencode
 		return nil
 	}
 	fields := bencode.Dict{}
-	if item, ok := n.items[dht.ID(target)]; ok && now.Sub(item.at) < itemLife && item.Seq > int64(bencode.Get[bencode.Int](args, "seq")) {
+	if item, ok := n.items[dht.ID(target)]; ok && now.Sub(item.at) < itemLife {
 		fields = item.Fields()
 	}
 	fields["nodes"] = bencode.String(dht.AppendNodes(nil, n.closest(dht.ID(target))))
@@ -131,7 +132,9 @@ func (n *node) put(now time.Time, from netip.Addr, args bencode.Dict) bencode.Di
 	item, signed := dht.ReadItem(args)
 	token := bencode.Get[bencode.String](args, "token")
 	invited := slices.Equal(token, n.token(now, from)) || slices.Equal(token, n.token(now.Add(-tokenPeriod), from))
-	if !signed || !invited || item.Seq < n.items[dht.Target(item.Key)].Seq {
+	held := n.items[dht.Target(item.Key)]
+	replaces := item.Seq > held.Seq || (item.Seq == held.Seq && slices.Equal(item.Value, held.Value))
+	if !signed || !invited || !replaces {
 		return nil
 	}
 	n.items[dht.Target(item.Key)] = kept{item, now}

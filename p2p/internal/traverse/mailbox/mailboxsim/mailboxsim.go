@@ -4,6 +4,7 @@ package mailboxsim
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ import (
 type Server struct {
 	// Down breaks every simulated connection, and refuses new ones.
 	Down bool
+	// Welcome is what it greets with.
+	Welcome mailbox.Welcome
 	// Frames counts what the server has been sent.
 	Frames int
 
@@ -25,7 +28,7 @@ type Server struct {
 
 type box struct {
 	messages  []mailbox.Frame
-	open      map[string]bool // by side
+	open      map[string]bool // by side. As on the real server, one that has closed stays so
 	listeners []*Conn
 }
 
@@ -41,7 +44,7 @@ type Conn struct {
 
 // Accept opens a connection, whose frames go to send.
 func (s *Server) Accept(send func(mailbox.Frame)) *Conn {
-	send(mailbox.Frame{Type: "welcome"})
+	send(mailbox.Frame{Type: "welcome", Welcome: s.Welcome})
 	return &Conn{server: s, send: send}
 }
 
@@ -64,7 +67,7 @@ func (c *Conn) Receive(frame mailbox.Frame) {
 		}
 	case frame.Type == "close" && b != nil:
 		c.Drop()
-		if delete(b.open, c.side); len(b.open) == 0 {
+		if b.open[c.side] = false; !slices.Contains(slices.Collect(maps.Values(b.open)), true) {
 			delete(c.server.boxes, c.name)
 		}
 		c.send(mailbox.Frame{Type: "closed"})
@@ -82,7 +85,10 @@ func (c *Conn) open(name string) {
 		s.boxes[name] = &box{open: map[string]bool{}}
 	}
 	b := s.boxes[name]
-	c.name, b.open[c.side], b.listeners = name, true, append(b.listeners, c)
+	c.name, b.listeners = name, append(b.listeners, c)
+	if _, known := b.open[c.side]; !known {
+		b.open[c.side] = true
+	}
 	for _, message := range b.messages {
 		c.send(message)
 	}
@@ -106,6 +112,10 @@ const (
 // Server. Add it to the network as a [datagram.Machine]; it only uses the clock.
 type Service struct {
 	Server *Server
+	// LookUp is how long the server's name takes to resolve.
+	LookUp time.Duration
+	// SignInPage answers in the server's place.
+	SignInPage bool
 
 	request rendezvous.Request
 	news    rendezvous.News
@@ -121,10 +131,12 @@ type Service struct {
 func (c *Service) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
 		if c.conn != nil && !c.Server.Down {
-			c.conn.Receive(mailbox.Farewell())
+			for _, frame := range mailbox.Farewell() {
+				c.conn.Receive(frame)
+			}
 		}
 		c.disconnect()
-		c.news = rendezvous.News{}
+		c.news = rendezvous.News{Refusal: c.news.Refusal}
 	}
 	c.request = request
 }
@@ -137,7 +149,7 @@ func (c *Service) disconnect() {
 		c.conn.Drop()
 	}
 	c.conn, c.session, c.up, c.down, c.dialled = nil, mailbox.Session{}, nil, nil, time.Time{}
-	c.news.Stored = 0
+	c.news.Answers, c.news.Stored = false, 0
 }
 
 // Receive implements [datagram.Machine].
@@ -147,13 +159,14 @@ func (*Service) Receive(time.Time, datagram.Datagram) {}
 func (c *Service) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	turn := pace.NewTurn(now, stepEvery)
 	switch {
-	case c.request.Keys == nil || c.Server.Down || c.session.Failed():
+	case c.request.Keys == nil || c.Server.Down || c.SignInPage || c.news.Refusal != "" || c.session.End() != mailbox.NotEnded:
 		c.disconnect()
 	case c.dialled.IsZero():
 		c.dialled = now
-	case turn.Waited(c.dialled, dialTakes) && turn.Every(&c.step, stepEvery):
+	case turn.Waited(c.dialled, c.LookUp+dialTakes) && turn.Every(&c.step, stepEvery):
 		c.exchange(&turn)
 	}
+	c.news.Resolving, c.news.Intercepted = !c.dialled.IsZero() && !turn.Waited(c.dialled, c.LookUp), c.SignInPage
 	return nil, turn.Wake
 }
 

@@ -1,0 +1,67 @@
+//go:build !js
+
+package mailbox
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
+	"github.com/backtrack-game/backtrack/p2p/udp"
+)
+
+// bytePause holds a server to 125 KB a second, whatever kind of frame it floods with.
+const bytePause = 8 * time.Microsecond
+
+// connect follows no redirect.
+func connect(ctx context.Context, url string, socket *udp.Socket, resolved func()) (*websocket.Conn, error) {
+	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := webdial.Dialer{Socket: socket, Resolved: resolved}.DialContext(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return slowConn{conn}, nil
+	}}
+	defer transport.CloseIdleConnections() // which also ends a dial that ctx has abandoned
+	client := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	conn, answer, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: client, OnPingReceived: pongSlowly})
+	if err != nil {
+		return nil, explain(answer, err)
+	}
+	return conn, nil
+}
+
+// explain picks out the failures that tell something of the network.
+func explain(answer *http.Response, err error) error {
+	if unresolved, ok := errors.AsType[*udp.ResolveError](err); ok {
+		return unreachedError{unresolved}
+	}
+	if denied, ok := errors.AsType[*webdial.ProxyError](err); ok {
+		return unreachedError{denied}
+	}
+	servedPage := answer != nil && answer.StatusCode >= http.StatusOK && answer.StatusCode < http.StatusBadRequest
+	asksToSignIn := answer != nil && answer.StatusCode == http.StatusNetworkAuthenticationRequired
+	if servedPage || asksToSignIn || webdial.Impostor(err) {
+		return errIntercepted
+	}
+	return err
+}
+
+func pongSlowly(context.Context, []byte) (answer bool) {
+	time.Sleep(framePause)
+	return true
+}
+
+// slowConn is a connection that is read at a bounded rate.
+type slowConn struct{ net.Conn }
+
+func (c slowConn) Read(data []byte) (int, error) {
+	n, err := c.Conn.Read(data)
+	time.Sleep(time.Duration(n) * bytePause)
+	return n, err
+}

@@ -183,7 +183,9 @@ func (a *App) noteDevice(event device.Event) {
 	case device.TouchEvent:
 		a.UI.Device = ui.Touchscreen
 	case device.MouseEvent:
-		a.UI.Device = ui.Keyboard
+		if e.Down {
+			a.UI.Device = ui.Keyboard
+		}
 	case device.KeyEvent:
 		if onAPhonesKeys := a.UsedTouch() && a.UI.Typing != nil; e.Down && !onAPhonesKeys {
 			a.UI.Device = ui.Keyboard

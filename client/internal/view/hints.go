@@ -49,7 +49,12 @@ func (a *App) PreviousNext(does string) ui.Hint {
 
 // MenuFooter says how a menu is worked.
 func (a *App) MenuFooter(back string, more ...ui.Hint) {
-	hints := append([]ui.Hint{ui.Press("choose", "Up", "Down")}, more...)
+	a.ChoiceFooter(ui.Press("choose", "Up", "Down"), back, more...)
+}
+
+// ChoiceFooter is [App.MenuFooter] with another way of choosing.
+func (a *App) ChoiceFooter(choose ui.Hint, back string, more ...ui.Hint) {
+	hints := append([]ui.Hint{choose}, more...)
 	if !a.UsedTouch() { // a finger selects what it taps
 		hints = append(hints, a.Either("select", "Enter", "A"))
 	}
@@ -109,6 +114,9 @@ func HasMoves(frame *match.Frame) bool { return frame.ConfirmedWorld.Rules.Moves
 var shortLabels = map[string]string{
 	"LeftShift": "Shift", "RightShift": "R Shift", "LeftCtrl": "Ctrl", "RightCtrl": "R Ctrl",
 	"LeftAlt": "Alt", "RightAlt": "R Alt",
+	// A browser may not say what is printed on a key, and then these go by their place.
+	"Minus": "-", "Equals": "=", "LeftBracket": "[", "RightBracket": "]", "Backslash": `\`, "Semicolon": ";",
+	"Apostrophe": "'", "Grave": "`", "Comma": ",", "Period": ".", "Slash": "/",
 }
 
 // KeyLabel returns what is printed on a key of the player's keyboard, in short.

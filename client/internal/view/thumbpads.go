@@ -87,7 +87,7 @@ func (t *touchscreen) draw(a *App) {
 
 // draw shows a pad faintly, so that any maze beneath can be seen. A stick goes where its finger is.
 func (p *thumbPad) draw(a *App, on *finger) {
-	u, color := &a.UI, theme.Ink.Fade(0.45)
+	u, color := &a.UI, theme.Ink.Fade(0.4)
 	middle, radius := p.restsAt(u.Bounds()), float64(buttonRadius)
 	switch {
 	case on != nil:
@@ -105,5 +105,5 @@ func (p *thumbPad) draw(a *App, on *finger) {
 		u.Text(p.label, middle, draw.Style{Font: draw.Bold, Size: 16, Color: color, Align: draw.Center})
 	}
 	u.Icon(draw.Disc, middle, radius, draw.East, color.Fade(0.12))
-	u.Icon(draw.Ring, middle, radius, draw.East, color.Fade(0.6))
+	u.Icon(draw.Ring, middle, radius, draw.East, color.Fade(0.8))
 }

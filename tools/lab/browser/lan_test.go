@@ -46,7 +46,7 @@ type friend struct {
 	downloads string
 }
 
-func newFriend(tb testing.TB, flags ...string) *friend {
+func newFriend(tb testing.TB, flags []string) *friend {
 	f := &friend{tb: tb, downloads: tb.TempDir()}
 	profile := must(os.MkdirTemp("/run", "profile")) // which goes with the namespace, since its helpers may outlive the browser
 	f.Browser = chromium.Start(chromium.Options{Profile: profile, Within: onFriendsMachine, Flags: flags, Fatalf: tb.Fatalf})

@@ -88,8 +88,7 @@ func (s *MazePicker) Run(a *view.App) {
 	}
 	s.chosen = first + int(s.focus)
 
-	hints := slices.Concat([]ui.Hint{ui.Press("choose", "Left", "Up", "Down", "Right")}, pages.Hints(a, s.chosen), a.OpenFileHint())
-	a.Footer(append(hints, a.Either("select", "Enter", "A"), a.Either("back", "Esc", "B"))...)
+	a.ChoiceFooter(ui.Press("choose", "Left", "Up", "Down", "Right"), "back", append(pages.Hints(a, s.chosen), a.OpenFileHint()...)...)
 	if file := a.OpenFile(mazes.Extensions...); file != nil {
 		s.adopt(a, file)
 	}

@@ -211,7 +211,10 @@ func (s *lessonScreen) drawStep(a *view.App) {
 	middle, keys := draw.Pt(top.Center().X, top.Y+58), a.SteeringHints(true)[step.hint]
 	keys.Does = ""
 	u.Text(fmt.Sprintf("LESSON  %d OF %d", s.step+1, len(lessonSteps)), middle.Add(0, -38), theme.Caption.Aligned(draw.Center))
-	titleEnd := middle.Add(u.Width(step.title, title)/2-40, 0)
+	titleEnd := middle.Add(u.Width(step.title, title)/2, 0)
+	if !a.UsedTouch() { // which has no keys to show beside it
+		titleEnd.X -= 40
+	}
 	u.Text(step.title, titleEnd, title)
 	u.Hints(titleEnd.Add(22, 2), draw.Left, keys)
 	text, style := step.text, theme.Body.In(theme.Ink).Aligned(draw.Center)

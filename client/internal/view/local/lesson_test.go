@@ -79,14 +79,19 @@ func TestEveryStepOfTheLessonCanBeDoneWithTheKeyboard(t *testing.T) {
 		p.Handle(device.KeyEvent{Key: device.KeyA})
 		p.Tap(device.KeyD)
 		hold(device.KeyE)
-		watch(p, func() bool {
-			world := lesson.match.Status().ConfirmedWorld
-			return slices.ContainsFunc(world.Shots[:], func(shot model.Shot) bool {
-				return shot.Status == model.Flying && shot.Owner == target && shot.Pos.X-world.Bodies[pupil].Pos.X < 3*fixed.One
-			})
-		})
+		awaitShot(p, lesson)
 		hold(device.KeyE)
 		hold(device.KeyQ)
 		p.WantScreen("Menu")
+	})
+}
+
+// awaitShot returns when the target's bullet is near enough to catch.
+func awaitShot(p *viewtest.Player, lesson *lessonScreen) {
+	watch(p, func() bool {
+		world := lesson.match.Status().ConfirmedWorld
+		return slices.ContainsFunc(world.Shots[:], func(shot model.Shot) bool {
+			return shot.Status == model.Flying && shot.Owner == target && shot.Pos.X-world.Bodies[pupil].Pos.X < 3*fixed.One
+		})
 	})
 }

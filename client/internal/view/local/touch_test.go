@@ -98,6 +98,40 @@ func TestEachPadOnTheScreenWorksItsButtons(t *testing.T) {
 	}
 }
 
+func TestEveryStepOfTheLessonCanBeDoneWithThumbs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, _ := newPupil(t)
+		lesson, left, right := p.Screens()[1].(*lessonScreen), thumb{p, 1}, thumb{p, 2}
+		done := func() {
+			t.Helper()
+			step := lesson.step
+			if watch(p, func() bool { return lesson.done || lesson.step > step }); !lesson.done {
+				t.Fatalf("%q was not done", lessonSteps[step].title)
+			}
+			left.lifts()
+			watch(p, func() bool { return lesson.step > step })
+		}
+		left.drags(leftHalf, 60, 0)
+		done()
+		right.drags(rightHalf, 60, 0)
+		right.lifts()
+		done()
+		left.drags(leftHalf, 60, 0)
+		done()
+		left.drags(leftHalf, -60, 0) // back across the room, so that there is time to see a shot coming
+		time.Sleep(time.Second)
+		left.does(device.TouchMoved, leftHalf.Add(60, 0))
+		p.Touch(upperButton.Around(0, 0))
+		done()
+		awaitShot(p, lesson)
+		p.Touch(upperButton.Around(0, 0))
+		done()
+		p.Touch(backtrackButton.Around(0, 0))
+		done()
+		p.WantScreen("Menu")
+	})
+}
+
 func TestTheTapsOfAFightWorkNoMenuThatInterruptsIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, right, _ := inFight(t, modes.Duel)

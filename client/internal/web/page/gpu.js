@@ -80,7 +80,7 @@ function drawQuads(gl, first, end) {
 	gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, end - first);
 }
 
-/** Returns null if there is no WebGL 2, or only in software, which is slower than the program's own painting. */
+/** Returns null if there is no WebGL 2, or the browser says that it is slower than painting in software. */
 export function openGPU() {
 	const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, failIfMajorPerformanceCaveat: true });
 	if (!gl) return null;

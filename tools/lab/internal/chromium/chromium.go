@@ -18,7 +18,7 @@ import (
 )
 
 // patience is how long anything is waited for. It is for a machine that is busy with much else.
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // Options say how to start a browser.
 type Options struct {

@@ -47,16 +47,32 @@ func (t *Tab) Type(text string) { t.Call("Input.insertText", Params{"text": text
 // A Point is a place on the 1280 by 720 units that are in the middle of any screen.
 type Point struct{ X, Y float64 }
 
-// place returns where a point is on the tab's screen, which turns the game if it is an upright phone.
-func (t *Tab) place(p Point) Params {
-	width, height := float64(t.screen.Width), float64(t.screen.Height)
-	turned := t.screen.Touch && height > width && width <= 600
-	if turned {
+// Screen returns the screen that the tab is on.
+func (t *Tab) Screen() Screen { return t.screen }
+
+// turned reports whether the screen is an upright phone's, on which the game lies on its side.
+func (s Screen) turned() bool { return s.Touch && s.Height > s.Width && s.Width <= 600 }
+
+// stage returns the screen's size as the game lies on it, and how many CSS pixels a unit is.
+func (s Screen) stage() (width, height, scale float64) {
+	width, height = float64(s.Width), float64(s.Height)
+	if s.turned() {
 		width, height = height, width
 	}
-	scale := min(width/1280, height/720)
+	return width, height, min(width/1280, height/720)
+}
+
+// Bottom returns the Y of the screen's lower edge.
+func (t *Tab) Bottom() float64 {
+	_, height, scale := t.screen.stage()
+	return 360 + height/scale/2
+}
+
+// place returns where a point is on the tab's screen.
+func (t *Tab) place(p Point) Params {
+	width, height, scale := t.screen.stage()
 	x, y := width/2+(p.X-640)*scale, height/2+(p.Y-360)*scale
-	if turned {
+	if t.screen.turned() {
 		x, y = height-y, x
 	}
 	return Params{"x": x, "y": y}

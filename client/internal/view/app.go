@@ -227,7 +227,7 @@ func (a *App) obey(input ui.Input) {
 }
 
 // Pass runs the screen once, and does what it asked for.
-func (a *App) Pass(input ui.Input) { a.PassAt(time.Now(), input) }
+func (a *App) Pass(input ui.Input) { a.PassAt(pacing.Now(), input) }
 
 // PassAt is [App.Pass] for a given moment.
 func (a *App) PassAt(now time.Time, input ui.Input) {

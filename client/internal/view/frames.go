@@ -33,13 +33,13 @@ func (a *App) Run(ctx context.Context) {
 		for _, event := range a.Display.Events(a.waitFor(due)) {
 			a.Handle(event)
 		}
-		frame := pacing.Frame{Due: due, Began: time.Now()}
+		frame := pacing.Frame{Due: due, Began: pacing.Now()}
 		if frame.Began.Before(due) || a.awaitsDisplay() {
 			continue
 		}
 		a.PassAt(a.momentOf(frame), ui.Input{})
 		a.present()
-		frame.Painted, frame.Returned = a.UI.List().Painted, time.Now()
+		frame.Painted, frame.Returned = a.UI.List().Painted, pacing.Now()
 		due = a.nextFrame(frame)
 	}
 }
@@ -67,9 +67,9 @@ func (a *App) waitFor(due time.Time) time.Duration {
 		return hiddenPeriod
 	}
 	if a.hurried() && a.Wants.Steering && !a.blurred {
-		return min(time.Until(due), pollPeriod)
+		return min(due.Sub(pacing.Now()), pollPeriod)
 	}
-	return time.Until(due)
+	return due.Sub(pacing.Now())
 }
 
 // momentOf returns the time that a frame is to show. A sleep ends up to a couple
@@ -97,7 +97,7 @@ func (a *App) present() {
 		return
 	}
 	a.presented = append(a.presented[:0], frame.Ops...)
-	frame.Painted = time.Now()
+	frame.Painted = pacing.Now()
 	err := a.Display.Present(frame)
 	if err != nil && !a.undrawn {
 		a.Warn(err.Error())

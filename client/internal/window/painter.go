@@ -5,11 +5,11 @@ package window
 import (
 	"errors"
 	"image"
-	"time"
 
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 )
 
 // A painter carries out draw lists on a GPU. It keeps a texture for each picture for as
@@ -36,7 +36,7 @@ func (p *painter) present(frame *draw.List) error {
 	if err := errors.Join(p.paint(frame), p.renderer.Flush()); err != nil {
 		return err
 	}
-	frame.Painted = time.Now()
+	frame.Painted = pacing.Now()
 	p.renderer.Present()
 	return nil
 }

@@ -20,29 +20,48 @@ const (
 	topUpEvery = 5 * time.Millisecond
 	// maxWaitingCues is more than one frame makes. Further cues are dropped.
 	maxWaitingCues = 64
+	// retryEvery is how often a sound card that has gone is looked for, while there is something to play.
+	retryEvery = time.Second
 )
 
 // A speaker feeds the sound card from its own goroutine, so that a slow frame
 // does not crackle. The goroutine sleeps while nothing plays.
 type speaker struct {
-	device sdl.AudioDeviceID
+	device sdl.AudioDeviceID // 0 while there is none
+	tried  time.Time         // to open one
 	cues   chan sound.Cue
 	done   chan struct{}
 }
 
+// openSpeaker returns a speaker with its error if there is only no sound card, since one may come.
 func openSpeaker() (*speaker, error) {
 	if err := sdl.InitSubSystem(sdl.INIT_AUDIO); err != nil {
 		return nil, fmt.Errorf("no sound: %w", err)
 	}
-	format := sdl.AudioSpec{Freq: sound.Rate, Format: sdl.AUDIO_S16LSB, Channels: 2, Samples: chunkSamples}
-	id, err := sdl.OpenAudioDevice("", false, &format, nil, 0)
-	if err != nil {
-		return nil, fmt.Errorf("no sound: %w", err)
-	}
-	sdl.PauseAudioDevice(id, false)
-	s := &speaker{device: id, cues: make(chan sound.Cue, maxWaitingCues), done: make(chan struct{})}
+	s := &speaker{cues: make(chan sound.Cue, maxWaitingCues), done: make(chan struct{})}
+	err := s.openDevice()
 	go s.run()
-	return s, nil
+	return s, err
+}
+
+func (s *speaker) openDevice() (err error) {
+	s.tried = time.Now()
+	format := sdl.AudioSpec{Freq: sound.Rate, Format: sdl.AUDIO_S16LSB, Channels: 2, Samples: chunkSamples}
+	if s.device, err = sdl.OpenAudioDevice("", false, &format, nil, 0); err != nil {
+		return fmt.Errorf("no sound: %w", err)
+	}
+	sdl.PauseAudioDevice(s.device, false)
+	return nil
+}
+
+// hasDevice replaces a sound card that has gone, if it can.
+func (s *speaker) hasDevice() bool {
+	if sdl.GetAudioDeviceStatus(s.device) == sdl.AUDIO_PLAYING {
+		return true
+	}
+	sdl.CloseAudioDevice(s.device)
+	s.device = 0
+	return time.Since(s.tried) >= retryEvery && s.openDevice() == nil
 }
 
 func (s *speaker) play(cue sound.Cue) {
@@ -69,11 +88,14 @@ func (s *speaker) run() {
 			mixer.Play(cue)
 		case <-topUp:
 		}
+		if !s.hasDevice() {
+			mixer = sound.Mixer{} // play on in silence
+		}
 		// Cues of one frame start together, so mixing waits for the last of them.
 		for len(s.cues) == 0 && !mixer.Silent() && int(sdl.GetQueuedAudioSize(s.device)) < queuedChunks*len(chunk) {
 			mixer.Mix(chunk)
 			if sdl.QueueAudio(s.device, chunk) != nil {
-				mixer = sound.Mixer{} // the device has gone; play on in silence
+				mixer = sound.Mixer{}
 			}
 		}
 	}

@@ -4,12 +4,12 @@ package window
 
 import (
 	"image"
-	"time"
 	"unsafe"
 
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 )
 
 // A surface is a window's own pixels, which we paint where there is no GPU.
@@ -40,7 +40,7 @@ func (s *surface) present(frame *draw.List) error {
 	if err := s.paint(pixels, frame); err != nil {
 		return err
 	}
-	frame.Painted = time.Now()
+	frame.Painted = pacing.Now()
 	// This fails only for a surface that a resize has just outdated, and the next frame gets the new one.
 	_ = s.window.UpdateSurface()
 	return nil

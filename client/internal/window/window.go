@@ -30,7 +30,7 @@ type Window struct {
 	screen    screen
 	reopened  time.Time // when the screen last was, after a failure
 	pads      pads
-	speaker   *speaker // nil if soundErr is not
+	speaker   *speaker // nil if the system has no sound at all
 	soundErr  error
 	events    []device.Event
 	waiting   []device.Event  // for the next call of Events
@@ -59,7 +59,7 @@ func Open() (*Window, error) {
 			w.emitLater(device.ProblemEvent{Err: err})
 		}
 	}
-	if w.speaker, w.soundErr = openSpeaker(); w.soundErr == nil {
+	if w.speaker, w.soundErr = openSpeaker(); w.speaker != nil {
 		w.onClose(w.speaker.close)
 	}
 	return w, nil

@@ -82,16 +82,22 @@ func TestNoSoundIsReportedAsThatAndDoesNotStopTheGame(t *testing.T) {
 	}
 }
 
-func TestACueReachesTheSoundCard(t *testing.T) {
+func TestACueReachesTheSoundCardEvenAfterThatHasFailedAndComeBack(t *testing.T) {
 	card := filepath.Join(t.TempDir(), "sound.raw")
 	t.Setenv("SDL_AUDIODRIVER", "disk")
 	t.Setenv("SDL_DISKAUDIOFILE", card)
+	if err := os.Symlink("/dev/full", card); err != nil { // which takes nothing that is written to it
+		t.Skip("there are no links here:", err)
+	}
 	w := openWithSound(t)
 	if err := w.SoundError(); err != nil {
 		t.Skip("this SDL cannot write sound to a file:", err)
 	}
-	w.Play(sound.Cue{Clip: sound.Hit, Gain: 1})
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	if err := os.Remove(card); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		w.Play(sound.Cue{Clip: sound.Hit, Gain: 1})
 		if heard, _ := os.ReadFile(card); len(bytes.Trim(heard, "\x00")) > sound.Rate/10 {
 			return
 		}

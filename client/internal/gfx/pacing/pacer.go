@@ -1,6 +1,6 @@
 // Package pacing chooses when to draw each frame, so that it is ready just
 // before the monitor flips and never waits in the driver's queue. It is handed
-// the time, and must never touch a display or a match.
+// times from [Now], and must never touch a display or a match.
 //
 // No portable call says when a monitor flips. But a display whose queue is full
 // holds Present until it does. So a [Pacer] has two phases:

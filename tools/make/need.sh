@@ -34,6 +34,8 @@ describe() {
 	mingw) commands=x86_64-w64-mingw32-gcc apt=gcc-mingw-w64-x86-64 dnf=mingw64-gcc pacman=mingw-w64-gcc brew=mingw-w64 ;;
 	zip) commands='zip unzip' apt='zip unzip' dnf='zip unzip' pacman='zip unzip' brew='zip unzip' ;;
 	miniupnpd) commands=miniupnpd apt=miniupnpd-nftables dnf=miniupnpd pacman=miniupnpd-nft ;; # Debian's service is in another package
+	dnsmasq) commands=dnsmasq apt=dnsmasq-base dnf=dnsmasq pacman=dnsmasq ;; # likewise
+	tinyproxy) commands=tinyproxy apt=tinyproxy-bin dnf=tinyproxy pacman=tinyproxy ;; # likewise
 	pebble) commands=pebble imports=ssl apt='pebble python3' ;;
 	netns) commands='ip nft' apt='iproute2 nftables' dnf='iproute nftables' pacman='iproute2 nftables' ;;
 	libtorrent) imports=libtorrent apt=python3-libtorrent dnf=rb_libtorrent-python3 pacman=libtorrent-rasterbar ;;

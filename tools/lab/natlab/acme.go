@@ -5,7 +5,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/backtrack-game/backtrack/tools/internal/labcert"
@@ -35,9 +34,7 @@ func (w *world) addAuthority(relay *machine) authority {
 	settings := fmt.Sprintf(`{"pebble": {"listenAddress": ":%d", "managementListenAddress": ":%d", "certificate": %q, "privateKey": %q,
 		"httpPort": 80, "tlsPort": 443, "certificateValidityPeriod": %d}}`, pebblePort, pebbleAdminPort, a.trust, m.file("key"), int(certificateLife.Seconds()))
 	m.start("env", "PEBBLE_VA_NOSLEEP=1", "pebble", "-config", m.write("pebble.json", settings))
-	for m.run("", "ss", "-Hnlt", "sport", "=", fmt.Sprint(pebblePort)) == "" {
-		time.Sleep(50 * time.Millisecond)
-	}
+	m.waitForTCPPort(pebblePort)
 	return a
 }
 
@@ -78,9 +75,7 @@ func byACME(w *world) string {
 	host, guest := twoHomes(w)
 	host.resolve(server.ip())
 	guest.resolve(server.ip())
-	player := "env SSL_CERT_FILE=" + ca.root() + " backtrack "
-	m := &match{ticks: shortMatch / 5}
-	m.host = host.start(append(strings.Fields(fmt.Sprint(player, "host --relay-only --relay ", relayName, " --ticks ", m.ticks)), botFlags...)...)
-	m.guest = guest.start(append(strings.Fields(player+"join "+m.host.next("hosting").Invite), botFlags...)...)
+	w.env = []string{"SSL_CERT_FILE=" + ca.root()}
+	m := hostMatch(host, shortMatch/5, "--relay-only", "--relay", relayName).join(guest)
 	return m.finish(relayed) + " by WebSocket, after Pebble's first certificate had expired"
 }

@@ -30,6 +30,9 @@ func codeScenarios() []scenario {
 		{name: "code/guest-crash", needs: mailbox, run: guestCrashes},
 		{name: "code/new-host-address", needs: mailbox, run: movesByCode(0)},
 		{name: "code/new-guest-address", needs: mailbox, run: movesByCode(1)},
+		{name: "code/two-mailboxes", needs: mailbox, run: withTwoMailboxes},
+		{name: "code/mailbox-closed", needs: mailbox, run: mailboxClosedUnderHost},
+		{name: "code/upnp-turned-on", needs: []string{"wormhole-mailbox", "miniupnpd"}, run: upnpTurnedOn},
 		{name: "code/lan", needs: mailbox, run: codeOnOneLAN},
 		{name: "code/no-service", run: noService},
 		{name: "code/no-game", needs: mailbox, run: noGame},
@@ -131,6 +134,18 @@ func (m *match) wantFailure(reason p2p.Reason, limit time.Duration) time.Duratio
 		m.guest.on.world.failf("the guest failed with %s after %v, want %s within %v", failure.Reason, took, reason, limit)
 	}
 	return took
+}
+
+// upnpTurnedOn does as two symmetric NATs are told, while the host goes on waiting.
+func upnpTurnedOn(w *world) string {
+	home, guest := w.addHome(symmetric), w.addHome(symmetric).add("the guest")
+	c := hostByCode(home.add("the host"), shortMatch/5, w.addMailbox().flags(), "--show-addresses")
+	c.joinWith(guest, c.code, c.services...).wantFailure(p2p.NoPath, 5*time.Second)
+	c.guest.wantSaid("turn on UPnP in the host's router")
+	home.addMiniupnpd(upnp)
+	took := timed(func() { c.host.next("hosting") })
+	c.play(guest)
+	return fmt.Sprintf("%s; the host had a port %v after UPnP was turned on", c.finish(direct), took)
 }
 
 // behindTwoNATs is a phone's hotspot: its own NAT, and then its carrier's.

@@ -20,9 +20,13 @@ func doctorScenarios() []scenario {
 }
 
 // examine runs `backtrack doctor` in a home.
-func examine(home *lan, relay string, status int, flags ...string) (report doctor.Report, p *process) {
-	w := home.hub.world
-	p = home.add("the patient").start(append([]string{"backtrack", "doctor", "--json", "--relay", relay, "--stun", w.addCoturn()}, flags...)...)
+func examine(home *lan, relay string, status int, flags ...string) (doctor.Report, *process) {
+	return examineOn(home.add("the patient"), status, append([]string{"--relay", relay, "--stun", home.hub.world.addCoturn()}, flags...)...)
+}
+
+func examineOn(m *machine, status int, flags ...string) (report doctor.Report, p *process) {
+	w := m.world
+	p = m.start(append([]string{"backtrack", "doctor", "--json"}, flags...)...)
 	if err := json.Unmarshal(p.await("a diagnosis", func(event) bool { return true }).line, &report); err != nil {
 		w.failf("reading the report: %v", err)
 	}

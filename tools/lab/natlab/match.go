@@ -32,6 +32,7 @@ type match struct {
 	host, guest *process
 	ticks       int
 	hosting     event
+	summaries   [2]event // the host's and the guest's
 }
 
 // addRelay starts a relay on a new machine, and returns its address.
@@ -75,6 +76,7 @@ func (m *match) finish(path string) string {
 // agree requires both players to play every tick, and to end on path with one hash.
 func (m *match) agree(path string) {
 	host, guest := m.host.next("summary"), m.guest.next("summary")
+	m.summaries = [2]event{host, guest}
 	switch w := m.host.on.world; {
 	case host.Ticks != m.ticks || guest.Ticks != m.ticks || host.Hash == "" || host.Hash != guest.Hash:
 		w.failf("the host ended tick %d on hash %s, and the guest tick %d on %s", host.Ticks, host.Hash, guest.Ticks, guest.Hash)

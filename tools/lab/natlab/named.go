@@ -19,11 +19,15 @@ func (m *machine) resolve(addrs ...netip.Addr) {
 	for _, addr := range addrs {
 		fmt.Fprintln(&hosts, addr, relayName)
 	}
-	// `ip netns exec` shows a namespace these files in place of /etc's.
+	m.configureFile("hosts", hosts.String())
+}
+
+// configureFile writes a file that `ip netns exec` shows the machine's programs in place of /etc's.
+func (m *machine) configureFile(name, content string) {
 	dir := filepath.Join(namespaceFiles, m.namespace)
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, "hosts"), []byte(hosts.String()), 0o600)
+		err = os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
 	}
 	if err != nil {
 		m.world.failf("%v", err)

@@ -9,8 +9,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/backtrack-game/backtrack/p2p"
 )
 
 const (
@@ -41,8 +44,11 @@ func (m *machine) run(stdin string, args ...string) string {
 }
 
 // waitForPort returns once something on the machine listens on a UDP port.
-func (m *machine) waitForPort(port int) {
-	for m.run("", "ss", "-Hnlu", "sport", "=", fmt.Sprint(port)) == "" {
+func (m *machine) waitForPort(port int)    { m.waitForListener("--udp", port) }
+func (m *machine) waitForTCPPort(port int) { m.waitForListener("--tcp", port) }
+
+func (m *machine) waitForListener(protocol string, port int) {
+	for m.run("", "ss", "-Hnl", protocol, "sport", "=", fmt.Sprint(port)) == "" {
 		time.Sleep(50 * time.Millisecond)
 	}
 }
@@ -63,9 +69,14 @@ type process struct {
 // event has the fields of `backtrack --json` that the lab reads.
 type event struct {
 	Event, Code, Invite, Watch, Reply, Path, Hash, Reason, Mode string
-	InternetCode                                                string `json:"internet_code"`
-	ByAddress                                                   string `json:"by_address"`
-	WatchByAddress                                              string `json:"watch_by_address"`
+	Stage, Message                                              string
+	WebSocket                                                   bool
+	RTT                                                         float64 `json:"rtt_ms"`
+	InternetCode                                                string  `json:"internet_code"`
+	ByAddress                                                   string  `json:"by_address"`
+	WatchByAddress                                              string  `json:"watch_by_address"`
+	Stalled                                                     int     `json:"stalled_ticks"`
+	MaxRollback                                                 int     `json:"max_rollback"`
 	Ticks                                                       int
 	line                                                        []byte
 }
@@ -73,7 +84,7 @@ type event struct {
 func (m *machine) start(args ...string) *process {
 	w, line := m.world, m.within(args)
 	p := &process{on: m, args: args, cmd: exec.CommandContext(w.ctx, line[0], line[1:]...), events: make(chan event, maxLines), ended: make(chan struct{})}
-	p.cmd.Env = append(p.cmd.Environ(), "XDG_DATA_HOME="+m.file("data"), "XDG_CACHE_HOME="+m.file("cache"))
+	p.cmd.Env = slices.Concat(p.cmd.Environ(), w.env, m.env, []string{"XDG_DATA_HOME=" + m.file("data"), "XDG_CACHE_HOME=" + m.file("cache")})
 	output, input := io.Pipe()
 	p.cmd.Stdout, p.cmd.Stderr = input, input
 	var err error
@@ -130,6 +141,10 @@ func (p *process) awaitPath(path string) {
 	p.await("a "+path+" path", func(e event) bool { return e.Event == "path" && e.Path == path })
 }
 
+func (p *process) awaitNotice(reason p2p.Reason, words string) {
+	p.await("that "+words, func(e event) bool { return e.Reason == string(reason) && strings.Contains(e.Message, words) })
+}
+
 func (p *process) signal(signal os.Signal) {
 	if err := p.cmd.Process.Signal(signal); err != nil {
 		p.on.world.failf("signalling %s: %v", p.on.role, err)
@@ -151,4 +166,10 @@ func (p *process) wantExit(status int) {
 func (p *process) said(text string) bool {
 	<-p.ended
 	return strings.Contains(strings.Join(p.lines, "\n"), text)
+}
+
+func (p *process) wantSaid(text string) {
+	if !p.said(text) {
+		p.on.world.failf("%s never said %q", p.on.role, text)
+	}
 }

@@ -11,26 +11,32 @@ if [ "$(uname -s)" != Linux ]; then
 fi
 bin=$PWD/.cache/natlab
 
-# get_coturn unpacks Debian's package into $bin. Installing it would start a TURN
-# server on this machine's own interfaces.
-get_coturn() {
-	if PATH=$bin:$PATH turnserver --version >/dev/null 2>&1; then return; fi
+# unpack PACKAGE PROGRAM... puts the programs of Debian's package into $bin, by their paths in it.
+# Installing it would start a service on this machine's own interfaces.
+unpack() {
+	package=$1
+	shift
+	if PATH=$bin:$PATH:/usr/sbin command -v "$(basename "$1")" >/dev/null; then return; fi
 	if [ -n "${NO_INSTALL:-}" ] || ! command -v apt-get >/dev/null; then
-		echo "Install coturn, and leave its service off; or run only: make natlab ARGS=grid" >&2
+		echo "Install $package, and leave its service off; or run only: make natlab ARGS=grid" >&2
 		exit 1
 	fi
 	tools/make/as-root.sh apt-get update -qq || true
-	rm -rf "$bin/coturn" && mkdir "$bin/coturn"
-	echo "+ apt-get download coturn" >&2
-	(cd "$bin/coturn" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" coturn && dpkg-deb -x coturn_*.deb .)
+	rm -rf "$bin/$package.deb.d" && mkdir "$bin/$package.deb.d"
+	echo "+ apt-get download $package" >&2
+	(cd "$bin/$package.deb.d" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb .)
 	tools/make/as-root.sh env DEBIAN_FRONTEND=noninteractive \
-		apt-get satisfy -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends "$(dpkg-deb -f "$bin"/coturn/coturn_*.deb Depends | tr , '\n' | grep '^ *lib' | paste -sd , -)"
-	ln -sf coturn/usr/bin/turnserver coturn/usr/bin/turnutils_stunclient "$bin"
+		apt-get satisfy -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends "$(dpkg-deb -f "$bin/$package.deb.d"/*.deb Depends | tr , '\n' | grep '^ *lib' | paste -sd , -)"
+	for program in "$@"; do ln -sf "$package.deb.d/$program" "$bin"; done
 }
 
 CGO_ENABLED=0 go build -o "$bin/" ./tools/backtrack ./tools/backtrack-relay ./tools/lab/natlab
 needs=$("$bin/natlab" -needs "$@")
 for need in netns $needs; do
-	if [ "$need" = coturn ]; then get_coturn; else tools/make/need.sh "$need"; fi
+	case $need in
+	coturn) unpack coturn usr/bin/turnserver usr/bin/turnutils_stunclient ;;
+	tayga) unpack tayga usr/sbin/tayga ;;
+	*) tools/make/need.sh "$need" ;;
+	esac
 done
 exec tools/make/as-root.sh "$bin/natlab" "$@"

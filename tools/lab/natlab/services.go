@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
-	"time"
 )
 
 // These are the real programs behind the two services that an internet code uses.
@@ -38,12 +37,11 @@ func (w *world) addDHT() []string {
 // mailboxServer is magic-wormhole's.
 type mailboxServer struct{ on *machine }
 
-func (w *world) addMailbox() mailboxServer {
+func (w *world) addMailbox(flags ...string) mailboxServer {
 	m := w.addPublic("the mailbox server")
-	m.start(python, "-m", "twisted", "wormhole-mailbox", fmt.Sprintf("--port=tcp:%d:interface=%s", mailboxPort, m.ip()), "--channel-db="+m.file("db"))
-	for m.run("", "ss", "-Hnlt", "sport", "=", fmt.Sprint(mailboxPort)) == "" {
-		time.Sleep(50 * time.Millisecond)
-	}
+	bothFamilies := fmt.Sprintf(`--port=tcp6:%d:interface=\:\:`, mailboxPort)
+	m.start(append([]string{python, "-m", "twisted", "wormhole-mailbox", bothFamilies, "--channel-db=" + m.file("db")}, flags...)...)
+	m.waitForTCPPort(mailboxPort)
 	return mailboxServer{m}
 }
 

@@ -28,6 +28,8 @@ type world struct {
 	id int
 	// ipv6 makes the machines added from then on IPv6-only, where they would be IPv4-only.
 	ipv6 bool
+	// env is given to every program that is started, and a machine's to those on it.
+	env []string
 
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -70,6 +72,7 @@ type machine struct {
 	namespace string
 	addr      netip.Prefix // on its link toward the internet
 	gateway   netip.Addr
+	env       []string
 }
 
 func (w *world) addMachine(role string) *machine {

@@ -17,8 +17,8 @@ func webDialer(socket *udp.Socket) websock.Dialer {
 func proxied() bool { return webdial.Proxied() }
 
 func explainDial(err error) (intercepted bool, unreached string) {
-	if denied, ok := errors.AsType[*webdial.ProxyError](err); ok {
-		return false, denied.Error()
+	if obstacle := webdial.Obstacle(err); obstacle != nil {
+		return false, obstacle.Error()
 	}
 	return webdial.Impostor(err) || errors.Is(err, websock.ErrRedirected), ""
 }

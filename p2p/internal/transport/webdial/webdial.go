@@ -103,6 +103,19 @@ func Impostor(err error) bool {
 		errors.As(err, new(tls.RecordHeaderError)) || errors.Is(err, http.ErrSchemeMismatch)
 }
 
+// Obstacle returns what a player could act on in a failure to connect, or nil.
+func Obstacle(err error) error {
+	if denied, ok := errors.AsType[*ProxyError](err); ok {
+		return denied
+	}
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		return errOutOfDate
+	}
+	return nil
+}
+
+var errOutOfDate = errors.New("its certificate has expired, or this machine's clock is wrong")
+
 // ProxyError says that the proxy would not open a tunnel.
 type ProxyError struct{ Status int }
 

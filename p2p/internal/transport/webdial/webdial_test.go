@@ -2,7 +2,10 @@ package webdial
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -75,4 +78,18 @@ func TestADeadAddressCostsAHeadStartAndASlowOneIsWaitedFor(t *testing.T) {
 			t.Errorf("%v after %v", err, took)
 		}
 	})
+}
+
+func TestAClockThatIsYearsOutIsNamedAndIsNoImpostor(t *testing.T) {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	settings := server.Client().Transport.(*http.Transport).TLSClientConfig
+	for _, clock := range []time.Time{server.Certificate().NotBefore.Add(-time.Hour), server.Certificate().NotAfter.Add(time.Hour)} {
+		settings.Time = func() time.Time { return clock }
+		if _, err := tls.Dial("tcp", server.Listener.Addr().String(), settings); !errors.Is(Obstacle(err), errOutOfDate) || Impostor(err) {
+			t.Errorf("at %v: %v", clock, err)
+		}
+	}
 }

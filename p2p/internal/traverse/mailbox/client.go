@@ -122,8 +122,8 @@ func (c *Client) use(ctx context.Context, conn *websocket.Conn) End {
 	go read(conn, frames)
 	var session Session
 	c.converse(ctx, &session, conn, frames)
-	if ctx.Err() != nil && session.opened {
-		sayFarewell(conn, frames)
+	if leaving := ctx.Err() != nil && session.opened; leaving || session.End() == Closed {
+		sayFarewell(conn, frames, session.Farewell())
 	}
 	_ = conn.CloseNow() // all that matters has been said
 	for range frames {
@@ -189,8 +189,8 @@ func write(ctx context.Context, conn *websocket.Conn, frames ...Frame) bool {
 }
 
 // sayFarewell closes the mailbox, and then the connection.
-func sayFarewell(conn *websocket.Conn, frames <-chan []byte) {
-	if !write(context.Background(), conn, Farewell()...) {
+func sayFarewell(conn *websocket.Conn, frames <-chan []byte, farewell []Frame) {
+	if !write(context.Background(), conn, farewell...) {
 		return
 	}
 	for patience := time.After(farewellPatience); ; {

@@ -102,6 +102,7 @@ func TestTwoClientsSwapRecordsAndLeaveNoMailboxBehind(t *testing.T) {
 	await(t, guest, "the host's record", holds(rendezvous.Box{1}))
 	await(t, host, "the guest's record", holds(rendezvous.Box{2}))
 	host.Close()
+	await(t, guest, "word of the host's going", func(news rendezvous.News) bool { return !news.Answers })
 	guest.Close()
 	await(t, host, "the mailbox's end", func(rendezvous.News) bool {
 		s.Lock()

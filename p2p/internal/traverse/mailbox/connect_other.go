@@ -41,8 +41,8 @@ func explain(answer *http.Response, err error) error {
 	if unresolved, ok := errors.AsType[*udp.ResolveError](err); ok {
 		return unreachedError{unresolved}
 	}
-	if denied, ok := errors.AsType[*webdial.ProxyError](err); ok {
-		return unreachedError{denied}
+	if obstacle := webdial.Obstacle(err); obstacle != nil {
+		return unreachedError{obstacle}
 	}
 	servedPage := answer != nil && answer.StatusCode >= http.StatusOK && answer.StatusCode < http.StatusBadRequest
 	asksToSignIn := answer != nil && answer.StatusCode == http.StatusNetworkAuthenticationRequired

@@ -166,6 +166,11 @@ func (s *Session) End() End { return s.end }
 
 // Farewell is the last frames of a session. The server drops a mailbox once each side has closed it at
 // some time, even if one has opened it again since, and does not tell that side. So the one who closes does.
-func Farewell() []Frame {
-	return []Frame{{Type: "add", Phase: closing, Body: "00"}, {Type: "close", Mood: "happy"}}
+// The one who is told closes too, since it may be leaving as well, and says nothing, which would have no end.
+func (s *Session) Farewell() []Frame {
+	farewell := []Frame{{Type: "add", Phase: closing, Body: "00"}, {Type: "close", Mood: "happy"}}
+	if s.end == Closed {
+		return farewell[1:]
+	}
+	return farewell
 }

@@ -92,7 +92,7 @@ func (r *Reach) advanceCall(turn *pace.Turn, at Situation) {
 	r.publish(turn.Now)
 	r.watchStorage(turn)
 	r.judgeCall(turn, at)
-	if stage := r.stage(at); stage != c.stage {
+	if stage := r.stage(at); stage != c.stage && r.ready.Failure.Reason == "" {
 		c.stage, r.ready.Stage = stage, stage
 	}
 }

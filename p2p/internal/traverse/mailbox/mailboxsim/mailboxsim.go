@@ -130,11 +130,7 @@ type Service struct {
 // Ask implements [rendezvous.Service].
 func (c *Service) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
-		if c.conn != nil && !c.Server.Down {
-			for _, frame := range mailbox.Farewell() {
-				c.conn.Receive(frame)
-			}
-		}
+		c.sayFarewell()
 		c.disconnect()
 		c.news = rendezvous.News{Refusal: c.news.Refusal}
 	}
@@ -143,6 +139,14 @@ func (c *Service) Ask(request rendezvous.Request) {
 
 // News implements [rendezvous.Service].
 func (c *Service) News() rendezvous.News { return c.news.Take() }
+
+func (c *Service) sayFarewell() {
+	if c.conn != nil && !c.Server.Down {
+		for _, frame := range c.session.Farewell() {
+			c.conn.Receive(frame)
+		}
+	}
+}
 
 func (c *Service) disconnect() {
 	if c.conn != nil {
@@ -159,6 +163,9 @@ func (*Service) Receive(time.Time, datagram.Datagram) {}
 func (c *Service) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	turn := pace.NewTurn(now, stepEvery)
 	switch {
+	case c.session.End() == mailbox.Closed:
+		c.sayFarewell()
+		c.disconnect()
 	case c.request.Keys == nil || c.Server.Down || c.SignInPage || c.news.Refusal != "" || c.session.End() != mailbox.NotEnded:
 		c.disconnect()
 	case c.dialled.IsZero():

@@ -93,6 +93,18 @@ type Players struct {
 	SeatOpen bool
 }
 
+// Audience tells a host who is watching, at each change. It lists the first eight
+// spectators who have called [Spectator.Introduce], and no others.
+type Audience struct{ Spectators []Introduction }
+
+// Introduction is what a spectator says of themselves.
+type Introduction struct {
+	// Name is printable text, and may be empty.
+	Name string
+	// Waiting says that they would take the guest's seat.
+	Waiting bool
+}
+
 // Started says that play has begun.
 type Started struct {
 	Player rollback.Player
@@ -191,6 +203,7 @@ func (Reply) event()          {}
 func (Met) event()            {}
 func (Vacated) event()        {}
 func (Players) event()        {}
+func (Audience) event()       {}
 func (Started) event()        {}
 func (PathChanged) event()    {}
 func (Interrupted) event()    {}

@@ -244,6 +244,7 @@ func handlers[S any, I rollback.Input]() map[wire.Kind]handler[S, I] {
 		protocol.KindAdmitted:   {from: theRelay, in: slices.Concat(staying, parting), hear: (*seat).hearAdmitted},
 		protocol.KindRefused:    {from: theRelay, in: inRoom, hear: judged((*seat).hearRefusal)},
 		protocol.KindTurnedAway: {from: theRelay, in: []phase{waiting}, hear: noted((*seat).hearTurnedAway)},
+		protocol.KindAudience:   {from: theRelay, in: inRoom, hear: noted((*seat).hearAudience)},
 		protocol.KindDealt:      {from: theRelay, in: inRoom, hear: noted((*seat).hearDealt)},
 		protocol.KindCheckpoint: {from: theRelay, in: []phase{recovering}, hear: noted((*seat).hearCheckpoint)},
 		protocol.KindStatus:     {from: theRelay, in: ticking, hear: noted((*seat).hearStatus)},

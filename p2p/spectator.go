@@ -68,6 +68,9 @@ type Spectator[S any, I rollback.Input] struct {
 	effects      rollback.EffectLog[any]
 	effectsTaken rollback.Tick
 
+	introduction *Introduction
+	introduced   bool // since the relay last gave the place
+
 	playing, finished  bool
 	progress           progress
 	lastBeat, nextBeat time.Time
@@ -122,6 +125,7 @@ func (w watcher[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		if !w.full() && w.turn.Every(&w.follow, followEvery) {
 			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
 		}
+		w.postIntroduction()
 		w.play(now)
 		w.advanceOutcome()
 	}
@@ -153,7 +157,7 @@ func (w *Spectator[S, I]) hold(state *S) {
 func (w *Spectator[S, I]) hear(message []byte) {
 	switch wire.KindOf(message) {
 	case protocol.KindAdmitted:
-		if w.fetching {
+		if w.introduced = false; w.fetching {
 			w.fetch()
 		}
 	case protocol.KindCheckpoint:
@@ -164,6 +168,16 @@ func (w *Spectator[S, I]) hear(message []byte) {
 		decode(message, w.hearRefusal)
 	case protocol.KindPlayerList:
 		decode(message, w.hearPlayerList)
+	}
+}
+
+// Introduce has the host told who is watching, in an [Audience]. The relay cannot read it. Only the first call counts.
+func (w *Spectator[S, I]) Introduce(as Introduction) { w.introduction = cmp.Or(w.introduction, &as) }
+
+func (w *Spectator[S, I]) postIntroduction() {
+	if as := w.introduction; as != nil && !w.introduced && !w.room.Entered().IsZero() {
+		w.introduced = true
+		w.room.SendReliably(playerlist.Seal(playerlist.List{Names: [2]string{as.Name}, SeatOpen: as.Waiting}, w.route.Keys, w.route.Rand))
 	}
 }
 

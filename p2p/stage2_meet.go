@@ -217,6 +217,16 @@ func (s *Seat[S, I]) postPlayerList() {
 	}
 }
 
+func (s *Seat[S, I]) hearAudience(sealed protocol.Audience) {
+	var audience Audience
+	for _, introduction := range sealed.Spectators {
+		if list, ok := playerlist.Open(introduction, s.route.WatchKeys); ok {
+			audience.Spectators = append(audience.Spectators, Introduction{Name: list.Names[0], Waiting: list.SeatOpen})
+		}
+	}
+	s.tell(audience)
+}
+
 // gathers reports whether the first match is to wait for [Seat.Start].
 func (s *Seat[S, I]) gathers() bool { return s.cfg.Lobby && s.meeting.PeerOptions().Lobby }
 

@@ -211,13 +211,12 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 
 // newStream holds no more than the largest message that role has reason to send or get.
 func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
-	const fetchSize = 16
 	largest := protocol.MessageRoom
 	if r.game != nil {
 		largest += s.cfg.MaxState
 	}
 	if role == protocol.Watcher {
-		return stream.New(largest, fetchSize)
+		return stream.New(largest, protocol.MessageRoom)
 	}
 	return stream.New(largest+protocol.CheckpointRoom, largest)
 }

@@ -52,3 +52,34 @@ func (s *Server) showPlayerList(now time.Time, m *member) {
 		s.sendReliably(now, m, m.shown)
 	}
 }
+
+// hearIntroduction takes what a spectator says of themselves. Only the first counts, since each is sent on to the host.
+func (s *Server) hearIntroduction(m *member, message []byte) {
+	var introduction protocol.PlayerList
+	if m.introduction != nil || !wire.Unmarshal(message, &introduction) {
+		s.drop(dropMalformed)
+		return
+	}
+	m.introduction = &introduction
+	m.room.listAudience()
+}
+
+func (r *room) listAudience() {
+	r.audience = new(protocol.Audience)
+	listed := 0
+	for _, m := range r.watchers {
+		if m.introduction != nil && listed < protocol.MaxAudience {
+			r.audience.Spectators[listed] = *m.introduction
+			listed++
+		}
+	}
+}
+
+// showAudience is showPlayerList the other way round.
+func (s *Server) showAudience(now time.Time, m *member) {
+	isNew := m.audience != m.room.audience
+	if isNew && m.stream.Idle() {
+		m.audience = m.room.audience
+		s.sendReliably(now, m, m.audience)
+	}
+}

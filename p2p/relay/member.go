@@ -42,13 +42,15 @@ type member struct {
 	bytes   *rate.Limiter
 	warned  pace.Every
 
-	sharesRules bool // with the room's game
+	sharesRules  bool                 // with the room's game
+	introduction *protocol.PlayerList // a spectator's
 
 	stream  *stream.Stream
 	sending bool // listed in Server.sending
 
 	ruled    *referee.Ruling      // the last one sent
 	shown    *protocol.PlayerList // likewise
+	audience *protocol.Audience   // likewise
 	fetching bool
 	fetched  pace.Every
 }
@@ -120,6 +122,9 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 	default:
 		s.drop(dropNotAllowed)
 	}
+	if m.role == protocol.Host && m.room != nil {
+		s.showAudience(now, m)
+	}
 	if m.fetching && m.room != nil {
 		s.serveCheckpoint(now, m)
 	}
@@ -158,6 +163,8 @@ func (s *Server) hearSegment(now time.Time, m *member, frame []byte) {
 			s.hearReseat(now, m.room, message)
 		case kind == protocol.KindPlayerList && m.role == protocol.Host:
 			s.hearPlayerList(m.room, message)
+		case kind == protocol.KindPlayerList && m.role == protocol.Watcher:
+			s.hearIntroduction(m, message)
 		default:
 			s.drop(dropNotAllowed)
 		}

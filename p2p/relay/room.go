@@ -37,6 +37,7 @@ type room struct {
 	closed        bool // a player has left for good
 	reseated      bool // the host has said who has the guest's seat, so no roster's word on that counts
 	playerList    *protocol.PlayerList
+	audience      *protocol.Audience
 	turnedAway    pace.Every
 
 	seats    [2]*member
@@ -120,6 +121,9 @@ func (s *Server) remove(m *member) {
 	}
 	if m.role == protocol.Watcher {
 		m.room.watchers = slices.DeleteFunc(m.room.watchers, func(w *member) bool { return w == m })
+		if m.introduction != nil {
+			m.room.listAudience()
+		}
 	} else {
 		m.room.seats[m.role] = nil
 	}

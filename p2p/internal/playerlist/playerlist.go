@@ -18,7 +18,8 @@ import (
 // paddedSize holds the longest player list, with a little to spare for later fields.
 const paddedSize = 2*protocol.MaxName + 16
 
-// List is what a spectator is told.
+// List is what a spectator is told. In one that a spectator sends, the first name is
+// their own, and SeatOpen says that they are waiting for that.
 type List struct {
 	Names    [2]string
 	SeatOpen bool

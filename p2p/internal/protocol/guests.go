@@ -22,7 +22,7 @@ func (m *Reseat) Fields(c *wire.Codec) { c.Array(m.Guest[:]) }
 const maxPlayerList = 256
 
 // PlayerList says who is playing, sealed for those who have the watch code. The host
-// gives it to the relay, which passes it to spectators unread.
+// gives it to the relay, which passes it to spectators unread. A spectator's says who they are.
 type PlayerList struct {
 	Sealed []byte
 }
@@ -32,3 +32,21 @@ func (*PlayerList) Kind() wire.Kind { return KindPlayerList }
 
 // Fields implements [wire.Message].
 func (m *PlayerList) Fields(c *wire.Codec) { c.Bytes(&m.Sealed, maxPlayerList) }
+
+// MaxAudience is the most spectators that a host is told of.
+const MaxAudience = 8
+
+// Audience passes on to the host what the spectators have said of themselves.
+type Audience struct {
+	Spectators [MaxAudience]PlayerList // the rest are empty
+}
+
+// Kind implements [wire.Message].
+func (*Audience) Kind() wire.Kind { return KindAudience }
+
+// Fields implements [wire.Message].
+func (m *Audience) Fields(c *wire.Codec) {
+	for i := range m.Spectators {
+		m.Spectators[i].Fields(c)
+	}
+}

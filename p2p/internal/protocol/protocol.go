@@ -58,6 +58,7 @@ const (
 	KindRuling
 	KindReseat
 	KindPlayerList
+	KindAudience
 )
 
 // The first byte inside a channel between players, after KindSegment. The top

@@ -28,7 +28,7 @@ func blanks() []wire.Message {
 		&protocol.Knock{}, &protocol.Cookie{}, &protocol.Hello{}, &protocol.Opener{},
 		&protocol.Enter{}, &protocol.Admitted{}, &protocol.Refused{}, &protocol.Report{}, &protocol.Status{},
 		&protocol.Follow{}, &protocol.Feed{}, &protocol.TurnedAway{}, &protocol.Wish{}, &protocol.Dealt{},
-		&protocol.Checkpoint{}, &protocol.Vouch{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.PlayerList{},
+		&protocol.Checkpoint{}, &protocol.Vouch{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.PlayerList{}, &protocol.Audience{},
 		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Fresh{}, &protocol.Rematch{}, &protocol.Bye{},
 		&protocol.UserMessage{}, &protocol.UserAck{}, &protocol.GuestWish{},

@@ -64,6 +64,6 @@ func (s *State) burn(p *Player) {
 		p.knockOut()
 	}
 	if s.canBeHurt(p) && s.isDeadly(p.Pos) {
-		s.hurt(p, &p.Last.Burn)
+		s.hurt(p, 1, &p.Last.Burn)
 	}
 }

@@ -46,6 +46,8 @@ func (s *State) stepBullet(b *Bullet, v *volley) {
 	switch {
 	case touches && s.Catching(seat) && b.Power != Breaker:
 		s.catch(&s.Players[seat], b)
+	case touches && s.spares(b, seat):
+		s.drop(b)
 	case touches:
 		v.struck[seat], v.impact[seat] = true, v.impact[seat].Add(b.Vel)
 		s.drop(b)
@@ -72,7 +74,7 @@ func (s *State) fly(b *Bullet, v *volley) bool {
 	if !stoppedX && !stoppedY {
 		return true
 	}
-	if b.Status == Bounced {
+	if b.Status == Bounced && !s.Rules.Has(ManyBounces) {
 		return false
 	}
 	b.Status, b.Since, b.Life = Bounced, s.Tick, min(b.Life, s.Rules.BounceTicks)
@@ -110,6 +112,11 @@ func (s *State) victim(b *Bullet) (seat int, touches bool) {
 	return owner, b.Status == Bounced && span(b.Pos.Sub(s.Players[owner].Pos)) < reach
 }
 
+// spares reports whether a bullet is a player's own, and has come straight back from a wall.
+func (s *State) spares(b *Bullet, seat int) bool {
+	return s.Rules.Has(SafeRebound) && int(b.Owner) == seat && s.Tick-b.Born < SafeTicks
+}
+
 func (s *State) drop(b *Bullet) {
 	if b.Power == Triple {
 		*b = Bullet{}
@@ -134,5 +141,9 @@ func (s *State) strike(p *Player, impact fixed.Vec) {
 		p.Blow = Toward(impact)
 	}
 	p.Vel = p.Blow.Times(s.Rules.Knockback)
-	s.hurt(p, &p.Last.Hit)
+	damage := uint8(1)
+	if s.Exposed(p) {
+		damage++
+	}
+	s.hurt(p, damage, &p.Last.Hit)
 }

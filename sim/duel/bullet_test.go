@@ -6,6 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/fixed"
+	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
 func TestThreeHitsKillOrOneIfTheRulesSaySo(t *testing.T) {
@@ -33,10 +34,33 @@ func TestABulletBouncesOnceAndThenDropsForAnyone(t *testing.T) {
 	want(t, "bullets in hand and on the floor", []int{int(m.me.Ammo), int(m.enemy.Ammo), m.count(duel.Dropped)}, []int{2, 4, 0})
 }
 
-func TestABouncedBulletHitsItsOwner(t *testing.T) {
-	m := fight(t)
-	m.land(m.shoot(west))
-	want(t, "hp", m.me.HP, 2)
+func TestABouncedBulletHitsItsOwnerButNeverAtPointBlankRange(t *testing.T) {
+	for _, c := range []struct {
+		cellsFromWall int
+		extras        duel.Extra
+		hp            uint8
+	}{{0, duel.SafeRebound, 3}, {3, duel.SafeRebound, 3}, {4, duel.SafeRebound, 2}, {1, 0, 2}} {
+		m := fight(t, func(r *duel.Rules) { r.Extras = c.extras })
+		m.me.Pos = m.Centre(maze.Cell{X: int8(1 + c.cellsFromWall), Y: 4})
+		m.hold(1, duel.Fire.Aiming(west), 0)
+		m.wait(60)
+		if m.me.HP != c.hp || m.me.Last.Shot == 0 || c.hp == 3 && m.me.Ammo != m.Rules.Ammo {
+			t.Errorf("%+v: %d HP and %d bullets", c, m.me.HP, m.me.Ammo)
+		}
+	}
+}
+
+func TestAPinballBouncesForAsLongAsItFlies(t *testing.T) {
+	m := fight(t, duel.Pinball.Apply)
+	m.enemy.Pos = m.Centre(maze.Cell{X: 19, Y: 1})
+	b, bounces := m.shoot(10), 0
+	m.until("it to land", func() bool {
+		if b.Status == duel.Bounced && b.Since == m.Tick {
+			bounces++
+		}
+		return !b.InFlight()
+	})
+	want(t, "it bounced more than four times", bounces > 4, true)
 }
 
 func TestAFullHandLeavesABulletLying(t *testing.T) {

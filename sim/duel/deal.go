@@ -15,6 +15,8 @@ type Wish struct {
 	Rules Rules
 	Seed  *uint64      // if not nil, generate the mazes from this
 	Maze  *maze.Layout // if not nil, play every round on this, whatever the seed
+	// Shuffle lays a variant over Rules, which each deal picks afresh.
+	Shuffle bool
 }
 
 // flatWish is a Wish as it is encoded.
@@ -23,6 +25,7 @@ type flatWish struct {
 	Seed             uint64
 	Maze             maze.Layout
 	HasSeed, HasMaze bool
+	Shuffle          bool
 }
 
 // deal is a match's set-up. It holds every maze whole, so that nobody has to
@@ -35,7 +38,7 @@ type deal struct {
 
 // Encode returns the wish as [Game.Deal] takes it.
 func (w Wish) Encode() []byte {
-	asked := flatWish{Rules: w.Rules, HasSeed: w.Seed != nil, HasMaze: w.Maze != nil}
+	asked := flatWish{Rules: w.Rules, HasSeed: w.Seed != nil, HasMaze: w.Maze != nil, Shuffle: w.Shuffle}
 	if asked.HasSeed {
 		asked.Seed = *w.Seed
 	}
@@ -48,7 +51,7 @@ func (w Wish) Encode() []byte {
 // DecodeWish undoes [Wish.Encode]. Whether the wish can be played is for [Game.Deal] to say.
 func DecodeWish(data []byte) (Wish, error) {
 	asked, err := flat.Decode[flatWish](data)
-	w := Wish{Rules: asked.Rules}
+	w := Wish{Rules: asked.Rules, Shuffle: asked.Shuffle}
 	if asked.HasSeed {
 		w.Seed = &asked.Seed
 	}
@@ -71,6 +74,9 @@ func (g Game) Deal(wish []byte, seed uint64) (setup []byte, err error) {
 	if !asked.HasSeed {
 		asked.Seed = seed & seedMask
 	}
+	if asked.Shuffle {
+		Variant(seed % uint64(Shuffle)).Apply(&asked.Rules)
+	}
 	dealt := deal{Rules: asked.Rules, Seed: asked.Seed}
 	for round := range dealt.Mazes {
 		dealt.Mazes[round] = g.mazeFor(&asked, uint64(round))
@@ -88,7 +94,8 @@ func (g Game) mazeFor(asked *flatWish, round uint64) maze.Layout {
 	if !asked.HasSeed && len(g.Arenas) > 0 {
 		return g.Arenas[(asked.Seed+round)%uint64(len(g.Arenas))]
 	}
-	return maze.GenerateLayout(asked.Seed*dealtMazes + round)
+	seed := asked.Seed*dealtMazes + round
+	return maze.GenerateLayout(seed).Respawned(seed)
 }
 
 func (d *deal) start() (State, error) {

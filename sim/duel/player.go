@@ -18,6 +18,11 @@ func (s *State) Catching(seat int) bool {
 	return p.Action == Dashing && s.Rules.DashTicks-p.Timer < s.Rules.CatchTicks
 }
 
+// Exposed reports whether a bullet would take two HP from a player.
+func (s *State) Exposed(p *Player) bool {
+	return s.Rules.Has(Exposure) && p.Last.Backtrack > 0 && s.Tick-p.Last.Backtrack < ExposedTicks
+}
+
 // stepPlayer runs the stages in which a player cannot affect the other: aim,
 // action and movement.
 func (s *State) stepPlayer(seat int, in Input) {
@@ -73,16 +78,17 @@ func (s *State) finishAction(seat int) {
 	case BacktrackWindup:
 		p.Action, p.Last.Backtrack = Idle, s.Tick
 		p.Left, p.Pos, p.Vel = p.Pos, s.Trails[seat][s.Tick%GhostTicks], fixed.Vec{}
-		if s.canUndo(p) {
+		if s.canUndo(seat) {
 			p.HP, p.Last.Undo = p.HP+1, s.Tick
 		}
 	}
 }
 
 // canUndo reports whether a bullet has hurt a player lately enough for a backtrack to take it back.
-func (s *State) canUndo(p *Player) bool {
+func (s *State) canUndo(seat int) bool {
+	p := &s.Players[seat]
 	recent := p.Last.Hit > 0 && s.Tick-p.Last.Hit <= int32(s.Rules.UndoTicks)
-	return recent && p.HP < s.Rules.HP && s.Phase == sim.Fight
+	return recent && p.HP < s.Rules.FullHP(seat) && s.Phase == sim.Fight
 }
 
 // ease returns one axis of a velocity, a tick closer to its target.
@@ -99,15 +105,15 @@ func (s *State) canBeHurt(p *Player) bool {
 	return s.Phase == sim.Fight && p.Immunity == 0 && p.HP > 0
 }
 
-// hurt takes the shield, or else one HP, and notes the tick in moment if so.
-func (s *State) hurt(p *Player, moment *int32) {
+// hurt takes the shield, or else HP, and notes the tick in moment if so.
+func (s *State) hurt(p *Player, damage uint8, moment *int32) {
 	p.Immunity = s.Rules.ImmunityTicks
 	if p.Shield {
 		p.Shield, p.Last.Block = false, s.Tick
 		return
 	}
 	*moment = s.Tick
-	if p.HP--; p.HP == 0 {
+	if p.HP -= min(damage, p.HP); p.HP == 0 {
 		p.knockOut()
 	}
 }

@@ -81,13 +81,28 @@ func TestABacktrackTakesBackAHitOfTheLastSecond(t *testing.T) {
 	}
 }
 
-func TestTheGhostCanBeAmbushed(t *testing.T) {
+func TestAnAmbushOnTheGhostTakesTwoHP(t *testing.T) {
+	for extras, hp := range map[duel.Extra]uint8{duel.Exposure: 1, 0: 2} {
+		m := fight(t, func(r *duel.Rules) { r.Extras = extras })
+		b := m.shoot(east)
+		m.hold(40, 0, duel.Up)
+		m.hold(1, 0, duel.Backtrack)
+		m.land(b)
+		want(t, "hp", m.enemy.HP, hp)
+	}
 	m := fight(t)
-	b := m.shoot(east)
-	m.hold(40, 0, duel.Up)
 	m.hold(1, 0, duel.Backtrack)
-	m.land(b)
-	want(t, "hp", m.enemy.HP, 2)
+	m.wait(duel.ExposedTicks)
+	m.land(m.shoot(east))
+	want(t, "hp, after a later hit", m.enemy.HP, 2)
+}
+
+func TestAHandicapIsMoreHPThatABacktrackCanGiveBack(t *testing.T) {
+	m := fight(t, func(r *duel.Rules) { r.Handicap = -2 })
+	m.land(m.shoot(east))
+	want(t, "hp", [2]uint8{m.me.HP, m.enemy.HP}, [2]uint8{3, 4})
+	m.hold(30, 0, duel.Backtrack)
+	want(t, "hp, after a backtrack", m.enemy.HP, 5)
 }
 
 func TestAPlayerSlidesIntoACorridorOneCellWide(t *testing.T) {

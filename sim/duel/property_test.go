@@ -34,7 +34,9 @@ func drawRules(t *rapid.T) duel.Rules {
 	r.Speed, r.DashSpeed = num("speed", fixed.One, 18*fixed.One), num("dash", fixed.One, 18*fixed.One)
 	r.Friction, r.BulletSpeed = num("friction", fixed.One, 60*fixed.One), num("bullet speed", fixed.One, 24*fixed.One)
 	r.HalfWidth, r.BulletRadius = num("half", fixed.One*5/16, fixed.One*45/100), num("radius", fixed.One/8, fixed.One/4)
-	r.Knockback, r.CornerSlack = num("knockback", 0, 18*fixed.One), num("slack", 0, fixed.One/2)
+	r.Knockback, r.CornerSlack = num("knockback", 0, 18*fixed.One), uint16(num("slack", 0, fixed.One/2))
+	r.Extras = duel.Extra(short("extras", 0, uint8(2*duel.ManyBounces-1)))
+	r.Handicap = rapid.Int8Range(-duel.MaxHandicap, duel.MaxHandicap).Draw(t, "handicap")
 	r.HP, r.ImmunityTicks, r.MaxAmmo = short("hp", 1, 9), short("immunity", 0, 30), short("max ammo", 3, 9)
 	r.CooldownTicks, r.DashCooldownTicks = short("cooldown", r.ShotWindupTicks, 30), short("dash cooldown", 0, 50)
 	r.HolsterTicks = short("holster", 0, r.CooldownTicks)
@@ -115,6 +117,7 @@ func turned(v fixed.Vec) fixed.Vec { return fixed.Vec{}.Sub(v) }
 // mirrored turns a match on symmetric mazes half a turn and swaps the seats.
 func mirrored(s *duel.State) duel.State {
 	m := *s
+	m.Rules.Handicap = -s.Rules.Handicap
 	for seat, p := range s.Players {
 		p.Pos, p.Vel, p.Left = turned(p.Pos), turned(p.Vel), turned(p.Left)
 		p.Aim, p.Heading, p.Blow = p.Aim.Turned(32), p.Heading.Turned(32), p.Blow.Turned(32)

@@ -46,7 +46,7 @@ func (s *State) startRound(countdownTicks uint16) {
 		aim := atEnemy.Turned(eighthTurn/2) / eighthTurn * eighthTurn // one that a keyboard can give
 		*p = Player{
 			Pos: pos, Aim: aim, Heading: aim, Blow: aim,
-			HP: s.Rules.HP, Ammo: s.Rules.Ammo, CanBacktrack: true, Surplus: p.Surplus + int32(p.HP),
+			HP: s.Rules.FullHP(seat), Ammo: s.Rules.Ammo, CanBacktrack: true, Surplus: p.Surplus + int32(p.HP),
 		}
 		for i := range s.Trails[seat] {
 			s.Trails[seat][i] = pos

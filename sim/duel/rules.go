@@ -20,7 +20,9 @@ type Rules struct {
 	Speed        fixed.Num // a player's top speed on foot
 	Friction     fixed.Num // how fast velocity eases toward the target, per second
 	HalfWidth    fixed.Num // half the side of a player's square
-	CornerSlack  fixed.Num // a player who clips a corner by no more slides around it
+	CornerSlack  uint16    // a player who clips a corner by no more 65536ths of a cell slides around it
+	Extras       Extra
+	Handicap     int8      // more HP: for Players[0] if it is positive, and for Players[1] if it is negative
 	Reach        fixed.Num // how near a player's centre must come to pick something up
 	DashSpeed    fixed.Num
 	BulletRadius fixed.Num // half the side of a bullet's square
@@ -71,13 +73,48 @@ type Rules struct {
 	Endless bool // the rounds keep coming, whatever the score
 }
 
+// Extra is a set of rules that can be switched on. The oldest stored matches have none.
+type Extra uint8
+
+// The extras.
+const (
+	// SafeRebound makes a bullet harmless to whoever fired it, for its first [SafeTicks].
+	SafeRebound Extra = 1 << iota
+	// Exposure makes a bullet take two HP from a player who has backtracked in the last [ExposedTicks].
+	Exposure
+	// Concession lets a player give the match up, by an input that package modes has.
+	Concession
+	// ManyBounces lets a bullet bounce for as long as it flies.
+	ManyBounces
+
+	allExtras = 1<<iota - 1
+)
+
+const (
+	// SafeTicks is how long a shot takes to come back from a wall four cells away.
+	SafeTicks = second / 2
+	// ExposedTicks is time for an enemy who was waiting to fire twice.
+	ExposedTicks = second
+	// MaxHandicap is the most HP that one player can have over the other.
+	MaxHandicap = 4
+)
+
+// Has reports whether an extra is switched on.
+func (r *Rules) Has(extra Extra) bool { return r.Extras&extra != 0 }
+
+// FullHP returns the HP that a player starts each round with.
+func (r *Rules) FullHP(seat int) uint8 {
+	return r.HP + uint8(max(0, [2]int8{r.Handicap, -r.Handicap}[seat]))
+}
+
 // DefaultRules returns the tuned rules.
 func DefaultRules() Rules {
 	return Rules{
 		Speed:        fixed.One * 6,
 		Friction:     fixed.One * 16,
 		HalfWidth:    fixed.One * 35 / 100,
-		CornerSlack:  fixed.One / 2,
+		CornerSlack:  uint16(fixed.One / 2),
+		Extras:       SafeRebound | Exposure | Concession,
 		Reach:        fixed.One * 3 / 4,
 		DashSpeed:    fixed.One * 15,
 		BulletRadius: fixed.One * 15 / 100,
@@ -150,7 +187,9 @@ func (r *Rules) Validate() error {
 		flat.Within("speed", r.Speed, fixed.One, maxPlayerSpeed),
 		flat.Within("friction", r.Friction, fixed.One, second*fixed.One),
 		flat.Within("half_width", r.HalfWidth, minHalfWidth, maxHalfWidth),
-		flat.Within("corner_slack", r.CornerSlack, 0, fixed.One/2),
+		flat.Within("corner_slack", fixed.Num(r.CornerSlack), 0, fixed.One/2),
+		flat.Within("extras", r.Extras, 0, allExtras),
+		flat.Within("handicap", r.Handicap, -MaxHandicap, MaxHandicap),
 		flat.Within("reach", r.Reach, minHalfWidth, fixed.One),
 		flat.Within("dash_speed", r.DashSpeed, fixed.One, maxPlayerSpeed),
 		flat.Within("bullet_radius", r.BulletRadius, minBulletRadius, maxBulletRadius),

@@ -131,7 +131,7 @@ func (a Action) String() string {
 type Bullet struct {
 	Pos, Vel fixed.Vec
 	Born     int32 // the tick of the first state that it is in
-	Since    int32 // the tick at which it took on its Status
+	Since    int32 // the tick at which it took on its Status, or bounced again
 	Life     uint8 // ticks until it drops
 	Status   Status
 	Owner    uint8 // index in State.Players of who fired it

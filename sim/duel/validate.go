@@ -21,7 +21,7 @@ func (s *State) validate() error {
 	}
 	err := inField("pickup", s.validatePickup())
 	for seat := range s.Players {
-		err = cmp.Or(err, inElement("players", seat, s.validatePlayer(&s.Players[seat])))
+		err = cmp.Or(err, inElement("players", seat, s.validatePlayer(seat)))
 		for _, pos := range s.Trails[seat] {
 			err = cmp.Or(err, inElement("trails", seat, s.validatePlace(pos, s.Rules.HalfWidth)))
 		}
@@ -88,8 +88,8 @@ func (s *State) validateMaze() error {
 	return nil
 }
 
-func (s *State) validatePlayer(p *Player) error {
-	rules := &s.Rules
+func (s *State) validatePlayer(seat int) error {
+	p, rules := &s.Players[seat], &s.Rules
 	if fallen := p.HP == 0; fallen != (p.Action == KnockedOut) {
 		return fmt.Errorf("action is %v with %d hp", p.Action, p.HP)
 	}
@@ -101,7 +101,7 @@ func (s *State) validatePlayer(p *Player) error {
 		s.validatePlace(p.Pos, rules.HalfWidth),
 		validateSpeed(p.Vel, maxPlayerSpeed),
 		inField("left", s.validateBounds(p.Left, 0)),
-		flat.Within("hp", p.HP, 0, rules.HP),
+		flat.Within("hp", p.HP, 0, rules.FullHP(seat)),
 		flat.Within("ammo", p.Ammo, 0, rules.MaxAmmo),
 		flat.Within("action", p.Action, Idle, KnockedOut),
 		flat.Within("timer", p.Timer, min(longest, 1), longest),

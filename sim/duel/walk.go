@@ -39,7 +39,7 @@ func (s *State) roundCorner(p *Player, move sim.Direction, side fixed.Vec) {
 
 	// These two shifts bring the player's trailing edge to a cell's boundary.
 	for _, shift := range [...]fixed.Num{(half - across).Frac(), -(half + across).Frac()} {
-		if shift.Abs() <= s.Rules.CornerSlack && !s.InWall(ahead.Add(sideways(shift)), half) {
+		if shift.Abs() <= fixed.Num(s.Rules.CornerSlack) && !s.InWall(ahead.Add(sideways(shift)), half) {
 			s.slide(&p.Pos, half, sideways(min(max(shift, -stride), stride)))
 			return
 		}

@@ -59,9 +59,9 @@ func tight(l *maze.Layout) bool {
 
 func TestGeneratedLayoutsAreFairAndHaveBreakableWallsAndTightCorridors(t *testing.T) {
 	const seeds = 500
-	seen := map[maze.Layout]bool{}
+	seen, spawns := map[maze.Layout]bool{}, map[maze.Cell]bool{}
 	for seed := range uint64(seeds) {
-		l := maze.GenerateLayout(seed)
+		l := maze.GenerateLayout(seed).Respawned(seed)
 		cells := strings.NewReplacer("\n", "", "2", "1").Replace(l.String())
 		symmetric := true
 		for i := range cells {
@@ -70,9 +70,9 @@ func TestGeneratedLayoutsAreFairAndHaveBreakableWallsAndTightCorridors(t *testin
 		if err := l.Validate(); err != nil || !symmetric || !strings.Contains(cells, "+") || !tight(&l) {
 			t.Fatalf("seed %d (%v):\n%v", seed, err, l)
 		}
-		seen[l] = true
+		seen[l], spawns[l.Spawns[0]] = true, true
 	}
-	if len(seen) != seeds {
-		t.Errorf("only %d layouts are different", len(seen))
+	if len(seen) != seeds || len(spawns) < 50 {
+		t.Errorf("only %d layouts and %d spawns are different", len(seen), len(spawns))
 	}
 }

@@ -37,6 +37,22 @@ func GenerateLayout(seed uint64) Layout {
 	}
 }
 
+// Respawned returns a symmetric layout with its spawns at another two opposite places, far
+// apart and out of each other's sight. Where a seed finds none, they stay.
+func (l Layout) Respawned(seed uint64) Layout {
+	random, width, height := splitMix(seed), int(l.Width), int(l.Height)
+	for range triesForEach {
+		x, y := random.below(width/2), random.below(height)
+		moved := l
+		moved.Spawns = [2]Cell{{int8(x), int8(y)}, {int8(width - 1 - x), int8(height - 1 - y)}}
+		apart := width - 1 - 2*x + max(height-1-2*y, 2*y+1-height)
+		if !l.Wall(x, y) && 2*apart >= width+height && !moved.spawnsInSight() {
+			return moved
+		}
+	}
+	return l
+}
+
 // remodeller changes a maze a stretch at a time, and keeps it symmetric and playable.
 type remodeller struct {
 	Layout

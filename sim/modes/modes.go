@@ -45,9 +45,12 @@ func (Game) ReadsRules(version uint16) bool { return version == classic.RulesVer
 func (Game) Step(s *State, inputs [2]Input) {
 	if s.IsDuel {
 		duel.Step(&s.Duel, [2]duel.Input{duel.Input(inputs[0]), duel.Input(inputs[1])})
-		return
+	} else {
+		classic.Step(&s.Classic, [2]classic.Input{classic.Input(inputs[0]), classic.Input(inputs[1])})
 	}
-	classic.Step(&s.Classic, [2]classic.Input{classic.Input(inputs[0]), classic.Input(inputs[1])})
+	if (inputs[0]|inputs[1])&Concede != 0 {
+		s.concede(inputs)
+	}
 }
 
 // Over reports whether the match has ended.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/duel/duelbot"
@@ -92,7 +93,8 @@ func TestAPlanIsReadBackFromItsWish(t *testing.T) {
 	layout := maze.GenerateLayout(1)
 	for _, plan := range []modes.Plan{
 		{}, {Mode: modes.Classic}, {Mode: modes.Ricochet, FirstTo: 5, TickLimit: 60, Seed: new(uint64(4))},
-		{OneHit: true, NoPickups: true, FirstTo: 1, Maze: &layout, MazeName: "mine"},
+		{Variant: duel.Shuffle}, {Variant: duel.Pinball, Handicap: -2},
+		{Variant: duel.OneHit, NoPickups: true, FirstTo: 1, Maze: &layout, MazeName: "mine"},
 	} {
 		if got := plan.Wish().Plan(); got != plan {
 			t.Errorf("%+v came back as %+v", plan, got)
@@ -100,6 +102,48 @@ func TestAPlanIsReadBackFromItsWish(t *testing.T) {
 		encoded := plan.Wish().Encode()
 		if decoded, err := modes.DecodeWish(encoded); err != nil || !bytes.Equal(decoded.Encode(), encoded) {
 			t.Errorf("the wish for %+v came back as %+v, %v", plan, decoded, err)
+		}
+	}
+}
+
+func TestAMatchIsConcededAtAnyTickAndOnlyIfItsRulesAllow(t *testing.T) {
+	var game modes.Game
+	for _, mode := range []modes.Mode{modes.Duel, modes.Classic} {
+		s := must(game.Open(modes.Plan{Mode: mode, FirstTo: 1}.Wish(), 1))
+		for ; !game.Over(&s); game.Step(&s, [2]modes.Input{}) {
+			conceded := s
+			game.Step(&conceded, [2]modes.Input{modes.Concede, 0})
+			game.Step(&conceded, [2]modes.Input{0, modes.Concede})
+			to, ok := conceded.Conceded()
+			if !game.Over(&conceded) || ok && to != sim.Player2Won {
+				t.Fatalf("%v: over is %v, and the winner %v", mode, game.Over(&conceded), to)
+			}
+			if tick := s.Duel.Tick + s.Classic.Tick; tick%100 == 0 && (!ok || game.Decode(&conceded, game.Encode(nil, &conceded)) != nil) {
+				t.Fatalf("%v, tick %d: the state is not a sound one of a conceded match", mode, tick)
+			}
+		}
+		if _, ok := s.Conceded(); ok {
+			t.Errorf("%v was played out, and counts as conceded", mode)
+		}
+	}
+	stored := modes.Plan{}.Wish()
+	stored.Duel.Rules.Extras = 0
+	s := must(game.Open(stored, 1))
+	if game.Step(&s, [2]modes.Input{modes.Concede}); game.Over(&s) {
+		t.Error("a duel with no extras was conceded")
+	}
+}
+
+func TestAShuffleDealsEveryVariantAndKeepsTheOptions(t *testing.T) {
+	dealt := map[duel.Variant]bool{}
+	for seed := range uint64(20) {
+		plan := modes.Plan{Variant: duel.Shuffle, Handicap: 1, NoPickups: true, Seed: new(uint64(1))}
+		rules := must(modes.Game{}.Open(plan.Wish(), seed)).Duel.Rules
+		dealt[duel.VariantOf(&rules)] = rules.Handicap == 1 && rules.PickupTicks == 0
+	}
+	for variant := range duel.Shuffle {
+		if !dealt[variant] {
+			t.Errorf("%v was not dealt, or lost the options", variant)
 		}
 	}
 }

@@ -40,10 +40,13 @@ func ParseMode(name string) (Mode, error) {
 
 // A Plan is what a player chooses of a match. Its zero value is the usual duel.
 type Plan struct {
-	Mode      Mode
-	FirstTo   uint16 // the rounds that win the match; zero for the mode's usual number
-	OneHit    bool   // in the duel, the first hit kills
-	NoPickups bool   // in the duel, none appear
+	Mode    Mode
+	FirstTo uint16 // the rounds that win the match; zero for the mode's usual number
+
+	// These are only for the duel.
+	Variant   duel.Variant
+	NoPickups bool
+	Handicap  int8 // as in its rules
 
 	Seed     *uint64      // if not nil, generate the mazes from this
 	Maze     *maze.Layout // if not nil, play on this
@@ -74,16 +77,15 @@ func (p Plan) duelWish() *duel.Wish {
 	rules := duel.DefaultRules()
 	rules.TickLimit = p.TickLimit
 	rules.RoundsToWin, rules.MaxRounds = p.RoundsToWin(), p.maxRounds()
-	if p.OneHit {
-		rules.HP = 1
-	}
+	rules.Handicap = p.Handicap
+	p.Variant.Apply(&rules)
 	if p.NoPickups {
 		rules.PickupTicks = 0
 	}
 	if p.Practice {
 		rules.Endless, rules.CountdownTicks = true, sim.TicksPerSecond
 	}
-	return &duel.Wish{Rules: rules, Seed: p.Seed, Maze: p.Maze}
+	return &duel.Wish{Rules: rules, Seed: p.Seed, Maze: p.Maze, Shuffle: p.Variant == duel.Shuffle}
 }
 
 func (p Plan) classicWish() *classic.Wish {
@@ -120,7 +122,10 @@ func (w Wish) Plan() Plan {
 	case w.Duel != nil:
 		rules := w.Duel.Rules
 		plan = Plan{Mode: Duel, Seed: w.Duel.Seed, Maze: w.Duel.Maze}
-		plan.OneHit, plan.NoPickups = rules.HP == 1, rules.PickupTicks == 0
+		plan.Variant, plan.NoPickups, plan.Handicap = duel.VariantOf(&rules), rules.PickupTicks == 0, rules.Handicap
+		if w.Duel.Shuffle {
+			plan.Variant = duel.Shuffle
+		}
 		plan.TickLimit, rounds = rules.TickLimit, rules.RoundsToWin
 	case w.Classic != nil:
 		rules := w.Classic.Rules

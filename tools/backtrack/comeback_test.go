@@ -31,7 +31,7 @@ func parse(t *testing.T, name string, args ...string) *options {
 }
 
 func TestEveryFlagOfASeatOutlivesACrashButThoseOfThePlanAndTheOutput(t *testing.T) {
-	const notKept = " mode one-hit maze seed ticks resume json show-addresses "
+	const notKept = " mode variant one-hit handicap maze seed ticks resume json show-addresses "
 	for _, command := range []string{"host", "join"} {
 		for _, f := range parse(t, command).Command.Flags {
 			name, value := f.Names()[0], t.TempDir()

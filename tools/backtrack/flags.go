@@ -59,7 +59,9 @@ func recordFlag() cli.Flag {
 func planFlags() []cli.Flag {
 	return []cli.Flag{
 		valueFlag("mode", "the `MODE`: duel, classic or ricochet (default: duel)"),
-		switchFlag("one-hit", "play the duel with one-hit kills"),
+		valueFlag("variant", "the duel's `VARIANT`: one-hit, last-bullet, pinball, barrage, ice, squeeze or shuffle"),
+		switchFlag("one-hit", "the same as --variant one-hit"),
+		valueFlag("handicap", "give player 1 `N` more HP in the duel, or player 2 if it is negative: up to 4"),
 		valueFlag("maze", "play on the maze in `FILE`, or on a built-in one by its name"),
 		seedFlag(),
 	}

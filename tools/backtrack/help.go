@@ -15,7 +15,7 @@ type flagGroup struct {
 
 // flagGroups are in the order in which people need them. A flag that is in none comes first.
 var flagGroups = []flagGroup{
-	{"THE MATCH", []string{"mode", "one-hit", "maze", "seed"}},
+	{"THE MATCH", []string{"mode", "variant", "one-hit", "handicap", "maze", "seed"}},
 	{"PLAYERS", []string{"name", "local", "bot", "strength"}},
 	{"MEETING", []string{"internet", "relay", "relay-key", "relay-only", "stay", "resume", "show-addresses"}},
 	{"NETWORK", []string{"bind", "port", "stun", "dht", "mailbox", "no-port-probing"}},

@@ -13,6 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/client"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -31,8 +32,8 @@ func (o *options) seed() *uint64 {
 // plan returns the match that the flags ask for.
 func (o *options) plan() modes.Plan {
 	plan := o.replan()(modes.Plan{})
-	if plan.OneHit && plan.Mode != modes.Duel {
-		o.fail(badUsage("--one-hit is only for the duel, and not for %v", plan.Mode))
+	if changesTheDuel := plan.Variant != duel.Standard || plan.Handicap != 0; changesTheDuel && plan.Mode != modes.Duel {
+		o.fail(badUsage("--variant, --one-hit and --handicap are only for the duel, and not for %v", plan.Mode))
 	}
 	return plan
 }
@@ -40,21 +41,36 @@ func (o *options) plan() modes.Plan {
 // replan returns a function that changes a plan by the flags that are given.
 func (o *options) replan() func(modes.Plan) modes.Plan {
 	mode, seed, ticks := parsed(o, "mode", modes.Duel, modes.ParseMode), o.seed(), int32(o.whole("ticks", 0, 1, math.MaxInt32))
+	variant, handicap := o.variant(), int8(o.whole("handicap", 0, -duel.MaxHandicap, duel.MaxHandicap))
 	var layout *maze.Layout
 	name := o.String("maze")
 	if name != "" {
 		layout = new(o.maze(name))
 	}
 	return func(plan modes.Plan) modes.Plan {
-		if o.String("mode") != "" || o.Bool("one-hit") {
+		if o.String("mode") != "" || variant != duel.Standard {
 			plan.Mode = mode
 		}
-		plan.OneHit, plan.Seed, plan.TickLimit = o.on("one-hit", plan.OneHit), cmp.Or(seed, plan.Seed), cmp.Or(ticks, plan.TickLimit)
+		if o.String("variant") != "" || o.given("one-hit") {
+			plan.Variant = variant
+		}
+		if o.String("handicap") != "" {
+			plan.Handicap = handicap
+		}
+		plan.Seed, plan.TickLimit = cmp.Or(seed, plan.Seed), cmp.Or(ticks, plan.TickLimit)
 		if layout != nil {
 			plan.Maze, plan.MazeName = layout, strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 		}
 		return plan
 	}
+}
+
+func (o *options) variant() duel.Variant {
+	if o.Bool("one-hit") {
+		o.onlyFor("a duel without --one-hit", "variant")
+		return duel.OneHit
+	}
+	return parsed(o, "variant", duel.Standard, duel.ParseVariant)
 }
 
 // maze reads a file or, if there is none of that name, finds a built-in maze.

@@ -36,7 +36,7 @@ func Check(files ...checker.File) checker.Result {
 		return last, err
 	})
 	if result.Verdict != checker.Unreadable {
-		result.Played, result.Mode, result.OneHit = last.rules.Name(), last.rules.Mode, last.rules.OneHit
+		result.Played, result.Mode, result.OneHit = last.rules.Name(), last.rules.Mode, last.rules.OneHit()
 	}
 	return result
 }

@@ -65,7 +65,7 @@ func (c *Console) started(e p2p.Started, status *match.OnlineStatus) {
 	if status.Watching {
 		player, role = 0, "You are watching"
 	}
-	c.emit(startedEvent{"started", player, world.Seed, world.Rules.Mode, world.Rules.OneHit, e.Tick, status.Names})
+	c.emit(startedEvent{"started", player, world.Seed, world.Rules.Mode, world.Rules.OneHit(), e.Tick, status.Names})
 	c.say("%s against %s: %v, maze %d. %s, from tick %d.", status.Names[0], status.Names[1], world.Rules.Name(), world.Seed, role, e.Tick)
 }
 

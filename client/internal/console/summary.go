@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -18,15 +19,19 @@ func (c *Console) Summary(summary match.Summary) {
 		InputDelay: stats.InputDelay, RTTMillis: millis(stats.RTT), JitterMillis: millis(stats.Jitter), Loss: rounded(stats.Loss, 4),
 		Rollbacks: stats.Rollbacks, MeanRollback: rounded(stats.MeanRollback(), 3), MaxRollback: stats.MaxRollback,
 		StalledTicks: stats.StalledTicks, Desyncs: stats.Desyncs, Resyncs: stats.Resyncs, Replay: summary.Replay,
-		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit, Finished: final.Phase == sim.Over, Score: final.Score,
+		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit(), Finished: final.Phase == sim.Over, Score: final.Score,
 		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: summary.Unvouched,
 	}
 	outcome := "Unfinished"
 	if winner, ok := final.Winner.Seat(); ok {
 		event.Winner, outcome = winner+1, summary.Names[winner]+" wins"
-		if final.Score[0] == final.Score[1] {
+		if final.Ending == model.Conceded {
+			outcome += " by concession"
+		} else if final.Score[0] == final.Score[1] {
 			outcome += " on HP kept"
 		}
+	} else if final.Ending == model.Conceded {
+		outcome = "Called off"
 	} else if event.Finished {
 		outcome = "A draw"
 	}
@@ -47,7 +52,7 @@ func (c *Console) Summary(summary match.Summary) {
 	if summary.Replay != "" {
 		c.say("  Replay: %s", summary.Replay)
 	}
-	if summary.Replay != "" && event.Desyncs > 0 {
+	if summary.Replay != "" && event.Desyncs > 0 && !summary.BuildsDiffer {
 		c.say("To find the field that differed, run this, adding the other player's replay if you can get it:")
 		c.say("  backtrack check %s", plain.ShellWord(summary.Replay))
 	}

@@ -37,6 +37,7 @@ type View struct {
 	GuestPicks bool
 	Ready      [2]bool
 	Tally      Tally
+	Audience   Audience // safe to draw
 
 	Chat  []Line // oldest first
 	Muted bool
@@ -70,9 +71,10 @@ type Lobby struct {
 	// voted says that the seat has been told to go on to the next match, which cannot be taken back.
 	voted bool
 
-	stale  bool      // the other side lacks this side's latest state
-	outbox []message // the other messages that wait to be sent
-	limits limits
+	stale          bool      // the other side lacks this side's latest state
+	audienceIsNews bool      // to the guest
+	outbox         []message // the other messages that wait to be sent
+	limits         limits
 }
 
 // Host returns a host's lobby.
@@ -90,13 +92,13 @@ func (l *Lobby) Meet(peer p2p.Met) {
 	l.Names[l.Other()] = peer.PeerName
 	l.Together, l.Gathered, l.Talks = true, peer.Lobby, false
 	l.revise()
-	l.Ready[l.Me] = l.voted
+	l.Ready[l.Me], l.audienceIsNews = l.voted, l.Hosting() && len(l.Audience) > 0
 }
 
 // Part is for a host whose guest has gone for good. The next guest inherits nothing.
 func (l *Lobby) Part() {
 	fresh := Host(l.Names[l.Me], l.chosen)
-	fresh.revision = l.revision
+	fresh.revision, fresh.Audience = l.revision, l.Audience
 	*l = *fresh
 }
 
@@ -112,19 +114,18 @@ func (l *Lobby) Begin() {
 	l.revise()
 }
 
-// Finish counts a match, unless the host's state has done so already.
+// Finish counts a match, unless it was called off or the host's state has done so already.
 func (l *Lobby) Finish(id uint64, outcome sim.Outcome) {
 	if id == l.Tally.Last {
 		return
 	}
 	l.Tally.Last, l.stale = id, true
-	winner, decided := outcome.Seat()
-	if !decided {
+	if winner, decided := outcome.Seat(); decided {
+		l.Tally.Wins[winner]++
+		l.GuestPicks = l.Talks && rollback.Player(winner) == rollback.Host
+	} else if outcome == sim.Draw {
 		l.Tally.Draws++
-		return
 	}
-	l.Tally.Wins[winner]++
-	l.GuestPicks = l.Talks && rollback.Player(winner) == rollback.Host
 }
 
 // revise makes both players say again that they are ready.

@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -78,7 +79,7 @@ func TestTheGuestSeesThePlanThatTheHostSets(t *testing.T) {
 	p, layout := meet(t), maze.GenerateLayout(3)
 	p.host.Tally = Tally{[2]uint16{math.MaxUint16, math.MaxUint16}, math.MaxUint16, math.MaxUint64}
 	longest := strings.Repeat("\"\u20d0", maxMazeName) // four bytes each, and JSON adds one
-	p.must(p.host.SetPlan(modes.Plan{OneHit: true, FirstTo: 7, NoPickups: true, Maze: &layout, MazeName: longest, Seed: new(uint64(math.MaxUint64))}))
+	p.must(p.host.SetPlan(modes.Plan{Variant: duel.OneHit, FirstTo: 7, NoPickups: true, Maze: &layout, MazeName: longest, Seed: new(uint64(math.MaxUint64))}))
 	p.settle()
 	want(t, "the wish", string(p.guest.Plan.Wish().Encode()), string(p.host.Plan.Wish().Encode()))
 	want(t, "the maze's name", p.guest.Plan.MazeName, longest)
@@ -110,7 +111,7 @@ func TestOnceTheHostHasVotedTheTermsStand(t *testing.T) {
 	p.guest.SetReady(true)
 	p.settle()
 	p.host.Voted()
-	want(t, "a new plan refused", p.host.SetPlan(modes.Plan{OneHit: true}) != nil, true)
+	want(t, "a new plan refused", p.host.SetPlan(modes.Plan{Variant: duel.OneHit}) != nil, true)
 	p.must(p.guest.PickMaze("late", &layout))
 	p.host.SetReady(false)
 	p.settle()
@@ -119,7 +120,7 @@ func TestOnceTheHostHasVotedTheTermsStand(t *testing.T) {
 	want(t, "who is ready", p.guest.Ready, [2]bool{true, false})
 
 	p.play(2, sim.Draw)
-	p.must(p.host.SetPlan(modes.Plan{OneHit: true}))
+	p.must(p.host.SetPlan(modes.Plan{Variant: duel.OneHit}))
 }
 
 func TestAMatchIsCountedOnceWhicheverSideIsSureOfItFirst(t *testing.T) {

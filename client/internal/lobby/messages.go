@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -26,10 +27,11 @@ const (
 // A message is JSON, with one of its fields set. A later version can
 // add fields and kinds, since what is not known is passed over.
 type message struct {
-	Host  *hostState   `json:"offer,omitempty"`
-	Guest *guestState  `json:"answer,omitempty"`
-	Pick  *mazeMessage `json:"pick,omitempty"`
-	Say   string       `json:"say,omitempty"`
+	Host     *hostState   `json:"offer,omitempty"`
+	Guest    *guestState  `json:"answer,omitempty"`
+	Pick     *mazeMessage `json:"pick,omitempty"`
+	Audience *Audience    `json:"audience,omitempty"`
+	Say      string       `json:"say,omitempty"`
 }
 
 // A hostState is all that the host has decided. Each replaces the last.
@@ -40,12 +42,13 @@ type hostState struct {
 	GuestPicks bool   `json:"guest_picks"`
 	Changed    bool   `json:"changed"`
 
-	Mode      modes.Mode  `json:"mode"`
-	FirstTo   uint16      `json:"first_to"`
-	OneHit    bool        `json:"one_hit"`
-	NoPickups bool        `json:"no_pickups"`
-	Seed      *uint64     `json:"seed,omitempty"`
-	Maze      mazeMessage `json:"maze"`
+	Mode      modes.Mode   `json:"mode"`
+	FirstTo   uint16       `json:"first_to"`
+	Variant   duel.Variant `json:"variant"`
+	Handicap  int8         `json:"handicap"`
+	NoPickups bool         `json:"no_pickups"`
+	Seed      *uint64      `json:"seed,omitempty"`
+	Maze      mazeMessage  `json:"maze"`
 }
 
 // A guestState says whether the guest is ready for one revision.
@@ -88,6 +91,12 @@ func check(plan modes.Plan) error {
 	if _, err := modes.ParseMode(plan.Mode.String()); err != nil {
 		return err
 	}
+	if _, err := duel.ParseVariant(plan.Variant.String()); err != nil {
+		return err
+	}
+	if plan.Handicap < -duel.MaxHandicap || plan.Handicap > duel.MaxHandicap {
+		return fmt.Errorf("a handicap can be at most %d HP", duel.MaxHandicap)
+	}
 	if plan.FirstTo > maxFirstTo {
 		return fmt.Errorf("a match can be at most first to %d", maxFirstTo)
 	}
@@ -120,6 +129,7 @@ func (l *Lobby) Flush(send func([]byte) error) {
 		return
 	}
 	l.stale = false
+	l.audienceIsNews = l.audienceIsNews && !sent(message{Audience: new(append(Audience{}, l.Audience...))})
 	for len(l.outbox) > 0 && sent(l.outbox[0]) {
 		l.outbox = l.outbox[1:]
 	}
@@ -133,7 +143,7 @@ func (l *Lobby) ownState() message {
 	plan := l.Plan
 	return message{Host: &hostState{
 		Revision: l.revision, Ready: l.Ready[l.Me], Tally: l.Tally, GuestPicks: l.GuestPicks, Changed: l.Changed,
-		Mode: plan.Mode, FirstTo: plan.FirstTo, OneHit: plan.OneHit, NoPickups: plan.NoPickups,
+		Mode: plan.Mode, FirstTo: plan.FirstTo, Variant: plan.Variant, Handicap: plan.Handicap, NoPickups: plan.NoPickups,
 		Seed: plan.Seed, Maze: writeMaze(plan.MazeName, plan.Maze),
 	}}
 }
@@ -150,6 +160,8 @@ func (l *Lobby) Hear(now time.Time, data []byte) {
 	case m.Guest != nil && l.Hosting():
 		l.Talks = true
 		l.Ready[rollback.Guest] = m.Guest.Ready && m.Guest.Revision == l.revision
+	case m.Audience != nil && !l.Hosting():
+		l.SetAudience(*m.Audience)
 	case m.Pick != nil && l.Hosting():
 		l.hearPick(now, m.Pick)
 	default:
@@ -166,7 +178,9 @@ func (l *Lobby) hearHostState(host *hostState) {
 
 	// A plan that cannot be read, such as one of a newer mode, is shown as unknown.
 	l.Plan = nil
-	plan := modes.Plan{Mode: host.Mode, FirstTo: host.FirstTo, OneHit: host.OneHit, NoPickups: host.NoPickups, Seed: host.Seed}
+	plan := modes.Plan{
+		Mode: host.Mode, FirstTo: host.FirstTo, Variant: host.Variant, Handicap: host.Handicap, NoPickups: host.NoPickups, Seed: host.Seed,
+	}
 	if plan, err := host.Maze.into(plan); err == nil {
 		l.Plan = &plan
 	}

@@ -39,10 +39,12 @@ func (f *publisher) show(event p2p.Event, leave func()) {
 	case p2p.Met:
 		f.meet(e)
 	case p2p.Vacated:
-		f.vacate(string(e.Reason))
+		f.vacate(e.Reason)
 		f.notify(e.Message)
 	case p2p.Players:
 		f.showPlayers(e)
+	case p2p.Audience:
+		f.lobby.SetAudience(e.Spectators)
 	case p2p.Notice:
 		f.showNotice(e)
 	case p2p.Resync:

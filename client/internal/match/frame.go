@@ -47,6 +47,9 @@ func (f *Frame) Started() bool { return len(f.Worlds) > 0 }
 // Over reports whether the match has a confirmed end.
 func (f *Frame) Over() bool { return f.Started() && f.ConfirmedWorld.Phase == sim.Over }
 
+// InMatch reports whether a match has started, and is not over.
+func (f *Frame) InMatch() bool { return f.Started() && !f.Over() }
+
 // Moment returns the tick to show at a time, with its fraction. It trails the
 // newest state by up to one tick, so that there is always a state on each side.
 func (f *Frame) Moment(now time.Time) float64 {

@@ -40,6 +40,11 @@ func (m *Online) Mute(muted bool) {
 	m.send(func() { m.publisher.lobby.Mute(muted) })
 }
 
+// Concede gives up the match that is being played. Both players keep their seats.
+func (m *Online) Concede() {
+	m.send(func() { m.publisher.conceding = true })
+}
+
 // SendAway parts a host from its guest, who can come back unless [Online.ChangeCode] follows.
 func (m *Online) SendAway() {
 	m.try(func() error { return m.seat.SendAway() })
@@ -65,7 +70,7 @@ func (m *Online) try(command func() error) {
 }
 
 func (f *publisher) setReady(ready bool) {
-	if inMatch := f.status.Started() && !f.status.Over(); !inMatch {
+	if !f.status.InMatch() {
 		f.lobby.SetReady(ready)
 	}
 }
@@ -84,6 +89,9 @@ func (f *publisher) keepLobby(s *seat) {
 		e.Voted()
 	}
 
+	if newcomers := e.Audience.Without(status.Lobby.Audience); len(newcomers) > 0 {
+		f.notify(newcomers.String())
+	}
 	wasOffered := status.RematchOffered
 	status.Lobby, status.Silence = e.View, s.Silence()
 	f.showVotes()
@@ -144,13 +152,17 @@ func (f *publisher) meet(peer p2p.Met) {
 	f.tidyMemory()
 }
 
-// vacate is for a host whose guest has gone for good. A result stays to be read.
-func (f *publisher) vacate(reason string) {
-	f.summarise(reason)
-	if !f.status.Over() {
+// vacate is for a host whose guest has gone for good. How their match ended stays to be read, unless the host ended it.
+func (f *publisher) vacate(reason p2p.Reason) {
+	status := &f.status
+	f.summarise(string(reason))
+	f.awardForfeit(reason)
+	if status.InMatch() && reason == p2p.SentAway {
 		f.clearMatch()
+	} else if status.InMatch() {
+		status.ConfirmedWorld = status.ConfirmedWorld.Abandoned()
 	}
-	f.status.Vacant = true
+	status.Vacant = true
 	f.lobby.Part()
 }
 
@@ -162,6 +174,7 @@ func (f *publisher) move() {
 	f.moving, f.tidied = false, false
 	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
 	f.clearMatch()
+	f.lobby.SetAudience(nil)
 	f.status.Room, f.status.Stage, f.status.Lobby = nil, "", f.lobby.View
 	f.status.Progress = hostProgress(f.config.Network)
 }

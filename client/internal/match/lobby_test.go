@@ -188,8 +188,8 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 
 	bo.Leave()
 	p.await("the seat to open", func() bool { return p.host.status.Vacant })
-	if p.host.status.Started() || p.host.status.Stopped {
-		t.Error("the host stopped, or still shows the match that was left")
+	if final := p.host.status.ConfirmedWorld; final.Ending != model.Forfeited || final.Winner != sim.Player1Won || p.host.status.Stopped {
+		t.Error("the host stopped, or has not won the match that was left")
 	}
 	once := p.join(OnlineConfig{Player: Player{Pilot: idle{}}, Once: true})
 	p.await("one match and a goodbye", func() bool { return once.status.Over() && p.host.status.Vacant })

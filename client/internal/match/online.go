@@ -9,6 +9,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/referee"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -73,8 +74,11 @@ func Watch(invitation string, config OnlineConfig) *Online {
 	m := &Online{publisher: newPublisher(config, rollback.Guest), invitation: invitation}
 	m.publisher.status.Lobby = lobby.View{}
 	m.publisher.status.Watching, m.publisher.status.Progress = true, guestProgress(invitation, config.Network)+watchProgress
+	to, err := invite.Parse(invitation)
+	self := p2p.Introduction{Name: config.Player.Name, Waiting: err == nil && !to.Code.WatchOnly()}
 	return m.run(func(ctx context.Context) error {
 		return p2p.Watch(ctx, invitation, modes.Game{}, config.Network, func(w *spectator) {
+			w.Introduce(self)
 			m.status.Store(m.publisher.watch(w, time.Now()))
 		})
 	})

@@ -13,7 +13,7 @@ var stageProgress = map[p2p.Stage]string{
 	p2p.Publishing: "Publishing the internet code.",
 	p2p.Published:  "The internet code is ready.",
 	p2p.Looking:    "Looking for your friend's game by its internet code.",
-	p2p.Punching:   "Found your friend. Punching a way through the two routers.",
+	p2p.Punching:   "Found your friend. Getting through the two routers.",
 }
 
 const watchProgress = " There is nothing to see until the match starts."
@@ -23,7 +23,7 @@ func hostProgress(network p2p.Network) string {
 	case network.Resume != "":
 		return "Taking your seat again."
 	case network.Internet:
-		return "Asking your router and the STUN servers for an address."
+		return "Finding this computer's address on the internet."
 	case network.Relay != "":
 		return fmt.Sprintf("Opening a room on the relay %s.", network.Relay)
 	}

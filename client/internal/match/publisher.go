@@ -34,6 +34,7 @@ type publisher struct {
 	seat       int
 	matchID    uint64
 	decided    bool // the seat has told that match's result
+	conceding  bool // this player has given it up
 	stats      p2p.Stats
 	playing    bool // a match has begun, and has not had its summary
 	recorder   *archive.Recorder
@@ -66,16 +67,22 @@ func (nobody) Warn(string)                    {}
 func (nobody) Summary(Summary)                {}
 
 func (f *publisher) seatConfig() seatConfig {
-	pilot := f.config.Player.Pilot
 	options := f.config.Options
 	options.CountIn = options.CountIn || f.config.Player.Person // a bot never looks away
 	return seatConfig{
 		Options: options, Game: modes.Game{}, Name: f.config.Player.Name,
 		Wish:    f.config.Wish.Encode(),
-		Input:   func(s *modes.State) modes.Input { return pilot.Input(s, f.seat) },
+		Input:   f.input,
 		Journal: journal{f}, Tamper: f.config.tamper,
 		Lobby: f.config.Lobby, Stay: f.config.Stay,
 	}
+}
+
+func (f *publisher) input(s *modes.State) modes.Input {
+	if f.conceding {
+		return modes.Concede
+	}
+	return f.config.Player.Pilot.Input(s, f.seat)
 }
 
 // follow takes in what the seat has just done, and returns the status to publish.
@@ -84,7 +91,7 @@ func (f *publisher) follow(s *seat, now time.Time) *OnlineStatus {
 	f.decided = f.decided || slices.ContainsFunc(events, isFinished)
 	if s.State() == nil {
 		status.Net.Stats = s.Stats()
-	} else if status.Started() {
+	} else if status.Started() && !status.Stopped {
 		f.copyHistory(s, now)
 	}
 	status.Replay, status.Deadline = cmp.Or(f.recorder.File(), status.Replay), time.Time{}
@@ -134,9 +141,17 @@ func (f *publisher) stop(failure *p2p.Failure) *OnlineStatus {
 	f.status.Stopped, f.status.Failure = true, cmp.Or(f.status.Failure, f.advise(failure))
 	if failure != nil {
 		f.summarise(string(failure.Reason))
+		f.awardForfeit(failure.Reason)
 	}
 	f.summarise(archive.Left)
 	return new(f.status)
+}
+
+// awardForfeit gives a player the match, if the other has walked out of it.
+func (f *publisher) awardForfeit(why p2p.Reason) {
+	if status := &f.status; why == p2p.PeerQuit && status.InMatch() && !status.Watching {
+		status.ConfirmedWorld = status.ConfirmedWorld.ForfeitedBy(1 - f.seat)
+	}
 }
 
 // advise adds to a failure what only this program knows.
@@ -164,6 +179,7 @@ func (f *publisher) summarise(reason string) {
 	}
 	f.announce()
 	summary, recorder := Summary{FinalWorld: f.status.ConfirmedWorld, Names: f.status.Names, Stats: f.stats}, f.recorder
+	summary.BuildsDiffer = f.status.Failure != nil && f.status.Failure.Reason == p2p.BuildsDiffer
 	f.playing, f.recorder = false, nil
 	recorder.End(reason)
 	f.background.Go(func() {
@@ -207,7 +223,7 @@ func (f *publisher) begin(names [2]string) {
 	status.Net, status.Reply, status.Replay, status.Vacant = Net{}, "", "", false
 	f.lobby.Begin()
 	f.showVotes() // an observer hears of the start before keepRoom runs
-	f.playing = true
+	f.playing, f.conceding = true, false
 }
 
 // tidyMemory hands back the 20 MB of garbage that stretching the codes left, which the

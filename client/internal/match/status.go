@@ -66,6 +66,8 @@ type Summary struct {
 	Replay string // the file, or "" if there is none
 	// Unvouched counts the marks of that name in a stored replay.
 	Unvouched int
+	// BuildsDiffer says that the failure which follows tells how to compare the replays.
+	BuildsDiffer bool
 
 	FinalWorld *model.World // the last that was confirmed
 }

@@ -18,7 +18,7 @@ func (w *World) showClassic(s *classic.State) {
 	w.Tick, w.Round, w.Seed, w.Phase, w.Timer = s.Tick, s.Round, s.Seed, s.Phase, s.Timer
 	w.Score, w.RoundWinner, w.Winner = s.Score, s.RoundWinner, s.Winner()
 	w.Rules = Rules{
-		Mode: rules.Mode.String(), HP: int(rules.HP), Damage: int(rules.Damage),
+		Mode: rules.Mode.String(), HP: [2]int{int(rules.HP), int(rules.HP)}, Damage: int(rules.Damage),
 		HalfWidth: rules.HalfWidth, ShotRadius: rules.BulletRadius, Speed: rules.Speed,
 		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: 10 * sim.TicksPerSecond,
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),

@@ -23,7 +23,8 @@ func (w *World) showDuel(s *duel.State) {
 	w.Tick, w.Round, w.Seed, w.Phase, w.Timer = s.Tick, s.Round, s.Seed, s.Phase, s.Timer
 	w.Score, w.RoundWinner, w.Winner = s.Score, s.RoundWinner, s.Winner()
 	w.Rules = Rules{
-		Mode: "duel", OneHit: rules.HP == 1, Moves: true, Sudden: true, HP: int(rules.HP), Damage: 1,
+		Mode: "duel", Variant: duel.VariantOf(rules), Moves: true, Sudden: true,
+		HP: [2]int{int(rules.FullHP(0)), int(rules.FullHP(1))}, Damage: 1,
 		HalfWidth: rules.HalfWidth, ShotRadius: rules.BulletRadius, Speed: rules.Speed,
 		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: int32(rules.RoundTicks - rules.CloseTicks),
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),
@@ -112,7 +113,9 @@ func appendMoments(events []Event, s *duel.State, seat int) []Event {
 	p := &s.Players[seat]
 	note := func(tick int32, kind EventKind, at fixed.Vec, aim duel.Aim) {
 		if tick == s.Tick {
-			events = append(events, Event{Kind: kind, Seat: seat, Tick: tick, At: at, Angle: radians(aim), Final: kind == KnockedOut})
+			events = append(events, Event{
+				Kind: kind, Seat: seat, Tick: tick, At: at, Angle: radians(aim), Doubled: kind == Hit && s.Exposed(p), Final: kind == KnockedOut,
+			})
 		}
 	}
 	backward := p.Heading.Turned(duel.Directions / 2)

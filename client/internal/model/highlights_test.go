@@ -44,7 +44,7 @@ func TestInClassicEveryHitIsHPThatTheOtherPlayerLost(t *testing.T) {
 		h = h.Then(w)
 		if roundHasJustEnded := w.Phase == sim.RoundOver && w.Timer == w.Rules.PauseTicks; roundHasJustEnded {
 			for seat, body := range w.Bodies {
-				lost[seat] += (w.Rules.HP - body.HP) / w.Rules.Damage
+				lost[seat] += (w.Rules.HP[seat] - body.HP) / w.Rules.Damage
 			}
 		}
 	})

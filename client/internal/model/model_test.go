@@ -76,6 +76,9 @@ func TestADuelsEventsTellEveryKindAndEveryChangeOfHP(t *testing.T) {
 			for _, event := range AppendEvents(nil, History{from, to}) {
 				seen[event.Kind]++
 				told[event.Seat] += worth[event.Kind]
+				if event.Doubled && from.Bodies[event.Seat].HP+told[event.Seat] > 0 {
+					told[event.Seat]--
+				}
 			}
 			gained := [2]int{to.Bodies[0].HP - from.Bodies[0].HP, to.Bodies[1].HP - from.Bodies[1].HP}
 			if to.Round == from.Round && gained != told {

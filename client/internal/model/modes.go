@@ -16,6 +16,9 @@ func Of(s *modes.State) *World {
 	} else {
 		w.showClassic(&w.source.Classic)
 	}
+	if to, conceded := s.Conceded(); conceded {
+		w.showConcession(to)
+	}
 	return w
 }
 

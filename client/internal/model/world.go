@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/fixed"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -29,7 +30,10 @@ type World struct {
 	Score [2]uint32
 	// RoundWinner is of the round that just ended, and Winner of the match.
 	RoundWinner, Winner sim.Outcome
-	Rules               Rules
+	// Ending is how a match that is over came to be, and Quitter who gave it up, if one did.
+	Ending  Ending
+	Quitter int
+	Rules   Rules
 
 	// Dealt is this round's maze as it began, and Maze is what still stands.
 	Dealt  maze.Grid
@@ -45,14 +49,15 @@ type World struct {
 
 // Rules is what a screen needs to know of a match's rules.
 type Rules struct {
-	Mode   string // as --mode takes it
-	OneHit bool   // it is a duel in which the first hit kills
+	Mode    string // as --mode takes it
+	Variant duel.Variant
 	// Moves says that there is free aim, a dash, a backtrack, and bullets to count.
 	Moves bool
 	// Sudden says that a knock-out takes so few hits that a guess would often get it wrong.
 	Sudden bool
 
-	HP, Damage                   int // at the start of a round, and of one hit
+	HP                           [2]int // at the start of a round
+	Damage                       int    // of one hit
 	HalfWidth, ShotRadius, Speed fixed.Num
 	RoundTicks, PauseTicks       int32
 	HurryTicks                   int32 // of a fight's end, for which the clock warns
@@ -62,11 +67,14 @@ type Rules struct {
 
 // Name returns what a player calls the mode.
 func (r *Rules) Name() string {
-	if r.OneHit {
-		return "one-hit " + r.Mode
+	if r.Variant != duel.Standard {
+		return r.Variant.String() + " " + r.Mode
 	}
 	return r.Mode
 }
+
+// OneHit reports whether it is a duel in which the first hit kills.
+func (r *Rules) OneHit() bool { return r.Variant == duel.OneHit }
 
 // A Body is one player. Its shares run from 0 to 1.
 type Body struct {
@@ -164,8 +172,9 @@ func (w *World) MatchPoint() bool { return max(w.Score[0], w.Score[1])+1 == w.Ru
 func (w *World) Fought() bool {
 	roundEnded := w.Round > 1 || w.Phase == sim.RoundOver || w.Phase == sim.Over
 	shotAbout := slices.ContainsFunc(w.Shots[:], func(s Shot) bool { return s.Status != NoShot })
-	firedOrHurt := slices.ContainsFunc(w.Bodies[:], func(b Body) bool { return b.Recoil > 0 || b.HP < w.Rules.HP })
-	return roundEnded || shotAbout || firedOrHurt
+	fired := slices.ContainsFunc(w.Bodies[:], func(b Body) bool { return b.Recoil > 0 })
+	hurt := [2]int{w.Bodies[0].HP, w.Bodies[1].HP} != w.Rules.HP
+	return roundEnded || shotAbout || fired || hurt
 }
 
 // roundsToWin returns [Rules.RoundsToWin].

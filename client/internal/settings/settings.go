@@ -6,6 +6,7 @@ package settings
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ type Settings struct {
 	Fullscreen bool   `toml:"fullscreen"`
 	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
+	HostOn     Reach  `toml:"host_on" comment:"What Host a game offers first: 'network', 'internet', or 'relay' if one is set."`
 	LowLatency bool   `toml:"low_latency" comment:"Whether each frame is drawn just before the monitor shows it."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
@@ -46,6 +48,7 @@ func Default() Settings {
 		Volume: 70,
 		Shake:  true,
 		Delay:  AutoDelay,
+		HostOn: ByRelay,
 
 		LowLatency: true,
 
@@ -75,6 +78,25 @@ type relayText string
 func (r *relayText) UnmarshalText(text []byte) error {
 	*r = relayText(strings.TrimSpace(string(text)))
 	return CheckRelay(string(*r))
+}
+
+// Reach is how far away a host's guest may be.
+type Reach string
+
+// The reaches. With no relay set, ByRelay stands for ThisNetwork.
+const (
+	ThisNetwork Reach = "network"
+	Internet    Reach = "internet"
+	ByRelay     Reach = "relay"
+)
+
+// UnmarshalText reads one of the reaches.
+func (r *Reach) UnmarshalText(text []byte) error {
+	if !slices.Contains([]Reach{ThisNetwork, Internet, ByRelay}, Reach(text)) {
+		return fmt.Errorf("host_on must be %q, %q or %q, not %q", ThisNetwork, Internet, ByRelay, text)
+	}
+	*r = Reach(text)
+	return nil
 }
 
 // Volume is loudness from 0 to MaxVolume.

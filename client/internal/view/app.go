@@ -103,6 +103,7 @@ type App struct {
 	keyboard screenKeyboard
 	touch    touchscreen
 	pacer    pacing.Pacer
+	lateness time.Duration
 	slowWork sync.WaitGroup
 
 	aimedIn   *scene.Scene // what this pass has drawn, if the mouse may aim in it

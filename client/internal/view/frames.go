@@ -37,12 +37,22 @@ func (a *App) Run(ctx context.Context) {
 		if frame.Began.Before(due) || a.awaitsDisplay() {
 			continue
 		}
+		a.noteLateness(frame)
 		a.PassAt(a.momentOf(frame), ui.Input{})
 		a.present()
 		frame.Painted, frame.Returned = a.UI.List().Painted, pacing.Now()
 		due = a.nextFrame(frame)
 	}
 }
+
+// noteLateness keeps a mean, over about a second of a menu, of how late frames begin.
+func (a *App) noteLateness(frame pacing.Frame) {
+	const frames, longest = 30, 100 * time.Millisecond
+	a.lateness += (min(frame.Began.Sub(frame.Due), longest) - a.lateness) / frames
+}
+
+// Busy reports whether this computer is keeping the game waiting, by half a tick or more.
+func (a *App) Busy() bool { return a.lateness > time.Second/sim.TicksPerSecond/2 }
 
 // paced reports whether the display says when to draw, and so needs no pacer.
 func (a *App) paced() bool {

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -89,6 +90,8 @@ func verdict(frame *match.Frame, outcome sim.Outcome, words verdictWords) banner
 	winner, ok := outcome.Seat()
 	b := banner{id: id, color: theme.Players[winner], sound: words.wonClip, opacity: 1}
 	switch {
+	case outcome == sim.Undecided:
+		b.text, b.color, b.sound = "NO RESULT", theme.Ink, sound.Silence
 	case !ok:
 		b.text, b.color, b.sound = "DRAW", theme.Ink, words.lostClip
 	case frame.Local[0] == frame.Local[1]:
@@ -121,7 +124,7 @@ func DrawEnding(u *ui.UI, frame *match.Frame) {
 	end := banner{text: "UNFINISHED", above: strings.ToUpper(frame.ConfirmedWorld.Rules.Name()), color: theme.Ink, opacity: 1}
 	if frame.Over() {
 		end = verdict(frame, frame.ConfirmedWorld.Winner, matchWords)
-		end.above = "FINAL RESULT"
+		end.above = cmp.Or(frame.ConfirmedWorld.HowItEnded(frame.Names), "FINAL RESULT")
 	}
 	end.draw(u, u.Bounds().Center())
 }

@@ -29,7 +29,7 @@ func (p *PauseCard) Run(a *view.App, title, note string, rows int, more func(col
 	u := &a.UI
 	card := a.Dialog(500, 150+float64(rows+3)*(ui.RowHeight+ui.RowGap))
 	u.Text(title, card.CutTop(50).Center(), theme.Title.Aligned(draw.Center))
-	u.Text(note, card.CutTop(54).Center().Add(0, -6), theme.Body.Aligned(draw.Center))
+	u.Squeeze(note, card.CutTop(54).Center().Add(0, -6), card.W, theme.Body.Aligned(draw.Center))
 	u.Controls(&p.focus)
 	if u.Button(ui.Row(&card), "Resume", "") {
 		p.Open = false

@@ -113,7 +113,9 @@ func drawScore(u *ui.UI, frame *match.Frame, area draw.Rect) {
 		DrawTank(u, seat, middle.Add(side, 0), 22)
 		u.Squeeze(frame.Names[seat], middle.Add(side, 48), 170, name)
 	}
-	if _, decided := final.Winner.Seat(); decided && final.Score[0] == final.Score[1] {
+	if final.Ending != model.PlayedOut {
+		u.Squeeze(final.HowItEnded(frame.Names), middle.Add(0, 76), area.W, theme.Body.In(theme.Gold).Aligned(draw.Center))
+	} else if _, decided := final.Winner.Seat(); decided && final.Score[0] == final.Score[1] {
 		u.Text("won on HP kept", middle.Add(0, 48), theme.Small.Aligned(draw.Center))
 	}
 }

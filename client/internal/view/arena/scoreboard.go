@@ -63,8 +63,8 @@ func drawPlayerCard(u *ui.UI, frame *match.Frame, seat int, side float64, edge d
 	if confirmed := frame.ConfirmedWorld; newest.Rules.Sudden && confirmed.Tick < earlier.Tick {
 		earlier = confirmed // the last block must not go out on a guess
 	}
-	perBlock := max(float64(newest.Rules.Damage), float64(newest.Rules.HP)/maxBlocks)
-	blocks := math.Ceil(float64(newest.Rules.HP) / perBlock)
+	perBlock := max(float64(newest.Rules.Damage), float64(newest.Rules.HP[seat])/maxBlocks)
+	blocks := math.Ceil(float64(newest.Rules.HP[seat]) / perBlock)
 	size := (width + gap) / blocks
 	for block := 0.0; block < blocks; block++ {
 		color := theme.Raised

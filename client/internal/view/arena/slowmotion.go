@@ -34,7 +34,7 @@ type slowMotion struct {
 // start begins the replay, if the match has only just ended and did so with a kill.
 func (s *slowMotion) start(final *match.Frame, now time.Time) {
 	kill, ok := final.Highlights.LastKill()
-	if ok && now.Sub(final.Due) < lateForReplay {
+	if ok && final.ConfirmedWorld.Ending == model.PlayedOut && now.Sub(final.Due) < lateForReplay {
 		recent := final.Highlights.Recent
 		*s = slowMotion{true, now, max(recent[0].Tick, kill-ticksBeforeKill), min(recent.Newest().Tick-1, kill+ticksAfterKill)}
 	}

@@ -11,30 +11,39 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
-// A ModeChoice is a mode as the menus offer it.
+// A ModeChoice is a mode, or a variant of the duel, as the menus offer it.
 type ModeChoice struct {
 	Name, Note string
 	mode       modes.Mode
-	oneHit     bool
+	variant    duel.Variant
 }
 
 var (
 	modeChoices = []ModeChoice{
-		{"Duel", "Three hits, three bullets, and an arena that closes.", modes.Duel, false},
-		{"One-hit duel", "The duel, but the first hit kills.", modes.Duel, true},
-		{"Classic", "Ten hits, and shots end at the first wall.", modes.Classic, false},
-		{"Ricochet", "Shots bounce off walls, and then they can hit you too.", modes.Ricochet, false},
+		{"Duel", "Three hits, three bullets, and an arena that closes.", modes.Duel, duel.Standard},
+		{"One-hit duel", "The duel, but the first hit kills.", modes.Duel, duel.OneHit},
+		{"Last-bullet duel", "One bullet each, and two hits. Miss, and fetch it.", modes.Duel, duel.LastBullet},
+		{"Pinball duel", "Bullets bounce for four seconds. Mind your own.", modes.Duel, duel.Pinball},
+		{"Barrage duel", "Five hits, and a stream of slow bullets to weave through.", modes.Duel, duel.Barrage},
+		{"Ice duel", "You are fast, you cannot stop, and a hit sends you flying.", modes.Duel, duel.Ice},
+		{"Squeeze duel", "Five hits, and the arena closes from the start.", modes.Duel, duel.Squeeze},
+		{"Shuffled duel", "Any of the duels, picked afresh for each match.", modes.Duel, duel.Shuffle},
+		{"Classic", "Ten hits, and shots end at the first wall.", modes.Classic, duel.Standard},
+		{"Ricochet", "Shots bounce off walls, and then they can hit you too.", modes.Ricochet, duel.Standard},
 	}
 	firstToChoices = []uint16{1, 2, 3, 5, 7, 10}
 )
 
+const onlyInTheDuel = "Only in the duel"
+
 // ModeOf returns a plan's mode.
 func ModeOf(plan modes.Plan) ModeChoice {
 	for _, choice := range modeChoices {
-		if choice.mode == plan.Mode && choice.oneHit == plan.OneHit {
+		if choice.mode == plan.Mode && choice.variant == plan.Variant {
 			return choice
 		}
 	}
@@ -46,21 +55,40 @@ func ChooseMode(u *ui.UI, area draw.Rect, plan *modes.Plan) {
 	current := ModeOf(*plan)
 	if step := u.Choice(area, "Mode", current.Name); step != 0 {
 		next := modeChoices[ui.Cycle(slices.Index(modeChoices, current), step, len(modeChoices))]
-		plan.Mode, plan.OneHit = next.mode, next.oneHit
+		plan.Mode, plan.Variant = next.mode, next.variant
 	}
 }
 
-// ChooseOptions draws the controls for a plan's options.
-func ChooseOptions(u *ui.UI, column *draw.Rect, plan *modes.Plan) {
+// ChooseOptions draws the controls for a plan's options, for two players with these names.
+func ChooseOptions(u *ui.UI, column *draw.Rect, plan *modes.Plan, names [2]string) {
 	if step := u.Choice(ui.Row(column), "First to", FirstTo(*plan)); step != 0 {
 		current := slices.Index(firstToChoices, plan.RoundsToWin())
 		plan.FirstTo = firstToChoices[ui.Cycle(current, step, len(firstToChoices))]
 	}
 	if plan.Mode != modes.Duel {
-		u.Fact(ui.Row(column), "Pick-ups", Pickups(*plan))
-	} else if u.Choice(ui.Row(column), "Pick-ups", Pickups(*plan)) != 0 {
+		u.Fact(ui.Row(column), "Pick-ups", onlyInTheDuel)
+		u.Fact(ui.Row(column), "Handicap", onlyInTheDuel)
+		return
+	}
+	if u.Choice(ui.Row(column), "Pick-ups", Pickups(*plan)) != 0 {
 		plan.NoPickups = !plan.NoPickups
 	}
+	const most = duel.MaxHandicap
+	step := u.Choice(ui.Row(column), "Handicap", Handicap(*plan, names))
+	plan.Handicap = int8(ui.Cycle(int(plan.Handicap)+most, step, 2*most+1) - most)
+}
+
+// Handicap says who has more HP in a plan.
+func Handicap(plan modes.Plan, names [2]string) string {
+	switch {
+	case plan.Mode != modes.Duel:
+		return onlyInTheDuel
+	case plan.Handicap > 0:
+		return fmt.Sprintf("+%d HP: %s", plan.Handicap, cmp.Or(names[0], "Player 1"))
+	case plan.Handicap < 0:
+		return fmt.Sprintf("+%d HP: %s", -plan.Handicap, cmp.Or(names[1], "Player 2"))
+	}
+	return "None"
 }
 
 // FirstTo puts a plan's length in words.
@@ -69,7 +97,7 @@ func FirstTo(plan modes.Plan) string { return strconv.Itoa(int(plan.RoundsToWin(
 // Pickups says whether a plan has pick-ups.
 func Pickups(plan modes.Plan) string {
 	if plan.Mode != modes.Duel {
-		return "Only in the duel"
+		return onlyInTheDuel
 	}
 	return view.OnOff(!plan.NoPickups)
 }

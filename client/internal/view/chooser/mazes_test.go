@@ -13,7 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-// ownMazes fills a folder with a bad file and six mazes, which take the picker onto a second page.
+// ownMazes fills a folder with a bad file and six mazes, which take the picker onto a third page.
 func ownMazes(t *testing.T) (dir string, last maze.Grid) {
 	dir = t.TempDir()
 	files := map[string]string{"bad.txt": "hello"}
@@ -34,13 +34,14 @@ func ownMazes(t *testing.T) (dir string, last maze.Grid) {
 
 func TestEachDevicePicksAMazeOfThePlayersOwnAndPlaysOnIt(t *testing.T) {
 	for name, pickLast := range map[string]func(p *viewtest.Player){
-		"keyboard": func(p *viewtest.Player) { p.Tap(device.KeyDown, device.KeyDown, device.KeyDown, device.KeyEnter) },
+		"keyboard": func(p *viewtest.Player) { p.Choose(5) },
 		"pad": func(p *viewtest.Player) {
-			p.Press(device.PadRightShoulder, device.PadRight, device.PadRight, device.PadSouth)
+			p.Press(device.PadRightShoulder, device.PadRightShoulder, device.PadRight, device.PadRight, device.PadSouth)
 		},
 		"mouse": func(p *viewtest.Player) {
 			const nextPage = 2 // after the way back, and the page before
 			_, links := p.UI.Targets()
+			p.Click(links[nextPage])
 			p.Click(links[nextPage])
 			tiles, _ := p.UI.Targets()
 			p.Click(tiles[len(tiles)-1])

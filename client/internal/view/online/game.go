@@ -8,6 +8,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/arena"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -27,6 +28,7 @@ type gameScreen struct {
 	lobbyFocus ui.Focus
 	waiting    waiting
 	next       nextMatch
+	connection rating
 	arena      arena.Arena
 	pause      arena.PauseCard
 	result     arena.ResultCard
@@ -36,12 +38,12 @@ type gameScreen struct {
 
 // A situation is what must stay the same for an open question to make sense.
 type situation struct {
-	serial                      int
-	together, seatOpen, stopped bool
+	serial                            int
+	together, seatOpen, stopped, over bool
 }
 
 func situationOf(status *match.OnlineStatus) situation {
-	return situation{status.Serial, status.Lobby.Together, status.SeatOpen, status.Stopped}
+	return situation{status.Serial, status.Lobby.Together, status.SeatOpen, status.Stopped, status.Over()}
 }
 
 // Show shows a match that is being hosted, joined or watched, and closes
@@ -81,7 +83,7 @@ func (s *gameScreen) Run(a *view.App) {
 	s.refresh(a, status)
 	switch {
 	case s.question != nil:
-		if status.Started() && !status.Over() {
+		if status.InMatch() {
 			s.arena.Draw(a, &status.Frame, view.FooterHeight)
 		}
 		if s.question.Run(a) {
@@ -116,6 +118,17 @@ func (s *gameScreen) refresh(a *view.App, status *match.OnlineStatus) {
 		s.situation, s.question = now, nil
 		s.focus, s.lobbyFocus, s.pause = 0, 0, arena.PauseCard{}
 		s.waiting.close(a)
+		s.connection = rating{}
+		s.skipConcededResult(a, status)
+	}
+}
+
+// skipConcededResult takes both players of a conceded match straight to the lobby.
+func (s *gameScreen) skipConcededResult(a *view.App, status *match.OnlineStatus) {
+	conceded := status.Over() && status.ConfirmedWorld.Ending == model.Conceded
+	if conceded && s.dismissed != status.Serial && !status.Watching && !status.Stopped {
+		s.dismissed = status.Serial
+		a.Notify(status.ConfirmedWorld.HowItEnded(status.Names) + " the match.")
 	}
 }
 

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,12 +45,51 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 		p.AwaitScreen("Round 1: Ann 0-0 Bo")
 	}
 
+	awaitAudience("Watching: Cy.", ann, bo)
+
 	bo.Quit()
+	ann.awaitForfeit("Bo")
+	ann.Tap(device.KeyEscape)
 	ann.AwaitScreen("Hosting " + invite)
 	cy.AwaitScreen("The seat is open")
 	cy.LowerGuard()
 	cy.Tap(device.KeyEnter) // a watch code cannot take it, so all there is to do is leave
 	cy.WantScreen("Join a game")
+}
+
+func (p *player) awaitForfeit(by string) {
+	p.T.Helper()
+	p.AwaitScreen("Result")
+	status := p.online()
+	final := status.ConfirmedWorld
+	if winner, won := final.Winner.Seat(); !won || !status.Local[winner] || final.HowItEnded(status.Names) != by+" left, and forfeits" {
+		p.T.Errorf("the winner is %v, since %q", final.Winner, final.HowItEnded(status.Names))
+	}
+}
+
+func TestEitherPlayerConcedesAndBothAreBackInTheRoom(t *testing.T) {
+	t.Parallel()
+	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
+	gather(ann, bo)
+	for quitter, row := range map[*player]int{ann: 4, bo: 2} {
+		getReady(ann, bo)
+		ann.AwaitScreen("Round 1")
+		bo.AwaitScreen("Round 1")
+		quitter.Tap(device.KeyEscape)
+		quitter.Choose(row)
+		quitter.WantScreen("Concede the match?")
+		quitter.Choose(1)
+		for _, p := range []*player{ann, bo} {
+			p.AwaitScreen("Room: Ann 0-0 Bo")
+			if told := quitter.Settings.Name + " conceded the match."; !slices.Contains(p.Notices(), told) || p.online().Lobby.Tally.Draws > 0 {
+				t.Errorf("%s was told %q, and has the tally %+v", p.Settings.Name, p.Notices(), p.online().Lobby.Tally)
+			}
+		}
+	}
+	getReady(ann, bo)
+	bo.AwaitScreen("Round 1")
+	ann.Quit()
+	bo.awaitForfeit("Ann")
 }
 
 // getReady has players who are on their way to a lobby start its match.

@@ -4,6 +4,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/chooser"
 )
@@ -17,11 +18,14 @@ const (
 	reachRelay // offered only when a relay is set
 )
 
-var reaches = [...]struct{ name, note string }{
-	reachLAN: {"This network", "For a friend on this computer or on the same Wi-Fi. Nothing beyond your network is contacted."},
-	reachInternet: {"Internet", "For a friend anywhere, by a code of 15 characters. The game asks your router for a way in, " +
-		"and leaves your address, sealed, on BitTorrent's DHT and a public mailbox server."},
-	reachRelay: {"Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
+var reaches = [...]struct {
+	setting    settings.Reach
+	name, note string
+}{
+	reachLAN: {settings.ThisNetwork, "This network", "For a friend on this computer or on the same Wi-Fi. Nothing beyond your network is contacted."},
+	reachInternet: {settings.Internet, "Internet", "For a friend anywhere. The game asks your router for a way in, " +
+		"and public servers help your friend to find you. They see your address, but not your game."},
+	reachRelay: {settings.ByRelay, "Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
 		"and carries the match if it must."},
 }
 
@@ -34,11 +38,20 @@ type hostScreen struct {
 
 // OpenHost opens the screen that prepares a game to host.
 func OpenHost(a *view.App) {
-	s := &hostScreen{}
-	if a.Settings.Relay != "" || a.Options.Online.RelayOnly {
-		s.reach = reachRelay
+	openNamed(a, &hostScreen{reach: usualReach(a)})
+}
+
+// usualReach is the one that was chosen last, if it can be again.
+func usualReach(a *view.App) reach {
+	switch last := a.Settings.HostOn; {
+	case a.Options.Online.RelayOnly:
+		return reachRelay
+	case last == settings.Internet:
+		return reachInternet
+	case last == settings.ThisNetwork, a.Settings.Relay == "":
+		return reachLAN
 	}
-	openNamed(a, s)
+	return reachRelay
 }
 
 func (s *hostScreen) Run(a *view.App) {
@@ -60,6 +73,10 @@ func (s *hostScreen) Run(a *view.App) {
 
 	switch {
 	case create:
+		if s.reach != usualReach(a) {
+			a.Settings.HostOn = reaches[s.reach].setting
+			a.SaveSettings()
+		}
 		config := Config(a)
 		config.Wish, config.Internet = s.choice.Plan.Wish(), s.reach == reachInternet
 		if s.reach != reachRelay {

@@ -2,7 +2,6 @@ package online
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
@@ -13,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/arena"
 	"github.com/backtrack-game/backtrack/client/internal/view/chooser"
-	"github.com/backtrack-game/backtrack/p2p"
 )
 
 // This file is the lobby: where two players are between matches.
@@ -28,7 +26,7 @@ const (
 
 func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 	u, lobby := &a.UI, &status.Lobby
-	page := a.Page("The room", connectionWords(status))
+	page := a.Page("The room", s.connection.words(status, u.Now, a.Busy()))
 	a.Wants.Title = lobbyTitle(lobby)
 	page = page.CutTop(lobbyRows*(ui.RowHeight+ui.RowGap) - ui.RowGap)
 	column := page.CutLeft(planWidth)
@@ -36,6 +34,9 @@ func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 	chat := page.CutRight(chatWidth)
 	page.CutRight(lobbyGap)
 	drawPlayers(u, lobby, page.CutTop(150))
+	if audience := lobby.Audience.String(); audience != "" {
+		u.Squeeze(audience, page.CutTop(30).Center().Add(0, 6), page.W, theme.Small.In(theme.Gold).Aligned(draw.Center))
+	}
 
 	u.Controls(&s.lobbyFocus)
 	s.runReady(u, lobby, ui.Row(&column))
@@ -46,7 +47,7 @@ func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 		u.Paragraph("The host's game does not say what it will play next.", page.Inset(20, 40), theme.Body.Aligned(draw.Center))
 	}
 	s.runHostsRows(a, status, &column)
-	leave := u.Button(ui.Row(&column), "Leave", "")
+	leave := !lobby.Hosting() && u.Button(ui.Row(&column), "Leave", "") // a host's column is full, and has Back above it
 	s.runChat(a, lobby, chat)
 
 	hints := append([]ui.Hint{a.Either("ready", a.KeyLabel(device.KeyR), "Y")}, s.chat.openIfAsked(a, lobby)...)
@@ -160,47 +161,6 @@ func drawPlayers(u *ui.UI, lobby *lobby.View, card draw.Rect) {
 	}
 }
 
-// noticedSilence is longer than the gaps in a quiet lobby's traffic.
-const noticedSilence = 3 * time.Second
-
-// qualities put a connection into words. The first that it is within applies.
-var qualities = [...]struct {
-	lag   time.Duration // the round trip, with a margin for its jitter
-	loss  float64
-	words string
-}{
-	{50 * time.Millisecond, 0.02, "The connection is excellent"},
-	{110 * time.Millisecond, 0.05, "The connection is good"},
-	{190 * time.Millisecond, 0.12, "The connection is fair: you will see small corrections"},
-}
-
-func connectionWords(status *match.OnlineStatus) string {
-	net, lobby := &status.Net, &status.Lobby
-	if status.Silence > noticedSilence {
-		left := max(0, p2p.OutageLimit-status.Silence)
-		return fmt.Sprintf("%s is not answering. Their seat is kept for %.0f more seconds.", lobby.Names[lobby.Other()], left.Seconds())
-	}
-	if net.RTT == 0 {
-		return "Measuring the connection."
-	}
-	words := "The connection is poor: play will be jumpy"
-	for _, quality := range qualities {
-		if net.RTT+2*net.Jitter <= quality.lag && net.RecentLoss <= quality.loss {
-			words = quality.words
-			break
-		}
-	}
-	way := "direct"
-	if net.WebSocket {
-		way = "through the relay's web port"
-	} else if net.Path != p2p.Direct {
-		way = "through the relay"
-	}
-	// To the nearest 5 ms, so that the line holds still.
-	const step = 5 * time.Millisecond
-	return fmt.Sprintf("%s (about %d ms, %s).", words, max(step, net.RTT.Round(step)).Milliseconds(), way)
-}
-
 func (s *gameScreen) askToSendAway(lobby *lobby.View) {
 	s.question = &view.Question{
 		Title: "Send " + lobby.Names[lobby.Other()] + " away?",
@@ -213,6 +173,15 @@ func (s *gameScreen) askToSendAway(lobby *lobby.View) {
 			}},
 		},
 	}
+}
+
+func (s *gameScreen) askToConcede(status *match.OnlineStatus) {
+	cost := "It counts as a loss."
+	if status.ConfirmedWorld.Score == [2]uint32{} {
+		cost = "Until someone has won a round, it counts for nothing."
+	}
+	s.question = &view.Question{Title: "Concede the match?", Text: "You both go back to the room. " + cost}
+	s.question.Answers = []view.Answer{{Text: "Concede", Do: s.match.Concede}}
 }
 
 // askToLeave leaves at once only where nobody else is affected.

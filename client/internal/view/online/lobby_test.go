@@ -19,7 +19,7 @@ import (
 // The rows of a host's lobby, and of its wait for a guest on this network.
 const (
 	rowLobbyMode     = 1
-	rowLobbySendAway = 6
+	rowLobbySendAway = 7
 	rowChangeMatch   = 3
 )
 
@@ -40,6 +40,12 @@ func (p *player) awaitLine(text string) {
 	})
 }
 
+func awaitAudience(words string, players ...*player) {
+	for _, p := range players {
+		p.await("the audience "+words, func(status *match.OnlineStatus) bool { return status.Lobby.Audience.String() == words })
+	}
+}
+
 func TestTheLobbyShowsTheHostsPlanAndCarriesTalkFromEachDevice(t *testing.T) {
 	t.Parallel()
 	ann, bo := newNetPlayer(t, "Ann"), newNetPlayer(t, "Bo")
@@ -48,7 +54,7 @@ func TestTheLobbyShowsTheHostsPlanAndCarriesTalkFromEachDevice(t *testing.T) {
 	ann.await("Bo", func(status *match.OnlineStatus) bool { return status.Lobby.Ready[1] })
 	ann.Choose(rowLobbyMode)
 	ann.Tap(device.KeyRight, device.KeyRight) // sooner than the match can take the first
-	bo.AwaitScreen("Room: Ann 0-0 Bo. Ricochet")
+	bo.AwaitScreen("Room: Ann 0-0 Bo. Pinball duel")
 	if bo.online().Lobby.Ready[1] {
 		t.Error("Bo is still ready, for a mode that he never saw")
 	}
@@ -134,6 +140,7 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	cy.AwaitScreen("The seat is taken")
 	cy.Choose(0) // Watch until the seat is free
 	cy.AwaitScreen("In the room")
+	awaitAudience("Waiting to play: Cy.", ann, bo)
 
 	ann.Choose(rowLobbySendAway)
 	ann.WantScreen("Send Bo away?")
@@ -145,6 +152,7 @@ func TestAHostSendsAGuestAwayAndASpectatorTakesTheSeat(t *testing.T) {
 	cy.AwaitScreen("The seat is open")
 	cy.Choose(0)
 	ann.AwaitScreen("Room: Ann 0-0 Cy")
+	awaitAudience("", ann, cy)
 
 	ann.Choose(rowLobbySendAway)
 	ann.Choose(2) // and change the code
@@ -241,19 +249,24 @@ func TestANameIsAskedForOnceAndKept(t *testing.T) {
 	}
 }
 
-func TestAConnectionIsPutIntoPlainWords(t *testing.T) {
-	const ms = time.Millisecond
-	for words, c := range map[string]struct {
-		rtt, jitter, silence time.Duration
-		loss                 float64
+func TestTheReachThatWasChosenLastIsOfferedFirst(t *testing.T) {
+	t.Parallel()
+	ann := newNetPlayer(t, "Ann")
+	for _, c := range []struct {
+		last  settings.Reach
+		relay string
+		want  reach
 	}{
-		"Measuring": {}, "excellent (about 20 ms": {rtt: 21 * ms}, "good": {rtt: 40 * ms, jitter: 15 * ms},
-		"fair": {rtt: 20 * ms, loss: 0.1}, "poor": {rtt: 250 * ms}, "not answering": {rtt: 20 * ms, silence: 5 * time.Second},
+		{settings.ByRelay, "", reachLAN}, {settings.ByRelay, "relay.test", reachRelay},
+		{settings.ThisNetwork, "relay.test", reachLAN}, {settings.Internet, "", reachInternet},
 	} {
-		status := match.OnlineStatus{Silence: c.silence}
-		status.Net.RTT, status.Net.Jitter, status.Net.RecentLoss = c.rtt, c.jitter, c.loss
-		if got := connectionWords(&status); !strings.Contains(got, words) {
-			t.Errorf("%+v is %q, want %q", c, got, words)
+		if ann.Settings.HostOn, ann.Settings.Relay = c.last, c.relay; usualReach(ann.App) != c.want {
+			t.Errorf("%+v is offered as %v", c, usualReach(ann.App))
 		}
+	}
+	ann.Choose(viewtest.RowHost)
+	ann.Tap(device.KeyDown, device.KeyLeft, device.KeyUp, device.KeyEnter)
+	if ann.AwaitScreen("Hosting"); ann.Settings.HostOn != settings.ThisNetwork {
+		t.Errorf("the setting is still %q", ann.Settings.HostOn)
 	}
 }

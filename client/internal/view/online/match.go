@@ -1,6 +1,8 @@
 package online
 
 import (
+	"cmp"
+
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
@@ -140,13 +142,17 @@ func lobbyNote(lobby *lobby.View) string {
 func (s *gameScreen) runMenu(a *view.App, status *match.OnlineStatus) {
 	rows := hostsRows(status)
 	if !status.Watching {
-		rows++
+		rows += 2
 	}
-	leave := s.pause.Run(a, "Menu", "The match goes on behind this.", rows, func(column *draw.Rect) {
+	note := cmp.Or(status.Lobby.Audience.String(), "The match goes on behind this.")
+	leave := s.pause.Run(a, "Menu", note, rows, func(column *draw.Rect) {
 		if !status.Watching && a.DelayChoice(ui.Row(column)) {
 			s.match.SetDelay(a.Settings.Delay.Rollback())
 		}
 		s.runHostsRows(a, status, column)
+		if !status.Watching && a.UI.Button(ui.Row(column), "Concede", "and go back to the room") {
+			s.askToConcede(status)
+		}
 	})
 	if leave {
 		s.askToLeave(a, status)

@@ -35,7 +35,7 @@ func (n *nextMatch) plan(now time.Time, lobby *lobby.View) modes.Plan {
 	return plan
 }
 
-// run draws four rows of a column: controls for what this player may change, and facts for the rest.
+// run draws five rows of a column: controls for what this player may change, and facts for the rest.
 func (n *nextMatch) run(a *view.App, m *match.Online, lobby *lobby.View, column *draw.Rect) {
 	u, plan := &a.UI, n.plan(a.UI.Now, lobby)
 	if lobby.Hosting() {
@@ -44,6 +44,7 @@ func (n *nextMatch) run(a *view.App, m *match.Online, lobby *lobby.View, column 
 		u.Fact(ui.Row(column), "Mode", chooser.ModeOf(plan).Name)
 		u.Fact(ui.Row(column), "First to", chooser.FirstTo(plan))
 		u.Fact(ui.Row(column), "Pick-ups", chooser.Pickups(plan))
+		u.Fact(ui.Row(column), "Handicap", chooser.Handicap(plan, lobby.Names))
 	}
 	if mayPick := lobby.Hosting() || lobby.GuestPicks; !mayPick {
 		u.Fact(ui.Row(column), "Maze", chooser.MazeLabel(plan))
@@ -56,7 +57,7 @@ func (n *nextMatch) edit(u *ui.UI, m *match.Online, lobby *lobby.View, column *d
 	before := n.plan(u.Now, lobby)
 	plan := before
 	chooser.ChooseMode(u, ui.Row(column), &plan)
-	chooser.ChooseOptions(u, column, &plan)
+	chooser.ChooseOptions(u, column, &plan, lobby.Names)
 	if plan != before {
 		n.draft, n.drafted = plan, u.Now
 		m.SetPlan(plan)

@@ -117,7 +117,7 @@ func codeIsEnough(room *p2p.Hosting) bool { return room.Invite == room.ShownCode
 
 var waitingFor = map[p2p.Stage]string{
 	p2p.Publishing: "Publishing an internet code",
-	p2p.Punching:   "Found your friend; punching through",
+	p2p.Punching:   "Found your friend; connecting",
 }
 
 func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {

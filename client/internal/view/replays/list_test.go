@@ -16,6 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -114,7 +115,7 @@ func TestTheListSaysWhatAMatchWasAndWhetherItFinished(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			dir := t.TempDir()
 			m, err := match.StartOffline(match.OfflineConfig{
-				Wish: modes.Plan{OneHit: true}.Wish(), Replays: archive.Place{Dir: dir},
+				Wish: modes.Plan{Variant: duel.OneHit}.Wish(), Replays: archive.Place{Dir: dir},
 				Players: [2]match.Player{{Pilot: match.Fighter(sim.Hard, 1)}, {Pilot: match.Random(2)}},
 			})
 			if err != nil {

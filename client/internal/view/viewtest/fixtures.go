@@ -8,13 +8,14 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
+	"github.com/backtrack-game/backtrack/sim/duel"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 // OneRound starts a short match that a bot wins by a knock-out, over a player who stands still.
 func OneRound(t *testing.T, mode modes.Mode) *match.Offline {
 	t.Helper()
-	wish := modes.Plan{Mode: mode, OneHit: true, Seed: new(uint64(3))}.Wish()
+	wish := modes.Plan{Mode: mode, Variant: duel.OneHit, Seed: new(uint64(3))}.Wish()
 	if mode == modes.Duel {
 		wish.Duel.Rules.RoundsToWin = 1
 	} else {

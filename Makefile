@@ -62,7 +62,7 @@ browser: ## Play in Chromium against a native host; ARGS are for `go test`, such
 	@tools/lab/browser/run.sh $(ARGS)
 
 browser-bench: ## Measure the page's size, its time to the room, its play and its memory
-	@tools/lab/browser/run.sh -run none -bench $(or $(ARGS),.) -benchtime 1x -timeout 2h
+	@tools/lab/browser/run.sh -run none -bench . -benchtime 1x -timeout 2h $(ARGS)
 
 bench: ## Measure the netcode on each network profile
 	go run ./tools/lab/bench $(ARGS)

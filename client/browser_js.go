@@ -18,7 +18,7 @@ import (
 // straight into the game that the page's link names, and otherwise starts as [Game.Menu] does.
 func (g *Game) InBrowser(ctx context.Context) {
 	options := g.viewOptions()
-	options.NoQuit, options.KeepSeat = true, web.KeepSeat
+	options.InBrowser, options.KeepSeat = true, web.KeepSeat
 	options.Online.Observer = browserLog{console.New(os.Stdout, io.Discard, true)}
 	options.Online.HowToUpdate = "reload this page, which may be out of date"
 	app := g.newApp(web.Open(), options)

@@ -11,6 +11,7 @@ package client
 
 import (
 	"context"
+	"io/fs"
 	"os"
 
 	"github.com/backtrack-game/backtrack/client/internal/console"
@@ -20,6 +21,10 @@ import (
 type Program struct {
 	// Release is written into replays.
 	Release string
+	// PageFiles is the game's web page, for a host to serve on request, or nil if the build lacks it.
+	PageFiles fs.FS
+	// Page is where a static copy of that is, unless the settings name another. It may be empty.
+	Page string
 	// JSON keeps stdout for JSON, and sends the words for people to stderr.
 	JSON bool
 	// CatchSignals is called when there may be a peer to say goodbye to. Until release

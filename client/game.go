@@ -1,6 +1,8 @@
 package client
 
 import (
+	"cmp"
+
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
@@ -37,6 +39,7 @@ func (c *Client) Load(saved *p2p.Choices) *Game {
 	g := &Game{client: c, saved: saved}
 	g.loadSettings()
 	g.Name, g.Network.Relay, g.Netcode.Delay = g.settings.Name, g.settings.Relay, g.settings.Delay.Rollback()
+	g.Network.Page = cmp.Or(g.settings.Page, c.program.Page)
 	if saved != nil {
 		g.Name, g.Network, g.Netcode = saved.Name, saved.Network, saved.Options
 		g.Network.ProgramChoices, g.Network.ClockRate = nil, 0 // they are one seat's, and the menu may follow it
@@ -88,3 +91,6 @@ func ParseDelay(text string) (rollback.Delay, error) {
 
 // ParseRelay reads a relay's address as the settings file has it. An empty one means no relay.
 func ParseRelay(text string) (string, error) { return text, settings.CheckRelay(text) }
+
+// ParsePage is ParseRelay for a page's address.
+func ParsePage(text string) (string, error) { return text, settings.CheckPage(text) }

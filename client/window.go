@@ -67,7 +67,7 @@ func (g *Game) viewOptions() view.Options {
 	chosen.Name, chosen.Relay, chosen.Delay = g.Name, g.Network.Relay, settings.DelayOf(g.Netcode.Delay)
 	return view.Options{
 		Settings: chosen, Save: g.saveSettings, Online: g.onlineConfig(g.Network),
-		Replays: g.replays(), MazeDir: g.folders.mazes, ClipDir: g.folders.clips,
+		Replays: g.replays(), MazeDir: g.folders.mazes, ClipDir: g.folders.clips, PageFiles: g.client.program.PageFiles,
 	}
 }
 

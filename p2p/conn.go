@@ -120,7 +120,7 @@ func Spectate[S any, I rollback.Input](invite string, game rollback.Game[S, I], 
 func (c *SpectatorConn[S, I]) Update() *Spectator[S, I] {
 	f, w := &c.frames, c.spectator
 	if w.in(preparing) {
-		w.endOn(f.open(watcher[S, I]{w}, func() error { return w.open(c.game, f.driver.endpoint.Route) }))
+		w.endOn(f.open(watcher[S, I]{w}, func() error { return w.open(c.game, *f.driver.endpoint.Route()) }))
 	}
 	if f.pump != nil && !w.Done() {
 		f.run(w.State() != nil)

@@ -27,13 +27,14 @@ type driver struct {
 	saved   Choices // what is left zero in the player's Config is taken from here
 
 	// These are nil until it is prepared.
-	endpoint *endpoint.Endpoint
+	endpoint endpoint.Endpoint
 	key      *store.Key
 	memo     *rejoin.Memo // as last saved
 }
 
 // hostDriver is for a new room, or for one that is resumed. It is quick.
 func hostDriver(network Network) (*driver, error) {
+	network = network.withDefaults(true)
 	to, err := newRoom(network)
 	if network.Resume != "" {
 		to, err = parseInvite(network.Resume, false)
@@ -64,6 +65,7 @@ func visitorDriver(invitation string, watching bool, network Network) (*driver, 
 		to.Extra = invite.Extra{} // a spectator looks only on the LAN, or where a watch invite says
 	}
 	network.Resume = "" // which is for a host
+	network = network.withDefaults(false).following(to.Link)
 	return &driver{network: network, player: rollback.Guest, to: to}, network.validate()
 }
 
@@ -92,7 +94,7 @@ func prepare[S any, I rollback.Input](ctx context.Context, d *driver, cfg Config
 		return noSavedSeat()
 	}
 	d.endpoint.PrepareToPunch()
-	r := &d.endpoint.Route
+	r := d.endpoint.Route()
 	r.SeatKey, r.Memo, r.Resume = d.key.Private, d.key.Memo(), d.network.Resume != ""
 	return nil
 }
@@ -196,33 +198,31 @@ func (d *driver) listen(ctx context.Context) (err error) {
 	switch {
 	case n.Pipe != nil:
 		d.endpoint = endpoint.OverPipe(n.Pipe, d.keys, hosts)
-		d.endpoint.Route.Logger = n.Logger
-		return nil
 	case hosts && n.Relay != "" && n.Internet:
 		return failf(BadConfig, "a relay already reaches the internet; choose a relay or internet hosting, not both")
 	case !hosts && d.to.Extra.Given() && n.Services.off():
 		return failf(BadConfig, "an internet code needs the DHT or a mailbox server, and both are turned off; ask for the long invite")
+	default:
+		d.endpoint, err = openEndpoint(ctx, endpoint.Config{
+			Bind: n.Bind, Port: n.Port, Relay: n.Relay, RelayKey: n.RelayKey, RelayOnly: n.RelayOnly,
+			Internet: n.Internet, NoPortProbing: n.NoPortProbing, Services: services.Config(n.Services), STUN: n.STUN,
+			Page: n.Page, PageFiles: n.PageFiles, To: d.to, Keys: d.keys, Hosts: hosts,
+		})
 	}
-	d.endpoint, err = endpoint.Open(ctx, endpoint.Config{
-		Bind: n.Bind, Port: n.Port, Relay: n.Relay, RelayKey: n.RelayKey, RelayOnly: n.RelayOnly,
-		Internet: n.Internet, NoPortProbing: n.NoPortProbing, Services: services.Config(n.Services), STUN: n.STUN,
-		To: d.to, Keys: d.keys, Hosts: hosts,
-	})
 	if err != nil {
 		return asFailure(err)
 	}
-	d.endpoint.Route.Logger = n.Logger
+	d.endpoint.Route().Logger = n.Logger
 	return nil
 }
 
 // openSeat gives a seat the route of a driver that has been prepared.
 func openSeat[S any, I rollback.Input](d *driver, seat *Seat[S, I]) error {
 	seat.cfg.restore(d.saved)
-	if err := seat.open(d.endpoint.Route); err != nil {
+	if err := seat.open(*d.endpoint.Route()); err != nil {
 		return asFailure(err)
 	}
 	seat.tellUnsaved(d.key.Unsaved)
-	d.endpoint.StartMapping()
 	return nil
 }
 
@@ -282,7 +282,7 @@ func (d *driver) close() {
 		d.key.Close()
 	}
 	if d.endpoint != nil {
-		d.endpoint.Close()
+		d.endpoint.Release()
 	} else if d.network.Pipe != nil {
 		_ = d.network.Pipe.Close() // nothing was written
 	}

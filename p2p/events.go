@@ -25,6 +25,10 @@ type Hosting struct {
 	// request. They are for a friend whom Invite fails, and a spectator whom Watch does,
 	// as from another network. They are empty with a relay, and on loopback.
 	ByAddress, WatchByAddress string
+	// Link and WatchLink open the game in a browser, and serve as invites too. They are empty unless there is a
+	// page: the relay's, [Network.Page] or [Network.PageFiles]. Links to the last hold this machine's address on the LAN.
+	Link, WatchLink string
+	LinkReach       Reach
 	// Problem, unless it is zero, keeps a friend on another network out for now, as being offline
 	// does. It was told as a Notice too. The seat goes on trying, and Hosting comes again when it has passed.
 	Problem Notice

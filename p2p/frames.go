@@ -42,7 +42,7 @@ func (f *frames) open(m datagram.Machine, takeRoute func() error) *Failure {
 	if err != nil {
 		return asFailure(err)
 	}
-	f.pump, f.machine = pump.Start(f.driver.endpoint.Carrier), f.driver.clocked(m)
+	f.pump, f.machine = pump.Start(f.driver.endpoint), f.driver.clocked(m)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package p2p
 
 import (
 	"io"
+	"io/fs"
 	"log/slog"
 	"net/netip"
 	"reflect"
@@ -10,10 +11,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// Network is how to use the real network. The zero value plays on this machine and its LAN.
+// Network is how to use the real network. The zero value plays on this machine and its LAN. In a
+// browser, which cannot, it plays through the relay that has served the page, or else by an internet code.
 type Network struct {
 	// Bind is the address to listen on; the zero value means all. With a
 	// loopback address nothing leaves the machine.
@@ -50,6 +53,13 @@ type Network struct {
 	// STUN lists up to four servers as HOST or HOST:PORT. A host defaults to
 	// DefaultSTUN, and a guest to those that the host names.
 	STUN []string
+
+	// Page is the address of a static copy of the game's web page. With it, a host who
+	// has a relay or an internet code also has a [Hosting] Link. In a browser it defaults to the page itself.
+	Page string
+	// PageFiles, if set, is that page, for a host to serve on its LAN: see package page.
+	// It takes the TCP port that has the number of its UDP port.
+	PageFiles fs.FS `json:"-"`
 
 	// SeatDir is where seat keys are kept during a match, so that a player can
 	// rejoin after a crash, with the same [Choices]. If it is empty they cannot.
@@ -115,10 +125,29 @@ func (n Network) validate() error {
 	case len(n.STUN) > maxSTUNServers:
 		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
 	}
-	if err := services.Config(n.Services).Check(); err != nil {
+	err := services.Config(n.Services).Check()
+	if err == nil && n.Page != "" {
+		err = invite.CheckPage(n.Page)
+	}
+	if err != nil {
 		return asFailure(err)
 	}
 	return nil
+}
+
+// following returns n with the services that a link names, since that is where its host is. Any that n turns off stay off.
+func (n Network) following(link invite.Link) Network {
+	if len(link.Mailboxes) > 0 {
+		n.Services.Mailbox, n.Services.MoreMailboxes = link.Mailboxes[0], link.Mailboxes[1:]
+	}
+	if len(link.DHT) > 0 {
+		n.Services.DHT = link.DHT
+	}
+	n.Services.NoDHT = n.Services.NoDHT || link.NoDHT
+	if len(n.STUN) == 0 {
+		n.STUN = link.STUN
+	}
+	return n
 }
 
 // Choices are what a player took a seat with. They are saved with the seat's key,

@@ -45,7 +45,7 @@ func Watch[S any, I rollback.Input](ctx context.Context, invitation string, game
 		return unlessCancelled(ctx, err)
 	}
 	w := new(Spectator[S, I])
-	if err := w.open(game, d.endpoint.Route); err != nil {
+	if err := w.open(game, *d.endpoint.Route()); err != nil {
 		return asFailure(err)
 	}
 	if step == nil {
@@ -91,7 +91,7 @@ type runner interface {
 }
 
 func run(ctx context.Context, d *driver, r runner, step func()) error {
-	err := d.endpoint.Carrier.Run(stepping{d.clocked(r)}, func() bool {
+	err := d.endpoint.Run(stepping{d.clocked(r)}, func() bool {
 		if ctx.Err() != nil {
 			r.Leave()
 		}

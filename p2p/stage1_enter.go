@@ -120,8 +120,10 @@ func (s *Seat[S, I]) hearAdmitted([]byte) *Failure {
 func (s *Seat[S, I]) keepPlace() {
 	s.tellRefusal(s.room.Refusal)
 	if !s.room.Grant().Embedded {
-		s.meeting.Offer(s.reach.Addrs())
-	} else if s.player == rollback.Guest {
+		s.meeting.Offer(protocol.Offer{Addrs: s.reach.Addrs(), ICE: s.reach.Description()})
+		theirs := s.meeting.PeerOffer()
+		s.route.WebRTC.Meet(theirs.ICE, theirs.Addrs)
+	} else if s.player == rollback.Guest && !s.room.ByWebSocket() {
 		s.meeting.Suggest(s.room.Addr())
 	}
 }
@@ -203,9 +205,11 @@ func (s *Seat[S, I]) hosting(to *reach.Invitation) Hosting {
 	if s.route.Piped {
 		return Hosting{Code: to.Code, Invite: to.Join, Reach: ReachPipe}
 	}
+	links := s.route.Links(s.room.Grant(), to.Extent)
 	return Hosting{
 		Code: to.Code, Invite: to.Join, Watch: to.Watch, Reach: Reach(to.Extent), InternetCode: to.InternetCode,
 		ByAddress: to.JoinByAddress, WatchByAddress: to.WatchByAddress, Problem: noticeOf(to.Problem),
+		Link: links.Play, WatchLink: links.Watch, LinkReach: Reach(links.Extent),
 	}
 }
 
@@ -219,7 +223,7 @@ func (s *Seat[S, I]) situation() reach.Situation {
 	hostsRelayHeard := s.room.Grant().Embedded && !s.room.OwnRelay() && !s.room.Silent()
 	at.InTouch = peerHeard || hostsRelayHeard
 	if peerHeard && s.meeting.PeerOptions().ProbesPorts {
-		at.Peer = reach.Peer{Addrs: s.meeting.PeerAddrs(), Handshakes: s.meeting.Handshakes(), Direct: s.meeting.HasDirect()}
+		at.Peer = reach.Peer{Addrs: s.meeting.PeerOffer().Addrs, Handshakes: s.meeting.Handshakes(), Direct: s.meeting.HasDirect()}
 	}
 	return at
 }
@@ -234,6 +238,9 @@ func (s *Seat[S, I]) hearNews(news route.News) {
 	takeNews(&s.route, s.turn.Now, s.room, news)
 	if news.Link != nil {
 		s.reach.SetLink(s.route.Local, s.route.Uplink)
+	}
+	if news.Own != nil {
+		s.reach.SetOwn(*news.Own)
 	}
 	if news.Mapping != nil {
 		s.reach.SetMapping(*news.Mapping)

@@ -48,14 +48,12 @@ func ListenWithWeb(ip netip.Addr, port uint16, cfg relay.Config, web Web, logger
 	if err != nil {
 		return nil, err
 	}
-	if web.Page != nil {
-		cfg.PagePort = bound.publicPort()
-	}
+	cfg.WebPort, cfg.ServesPage = bound.publicPort(), web.Page != nil
 	d, err := listen(ip, port, cfg, bound.certificates, log)
 	if err != nil {
 		return nil, errors.Join(err, bound.listener.Close())
 	}
-	served := bound.config(cfg.Limits)
+	served := bound.config(cfg.Limits, d.Addr().Port())
 	served.Deliver = d.socket.Deliver
 	d.web = webport.Serve(bound.listener, served)
 	d.socket.Attach(d.web)

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webport"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/page"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 )
@@ -99,7 +100,7 @@ func (l *webListener) publicPort() uint16 {
 	return l.listener.Addr().(*net.TCPAddr).AddrPort().Port()
 }
 
-func (l *webListener) config(limits relay.Limits) webport.Config {
+func (l *webListener) config(limits relay.Limits, udpPort uint16) webport.Config {
 	defaults := relay.DefaultLimits()
 	cfg := webport.Config{Proxies: l.Proxies, Page: http.HandlerFunc(noPage), Limits: webport.Limits{
 		Connections:          cmp.Or(l.Connections, defaultConnections),
@@ -109,7 +110,11 @@ func (l *webListener) config(limits relay.Limits) webport.Config {
 		BytesPerSecond: 2 * cmp.Or(limits.BytesPerSecond, defaults.BytesPerSecond),
 	}}
 	if l.Page != nil {
-		cfg.Page = page.Handler(l.Page)
+		files := page.Handler(l.Page)
+		cfg.Page = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Server-Timing", fmt.Sprintf("%s;desc=%d", websock.RelayTiming, udpPort))
+			files.ServeHTTP(w, r)
+		})
 	}
 	if l.certificates != nil {
 		// A WebSocket needs HTTP/1.1, and one request at a time keeps a connection's cost bounded.

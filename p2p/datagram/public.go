@@ -13,6 +13,7 @@ var unrouted = []netip.Prefix{
 	netip.MustParsePrefix("100.64.0.0/10"), // a carrier's own NAT, RFC 6598
 	netip.MustParsePrefix("192.0.0.0/24"),  // between an IPv6 carrier and its customer, RFC 7335
 	netip.MustParsePrefix("240.0.0.0/4"),
+	netip.MustParsePrefix("100::/64"), // for discarding, RFC 6666; it holds the addresses that only stand for a way
 }
 
 // IsPublic reports whether ip may be reached from the internet.

@@ -14,7 +14,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
-	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint/native"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 )
@@ -64,7 +64,7 @@ func (e *exam) evidence(r *Report, step diagnosis.Step) diagnosis.Evidence {
 		status.Seen.IsValid() || datagram.IsPublic(r.Mapping.Public.Addr())
 	evidence.Mine.IPv6 = r.IPv6 == Works
 	evidence.Uplink.NoRoute = e.uplink.NoRoute && r.UDP != Works
-	evidence.NoNameServer = slices.ContainsFunc(e.servers, func(s server) bool { return endpoint.NameFault(s.err) == diagnosis.NoNameServer })
+	evidence.NoNameServer = slices.ContainsFunc(e.servers, func(s server) bool { return native.NameFault(s.err) == diagnosis.NoNameServer })
 	return evidence
 }
 
@@ -199,7 +199,7 @@ func (e *exam) judgeRelay(r *Report, s server) {
 	e.timeRelay(relay)
 	evidence := e.evidence(r, diagnosis.Knocking)
 	evidence.Server, evidence.Port, evidence.Services.Unreached = s.host, s.port, ""
-	evidence.Relay = diagnosis.Relay{Name: endpoint.NameFault(s.err), Web: e.web()}
+	evidence.Relay = diagnosis.Relay{Name: native.NameFault(s.err), Web: e.web()}
 	evidence.Uplink.NoRoute = evidence.Uplink.NoRoute && !s.nearby()
 	if s.err != nil && !e.uplink.Proxied {
 		evidence.Step = diagnosis.NamingRelay
@@ -224,7 +224,7 @@ func millis(d time.Duration) float64 { return max(math.Ceil(d.Seconds()*1e5), 1)
 func (e *exam) judgeSTUN(r *Report, s server) {
 	saw := e.saw(s)
 	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw, Unreached: s.unreached()})
-	switch fault := endpoint.NameFault(s.err); {
+	switch fault := native.NameFault(s.err); {
 	case s.role == defaultSTUN || len(saw) > 0:
 	case fault == diagnosis.Resolved:
 		r.fault(STUNUnreachable, "no answer from the STUN server on UDP port %d of %s; check its address, or name another", s.port, s.host)

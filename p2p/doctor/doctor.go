@@ -17,7 +17,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
-	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint/native"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -61,7 +61,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	}
 	defer func() { _ = socket.Close() }() // UDP has nothing left to flush
 
-	uplink := endpoint.Uplink(ctx, socket)
+	uplink := native.Uplink(ctx, socket)
 	resolve(ctx, socket, servers)
 	services, staysLocal := cfg.Services, socket.Addr().Addr().IsLoopback() || slices.ContainsFunc(servers, server.nearby)
 	if staysLocal {
@@ -79,8 +79,8 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	}
 	e := newExam(socket.LocalAddrs(), servers, rand.Reader)
 	e.probing, e.uplink = !cfg.NoPortProbing, uplink
-	if webSocket := endpoint.WebSocketTo(socket, cfg.Relay); webSocket != nil {
-		e.tryWebSocket(func() diagnosis.Web { return endpoint.WebState(webSocket.Status()) })
+	if webSocket := native.WebSocketTo(socket, cfg.Relay); webSocket != nil {
+		e.tryWebSocket(func() diagnosis.Web { return native.WebState(webSocket.Status()) })
 	}
 	finished := e.done
 	if slices.ContainsFunc(servers, server.distant) {

@@ -1,5 +1,5 @@
 // Package invite makes and reads what players pass to each other: join codes,
-// internet codes, watch codes, long invites and reply codes.
+// internet codes, watch codes, long invites, links and reply codes.
 // It does no I/O, so a typo is caught before anything is sent.
 package invite
 

@@ -42,6 +42,9 @@ type Invite struct {
 	STUN []netip.AddrPort
 	// Strict says that the host's NAT picks a new port for each destination.
 	Strict bool
+
+	// Link has the rest, if the invite came in one. String leaves it out.
+	Link Link
 }
 
 // String returns the text that Parse reads.

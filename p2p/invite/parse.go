@@ -13,7 +13,7 @@ import (
 const maxText = 2048
 
 // Parse finds the invite in whatever a person pasted: a code, an internet code,
-// CODE@RELAY or a long invite, alone or among other words, and however a phone or a chat program has
+// CODE@RELAY, a long invite or a link, alone or among other words, and however a phone or a chat program has
 // changed its characters.
 //
 // The text may name one game several times, as all that a host prints does. Parse
@@ -24,6 +24,12 @@ func Parse(text string) (Invite, error) {
 	if err != nil {
 		return Invite{}, err
 	}
+	links, text := findLinks(text)
+	return parseFolded(text, links...)
+}
+
+// parseFolded is Parse for text that has no link left in it.
+func parseFolded(text string, links ...Invite) (Invite, error) {
 	// The groups of a long invite or a reply would look like codes, so those are taken out first.
 	long, text := unpack[longInvite](text, inviteMark)
 	replies, text := unpack[replyText](text, replyMark)
@@ -34,6 +40,7 @@ func Parse(text string) (Invite, error) {
 	if len(invites) > 0 && err != nil {
 		return Invite{}, err
 	}
+	invites = append(invites, links...)
 	for _, to := range long {
 		invites = append(invites, Invite(to))
 	}
@@ -60,6 +67,7 @@ func oneGame(invites []Invite) (Invite, error) {
 			cmp.Compare(count(!a.Code.watch), count(!b.Code.watch)),
 			cmp.Compare(count(a.Extra.given), count(b.Extra.given)),
 			cmp.Compare(len(a.String()), len(b.String())),
+			cmp.Compare(len(a.URL()), len(b.URL())),
 		)
 	})
 	watch := sync.OnceValue(best.Code.Watch) // it takes a while
@@ -80,6 +88,8 @@ func (v Invite) covers(other Invite) bool {
 	switch {
 	case other.Extra.given:
 		return v.Extra == other.Extra
+	case v.Extra.given && other.Link.Page != "": // one host prints both, if it serves the page on its LAN
+		return true
 	case other.Relay != "":
 		// The link that a mail program makes of CODE@RELAY:PORT leaves the port out.
 		return strings.HasPrefix(strings.ToLower(v.Relay)+":", strings.ToLower(other.Relay)+":")

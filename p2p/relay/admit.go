@@ -224,7 +224,7 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 func (s *Server) sendAdmitted(m *member) {
 	s.sendMessage(&m.endpoint, &protocol.Admitted{
 		Embedded: s.embedded(), Referees: m.sharesRules, Seating: m.seating,
-		PagePort: s.cfg.PagePort, Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
+		WebPort: s.cfg.WebPort, ServesPage: s.cfg.ServesPage, Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
 	})
 }
 

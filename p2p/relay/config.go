@@ -25,8 +25,10 @@ type Config struct {
 	Rand io.Reader
 	// Observe, if set, is told of each Event. It must not block.
 	Observe func(Event)
-	// PagePort, unless zero, is where the relay's name serves the game's page over HTTPS. Hosts then make links to it.
-	PagePort uint16
+	// WebPort, unless zero, is where the relay's name takes WebSockets, and ServesPage says that the game's
+	// page is there too. Hosts make their links from these. Package daemon sets both.
+	WebPort    uint16
+	ServesPage bool
 	// Only, if set, makes this the relay inside a host. It serves these codes
 	// and no others, and proves to their holders that it knows them.
 	Only []roomkey.Keys

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -62,12 +63,17 @@ type Socket struct {
 	tracksLocal bool
 	sides       sides
 	tunnels     []Tunnel
+	claims      func(datagram.Datagram) bool // nil unless a tunnel shares the socket
 	lanDenied   atomic.Bool
 	nat64       *atomic.Pointer[nat64]
 
-	deadline, writeDeadline time.Time
-	buffer                  []byte
-	oobIn, oobOut           []byte
+	deadline      time.Time
+	buffer, oobIn []byte
+
+	// sending guards the rest, and the socket's TTL.
+	sending       sync.Mutex
+	writeDeadline time.Time
+	oobOut        []byte
 }
 
 // Listen binds a socket. The zero ip means every address, IPv4 and IPv6 alike
@@ -109,6 +115,14 @@ func unmap(addr netip.AddrPort) netip.AddrPort {
 
 // Attach offers t every datagram that is to leave, and closes it with the socket. Call it before Run.
 func (s *Socket) Attach(t Tunnel) { s.tunnels = append(s.tunnels, t) }
+
+// Share is Attach for one tunnel whose protocol travels by this very socket. claims is
+// offered each datagram that comes in, and the machine gets none for which it reports true.
+func (s *Socket) Share(t Tunnel, claims func(datagram.Datagram) bool) {
+	const maxWrapped = 2048
+	s.Attach(t)
+	s.claims, s.buffer = claims, make([]byte, maxWrapped)
+}
 
 func (s *Socket) tunnelled(d datagram.Datagram) bool {
 	for _, tunnel := range s.tunnels {
@@ -157,6 +171,7 @@ func (s *Socket) Run(m datagram.Machine, step func() bool) error {
 		switch now = time.Now(); {
 		case err == nil:
 			m.Receive(now, d)
+		case errors.Is(err, errClaimed):
 		case errors.Is(err, net.ErrClosed):
 			return net.ErrClosed
 		case errors.Is(err, os.ErrDeadlineExceeded):
@@ -181,18 +196,18 @@ func (s *Socket) setDeadline(now, wake time.Time) {
 // goroutine may then call it while Run reads. It may wait a fifth of a second for a full socket.
 func (s *Socket) Send(datagrams []datagram.Datagram) { s.sendAll(time.Now(), datagrams) }
 
-// sendAll gives up on a socket whose buffer stays full, which would otherwise hold up the loop.
 func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
-	if len(datagrams) > 0 && s.writeDeadline.Sub(now) < maxWait {
-		s.writeDeadline = now.Add(2 * maxWait)
-		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
-	}
 	for _, d := range datagrams {
 		if !s.tunnelled(d) {
-			s.send(d)
+			s.send(now, d)
 		}
 	}
 }
+
+// SendPlain sends a datagram that no tunnel is offered. Any goroutine may call it.
+func (s *Socket) SendPlain(d datagram.Datagram) { s.send(time.Now(), d) }
+
+var errClaimed = errors.New("the datagram was a tunnel's")
 
 func (s *Socket) receive() (d datagram.Datagram, err error) {
 	if d, ok := s.sides.next(); ok {
@@ -207,17 +222,28 @@ func (s *Socket) receive() (d datagram.Datagram, err error) {
 	if err != nil {
 		return d, err
 	}
-	return datagram.Datagram{Remote: s.fromWire(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}, nil
+	d = datagram.Datagram{Remote: s.fromWire(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}
+	if s.claims != nil && s.claims(d) {
+		return d, errClaimed
+	}
+	return d, nil
 }
 
 // send drops d on any error, as the network might have.
-func (s *Socket) send(d datagram.Datagram) {
+func (s *Socket) send(now time.Time, d datagram.Datagram) {
 	if d.Spare != 0 {
 		s.sendBySpare(d)
 		return
 	}
 	if !s.Reaches(d.Remote.Addr()) {
 		return
+	}
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	// A socket whose buffer stays full is given up on, or it would hold up the loop.
+	if s.writeDeadline.Sub(now) < maxWait {
+		s.writeDeadline = now.Add(2 * maxWait)
+		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
 	}
 	d.Remote = s.OnWire(d.Remote)
 	defer limitHops(s.raw, d)()

@@ -96,7 +96,7 @@ func TestASlowStepDoesNotStarveTheSocket(t *testing.T) {
 	s, sender := listen(t, loopback), listen(t, loopback)
 	const waiting = 100
 	for range waiting {
-		sender.send(datagram.Datagram{Remote: s.Addr(), Data: []byte("?")})
+		sender.SendPlain(datagram.Datagram{Remote: s.Addr(), Data: []byte("?")})
 	}
 	// The pinger always wants to wake sooner than the step returns.
 	p, steps := &pinger{}, 0
@@ -126,8 +126,8 @@ func TestAnAnswerLeavesFromTheAddressThatWasAsked(t *testing.T) {
 	for _, every := range []netip.Addr{{}, netip.IPv4Unspecified()} {
 		server, client := listen(t, every), listen(t, loopback)
 		asked := netip.AddrPortFrom(netip.MustParseAddr("127.0.0.7"), server.Addr().Port())
-		client.send(datagram.Datagram{Remote: asked, Data: []byte("?")})
-		server.send((&pinger{}).runUntilHeard(t, server).Reply([]byte("!")))
+		client.SendPlain(datagram.Datagram{Remote: asked, Data: []byte("?")})
+		server.SendPlain((&pinger{}).runUntilHeard(t, server).Reply([]byte("!")))
 		if d := (&pinger{}).runUntilHeard(t, client); d.Remote != asked {
 			t.Errorf("asked %v, answered by %v", asked, d.Remote)
 		}

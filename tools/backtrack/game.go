@@ -25,6 +25,9 @@ func (o *options) network(n p2p.Network) p2p.Network {
 	if o.IsSet("relay") { // an empty one turns the default off
 		n.Relay = parsed(o, "relay", "", client.ParseRelay)
 	}
+	if o.IsSet("page") {
+		n.Page = parsed(o, "page", "", client.ParsePage)
+	}
 	n.Bind = parsed(o, "bind", n.Bind, parseIP)
 	n.Port = uint16(o.whole("port", int(n.Port), 0, math.MaxUint16))
 	n.RelayKey = cmp.Or(o.String("relay-key"), n.RelayKey)

@@ -22,10 +22,14 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/stop"
 	"github.com/backtrack-game/backtrack/sim/duel"
+	"github.com/backtrack-game/backtrack/tools/internal/webpage"
 )
 
 // release is set by the build: -ldflags "-X main.release=1.2.3".
 var release = "0.3.0"
+
+// page is the default of --page. A build sets it so too: -ldflags "-X main.page=https://example.org/duel/".
+var page string
 
 func main() { os.Exit(run(os.Args)) }
 
@@ -36,7 +40,7 @@ func run(args []string) (status int) {
 	p := &program{}
 	app := p.app()
 	args = commandFirst(app, args)
-	p.client = client.New(client.Program{Release: release, JSON: wantsJSON(args), CatchSignals: politely})
+	p.client = client.New(client.Program{Release: release, PageFiles: webpage.Files, Page: page, JSON: wantsJSON(args), CatchSignals: politely})
 	defer p.client.Close()
 	// The parser adds a help command, which would print a wrong flag raw.
 	app.Setup()

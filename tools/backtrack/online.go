@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
+	"github.com/backtrack-game/backtrack/tools/internal/webpage"
 )
 
 func (p *program) hostCommand() *cli.Command {
@@ -22,6 +23,8 @@ func (p *program) hostCommand() *cli.Command {
 			switchFlag("stay", "keep the code open for guest after guest, until you quit"),
 			valueFlag("resume", "go on hosting the game `CODE` after a crash, with the choices that it had"),
 			switchFlag("internet", "host beyond the LAN with no relay, by an internet code"),
+			switchFlag("browser", "serve the game's page on this network, and print a link that a browser plays by"),
+			valueFlag("page", "make links to an internet game with the copy of that page at `URL`"),
 			showAddressesFlag("also print invites that hold your address, for those whom a code does not bring here"),
 			relayKeyFlag(),
 		}, seatFlags()),
@@ -40,10 +43,15 @@ func (p *program) host(c *cli.Context) error {
 	game := p.game(o)
 	seat := o.seat(game)
 	hosting := client.Hosting{Plan: o.plan(), Replan: o.replan(), Stay: o.on("stay", o.usuallyStays()), ShowAddresses: o.Bool("show-addresses")}
+	network := &seat.Network
+	if o.Bool("browser") {
+		if network.PageFiles = webpage.Files; webpage.Files == nil {
+			o.fail(badInput(string(p2p.BadConfig), errors.New(webpage.Missing)))
+		}
+	}
 	if o.err != nil {
 		return o.err
 	}
-	network := &seat.Network
 	network.Resume, network.Internet = resume, o.on("internet", network.Internet)
 	// A default relay gives way to --internet. One on the command line is a conflict.
 	if network.Internet && !o.typed("relay") {
@@ -65,7 +73,7 @@ func (o *options) usuallyStays() bool {
 func (p *program) joinCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "join",
-		Usage:     "join a friend's game, by its code, an internet code, CODE@RELAY or a long invite",
+		Usage:     "join a friend's game, by its code, an internet code, CODE@RELAY, a long invite or a link",
 		ArgsUsage: "INVITE",
 		Flags:     seatFlags(),
 		Action:    p.join,
@@ -75,6 +83,9 @@ func (p *program) joinCommand() *cli.Command {
 func (p *program) join(c *cli.Context) error {
 	o := &options{Context: c}
 	invitation := o.argument("the code that the host was shown")
+	if to, err := invite.Parse(invitation); err == nil && to.Code.WatchOnly() && to.URL() != "" {
+		return p.watch(c) // as a browser would
+	}
 	o.checkInvite(invitation)
 	p.comeBack(o, invitation, rollback.Guest)
 	game := p.game(o)

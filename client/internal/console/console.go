@@ -54,11 +54,14 @@ func (c *Console) Error(reason, message string) {
 
 // say prints a line for people.
 func (c *Console) say(format string, args ...any) {
-	words := c.stdout
+	c.words().println(plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (c *Console) words() *lineQueue {
 	if c.json {
-		words = c.stderr
+		return c.stderr
 	}
-	words.println(plain.Line(fmt.Sprintf(format, args...)))
+	return c.stdout
 }
 
 // emit prints one of the objects in json.go, if JSON was asked for.

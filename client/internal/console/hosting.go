@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/qr"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
@@ -52,12 +53,14 @@ var reaches = map[p2p.Reach]string{
 func (c *Console) showInvites() {
 	v, room := &c.invites, c.invites.room
 	event := hostingEvent{Event: "hosting", Code: room.Code, Invite: room.Invite, Watch: room.Watch, Reach: room.Reach, InternetCode: room.InternetCode}
+	event.Link, event.WatchLink = room.Link, room.WatchLink
 	if v.withAddresses {
 		event.ByAddress, event.WatchByAddress = room.ByAddress, room.WatchByAddress
 	}
 	if event == v.shown { // only a hidden address has changed
 		return
 	}
+	newLink := event.Link != v.shown.Link
 	v.shown = event
 	c.emit(event)
 
@@ -67,6 +70,7 @@ func (c *Console) showInvites() {
 		c.say("             That holds your address, since no code can lead here. Send it only to your friend.")
 	}
 	c.say("  To watch:  backtrack watch %s%s", plain.ShellWord(room.Watch), watchRange(room))
+	c.showLinks(room, newLink)
 	switch {
 	case room.ByAddress == "":
 	case v.withAddresses:
@@ -78,6 +82,23 @@ func (c *Console) showInvites() {
 	}
 	if v.takesReplies && (v.withAddresses || room.Invite == room.ByAddress) {
 		c.say("If your friend is shown a reply code, paste it here and press Enter.")
+	}
+}
+
+func (c *Console) showLinks(room p2p.Hosting, withPicture bool) {
+	if room.Link == "" {
+		if room.Reach == p2p.ReachInternet {
+			c.say("%s", match.HowToGetLinks)
+		}
+		return
+	}
+	c.say("In a browser, %s:", reaches[room.LinkReach])
+	c.say("  To play:   %s", room.Link)
+	if room.WatchLink != "" {
+		c.say("  To watch:  %s", room.WatchLink)
+	}
+	if withPicture {
+		c.words().println(qr.Of(room.Link).Text())
 	}
 }
 

@@ -16,6 +16,8 @@ type (
 		InternetCode   string    `json:"internet_code,omitempty"`
 		ByAddress      string    `json:"by_address,omitempty"`
 		WatchByAddress string    `json:"watch_by_address,omitempty"`
+		Link           string    `json:"link,omitempty"`
+		WatchLink      string    `json:"watch_link,omitempty"`
 	}
 	rendezvousEvent struct {
 		Event string    `json:"event"`

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"io/fs"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
@@ -58,6 +59,12 @@ func (m *Online) ChangeCode() {
 			m.seat.Leave()
 		}
 	})
+}
+
+// ServePage is ChangeCode to a room whose host serves these files on its LAN, and so has links.
+func (m *Online) ServePage(files fs.FS) {
+	m.send(func() { m.publisher.config.PageFiles = files })
+	m.ChangeCode()
 }
 
 // try is send for a command whose failure the player should be told of.

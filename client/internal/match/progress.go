@@ -46,3 +46,6 @@ func guestProgress(invitation string, network p2p.Network) string {
 		return fmt.Sprintf("Looking for %s on this network.", to.Code)
 	}
 }
+
+// HowToGetLinks is for a host on the internet who has none.
+const HowToGetLinks = "For a link that a browser plays by, use a relay that serves the page, or set `page` to a copy of it: see docs/browser.md."

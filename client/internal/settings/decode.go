@@ -26,7 +26,7 @@ func decode(text string) (Settings, []unknownKey, error) {
 	}
 	s := withoutDuelKeys()
 	targets, given := fieldsOf("", reflect.ValueOf(&s).Elem()), map[string]bool{}
-	targets["relay"] = (*relayText)(&s.Relay)
+	targets["relay"], targets["page"] = (*relayText)(&s.Relay), (*pageText)(&s.Page)
 	var unknown []unknownKey
 	for _, e := range doc.entries {
 		target, known := targets[strings.ToLower(e.name)]

@@ -24,6 +24,7 @@ type Settings struct {
 	Delay      Delay  `toml:"delay" comment:"Input delay online: 'auto', or a number of ticks."`
 	Relay      string `toml:"relay" comment:"HOST or HOST:PORT of a relay to host on and to look for short codes on."`
 	HostOn     Reach  `toml:"host_on" comment:"What Host a game offers first: 'network', 'internet', or 'relay' if one is set."`
+	Page       string `toml:"page" comment:"The address of a copy of the game's web page, for links to an internet game."`
 	LowLatency bool   `toml:"low_latency" comment:"Whether each frame is drawn just before the monitor shows it."`
 	Player1    Keys   `toml:"player1" comment:"Keys are places, named as on a US keyboard. When you play alone, both sets steer you."`
 	Player2    Keys   `toml:"player2"`
@@ -97,6 +98,22 @@ func (r *Reach) UnmarshalText(text []byte) error {
 	}
 	*r = Reach(text)
 	return nil
+}
+
+// CheckPage says what is wrong with a page's address. An empty one means no page.
+func CheckPage(address string) error {
+	if address == "" {
+		return nil
+	}
+	return invite.CheckPage(address)
+}
+
+// pageText is a page's address as the file has it.
+type pageText string
+
+func (p *pageText) UnmarshalText(text []byte) error {
+	*p = pageText(strings.TrimSpace(string(text)))
+	return CheckPage(string(*p))
 }
 
 // Volume is loudness from 0 to MaxVolume.

@@ -21,6 +21,7 @@ package view
 
 import (
 	"image"
+	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -54,8 +55,10 @@ type Options struct {
 	// MazeDir is the folder of the player's own mazes, and ClipDir is where clips
 	// are saved. With none, the game says that it cannot keep them.
 	MazeDir, ClipDir string
-	// NoQuit leaves Quit out of the menu, for a display that the game cannot close.
-	NoQuit bool
+	// PageFiles is the web page that a host can serve on its LAN, if the build has it.
+	PageFiles fs.FS
+	// InBrowser says that the game cannot close its display, or use the LAN.
+	InBrowser bool
 	// KeepSeat, if set, hears of each online game that the player enters, and with the zero value of their leaving it.
 	KeepSeat func(Seat)
 }

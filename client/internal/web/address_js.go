@@ -25,16 +25,22 @@ func Seat() (seat view.Seat) {
 	if kept.Type() == js.TypeString && json.Unmarshal([]byte(kept.String()), &seat) == nil && seat.Invite != "" {
 		return seat
 	}
-	if _, fragment, _ := strings.Cut(href(), "#"); fragment != "" {
+	if linksToGame() {
 		return view.Seat{Invite: href()}
 	}
 	return view.Seat{}
 }
 
+// linksToGame reports false for a fragment that only names services, as #&mailbox=URL does.
+func linksToGame() bool {
+	_, fragment, _ := strings.Cut(href(), "#")
+	return fragment != "" && !strings.HasPrefix(fragment, "&")
+}
+
 // KeepSeat sets what [Seat] will return. With no seat, a link's invite leaves the address too.
 func KeepSeat(seat view.Seat) {
 	address := href()
-	if seat.Invite == "" {
+	if seat.Invite == "" && linksToGame() {
 		address = Address()
 	}
 	kept, _ := json.Marshal(seat) // it has only text and switches

@@ -35,7 +35,7 @@ func (c cause) advice(e Evidence) string {
 	var remedies []string
 	for _, remedy := range c.remedies {
 		if !remedy.ruledOut(e) {
-			remedies = append(remedies, string(remedy))
+			remedies = append(remedies, string(remedy.fitted(e)))
 		}
 	}
 	switch last := len(remedies) - 1; last {

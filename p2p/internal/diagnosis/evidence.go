@@ -37,6 +37,8 @@ type Side struct {
 	Mapped, SharedAddress bool
 	// Probes says that the player takes part in port probing.
 	Probes bool
+	// Browser says that the player is in one, and NoWebRTC that it has none.
+	Browser, NoWebRTC bool
 }
 
 // Uplink is what the system says of the way to the internet.
@@ -153,5 +155,12 @@ func (e Evidence) BothStrict() bool {
 }
 
 func oneStrict(e Evidence) bool { return e.Mine.Strict || e.Theirs.Strict }
+
+func inBrowser(e Evidence) bool          { return e.Mine.Browser }
+func eitherInBrowser(e Evidence) bool    { return e.Mine.Browser || e.Theirs.Browser }
+func noMailbox(e Evidence) bool          { return unserved(e) && inBrowser(e) }
+func myWebRTCIsOff(e Evidence) bool      { return e.Mine.NoWebRTC }
+func theirWebRTCIsOff(e Evidence) bool   { return e.Theirs.NoWebRTC }
+func browserCannotProbe(e Evidence) bool { return oneStrict(e) && eitherInBrowser(e) }
 
 func probingIsOff(e Evidence) bool { return oneStrict(e) && !(e.Mine.Probes && e.Theirs.Probes) }

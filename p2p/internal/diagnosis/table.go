@@ -54,6 +54,8 @@ const (
 	OpenFirewall     Remedy = "allow the game through any firewall on the two machines"
 	HostUPnP         Remedy = "turn on UPnP in the host's router"
 	GuestUPnP        Remedy = "turn on UPnP in the guest's router"
+	InstallGame      Remedy = "both play in the installed game"
+	UseOtherBrowser  Remedy = "try another browser"
 	ForwardPort      Remedy = "forward the host's UDP port on their router"
 )
 
@@ -62,16 +64,24 @@ func (r Remedy) ruledOut(e Evidence) bool {
 	host, guest := e.sides()
 	switch r {
 	case HostUPnP, ForwardPort:
-		return host.SharedAddress || host.Mapped
+		return host.SharedAddress || host.Mapped || host.Browser
 	case GuestUPnP:
 		// One router is enough to name, and the host's serves all its guests.
-		return guest.SharedAddress || guest.Mapped || !host.SharedAddress
+		return guest.SharedAddress || guest.Mapped || guest.Browser || !(host.SharedAddress || host.Browser)
 	case UseLongInvite, UseOtherMailbox, UseRelay:
 		return e.Mine.NoUDP
 	case CheckProxy:
 		return !proxied(e)
 	}
 	return false
+}
+
+// fitted returns the form of a remedy that serves these players.
+func (r Remedy) fitted(e Evidence) Remedy {
+	if r == UseRelay && eitherInBrowser(e) {
+		return UseWebRelay
+	}
+	return r
 }
 
 // cause is one row of the table.
@@ -105,12 +115,14 @@ var causes = []cause{
 	// The relay.
 	{[]Step{NamingRelay}, outOfReach, RelayUnreachable, "{relay} cannot be reached from the address that the game is bound to", []Remedy{Unbind}},
 	{[]Step{NamingRelay}, always, NameUnresolved, "the name {relay} does not resolve", []Remedy{CheckName}},
+	{[]Step{Knocking}, inBrowser, RelayUnreachable, "nothing answers a browser at {relay}", []Remedy{CheckCode, UseWebRelay}},
 	{[]Step{Knocking}, intercepted, RelayUnreachable, "what answers for {relay} cannot prove that name, as with a Wi-Fi sign-in page", []Remedy{OpenSignInPage, CheckCertificate}},
 	{[]Step{Knocking}, myUDPBlocked, RelayUnreachable, "your network blocks UDP, and {relay} does not answer on HTTPS{unreached}", []Remedy{UseWebRelay, ChangeMyNetwork, CheckProxy}},
 	{[]Step{Knocking}, hosts, RelayUnreachable, "no answer from the relay at {relay}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
 	{[]Step{Knocking}, always, RelayUnreachable, "no answer from the relay or host at {relay}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
 
 	// The internet code.
+	{serving, noMailbox, NoRendezvous, "the mailbox server cannot be used, and a browser has no other way to an internet code", []Remedy{UseWebRelay, InstallGame}},
 	{serving, refused, NoRendezvous, "the mailbox server says {refusal}, and nothing else carries internet codes from here", []Remedy{UseOtherMailbox, UseLongInvite}},
 	{serving, unserved, NoRendezvous, "neither the DHT nor the mailbox server answers{unreached}, so internet codes do not work here", []Remedy{UseLongInvite, UseRelay, CheckProxy}},
 	{[]Step{Looking}, always, UnknownCode, "no game has that code and a free seat", []Remedy{CheckCode}},
@@ -118,6 +130,8 @@ var causes = []cause{
 
 	// The way between the two. A spectator tells the host nothing, and so cannot be let in from inside.
 	{[]Step{Invited}, watches, NoPath, "the game has ended, or the host's router lets no spectator in", []Remedy{HostUPnP, ForwardPort, UseRelay}},
+	{direct, myWebRTCIsOff, UDPBlocked, "this browser has WebRTC turned off", []Remedy{UseOtherBrowser, UseWebRelay}},
+	{meeting, theirWebRTCIsOff, UDPBlocked, "your friend's browser has WebRTC turned off", []Remedy{UseWebRelay}},
 	{meeting, bothUDPBlocked, UDPBlocked, "your network and your friend's both block UDP, which the game is played over", []Remedy{UseWebRelay, ChangeBoth}},
 	{direct, myUDPBlocked, UDPBlocked, "your network blocks UDP, which the game is played over", []Remedy{UseWebRelay, ChangeMyNetwork}},
 	{meeting, theirUDPBlocked, UDPBlocked, "your friend's network blocks UDP, which the game is played over", []Remedy{UseWebRelay, ChangeTheirs}},
@@ -128,6 +142,7 @@ var causes = []cause{
 	{meeting, Evidence.BothStrict, NoPath, "your router and your friend's both pick a new port for every destination, so they cannot meet", []Remedy{HostUPnP, GuestUPnP, ForwardPort, UseRelay}},
 	{[]Step{Invited}, oneStrict, NoPath, "one of the two routers is strict, which a reply code may not get past", []Remedy{UseInternetCode, HostUPnP, ForwardPort, UseRelay}},
 	{[]Step{Invited}, always, NoPath, "the game has ended, or the two routers cannot meet", []Remedy{HostUPnP, ForwardPort, UseRelay}},
+	{[]Step{Punching}, browserCannotProbe, NoPath, "one of the two routers is strict, and a browser cannot search for its port", []Remedy{HostUPnP, GuestUPnP, ForwardPort, UseRelay, InstallGame}},
 	{[]Step{Punching}, probingIsOff, NoPath, "one of the two routers is strict, and without port probing they cannot meet", []Remedy{AllowProbing, HostUPnP, GuestUPnP, ForwardPort, UseRelay}},
 	{[]Step{Punching}, oneStrict, NoPath, "one of the two routers is strict, and the search for its port missed", []Remedy{TryAgain, HostUPnP, GuestUPnP, ForwardPort, UseRelay}},
 	{[]Step{Punching}, always, NoPath, "the two games found each other, but nothing gets through", []Remedy{OpenFirewall, UseRelay}},

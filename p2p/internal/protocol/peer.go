@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -50,6 +51,7 @@ func (m *Probe) Fields(c *wire.Codec) {
 // KindPrimed answers each, once the receiver's NAT is open toward those addresses.
 type Offer struct {
 	Addrs []netip.AddrPort
+	ICE   ice.Description
 }
 
 // Kind implements [wire.Message].
@@ -58,6 +60,7 @@ func (*Offer) Kind() wire.Kind { return KindOffer }
 // Fields implements [wire.Message].
 func (m *Offer) Fields(c *wire.Codec) {
 	c.Addrs(&m.Addrs, MaxOffer)
+	m.ICE.Fields(c)
 }
 
 // Switch moves both players from the direct path to the relay, or back.

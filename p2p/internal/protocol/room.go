@@ -117,8 +117,9 @@ type Admitted struct {
 	Seating  Seating
 	// Allowance is the bytes a second that the client may send.
 	Allowance uint32
-	// PagePort is where the relay's name serves the game's page, or zero.
-	PagePort uint16
+	// WebPort is where the relay's name takes WebSockets, or zero. ServesPage says that the game's page is there too.
+	WebPort    uint16
+	ServesPage bool
 }
 
 // BytesPerSecond returns the client's allowance.
@@ -150,7 +151,8 @@ func (m *Admitted) Fields(c *wire.Codec) {
 	c.Bool(&m.Referees)
 	wire.Uint(c, &m.Seating)
 	wire.Uint(c, &m.Allowance)
-	wire.Uint(c, &m.PagePort)
+	wire.Uint(c, &m.WebPort)
+	c.Bool(&m.ServesPage)
 }
 
 // Refusal is why a relay said no.

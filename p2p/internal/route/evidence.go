@@ -33,7 +33,7 @@ func (r *Route) EntryStep() diagnosis.Step {
 func (r *Route) Evidence(step diagnosis.Step, role protocol.Role) diagnosis.Evidence {
 	e := diagnosis.Evidence{
 		Step: step, Hosts: role == protocol.Host, Watches: role == protocol.Watcher,
-		Uplink: r.Uplink, Relay: r.RelayState, Code: r.Keys.Code.String(),
+		Uplink: r.Uplink, Relay: r.RelayState, Code: r.Keys.Code.String(), Mine: diagnosis.Side{Browser: r.InBrowser},
 	}
 	e.Server, e.Port, _ = invite.SplitServer(r.RelayName, invite.DefaultPort) // it fails only with no relay
 	if needsNoRoute := slices.ContainsFunc(r.Relay, func(a netip.AddrPort) bool { return !datagram.IsPublic(a.Addr()) }); needsNoRoute {

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 )
 
 // News is what has changed in the network since a driver last said. Each field is nil if it has not.
@@ -13,6 +14,8 @@ type News struct {
 	Relay      []netip.AddrPort
 	RelayState *diagnosis.Relay
 	STUN       *STUN
+	// Own is what a browser has found of its addresses, in place of STUN.
+	Own *ice.Own
 	// Mapping is the public address that the router has mapped to the socket: the zero one for none.
 	Mapping *netip.AddrPort
 	// LANDenied says that the system keeps this program off the local network.

@@ -20,6 +20,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/seat/room"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
@@ -82,6 +83,13 @@ type Route struct {
 	// AwaitMapping holds a long invite back until the router has answered, for up to three seconds.
 	AwaitMapping bool
 
+	// WebRTC must be told of the other player, who may be a browser. InBrowser says that this one is.
+	WebRTC    ice.Agent
+	InBrowser bool
+	// Link is what a host's links say beside the invite, and ServesPage that it has a page of its own, at its Local addresses.
+	Link       invite.Link
+	ServesPage bool
+
 	// Lie, if set, gives what to send in place of each control message, to test the other side.
 	Lie wire.Rewrite
 	// Rand is the source of keys. Nil means crypto/rand.
@@ -94,7 +102,7 @@ type Route struct {
 
 // Complete fills in what a player's route may leave out.
 func (r *Route) Complete(player rollback.Player) error {
-	r.Rand = cmp.Or(r.Rand, rand.Reader)
+	r.Rand, r.WebRTC = cmp.Or(r.Rand, rand.Reader), cmp.Or[ice.Agent](r.WebRTC, ice.None{})
 	if player == rollback.Host && r.Keys.Signing != nil && r.WatchKeys.Signing == nil {
 		r.WatchKeys = roomkey.Of(r.Keys.Watch)
 	}
@@ -155,7 +163,7 @@ func (r *Route) NewReach(player rollback.Player) *reach.Reach {
 		Keys: r.Keys, Player: player, Local: r.Local, STUN: r.STUNServers(), HasRelay: r.HasRelay(), RelayName: r.RelayName,
 		AwaitSTUN: r.AwaitSTUN, STUNInReserve: r.STUNInReserve, Uplink: r.Uplink,
 		Internet: r.Internet, HostAddrs: r.Hosts, HostStrict: r.HostStrict, AwaitMapping: r.AwaitMapping,
-		Services: r.Services, Extra: r.Extra, Spares: r.Spares, Rand: r.Rand,
+		Services: r.Services, Extra: r.Extra, Spares: r.Spares, WebRTC: r.WebRTC, InBrowser: r.InBrowser, Rand: r.Rand,
 	})
 	if r.Extra.Given() {
 		found.SetKey(r.RendezvousKey)
@@ -163,9 +171,9 @@ func (r *Route) NewReach(player rollback.Player) *reach.Reach {
 	return found
 }
 
-// STUNServers lists those to ask, a relay included. A player who hides behind one asks none.
+// STUNServers lists those to ask, a relay included. A player who hides behind one asks none, and a page cannot.
 func (r *Route) STUNServers() []netip.AddrPort {
-	if r.RelayOnly {
+	if r.RelayOnly || r.InBrowser {
 		return nil
 	}
 	return slices.Concat(r.Relay, r.STUN)

@@ -25,9 +25,10 @@ import (
 // This file is the two machines that run.sh makes: the host's, where the tests run, and the friend's.
 
 const (
-	hostAddress = "192.168.77.1"
-	site        = "../../../dist/web"
-	built       = "../../../.cache/browser"
+	hostAddress   = "192.168.77.1"
+	friendAddress = "192.168.77.2"
+	site          = "../../../dist/web"
+	built         = "../../../.cache/browser"
 )
 
 var onFriendsMachine = []string{"ip", "netns", "exec", "friend"}
@@ -145,7 +146,7 @@ func host(tb testing.TB, flags ...string) (*program, event) {
 // next passes over events until one has this name.
 func (p *program) next(name string) event {
 	p.tb.Helper()
-	for timeout := time.After(time.Minute); ; {
+	for timeout := time.After(2 * time.Minute); ; {
 		select {
 		case e, open := <-p.events:
 			if !open {

@@ -58,7 +58,7 @@ func (m *mainScreen) Run(a *view.App) {
 			entry.open(a)
 		}
 	}
-	if !a.Options.NoQuit && u.Button(ui.Row(&column), "Quit", "") {
+	if !a.Options.InBrowser && u.Button(ui.Row(&column), "Quit", "") {
 		a.Quit()
 	}
 	a.MenuFooter("")

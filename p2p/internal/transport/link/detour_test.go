@@ -24,7 +24,7 @@ func slowDirectRig(hostAllows, guestAllows bool) *rig {
 		return true
 	}
 	for player, allows := range []bool{hostAllows, guestAllows} {
-		r.ends[player].Offer([]netip.AddrPort{addrOf(rollback.Player(player), 1)})
+		r.ends[player].Offer(protocol.Offer{Addrs: []netip.AddrPort{addrOf(rollback.Player(player), 1)}})
 		r.ends[player].AllowDetour(allows)
 	}
 	for range 15 {

@@ -11,7 +11,6 @@ package link
 import (
 	"crypto/ed25519"
 	"io"
-	"net/netip"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -61,7 +60,7 @@ type Link struct {
 
 	paths paths
 
-	offer []netip.AddrPort
+	offer protocol.Offer
 	heard time.Time
 	// heartbeat is when one is due, if nothing else is sent.
 	heartbeat time.Time

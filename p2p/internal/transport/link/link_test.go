@@ -161,8 +161,8 @@ func TestAReplayedHandshakeDisturbsNothing(t *testing.T) {
 
 // offerBoth gives the host two addresses, of which the first to answer is the slower.
 func (r *rig) offerBoth() {
-	r.ends[rollback.Guest].Offer([]netip.AddrPort{addrOf(rollback.Guest, 1)})
-	r.ends[rollback.Host].Offer([]netip.AddrPort{addrOf(rollback.Host, 1), addrOf(rollback.Host, 2)})
+	r.ends[rollback.Guest].Offer(protocol.Offer{Addrs: []netip.AddrPort{addrOf(rollback.Guest, 1)}})
+	r.ends[rollback.Host].Offer(protocol.Offer{Addrs: []netip.AddrPort{addrOf(rollback.Host, 1), addrOf(rollback.Host, 2)}})
 	quickFrom := r.net.Now().Add(500 * time.Millisecond)
 	r.net.Filter = func(_ *netsim.Node, d datagram.Datagram) bool {
 		r.net.Profile.RTT = 20 * time.Millisecond

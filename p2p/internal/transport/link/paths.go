@@ -38,7 +38,7 @@ type candidate struct {
 
 // paths chooses how to reach the peer.
 type paths struct {
-	theirOffer []netip.AddrPort
+	theirOffer protocol.Offer
 	candidates []candidate
 	offered    bool // this side has sent an offer
 	unprimed   int  // how many of its offers the peer has yet to answer
@@ -101,23 +101,23 @@ func (l *Link) Relayed(now time.Time) bool {
 	return !l.Direct() && now.Sub(l.paths.heardRelayed) < doubtAfter
 }
 
-// PeerAddrs returns the addresses that the peer has offered on the present channel.
-func (l *Link) PeerAddrs() []netip.AddrPort { return l.paths.theirOffer }
+// PeerOffer returns the last that the peer has made on the present channel.
+func (l *Link) PeerOffer() protocol.Offer { return l.paths.theirOffer }
 
 // Offer tells the peer where this side may be reached, if that has changed.
-func (l *Link) Offer(addrs []netip.AddrPort) {
-	addrs = addrs[:min(len(addrs), protocol.MaxOffer)]
-	if !slices.Equal(addrs, l.offer) {
-		l.offer = addrs
+func (l *Link) Offer(offer protocol.Offer) {
+	offer.Addrs = offer.Addrs[:min(len(offer.Addrs), protocol.MaxOffer)]
+	if !slices.Equal(offer.Addrs, l.offer.Addrs) || offer.ICE != l.offer.ICE {
+		l.offer = offer
 		l.sendOffer()
 	}
 }
 
 func (l *Link) sendOffer() {
-	if l.current != nil && len(l.offer) > 0 && !l.cfg.RelayOnly {
+	if l.current != nil && len(l.offer.Addrs) > 0 && !l.cfg.RelayOnly {
 		l.paths.offered = true
 		l.paths.unprimed++
-		l.SendReliably(&protocol.Offer{Addrs: l.offer})
+		l.SendReliably(&l.offer)
 	}
 }
 
@@ -127,11 +127,11 @@ func (l *Link) hearOffer(now time.Time, message []byte) {
 		return
 	}
 	p := &l.paths
-	p.theirOffer = offer.Addrs
+	p.theirOffer = offer
 	p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool {
 		return !c.learnt && !slices.Contains(offer.Addrs, c.route.Remote)
 	})
-	onLoopback := slices.ContainsFunc(l.offer, func(a netip.AddrPort) bool { return a.Addr().IsLoopback() })
+	onLoopback := slices.ContainsFunc(l.offer.Addrs, func(a netip.AddrPort) bool { return a.Addr().IsLoopback() })
 	for _, addr := range offer.Addrs {
 		sameMachine := addr.Addr().IsLoopback() && onLoopback
 		reachable := addr.Addr().IsGlobalUnicast() || sameMachine

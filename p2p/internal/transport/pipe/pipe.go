@@ -12,10 +12,11 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/inbox"
 )
 
 const (
-	// maxWaiting is how many datagrams wait each way: a transfer's largest window. More are lost.
+	// maxWaiting is how many datagrams wait to be written: a transfer's largest window. More are lost.
 	maxWaiting = 1024
 	// errorPause keeps an error that repeats from spinning a core.
 	errorPause = 10 * time.Millisecond
@@ -32,7 +33,8 @@ var (
 // Pipe has the methods of a udp.Socket by which a machine is driven.
 type Pipe struct {
 	inner       io.ReadWriteCloser
-	in, out     chan []byte
+	in          inbox.Inbox
+	out         chan []byte
 	closing     chan struct{}
 	read, wrote chan struct{} // closed when each goroutine has ended
 	close       sync.Once
@@ -41,7 +43,7 @@ type Pipe struct {
 // Open takes inner over, until Close.
 func Open(inner io.ReadWriteCloser) *Pipe {
 	p := &Pipe{
-		inner: inner, in: make(chan []byte, maxWaiting), out: make(chan []byte, maxWaiting),
+		inner: inner, in: inbox.New(), out: make(chan []byte, maxWaiting),
 		closing: make(chan struct{}), read: make(chan struct{}), wrote: make(chan struct{}),
 	}
 	go p.keepReading()
@@ -56,7 +58,7 @@ func (p *Pipe) keepReading() {
 	for {
 		n, err := p.inner.Read(buffer)
 		if n > 0 {
-			offer(p.in, buffer[:n])
+			p.in.Deliver(datagram.Datagram{Remote: Far, Data: slices.Clone(buffer[:n])})
 			continue
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, net.ErrClosed) {
@@ -101,28 +103,9 @@ func (p *Pipe) Send(datagrams []datagram.Datagram) {
 	}
 }
 
-// Run drives m until step returns false, or with [net.ErrClosed] until Close. It calls step after each Advance.
+// Run implements [datagram.Carrier].
 func (p *Pipe) Run(m datagram.Machine, step func() bool) error {
-	alarm := time.NewTimer(0)
-	defer alarm.Stop()
-	for {
-		send, wake := m.Advance(time.Now())
-		if p.Send(send); !step() {
-			return nil
-		}
-		alarm.Reset(time.Until(wake))
-		select {
-		case data := <-p.in:
-			m.Receive(time.Now(), datagram.Datagram{Remote: Far, Data: data})
-			// All that waits is taken at once, so that a slow step does not fall ever further behind.
-			for range len(p.in) {
-				m.Receive(time.Now(), datagram.Datagram{Remote: Far, Data: <-p.in})
-			}
-		case <-alarm.C:
-		case <-p.closing:
-			return net.ErrClosed
-		}
-	}
+	return p.in.Run(m, p.Send, step, p.closing)
 }
 
 // Close sends what is queued, and closes the pipe. It may be called again, and from any goroutine.

@@ -19,6 +19,7 @@ type door struct {
 	*net.TCPListener
 	limits  Limits
 	proxies []netip.Prefix
+	refuses func(netip.Addr) bool
 	working sync.WaitGroup
 
 	mutex     sync.Mutex
@@ -39,7 +40,7 @@ type visitor struct {
 
 func newDoor(listener *net.TCPListener, cfg Config) *door {
 	return &door{
-		TCPListener: listener, limits: cfg.Limits, proxies: cfg.Proxies,
+		TCPListener: listener, limits: cfg.Limits, proxies: cfg.Proxies, refuses: cfg.Refuses,
 		visitors: map[*visitor]bool{}, perSource: map[netip.Prefix]int{}, opens: sources.NewRate(cfg.OpensPerSecond, rand.Uint64()),
 	}
 }
@@ -66,7 +67,8 @@ func (d *door) admit(v *visitor) bool {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	full := d.visitors == nil || len(d.visitors) >= d.limits.Connections
-	if full || !d.isProxy(v.addr.Addr()) && !d.count(v) {
+	unwanted := d.refuses != nil && d.refuses(v.addr.Addr())
+	if full || unwanted || !d.isProxy(v.addr.Addr()) && !d.count(v) {
 		d.refused++
 		return false
 	}

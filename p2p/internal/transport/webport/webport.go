@@ -40,6 +40,8 @@ type Config struct {
 	TLS *tls.Config
 	// Proxies are the reverse proxies whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
+	// Refuses, if set, turns callers away by their address.
+	Refuses func(netip.Addr) bool
 	// Page, if set, answers every request that is not for a WebSocket.
 	Page http.Handler
 	Limits

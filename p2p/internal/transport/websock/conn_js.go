@@ -6,6 +6,7 @@ import (
 	"net"
 	"syscall/js"
 
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/jsapi"
 )
 
@@ -22,6 +23,7 @@ var errRefused = errors.New("the browser could not open a WebSocket")
 // browser is a Conn in a page.
 type browser struct {
 	socket   js.Value
+	encode   func([]byte) js.Value
 	handlers jsapi.Handlers
 	messages chan []byte
 	ended    context.Context
@@ -30,7 +32,16 @@ type browser struct {
 
 // Dial is the browser's own [Dialer].
 func Dial(ctx context.Context, url string) (Conn, error) {
-	b := &browser{messages: make(chan []byte, maxUnread)}
+	return dial(ctx, url, datagram.MaxSize, jsapi.Array)
+}
+
+// DialText is Dial for messages of text, of up to so many bytes.
+func DialText(ctx context.Context, url string, limit int) (Conn, error) {
+	return dial(ctx, url, limit, func(text []byte) js.Value { return js.ValueOf(string(text)) })
+}
+
+func dial(ctx context.Context, url string, limit int, encode func([]byte) js.Value) (Conn, error) {
+	b := &browser{encode: encode, messages: make(chan []byte, maxUnread)}
 	if err := jsapi.Try(func() { b.socket = js.Global().Get("WebSocket").New(url) }); err != nil {
 		return nil, err
 	}
@@ -40,8 +51,13 @@ func Dial(ctx context.Context, url string) (Conn, error) {
 	b.handlers.On(b.socket, "open", func(js.Value) { close(opened) })
 	b.handlers.On(b.socket, "close", func(js.Value) { b.end() })
 	b.handlers.On(b.socket, "message", func(event js.Value) {
+		message := jsapi.Bytes(event.Get("data"))
+		if len(message) > limit {
+			b.end()
+			return
+		}
 		select {
-		case b.messages <- jsapi.Bytes(event.Get("data")):
+		case b.messages <- message:
 		default:
 		}
 	})
@@ -71,7 +87,7 @@ func (b *browser) Write(message []byte) error {
 		return net.ErrClosed
 	}
 	if b.socket.Get("bufferedAmount").Int() < maxUnsent {
-		b.socket.Call("send", jsapi.Array(message))
+		b.socket.Call("send", b.encode(message))
 	}
 	return nil
 }

@@ -15,12 +15,21 @@ import (
 const socketBuffer = 32 << 10
 
 // native is a Conn in a program. Its calls take no context, since one that ends would close the connection.
-type native struct{ conn *websocket.Conn }
+type native struct {
+	conn *websocket.Conn
+	kind websocket.MessageType
+}
 
 // Wrap returns conn as a Conn for datagrams. A longer message ends it.
 func Wrap(conn *websocket.Conn) Conn {
 	conn.SetReadLimit(datagram.MaxSize)
-	return native{conn}
+	return native{conn, websocket.MessageBinary}
+}
+
+// WrapText is Wrap for messages of text, of up to so many bytes.
+func WrapText(conn *websocket.Conn, limit int) Conn {
+	conn.SetReadLimit(int64(limit))
+	return native{conn, websocket.MessageText}
 }
 
 func (n native) Read() ([]byte, error) {
@@ -29,7 +38,7 @@ func (n native) Read() ([]byte, error) {
 }
 
 func (n native) Write(message []byte) error {
-	return n.conn.Write(context.Background(), websocket.MessageBinary, message)
+	return n.conn.Write(context.Background(), n.kind, message)
 }
 
 func (n native) Close() { _ = n.conn.CloseNow() } // nobody waits for a goodbye

@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// Path is where a relay takes WebSockets.
-const Path = "/relay"
+const (
+	// Path is where a relay takes WebSockets.
+	Path = "/relay"
+	// RelayTiming names the Server-Timing by which a relay tells its own page its UDP port. A page can read no other header.
+	RelayTiming = "relay"
+)
 
 // Conn is an open WebSocket. One goroutine may read it while another writes.
 type Conn interface {

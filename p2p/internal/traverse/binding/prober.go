@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pion/stun/v4"
-
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
@@ -44,7 +42,7 @@ type Prober struct {
 
 type query struct {
 	Result
-	id         [stun.TransactionIDSize]byte
+	id         transaction
 	open       bool
 	sent, next time.Time
 	wait       time.Duration
@@ -98,7 +96,7 @@ func (p *Prober) Advance(turn *pace.Turn) {
 		}
 		q.sent, q.next, q.wait = now, now.Add(q.wait), min(2*q.wait, keepAliveEvery)
 		turn.WakeBy(q.next)
-		p.out.Add(datagram.Datagram{Remote: q.Server, Data: stun.MustBuild(stun.NewTransactionIDSetter(q.id), stun.BindingRequest).Raw})
+		p.out.Add(datagram.Datagram{Remote: q.Server, Data: ask(q.id)})
 	}
 }
 
@@ -109,16 +107,10 @@ func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
 		return false
 	}
 	q := &p.queries[i]
-	var mapped stun.XORMappedAddress
-	m, ok := parse(d.Data)
-	if !ok || m.Type != stun.BindingSuccess || m.TransactionID != q.id || mapped.GetFrom(m) != nil {
-		return false
-	}
-	ip, ok := netip.AddrFromSlice(mapped.IP)
+	public, ok := readAnswer(d.Data, q.id)
 	if !ok {
 		return false
 	}
-	public := netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port))
 	if moved := q.Public.IsValid() && q.Public != public; moved {
 		p.Forget()
 	}

@@ -8,12 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 const (
@@ -41,8 +38,8 @@ func CheckURL(text string) error {
 
 // Client is a [rendezvous.Service]. It is connected only while it is asked to do something.
 type Client struct {
-	urls   []string
-	socket *udp.Socket
+	urls    []string
+	connect Connect
 
 	mutex   sync.Mutex
 	request rendezvous.Request
@@ -54,9 +51,12 @@ type Client struct {
 	running sync.WaitGroup
 }
 
-// New returns a silent client of one server, which is at each of urls. It reaches only what the game's socket could.
-func New(socket *udp.Socket, urls ...string) *Client {
-	return &Client{urls: urls, socket: socket, asked: make(chan struct{}, 1), hangUp: func() {}}
+// Connect opens a WebSocket. It calls resolved when the server's name has been looked up, well or not.
+type Connect func(ctx context.Context, url string, resolved func()) (websock.Conn, error)
+
+// New returns a silent client of one server, which is at each of urls.
+func New(connect Connect, urls ...string) *Client {
+	return &Client{urls: urls, connect: connect, asked: make(chan struct{}, 1), hangUp: func() {}}
 }
 
 // Ask implements [rendezvous.Service].
@@ -116,8 +116,7 @@ func (c *Client) keepConnected(ctx context.Context) {
 }
 
 // use runs one session, until it or ctx ends.
-func (c *Client) use(ctx context.Context, conn *websocket.Conn) End {
-	conn.SetReadLimit(maxFrame)
+func (c *Client) use(ctx context.Context, conn websock.Conn) End {
 	frames := make(chan []byte)
 	go read(conn, frames)
 	var session Session
@@ -125,18 +124,17 @@ func (c *Client) use(ctx context.Context, conn *websocket.Conn) End {
 	if leaving := ctx.Err() != nil && session.opened; leaving || session.End() == Closed {
 		sayFarewell(conn, frames, session.Farewell())
 	}
-	_ = conn.CloseNow() // all that matters has been said
+	conn.Close()
 	for range frames {
 		continue // until the reader has ended
 	}
 	return session.End()
 }
 
-func read(conn *websocket.Conn, frames chan<- []byte) {
+func read(conn websock.Conn, frames chan<- []byte) {
 	defer close(frames)
 	for {
-		// A read that is cancelled closes the connection, so this one never is.
-		_, data, err := conn.Read(context.Background())
+		data, err := conn.Read()
 		if err != nil {
 			return
 		}
@@ -145,12 +143,12 @@ func read(conn *websocket.Conn, frames chan<- []byte) {
 	}
 }
 
-func (c *Client) converse(ctx context.Context, session *Session, conn *websocket.Conn, frames <-chan []byte) {
+func (c *Client) converse(ctx context.Context, session *Session, conn websock.Conn, frames <-chan []byte) {
 	for session.End() == NotEnded {
 		turn := pace.NewTurn(time.Now(), pingEvery)
 		var send []Frame
 		c.whileWanted(ctx, func() { send = session.Advance(&turn, c.request) })
-		if !write(ctx, conn, send...) || session.End() != NotEnded {
+		if !write(conn, send...) || session.End() != NotEnded {
 			return
 		}
 		select {
@@ -176,12 +174,11 @@ func (c *Client) whileWanted(ctx context.Context, f func()) {
 	}
 }
 
-func write(ctx context.Context, conn *websocket.Conn, frames ...Frame) bool {
-	// Frames are too small to block for long, and a write that is cancelled closes the connection.
-	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), farewellPatience)
-	defer stop()
+func write(conn websock.Conn, frames ...Frame) bool {
+	// Frames are too small to block for long.
+	defer time.AfterFunc(farewellPatience, conn.Close).Stop()
 	for _, frame := range frames {
-		if wsjson.Write(ctx, conn, frame) != nil {
+		if text, err := json.Marshal(frame); err != nil || conn.Write(text) != nil {
 			return false
 		}
 	}
@@ -189,8 +186,8 @@ func write(ctx context.Context, conn *websocket.Conn, frames ...Frame) bool {
 }
 
 // sayFarewell closes the mailbox, and then the connection.
-func sayFarewell(conn *websocket.Conn, frames <-chan []byte, farewell []Frame) {
-	if !write(context.Background(), conn, farewell...) {
+func sayFarewell(conn websock.Conn, frames <-chan []byte, farewell []Frame) {
+	if !write(conn, farewell...) {
 		return
 	}
 	for patience := time.After(farewellPatience); ; {

@@ -70,7 +70,7 @@ func join(t *testing.T, player rollback.Player, urls ...string) *mailbox.Client 
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := mailbox.New(socket, urls...)
+	c := mailbox.New(mailbox.Beside(socket), urls...)
 	t.Cleanup(func() {
 		c.Close()
 		_ = socket.Close() // nothing was sent

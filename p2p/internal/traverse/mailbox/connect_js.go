@@ -3,14 +3,11 @@ package mailbox
 import (
 	"context"
 
-	"github.com/coder/websocket"
-
-	"github.com/backtrack-game/backtrack/p2p/udp"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 )
 
-// connect leaves all to the browser, which does not say why it fails.
-func connect(ctx context.Context, url string, _ *udp.Socket, resolved func()) (*websocket.Conn, error) {
+// InBrowser is a [Connect] that leaves all to the browser, which does not say why it fails.
+func InBrowser(ctx context.Context, url string, resolved func()) (websock.Conn, error) {
 	resolved()
-	conn, _, err := websocket.Dial(ctx, url, nil)
-	return conn, err
+	return websock.DialText(ctx, url, maxFrame)
 }

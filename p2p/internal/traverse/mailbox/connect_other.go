@@ -12,14 +12,22 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // bytePause holds a server to 125 KB a second, whatever kind of frame it floods with.
 const bytePause = 8 * time.Microsecond
 
+// Beside returns a way to connect that reaches only what the game's socket could.
+func Beside(socket *udp.Socket) Connect {
+	return func(ctx context.Context, url string, resolved func()) (websock.Conn, error) {
+		return connect(ctx, url, socket, resolved)
+	}
+}
+
 // connect follows no redirect.
-func connect(ctx context.Context, url string, socket *udp.Socket, resolved func()) (*websocket.Conn, error) {
+func connect(ctx context.Context, url string, socket *udp.Socket, resolved func()) (websock.Conn, error) {
 	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := webdial.Dialer{Socket: socket, Resolved: resolved}.DialContext(ctx, network, address)
 		if err != nil {
@@ -33,7 +41,7 @@ func connect(ctx context.Context, url string, socket *udp.Socket, resolved func(
 	if err != nil {
 		return nil, explain(answer, err)
 	}
-	return conn, nil
+	return websock.WrapText(conn, maxFrame), nil
 }
 
 // explain picks out the failures that tell something of the network.

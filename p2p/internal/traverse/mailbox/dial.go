@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/coder/websocket"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 )
 
 const (
@@ -24,10 +24,10 @@ var errIntercepted = errors.New("something else answers in the server's place")
 type unreachedError struct{ error }
 
 // dial tries each of the server's addresses in turn, until one connects. It returns nil if ctx ends first.
-func (c *Client) dial(ctx context.Context) *websocket.Conn {
+func (c *Client) dial(ctx context.Context) websock.Conn {
 	trying, stop := context.WithCancel(ctx)
 	defer stop()
-	conns := make(chan *websocket.Conn)
+	conns := make(chan websock.Conn)
 	for tries, pause := 0, firstRedial; ; tries, pause = tries+1, min(2*pause, lastRedial) {
 		c.running.Go(func() { c.try(trying, c.urls[tries%len(c.urls)], conns) })
 		earliest, latest := time.After(firstRedial), time.After(pause)
@@ -49,11 +49,11 @@ func (c *Client) dial(ctx context.Context) *websocket.Conn {
 	}
 }
 
-func (c *Client) try(ctx context.Context, url string, conns chan<- *websocket.Conn) {
+func (c *Client) try(ctx context.Context, url string, conns chan<- websock.Conn) {
 	resolved := func() { c.whileWanted(ctx, func() { c.news.Resolving = false }) }
 	dialing, stop := context.WithTimeout(ctx, tryLife)
 	defer stop()
-	conn, err := connect(dialing, url, c.socket, resolved)
+	conn, err := c.connect(dialing, url, resolved)
 	c.whileWanted(ctx, func() {
 		c.news.Resolving, c.news.Unreached = false, ""
 		c.news.Intercepted = err != nil && (c.news.Intercepted || errors.Is(err, errIntercepted))
@@ -67,6 +67,6 @@ func (c *Client) try(ctx context.Context, url string, conns chan<- *websocket.Co
 	select {
 	case conns <- conn:
 	case <-ctx.Done():
-		_ = conn.CloseNow() // another try came first
+		conn.Close() // another try came first
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 )
 
 // addresses is what is known of where a socket may be reached.
@@ -18,6 +19,8 @@ type addresses struct {
 	seen netip.AddrPort
 	// servers are the STUN servers that answered.
 	servers []netip.AddrPort
+	// description is a browser's.
+	description ice.Description
 }
 
 // gather puts together what STUN servers and the DHT saw, what the router mapped and the socket's own addresses.

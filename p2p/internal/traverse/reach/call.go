@@ -147,6 +147,9 @@ func (r *Reach) engage(turn *pace.Turn, newer bool) {
 		c.mine.Answers, c.engaged, c.warned = theirs.Call, turn.Now, false
 		newer = true
 	}
+	if newer {
+		r.cfg.WebRTC.Meet(theirs.ICE, theirs.Addrs)
+	}
 	if r.cfg.AwaitSTUN {
 		c.engaged = turn.Now // this side has yet to answer
 	}
@@ -192,7 +195,7 @@ func (r *Reach) publish(now time.Time) {
 		}
 	}
 	c.mine.Addrs, c.mine.STUN = first(found.list, invite.MaxAddrs), first(found.servers, invite.MaxSTUN)
-	c.mine.Public, c.mine.Side = found.seen, r.side()
+	c.mine.Public, c.mine.Side, c.mine.ICE = found.seen, r.side(), found.description
 	if !reflect.DeepEqual(&c.mine, &r.posted) {
 		r.posted = c.mine
 		r.exchange.Publish(c.mine)

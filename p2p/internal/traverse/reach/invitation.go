@@ -40,6 +40,10 @@ func (r *Reach) invite(relay netip.AddrPort) {
 		Code: r.cfg.Keys.Code.String(), Extent: r.extent(relay), Problem: r.problem,
 		Join: join, JoinByAddress: joinByAddress, Watch: watch, WatchByAddress: watchByAddress,
 	}
+	if r.cfg.InBrowser && r.cfg.Internet {
+		// A page has one connection, and must be told of whoever wants it. So only the code leads here.
+		invitation.JoinByAddress, invitation.Watch, invitation.WatchByAddress = "", "", ""
+	}
 	if r.published {
 		invitation.InternetCode = join
 	}
@@ -82,7 +86,7 @@ func (r *Reach) nearbyInvites(code invite.Code) (usual, byAddress string, findab
 		return to.String(), "", true
 	}
 	own := r.cfg.Local[0]
-	named := invite.Invite{Code: code, Relay: shortName(own)}.String()
+	named := invite.Invite{Code: code, Relay: ShortName(own)}.String()
 	usualPort := own.Port() >= invite.DefaultPort && own.Port() < invite.DefaultPort+invite.LANPorts
 	switch {
 	case own.Addr().IsLoopback() && usualPort && slices.Contains(invite.Loopbacks(), own.Addr()):
@@ -103,7 +107,7 @@ func publicAmong(addrs []netip.AddrPort) []netip.AddrPort {
 func (r *Reach) extent(relay netip.AddrPort) Extent {
 	addrs, public := r.cfg.Local, false
 	if r.cfg.HasRelay {
-		addrs, public = []netip.AddrPort{relay}, datagram.IsPublic(relay.Addr())
+		addrs, public = []netip.AddrPort{relay}, datagram.IsPublic(relay.Addr()) || relay == datagram.WebRelay
 	} else if r.cfg.Internet {
 		addrs, public = r.found.list, r.found.public
 	}
@@ -117,7 +121,8 @@ func (r *Reach) extent(relay netip.AddrPort) Extent {
 	return LAN
 }
 
-func shortName(addr netip.AddrPort) string {
+// ShortName returns what follows the @ for a host at addr.
+func ShortName(addr netip.AddrPort) string {
 	if addr.Addr().Is4() && addr.Port() == invite.DefaultPort {
 		return addr.Addr().String()
 	}

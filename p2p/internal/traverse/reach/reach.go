@@ -17,6 +17,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -51,7 +52,10 @@ type Config struct {
 	Extra    invite.Extra
 	// Spares is how many spare sockets port probing may use. Zero turns it off.
 	Spares int
-	Rand   io.Reader
+	// WebRTC is told of each of the other player's records. InBrowser says that SetOwn takes the place of STUN.
+	WebRTC    ice.Agent
+	InBrowser bool
+	Rand      io.Reader
 }
 
 // Situation is how far the seat has got.
@@ -100,6 +104,7 @@ type Reach struct {
 	noNameServer bool
 	mapped       netip.AddrPort
 	seenByDHT    netip.Addr
+	own          ice.Own
 	found        addresses
 	// stale says that found is behind what STUN or the router has said.
 	stale bool
@@ -176,8 +181,7 @@ func (r *Reach) Advance(turn *pace.Turn, at Situation) Ready {
 	}
 	r.seekSTUN(turn, at)
 	if r.stale && r.heardEnough(turn, at.Relay) {
-		r.found = gather(r.prober.Results(), r.seenByDHT, r.mapped, r.cfg.Local)
-		r.stale, r.invited = false, false
+		r.found, r.stale, r.invited = r.gather(), false, false
 	}
 	if r.exchange != nil {
 		r.advanceCall(turn, at)
@@ -200,6 +204,13 @@ func (r *Reach) Stop() []datagram.Datagram {
 	return r.out.Take()
 }
 
+func (r *Reach) gather() addresses {
+	if r.cfg.InBrowser {
+		return gatherInBrowser(r.own)
+	}
+	return gather(r.prober.Results(), r.seenByDHT, r.mapped, r.cfg.Local)
+}
+
 // heardEnough reports whether the STUN servers have said what they will. The relay's word alone will do.
 func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 	for _, result := range r.prober.Results() {
@@ -212,7 +223,7 @@ func (r *Reach) heardEnough(turn *pace.Turn, relay netip.AddrPort) bool {
 
 // seekSTUN finds other servers for a seat whose own are silent, or whose names are on a block list.
 func (r *Reach) seekSTUN(turn *pace.Turn, at Situation) {
-	noneLeft := len(r.cfg.STUN)+len(r.borrowed) == 0 || r.prober.Silent()
+	noneLeft := !r.cfg.InBrowser && (len(r.cfg.STUN)+len(r.borrowed) == 0 || r.prober.Silent())
 	if r.lacksSTUN = r.lacksSTUN && r.cfg.AwaitSTUN; !r.cfg.Internet || !noneLeft || r.cfg.AwaitSTUN || at.InTouch {
 		return
 	}

@@ -134,7 +134,10 @@ func (r *Reach) side() diagnosis.Side {
 	onlyByProxy := r.cfg.Uplink.NoRoute && r.cfg.Uplink.Proxied
 	side.NoUDP = !udpWorks && (r.prober.Silent() || onlyByProxy)
 	side.Mapped, side.SharedAddress = r.opensToAll(), r.mapped.IsValid() && !r.opensToAll()
-	side.Probes = r.cfg.Spares > 0
+	side.Probes, side.Browser = r.cfg.Spares > 0, r.cfg.InBrowser
+	if side.Browser && !r.cfg.AwaitSTUN {
+		side.NoUDP, side.NoWebRTC = len(r.own.Seen) == 0, !r.own.Browser()
+	}
 	return side
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -76,6 +77,7 @@ type Record struct {
 	Public netip.AddrPort
 	// Side is what the sender knows of its network. If it is Mapped, the router lets anyone in at the first of Addrs.
 	diagnosis.Side
+	ICE ice.Description
 }
 
 // Kind implements [wire.Message]. It is the version of the layout.
@@ -97,18 +99,16 @@ func (r *Record) Fields(c *wire.Codec) {
 	if c.Addrs(&public, 1); len(public) > 0 {
 		r.Public = public[0]
 	}
-	c.Bool(&r.Strict)
-	c.Bool(&r.Mapped)
-	c.Bool(&r.Probes)
-	for _, fact := range []*bool{&r.NoUDP, &r.IPv4, &r.IPv6, &r.SharedAddress} {
+	for _, fact := range []*bool{&r.Strict, &r.Mapped, &r.Probes, &r.NoUDP, &r.IPv4, &r.IPv6, &r.SharedAddress, &r.Browser, &r.NoWebRTC} {
 		c.Bool(fact)
 	}
 	wire.Uint(c, &r.Heard)
+	r.ICE.Fields(c)
 	c.Require(r.Number <= maxNumber && r.Heard <= maxNumber)
 }
 
 // paddedSize holds the longest record, so that its length tells nothing.
-const paddedSize = 216
+const paddedSize = 218 + ice.MaxSize
 
 // Box is a record, padded and sealed.
 type Box [paddedSize + secure.BoxOverhead]byte

@@ -1,3 +1,5 @@
+//go:build !js
+
 package services
 
 import (
@@ -10,6 +12,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
@@ -25,6 +28,19 @@ const (
 	// readPause, after each datagram, keeps nodes that flood from taking a core.
 	readPause = time.Millisecond
 )
+
+// Open returns silent services. They reach only what the game's own socket
+// could, so with that on loopback nothing leaves the machine.
+func Open(cfg Config, game *udp.Socket) Set {
+	set := OpenMailboxes(cfg, mailbox.Beside(game))
+	if len(cfg.DHT) == 0 {
+		cfg.DHT = DefaultDHT()
+	}
+	if !cfg.NoDHT {
+		set.DHT = newDHT(cfg, game)
+	}
+	return set
+}
 
 // dhtService gives a client a socket for as long as it has something to do.
 type dhtService struct {

@@ -10,7 +10,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 const (
@@ -80,23 +79,16 @@ type Set struct {
 	Mailboxes []Service
 }
 
-// Open returns silent services. They reach only what the game's own socket
-// could, so with that on loopback nothing leaves the machine.
-func Open(cfg Config, game *udp.Socket) (set Set) {
-	if len(cfg.DHT) == 0 {
-		cfg.DHT = DefaultDHT()
-	}
-	if !cfg.NoDHT {
-		set.DHT = newDHT(cfg, game)
-	}
+// OpenMailboxes returns silent services, with no DHT.
+func OpenMailboxes(cfg Config, connect mailbox.Connect) (set Set) {
 	if cfg.NoMailbox {
 		return set
 	}
 	if cfg.Mailbox == "" && len(cfg.MoreMailboxes) == 0 {
-		set.Mailboxes = []Service{mailbox.New(game, DefaultMailbox, plainMailbox)}
+		set.Mailboxes = []Service{mailbox.New(connect, DefaultMailbox, plainMailbox)}
 	}
 	for _, url := range cfg.Mailboxes() {
-		set.Mailboxes = append(set.Mailboxes, mailbox.New(game, url))
+		set.Mailboxes = append(set.Mailboxes, mailbox.New(connect, url))
 	}
 	return set
 }

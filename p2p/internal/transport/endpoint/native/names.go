@@ -1,4 +1,4 @@
-package endpoint
+package native
 
 import (
 	"context"
@@ -11,13 +11,12 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 const (
-	// stunPort is STUN's standard port.
-	stunPort = 3478
 	// lookAgainEvery is how often the name of a silent server is looked up. It may have moved, or the
 	// name may have meant a sign-in page. The STUN servers' are also looked up every refreshEvery.
 	lookAgainEvery = 5 * time.Second
@@ -25,9 +24,6 @@ const (
 	// quickLookUp is how long Open waits for the relay's name, so that UDP has its head start as a rule.
 	quickLookUp = 500 * time.Millisecond
 )
-
-// DefaultSTUN returns the public servers that a host asks when it is given none.
-func DefaultSTUN() []string { return []string{"stun.cloudflare.com:3478", "stun.l.google.com:19302"} }
 
 // atLANPorts returns each of ips at the port that an invite names or, if that is zero, at the usual ones.
 func atLANPorts(socket *udp.Socket, named uint16, ips []netip.Addr) (addrs []netip.AddrPort) {
@@ -71,10 +67,26 @@ func NameFault(err error) diagnosis.NameFault {
 	return diagnosis.NoNameServer
 }
 
+// watchNames starts to look up those that the route needs.
+func (e *machine) watchNames(ctx context.Context) error {
+	switch r := &e.route; {
+	case r.RelayName != "":
+		e.openWebSocket()
+		return e.watchRelay(ctx)
+	case r.Internet && len(e.cfg.STUN) > 0:
+		r.STUN, r.AwaitSTUN = nil, true
+		return e.watchSTUN(e.cfg.STUN)
+	case r.Internet:
+		r.AwaitSTUN, r.STUNInReserve = e.cfg.Hosts, !e.cfg.Hosts
+		return e.watchSTUN(endpoint.DefaultSTUN())
+	}
+	return nil
+}
+
 // watchRelay starts to look up the relay's name. Only a name that cannot be one is an error: a proxy may know any other.
-func (e *Endpoint) watchRelay(ctx context.Context) (err error) {
-	r := &e.Route
-	if e.relayName.read, err = lookUpOf(e.socket, r.RelayName, invite.DefaultPort); err != nil {
+func (e *machine) watchRelay(ctx context.Context) (err error) {
+	r := &e.route
+	if e.relayName.read, err = lookUpOf(e.Socket, r.RelayName, invite.DefaultPort); err != nil {
 		return err
 	}
 	r.RelayState.Resolving = true
@@ -87,11 +99,11 @@ func (e *Endpoint) watchRelay(ctx context.Context) (err error) {
 }
 
 // watchSTUN has servers' names looked up side by side, beside any addresses that the route has already.
-func (e *Endpoint) watchSTUN(servers []string) error {
-	given := e.Route.STUN
+func (e *machine) watchSTUN(servers []string) error {
+	given := e.route.STUN
 	var reads []func(context.Context) lookUp
 	for _, server := range servers {
-		read, err := lookUpOf(e.socket, server, stunPort)
+		read, err := lookUpOf(e.Socket, server, endpoint.STUNPort)
 		if err != nil {
 			return err
 		}
@@ -117,8 +129,8 @@ func (e *Endpoint) watchSTUN(servers []string) error {
 }
 
 // followNames takes the look-ups that have ended into the route, and starts those that are due.
-func (e *Endpoint) followNames(now time.Time, silent route.Silence) (news route.News) {
-	r := &e.Route
+func (e *machine) followNames(now time.Time, silent route.Silence) (news route.News) {
+	r := &e.route
 	state := r.RelayState
 	if answer := e.relayName.take(now); answer != nil {
 		state.Resolving, state.Name = false, NameFault(answer.err)

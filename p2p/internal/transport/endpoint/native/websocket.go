@@ -1,19 +1,21 @@
-package endpoint
+package native
 
 import (
+	"errors"
 	"net"
 	"net/url"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
 // openWebSocket gives the route a second way to its relay, at port 443 of the same name. Nothing is dialled until it is used.
-func (e *Endpoint) openWebSocket() {
-	e.webSocket = WebSocketTo(e.socket, e.Route.RelayName)
-	e.Route.WebSocket = e.webSocket != nil
+func (e *machine) openWebSocket() {
+	e.webSocket = WebSocketTo(e.Socket, e.route.RelayName)
+	e.route.WebSocket = e.webSocket != nil
 }
 
 // WebSocketTo has socket carry to a relay what is sent to datagram.WebRelay. It returns nil for a name that cannot be one.
@@ -23,7 +25,7 @@ func WebSocketTo(socket *udp.Socket, relay string) *websock.Client {
 		return nil
 	}
 	at := url.URL{Scheme: "wss", Host: net.JoinHostPort(host, "443"), Path: websock.Path}
-	client := websock.NewClient(at.String(), webDialer(socket), socket.Deliver)
+	client := websock.NewClient(at.String(), websock.NewDialer(webdial.Dialer{Socket: socket}.DialContext, nil), socket.Deliver)
 	socket.Attach(client)
 	return client
 }
@@ -31,6 +33,9 @@ func WebSocketTo(socket *udp.Socket, relay string) *websock.Client {
 // WebState says what a WebSocket's dialling shows.
 func WebState(status websock.Status) diagnosis.Web {
 	web := diagnosis.Web{Dialling: status.Dialling, Failed: status.Err != nil}
-	web.Intercepted, web.Unreached = explainDial(status.Err)
+	web.Intercepted = webdial.Impostor(status.Err) || errors.Is(status.Err, websock.ErrRedirected)
+	if obstacle := webdial.Obstacle(status.Err); obstacle != nil {
+		web.Intercepted, web.Unreached = false, obstacle.Error()
+	}
 	return web
 }

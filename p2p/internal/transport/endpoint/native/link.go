@@ -1,4 +1,4 @@
-package endpoint
+package native
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
@@ -55,12 +56,27 @@ func Uplink(ctx context.Context, socket *udp.Socket) diagnosis.Uplink {
 	if socket.Addr().Addr().IsLoopback() {
 		return diagnosis.Uplink{}
 	}
-	return diagnosis.Uplink{NoRoute: !socket.FindWayOut(ctx), Proxied: proxied()}
+	return diagnosis.Uplink{NoRoute: !socket.FindWayOut(ctx), Proxied: webdial.Proxied()}
+}
+
+// watchLink reads the link for the first time, and has the LAN searched if the room may be there.
+func (e *machine) watchLink(ctx context.Context) {
+	r, to := &e.route, e.cfg.To
+	reader := &linkReader{socket: e.Socket, port: to.Port, goesOut: r.Internet || r.RelayName != ""}
+	switch {
+	case e.cfg.Hosts && r.RelayName == "":
+		e.HearBroadcasts()
+	case !e.cfg.Hosts && to.Relay == "" && !r.RelayOnly:
+		r.Hosts = append(r.Hosts, atLANPorts(e.Socket, to.Port, invite.Loopbacks())...)
+		reader.searches, reader.sweeps = true, !r.Internet
+	}
+	r.Take(route.News{Link: new(reader.read(ctx))})
+	e.link = watch[route.Link]{read: reader.read, ended: time.Now()}
 }
 
 // followLink returns the link if it has changed, and then has all that rests on it read again.
-func (e *Endpoint) followLink(now time.Time) *route.Link {
-	r, link := &e.Route, e.link.take(now)
+func (e *machine) followLink(now time.Time) *route.Link {
+	r, link := &e.route, e.link.take(now)
 	e.link.repeat(now, linkEvery)
 	if link == nil || reflect.DeepEqual(*link, route.Link{Local: r.Local, Broadcasts: r.Broadcasts, Neighbours: r.Neighbours, Uplink: r.Uplink}) {
 		return nil

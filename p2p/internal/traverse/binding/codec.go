@@ -1,6 +1,5 @@
-// Package binding speaks both halves of a STUN binding (RFC 8489), with
-// pion/stun as the codec only. It owns no socket, because STUN must share the
-// one that the game uses, and it drops whatever it cannot parse in silence.
+//go:build !js
+
 package binding
 
 import (
@@ -16,12 +15,6 @@ const (
 	maxUnknown = 8
 )
 
-// Is reports whether data starts as STUN does. No other datagram of ours does.
-func Is(data []byte) bool { return len(data) > 0 && data[0]&0xC0 == 0 }
-
-// IsRequest reports whether data starts as a binding request does.
-func IsRequest(data []byte) bool { return stun.IsMessage(data) && data[0] == 0 && data[1] == 1 }
-
 // parse also checks what pion's decoder leaves out: the leading bits, that the
 // length is exact, and any fingerprint.
 func parse(data []byte) (*stun.Message, bool) {
@@ -33,6 +26,21 @@ func parse(data []byte) (*stun.Message, bool) {
 		return nil, false
 	}
 	return m, !m.Contains(stun.AttrFingerprint) || stun.Fingerprint.Check(m) == nil
+}
+
+func ask(id transaction) []byte {
+	return stun.MustBuild(stun.NewTransactionIDSetter(id), stun.BindingRequest).Raw
+}
+
+// readAnswer returns the address that a server saw, if data answers that request.
+func readAnswer(data []byte, id transaction) (public netip.AddrPort, ok bool) {
+	var mapped stun.XORMappedAddress
+	m, ok := parse(data)
+	if !ok || m.Type != stun.BindingSuccess || m.TransactionID != id || mapped.GetFrom(m) != nil {
+		return public, false
+	}
+	ip, ok := netip.AddrFromSlice(mapped.IP)
+	return netip.AddrPortFrom(ip.Unmap(), uint16(mapped.Port)), ok
 }
 
 // understood are the comprehension-required attributes of RFC 8489. A server

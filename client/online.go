@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -48,6 +49,8 @@ type Hosting struct {
 	Stay bool
 	// ShowAddresses also prints the invites that hold this machine's address.
 	ShowAddresses bool
+	// ServePage serves the program's page on the LAN, and prints links to it.
+	ServePage bool
 }
 
 // Host opens a game, or takes up the one that the seat's Network.Resume names, and prints its invites.
@@ -55,6 +58,11 @@ func (g *Game) Host(ctx context.Context, seat Seat, hosting Hosting) error {
 	config := g.seatConfig(seat)
 	config.Wish, config.Replan, config.Stay = hosting.Plan.Wish(), hosting.Replan, hosting.Stay
 	config.Once = seat.Headless && !hosting.Stay
+	if hosting.ServePage {
+		if config.PageFiles = g.client.program.PageFiles; config.PageFiles == nil {
+			return &Error{Reason: string(p2p.BadConfig), Err: errors.New(match.NoPage), BadInput: true}
+		}
+	}
 	if hosting.ShowAddresses {
 		g.client.console.ShowAddresses()
 	}

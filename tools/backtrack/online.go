@@ -11,7 +11,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/tools/internal/webpage"
 )
 
 func (p *program) hostCommand() *cli.Command {
@@ -43,15 +42,11 @@ func (p *program) host(c *cli.Context) error {
 	game := p.game(o)
 	seat := o.seat(game)
 	hosting := client.Hosting{Plan: o.plan(), Replan: o.replan(), Stay: o.on("stay", o.usuallyStays()), ShowAddresses: o.Bool("show-addresses")}
-	network := &seat.Network
-	if o.Bool("browser") {
-		if network.PageFiles = webpage.Files; webpage.Files == nil {
-			o.fail(badInput(string(p2p.BadConfig), errors.New(webpage.Missing)))
-		}
-	}
+	hosting.ServePage = o.Bool("browser")
 	if o.err != nil {
 		return o.err
 	}
+	network := &seat.Network
 	network.Resume, network.Internet = resume, o.on("internet", network.Internet)
 	// A default relay gives way to --internet. One on the command line is a conflict.
 	if network.Internet && !o.typed("relay") {

@@ -35,7 +35,7 @@ func guestProgress(invitation string, network p2p.Network) string {
 	case err != nil:
 		return ""
 	case to.Relay != "":
-		return fmt.Sprintf("Looking for %s on the relay %s.", to.Code, to.Relay)
+		return fmt.Sprintf("Looking for %s at %s.", to.Code, to.Relay)
 	case to.Extra.Given():
 		return stageProgress[p2p.Looking]
 	case len(to.Addrs) > 0:
@@ -47,5 +47,8 @@ func guestProgress(invitation string, network p2p.Network) string {
 	}
 }
 
-// HowToGetLinks is for a host on the internet who has none.
-const HowToGetLinks = "For a link that a browser plays by, use a relay that serves the page, or set `page` to a copy of it: see docs/browser.md."
+// These are for a host who has no link.
+const (
+	HowToGetLinks = "For a link that plays in a browser, use a relay that has HTTPS, or give a copy of the page with --page."
+	NoPage        = "this build has no web page, which `go install` and `go build` leave out; use a release archive, or `make build` in a clone"
+)

@@ -1,6 +1,8 @@
 package online
 
 import (
+	"slices"
+
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
@@ -15,7 +17,8 @@ type reach uint8
 const (
 	reachLAN reach = iota
 	reachInternet
-	reachRelay // offered only when a relay is set
+	reachPage // which is all that a browser can do by itself
+	reachRelay
 )
 
 var reaches = [...]struct {
@@ -25,6 +28,8 @@ var reaches = [...]struct {
 	reachLAN: {settings.ThisNetwork, "This network", "For a friend on this computer or on the same Wi-Fi. Nothing beyond your network is contacted."},
 	reachInternet: {settings.Internet, "Internet", "For a friend anywhere. The game asks your router for a way in, " +
 		"and public servers help your friend to find you. They see your address, but not your game."},
+	reachPage: {settings.Internet, "Anywhere", "You get a link to send. This page's relay introduces you or, if it has none, " +
+		"public servers do. They see your address, but not your game."},
 	reachRelay: {settings.ByRelay, "Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
 		"and carries the match if it must."},
 }
@@ -41,30 +46,33 @@ func OpenHost(a *view.App) {
 	openNamed(a, &hostScreen{reach: usualReach(a)})
 }
 
+func offeredReaches(a *view.App) []reach {
+	offered := []reach{reachLAN, reachInternet}
+	switch {
+	case a.Options.Online.RelayOnly:
+		return []reach{reachRelay} // any other would show the address that was to be hidden
+	case a.Options.InBrowser:
+		offered = []reach{reachPage}
+	}
+	if a.Settings.Relay != "" {
+		offered = append(offered, reachRelay)
+	}
+	return offered
+}
+
 // usualReach is the one that was chosen last, if it can be again.
 func usualReach(a *view.App) reach {
-	switch last := a.Settings.HostOn; {
-	case a.Options.Online.RelayOnly:
-		return reachRelay
-	case last == settings.Internet:
-		return reachInternet
-	case last == settings.ThisNetwork, a.Settings.Relay == "":
-		return reachLAN
-	}
-	return reachRelay
+	offered, last := offeredReaches(a), a.Settings.HostOn
+	return offered[max(0, slices.IndexFunc(offered, func(r reach) bool { return reaches[r].setting == last }))]
 }
 
 func (s *hostScreen) Run(a *view.App) {
-	u, offered := &a.UI, len(reaches)
-	if a.Settings.Relay == "" {
-		offered--
-	}
-	column, picture := view.Columns(a.Page("Host a game", "You get a code to send to your friend."))
+	u, offered := &a.UI, offeredReaches(a)
+	column, picture := view.Columns(a.Page("Host a game", "You get a code or a link to send to your friend."))
 	u.Controls(&s.focus)
 	create := u.Button(ui.Row(&column), "Create the game", "")
-	if step := u.Choice(ui.Row(&column), "Reach", reaches[s.reach].name); !a.Options.Online.RelayOnly {
-		s.reach = ui.Cycle(s.reach, step, offered) // any other would show the address that was to be hidden
-	}
+	step := u.Choice(ui.Row(&column), "Reach", reaches[s.reach].name)
+	s.reach = offered[ui.Cycle(slices.Index(offered, s.reach), step, len(offered))]
 	s.choice.Run(a, &column, picture)
 	notes := column.Inset(4, 6)
 	notes.CutTop(u.Paragraph(reaches[s.reach].note, notes, theme.Body) + 14)

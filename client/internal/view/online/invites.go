@@ -1,8 +1,10 @@
 package online
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/p2p"
 )
@@ -12,20 +14,46 @@ import (
 
 const holdsAddress = "Whoever has such an invite learns your address, so send it privately."
 
-// copyInvite copies what the friend joins with.
+// copyInvite copies what the friend joins with. A link serves the installed game too.
 func (s *gameScreen) copyInvite(a *view.App, room *p2p.Hosting) {
-	if room.Invite == room.ByAddress {
+	if room.Link == "" && room.Invite == room.ByAddress {
 		a.CopyText("Invite with your address", room.Invite)
 	} else {
-		a.CopyText(inviteWord(room), room.Invite)
+		a.CopyText(inviteWord(room), cmp.Or(room.Link, room.Invite))
 	}
 }
 
+// codeIsEnough reports whether the friend needs nothing but the shown code.
+func codeIsEnough(room *p2p.Hosting) bool { return room.Invite == room.ShownCode() }
+
 func inviteWord(room *p2p.Hosting) string {
-	if codeIsEnough(room) {
+	switch {
+	case room.Link != "":
+		return "Link"
+	case codeIsEnough(room):
 		return "Code"
 	}
 	return "Invite"
+}
+
+func watchWord(room *p2p.Hosting) string {
+	if room.WatchLink != "" {
+		return "link"
+	}
+	return "code"
+}
+
+// offerLink is for a host on a LAN, who opens no web port until asked to.
+func (s *gameScreen) offerLink(a *view.App) {
+	if a.Options.PageFiles == nil {
+		a.Notify(view.Sentence(match.NoPage))
+		return
+	}
+	s.question = &view.Question{
+		Title:   "Make a link?",
+		Text:    "This computer will serve the game to browsers on your network. The link holds its address there, and comes with a new code.",
+		Answers: []view.Answer{{Text: "Make a link", Do: func() { s.match.ServePage(a.Options.PageFiles) }}},
+	}
 }
 
 // offerAddresses is for a host whom a friend or a spectator cannot find by a code.
@@ -47,7 +75,7 @@ func watchesOnlyNearby(room *p2p.Hosting) bool {
 
 // copyWatchCode asks first, if a spectator may need more than the code.
 func (s *gameScreen) copyWatchCode(a *view.App, room *p2p.Hosting) {
-	copyCode := func() { a.CopyText("Watch code", room.Watch) }
+	copyCode := func() { a.CopyText("Watch "+watchWord(room), cmp.Or(room.WatchLink, room.Watch)) }
 	if !watchesOnlyNearby(room) {
 		copyCode()
 		return

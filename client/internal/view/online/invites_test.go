@@ -1,9 +1,14 @@
 package online
 
 import (
+	"io"
+	"net/http"
 	"testing"
+	"testing/fstest"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 	"github.com/backtrack-game/backtrack/p2p"
 )
@@ -32,4 +37,29 @@ func TestTheMenuNeverDropsRelayOnly(t *testing.T) {
 	if p.AwaitScreen("No match"); p.online().Failure.Reason != p2p.BadConfig {
 		t.Errorf("with no relay, it ended with %v", p.online().Failure)
 	}
+}
+
+func TestAHostOnALANOpensAWebPortOnlyWhenAskedAndThenCopiesItsLink(t *testing.T) {
+	t.Parallel()
+	p := newNetPlayer(t, "Ann")
+	p.Options.PageFiles = fstest.MapFS{"index.html": {Data: []byte("the game")}}
+	if p.Host(); p.online().Room.Link != "" {
+		t.Fatalf("unasked, it has the link %s", p.online().Room.Link)
+	}
+	p.Choose(1)
+	p.Tap(device.KeyDown, device.KeyEnter)
+	p.Await("a link", func() bool { return p.online().Room != nil && p.online().Room.Link != "" })
+	p.Look()
+	p.Pass(ui.Input{Action: ui.Copy})
+	answer, err := http.Get(p.Window.Copied)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = answer.Body.Close() }()
+	if page, _ := io.ReadAll(answer.Body); string(page) != "the game" {
+		t.Errorf("%s gave %q", p.Window.Copied, page)
+	}
+	guest := newNetPlayer(t, "Bob")
+	Enter(guest.App, view.Seat{Invite: p.Window.Copied})
+	guest.Await("the host", func() bool { return guest.online().Lobby.Together })
 }

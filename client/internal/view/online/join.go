@@ -1,6 +1,8 @@
 package online
 
 import (
+	"cmp"
+
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -63,14 +65,14 @@ func (s *joinScreen) Run(a *view.App) {
 // keepOnlyTheInvite shows what a pasted message was understood to hold.
 func (s *joinScreen) keepOnlyTheInvite() {
 	if to, err := invite.Parse(s.text); err == nil {
-		s.text = to.String()
+		s.text = cmp.Or(to.URL(), to.String())
 	}
 }
 
 func (s *joinScreen) join(a *view.App) {
 	switch _, err := invite.Parse(s.text); {
 	case s.text == "":
-		s.problem = "Ask your friend to choose Host a game, and to send you the code that it shows."
+		s.problem = "Ask your friend to choose Host a game, and to send you the code or link that it shows."
 	case err != nil:
 		s.problem = view.Sentence(err.Error())
 	default:

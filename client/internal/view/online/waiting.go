@@ -1,10 +1,8 @@
 package online
 
 import (
-	"cmp"
 	"strings"
 
-	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/lobby"
@@ -20,6 +18,7 @@ import (
 // waiting is a host who has no guest yet, with a bot to pass the time.
 type waiting struct {
 	focus     ui.Focus
+	card      inviteCard
 	planning  bool // the next match is being chosen
 	planFocus ui.Focus
 	practice  *match.Offline // nil unless it is being played
@@ -42,11 +41,14 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 	page := a.Page(waitingTitle(status), chooser.Describe(plan))
 	a.Wants.Title = "Hosting " + room.ShownCode()
 	column, card := view.Columns(page)
-	drawInvite(u, card, room, status.Stage)
+	s.waiting.card.draw(u, card, room, status.Stage)
 
 	u.Controls(&s.waiting.focus)
 	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), a.Shortcut("Ctrl+C")) || u.Took(ui.Copy) {
 		s.copyInvite(a, room)
+	}
+	if nearbyOnly := room.Reach != p2p.ReachInternet && !status.TakesReplies; nearbyOnly && room.Link == "" && u.Button(ui.Row(&column), "Make a link", "for a browser or a phone") {
+		s.offerLink(a)
 	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
 		s.waiting.startPractice(a, plan)
@@ -62,7 +64,7 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 			s.match.AcceptReply(ui.Pasted(u.Input.Text))
 		}
 	}
-	if u.Button(ui.Row(&column), "Copy the watch code", "for spectators") {
+	if room.Watch != "" && u.Button(ui.Row(&column), "Copy the watch "+watchWord(room), "for spectators") {
 		s.copyWatchCode(a, room)
 	}
 	if u.Button(ui.Row(&column), "Change the match", "mode, options, maze") {
@@ -104,74 +106,6 @@ func waitingTitle(status *match.OnlineStatus) string {
 		return "Getting your game ready"
 	}
 	return "Your game is ready"
-}
-
-var reachNotes = map[p2p.Reach]string{
-	p2p.ReachMachine:  "It works only on this computer.",
-	p2p.ReachLAN:      "It works on this computer and on your own network, but not from elsewhere.",
-	p2p.ReachInternet: "It works over the internet.",
-}
-
-// codeIsEnough reports whether the friend needs nothing but the shown code.
-func codeIsEnough(room *p2p.Hosting) bool { return room.Invite == room.ShownCode() }
-
-var waitingFor = map[p2p.Stage]string{
-	p2p.Publishing: "Publishing an internet code",
-	p2p.Punching:   "Found your friend; connecting",
-}
-
-func drawInvite(u *ui.UI, card draw.Rect, room *p2p.Hosting, stage p2p.Stage) {
-	u.Card(card)
-	card = card.Inset(36, 28)
-	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
-
-	doing := cmp.Or(waitingFor[stage], "Waiting for your friend")
-	if room.Problem.Reason == p2p.NoInternet {
-		doing = "Waiting for the internet"
-	}
-	waiting := card.CutBottom(36).Center()
-	u.Spinner(waiting.Add(-u.Text(doing, waiting.Add(26, 0), body.In(theme.Ink))/2-2, 1), theme.Accent)
-	card.CutBottom(14)
-	u.Fill(card.CutBottom(1), theme.Edge)
-	watch := card.CutBottom(56).Center()
-	spectators := "Spectators"
-	if watchesOnlyNearby(room) {
-		spectators += " on your network"
-	}
-	if line := spectators + " can watch with " + room.Watch; u.Width(line, theme.Small) <= card.W {
-		u.Text(line, watch, theme.Small.Aligned(draw.Center))
-	}
-
-	name := "SHORT CODE"
-	if codeIsEnough(room) {
-		name = "YOUR CODE"
-		card.CutTop(64)
-	}
-	u.Text(name, card.CutTop(30).Center(), caption)
-	codeStyle := theme.Code.Sized(72)
-	byInternetCode := room.ShownCode() != room.Code
-	if byInternetCode {
-		codeStyle = theme.Code.Sized(48)
-	}
-	if room.Problem.Reason != "" {
-		codeStyle = theme.Code.Sized(32).In(theme.Body.Color)
-	}
-	u.Text(room.ShownCode(), card.CutTop(96).Center(), codeStyle)
-	note := reachNotes[room.Reach]
-	switch {
-	case room.Problem.Reason != "":
-		note, body = view.Sentence(room.Problem.Message)+" The game keeps trying.", body.In(theme.Gold)
-	case room.Invite == room.ByAddress:
-		note = "Your friend needs the whole invite, which holds your address. Copy it, and send it privately. " + note
-	case !codeIsEnough(room):
-		u.Text("SEND YOUR FRIEND ALL OF THIS", card.CutTop(44).Center(), caption.In(theme.Ink))
-		style := theme.Figure.Sized(20).In(theme.Gold).Aligned(draw.Center)
-		card.CutTop(u.Paragraph(room.Invite, draw.Box(card.X, card.Y, card.W, 3*style.LineHeight()+1), style))
-	case byInternetCode && room.InternetCode == "":
-		note = "It works on your own network, and from elsewhere once it has been published."
-	}
-	card.CutTop(14)
-	u.Paragraph(note, card, body)
 }
 
 func (w *waiting) startPractice(a *view.App, plan modes.Plan) {

@@ -65,6 +65,7 @@ golangci run --build-tags="dist,browser${tags:+,$tags}" ./...
 # These are the packages with files that only a browser compiles.
 (
 	export GOOS=js GOARCH=wasm
-	golangci run --tests=false ./client ./client/internal/web ./client/internal/gfx/typeset ./client/internal/gfx/clip ./tools/backtrack-web
+	golangci run --tests=false $(go list -e -f '{{range .GoFiles}}{{$.Dir}}/{{.}}
+{{end}}' ./... | sed -n 's|/[^/]*_js\.go$||p' | sort -u)
 )
 lint_scripts client/internal/web/page

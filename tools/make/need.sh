@@ -30,6 +30,7 @@ describe() {
 	node) commands=node apt=nodejs dnf=nodejs pacman=nodejs brew=node ;;
 	npm) commands='node npm' apt='nodejs npm' dnf='nodejs npm' pacman='nodejs npm' brew=node ;;
 	chromium) commands=chromium apt='chromium fonts-dejavu-core' pacman=chromium ;;
+	firefox) commands=firefox-esr apt=firefox-esr ;;
 	wine) commands=wine apt='wine wine64' dnf=wine pacman=wine ;;
 	mingw) commands=x86_64-w64-mingw32-gcc apt=gcc-mingw-w64-x86-64 dnf=mingw64-gcc pacman=mingw-w64-gcc brew=mingw-w64 ;;
 	zip) commands='zip unzip' apt='zip unzip' dnf='zip unzip' pacman='zip unzip' brew='zip unzip' ;;

@@ -1,4 +1,4 @@
-//go:build cgo && !nosdl
+//go:build js || (cgo && !nosdl)
 
 // Pucks is a whole game on package p2p, in its own SDL loop: four players on two
 // machines, with analogue sticks and sounds. One loop shows every kind of match.
@@ -10,9 +10,11 @@
 //	go run ./docs/examples/pucks replay FILE
 //
 // Each player takes a gamepad. Without one, the first has WASD and Shift, and the second is a bot.
+// Compiled for js/wasm, the same program plays on the canvas of the page in this folder.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -125,7 +127,7 @@ func loop(d *devices, update func() view) error {
 		if match.Done() {
 			return match.Err()
 		}
-		if err := d.draw(match); err != nil {
+		if err := d.draw(picture(match)); err != nil {
 			return err
 		}
 	}
@@ -134,7 +136,7 @@ func loop(d *devices, update func() view) error {
 func hear(event p2p.Event, match view) (over bool) {
 	switch event := event.(type) {
 	case p2p.Hosting:
-		fmt.Printf("your friend joins with: %s\nanyone watches with: %s\n", event.Invite, event.Watch)
+		fmt.Printf("your friend joins with: %s\nanyone watches with: %s\n", cmp.Or(event.Link, event.Invite), cmp.Or(event.WatchLink, event.Watch))
 	case p2p.Started:
 		fmt.Println("playing from tick", event.Tick)
 	case p2p.Notice:

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"image/color"
 	"math"
 	"runtime"
 	"slices"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/docs/examples/pucks/rules"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
 // SDL must be called from the main thread.
@@ -96,38 +96,21 @@ func (d *devices) beep(hertz, milliseconds int) {
 	_ = sdl.QueueAudio(d.speaker, samples) // there may be no speaker
 }
 
-var colours = [...]sdl.Color{{R: 255, G: 130, B: 60}, {R: 70, G: 170, B: 255}, {R: 240, G: 240, B: 240}}
-
-func (d *devices) draw(match view) error {
-	err := errors.Join(d.renderer.SetDrawColor(18, 22, 34, 255), d.renderer.Clear())
-	if now := match.State(); now != nil {
-		before := match.StateAt(match.Tick() - 1)
-		if before == nil {
-			before = now
-		}
-		for i, puck := range now.Pucks {
-			between := func(from, to fixed.Num) int32 {
-				return int32((float64(from) + float64(to-from)*match.Fraction()) / float64(fixed.One))
-			}
-			from := before.Pucks[i].At
-			err = errors.Join(err, d.disc(between(from.X, puck.At.X), between(from.Y, puck.At.Y), rules.Radius, colours[i/2]))
-		}
-		// The score comes from a state that no rollback can change.
-		for team, goals := range match.StateAt(match.Confirmed()).Goals {
-			for goal := range int32(min(goals, 20)) {
-				err = errors.Join(err, d.disc(rules.Width/2+int32(2*team-1)*14*(goal+1), 12, 5, colours[team]))
-			}
-		}
+func (d *devices) draw(discs []disc) error {
+	err := errors.Join(d.paint(floor), d.renderer.Clear())
+	for _, disc := range discs {
+		err = errors.Join(err, d.paint(disc.colour), d.renderer.FillRects(rowsOf(disc)))
 	}
 	d.renderer.Present()
 	return err
 }
 
-func (d *devices) disc(x, y, radius int32, colour sdl.Color) error {
-	var rows []sdl.Rect
-	for dy := -radius; dy <= radius; dy++ {
-		dx := int32(math.Sqrt(float64(radius*radius - dy*dy)))
-		rows = append(rows, sdl.Rect{X: x - dx, Y: y + dy, W: 2*dx + 1, H: 1})
+func (d *devices) paint(c color.RGBA) error { return d.renderer.SetDrawColor(c.R, c.G, c.B, c.A) }
+
+func rowsOf(d disc) (rows []sdl.Rect) {
+	for dy := -d.radius; dy <= d.radius; dy++ {
+		dx := int32(math.Sqrt(float64(d.radius*d.radius - dy*dy)))
+		rows = append(rows, sdl.Rect{X: d.x - dx, Y: d.y + dy, W: 2*dx + 1, H: 1})
 	}
-	return errors.Join(d.renderer.SetDrawColor(colour.R, colour.G, colour.B, 255), d.renderer.FillRects(rows))
+	return rows
 }

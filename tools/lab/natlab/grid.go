@@ -69,7 +69,7 @@ func printGrid(group string, outcomes map[string]outcome) {
 	for _, row := range rows {
 		var line strings.Builder
 		for _, cell := range row {
-			fmt.Fprintf(&line, "%-22s", cell)
+			fmt.Fprintf(&line, "%-28s", cell)
 		}
 		fmt.Println(strings.TrimSpace(line.String()))
 	}

@@ -43,7 +43,7 @@ func main() {
 	listNeeds := flag.Bool("needs", false, "only list the outside programs that the scenarios need")
 	repeats := flag.Int("repeat", 1, "run each scenario so many times, with no second tries")
 	flag.Parse()
-	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), codeScenarios(), webScenarios(), networkScenarios(), doctorScenarios()), flag.Args())
+	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), codeScenarios(), webScenarios(), networkScenarios(), browserScenarios(), doctorScenarios()), flag.Args())
 	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "natlab:", err)
@@ -86,7 +86,7 @@ func repeated(scenarios []scenario, times int) (all []scenario) {
 	}
 	for _, s := range scenarios {
 		for n := range times {
-			all = append(all, scenario{name: fmt.Sprintf("%d: %s", n+1, s.name), run: s.run})
+			all = append(all, scenario{name: fmt.Sprintf("%d: %s", n+1, s.name), needs: s.needs, run: s.run})
 		}
 	}
 	return all
@@ -121,6 +121,10 @@ func runAll(scenarios []scenario) map[string]outcome {
 
 // try runs s in a new world, on a goroutine that failf may end.
 func (s scenario) try(id int) outcome {
+	if slices.Contains(s.needs, "page") {
+		oneBrowserScenario.Lock()
+		defer oneBrowserScenario.Unlock()
+	}
 	w := newWorld(id)
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -135,13 +139,15 @@ func (s scenario) try(id int) outcome {
 func report(scenarios []scenario, outcomes map[string]outcome) bool {
 	printGrid(gridGroup, outcomes)
 	printGrid(codeGridGroup, outcomes)
+	printGrid(linkGridGroup, outcomes)
+	printGrid(relayLinkGridGroup, outcomes)
 	failed := 0
 	for _, s := range scenarios {
 		switch o := outcomes[s.name]; {
 		case !o.passed:
 			failed++
 			fmt.Printf("FAIL  %-24s %s\n", s.name, o.text)
-		case !strings.HasPrefix(s.name, gridGroup) && !strings.HasPrefix(s.name, codeGridGroup):
+		case !strings.Contains(s.name, gridGroup):
 			fmt.Printf("ok    %-24s %s\n", s.name, o.text)
 		}
 	}

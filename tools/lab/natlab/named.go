@@ -17,7 +17,7 @@ const relayName = "relay.test"
 func (m *machine) resolve(addrs ...netip.Addr) {
 	var hosts strings.Builder
 	for _, addr := range addrs {
-		fmt.Fprintln(&hosts, addr, relayName)
+		fmt.Fprintln(&hosts, addr, relayName, relayName+".") // Chromium asks for a STUN server's name with the root's dot
 	}
 	m.configureFile("hosts", hosts.String())
 }

@@ -69,7 +69,7 @@ type process struct {
 // event has the fields of `backtrack --json` that the lab reads.
 type event struct {
 	Event, Code, Invite, Watch, Reply, Path, Hash, Reason, Mode string
-	Stage, Message                                              string
+	Stage, Message, Link                                        string
 	WebSocket                                                   bool
 	RTT                                                         float64 `json:"rtt_ms"`
 	InternetCode                                                string  `json:"internet_code"`
@@ -107,7 +107,7 @@ func (p *process) read(output io.Reader) {
 		line, err := lines.ReadBytes('\n')
 		if len(line) > 0 && len(p.lines) < maxLines {
 			p.lines = append(p.lines, time.Now().Format("04:05.000 ")+strings.TrimSpace(string(line)))
-			if e := (event{line: line}); json.Unmarshal(line, &e) == nil {
+			if e := (event{line: line}); json.Unmarshal(fromFirefox(line), &e) == nil {
 				p.events <- e
 			}
 		}

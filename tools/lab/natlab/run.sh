@@ -35,6 +35,13 @@ needs=$("$bin/natlab" -needs "$@")
 for need in netns $needs; do
 	case $need in
 	coturn) unpack coturn usr/bin/turnserver usr/bin/turnutils_stunclient ;;
+	page)
+		tools/make/web.sh
+		CGO_ENABLED=0 go build -tags webpage -o "$bin/" ./tools/backtrack ./tools/backtrack-relay
+		rm -rf "$bin/site" && cp -R dist/web "$bin/site" && cp -R docs/examples/pucks/page "$bin/site/pucks"
+		GOOS=js GOARCH=wasm go build -o "$bin/site/pucks/pucks.wasm" ./docs/examples/pucks
+		cp "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$bin/site/pucks"
+		;;
 	tayga) unpack tayga usr/sbin/tayga ;;
 	*) tools/make/need.sh "$need" ;;
 	esac

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/backtrack-game/backtrack/tools/lab/internal/chromium"
 )
 
 // patience bounds a scenario. None takes half of it unless it has failed.
@@ -37,6 +39,7 @@ type world struct {
 	machines  int
 	uplinks   int
 	processes []*process
+	browsers  []*chromium.Browser
 	outcome   outcome
 }
 
@@ -59,6 +62,10 @@ func (w *world) failf(format string, args ...any) {
 
 // stop kills the world's programs. Its namespaces go when the lab does.
 func (w *world) stop() {
+	for _, b := range w.browsers {
+		b.Close()
+	}
+	w.browsers = nil
 	w.cancel()
 	for _, p := range w.processes {
 		<-p.ended

@@ -1,6 +1,7 @@
 // What Go's own wasm_exec.js defines.
 
 declare class Go {
+	argv: string[];
 	env: Record<string, string>;
 	importObject: WebAssembly.Imports;
 	run(instance: WebAssembly.Instance): Promise<void>;

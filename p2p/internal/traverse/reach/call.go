@@ -59,6 +59,8 @@ type call struct {
 	// engaged is when the other player's present call was first acted on.
 	engaged time.Time
 	priming bool
+	// heard says that the other player has answered in this engagement, if only a call from an earlier address.
+	heard bool
 	// warned says that this engagement's trouble has been told, or this spell's if there is none.
 	warned bool
 }
@@ -144,9 +146,10 @@ func (r *Reach) engage(turn *pace.Turn, newer bool) {
 		return
 	}
 	if theirs.Call != c.mine.Answers {
-		c.mine.Answers, c.engaged, c.warned = theirs.Call, turn.Now, false
+		c.mine.Answers, c.engaged, c.heard, c.warned = theirs.Call, turn.Now, false, false
 		newer = true
 	}
+	c.heard = c.heard || r.answered()
 	if newer {
 		r.cfg.WebRTC.Meet(theirs.ICE, theirs.Addrs)
 	}

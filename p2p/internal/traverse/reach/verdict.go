@@ -59,7 +59,7 @@ func (r *Reach) stuckAt(turn *pace.Turn) diagnosis.Step {
 		}
 	case r.hopeless(turn):
 		return diagnosis.Punching
-	case !r.hosts() && !r.answered() && turn.Waited(c.engaged, answerPatience):
+	case !r.hosts() && !c.heard && turn.Waited(c.engaged, answerPatience):
 		return diagnosis.Calling
 	case turn.Waited(c.engaged, punchPatience):
 		return diagnosis.Punching

@@ -111,6 +111,7 @@ type Event struct {
 	MeanRollback                      float64 `json:"mean_rollback"`
 	StalledTicks                      int     `json:"stalled_ticks"`
 	Resyncs                           int
+	WebSocket                         bool
 }
 
 // NewTab opens an empty tab, in front of the others. Each script runs before any page's own.

@@ -18,8 +18,11 @@ const (
 
 func (s *Seat[S, I]) relay() repair.Relay {
 	grant := s.room.Grant()
+	separate := !grant.Embedded
+	// A relay inside the host has the host's word for everything, and no use for the guest's.
+	heeded := separate || s.player == rollback.Host
 	return repair.Relay{
-		Separate: !grant.Embedded, Referees: grant.Referees && !traits.Large(s.cfg.Game),
+		Separate: separate, Referees: heeded && grant.Referees && !traits.Large(s.cfg.Game),
 		InRoom: s.room.Admitted(), Idle: s.room.Idle(), Silent: s.room.Silent(),
 	}
 }

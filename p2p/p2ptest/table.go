@@ -30,6 +30,8 @@ type Setup[S any, I rollback.Input] struct {
 	// Profile is the network's. Its Drift is applied to the guest's clock.
 	Profile netsim.Profile
 	Players [2]p2p.Config[S, I]
+	// FrameRate, if set, runs each seat as Conn.Update does, so many times a second and up to 2 ms early or late.
+	FrameRate int
 	// Relay, if set, runs a separate relay. Otherwise the host runs its own.
 	Relay *relay.Config
 	// WebSockets has that relay take them too, for a player whose node blocks UDP.
@@ -218,12 +220,22 @@ func (t *Table[S, I]) Start(player rollback.Player) (err error) {
 		return err
 	}
 	p.starts++
-	var machine datagram.Machine = logger[S, I]{p}
+	p.Node.Replace(t.drive(player))
+	return nil
+}
+
+// drive returns a player's seat as its program runs it.
+func (t *Table[S, I]) drive(player rollback.Player) datagram.Machine {
+	p := t.Players[player]
+	var machine datagram.Machine = logger[S, I]{p.Seat, p}
+	if rate := t.setup.FrameRate; rate > 0 {
+		random := rand.New(rand.NewPCG(t.setup.Seed, uint64(player)))
+		machine = &engine{seat: logger[S, I]{p.ByFrames(), p}, period: time.Second / time.Duration(rate), random: random}
+	}
 	if drift := t.setup.Profile.Drift; drift != 0 && player == rollback.Guest {
 		machine = datagram.Skew(machine, 1+drift)
 	}
-	p.Node.Replace(machine)
-	return nil
+	return machine
 }
 
 func (p *Player[S, I]) inputDue() rollback.Tick {
@@ -280,15 +292,19 @@ func (t *Table[S, I]) Watch(addr netip.AddrPort) (*Spectator[S, I], *netsim.Node
 }
 
 // logger runs a player's seat and keeps its events.
-type logger[S any, I rollback.Input] struct{ *Player[S, I] }
+type logger[S any, I rollback.Input] struct {
+	datagram.Machine
+	player *Player[S, I]
+}
 
 func (l logger[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
-	send, wake := l.Seat.Advance(now)
-	for _, event := range l.Events() {
+	send, wake := l.Machine.Advance(now)
+	p := l.player
+	for _, event := range p.Events() {
 		if _, finished := event.(p2p.Finished); finished {
-			l.journal.open.finished = true
+			p.journal.open.finished = true
 		}
-		l.Log = append(l.Log, Logged{At: l.network.Now(), Event: event})
+		p.Log = append(p.Log, Logged{At: p.network.Now(), Event: event})
 	}
 	return send, wake
 }

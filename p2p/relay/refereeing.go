@@ -68,8 +68,19 @@ func (s *Server) embedded() bool { return len(s.cfg.Only) > 0 }
 // the ruling of a relay inside the host, so only spectators have a use for its referee.
 func (s *Server) wantsReferee(r *room) bool { return !s.embedded() || len(r.watchers) > 0 }
 
-// mayReport reports whether the relay can referee m's game. The room's game is only its host's word.
-func (m *member) mayReport() bool { return m.room.refereed() && m.sharesRules }
+var bothPlayers = []rollback.Player{rollback.Host, rollback.Guest}
+
+// speaksFor returns the players whose word m's counts as: none if the relay cannot referee m's game, which is
+// only the host's word. Inside a host, which could tell its relay anything, the guest is spared reporting.
+func (s *Server) speaksFor(m *member) []rollback.Player {
+	switch {
+	case !m.room.refereed() || !m.sharesRules || s.embedded() && m.role != protocol.Host:
+		return nil
+	case s.embedded():
+		return bothPlayers
+	}
+	return bothPlayers[m.role:][:1]
+}
 
 // introduce tells the referee that m has taken a seat. If another had it before, the
 // referee goes: that may have been the host under a second key, vouching for what it liked.
@@ -86,7 +97,7 @@ func (r *room) introduce(m *member) {
 func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 	var c protocol.Checkpoint
 	r := m.room
-	if !wire.Unmarshal(message, &c) || !m.mayReport() {
+	if !wire.Unmarshal(message, &c) || s.speaksFor(m) == nil {
 		s.drop(dropNotAllowed)
 		return
 	}
@@ -104,17 +115,21 @@ func (s *Server) hearCheckpoint(now time.Time, m *member, message []byte) {
 			return
 		}
 	}
-	r.referee.Vouch(rollback.Player(m.role), c.Snapshot.Tick, c.Snapshot.Digest())
+	for _, player := range s.speaksFor(m) {
+		r.referee.Vouch(player, c.Snapshot.Tick, c.Snapshot.Digest())
+	}
 }
 
 func (s *Server) hearVouch(m *member, message []byte) {
 	var vouch protocol.Vouch
-	if !wire.Unmarshal(message, &vouch) || !m.mayReport() {
+	if !wire.Unmarshal(message, &vouch) || s.speaksFor(m) == nil {
 		s.drop(dropNotAllowed)
 		return
 	}
 	if r := m.room; vouch.Match == r.match && r.referee != nil {
-		r.referee.Vouch(rollback.Player(m.role), vouch.Tick, vouch.Digest)
+		for _, player := range s.speaksFor(m) {
+			r.referee.Vouch(player, vouch.Tick, vouch.Digest)
+		}
 	}
 }
 
@@ -127,8 +142,8 @@ func (s *Server) stray(r *room) {
 
 func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 	var report protocol.Report
-	r, player := m.room, rollback.Player(m.role)
-	if !wire.Unmarshal(frame, &report) || !m.mayReport() || report.Match < r.match {
+	r := m.room
+	if !wire.Unmarshal(frame, &report) || s.speaksFor(m) == nil || report.Match < r.match {
 		s.drop(dropNotAllowed)
 		return
 	}
@@ -140,10 +155,12 @@ func (s *Server) hearReport(now time.Time, m *member, frame []byte) {
 		s.sendMessage(&m.endpoint, &protocol.Status{Match: r.match, Refereeing: protocol.Unwanted})
 		return
 	}
-	if r.referee != nil && s.afford(now, m) {
-		s.runReferee(now, r, player, report.Report)
+	for _, player := range s.speaksFor(m) {
+		if r.referee != nil && s.afford(now, m) {
+			s.runReferee(now, r, player, report.Report)
+		}
 	}
-	s.sendMessage(&m.endpoint, r.status(player))
+	s.sendMessage(&m.endpoint, r.status(rollback.Player(m.role)))
 }
 
 func (s *Server) runReferee(now time.Time, r *room, player rollback.Player, report referee.Report) {

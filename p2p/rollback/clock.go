@@ -44,7 +44,7 @@ func (s *Session[S, I]) spendTick(now time.Time) {
 		s.settle() // so that the count-in shows what really happened
 		s.tuner.Held(now)
 	case s.play():
-		s.tuner.Played(now)
+		s.tuner.Played()
 	default:
 		s.tuner.Stalled(now)
 	}

@@ -105,8 +105,8 @@ func TestPlayResumesAfterTheEngineStopsCalling(t *testing.T) {
 	m.net.Run(20 * time.Second)
 	stoppedAt := m.guest.Tick()
 	m.net.Run(2 * time.Second)
-	// It also makes up the ticks that the host had predicted.
-	if played := m.guest.Tick() - stoppedAt - DefaultMaxRollback; played < 110 || played > 130 || m.guest.frames.played[4] > 0 {
+	// It also makes up the ticks that the host had predicted, about four to a frame.
+	if played := m.guest.Tick() - stoppedAt - DefaultMaxRollback; played < 110 || played > 130 || m.guest.frames.played[4]+m.guest.frames.played[5] < 2 {
 		t.Errorf("%d ticks in the two seconds after; frames played %v", played, m.guest.frames.played)
 	}
 	m.wantSameAsOffline()
@@ -132,5 +132,26 @@ func TestEveryRateKeepsItsSpeedAndSharesTheRollback(t *testing.T) {
 			t.Errorf("%d a second: %+v", rate, stats)
 		}
 		m.wantSameAsOffline()
+	}
+}
+
+func TestUpdateSharesTheRollbackAfterGapsAndBetweenClocksThatDiffer(t *testing.T) {
+	for name, disturb := range map[string]func(*pair[toy.State]){
+		"gaps":  func(m *pair[toy.State]) { m.guest.node.SetLine(netsim.OneWayGaps()) },
+		"drift": func(*pair[toy.State]) {},
+	} {
+		var resimulated [2]float64
+		for phase := 0.0; phase < 1; phase += 0.25 {
+			m := newPair(t, netsim.Profile{RTT: 100 * time.Millisecond, Jitter: 2 * time.Millisecond, Drift: map[string]float64{"drift": 0.01}[name]}, restless)
+			m.drive(m.host, TickRate, 0)
+			m.drive(m.guest, TickRate, phase)
+			disturb(m)
+			m.net.Run(40 * time.Second)
+			resimulated[0] += float64(m.host.Stats().Resimulated)
+			resimulated[1] += float64(m.guest.Stats().Resimulated)
+		}
+		if ratio := resimulated[0] / resimulated[1]; max(ratio, 1/ratio) > 1.25 {
+			t.Errorf("%s: the players re-simulated %v ticks", name, resimulated)
+		}
 	}
 }

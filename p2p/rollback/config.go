@@ -40,7 +40,7 @@ const (
 	// twice the sum of the largest prediction and the largest delay.
 	maxUnacked = 2*(MaxRollbackLimit+MaxDelay) + 10
 	// inputRoom is the most bytes of input in one payload, which then fits the narrowest tunnels. It
-	// holds 22 of the largest inputs, all different. The rest wait until those are acknowledged.
+	// holds 22 of the largest inputs, all different.
 	inputRoom = 840
 	// Payloads above largePayload, which only large inputs make, are spaced out to keep to
 	// largeBytesPerSecond. That leaves room for reports within a stock relay's allowance.

@@ -18,26 +18,28 @@ var (
 	ErrInputsDiffer = errors.New("the players hold different inputs for one tick")
 )
 
-// compose returns the payload to send now, or nil if it can be spared. It repeats every
-// input that the peer has not acknowledged, so one that is lost is made up for by the
+// compose returns the payload to send now, or nil if it can be spared. It repeats
+// inputs that the peer has not acknowledged, so one that is lost is made up for by the
 // next, not after a round trip.
 func (s *Session[S, I]) compose(now time.Time) []byte {
 	if now.Before(s.quietUntil) {
 		return nil
 	}
-	plan := s.tuner.Plan(now, tuning.Progress{Tick: int(s.tick), InputChanged: s.inputChanged(), Over: s.over})
+	plan := s.tuner.Plan(now, tuning.Progress{
+		Tick: int(s.tick), Acked: int(s.acked), Next: int(s.local.next), InputChanged: s.inputChanged(), Over: s.over,
+	})
 	if !plan.Send {
 		return nil
 	}
-	p, first := &s.out, s.acked
+	p := &s.out
+	first, inputs := s.fit(Tick(plan.From), plan.Report.Sequence)
 	*p = packet[I]{
 		match:  uint8(s.cfg.Match & matchMask),
 		first:  uint16(first),
 		ack:    int16(s.remote.next - first),
-		inputs: s.local.since(p.inputs[:0], first),
+		inputs: inputs,
 		timing: plan.Report,
 	}
-	p.inputs = p.inputs[:input.Fitting(p.inputs, inputRoom)]
 	if plan.Hash {
 		p.hasHash, p.epoch = true, uint8(s.hashes.epoch)
 		p.hashed, p.running = int16(s.confirmed-first), uint32(*s.hashes.running.At(s.confirmed))
@@ -48,6 +50,18 @@ func (s *Session[S, I]) compose(now time.Time) []byte {
 		s.quietUntil = now.Add(time.Duration(len(s.payload)) * time.Second / largeBytesPerSecond)
 	}
 	return s.payload
+}
+
+// fit returns the local inputs from first on. If they are too large for one payload, the oldest
+// and the newest take turns. The newest keep play going, and the oldest fill any gap.
+func (s *Session[S, I]) fit(first Tick, sequence uint8) (Tick, []I) {
+	inputs := s.local.since(s.out.inputs[:0], first)
+	fitting := input.Fitting(inputs, inputRoom)
+	if fitting == len(inputs) || sequence%2 == 0 {
+		return first, inputs[:fitting]
+	}
+	first = s.local.next - inputRoom/input.MaxRun
+	return first, s.local.since(inputs[:0], first)
 }
 
 // inputChanged reports whether a local input since the last call differs from the one before it.
@@ -68,12 +82,14 @@ func (s *Session[S, I]) Receive(now time.Time, payload []byte) error {
 	first := s.remote.next + Tick(int16(p.first-uint16(s.remote.next)))
 	end, ack := first+Tick(len(p.inputs)), first+Tick(p.ack)
 	ofThisMatch := p.match == uint8(s.cfg.Match&matchMask)
-	leavesNoGap := first >= 0 && first <= s.remote.next
-	plausible := end <= s.tick+maxUnacked && ack <= s.local.next
-	if !c.OK() || !ofThisMatch || !leavesNoGap || !plausible {
+	plausible := first >= 0 && end <= s.tick+maxUnacked && ack <= s.local.next
+	if !c.OK() || !ofThisMatch || !plausible {
 		return ErrIgnored
 	}
-	if end > s.remote.next || ack > s.acked {
+	if leavesAGap := first > s.remote.next; leavesAGap {
+		p.inputs = p.inputs[:0] // they come again, with those that are missing
+	}
+	if len(p.inputs) > 0 && end > s.remote.next || ack > s.acked {
 		s.tuner.PeerAdvanced(now, s.confirmed > 0)
 	}
 	for i, theirs := range p.inputs {

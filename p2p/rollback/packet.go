@@ -14,7 +14,7 @@ import (
 //	[ lateness (v) ]
 //	[ starts in (v) ]
 //	[ epoch (1) | hashed tick (v) | running hash (4) ]
-//	| runs of inputs, from the first tick on: count (v) input (v) ... |
+//	| inputs from the first tick on, each as its difference from the last |
 type packet[I Input] struct {
 	match  uint8 // its low bits
 	first  uint16

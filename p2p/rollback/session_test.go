@@ -210,7 +210,6 @@ func TestPayloadsThatMakeNoSenseChangeNothing(t *testing.T) {
 		"empty":           nil,
 		"cut":             forge(next, 1)[:6],
 		"another match":   otherMatch,
-		"a gap":           forge(next+1, 1),
 		"too far ahead":   forge(next, make([]toy.Input, maxUnacked)...),
 		"before tick 0":   forge(-5, 1),
 		"too many":        forge(0, make([]toy.Input, maxUnacked+1)...),
@@ -219,6 +218,9 @@ func TestPayloadsThatMakeNoSenseChangeNothing(t *testing.T) {
 		if err := m.host.Session.Receive(m.net.Now(), payload); !errors.Is(err, ErrIgnored) || m.host.remote.next != next {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+	if err := m.host.Session.Receive(m.net.Now(), forge(next+1, 1)); err != nil || m.host.remote.next != next {
+		t.Errorf("inputs were taken from beyond a gap, or refused: %v", err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 )
 
@@ -55,5 +56,35 @@ func TestNobodyCanWaitOnALinkThatIsYetToBeMeasured(t *testing.T) {
 	m := newPair(t, netsim.Profile{RTT: 300 * time.Millisecond}, resting)
 	if m.net.RunUntil(5*time.Second, func() bool { return m.host.in.timing.CanWait }) {
 		t.Errorf("the guest could wait at tick %d", m.guest.Tick())
+	}
+}
+
+// stickPair has played long enough to be at ease, if its line allows. The host's input never rests.
+func stickPair(t *testing.T, line netsim.Line) *pair[toy.State] {
+	m := newPair(t, oneWay(3*TickPeriod), restless)
+	m.host.node.SetLine(line)
+	m.runTo(600)
+	return m
+}
+
+func TestAnInputGoesInThreePayloadsUnlessLossComesInBursts(t *testing.T) {
+	bursts := func(at time.Duration) (time.Duration, bool) { return 0, at%(3*time.Second) < 100*time.Millisecond }
+	if got := len(stickPair(t, netsim.Line{}).host.Session.out.inputs); got != 3 {
+		t.Errorf("at ease, a payload has %d inputs", got)
+	}
+	if got := len(stickPair(t, netsim.Line{Up: bursts}).host.Session.out.inputs); got < 6 {
+		t.Errorf("between bursts, a payload has %d inputs", got)
+	}
+}
+
+func TestInputsThatAreLostAtEaseComeAgainBeforeAStall(t *testing.T) {
+	for lost := 1; lost <= 10; lost++ {
+		m := stickPair(t, netsim.Line{})
+		m.freezeFor(time.Duration(lost)*TickPeriod, freezes["the host is not heard"])
+		m.runTo(700)
+		if stats := m.guest.Stats(); stats.StalledTicks > 0 || m.guest.Confirmed() < 690 {
+			t.Errorf("after %d payloads were lost, tick %d is confirmed: %+v", lost, m.guest.Confirmed(), stats)
+		}
+		m.wantSameAsOffline()
 	}
 }

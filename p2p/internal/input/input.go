@@ -73,14 +73,20 @@ func Unpack[I any](packed Packed) (input I, ok bool) {
 	case reflect.Uint32:
 		*(*uint32)(at) = uint32(packed[0])
 	default:
-		if same, already := any(&input).(*Packed); already {
-			*same = packed
-			return input, true
-		}
-		flat, encoded := flatOf[I](), packed.bytes()
-		flat.Read(at, 1, encoded[:flat.Size()]) // whatever it refuses then packs to another number
+		input = unpackWide[I](packed)
 	}
 	return input, Pack(input) == packed
+}
+
+// unpackWide is apart from Unpack, whose input would otherwise always be on the heap.
+func unpackWide[I any](packed Packed) (input I) {
+	if same, already := any(&input).(*Packed); already {
+		*same = packed
+		return input
+	}
+	flat, encoded := flatOf[I](), packed.bytes()
+	flat.Read(unsafe.Pointer(&input), 1, encoded[:flat.Size()]) // whatever it refuses then packs to another number
+	return input
 }
 
 // String gives the number, in decimal if that is short.

@@ -32,18 +32,27 @@ func read[I any](data []byte, limit int) (inputs []I, ok bool) {
 	return inputs, c.OK()
 }
 
-func TestRunsCostTwoBytesAChange(t *testing.T) {
-	sent := []uint8{5, 5, 5, 5, 0, 7, 7}
-	if got, ok := read[uint8](written(sent...), len(sent)); !ok || !slices.Equal(got, sent) || !bytes.Equal(written(sent...), []byte{4, 5, 1, 0, 2, 7}) {
-		t.Errorf("%v came as %v", written(sent...), got)
+func TestARunIsItsLengthAndTheBytesThatChanged(t *testing.T) {
+	sent := append([]uint32{0, 0x0A0B0C0D, 0x0A0B0C0D, 0x0A0B0C00}, slices.Repeat([]uint32{0x0A0F0C00}, 10)...)
+	want := []byte{0, 0b1111_001, 0xD, 0xC, 0xB, 0xA, 0b0001_000, 0, 0b0100_111, 2, 0xF}
+	if got, ok := read[uint32](written(sent...), len(sent)); !ok || !slices.Equal(got, sent) || !bytes.Equal(written(sent...), want) {
+		t.Errorf("%x came as %x", written(sent...), got)
 	}
 }
 
-func TestANumberIsAnOrdinaryVarint(t *testing.T) {
+func TestAFieldIsAnOrdinaryVarintOfUpTo256Bits(t *testing.T) {
 	for shift := range 64 {
-		n := uint64(0x9E3779B97F4A7C15) >> shift
-		if got := written(n); !bytes.Equal(got, binary.AppendUvarint([]byte{1}, n)) {
-			t.Errorf("%d is %x", n, got)
+		n, c := uint64(0x9E3779B97F4A7C15)>>shift, wire.Writer(nil)
+		if Field(&c, &n); !bytes.Equal(c.Data(), binary.AppendUvarint(nil, n)) {
+			t.Errorf("%d is %x", n, c.Data())
+		}
+	}
+	for name, data := range map[string][]byte{
+		"257 bits": append(bytes.Repeat([]byte{0x80}, 36), 0x10), "no end": append(bytes.Repeat([]byte{0x80}, 40), 0), "cut": {0x80},
+	} {
+		c := wire.Reader(data)
+		if Field(&c, new(Packed)); c.OK() {
+			t.Errorf("%s was read", name)
 		}
 	}
 }
@@ -81,11 +90,10 @@ func TestWhatIsNoInputIsRefusedAndNotCut(t *testing.T) {
 		"a third truth":        refused(read[pad](written(Packed{2 << 40}), 1)),
 		"a bit of padding":     refused(read[pad](written(Packed{1 << 48}), 1)),
 		"beyond its size":      refused(read[pad](written(Packed{2: 1}), 1)),
-		"257 bits":             refused(read[Packed](slices.Concat([]byte{1}, bytes.Repeat([]byte{0x80}, 36), []byte{0x10}), 1)),
-		"no end":               refused(read[Packed](slices.Concat([]byte{1}, bytes.Repeat([]byte{0x80}, 40), []byte{0}), 9)),
-		"cut":                  refused(read[Packed]([]byte{1, 0x80}, 1)),
-		"runs over the limit":  refused(read[uint8]([]byte{5, 1, 5, 1}, 9)),
-		"a run of nothing":     refused(read[uint8]([]byte{0, 1}, 9)),
+		"a 33rd byte":          refused(read[Packed](append(binary.AppendUvarint(nil, 1<<(MaxSize+lengthBits)), 1), 1)),
+		"cut":                  refused(read[Packed]([]byte{0b11_000, 1}, 1)),
+		"runs over the limit":  refused(read[uint8]([]byte{4, 4}, 9)),
+		"a run without end":    refused(read[uint8](binary.AppendUvarint([]byte{7}, math.MaxInt64), 9)),
 	} {
 		if !isRefused {
 			t.Errorf("%s was read", name)
@@ -111,11 +119,11 @@ func TestATypeThatCannotBeAnInputIsNamed(t *testing.T) {
 	}
 }
 
-func TestFittingFillsItsRoomAndNoMore(t *testing.T) {
+func TestFittingFillsItsRoomButForAByteAnInput(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		inputs, room := rapid.SliceOfN(rapid.SampledFrom([]Packed{{}, {200}, {3: math.MaxUint64}}), 0, 200).Draw(t, "inputs"), rapid.IntRange(0, 900).Draw(t, "room")
+		inputs, room := rapid.SliceOfN(rapid.SampledFrom([]Packed{{}, {200}, {3: math.MaxUint64}, {1, 2, 3, 4}}), 0, 200).Draw(t, "inputs"), rapid.IntRange(0, 900).Draw(t, "room")
 		n := Fitting(inputs, room)
-		if len(written(inputs[:n]...)) > room || n < len(inputs) && len(written(inputs[:n]...))+MaxRun+1 <= room {
+		if len(written(inputs[:n]...)) > room || n < len(inputs) && len(written(inputs[:n]...))+n+MaxRun <= room {
 			t.Fatalf("%d take %d bytes", n, len(written(inputs[:n]...)))
 		}
 	})

@@ -3,14 +3,10 @@ package input
 import (
 	"math/bits"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 )
-
-// MaxRun is the most bytes that one input adds to [Runs]: a count, and 256 bits at 7 a byte.
-const MaxRun = 1 + 37
 
 // varintSize returns how many bytes p takes on the wire.
 func (p Packed) varintSize() int {
@@ -21,9 +17,6 @@ func (p Packed) varintSize() int {
 	}
 	return 1
 }
-
-// RunSize returns the most bytes that p adds to [Runs].
-func (p Packed) RunSize() int { return 1 + p.varintSize() }
 
 // Field is an input as a varint of up to 256 bits. Reading refuses one that is no I.
 func Field[I any](c *wire.Codec, input *I) {
@@ -74,64 +67,4 @@ func readVarint(c *wire.Codec) (p Packed) {
 	}
 	c.Require(false)
 	return Packed{}
-}
-
-// Runs is at most limit inputs, as pairs of varints: how many times, and what. It fills
-// the rest of the message, so it must come last. Reading reuses the slice's memory.
-func Runs[I any](c *wire.Codec, inputs *[]I, limit int) {
-	if !c.Reading() {
-		for rest := *inputs; len(rest) > 0; {
-			n := runLength(rest)
-			wire.Uint(c, &n)
-			Field(c, &rest[0])
-			rest = rest[n:]
-		}
-		return
-	}
-	*inputs = (*inputs)[:0]
-	for len(c.Data()) > 0 && c.OK() {
-		var n int
-		var input I
-		c.Count(&n, limit-len(*inputs))
-		Field(c, &input)
-		c.Require(n > 0)
-		for range n {
-			*inputs = append(*inputs, input)
-		}
-	}
-}
-
-func runLength[I any](inputs []I) int {
-	n, first := 1, Pack(inputs[0])
-	for n < len(inputs) && Pack(inputs[n]) == first {
-		n++
-	}
-	return n
-}
-
-// RunsOfBoth is [Runs] for a list of each player's, of at most limit inputs each.
-// One follows the other, so that runs stay long. Writing leaves them untouched.
-func RunsOfBoth[I any](c *wire.Codec, lists *[2][]I, limit int) {
-	split, both := len(lists[0]), slices.Concat(lists[0], lists[1])
-	c.Count(&split, limit)
-	Runs(c, &both, split+limit)
-	if c.Require(split <= len(both)); c.OK() && c.Reading() {
-		*lists = [2][]I{both[:split], both[split:]}
-	}
-}
-
-// Fitting returns how many of the first inputs [Runs] can write in so many bytes.
-func Fitting[I any](inputs []I, room int) int {
-	if len(inputs)*MaxRun <= room {
-		return len(inputs)
-	}
-	fitting := 0
-	for fitting < len(inputs) {
-		n := runLength(inputs[fitting:])
-		if room -= (Packed{uint64(n)}).varintSize() + Pack(inputs[fitting]).varintSize(); room < 0 {
-			break
-		}
-		fitting += n
-	}
-	return fitting
 }

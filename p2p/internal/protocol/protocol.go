@@ -112,7 +112,7 @@ const (
 	// MaxTicks is the most ticks of input that are reported, or fed to a spectator, at once.
 	MaxTicks = 63
 	// pairsRoom is the most bytes of input in a Report or a Feed, which then fits the 928 bytes that
-	// the narrowest known tunnels carry. It holds MaxTicks of any 32-bit inputs, and 9 of the largest.
+	// the narrowest known tunnels carry. It holds MaxTicks of any 32-bit inputs, and 10 of the largest.
 	pairsRoom = 2 * MaxTicks * 6
 	// MaxName is the most bytes in the name of a game or a player.
 	MaxName = 64
@@ -173,11 +173,11 @@ func pairsField(c *wire.Codec, pairs *[][2]input.Packed) {
 
 // Split parts inputs into as few lots as fit a Report or a Feed each. There is always one, which may be empty.
 func Split(pairs [][2]input.Packed) (lots [][][2]input.Packed) {
-	start, size := 0, 0
-	for i, pair := range pairs {
-		most := pair[0].RunSize() + pair[1].RunSize()
-		if size += most; size > pairsRoom {
-			lots, start, size = append(lots, pairs[start:i]), i, most
+	const firstPair = 2 * input.MaxRun
+	start, size := 0, firstPair
+	for i := 1; i < len(pairs); i++ {
+		if size += input.Cost(pairs[i-1][0], pairs[i][0]) + input.Cost(pairs[i-1][1], pairs[i][1]); size > pairsRoom {
+			lots, start, size = append(lots, pairs[start:i]), i, firstPair
 		}
 	}
 	return append(lots, pairs[start:])

@@ -126,11 +126,11 @@ func FuzzUnmarshal(f *testing.F) {
 	})
 }
 
-// restless returns the most ticks that are sent at once, of inputs that are all different and about as large as largest.
+// restless returns the most ticks that are sent at once, of inputs that change between nothing and largest.
 func restless(largest input.Packed) (pairs [][2]input.Packed) {
-	for range MaxTicks {
-		largest[0]--
-		pairs = append(pairs, [2]input.Packed{largest, largest})
+	for tick := range MaxTicks {
+		both := [2]input.Packed{largest, {}}
+		pairs = append(pairs, [2]input.Packed{both[tick%2], both[1-tick%2]})
 	}
 	return pairs
 }

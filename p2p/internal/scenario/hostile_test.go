@@ -38,7 +38,7 @@ func TestTwoInputsForOneTickEndTheMatchOnBothSides(t *testing.T) {
 	m := playing(t)
 	m.runTo(100)
 	// Match 1, first tick 50, and for it one input that no toy player gives.
-	m.host.HearPeer([]byte{byte(protocol.KindPayload), 1, 0, 0, 50, 0, 1, 127})
+	m.host.HearPeer([]byte{byte(protocol.KindPayload), 1, 0, 0, 50, 0, 0b1_000, 127})
 	m.wantFailure(m.host, 0, p2p.InputsDiffer)
 	m.wantFailure(m.guest, time.Second, p2p.InputsDiffer)
 }

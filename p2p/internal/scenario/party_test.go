@@ -90,8 +90,8 @@ func TestTheLargestInputsAndTheirEffectsOnEveryNetwork(t *testing.T) {
 			if profile.Name == "far" && host.Undone == 0 {
 				t.Error("no rollback undid an effect")
 			}
-			// A payload holds 22 of these, so a round trip of much over 300 ms slows play.
-			if beyondReach := relayed && profile.RTT > 150*time.Millisecond; !beyondReach && p.Players[0].Stats().StalledTicks > partyTicks/100 {
+			// Forwarded, the worst network takes longer than the prediction limit allows for any input.
+			if beyondReach := relayed && profile.Name == "awful"; !beyondReach && p.Players[0].Stats().StalledTicks > partyTicks/100 {
 				t.Error("play was slowed")
 			}
 		}

@@ -11,14 +11,13 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
 
 // allocationRows profiles every allocation of a whole match in steady play, and
 // sorts them by the packages on their stacks.
-func allocationRows(int) ([]measure.Row, error) {
-	table, err := meet(bots.Online(0, netsim.WiFi()))
+func allocationRows(m method) ([]measure.Row, error) {
+	table, err := meet(m.online(0, netsim.WiFi()))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +74,7 @@ var (
 	benchmarkLine = regexp.MustCompile(`BenchmarkRollback8/(\w+)\S*\s+\d+\s+([\d.]+) ns/op\s+([\d.]+) x-yardstick`)
 )
 
-func cpuRows(int) (rows []measure.Row, err error) {
+func cpuRows(method) (rows []measure.Row, err error) {
 	output, err := exec.Command("go", "test", "./sim/classic", "-run", "^$", "-bench", "Rollback8").CombinedOutput()
 	results := benchmarkLine.FindAllStringSubmatch(string(output), -1)
 	if err != nil || len(results) == 0 {

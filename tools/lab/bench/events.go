@@ -44,15 +44,15 @@ func timeRow(name string, value, limit time.Duration, others string) measure.Row
 	return measure.Row{Measure: name, Ours: value.Round(time.Millisecond).String(), Target: "under " + limit.String(), Missed: value >= limit, Others: others}
 }
 
-func meetingRows(seeds int) ([]measure.Row, error) {
+func joinRows(m method) ([]measure.Row, error) {
 	// A guest stretches the code before it sends anything, and that takes real time.
 	begun := time.Now()
 	invite.Code{}.Watch()
 	stretching := time.Since(begun)
 
 	var joins, punches, gaps []time.Duration
-	for seed := range uint64(seeds) {
-		table, err := p2ptest.New(bots.Online(seed, netsim.WiFi()))
+	for seed := range uint64(m.seeds) {
+		table, err := p2ptest.New(m.online(seed, netsim.WiFi()))
 		if err != nil {
 			return nil, err
 		}
@@ -76,13 +76,13 @@ func meetingRows(seeds int) ([]measure.Row, error) {
 	}, nil
 }
 
-func repairRows(seeds int) ([]measure.Row, error) {
+func repairRows(m method) ([]measure.Row, error) {
 	var notices []rollback.Tick
 	var repairs []time.Duration
 	stalls := 0
 	// A 95th percentile needs more samples than a mean.
-	for seed := range 5 * uint64(seeds) {
-		setup, wrongAt := bots.Online(seed, netsim.WiFi()), rollback.Tick(300+seed%60)
+	for seed := range 5 * uint64(m.seeds) {
+		setup, wrongAt := m.online(seed, netsim.WiFi()), rollback.Tick(300+seed%60)
 		setup.Players[seed%2].Tamper = func(tick rollback.Tick, s *classic.State) {
 			if tick == wrongAt {
 				classic.Corrupt(s)
@@ -113,11 +113,11 @@ func repairRows(seeds int) ([]measure.Row, error) {
 	}, nil
 }
 
-func blackoutRows(seeds int) ([]measure.Row, error) {
+func blackoutRows(m method) ([]measure.Row, error) {
 	const blackout = 30 * time.Second
 	survived := 0
-	for seed := range uint64(seeds) {
-		table, err := meet(bots.Online(seed, netsim.WiFi()))
+	for seed := range uint64(m.seeds) {
+		table, err := meet(m.online(seed, netsim.WiFi()))
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +132,7 @@ func blackoutRows(seeds int) ([]measure.Row, error) {
 		}
 	}
 	return []measure.Row{{
-		Measure: "wifi: 30 s blackouts survived", Ours: fmt.Sprintf("%d of %d", survived, seeds),
-		Target: "all", Missed: survived < seeds, Others: "all drop at 6 s",
+		Measure: "wifi: 30 s blackouts survived", Ours: fmt.Sprintf("%d of %d", survived, m.seeds),
+		Target: "all", Missed: survived < m.seeds, Others: "all drop at 6 s",
 	}}, nil
 }

@@ -20,8 +20,8 @@ var poorDHT = p2ptest.Internet{DHTNodes: 160, Silent: 0.4}
 var homeLinks = netsim.Profile{RTT: 40 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.05}
 
 // hostByCode returns a table whose host has its internet code, and how long that took.
-func hostByCode(seed uint64, host, guest netsim.NAT) (*bots.Table, time.Duration, error) {
-	setup := bots.Online(seed, homeLinks)
+func hostByCode(m method, seed uint64, host, guest netsim.NAT) (*bots.Table, time.Duration, error) {
+	setup := m.online(seed, homeLinks)
 	setup.Relay, setup.Internet, setup.ProbePorts, setup.NATs = nil, &poorDHT, true, []netsim.NAT{host, guest}
 	table, err := p2ptest.New(setup)
 	if err != nil {
@@ -50,26 +50,26 @@ type meetings struct {
 	met            int
 }
 
-func meetByCode(seeds int, host, guest netsim.NAT) (m meetings, err error) {
-	for seed := range uint64(seeds) {
-		table, ready, err := hostByCode(seed, host, guest)
+func meetByCode(m method, host, guest netsim.NAT) (all meetings, err error) {
+	for seed := range uint64(m.seeds) {
+		table, ready, err := hostByCode(m, seed, host, guest)
 		if err == nil {
 			err = table.Start(rollback.Guest)
 		}
 		if err != nil {
-			return m, err
+			return all, err
 		}
 		joined, took := table.Net.Now(), time.Minute
 		if table.Net.RunUntil(took, func() bool { return table.Players[rollback.Guest].Tick() > 0 }) {
 			took = table.Net.Now().Sub(joined)
-			m.met++
+			all.met++
 		}
-		m.readies, m.joins = append(m.readies, ready), append(m.joins, took)
+		all.readies, all.joins = append(all.readies, ready), append(all.joins, took)
 	}
-	return m, nil
+	return all, nil
 }
 
-func internetRows(seeds int) (rows []measure.Row, err error) {
+func internetRows(m method) (rows []measure.Row, err error) {
 	for _, pair := range []struct {
 		name        string
 		host, guest netsim.NAT
@@ -80,26 +80,26 @@ func internetRows(seeds int) (rows []measure.Row, err error) {
 		{"symmetric host", netsim.Symmetric, netsim.PortRestricted, 10 * time.Second},
 		{"symmetric guest", netsim.PortRestricted, netsim.Symmetric, 10 * time.Second},
 	} {
-		m, err := meetByCode(seeds, pair.host, pair.guest)
+		all, err := meetByCode(m, pair.host, pair.guest)
 		if err != nil {
 			return nil, err
 		}
 		if rows == nil {
-			rows = append(rows, timeRow("poor DHT: the code is ready, median", measure.Percentile(m.readies, 50), 5*time.Second, ""))
+			rows = append(rows, timeRow("poor DHT: the code is ready, median", measure.Percentile(all.readies, 50), 5*time.Second, ""))
 		}
 		rows = append(rows,
-			timeRow("poor DHT, "+pair.name+": join to play, median", measure.Percentile(m.joins, 50), pair.limit, ""),
-			measure.Row{Measure: "poor DHT, " + pair.name + ": met", Ours: fmt.Sprintf("%d of %d", m.met, seeds), Target: "19 in 20", Missed: 20*m.met < 19*seeds},
+			timeRow("poor DHT, "+pair.name+": join to play, median", measure.Percentile(all.joins, 50), pair.limit, ""),
+			measure.Row{Measure: "poor DHT, " + pair.name + ": met", Ours: fmt.Sprintf("%d of %d", all.met, m.seeds), Target: "19 in 20", Missed: 20*all.met < 19*m.seeds},
 		)
 	}
-	waiting, err := waitingRow()
+	waiting, err := waitingRow(m)
 	return append(rows, waiting), err
 }
 
 // waitingRow counts all that a host sends in its first five minutes once the code is ready, headers included.
-func waitingRow() (measure.Row, error) {
+func waitingRow(m method) (measure.Row, error) {
 	const wait, headers, limit = 5 * time.Minute, 28, 500
-	table, _, err := hostByCode(1, netsim.PortRestricted, netsim.PortRestricted)
+	table, _, err := hostByCode(m, 1, netsim.PortRestricted, netsim.PortRestricted)
 	if err != nil {
 		return measure.Row{}, err
 	}

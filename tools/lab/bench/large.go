@@ -28,7 +28,14 @@ type largeTable = p2ptest.Table[biggame.State, biggame.Input]
 // largeTrial is a match of the large game, and the most that either seat has held.
 type largeTrial struct {
 	*largeTable
+	frameRate int
 	seatBytes int
+}
+
+func (t *largeTrial) online(seed uint64, profile netsim.Profile) p2ptest.Setup[biggame.State, biggame.Input] {
+	setup := largeGame.Online(seed, profile)
+	setup.FrameRate = t.frameRate
+	return setup
 }
 
 // until plays until done, and returns how long that took. It weighs the seats as it goes.
@@ -51,7 +58,7 @@ func (t *largeTrial) weigh() {
 // repair returns the time from a wrong byte in the guest's state to both being
 // repaired.
 func (t *largeTrial) repair(seed uint64) (took time.Duration, err error) {
-	setup, wrongAt := largeGame.Online(seed, netsim.WiFi()), rollback.Tick(60+seed%60)
+	setup, wrongAt := t.online(seed, netsim.WiFi()), rollback.Tick(60+seed%60)
 	setup.Players[1].Tamper = func(tick rollback.Tick, s *biggame.State) {
 		if tick == wrongAt {
 			s.Land[mebibyte/2]++
@@ -69,7 +76,7 @@ func (t *largeTrial) repair(seed uint64) (took time.Duration, err error) {
 // rejoin restarts the guest at once. It returns the time to its first tick, and
 // the longest that anything the host sent meanwhile would have queued.
 func (t *largeTrial) rejoin(seed uint64, profile netsim.Profile) (took, queued time.Duration, err error) {
-	if t.largeTable, err = meet(largeGame.Online(seed, profile)); err != nil {
+	if t.largeTable, err = meet(t.online(seed, profile)); err != nil {
 		return 0, 0, err
 	}
 	t.Net.Run(time.Second)
@@ -84,12 +91,12 @@ func (t *largeTrial) rejoin(seed uint64, profile netsim.Profile) (took, queued t
 	return took, queued, errors.Join(err, t.Audit())
 }
 
-func largeRows(seeds int) ([]measure.Row, error) {
+func largeRows(m method) ([]measure.Row, error) {
 	narrow := netsim.WiFi()
 	narrow.Bandwidth = 5_000_000
-	var trial largeTrial
+	trial := largeTrial{frameRate: m.frameRate}
 	var repair, rejoin, narrowRejoin, queue time.Duration
-	for seed := range uint64(min(seeds, maxLargeSeeds)) {
+	for seed := range uint64(min(m.seeds, maxLargeSeeds)) {
 		repaired, errRepair := trial.repair(seed)
 		rejoined, _, errRejoin := trial.rejoin(seed, netsim.WiFi())
 		narrowed, queued, errNarrow := trial.rejoin(seed, narrow)
@@ -112,7 +119,7 @@ func largeRows(seeds int) ([]measure.Row, error) {
 // largeCostRows times both seats, their relay and the simulated network, against
 // the least that the game alone needs for the same ticks: a copy and a step for
 // each that was simulated, and a hash for each that was confirmed.
-func largeCostRows(int) ([]measure.Row, error) {
+func largeCostRows(method) ([]measure.Row, error) {
 	table, err := meet(largeGame.Online(0, netsim.WiFi()))
 	if err != nil {
 		return nil, err

@@ -16,8 +16,8 @@ import (
 const (
 	// linePlay is how long each seed plays on a standard line. On a trace it plays the whole.
 	linePlay = time.Minute
-	// seedsPerLineSeed thins the seeds out, since these matches are long.
-	seedsPerLineSeed = 10
+	// These thin the seeds out, since the matches are long.
+	seedsPerLineSeed, seedsPerTraceSeed = 2, 10
 )
 
 // backbone is the network beyond a line: steady, so that the line is what is measured.
@@ -26,7 +26,7 @@ var backbone = netsim.Profile{RTT: 60 * time.Millisecond, Jitter: 2 * time.Milli
 // feel is what the players went through, summed over the runs.
 type feel struct {
 	played                            time.Duration
-	resimulated                       [2]int
+	resimulated                       [][2]int // in each minute, by player
 	stalls, delayChanges, corrections int
 	ticks, delays                     int // for the mean delay
 }
@@ -57,66 +57,98 @@ func (e *eye) look(p *bots.Player, f *feel) {
 	*e = eye{tick: p.Tick(), other: p.State().Players[other].Pos, delay: delay}
 }
 
-// play puts the guest behind a line, with the settings that a player would have.
-func (f *feel) play(line netsim.Line, seed uint64, length time.Duration) error {
-	setup := bots.Online(seed, backbone)
-	setup.Players[0].Delay, setup.Players[1].Delay = rollback.Delay{}, rollback.Delay{}
+// play puts the guest behind a line.
+func (f *feel) play(setup bots.Setup, line netsim.Line, length time.Duration) error {
 	table, err := meet(setup)
 	if err != nil {
 		return err
 	}
 	table.Players[rollback.Guest].Node.SetLine(line)
 	var eyes [2]eye
-	table.Net.RunUntil(length, func() bool {
+	var before [2]int
+	for minute := range f.resimulated {
+		table.Net.RunUntil(length/time.Duration(len(f.resimulated)), func() bool {
+			for i, p := range table.Players {
+				eyes[i].look(p, f)
+			}
+			return false
+		})
 		for i, p := range table.Players {
-			eyes[i].look(p, f)
+			f.resimulated[minute][i] += p.Stats().Resimulated - before[i]
+			before[i] = p.Stats().Resimulated
 		}
-		return false
-	})
-	f.played += length
-	for i, p := range table.Players {
-		f.resimulated[i] += p.Stats().Resimulated
-		f.stalls += p.Stats().StalledTicks
 	}
+	f.played += length
+	f.stalls += table.Players[0].Stats().StalledTicks + table.Players[1].Stats().StalledTicks
 	return errors.Join(table.Players[0].Err(), table.Players[1].Err(), table.Audit())
+}
+
+// feelOf plays each seed on its line, with one delay for both players.
+func feelOf(m method, thinning int, delay rollback.Delay, line func(seed uint64) netsim.Line, length time.Duration) (*feel, error) {
+	f := &feel{resimulated: make([][2]int, max(length.Round(time.Minute)/time.Minute, 1))}
+	for seed := range uint64(max(m.seeds/thinning, 1)) {
+		setup := m.online(seed, backbone)
+		setup.Players[0].Delay, setup.Players[1].Delay = delay, delay
+		if err := f.play(setup, line(seed), length); err != nil {
+			return nil, fmt.Errorf("%s, seed %d: %w", line(seed).Name, seed, err)
+		}
+	}
+	return f, nil
 }
 
 func (f *feel) perMinute(count int) float64 { return float64(count) / 2 / f.played.Minutes() }
 
-func (f *feel) rows(name string, recorded bool) []measure.Row {
-	ratio := float64(max(f.resimulated[0], f.resimulated[1])) / float64(min(f.resimulated[0], f.resimulated[1]))
-	changes := measure.Row{Measure: name + ": changes of delay a minute", Ours: fmt.Sprintf("%.2f", f.perMinute(f.delayChanges))}
-	if recorded {
-		changes.Target, changes.Missed = "at most 1", f.perMinute(f.delayChanges) > 1
+func moreOverFewer(a, b float64) float64 { return max(a, b) / min(a, b) }
+
+// unevenness is how much more one player re-simulated than the other.
+func (f *feel) unevenness() float64 {
+	var host, guest int
+	for _, minute := range f.resimulated {
+		host, guest = host+minute[0], guest+minute[1]
 	}
-	return []measure.Row{
-		{Measure: name + ": re-simulated ticks, more over fewer", Ours: fmt.Sprintf("%.2f", ratio), Target: "at most 1.3", Missed: ratio > 1.3},
-		{Measure: name + ": stalled ticks; large corrections, a minute", Ours: fmt.Sprintf("%.1f; %.2f", f.perMinute(f.stalls), f.perMinute(f.corrections))},
-		changes,
-		{Measure: name + ": mean delay, in ticks", Ours: fmt.Sprintf("%.1f", float64(f.delays)/float64(f.ticks))},
+	return moreOverFewer(float64(host), float64(guest))
+}
+
+// minutesRow judges each minute by itself. Both players are counted a tick a second more, so that a handful in a calm minute decides nothing.
+func (f *feel) minutesRow(name string) measure.Row {
+	row, floor := measure.Row{Measure: name + ": the same in each minute", Target: "at most 1.3"}, f.played.Seconds()/float64(len(f.resimulated))
+	for _, minute := range f.resimulated {
+		ratio := moreOverFewer(float64(minute[0])+floor, float64(minute[1])+floor)
+		row.Ours, row.Missed = row.Ours+fmt.Sprintf("%.2f ", ratio), row.Missed || ratio > 1.3
+	}
+	return row
+}
+
+func (f *feel) costRow(name string) measure.Row {
+	return measure.Row{
+		Measure: name + ": stalls; large corrections; changes of delay; mean delay",
+		Ours: fmt.Sprintf("%.0f; %.1f; %.1f; %.1f",
+			f.perMinute(f.stalls), f.perMinute(f.corrections), f.perMinute(f.delayChanges), float64(f.delays)/float64(f.ticks)),
 	}
 }
 
-func lineRows(seeds int) (rows []measure.Row, err error) {
+func lineRows(m method) (rows []measure.Row, err error) {
 	for i, named := range netsim.Lines(0) {
-		var f feel
-		for seed := range uint64(max(seeds/seedsPerLineSeed, 1)) {
-			if err := f.play(netsim.Lines(seed)[i], seed, linePlay); err != nil {
-				return nil, fmt.Errorf("%s, seed %d: %w", named.Name, seed, err)
-			}
+		line := func(seed uint64) netsim.Line { return netsim.Lines(seed)[i] }
+		auto, autoErr := feelOf(m, seedsPerLineSeed, rollback.Delay{}, line, linePlay)
+		fixed, fixedErr := feelOf(m, seedsPerLineSeed, rollback.FixedDelay(2), line, linePlay)
+		if err := errors.Join(autoErr, fixedErr); err != nil {
+			return nil, err
 		}
-		rows = append(rows, f.rows(named.Name, false)...)
+		fairness := pairRow(named.Name+": re-simulation, more over fewer; delay auto / 2", "%.2f", auto.unevenness(), fixed.unevenness(), "at most 1.3", atMost(1.3), "")
+		rows = append(rows, fairness, auto.costRow(named.Name))
 	}
 	return rows, nil
 }
 
-func traceRows(link traces.Link, seeds int) ([]measure.Row, error) {
-	var f feel
+func traceRows(m method, link traces.Link) ([]measure.Row, error) {
 	line := link.Line()
-	for seed := range uint64(max(seeds/seedsPerLineSeed, 1)) {
-		if err := f.play(line, seed, min(link.Up.Length(), link.Down.Length())); err != nil {
-			return nil, fmt.Errorf("%s, seed %d: %w", link.Name, seed, err)
-		}
+	f, err := feelOf(m, seedsPerTraceSeed, rollback.Delay{}, func(uint64) netsim.Line { return line }, min(link.Up.Length(), link.Down.Length()))
+	if err != nil {
+		return nil, err
 	}
-	return f.rows(link.Name, true), nil
+	cost := f.costRow(link.Name)
+	cost.Target, cost.Missed = "at most 1 change", f.perMinute(f.delayChanges) > 1
+	whole := measure.Row{Measure: link.Name + ": re-simulation, more over fewer", Ours: fmt.Sprintf("%.2f", f.unevenness()), Target: "at most 1.3", Missed: f.unevenness() > 1.3}
+	return []measure.Row{whole, f.minutesRow(link.Name), cost}, nil
 }

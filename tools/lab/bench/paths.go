@@ -8,7 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
-	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
 
@@ -35,8 +34,8 @@ type choice struct {
 }
 
 // play runs one match whose direct path has each of the profiles in turn.
-func (c *choice) play(seed uint64, direct []netsim.Profile) error {
-	table, err := p2ptest.New(bots.Online(seed, toRelay))
+func (c *choice) play(m method, seed uint64, direct []netsim.Profile) error {
+	table, err := p2ptest.New(m.online(seed, toRelay))
 	if err != nil {
 		return err
 	}
@@ -65,8 +64,8 @@ func (c *choice) play(seed uint64, direct []netsim.Profile) error {
 	return errors.Join(host.Err(), table.Players[1].Err(), table.Audit())
 }
 
-func pathRows(seeds int) (rows []measure.Row, err error) {
-	runs := max(seeds/seedsPerPathSeed, 1)
+func pathRows(m method) (rows []measure.Row, err error) {
+	runs := max(m.seeds/seedsPerPathSeed, 1)
 	quick, slow := directPath(30*time.Millisecond, 0.01), directPath(140*time.Millisecond, 0.01)
 	for _, c := range []struct {
 		name        string
@@ -81,7 +80,7 @@ func pathRows(seeds int) (rows []measure.Row, err error) {
 	} {
 		var chose choice
 		for seed := range uint64(runs) {
-			if err := chose.play(seed, c.direct); err != nil {
+			if err := chose.play(m, seed, c.direct); err != nil {
 				return nil, fmt.Errorf("%s, seed %d: %w", c.name, seed, err)
 			}
 		}

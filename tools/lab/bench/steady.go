@@ -10,7 +10,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
 
@@ -45,11 +44,11 @@ func (u *usage) total() float64 { return u.direct + u.relay }
 
 func (u *usage) meanRollback() float64 { return u.resimulated / max(u.rollbacks, 1) }
 
-func steady(profile netsim.Profile, limit, seeds int) (peers [2]usage, err error) {
-	for seed := range uint64(seeds) {
-		setup := bots.Online(seed, profile)
+func steady(m method, profile netsim.Profile, limit int) (peers [2]usage, err error) {
+	for seed := range uint64(m.seeds) {
+		setup := m.online(seed, profile)
 		setup.Players[0].MaxRollback, setup.Players[1].MaxRollback = limit, limit
-		if err := addSteadyPlay(&peers, setup, seeds); err != nil {
+		if err := addSteadyPlay(&peers, setup, m.seeds); err != nil {
 			return peers, err
 		}
 	}
@@ -98,10 +97,10 @@ func gapRow(prefix string, peers [2]usage, others string) measure.Row {
 	return measure.Row{Measure: prefix + ": gap in mean rollback", Ours: fmt.Sprintf("%.2f", gap), Target: "at most 0.2", Missed: gap > 0.2, Others: others}
 }
 
-func steadyRows(seeds int) ([]measure.Row, error) {
+func steadyRows(m method) ([]measure.Row, error) {
 	var failed error
 	run := func(profile netsim.Profile, limit int) [2]usage {
-		peers, err := steady(profile, limit, seeds)
+		peers, err := steady(m, profile, limit)
 		failed = errors.Join(failed, err)
 		return peers
 	}

@@ -24,7 +24,7 @@ var loopback = netip.MustParseAddr("127.0.0.1")
 
 // udpRows plays one match in real time over loopback sockets, through a proxy
 // that applies the wifi profile.
-func udpRows(int) ([]measure.Row, error) {
+func udpRows(method) ([]measure.Row, error) {
 	const first, last = rollback.Tick(warmUp / rollback.TickPeriod), rollback.Tick((warmUp + steadyPlay) / rollback.TickPeriod)
 	ctx, cancel := context.WithTimeout(context.Background(), 2*(warmUp+steadyPlay))
 	defer cancel()

@@ -9,7 +9,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
-	"github.com/backtrack-game/backtrack/tools/lab/internal/bots"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/measure"
 )
 
@@ -17,11 +16,11 @@ import (
 const webPlay = time.Minute
 
 // webSocketRows are for two players whose networks pass no UDP. Each has a round trip of 60 ms to the relay, and 2% loss.
-func webSocketRows(seeds int) ([]measure.Row, error) {
+func webSocketRows(m method) ([]measure.Row, error) {
 	var joins []time.Duration
 	var stalled [2]float64
-	for seed := range uint64(seeds) {
-		setup := bots.Online(seed, netsim.Profile{RTT: 60 * time.Millisecond, Jitter: 2 * time.Millisecond, Loss: 0.02})
+	for seed := range uint64(m.seeds) {
+		setup := m.online(seed, netsim.Profile{RTT: 60 * time.Millisecond, Jitter: 2 * time.Millisecond, Loss: 0.02})
 		setup.WebSockets = true
 		table, err := p2ptest.New(setup)
 		if err != nil {
@@ -36,7 +35,7 @@ func webSocketRows(seeds int) ([]measure.Row, error) {
 		joins = append(joins, table.Net.Now().Sub(hostedAt(host.Log)))
 		table.Net.Run(webPlay)
 		for i, p := range table.Players {
-			stalled[i] += 100 * float64(p.Stats().StalledTicks) / (webPlay.Seconds() * rollback.TickRate * float64(seeds))
+			stalled[i] += 100 * float64(p.Stats().StalledTicks) / (webPlay.Seconds() * rollback.TickRate * float64(m.seeds))
 		}
 		if err := errors.Join(host.Err(), guest.Err(), table.Audit()); err != nil {
 			return nil, fmt.Errorf("by WebSocket, seed %d: %w", seed, err)

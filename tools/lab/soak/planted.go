@@ -32,7 +32,7 @@ var plants = []plant{
 
 	{"a relay overrules a player by itself", repair + "rule.go", "relay.spoke && peer.computed(relay.digest):", "relay.spoke:"},
 	{"a player never restores its own state", repair + "rule.go", "return keepOwn", "return wait"},
-	{"a relay inside the host counts as separate", "p2p/stage5_repair.go", "Separate: !grant.Embedded", "Separate: true"},
+	{"a relay inside the host counts as separate", "p2p/stage5_repair.go", "separate := !grant.Embedded", "separate := true"},
 	{"a referee starts on one player's word", "p2p/internal/referee/referee.go", "a.vouched = digest == r.start;", "a.vouched = true;"},
 	{"a rejoiner takes any state", rejoin, "ok && state.Digest() == mark.Digest()", "ok"},
 	{"a rejoiner takes any number of its own inputs", rejoin, "case mine > saved.Played+", "case false && mine > saved.Played+"},

@@ -11,8 +11,6 @@ const (
 	catchUpSpan = time.Second
 	// catchUpSpeed is how many times faster its ticks then come. At 3 the other side may still re-simulate two fifths more.
 	catchUpSpeed = 4
-	// framedCatchUpSpeed takes its place for a caller who comes once a frame, so that no frame must play more than three ticks.
-	framedCatchUpSpeed = 2
 	// levelSmoothing is how many payloads the level is averaged over: about half a second's.
 	levelSmoothing = 32
 	// maxLevelPull keeps the level from following the lateness that mounts as a freeze sets in.
@@ -47,20 +45,12 @@ func (c *catchUp) measure(lateness time.Duration) {
 // cancel forgets what there was to make up, because play stands still again.
 func (c *catchUp) cancel() { c.behind, c.mostBehind, c.madeUp = 0, 0, 0 }
 
-// gain returns how much sooner than its period the next tick should come, after one that
-// was played. silence is the time since the last payload.
-func (c *catchUp) gain(period time.Duration, framed bool, silence time.Duration) time.Duration {
-	// Time that is made up while the link still falters would only be lost again.
-	if faltering := silence > period+period/4; faltering {
-		c.behind = 0
-	}
+// gain returns how much sooner than its period the next tick should come, after one that was played.
+func (c *catchUp) gain(period time.Duration) time.Duration {
 	if min(c.behind, c.mostBehind-c.madeUp) < period {
 		return 0
 	}
 	gain := period - period/catchUpSpeed
-	if framed {
-		gain = period - period/framedCatchUpSpeed
-	}
 	c.behind, c.madeUp = c.behind-gain, c.madeUp+gain
 	return gain
 }

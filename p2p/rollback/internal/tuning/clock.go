@@ -12,6 +12,8 @@ const (
 	// longestFrame takes its place for a caller who comes once a frame, and may be
 	// slow by habit: the game keeps its speed down to five frames a second.
 	longestFrame = 300 * time.Millisecond
+	// frameWobble is how far frames and ticks wander apart as a rule, by jitter and by time sync.
+	frameWobble = 12 * time.Millisecond
 	// frameSmoothing is how many frames their length is averaged over, so that one late frame is no habit.
 	frameSmoothing = 8
 )
@@ -47,14 +49,14 @@ func (c *clock) frame(now time.Time) {
 	c.allowance = max(int(c.frameLength.Round(c.period)/c.period), 1)
 }
 
-// take moves past the next tick, if that is due. One beyond the allowance waits until it is a
-// whole period late. So a frame that falls near a tick does not get none one time and two the next.
+// take moves past the next tick, if that is due. One beyond the allowance waits out a
+// margin, so that a frame that falls near a tick does not get none one time and two the next.
 func (c *clock) take(now time.Time) bool {
 	if c.next.IsZero() {
 		c.next = now
 	}
 	late := now.Sub(c.next)
-	if late < 0 || c.allowance <= 0 && late < c.period {
+	if late < 0 || c.allowance <= 0 && late < c.margin() {
 		return false
 	}
 	c.allowance--
@@ -62,6 +64,10 @@ func (c *clock) take(now time.Time) bool {
 	c.last, c.next = c.next, c.next.Add(c.period)
 	return true
 }
+
+// margin is no wider than it must be. Within it one player's ticks may be played later than
+// the other's, unseen by time sync, and the other then takes more of the rollback.
+func (c *clock) margin() time.Duration { return min(max(c.frameLength/2, frameWobble), c.period) }
 
 // played notes that the tick just taken was played, and makes it longer by stretch.
 func (c *clock) played(stretch time.Duration) {
@@ -95,8 +101,8 @@ func (c *clock) inBacklog(now time.Time) bool { return c.paused(now) || now.Befo
 // sinceTick returns how far the simulation has run past its newest tick.
 func (c *clock) sinceTick(now time.Time) time.Duration {
 	if c.framed() {
-		// A frame takes its tick up to two periods late: one, on average.
-		return now.Sub(c.last) - c.period
+		// A frame takes its tick up to a period and the margin late: half that, on average.
+		return now.Sub(c.last) - (c.period+c.margin())/2
 	}
 	return min(now.Sub(c.last), c.period)
 }

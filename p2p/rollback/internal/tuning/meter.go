@@ -16,6 +16,8 @@ const (
 	reorderWindow = 32
 	// lossSpan is how long the recent loss is taken over.
 	lossSpan = 10 * time.Second
+	// burst is more payloads lost in a row than chance loses on a link that is at ease.
+	burst = 5
 	// outage is a silence after which counting restarts, so that it is not counted as loss.
 	outage = time.Second
 	// halfWrap is half the payloads in which sequence numbers wrap. At a high
@@ -51,6 +53,8 @@ type meter struct {
 
 	recent                   []bool
 	judged, lost, recentLost int
+	lostInARow               int
+	burstyUntil              int // so many have been judged
 }
 
 func newMeter(rate traits.Rate) meter {
@@ -101,11 +105,19 @@ func (m *meter) judge(lost bool) {
 	}
 	*slot = lost
 	m.judged++
-	if lost {
-		m.lost++
-		m.recentLost++
+	if !lost {
+		m.lostInARow = 0
+		return
+	}
+	m.lost++
+	m.recentLost++
+	if m.lostInARow++; m.lostInARow >= burst {
+		m.burstyUntil = m.judged + len(m.recent)
 	}
 }
+
+// bursty reports whether the recent losses include a burst, which a few repeats would not outlast.
+func (m *meter) bursty() bool { return m.judged < m.burstyUntil }
 
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 

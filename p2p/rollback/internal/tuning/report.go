@@ -29,36 +29,55 @@ func units(d time.Duration, lowest, highest int) int {
 }
 
 // timingEvery is how many payloads pass between reports with times in them. Time
-// sync loses nothing at half rate, and it saves two bytes a tick.
-const timingEvery = 2
+// sync loses nothing at half rate, and at ease it makes do with one in each quietGap.
+const timingEvery, easyTimingEvery = 2, 3
 
 // Progress is where a session stands when it could send a payload.
 type Progress struct {
 	Tick int
+	// The local inputs from Acked up to Next are yet to be acknowledged.
+	Acked, Next int
 	// InputChanged is set if a local input since the last Progress differs from the one before it.
 	InputChanged bool
 	Over         bool
 }
 
-// Plan says whether to send a payload, and what goes in it besides inputs.
+// Plan says whether to send a payload, and what goes in it.
 type Plan struct {
 	Send, Hash bool
-	Report     Report
+	// From is the tick of its first input.
+	From   int
+	Report Report
 }
 
 // Plan is called once in each run that took a tick.
 func (t *Tuner) Plan(now time.Time, p Progress) Plan {
 	canWait := t.canWait(now, p.Tick)
-	send, afterQuiet := t.sendRate.payloadDue(t.clock.count, p.InputChanged, p.Over, canWait)
+	atEase := canWait && t.sendRate.peerCanWait
+	send, afterQuiet := t.sendRate.payloadDue(t.clock.count, p.InputChanged, p.Over, atEase)
 	if !send {
 		return Plan{}
 	}
 	report := Report{Sequence: t.meter.sent(now), CanWait: canWait}
-	if !t.start.begun || afterQuiet || report.Sequence%timingEvery == 0 {
+	every := uint8(timingEvery)
+	if atEase {
+		every = easyTimingEvery
+	}
+	if !t.start.begun || afterQuiet || report.Sequence%every == 0 {
 		t.addTimes(now, &report)
 	}
 	hash := t.start.begun && t.sendRate.hashDue(t.clock.count, afterQuiet, p.Over)
-	return Plan{Send: true, Hash: hash, Report: report}
+	from := max(t.sendRate.repeatFrom(p.Next), p.Acked)
+	if !atEase || afterQuiet || p.Over || t.ackOverdue(p) {
+		from = p.Acked
+	}
+	return Plan{Send: true, Hash: hash, From: from, Report: report}
+}
+
+// ackOverdue reports whether the peer should by now have acknowledged more, even in a quiet spell.
+func (t *Tuner) ackOverdue(p Progress) bool {
+	trip, waited := t.meter.trip, time.Duration(p.Next-1-p.Acked)*t.period
+	return waited >= min(trip.mean+2*trip.jitter+quietGap, longestAckWait)
 }
 
 // canWait reports whether this side can do with rare payloads.
@@ -67,7 +86,7 @@ func (t *Tuner) canWait(now time.Time, tick int) bool {
 	hasSlack := t.catchUp.level+t.meter.trip.jitter+waitSlack <= limit
 	measured := t.sync.heard && tick >= t.cfg.Rate.Ticks(waitAfter)
 	mayFreeze := t.freezes.recent(now) || t.freezes.unstable(now)
-	steady := measured && !mayFreeze && t.meter.recentLoss() <= waitMaxLoss
+	steady := measured && !mayFreeze && t.meter.recentLoss() <= waitMaxLoss && !t.meter.bursty()
 	return hasSlack && steady && !t.cfg.OwnPrediction && !t.cfg.lockstep()
 }
 

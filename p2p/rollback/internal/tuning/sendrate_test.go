@@ -4,13 +4,13 @@ import "testing"
 
 func TestWhichTicksSend(t *testing.T) {
 	// One letter a tick: p is a payload, and H is one with a hash. The input changes on the eighth.
-	for peerCanWait, want := range map[bool]string{
+	for atEase, want := range map[bool]string{
 		true:  "..H..H.ppH..H..H",
 		false: "HpppHpppHpppHppp",
 	} {
-		r, got := sendRate{quietTicks: 3, hashEvery: 4, peerCanWait: peerCanWait}, ""
+		r, got := sendRate{quietTicks: 3, hashEvery: 4}, ""
 		for tick := 1; tick <= len(want); tick++ {
-			switch due, afterQuiet := r.payloadDue(tick, tick == 8, false, true); {
+			switch due, afterQuiet := r.payloadDue(tick, tick == 8, false, atEase); {
 			case !due:
 				got += "."
 			case r.hashDue(tick, afterQuiet, false):
@@ -20,7 +20,7 @@ func TestWhichTicksSend(t *testing.T) {
 			}
 		}
 		if got != want {
-			t.Errorf("the peer can wait: %v\n got %s\nwant %s", peerCanWait, got, want)
+			t.Errorf("at ease: %v\n got %s\nwant %s", atEase, got, want)
 		}
 	}
 }

@@ -114,9 +114,9 @@ func (t *Tuner) TakeTick(now time.Time) bool {
 
 // Played notes that the tick was played, and sets its length: much shorter
 // while catching up, and otherwise as time sync would have it.
-func (t *Tuner) Played(now time.Time) {
+func (t *Tuner) Played() {
 	t.freezes.played()
-	if gain := t.catchUp.gain(t.period, t.clock.framed(), now.Sub(t.meter.latestAt)); gain > 0 {
+	if gain := t.catchUp.gain(t.period); gain > 0 {
 		t.sync.gained(gain)
 		t.clock.played(-gain)
 	} else {

@@ -28,8 +28,8 @@ race: ## Run the tests of the concurrent packages under the race detector
 lint: ## Run gofmt, go vet and golangci-lint, and check the page's JavaScript
 	@tools/make/lint.sh
 
-release-check: ## Run what .ci/run leaves out: the other platforms, the whole NAT lab, the soak and the tour
-	@$(MAKE) --no-print-directory -j1 cross-vet wasm determinism natlab soak tour ARGS=
+release-check: ## Run what .ci/run leaves out: the other platforms, the whole NAT lab, the browsers, the soak and the tour
+	@$(MAKE) --no-print-directory -j1 cross-vet wasm determinism natlab browser soak tour ARGS=
 
 # Vet compiles everything again for each system, but needs only the types, so nothing is optimised.
 cross-vet: ## Run go vet for Windows and macOS

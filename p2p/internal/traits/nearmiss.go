@@ -3,7 +3,10 @@ package traits
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/xrash/smetrics"
@@ -12,21 +15,21 @@ import (
 // Go finds an optional method only if its name, its signature and its receiver are
 // all right. A game that gets one of them wrong would run on the default, in silence.
 
-// optional lists every method that a game may add, each in an interface of its own.
-func optional[S, I any]() []reflect.Type {
-	return []reflect.Type{
-		reflect.TypeFor[copier[S]](),
-		reflect.TypeFor[sizer](),
-		reflect.TypeFor[pacer](),
-		reflect.TypeFor[interface{ ReadsRules(version uint16) bool }](),
-		reflect.TypeFor[interface{ PredictInput(last I) I }](),
-		reflect.TypeFor[interface {
+// optional has every method that a game may add, by name, each in an interface of its own.
+func optional[S, I any]() map[string]reflect.Type {
+	return map[string]reflect.Type{
+		"CopyState":       reflect.TypeFor[copier[S]](),
+		"MaxEncodedState": reflect.TypeFor[sizer](),
+		"TicksPerSecond":  reflect.TypeFor[pacer](),
+		"ReadsRules":      reflect.TypeFor[interface{ ReadsRules(version uint16) bool }](),
+		"PredictInput":    reflect.TypeFor[interface{ PredictInput(last I) I }](),
+		"StepWithEffects": reflect.TypeFor[interface {
 			StepWithEffects(state *S, inputs [2]I, emit func(effect any))
 		}](),
-		reflect.TypeFor[interface {
+		"Deal": reflect.TypeFor[interface {
 			Deal(wish []byte, seed uint64) ([]byte, error)
 		}](),
-		reflect.TypeFor[interface {
+		"Negotiate": reflect.TypeFor[interface {
 			Negotiate(host, guest []byte) ([]byte, error)
 		}](),
 	}
@@ -35,50 +38,58 @@ func optional[S, I any]() []reflect.Type {
 // checkOptional names each optional method that game seems meant to have, and does not.
 func checkOptional[S, I any](game Game) error {
 	var problems []error
-	for _, wanted := range optional[S, I]() {
-		if !reflect.TypeOf(game).Implements(wanted) {
-			problems = append(problems, nearMethod(game, wanted), nearField(game, wanted))
+	methods := optional[S, I]()
+	for _, name := range slices.Sorted(maps.Keys(methods)) {
+		if wanted := methods[name]; !reflect.TypeOf(game).Implements(wanted) {
+			problems = append(problems, nearMethod(game, name, wanted), nearField(game, name, wanted))
 		}
 	}
 	return errors.Join(problems...)
 }
 
+// listsMethods is false for a web page, which it would make a tenth larger: the linker must then keep
+// every method of every type. A misspelt one is still found by the same game's tests and its relay.
+const listsMethods = runtime.GOARCH != "wasm"
+
 // nearMethod returns nil if game has no method like that of wanted.
-func nearMethod(game Game, wanted reflect.Type) error {
-	want, plain := wanted.Method(0), reflect.TypeOf(game)
+func nearMethod(game Game, name string, wanted reflect.Type) error {
+	plain := reflect.TypeOf(game)
 	if plain.Kind() == reflect.Pointer {
 		plain = plain.Elem()
 	}
 	// A pointer has the methods of both kinds of receiver.
 	pointer := reflect.New(plain)
 	if pointer.Type().Implements(wanted) {
-		return fmt.Errorf("%s has a pointer receiver, and the game was passed by value; pass a *%s", want.Name, plain)
+		return fmt.Errorf("%s has a pointer receiver, and the game was passed by value; pass a *%s", name, plain)
 	}
+	if !listsMethods {
+		return nil
+	}
+	signature := wanted.Method(0).Type
 	for method, bound := range pointer.Methods() {
-		sameSignature := bound.Type() == want.Type
 		switch {
-		case sameSignature && resembles(method.Name, want.Name):
-			return fmt.Errorf("the game's method %s is never called; if it is meant to be %s, spell it so, and otherwise rename it", method.Name, want.Name)
-		case strings.EqualFold(method.Name, want.Name):
-			return fmt.Errorf("the game's method %s is a %s, so it is never called; make %s a %s, or rename it", method.Name, bound.Type(), want.Name, want.Type)
+		case bound.Type() == signature && resembles(method.Name, name):
+			return fmt.Errorf("the game's method %s is never called; if it is meant to be %s, spell it so, and otherwise rename it", method.Name, name)
+		case strings.EqualFold(method.Name, name):
+			return fmt.Errorf("the game's method %s is a %s, so it is never called; make %s a %s, or rename it", method.Name, bound.Type(), name, signature)
 		}
 	}
 	return nil
 }
 
 // nearField returns nil if no field of game stands where the method of wanted should, or hides it.
-func nearField(game Game, wanted reflect.Type) error {
-	want, fields := wanted.Method(0), reflect.Indirect(reflect.ValueOf(game))
+func nearField(game Game, name string, wanted reflect.Type) error {
+	fields := reflect.Indirect(reflect.ValueOf(game))
 	if fields.Kind() != reflect.Struct {
 		return nil
 	}
 	for field, value := range fields.Fields() {
 		wrapsGame := field.Anonymous && value.Kind() == reflect.Interface && !value.IsNil()
 		switch {
-		case field.Name == want.Name:
-			return fmt.Errorf("the game's %s is a field, and only a method of that name is read; make it a %s, or rename it", want.Name, want.Type)
+		case field.Name == name:
+			return fmt.Errorf("the game's %s is a field, and only a method of that name is read; make it one, or rename it", name)
 		case wrapsGame && value.Elem().Type().Implements(wanted):
-			return fmt.Errorf("the game embeds an interface, which hides the method %s of the %s in it; embed that type itself", want.Name, value.Elem().Type())
+			return fmt.Errorf("the game embeds an interface, which hides the method %s of the %s in it; embed that type itself", name, value.Elem().Type())
 		}
 	}
 	return nil

@@ -70,3 +70,11 @@ func TestAGameWithOtherMethodsOrTheRightOnesPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestEachOptionalMethodIsListedByItsOwnName(t *testing.T) {
+	for name, wanted := range optional[int, int]() {
+		if got := wanted.Method(0).Name; got != name {
+			t.Errorf("%s is listed as %s", got, name)
+		}
+	}
+}

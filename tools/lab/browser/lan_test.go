@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backtrack-game/backtrack/tools/internal/labcert"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/chromium"
 )
 
@@ -167,4 +168,18 @@ func shoot(tb testing.TB, tab *chromium.Tab, name string) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, tab.Screenshot(), 0o644)); err != nil {
 		tb.Error(err)
 	}
+}
+
+// relayPage starts a relay with HTTPS, and returns the address of its page.
+func relayPage(t *testing.T) string {
+	cert, key := filepath.Join(t.TempDir(), "cert"), filepath.Join(t.TempDir(), "key")
+	must(labcert.Write(cert, key, "relay.test"))
+	start(t, nil, "backtrack-relay", "--tls-cert", cert, "--tls-key", key)
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if conn, err := net.Dial("tcp", hostAddress+":443"); err == nil {
+			_ = conn.Close() // nothing was written
+			break
+		}
+	}
+	return "https://" + hostAddress + "/"
 }

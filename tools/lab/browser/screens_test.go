@@ -120,3 +120,28 @@ func TestScreensOffline(t *testing.T) {
 		v.see("Keys")
 	})
 }
+
+func TestScreensOnline(t *testing.T) {
+	eachDevice(t, relayPage, func(v *tour) {
+		skipLesson(v.Tab)
+		time.Sleep(time.Second)
+		v.next(rowHost, 2, "Your name")
+		v.do("Enter", chromium.Point{X: 240, Y: 281})
+		v.see("Host a game")
+		v.do("Enter", pageRow(0))
+		v.see("Hosting")
+
+		code := strings.Fields(v.Title())[1]
+		guest := newFriend(v.t, noGPU).open(v.Evaluate("location.href")+"#"+code, chromium.Small)
+		guest.AwaitTitle("Room")
+		v.see("Room")
+		guest.Press("KeyR")
+		v.do("Enter", pageRow(0))
+		v.AwaitTitle("Round 1")
+		time.Sleep(3 * time.Second)
+		v.see("Round 1")
+		guest.Close()
+		v.see("Reconnecting")
+		v.Close() // before the relay goes
+	})
+}

@@ -30,11 +30,11 @@ func (w *world) addSite() string {
 	return fmt.Sprintf("http://%s/", m.ip())
 }
 
-// open opens a page in a new Chromium, which takes any certificate.
-func (m *machine) open(url string, flags ...string) *chromium.Tab {
+// open opens a page in a new Chromium.
+func (m *machine) open(url string) *chromium.Tab {
 	browser := chromium.Start(chromium.Options{
 		Profile: m.file("chromium"), Within: m.within(nil), Fatalf: m.world.failf,
-		Flags: append([]string{"disable-gpu", "disable-3d-apis", "ignore-certificate-errors"}, flags...),
+		Flags: []string{"disable-gpu", "disable-3d-apis"},
 	})
 	m.world.browsers = append(m.world.browsers, browser)
 	tab := browser.NewTab(chromium.Small)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/tools/lab/internal/chromium"
 )
 
@@ -19,6 +20,7 @@ func browserScenarios() []scenario {
 	relay, mailbox := []string{"page", "chromium"}, []string{"page", "chromium", "wormhole-mailbox"}
 	firefox := []string{"page", "firefox", "chromium", "wormhole-mailbox"}
 	scenarios := []scenario{
+		{name: "link/lan-only", needs: []string{"page"}, run: pageStaysOnItsLAN},
 		{name: "link/new-address", needs: mailbox, run: browserMoves},
 		{name: "link/no-udp", needs: relay, run: browserWithoutUDP},
 		{name: "link/native-guest", needs: mailbox, run: nativeJoinsBrowser(atSite)},
@@ -84,6 +86,21 @@ func relayLinkPair(host, guest nat) func(*world) string {
 		m := hostMatch(w.addHome(host).addUser("the host", relay), shortMatch, "--relay", relayName)
 		return m.agreeWith(w.addHome(guest).addUser("the guest", relay).open(m.hosting.Link), path)
 	}
+}
+
+// pageStaysOnItsLAN has a host whose machine is on the internet too.
+func pageStaysOnItsLAN(w *world) string {
+	host, stranger := w.addPublic("the host"), w.addPublic("a stranger")
+	office := newLAN(host, homeNetwork)
+	host.configure("address add %s dev lan", homeNetwork)
+	link := hostMatch(host, shortMatch, "--browser").hosting.Link
+	const fetch = "import sys, urllib.request as r\ntry: print(r.urlopen(sys.argv[1]).status)\nexcept OSError: print('refused')"
+	near := office.add("a neighbour").run("", python, "-c", fetch, link)
+	far := stranger.run("", python, "-c", fetch, fmt.Sprintf("http://%s:%d/", host.ip(), invite.DefaultPort))
+	if near != "200\n" || far != "refused\n" {
+		w.failf("a neighbour got %q, and a stranger %q", near, far)
+	}
+	return "a neighbour is served, and the internet is not"
 }
 
 func browserMoves(w *world) string {

@@ -196,3 +196,10 @@ func TestAClientDialsWhenNeededAndAgainAfterABreakAndFlushesAsItCloses(t *testin
 		}
 	}
 }
+
+func TestACallerWhoseAddressIsRefusedGetsNothing(t *testing.T) {
+	r := newRig(t, func(cfg *Config) { cfg.Refuses = netip.Addr.IsLoopback })
+	if _, err := r.dial(); err == nil || r.Stats().Refused != 1 {
+		t.Errorf("the dial gave %v, and the port has %+v", err, r.Stats())
+	}
+}

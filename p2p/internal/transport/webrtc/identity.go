@@ -11,10 +11,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	"slices"
-
-	"golang.org/x/crypto/cryptobyte"
-	"golang.org/x/crypto/cryptobyte/asn1"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 )
@@ -62,25 +58,17 @@ func (id identity) user(browser [32]byte) string {
 // certificateOf returns the same bytes in every build, which package x509 does not promise. WebRTC knows a
 // certificate by its hash alone (RFC 8827), so the signature is only a filler, and a page needs no code to sign.
 func certificateOf(key *ecdh.PublicKey) []byte {
-	const sequence, bitString = asn1.SEQUENCE, asn1.BIT_STRING
-	der := func(text string) []byte { return must(hex.DecodeString(text)) }
-	var (
-		version3, serial1 = der("a003020102"), der("020101")
-		ecdsaWithSHA256   = der("300a06082a8648ce3d040302")
-		commonNameP2P     = der("300e310c300a06035504030c03703270")
-		from2000To2049    = der("301e170d3030303130313030303030305a170d3439313233313233353935395a")
-		filler            = der("3006020101020101")
-		onCurveP256       = der("301306072a8648ce3d020106082a8648ce3d030107")
+	const (
+		ecdsaWithSHA256 = "300a06082a8648ce3d040302"
+		commonNameP2P   = "300e310c300a06035504030c03703270"
+		from2000To2049  = "301e170d3030303130313030303030305a170d3439313233313233353935395a"
+		onCurveP256     = "301306072a8648ce3d020106082a8648ce3d030107"
+		// These open the certificate and its signed part, which has version 3 and serial 1, and then the key. Each holds a length.
+		head, keyHead = "3081c9" + "3081af" + "a003020102" + "020101", "3059" + onCurveP256 + "034200"
+		filler        = "0309003006020101020101"
 	)
-	public := element(sequence, onCurveP256, element(bitString, []byte{0}, key.Bytes()))
-	signed := element(sequence, version3, serial1, ecdsaWithSHA256, commonNameP2P, from2000To2049, commonNameP2P, public)
-	return element(sequence, signed, ecdsaWithSHA256, element(bitString, []byte{0}, filler))
-}
-
-func element(tag asn1.Tag, parts ...[]byte) []byte {
-	var b cryptobyte.Builder
-	b.AddASN1(tag, func(content *cryptobyte.Builder) { content.AddBytes(slices.Concat(parts...)) })
-	return b.BytesOrPanic()
+	names := commonNameP2P + from2000To2049 + commonNameP2P
+	return must(hex.DecodeString(head + ecdsaWithSHA256 + names + keyHead + hex.EncodeToString(key.Bytes()) + ecdsaWithSHA256 + filler))
 }
 
 // must is for calls whose arguments are this file's own constants.

@@ -40,11 +40,11 @@ type Browser struct {
 	Close func()
 }
 
-// Start starts a browser. It throttles hidden tabs, as a player's does.
+// Start starts a browser. It throttles hidden tabs, as a player's does, and takes a lab's certificates.
 func Start(options Options) *Browser {
 	flags := []string{
 		"headless", "no-first-run", "no-proxy-server", "disable-quic", "disable-background-networking", "disable-component-update",
-		"disable-sync", "disable-extensions", "disable-dev-shm-usage", "disable-breakpad", "password-store=basic",
+		"disable-sync", "disable-extensions", "disable-dev-shm-usage", "disable-breakpad", "password-store=basic", "ignore-certificate-errors",
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "no-sandbox") // without which it will not start

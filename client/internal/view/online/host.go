@@ -29,7 +29,7 @@ var reaches = [...]struct {
 	reachInternet: {settings.Internet, "Internet", "For a friend anywhere. The game asks your router for a way in, " +
 		"and public servers help your friend to find you. They see your address, but not your game."},
 	reachPage: {settings.Internet, "Anywhere", "You get a link to send. This page's relay introduces you or, if it has none, " +
-		"public servers do. They see your address, but not your game."},
+		"public servers do. Either sees your address."},
 	reachRelay: {settings.ByRelay, "Relay", "For a friend anywhere, behind any router. The relay in your settings introduces you, " +
 		"and carries the match if it must."},
 }

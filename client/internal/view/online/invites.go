@@ -36,6 +36,11 @@ func inviteWord(room *p2p.Hosting) string {
 	return "Invite"
 }
 
+// mayBeWatched is false for a guest, and for a browser that hosts with no relay.
+func mayBeWatched(status *match.OnlineStatus) bool {
+	return status.Room != nil && status.Room.Watch != ""
+}
+
 func watchWord(room *p2p.Hosting) string {
 	if room.WatchLink != "" {
 		return "link"

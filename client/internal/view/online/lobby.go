@@ -59,7 +59,7 @@ func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 
 // hostsRows returns how many rows runHostsRows takes.
 func hostsRows(status *match.OnlineStatus) (rows int) {
-	if status.Room != nil {
+	if mayBeWatched(status) {
 		rows++
 	}
 	if status.Stays {
@@ -71,7 +71,7 @@ func hostsRows(status *match.OnlineStatus) (rows int) {
 // runHostsRows offers what only a host can do, in the lobby or in a match.
 func (s *gameScreen) runHostsRows(a *view.App, status *match.OnlineStatus, column *draw.Rect) {
 	u, lobby := &a.UI, &status.Lobby
-	if status.Room != nil && u.Button(ui.Row(column), "Copy the watch code", "") {
+	if mayBeWatched(status) && u.Button(ui.Row(column), "Copy the watch "+watchWord(status.Room), "") {
 		s.copyWatchCode(a, status.Room)
 	}
 	if status.Stays && u.Button(ui.Row(column), "Send "+lobby.Names[lobby.Other()]+" away", "") {

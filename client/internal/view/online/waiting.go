@@ -64,7 +64,7 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 			s.match.AcceptReply(ui.Pasted(u.Input.Text))
 		}
 	}
-	if room.Watch != "" && u.Button(ui.Row(&column), "Copy the watch "+watchWord(room), "for spectators") {
+	if mayBeWatched(status) && u.Button(ui.Row(&column), "Copy the watch "+watchWord(room), "for spectators") {
 		s.copyWatchCode(a, room)
 	}
 	if u.Button(ui.Row(&column), "Change the match", "mode, options, maze") {

@@ -107,6 +107,11 @@ func publicAmong(addrs []netip.AddrPort) []netip.AddrPort {
 func (r *Reach) extent(relay netip.AddrPort) Extent {
 	addrs, public := r.cfg.Local, false
 	if r.cfg.HasRelay {
+		host, port, _ := invite.SplitServer(r.cfg.RelayName, invite.DefaultPort) // a simulated relay may have no name
+		if ip, err := netip.ParseAddr(host); err == nil {
+			relay = netip.AddrPortFrom(ip, port)
+		}
+		// Behind a proxy or in a browser, what a name means is never learnt.
 		addrs, public = []netip.AddrPort{relay}, datagram.IsPublic(relay.Addr()) || relay == datagram.WebRelay
 	} else if r.cfg.Internet {
 		addrs, public = r.found.list, r.found.public

@@ -41,11 +41,20 @@ func (t trial) playOnLoopback(reference string, headless bool) {
 	run(t.T, t.dir, reference, "check", "guest.btrec")
 }
 
-// playByInternetCode has the copy take both seats in the NAT lab, which runs the programs that lie beside it.
-func (t trial) playByInternetCode() {
+// playInLab has the copy take both seats of a duel by internet code, and host a browser if it holds the
+// page. The NAT lab runs the programs that lie beside it.
+func (t trial) playInLab(hasPage bool) {
 	lab := filepath.Join(t.dir, "natlab")
 	run(t.T, t.checkout, "env", "CGO_ENABLED=0", "go", "build", "-o", lab, "./tools/lab/natlab")
 	t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "code/duel"))
+	if hasPage {
+		t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "link/lan"))
+		return
+	}
+	host := t.start(filepath.Join(t.dir, "backtrack"), "host", "--browser", "--headless", "--bind", "127.0.0.1")
+	if err := host.Wait(); err == nil || !strings.Contains(host.stderr.String(), "make build") {
+		t.Errorf("with no page, host --browser ended with %v, and said %q", err, &host.stderr)
+	}
 }
 
 // useDisplay gives the programs started after it a desktop of their own.

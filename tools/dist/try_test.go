@@ -26,13 +26,13 @@ type installed struct {
 }
 
 // The archives come from `make dist`. The clone and `go install` use what is committed.
-func TestEachCopyPlaysADuelOnLoopbackAndOneByInternetCode(t *testing.T) {
+func TestEachCopyPlaysADuelOnLoopbackOneByInternetCodeAndOneByLink(t *testing.T) {
 	checkout := strings.TrimSpace(run(t, ".", "go", "list", "-m", "-f", "{{.Dir}}"))
 	if _, err := os.Stat(filepath.Join(checkout, "dist/SHA256SUMS")); err != nil {
 		t.Fatal("there are no archives to try; run make dist first")
 	}
 	run(t, filepath.Join(checkout, "dist"), "sha256sum", "--check", "--quiet", "SHA256SUMS")
-	run(t, checkout, "tools/make/need.sh", "xvfb", "netns", "wormhole-mailbox")
+	run(t, checkout, "tools/make/need.sh", "xvfb", "netns", "wormhole-mailbox", "chromium")
 	reference := filepath.Join(trial{t, checkout, t.TempDir()}.unpack("linux-amd64-headless"), "backtrack")
 
 	for name, get := range map[string]func(trial) installed{
@@ -45,7 +45,7 @@ func TestEachCopyPlaysADuelOnLoopbackAndOneByInternetCode(t *testing.T) {
 			writeScript(t, filepath.Join(trial.dir, "backtrack"), programs.game+` "$@"`)
 			writeScript(t, filepath.Join(trial.dir, "backtrack-relay"), programs.relay+` "$@"`)
 			trial.playOnLoopback(reference, programs.headless)
-			trial.playByInternetCode()
+			trial.playInLab(name != "go-install")
 		})
 	}
 }

@@ -70,7 +70,6 @@ func (c *Console) showInvites() {
 		c.say("             That holds your address, since no code can lead here. Send it only to your friend.")
 	}
 	c.say("  To watch:  backtrack watch %s%s", plain.ShellWord(room.Watch), watchRange(room))
-	c.showLinks(room, newLink)
 	switch {
 	case room.ByAddress == "":
 	case v.withAddresses:
@@ -83,12 +82,18 @@ func (c *Console) showInvites() {
 	if v.takesReplies && (v.withAddresses || room.Invite == room.ByAddress) {
 		c.say("If your friend is shown a reply code, paste it here and press Enter.")
 	}
+	c.showLinks(room, newLink)
+}
+
+var howToGetLinks = map[p2p.Reach]string{
+	p2p.ReachLAN:      "For a link that plays in a browser, host with --browser.",
+	p2p.ReachInternet: match.HowToGetLinks,
 }
 
 func (c *Console) showLinks(room p2p.Hosting, withPicture bool) {
 	if room.Link == "" {
-		if room.Reach == p2p.ReachInternet {
-			c.say("%s", match.HowToGetLinks)
+		if how, possible := howToGetLinks[room.Reach]; possible {
+			c.say("%s", how)
 		}
 		return
 	}

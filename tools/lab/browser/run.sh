@@ -11,6 +11,8 @@ if [ "${1:-}" = --inside ]; then
 	mount -t tmpfs browser /run # where ip keeps its namespaces
 	ip link set lo up
 	ip netns add friend
+	# A link-local address is ready a second or two late, and Chromium then drops its downloads, as for a new network.
+	ip netns exec friend sh -c 'f=/proc/sys/net/ipv6/conf/default/disable_ipv6; [ ! -e $f ] || echo 1 >$f'
 	ip link add name lan type veth peer name lan netns friend
 	ip address add 192.168.77.1/24 dev lan
 	ip link set lan up

@@ -17,16 +17,17 @@ const linkGridGroup, relayLinkGridGroup = "link-grid/", "relay-link-grid/"
 
 // browserScenarios are those in which a player has only a browser.
 func browserScenarios() []scenario {
-	relay, mailbox := []string{"page", "chromium"}, []string{"page", "chromium", "wormhole-mailbox"}
+	browser, mailbox := []string{"page", "chromium"}, []string{"page", "chromium", "wormhole-mailbox"}
 	firefox := []string{"page", "firefox", "chromium", "wormhole-mailbox"}
 	scenarios := []scenario{
+		{name: "link/lan", needs: browser, run: linkOnLAN},
 		{name: "link/lan-only", needs: []string{"page"}, run: pageStaysOnItsLAN},
 		{name: "link/new-address", needs: mailbox, run: browserMoves},
-		{name: "link/no-udp", needs: relay, run: browserWithoutUDP},
+		{name: "link/no-udp", needs: browser, run: browserWithoutUDP},
 		{name: "link/native-guest", needs: mailbox, run: nativeJoinsBrowser(atSite)},
-		{name: "link/native-guest-relay", needs: relay, run: nativeJoinsBrowser(atRelay)},
+		{name: "link/native-guest-relay", needs: browser, run: nativeJoinsBrowser(atRelay)},
 		{name: "link/two-browsers", needs: mailbox, run: twoBrowsers(atSite)},
-		{name: "link/two-browsers-relay", needs: relay, run: twoBrowsers(atRelay)},
+		{name: "link/two-browsers-relay", needs: browser, run: twoBrowsers(atRelay)},
 		{name: "link/pucks", needs: mailbox, run: pucksInTwoBrowsers},
 		{name: "link/firefox", needs: firefox, run: firefoxJoinsNative},
 		{name: "link/firefox-chromium", needs: firefox, run: firefoxJoinsChromium},
@@ -35,7 +36,7 @@ func browserScenarios() []scenario {
 		for _, guest := range gridKinds {
 			scenarios = append(scenarios,
 				scenario{name: gridName(linkGridGroup, host, guest), needs: mailbox, run: linkPair(host, guest)},
-				scenario{name: gridName(relayLinkGridGroup, host, guest), needs: relay, run: relayLinkPair(host, guest)},
+				scenario{name: gridName(relayLinkGridGroup, host, guest), needs: browser, run: relayLinkPair(host, guest)},
 			)
 		}
 	}
@@ -86,6 +87,12 @@ func relayLinkPair(host, guest nat) func(*world) string {
 		m := hostMatch(w.addHome(host).addUser("the host", relay), shortMatch, "--relay", relayName)
 		return m.agreeWith(w.addHome(guest).addUser("the guest", relay).open(m.hosting.Link), path)
 	}
+}
+
+func linkOnLAN(w *world) string {
+	home := w.addHome(portRestricted)
+	m := hostMatch(home.add("the host"), shortMatch, "--browser")
+	return m.agreeWith(home.add("the guest").open(m.hosting.Link), direct) + ", by the host's own page"
 }
 
 // pageStaysOnItsLAN has a host whose machine is on the internet too.

@@ -31,9 +31,9 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	ann.AwaitScreen("Hosting")
 	ann.Choose(0)
 	invite := ann.Window.Copied
-	ann.Choose(2)
+	ann.Choose(3)
 	watch := ann.Window.Copied
-	ann.Tap(device.KeyUp, device.KeyEnter)
+	ann.Tap(device.KeyUp, device.KeyUp, device.KeyEnter)
 	if ann.Look(); !strings.Contains(ann.Window.Title, "practising") {
 		t.Fatalf("the screen is %q", ann.Window.Title)
 	}

@@ -46,7 +46,7 @@ func TestAHostOnALANOpensAWebPortOnlyWhenAskedAndThenCopiesItsLink(t *testing.T)
 	if p.Host(); p.online().Room.Link != "" {
 		t.Fatalf("unasked, it has the link %s", p.online().Room.Link)
 	}
-	p.Choose(1)
+	p.Choose(2)
 	p.Tap(device.KeyDown, device.KeyEnter)
 	p.Await("a link", func() bool { return p.online().Room != nil && p.online().Room.Link != "" })
 	p.Look()

@@ -20,7 +20,7 @@ import (
 const (
 	rowLobbyMode     = 1
 	rowLobbySendAway = 7
-	rowChangeMatch   = 3
+	rowChangeMatch   = 4
 )
 
 // gather puts two players in a lobby, and returns the code.
@@ -214,7 +214,7 @@ func TestClosingARoomAsksFirstAndPracticeIsOnItsOwnTerms(t *testing.T) {
 	ann := newNetPlayer(t, "Ann")
 	ann.Host()
 	ann.Choose(rowChangeMatch)
-	ann.Tap(device.KeyLeft, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyEnter)
+	ann.Tap(device.KeyLeft, device.KeyEscape, device.KeyUp, device.KeyUp, device.KeyUp, device.KeyEnter)
 	if mode := ann.Screens()[2].(*gameScreen).waiting.practice.Status().ConfirmedWorld.Rules.Mode; mode != "ricochet" {
 		t.Errorf("the practice is of %s", mode)
 	}

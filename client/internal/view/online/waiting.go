@@ -47,11 +47,12 @@ func (s *gameScreen) awaitGuest(a *view.App, status *match.OnlineStatus) {
 	if u.Button(ui.Row(&column), "Copy the "+strings.ToLower(inviteWord(room)), a.Shortcut("Ctrl+C")) || u.Took(ui.Copy) {
 		s.copyInvite(a, room)
 	}
-	if nearbyOnly := room.Reach != p2p.ReachInternet && !status.TakesReplies; nearbyOnly && room.Link == "" && u.Button(ui.Row(&column), "Make a link", "for a browser or a phone") {
-		s.offerLink(a)
-	}
 	if u.Button(ui.Row(&column), "Practise while you wait", "against a bot") {
 		s.waiting.startPractice(a, plan)
+	}
+	mayServePage := room.Link == "" && room.Reach != p2p.ReachInternet && !status.TakesReplies && !a.Options.InBrowser
+	if mayServePage && u.Button(ui.Row(&column), "Make a link", "for a browser or a phone") {
+		s.offerLink(a)
 	}
 	if room.ByAddress != "" && u.Button(ui.Row(&column), "Invite by address", "if the code fails") {
 		s.offerAddresses(a, room)

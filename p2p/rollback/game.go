@@ -67,7 +67,9 @@ type Copier[S any] interface {
 	CopyState(dst, src *S)
 }
 
-// Sizer is a [Game] whose encoded state has another limit than 16 KiB.
+// Sizer is a [Game] whose encoded state has another limit than 16 KiB. Above that, a relay holds no copy
+// of the match, so there is no referee and nobody can watch. A rejoin then sends the whole state, compressed,
+// at a rate that backs off when the round trip rises. One that outgrows its limit in play gives a notice.
 type Sizer interface {
 	// MaxEncodedState returns the most bytes that Encode ever appends, up to 8 MiB.
 	MaxEncodedState() int

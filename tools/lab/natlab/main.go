@@ -1,8 +1,21 @@
 //go:build linux
 
 // Natlab plays the real programs through real Linux NATs, which it builds from
-// network namespaces and nftables. `make natlab` runs it; docs/connecting.md
-// lists the scenarios.
+// network namespaces and nftables. `make natlab` runs it. Each match must
+// end with both players on one hash and the expected path. The groups of scenarios are:
+//
+//	grid, code-grid              the 16 pairs of routers, with a relay and by internet code
+//	relay-link-grid, link-grid   the same for a guest in a browser
+//	code      the DHT and the mailbox, crashes and new addresses, and each way in which a code fails
+//	invite    long invites, reply codes and forwarded ports
+//	link      browsers as guests and hosts, Firefox, and the library's example
+//	web       blocked UDP, and proxies
+//	network   sign-in pages, dead name servers, block lists and NAT64
+//	path      a direct path that is cut, moves, is narrow, or is over IPv6
+//	relay     one with several addresses or a new one, STUN, and ACME
+//	mapping   UPnP and NAT-PMP
+//	lan       finding a host by broadcast, and through firewalls
+//	doctor    what it says of each network
 //
 // It must never touch the machine's own network or outlive its run, so it first
 // moves into namespaces of its own: see isolate.go.

@@ -23,7 +23,7 @@ var header = btr.Header{
 	Program: "v1.2.3",
 }
 
-// studio plays a match and writes it down. Its framing follows docs/replay-format.md, and not the package's own code.
+// studio plays a match and writes it down. Its framing follows doc.go, and not the package's own code.
 type studio struct {
 	file   bytes.Buffer
 	ticks  []byte // the tick record in the making

@@ -1,9 +1,3 @@
-// Package btr reads a .btr: a stored replay of Classic or Ricochet, in the format
-// that docs/replay-format.md specifies. New matches are recorded by p2p/record.
-//
-// A replay is one side's account of a match: both players' confirmed inputs,
-// that side's hash of every tick, and its evidence of any desync. The package
-// owns no file, clock or goroutine, and no bytes may make it panic.
 package btr
 
 import (

@@ -83,6 +83,7 @@ func NewGateway(socket Socket, codes ...roomkey.Keys) *Gateway {
 }
 
 // Receive reports whether d is WebRTC's and not the machine's, which the first byte tells (RFC 7983).
+// A STUN request that names no user is no ICE check, and is left for the host's own relay to answer.
 func (g *Gateway) Receive(d datagram.Datagram) bool {
 	const firstDTLS, lastDTLS = 20, 63
 	switch {
@@ -92,8 +93,12 @@ func (g *Gateway) Receive(d datagram.Datagram) bool {
 		}
 		return true
 	case stun.IsMessage(d.Data) && d.Data[0] == 0 && d.Data[1] == byte(stun.MethodBinding):
-		g.answerCheck(d)
-		return true
+		var check stun.Message
+		var user stun.Username
+		if stun.Decode(d.Data, &check) == nil && user.GetFrom(&check) == nil {
+			g.answerCheck(d, &check, user.String())
+			return true
+		}
 	}
 	return false
 }
@@ -104,19 +109,14 @@ func (g *Gateway) sessionAt(addr netip.AddrPort) *session {
 	return g.byAddress[addr]
 }
 
-func (g *Gateway) answerCheck(d datagram.Datagram) {
-	var check stun.Message
-	var user stun.Username
-	if stun.Decode(d.Data, &check) != nil || user.GetFrom(&check) != nil {
-		return
-	}
+func (g *Gateway) answerCheck(d datagram.Datagram, check *stun.Message, user string) {
 	for _, door := range g.doors {
 		integrity := stun.NewShortTermIntegrity(door.identity().password)
-		if integrity.Check(&check) != nil || !g.admit(door, user.String(), d) {
+		if integrity.Check(check) != nil || !g.admit(door, user, d) {
 			continue
 		}
 		seen := &stun.XORMappedAddress{IP: d.Remote.Addr().AsSlice(), Port: int(d.Remote.Port())}
-		if answer, err := stun.Build(&check, stun.BindingSuccess, seen, integrity, stun.Fingerprint); err == nil {
+		if answer, err := stun.Build(check, stun.BindingSuccess, seen, integrity, stun.Fingerprint); err == nil {
 			g.socket.SendPlain(d.Reply(answer.Raw))
 		}
 	}

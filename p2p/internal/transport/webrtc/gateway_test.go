@@ -173,6 +173,18 @@ func TestAStrangerIsNeverAnsweredAndReachesNoParser(t *testing.T) {
 	})
 }
 
+func TestAGuestWhoAsksForItsAddressIsLeftToTheHostsRelay(t *testing.T) {
+	h := newHost(t)
+	c := h.newCaller()
+	request := stun.MustBuild(stun.TransactionID, stun.BindingRequest, stun.Fingerprint)
+	if h.Receive(datagram.Datagram{Remote: c.addr, Data: request.Raw}) {
+		t.Error("a plain STUN request was taken")
+	}
+	if !h.Receive(datagram.Datagram{Remote: c.addr, Data: c.check(otherKeys)}) {
+		t.Error("a stranger's check was passed on")
+	}
+}
+
 func TestWhoeverRepeatsAnothersCheckCannotFinishTheHandshake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHost(t)

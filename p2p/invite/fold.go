@@ -14,7 +14,9 @@ const longDash = "—"
 
 var (
 	// unescape undoes what links and Markdown do to an invite's punctuation.
-	unescape = strings.NewReplacer("%40", "@", "%20", " ", `\-`, "-", `\.`, ".", `\_`, "_", `\@`, "@", "xn"+longDash, "xn--")
+	unescape = strings.NewReplacer("%40", "@", `\-`, "-", `\.`, ".", `\_`, "_", `\@`, "@", "xn"+longDash, "xn--")
+	// escapedSpace also matches a link's page whole, since a space there would cut the link in two.
+	escapedSpace = regexp.MustCompile(`(?i)https?://[^\s#]+#|%20`)
 	// wrappedAtDash is a line that a mail program broke after a hyphen, with any quoting of the next.
 	wrappedAtDash = regexp.MustCompile(`(\w-) *[\r\n][\s>]*`)
 	unspaced      = regexp.MustCompile(`\S+`)
@@ -25,7 +27,15 @@ var (
 func fold(text string) string {
 	text = norm.NFKC.String(html.UnescapeString(text))
 	text = unescape.Replace(strings.Map(foldRune, text))
+	text = escapedSpace.ReplaceAllStringFunc(text, unescapeSpace)
 	return unspaced.ReplaceAllStringFunc(wrappedAtDash.ReplaceAllString(text, "$1"), foldLongDashes)
+}
+
+func unescapeSpace(match string) string {
+	if match == "%20" {
+		return " "
+	}
+	return match
 }
 
 // foldLongDashes takes them for punctuation if the hyphens beside them have survived, and otherwise for hyphens.

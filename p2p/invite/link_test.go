@@ -21,7 +21,7 @@ func TestALinkIsReadWholeHoweverItIsSent(t *testing.T) {
 		linkTo(t, "K7M4Q-X9P2T@192.168.1.5", Link{Page: "http://192.168.1.5:7847/"}),
 		linkTo(t, "K7M4Q-X9P2T@[fd00::5]:7000", Link{Page: "http://[fd00::5]:7000/"}),
 		linkTo(t, "K7M4Q-X9P2T@relay.example.org", Link{Page: "https://8hw3c-7k2m9.example.org/ABCDE-12345/?v=1"}),
-		linkTo(t, "K7M4Q-X9P2T-8HW3C", Link{Page: "https://example.org/", DHT: []string{"example.org:6881"}}),
+		linkTo(t, "K7M4Q-X9P2T-8HW3C", Link{Page: "https://example.org/my%20game/", DHT: []string{"example.org:6881"}}),
 		linkTo(t, "K7M4Q-X9P2T-8HW3C", Link{
 			Page: "https://example.org/", NoDHT: true,
 			Mailboxes: []string{"wss://example.org/v1?a=b&c", "ws://[2001:db8::1]:4000/v1"}, STUN: []string{"example.org:3478"},

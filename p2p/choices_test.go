@@ -23,7 +23,7 @@ type toyConfig = Config[toy.State, toy.Input]
 const someCode = "K7M4Q-X9P2T"
 
 // notChoices are the fields that do not outlive a crash: code, and the way back in. The memo has the wish.
-var notChoices = []string{"Game", "Input", "Journal", "Tamper", "Logger", "Pipe", "SeatDir", "Resume", "ReplaceChoices", "Wish"}
+var notChoices = []string{"Game", "Input", "Journal", "Tamper", "Logger", "Pipe", "PageFiles", "SeatDir", "Resume", "ReplaceChoices", "Wish"}
 
 // chooseEverything gives every other field a value, however many there come to be.
 func chooseEverything(t *testing.T, v reflect.Value) {
@@ -110,6 +110,21 @@ func TestAChoiceThatIsGivenAgainWins(t *testing.T) {
 	mustTakeSeat(t, rollback.Host, someCode, toyConfig{}, Network{SeatDir: dir, Resume: someCode, ReplaceChoices: true})
 	if saved, err := SavedChoices(dir, someCode, rollback.Host); err != nil || !reflect.DeepEqual(saved, &Choices{}) {
 		t.Errorf("after all were turned off, %+v are saved: %v", saved, err)
+	}
+}
+
+func TestALinkTurnsOnNoServiceForAGuestWhoComesBack(t *testing.T) {
+	const link = "https://example.org/#" + someCode + "-8HW3C&mailbox=ws://127.0.0.1:1/v1&dht=127.0.0.1:1"
+	first := Network{SeatDir: t.TempDir(), Bind: netip.MustParseAddr("127.0.0.1"), Services: Services{NoDHT: true}}
+	mustTakeSeat(t, rollback.Guest, link, toyConfig{}, first)
+	d, err := visitorDriver(link, false, comingBack(rollback.Guest, first.SeatDir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer d.close()
+	err = prepare(t.Context(), d, toyConfig{})
+	if got := d.network.Services; err != nil || !got.NoDHT || got.Mailbox != "ws://127.0.0.1:1/v1" {
+		t.Errorf("came back with %+v: %v", got, err)
 	}
 }
 

@@ -65,8 +65,8 @@ func visitorDriver(invitation string, watching bool, network Network) (*driver, 
 		to.Extra = invite.Extra{} // a spectator looks only on the LAN, or where a watch invite says
 	}
 	network.Resume = "" // which is for a host
-	network = network.withDefaults(false).following(to.Link)
-	return &driver{network: network, player: rollback.Guest, to: to}, network.validate()
+	network = network.withDefaults(false)
+	return &driver{network: network, player: rollback.Guest, to: to}, network.following(to.Link).validate()
 }
 
 func parseInvite(text string, watching bool) (invite.Invite, error) {
@@ -191,7 +191,11 @@ func termsOf[S any, I rollback.Input](d *driver, cfg Config[S, I]) seatTerms {
 
 // listen opens the socket. It needs the keys.
 func (d *driver) listen(ctx context.Context) (err error) {
-	n, hosts := d.network, d.player == rollback.Host
+	hosts := d.player == rollback.Host
+	if !hosts { // only now, or recall would take a service that the link names for one that the player has turned on
+		d.network = d.network.following(d.to.Link)
+	}
+	n := d.network
 	if err := n.validate(); err != nil { // again, since saved choices may have come in
 		return err
 	}

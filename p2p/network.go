@@ -55,7 +55,7 @@ type Network struct {
 	STUN []string
 
 	// Page is the address of a static copy of the game's web page. With it, a host who
-	// has a relay or an internet code also has a [Hosting] Link. In a browser it defaults to the page itself.
+	// has a relay or an internet code also has a [Hosting] Link. In a browser it defaults to the page itself, less any query.
 	Page string
 	// PageFiles, if set, is that page, for a host to serve on its LAN: see package page.
 	// It takes the TCP port that has the number of its UDP port.

@@ -29,8 +29,13 @@ func online() bool {
 	return !navigator.Truthy() || !navigator.Get("onLine").Equal(js.ValueOf(false))
 }
 
-// Link returns the page's address, and the services that its fragment names.
-func Link() invite.Link { return invite.ReadLink(location().String()) }
+// Link returns the page's address, and the services that its fragment names. It leaves
+// out the query, where a chat program puts a tag that follows its user and may be too long for a link.
+func Link() invite.Link {
+	address := location()
+	address.RawQuery = ""
+	return invite.ReadLink(address.String())
+}
 
 // Relay returns the HOST or HOST:PORT of the relay that has served the page, if one has. Its answer has a header that says so.
 func Relay() string {

@@ -61,6 +61,7 @@ func Enter(a *view.App, seat view.Seat) {
 	switch to, err := invite.Parse(seat.Invite); {
 	case seat.Hosting:
 		config.Resume, config.Wish = seat.Invite, modes.Plan{}.Wish() // until it finds what the room had
+		config.Relay = to.Relay                                       // and not the one in the settings, which it may have passed over
 		Show(a, match.Host(config))
 	case seat.Watching, err == nil && to.Code.WatchOnly():
 		Show(a, match.Watch(seat.Invite, config))

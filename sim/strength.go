@@ -7,12 +7,13 @@ type Strength uint8
 
 // The strengths, weakest first.
 const (
-	Easy Strength = iota
+	Rookie Strength = iota
+	Easy
 	Normal
 	Hard
 )
 
-var strengthNames = [...]string{Easy: "easy", Normal: "normal", Hard: "hard"}
+var strengthNames = [...]string{Rookie: "rookie", Easy: "easy", Normal: "normal", Hard: "hard"}
 
 func (s Strength) String() string { return strengthNames[min(s, Hard)] }
 
@@ -23,5 +24,5 @@ func ParseStrength(name string) (Strength, error) {
 			return strength, nil
 		}
 	}
-	return Normal, fmt.Errorf("no bot strength is called %q; choose easy, normal or hard", name)
+	return Normal, fmt.Errorf("no bot strength is called %q; choose rookie, easy, normal or hard", name)
 }

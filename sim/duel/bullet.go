@@ -10,6 +10,7 @@ type slots uint16
 type volley struct {
 	struck [2]bool
 	impact [2]fixed.Vec // the sum of the velocities that struck each player
+	banked [2]bool      // one of those was the enemy's, and had bounced
 	broke  bool
 	rubble cells
 }
@@ -27,7 +28,7 @@ func (s *State) stepBullets() {
 	}
 	for seat, struck := range v.struck {
 		if struck {
-			s.strike(&s.Players[seat], v.impact[seat])
+			s.strike(&s.Players[seat], v.impact[seat], v.banked[seat])
 		}
 	}
 	if v.broke {
@@ -50,6 +51,7 @@ func (s *State) stepBullet(b *Bullet, v *volley) {
 		s.drop(b)
 	case touches:
 		v.struck[seat], v.impact[seat] = true, v.impact[seat].Add(b.Vel)
+		v.banked[seat] = v.banked[seat] || b.Status == Bounced && int(b.Owner) != seat
 		s.drop(b)
 	case !flying || countDown(&b.Life):
 		s.drop(b)
@@ -132,7 +134,7 @@ func (s *State) catch(p *Player, b *Bullet) {
 }
 
 // strike applies the bullets that reached a player in one tick, as one hit.
-func (s *State) strike(p *Player, impact fixed.Vec) {
+func (s *State) strike(p *Player, impact fixed.Vec, banked bool) {
 	if !s.canBeHurt(p) {
 		return
 	}
@@ -143,6 +145,8 @@ func (s *State) strike(p *Player, impact fixed.Vec) {
 	p.Vel = p.Blow.Times(s.Rules.Knockback)
 	damage := uint8(1)
 	if s.Exposed(p) {
+		damage = p.HP
+	} else if banked && s.Rules.Has(BankBonus) {
 		damage++
 	}
 	s.hurt(p, damage, &p.Last.Hit)

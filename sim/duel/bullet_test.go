@@ -50,6 +50,15 @@ func TestABouncedBulletHitsItsOwnerButNeverAtPointBlankRange(t *testing.T) {
 	}
 }
 
+func TestABankShotTakesTwoHP(t *testing.T) {
+	for extras, hp := range map[duel.Extra]uint8{duel.BankBonus: 1, 0: 2} {
+		m := fight(t, func(r *duel.Rules) { r.Extras = extras })
+		m.me.Pos, m.enemy.Pos = m.Centre(maze.Cell{X: 8, Y: 2}), m.Centre(maze.Cell{X: 11, Y: 2})
+		m.land(m.shoot(8))
+		want(t, "hp", m.enemy.HP, hp)
+	}
+}
+
 func TestAPinballBouncesForAsLongAsItFlies(t *testing.T) {
 	m := fight(t, duel.Pinball.Apply)
 	m.enemy.Pos = m.Centre(maze.Cell{X: 19, Y: 1})

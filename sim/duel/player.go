@@ -18,7 +18,7 @@ func (s *State) Catching(seat int) bool {
 	return p.Action == Dashing && s.Rules.DashTicks-p.Timer < s.Rules.CatchTicks
 }
 
-// Exposed reports whether a bullet would take two HP from a player.
+// Exposed reports whether a bullet would knock a player out, whatever their HP.
 func (s *State) Exposed(p *Player) bool {
 	return s.Rules.Has(Exposure) && p.Last.Backtrack > 0 && s.Tick-p.Last.Backtrack < ExposedTicks
 }
@@ -78,16 +78,16 @@ func (s *State) finishAction(seat int) {
 	case BacktrackWindup:
 		p.Action, p.Last.Backtrack = Idle, s.Tick
 		p.Left, p.Pos, p.Vel = p.Pos, s.Trails[seat][s.Tick%GhostTicks], fixed.Vec{}
-		if s.canUndo(seat) {
+		if s.CanUndo(seat, 0) {
 			p.HP, p.Last.Undo = p.HP+1, s.Tick
 		}
 	}
 }
 
-// canUndo reports whether a bullet has hurt a player lately enough for a backtrack to take it back.
-func (s *State) canUndo(seat int) bool {
+// CanUndo reports whether a backtrack that ended in so many ticks would take a hit back.
+func (s *State) CanUndo(seat int, inTicks int32) bool {
 	p := &s.Players[seat]
-	recent := p.Last.Hit > 0 && s.Tick-p.Last.Hit <= int32(s.Rules.UndoTicks)
+	recent := p.Last.Hit > 0 && s.Tick+inTicks-p.Last.Hit <= int32(s.Rules.UndoTicks)
 	return recent && p.HP < s.Rules.FullHP(seat) && s.Phase == sim.Fight
 }
 

@@ -71,21 +71,21 @@ func TestABacktrackLandsOnTheGhostOfASecondAgoOnceARound(t *testing.T) {
 }
 
 func TestABacktrackTakesBackAHitOfTheLastSecond(t *testing.T) {
-	for ticks, hp := range map[int]uint8{0: 3, 55: 3, 56: 2} {
+	for ticks, hp := range map[int]uint8{0: 3, 59: 3, 60: 2} {
 		m := fight(t)
 		m.land(m.shoot(east))
 		m.wait(ticks)
-		m.hold(10, 0, duel.Backtrack)
+		m.hold(20, 0, duel.Backtrack)
 		want(t, "hp", m.enemy.HP, hp)
 		want(t, "it is shown", m.enemy.Last.Undo > 0, hp == 3)
 	}
 }
 
-func TestAnAmbushOnTheGhostTakesTwoHP(t *testing.T) {
-	for extras, hp := range map[duel.Extra]uint8{duel.Exposure: 1, 0: 2} {
+func TestAnAmbushOnTheGhostKnocksOut(t *testing.T) {
+	for extras, hp := range map[duel.Extra]uint8{duel.Exposure: 0, 0: 2} {
 		m := fight(t, func(r *duel.Rules) { r.Extras = extras })
 		b := m.shoot(east)
-		m.hold(40, 0, duel.Up)
+		m.hold(32, 0, duel.Up)
 		m.hold(1, 0, duel.Backtrack)
 		m.land(b)
 		want(t, "hp", m.enemy.HP, hp)

@@ -35,7 +35,7 @@ func drawRules(t *rapid.T) duel.Rules {
 	r.Friction, r.BulletSpeed = num("friction", fixed.One, 60*fixed.One), num("bullet speed", fixed.One, 24*fixed.One)
 	r.HalfWidth, r.BulletRadius = num("half", fixed.One*5/16, fixed.One*45/100), num("radius", fixed.One/8, fixed.One/4)
 	r.Knockback, r.CornerSlack = num("knockback", 0, 18*fixed.One), uint16(num("slack", 0, fixed.One/2))
-	r.Extras = duel.Extra(short("extras", 0, uint8(2*duel.ManyBounces-1)))
+	r.Extras = duel.Extra(short("extras", 0, uint8(2*duel.BankBonus-1)))
 	r.Handicap = rapid.Int8Range(-duel.MaxHandicap, duel.MaxHandicap).Draw(t, "handicap")
 	r.HP, r.ImmunityTicks, r.MaxAmmo = short("hp", 1, 9), short("immunity", 0, 30), short("max ammo", 3, 9)
 	r.CooldownTicks, r.DashCooldownTicks = short("cooldown", r.ShotWindupTicks, 30), short("dash cooldown", 0, 50)

@@ -80,12 +80,14 @@ type Extra uint8
 const (
 	// SafeRebound makes a bullet harmless to whoever fired it, for its first [SafeTicks].
 	SafeRebound Extra = 1 << iota
-	// Exposure makes a bullet take two HP from a player who has backtracked in the last [ExposedTicks].
+	// Exposure makes any bullet knock out a player who has backtracked in the last [ExposedTicks].
 	Exposure
 	// Concession lets a player give the match up, by an input that package modes has.
 	Concession
 	// ManyBounces lets a bullet bounce for as long as it flies.
 	ManyBounces
+	// BankBonus makes a bullet that has bounced take two HP from the enemy.
+	BankBonus
 
 	allExtras = 1<<iota - 1
 )
@@ -93,8 +95,8 @@ const (
 const (
 	// SafeTicks is how long a shot takes to come back from a wall four cells away.
 	SafeTicks = second / 2
-	// ExposedTicks is time for an enemy who was waiting to fire twice.
-	ExposedTicks = second
+	// ExposedTicks is time for an enemy who is near the ghost to get there and fire.
+	ExposedTicks = 2 * second
 	// MaxHandicap is the most HP that one player can have over the other.
 	MaxHandicap = 4
 )
@@ -114,7 +116,7 @@ func DefaultRules() Rules {
 		Friction:     fixed.One * 16,
 		HalfWidth:    fixed.One * 35 / 100,
 		CornerSlack:  uint16(fixed.One / 2),
-		Extras:       SafeRebound | Exposure | Concession,
+		Extras:       SafeRebound | Exposure | Concession | BankBonus,
 		Reach:        fixed.One * 3 / 4,
 		DashSpeed:    fixed.One * 15,
 		BulletRadius: fixed.One * 15 / 100,
@@ -129,17 +131,17 @@ func DefaultRules() Rules {
 		RoundTicks:     35 * second,
 		WarnTicks:      3 * second / 2,
 		RegainTicks:    2 * second,
-		PickupTicks:    2 * second,
+		PickupTicks:    5 * second,
 		AnnounceTicks:  3 * second / 2,
 		RoundsToWin:    5,
 		MaxRounds:      15,
 
 		HP:            3,
-		ImmunityTicks: 20,
+		ImmunityTicks: 30,
 		Ammo:          3,
 		MaxAmmo:       6,
-		Charges:       4,
-		Refill:        2,
+		Charges:       2,
+		Refill:        1,
 		Spread:        2,
 		Assist:        3,
 		GraceTicks:    4,
@@ -155,8 +157,8 @@ func DefaultRules() Rules {
 		CatchTicks:           6,
 		DashCooldownTicks:    50,
 		HolsterTicks:         20,
-		BacktrackWindupTicks: 4,
-		UndoTicks:            GhostTicks,
+		BacktrackWindupTicks: 12,
+		UndoTicks:            GhostTicks + 12,
 	}
 }
 

@@ -56,7 +56,7 @@ func (v Variant) Apply(r *Rules) {
 	case Ice:
 		r.Speed, r.Friction, r.Knockback = 9*fixed.One, 2*fixed.One, 16*fixed.One
 	case Squeeze:
-		r.HP, r.CloseTicks, r.RoundTicks = 5, 3*second, 18*second
+		r.CloseTicks, r.RoundTicks = 2*second, 22*second
 	}
 }
 

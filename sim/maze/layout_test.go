@@ -72,7 +72,7 @@ func TestGeneratedLayoutsAreFairAndHaveBreakableWallsAndTightCorridors(t *testin
 		}
 		seen[l], spawns[l.Spawns[0]] = true, true
 	}
-	if len(seen) != seeds || len(spawns) < 50 {
+	if len(seen) != seeds || len(spawns) < 25 {
 		t.Errorf("only %d layouts and %d spawns are different", len(seen), len(spawns))
 	}
 }

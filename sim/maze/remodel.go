@@ -46,7 +46,7 @@ func (l Layout) Respawned(seed uint64) Layout {
 		moved := l
 		moved.Spawns = [2]Cell{{int8(x), int8(y)}, {int8(width - 1 - x), int8(height - 1 - y)}}
 		apart := width - 1 - 2*x + max(height-1-2*y, 2*y+1-height)
-		if !l.Wall(x, y) && 2*apart >= width+height && !moved.spawnsInSight() {
+		if !l.Wall(x, y) && 8*apart >= 5*(width+height) && !moved.spawnsInSight() {
 			return moved
 		}
 	}

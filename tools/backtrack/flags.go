@@ -48,7 +48,7 @@ func seedFlag() cli.Flag {
 }
 
 func strengthFlag() cli.Flag {
-	return valueFlag("strength", "the fighter bot's `LEVEL`: easy, normal or hard (default: normal)")
+	return valueFlag("strength", "the fighter bot's `LEVEL`: rookie, easy, normal or hard (default: normal)")
 }
 
 func recordFlag() cli.Flag {

@@ -14,7 +14,7 @@ func TestTheSelfTestsHashDependsOnModeSeedAndTicksAlone(t *testing.T) {
 	for _, c := range []struct {
 		mode       modes.Mode
 		seed, hash uint64
-	}{{modes.Ricochet, 1, 0x2e28c445ad95a1ec}, {modes.Classic, 2, 0x635cf0396e14a612}, {modes.Duel, 1, 0xc7b61ab48a72a4ba}} {
+	}{{modes.Ricochet, 1, 0x2e28c445ad95a1ec}, {modes.Classic, 2, 0x635cf0396e14a612}, {modes.Duel, 1, 0x595f06c0269ec885}} {
 		var done float64
 		var text strings.Builder
 		r, err := SelfTest(c.mode, 1200, c.seed, func(share float64) { done = share })

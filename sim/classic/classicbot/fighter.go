@@ -16,6 +16,7 @@ type skill struct {
 }
 
 var skills = [...]skill{
+	sim.Rookie: {thinkTicks: 36, reactionTicks: 30, dodgePercent: 10, wildPercent: 35},
 	sim.Easy:   {thinkTicks: 18, reactionTicks: 20, dodgePercent: 40, wildPercent: 25},
 	sim.Normal: {thinkTicks: 11, reactionTicks: 12, dodgePercent: 75, wildPercent: 20},
 	sim.Hard:   {thinkTicks: 7, reactionTicks: 8, dodgePercent: 95, wildPercent: 15, leadsTarget: true},

@@ -25,8 +25,8 @@ func step(s *duel.State, bots [2]Bot) {
 
 func pair(s sim.Strength) [2]Bot { return [2]Bot{NewFighter(s, 1), NewFighter(s, 2)} }
 
-func TestEachStrengthUsesEveryMove(t *testing.T) {
-	for _, strength := range strengths {
+func TestEachStrengthAboveRookieUsesEveryMove(t *testing.T) {
+	for _, strength := range strengths[sim.Easy:] {
 		endless := rules
 		endless.Endless = true
 		s, bots := deal(t, duel.Wish{Rules: endless}), pair(strength)

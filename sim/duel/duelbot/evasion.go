@@ -32,6 +32,9 @@ func (f *fighter) noticeBullets(now *scene) (startled bool) {
 		if b.InFlight() && m.born != b.Born && f.eyes.noticed(now.State, now.seat, b) {
 			m.born, m.alert, m.trick = b.Born, f.dice.percent(f.skill.alertPercent), f.dice.percent(f.skill.trickPercent)
 			startled = startled || m.alert
+			if int(b.Owner) != now.seat && b.Status == duel.Flying && f.skill.can(reading) {
+				f.habits.studyShot(now, b, f.skill.reactionTicks)
+			}
 		}
 	}
 	return startled
@@ -83,15 +86,14 @@ func (f *fighter) evade(now *scene) (threatened bool) {
 	}
 	tricks := f.minded[slot].trick
 	canDash := tricks && f.skill.can(dashing) && now.me.DashCooldown < foresightTicks
-	canBacktrack := tricks && f.skill.can(backtracking) && now.me.CanBacktrack
-	wantsBullet := canDash && f.skill.can(catching) && now.me.Ammo < now.Rules.Ammo
+	wantsBullet := canDash && f.skill.can(catching) && now.me.Ammo == 0
 
 	found := wantsBullet && f.findCatch(now, &now.Bullets[slot])
 	found = found || f.findWay(now, 0)
 	if !found && canDash {
 		found = f.findCatch(now, &now.Bullets[slot]) || f.findWay(now, duel.Dash)
 	}
-	if !found && canBacktrack {
+	if !found && tricks && f.skill.can(backtracking) && now.me.CanBacktrack {
 		f.findWay(now, duel.Backtrack)
 	}
 	return true
@@ -167,19 +169,4 @@ func anyInFlight(s *duel.State) bool {
 		}
 	}
 	return false
-}
-
-// undoes reports whether to backtrack out of a hit. It waits a while, so as not
-// to land where the enemy expects, and longer if that is near them.
-func (f *fighter) undoes(now *scene) bool {
-	age, limit := now.Tick-now.me.Last.Hit, int32(now.Rules.UndoTicks)-int32(now.Rules.BacktrackWindupTicks)
-	felt := now.me.Last.Hit > 0 && age >= f.skill.reactionTicks && age < limit
-	ghost := now.Ghost(now.seat)
-	if !felt || !now.me.CanBacktrack || !f.skill.can(backtracking) || doomed(now.State, ghost) {
-		return false
-	}
-	lastChance := age+int32(f.wait) >= limit
-	safer := distance(ghost, now.guess) > distance(now.me.Pos, now.guess)
-	worthIt := lastChance || safer
-	return worthIt && f.dice.percent(f.skill.trickPercent)
 }

@@ -9,19 +9,45 @@ import (
 // eyes show a bot the enemy as they were a moment ago.
 type eyes struct {
 	lateTicks int32
-	seen      [32]duel.Player // by Clock
-	looks     int32           // in this round
+	seen      [64]sighting // by Clock
+	looks     int32        // in this round
+}
+
+// A sighting is the enemy at one tick.
+type sighting struct {
+	duel.Player
+	way      sim.Direction // that they last ran
+	runTicks int32         // since they turned by more than 45°
+	landing  fixed.Vec     // of a backtrack that is winding up
 }
 
 func (e *eyes) forget() { e.looks = 0 }
 
 // look must be called on each tick of a fight. It returns the enemy as last seen.
-func (e *eyes) look(s *duel.State, seat int) *duel.Player {
+func (e *eyes) look(s *duel.State, seat int) *sighting {
 	const size = int32(len(e.seen))
-	e.seen[e.looks%size] = s.Players[1-seat]
-	late := max(e.looks-e.lateTicks, 0)
+	latest := sighting{Player: s.Players[1-seat]}
+	latest.landing = landing(s, 1-seat, int32(latest.Timer))
+	if e.looks > 0 {
+		before := &e.seen[(e.looks-1)%size]
+		latest.way, latest.runTicks = before.way, before.runTicks+1
+	}
+	if distance(latest.Vel, fixed.Vec{}) < fixed.One/2 {
+		latest.runTicks = 0
+	} else if way := bearing(latest.Vel); way != latest.way {
+		if way.X*latest.way.X+way.Y*latest.way.Y <= 0 {
+			latest.runTicks = 0
+		}
+		latest.way = way
+	}
+	e.seen[e.looks%size] = latest
 	e.looks++
-	return &e.seen[late%size]
+	return e.back(0)
+}
+
+// back returns what was seen some ticks before the latest that it is aware of.
+func (e *eyes) back(ticks int32) *sighting {
+	return &e.seen[max(e.looks-1-e.lateTicks-ticks, 0)%int32(len(e.seen))]
 }
 
 // noticed reports whether there has been time to see a bullet. Its wind-up gave it away.

@@ -13,18 +13,20 @@ func NewFighter(strength sim.Strength, seed uint64) Bot {
 }
 
 func newFighter(k skill, seed uint64) *fighter {
-	return &fighter{skill: k, dice: newDice(seed), eyes: eyes{lateTicks: k.reactionTicks}}
+	return &fighter{skill: k, dice: newDice(seed), eyes: eyes{lateTicks: k.reactionTicks}, habits: newHabits()}
 }
 
 // fighter decides a few times a second where to go (footwork.go) and what to
 // shoot at (gunnery.go), and lets a bullet overrule the first (evasion.go).
+// A hard one also learns how its enemy runs and aims (habits.go).
 type fighter struct {
-	skill skill
-	dice  dice
-	eyes  eyes
-	route route      // to its goal
-	near  route      // from itself
-	dream duel.State // scratch copy in which it tries out a dodge
+	skill  skill
+	dice   dice
+	eyes   eyes
+	habits habits
+	route  route      // to its goal
+	near   route      // from itself
+	dream  duel.State // scratch copy in which it tries out a dodge
 
 	round  uint32
 	wait   int // ticks until the next decision
@@ -47,7 +49,7 @@ type scene struct {
 	seat int
 	me   *duel.Player
 	// enemy is as last seen, and guess where they would be by now.
-	enemy *duel.Player
+	enemy *sighting
 	guess fixed.Vec
 }
 
@@ -61,11 +63,18 @@ func (f *fighter) Input(s *duel.State, seat int) duel.Input {
 		return 0
 	}
 	now := scene{State: s, seat: seat, me: &s.Players[seat], enemy: f.eyes.look(s, seat)}
+	now.guess = f.guess(&now)
 	startled := f.noticeBullets(&now)
 	f.wait--
 	var in duel.Input
 	if f.wait <= 0 || startled {
 		in = f.decide(&now)
+	}
+	if f.skill.can(reading) {
+		f.habits.studyReach(&now, f.eyes.back(1))
+		if shotLeaves := now.me.Windup == 1; shotLeaves {
+			f.takeAim(&now)
+		}
 	}
 	if f.dodge.ticks > 0 {
 		in |= f.dodge.next()
@@ -75,10 +84,24 @@ func (f *fighter) Input(s *duel.State, seat int) duel.Input {
 	return f.point(&now, in)
 }
 
+// guess returns where the enemy would be by now.
+func (f *fighter) guess(now *scene) fixed.Vec {
+	if f.pounces(now) && now.landsIn() > 0 {
+		return now.enemy.landing
+	}
+	return coast(now.State, now.enemy.Pos, now.enemyPace(), f.skill.reactionTicks)
+}
+
 // decide plans the next moment, and returns any buttons to press at once.
 func (f *fighter) decide(now *scene) duel.Input {
 	f.wait = f.skill.thinkTicks + f.dice.within(f.skill.thinkTicks/2)
-	now.guess = coast(now.State, now.enemy.Pos, now.enemyPace(), f.skill.reactionTicks)
+	if f.dice.percent(f.skill.ditherPercent) {
+		f.course = course{goal: now.me.Pos}
+		return 0
+	}
+	if f.skill.can(reading) {
+		f.habits.studyRun(now, f.eyes.back(fullLead*leadTicks))
+	}
 	f.course = f.chooseCourse(now)
 	threatened := f.evade(now)
 	in := press(duel.Fire, f.chooseShot(now)) | press(duel.Backtrack, f.undoes(now))

@@ -11,7 +11,7 @@ const (
 	sparRange = 7 * fixed.One
 	// At duelRange there is just time to answer a shot, and at pressRange there is none.
 	duelRange  = 9 * fixed.One / 2
-	pressRange = 2 * fixed.One
+	pressRange = 3 * fixed.One / 2
 	// probeTicks is how far ahead it judges a step.
 	probeTicks = 10
 )
@@ -33,18 +33,20 @@ func (f *fighter) follow(now *scene) duel.Input {
 
 func (f *fighter) chooseCourse(now *scene) course {
 	f.near.lead(now.State, now.me.Pos)
-	if goal, ok := f.errand(now); ok {
-		return course{travels: true, goal: goal}
-	}
 	far := f.stepsTo(now, now.guess) > sparRange.Floor()+1
 	hidden := sightLine(now.State, now.me.Pos, now.guess) != open
-	armed := now.me.Ammo > 0
-	stalks := hidden && now.me.Cooldown < probeTicks && f.dice.percent(50)
-	hunts := far || stalks
-	if hunts && armed {
+	if goal, ok := f.errand(now); ok && !f.pounces(now) {
+		if hidden || far {
+			return course{travels: true, goal: goal}
+		}
+		return course{way: f.spar(now, f.route.toward(now.State, now.me.Pos, goal))}
+	}
+	keen := f.pounces(now) || now.me.Cooldown < probeTicks && f.dice.percent(50)
+	hunts := far || hidden && keen
+	if hunts && now.me.Ammo > 0 && !now.Exposed(now.me) {
 		return course{travels: true, goal: now.guess}
 	}
-	return course{way: f.spar(now)}
+	return course{way: f.spar(now, sim.Direction{})}
 }
 
 func (f *fighter) stepsTo(now *scene, pos fixed.Vec) int { return int(f.near.at(now.CellAt(pos))) }
@@ -53,7 +55,7 @@ func (f *fighter) stepsTo(now *scene, pos fixed.Vec) int { return int(f.near.at(
 func (f *fighter) errand(now *scene) (goal fixed.Vec, ok bool) {
 	best := 0
 	consider := func(pos fixed.Vec, worthSteps int) {
-		guarded := now.enemy.Ammo > 0 && distance(pos, now.guess) < pressRange
+		guarded := now.enemy.Ammo > 0 && distance(pos, now.guess) < sureRange
 		if guarded {
 			worthSteps /= 3
 		}
@@ -62,10 +64,10 @@ func (f *fighter) errand(now *scene) (goal fixed.Vec, ok bool) {
 		}
 	}
 	if f.wantsPickup(now) {
-		consider(now.Pickup.Pos, 20)
+		consider(now.Pickup.Pos, 25)
 	}
 	if f.skill.can(collecting) && now.me.Ammo < now.Rules.MaxAmmo {
-		worthSteps := [...]int{16, 7, 5, 3}[min(now.me.Ammo, 3)]
+		worthSteps := [...]int{15, 8, 6, 2}[min(now.me.Ammo, 3)]
 		for i := range now.Bullets {
 			if b := &now.Bullets[i]; b.Status == duel.Dropped {
 				consider(b.Pos, worthSteps)
@@ -75,7 +77,7 @@ func (f *fighter) errand(now *scene) (goal fixed.Vec, ok bool) {
 	return goal, best > 0
 }
 
-// wantsPickup reports whether it is time to set out for the pick-up.
+// wantsPickup reports whether it is time to set out for the pick-up, so as to be there first.
 func (f *fighter) wantsPickup(now *scene) bool {
 	p := &now.Pickup
 	if p.Power == duel.NoPower || !f.skill.can(takingShield<<(p.Power-duel.Shield)) {
@@ -83,19 +85,20 @@ func (f *fighter) wantsPickup(now *scene) bool {
 	}
 	noticed := now.Tick-p.Announced >= f.skill.reactionTicks
 	walkTicks := f.stepsTo(now, p.Pos) * sim.TicksPerSecond / now.Rules.Speed.Floor()
-	return noticed && int(p.Timer) <= walkTicks
+	return noticed && int(p.Timer) <= walkTicks+probeTicks
 }
 
-// spar returns the step that best keeps its range, its cover and the enemy guessing.
-func (f *fighter) spar(now *scene) (best sim.Direction) {
+// spar returns the step that best keeps its range, its cover and the enemy guessing, and leads the way of any errand.
+func (f *fighter) spar(now *scene, errand sim.Direction) (best sim.Direction) {
 	wantRange, wantSight := f.stance(now)
-	bestScore := fixed.Num(-1 << 30)
+	threat, bestScore := f.expectShots(now), fixed.Num(-1<<30)
 	for _, way := range compass {
 		pos := coast(now.State, now.me.Pos, way.Times(now.Rules.Speed), probeTicks)
 		score := distance(pos, now.me.Pos) - (distance(pos, now.guess) - wantRange).Abs()
-		score += fixed.Num(f.dice.below(int(fixed.One)))
+		score += dot(pos.Sub(now.me.Pos), errand.Times(5*fixed.One/2)) - threat.danger(now, pos)*3/2
+		score += fixed.Num(f.dice.below(int(fixed.One / 2)))
 		if inSight := sightLine(now.State, pos, now.guess) == open; inSight == wantSight {
-			score += fixed.One
+			score += fixed.One * 3 / 4
 		}
 		if doomed(now.State, pos) {
 			score -= 8 * fixed.One
@@ -109,15 +112,17 @@ func (f *fighter) spar(now *scene) (best sim.Direction) {
 
 // stance says how near the enemy it wants to be, and whether in their sight.
 func (f *fighter) stance(now *scene) (wantRange fixed.Num, wantSight bool) {
+	const drawTicks = 6
+	firesFirst := f.skill.can(reading) && int32(now.me.Cooldown)+drawTicks < int32(now.enemy.Cooldown)-f.skill.reactionTicks
 	switch {
-	case now.me.Ammo == 0:
+	case now.me.Ammo == 0, now.Exposed(now.me):
 		return sparRange, false
-	case now.enemy.Ammo == 0:
+	case now.enemy.Ammo == 0, firesFirst, f.pounces(now):
 		return pressRange, true
 	case now.me.Weapon == duel.Breaker:
 		return duelRange, false
 	}
-	return duelRange, now.me.Cooldown < probeTicks
+	return duelRange, now.me.Cooldown < drawTicks
 }
 
 // hurries reports whether a dash along its course is worth being without one for a while.
@@ -137,7 +142,7 @@ func (f *fighter) hurries(now *scene) bool {
 func (f *fighter) breaksAway(now *scene) bool {
 	gap := distance(now.me.Pos, now.guess)
 	outgunned := now.me.Ammo == 0 || int32(now.me.Cooldown) > int32(now.enemy.Cooldown)-f.skill.reactionTicks
-	if !f.skill.can(dashing) || now.me.DashCooldown > 0 || now.enemy.Ammo == 0 || gap > 3*fixed.One || !outgunned {
+	if !f.skill.can(dashing) || now.me.DashCooldown > 0 || now.enemy.Ammo == 0 || gap > sureRange || !outgunned {
 		return false
 	}
 	end := now.dashEnd(f.follow(now).Move())

@@ -7,11 +7,14 @@ import (
 	"github.com/backtrack-game/backtrack/sim/maze"
 )
 
-// strategies are the cheap ways to win that must not work. To try another, add it here.
-var strategies = []struct {
+// A strategy is a cheap way to win, which must not work.
+type strategy struct {
 	name string
 	play func(*script) duel.Input
-}{
+}
+
+// strategies have one trick each, and never step aside. To try another, add it here.
+var strategies = []strategy{
 	{"rush", rush},
 	{"circler", circler},
 	{"camper", camper},
@@ -29,13 +32,14 @@ var strategies = []struct {
 // error, backtracks out of its first hit, and leaves a ring that is about to turn deadly.
 type script struct {
 	scene
-	play   func(*script) duel.Input
-	eyes   eyes
-	route  route
-	near   route
-	dice   dice
-	corner int // that a circler is heading for
-	leads  bool
+	play      func(*script) duel.Input
+	eyes      eyes
+	route     route
+	near      route
+	dice      dice
+	corner    int  // that a circler is heading for
+	clockwise bool // a strafer is going
+	target    fixed.Vec
 }
 
 func newScript(play func(*script) duel.Input, seed uint64) Bot {
@@ -49,15 +53,13 @@ func (c *script) Input(s *duel.State, seat int) duel.Input {
 	}
 	c.scene = scene{State: s, seat: seat, me: &s.Players[seat], enemy: c.eyes.look(s, seat)}
 	c.guess = coast(s, c.enemy.Pos, c.enemyPace(), c.eyes.lateTicks)
-	c.leads = c.dice.percent(50)
-	in := c.play(c)
-	target := c.guess
-	if c.leads {
+	if c.target = c.guess; c.dice.percent(50) {
 		flight := c.gap().Div(s.Rules.BulletSpeed) * sim.TicksPerSecond
-		target = coast(s, c.guess, c.enemyPace(), int32(flight.Floor()))
+		c.target = coast(s, c.guess, c.enemyPace(), int32(flight.Floor()))
 	}
+	in := c.play(c)
 	stung := c.me.Last.Hit > 0 && s.Tick-c.me.Last.Hit == c.eyes.lateTicks
-	return (in | press(duel.Backtrack, stung)).Aiming(duel.Toward(target.Sub(c.me.Pos)))
+	return (in | press(duel.Backtrack, stung)).Aiming(duel.Toward(c.target.Sub(c.me.Pos)))
 }
 
 func (c *script) gap() fixed.Num { return distance(c.me.Pos, c.guess) }

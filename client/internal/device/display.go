@@ -49,6 +49,12 @@ type Paced interface {
 	Ready() bool
 }
 
+// A Desktop is a display whose player can open the game's folders.
+type Desktop interface {
+	// OpenFolder shows one in the file manager, and makes it if need be. It never waits.
+	OpenFolder(dir string) error
+}
+
 // A FileTransfer is a display that carries files in and out, because its player cannot open the game's folders.
 type FileTransfer interface {
 	// SaveFile hands the player a file.

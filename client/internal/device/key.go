@@ -50,6 +50,7 @@ const (
 	KeySlash        Key = 56
 	KeyF1           Key = 58
 	KeyF3           Key = 60
+	KeyF8           Key = 65
 	KeyF9           Key = 66
 	KeyF11          Key = 68
 	KeyHome         Key = 74

@@ -3,7 +3,6 @@ package model
 import (
 	"math"
 
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
@@ -20,7 +19,7 @@ func (w *World) showClassic(s *classic.State) {
 	w.Rules = Rules{
 		Mode: rules.Mode.String(), HP: [2]int{int(rules.HP), int(rules.HP)}, Damage: int(rules.Damage),
 		HalfWidth: rules.HalfWidth, ShotRadius: rules.BulletRadius, Speed: rules.Speed,
-		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: 10 * sim.TicksPerSecond,
+		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks),
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),
 	}
 	w.Dealt, w.Maze.Grid = s.Grid, s.Grid

@@ -26,7 +26,7 @@ func (w *World) showDuel(s *duel.State) {
 		Mode: "duel", Variant: duel.VariantOf(rules), Moves: true, Sudden: true,
 		HP: [2]int{int(rules.FullHP(0)), int(rules.FullHP(1))}, Damage: 1,
 		HalfWidth: rules.HalfWidth, ShotRadius: rules.BulletRadius, Speed: rules.Speed,
-		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), HurryTicks: int32(rules.RoundTicks - rules.CloseTicks),
+		RoundTicks: int32(rules.RoundTicks), PauseTicks: int32(rules.PauseTicks), CloseTicks: int32(rules.CloseTicks),
 		TickLimit: rules.TickLimit, RoundsToWin: roundsToWin(rules.RoundsToWin, rules.Endless, rules.TickLimit),
 	}
 	w.Dealt, w.Maze, w.Rings = dealtLayout(s).Grid, s.Maze, duelRings(s)
@@ -62,6 +62,12 @@ func duelBody(s *duel.State, seat int) Body {
 		Ammo: int(p.Ammo), Regain: share(p.Regain, rules.RegainTicks),
 		Shield: p.Shield, Weapon: duelPowers[p.Weapon], Charges: int(p.Charges),
 		Catching: s.Catching(seat), Ghost: s.Ghost(seat),
+		CanUndo: p.CanBacktrack && s.CanUndo(seat, int32(rules.BacktrackWindupTicks)+1),
+	}
+	shieldBurned := p.Last.Block == s.Tick && s.TicksToDeadly(s.CellAt(p.Pos)) <= 0
+	body.burned = p.Last.Burn == s.Tick || shieldBurned
+	if s.Exposed(p) {
+		body.Exposed = 1 - share(s.Tick-p.Last.Backtrack, duel.ExposedTicks)
 	}
 	if p.Last.Shot > 0 {
 		body.Recoil = 1 - share(s.Tick-p.Last.Shot, recoilTicks)
@@ -92,7 +98,7 @@ func duelShot(b *duel.Bullet) Shot {
 	case duel.Unused:
 		return Shot{}
 	case duel.Bounced:
-		shot.Bounces = 1
+		shot.Bounces = 1 + int(b.Since-b.Born)
 	case duel.Dropped:
 		shot.Status = Dropped
 	}
@@ -113,9 +119,7 @@ func appendMoments(events []Event, s *duel.State, seat int) []Event {
 	p := &s.Players[seat]
 	note := func(tick int32, kind EventKind, at fixed.Vec, aim duel.Aim) {
 		if tick == s.Tick {
-			events = append(events, Event{
-				Kind: kind, Seat: seat, Tick: tick, At: at, Angle: radians(aim), Doubled: kind == Hit && s.Exposed(p), Final: kind == KnockedOut,
-			})
+			events = append(events, Event{Kind: kind, Seat: seat, Tick: tick, At: at, Angle: radians(aim), Final: kind == KnockedOut})
 		}
 	}
 	backward := p.Heading.Turned(duel.Directions / 2)

@@ -14,8 +14,8 @@ type Event struct {
 	Tick  int32
 	At    fixed.Vec
 	Angle float64 // the way that sparks fly, in radians
-	// Doubled is a hit on a player who was exposed, which takes two HP.
-	Doubled bool
+	// Harm is for a Hit, a Blocked, a Burned or a KnockedOut.
+	Harm
 	// Final is for what could not be taken back unnoticed. It is shown only once it is confirmed.
 	Final bool
 }

@@ -51,5 +51,15 @@ func (h Highlights) LastKill() (tick int32, ok bool) {
 	return 0, false
 }
 
+// LastCause returns the cause of that knock-out.
+func (h Highlights) LastCause() (cause Cause, ok bool) {
+	tick, ok := h.LastKill()
+	if !ok {
+		return 0, false
+	}
+	from, to := h.Recent.At(tick-1), h.Recent.At(tick)
+	return harmTo(slices.IndexFunc(to.Bodies[:], func(b Body) bool { return b.HP <= 0 }), from, to).Cause, true
+}
+
 // SomeoneFell reports whether a player has been knocked out.
 func (w *World) SomeoneFell() bool { return min(w.Bodies[0].HP, w.Bodies[1].HP) <= 0 }

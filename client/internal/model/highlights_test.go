@@ -55,14 +55,19 @@ func TestInClassicEveryHitIsHPThatTheOtherPlayerLost(t *testing.T) {
 	}
 }
 
-// staged plays two seconds of an empty room, in which the first player fires once along a line.
-func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.State), answer func(*World) Buttons) [2]Stats {
+func emptyRoom() *maze.Layout {
 	room := maze.Layout{Grid: maze.Grid{Width: 22, Height: 9, Spawns: [2]maze.Cell{{X: 3, Y: 4}, {X: 18, Y: 4}}}}
 	for y := range 9 {
 		if room.Rows[y] = 1 | 1<<21; y%8 == 0 {
 			room.Rows[y] = 1<<22 - 1
 		}
 	}
+	return &room
+}
+
+// staged plays two seconds of an empty room, in which the first player fires once along a line.
+func staged(t *testing.T, wish modes.Wish, gap float64, arrange func(*modes.State), answer func(*World) Buttons) [2]Stats {
+	room := *emptyRoom()
 	if wish.Duel != nil {
 		wish.Duel.Maze, wish.Duel.Rules.CountdownTicks = &room, 1
 	} else {
@@ -180,6 +185,39 @@ func TestHoppingFindsTheMarksThatEveryTickWould(t *testing.T) {
 			if !slices.Equal(got, within) || looks > last/30 {
 				t.Errorf("%s, to tick %d, in %d looks: %v\nwant %v", name, last, looks, got, within)
 			}
+		}
+	}
+}
+
+func TestEveryKnockOutSaysWhatCausedIt(t *testing.T) {
+	const east, north, west = 0, 16, 32
+	fire := func(aim duel.Aim) modes.Input { return modes.Input(duel.Fire.Aiming(aim)) }
+	for _, c := range []struct {
+		cause  Cause
+		hp     uint8
+		spawns [2]maze.Cell
+		inputs [2]modes.Input
+	}{
+		{DirectShot, 1, [2]maze.Cell{{X: 3, Y: 4}, {X: 9, Y: 4}}, [2]modes.Input{fire(east)}},
+		{DirectShot, 1, [2]maze.Cell{{X: 3, Y: 4}, {X: 4, Y: 4}}, [2]modes.Input{fire(east)}},
+		{BankShot, 2, [2]maze.Cell{{X: 3, Y: 2}, {X: 6, Y: 2}}, [2]modes.Input{fire(north / 2)}},
+		{OwnShot, 1, [2]maze.Cell{{X: 5, Y: 4}, {X: 18, Y: 4}}, [2]modes.Input{fire(west)}},
+		{Ambush, 3, [2]maze.Cell{{X: 3, Y: 4}, {X: 9, Y: 4}}, [2]modes.Input{fire(east), modes.Input(duel.Backtrack)}},
+		{Arena, 1, [2]maze.Cell{{X: 1, Y: 1}, {X: 9, Y: 4}}, [2]modes.Input{}},
+	} {
+		wish := modes.Plan{Maze: emptyRoom(), NoPickups: true}.Wish()
+		wish.Duel.Maze.Spawns, wish.Duel.Rules.HP = c.spawns, c.hp
+		state, err := modes.Game{}.Open(wish, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var h Highlights
+		for state.Duel.Phase != sim.RoundOver {
+			modes.Game{}.Step(&state, c.inputs)
+			h = h.Then(Of(&state))
+		}
+		if cause, ok := h.LastCause(); !ok || cause != c.cause {
+			t.Errorf("%v is taken for %v", c.cause, cause)
 		}
 	}
 }

@@ -76,8 +76,9 @@ func TestADuelsEventsTellEveryKindAndEveryChangeOfHP(t *testing.T) {
 			for _, event := range AppendEvents(nil, History{from, to}) {
 				seen[event.Kind]++
 				told[event.Seat] += worth[event.Kind]
-				if event.Doubled && from.Bodies[event.Seat].HP+told[event.Seat] > 0 {
-					told[event.Seat]--
+				if event.Kind == Hit {
+					hp := from.Bodies[event.Seat].HP + told[event.Seat] // after one hit, and any that was undone
+					told[event.Seat] -= [Arena + 1]int{BankShot: min(1, hp), Ambush: hp}[event.Cause]
 				}
 			}
 			gained := [2]int{to.Bodies[0].HP - from.Bodies[0].HP, to.Bodies[1].HP - from.Bodies[1].HP}

@@ -45,10 +45,19 @@ func (w *World) DealtLayout() maze.Layout {
 
 // appendOwnEvents appends what only the match's own rules can tell of one tick.
 func appendOwnEvents(events []Event, from, to *World) []Event {
+	first := len(events)
 	if to.source.IsDuel {
-		return appendDuelEvents(events, from, to)
+		events = appendDuelEvents(events, from, to)
+	} else {
+		events = appendClassicEvents(events, from, to)
 	}
-	return appendClassicEvents(events, from, to)
+	for i := first; i < len(events); i++ {
+		switch e := &events[i]; e.Kind {
+		case Hit, Blocked, Burned, KnockedOut:
+			e.Harm = harmTo(e.Seat, from, to)
+		}
+	}
+	return events
 }
 
 // Input implements [Pilot].

@@ -25,55 +25,34 @@ func count(stats *[2]Stats, from, to *World) {
 	if from.Round != to.Round {
 		return
 	}
-	var fired, hurt [2]bool
+	var hit [2]*Harm // by each seat; a knock-out repeats its hit
 	for _, event := range appendOwnEvents(nil, from, to) {
 		switch event.Kind {
 		case Fired:
-			fired[event.Seat] = true
 			stats[event.Seat].Shots++
 		case Caught:
 			stats[event.Seat].Catches++
 		case Hit, Blocked, KnockedOut:
-			hurt[event.Seat] = true
+			if event.Cause != OwnShot && event.Cause != Arena {
+				hit[1-event.Seat] = &event.Harm
+			}
 		}
 	}
-	for seat := range stats {
-		if !hurt[1-seat] {
-			continue
-		}
-		// The arena hurts too, and so does a player's own ricochet.
-		flew, hit := flightInto(from, to, seat)
-		if !hit && fired[seat] {
-			flew, hit = pointBlank(to)
-		}
-		if own := &stats[seat]; hit {
-			own.Hits, own.Longest = own.Hits+1, max(own.Longest, flew)
+	for seat, harm := range hit {
+		if own := &stats[seat]; harm != nil {
+			own.Hits, own.Longest = own.Hits+1, max(own.Longest, flight(harm, from, to))
 		}
 	}
 }
 
-// flightInto finds a shot of one seat that has just ended at the other, and returns how far it flew.
-func flightInto(from, to *World, seat int) (flew float64, found bool) {
-	for slot := range from.Shots {
-		before, now := &from.Shots[slot], &to.Shots[slot]
-		fliesOn := now.Is(before) && now.Status == Flying
-		if before.Status != Flying || before.Owner != seat || fliesOn {
-			continue
-		}
-		step := length(before.Vel) / sim.TicksPerSecond
-		if span(before.Pos, to.Bodies[1-seat].Pos) <= to.Rules.reach()+step {
-			// A shot starts and ends at a body's edge, and moves in the tick of its birth.
-			flew, found = max(flew, 2*to.Rules.reach()+step*float64(to.Tick-before.Born+1)), true
-		}
+// flight returns how many cells a shot flew to do its harm.
+func flight(harm *Harm, from, to *World) float64 {
+	if !harm.Seen {
+		return length(to.Bodies[0].Pos.Sub(to.Bodies[1].Pos))
 	}
-	return flew, found
-}
-
-// pointBlank is for a shot that began and ended within one tick, so that no world shows it in flight.
-func pointBlank(w *World) (flew float64, found bool) {
-	const longestStep = 0.4 // cells, at the highest speed that any rules allow
-	a, b := w.Bodies[0].Pos, w.Bodies[1].Pos
-	return length(a.Sub(b)), span(a, b) <= 2*w.Rules.reach()+longestStep
+	// A shot starts and ends at a body's edge, and moves in the tick of its birth.
+	shot := &from.Shots[harm.Slot]
+	return 2*to.Rules.reach() + length(shot.Vel)/sim.TicksPerSecond*float64(to.Tick-shot.Born+1)
 }
 
 // reach is how near a shot comes to a player's centre before it touches, in cells.

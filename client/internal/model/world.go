@@ -60,7 +60,7 @@ type Rules struct {
 	Damage                       int    // of one hit
 	HalfWidth, ShotRadius, Speed fixed.Num
 	RoundTicks, PauseTicks       int32
-	HurryTicks                   int32 // of a fight's end, for which the clock warns
+	CloseTicks                   int32 // into a fight, the arena starts to close; zero if it never does
 	TickLimit                    int32
 	RoundsToWin                  uint32 // zero if no score ends the match
 }
@@ -99,6 +99,10 @@ type Body struct {
 	Catching  bool
 	Backtrack Move
 	Ghost     fixed.Vec // where a backtrack leads
+	CanUndo   bool      // a backtrack begun now would take a hit back
+	Exposed   float64   // the share that is left of the time after one, in which any hit kills
+
+	burned bool // by the arena, in this tick
 }
 
 // A Move is how far a body is through a dash or a backtrack.
@@ -118,7 +122,7 @@ type Shot struct {
 	Pos, Vel fixed.Vec
 	Born     int32 // with its slot, this tells it from every other
 	Owner    int
-	Bounces  int
+	Bounces  int // changes with each, and is zero until the first
 	Power    Power
 }
 

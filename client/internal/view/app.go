@@ -103,6 +103,7 @@ type App struct {
 	seat     Seat
 	guard    fightGuard
 	notices  notices
+	records  records
 	keyboard screenKeyboard
 	touch    touchscreen
 	pacer    pacing.Pacer
@@ -288,6 +289,7 @@ func (a *App) Quit() {
 	for len(a.screens) > 0 {
 		a.Pop()
 	}
+	a.records.stopCounting()
 }
 
 // Release closes a match in the background, since a goodbye can take a second.

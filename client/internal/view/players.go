@@ -22,6 +22,9 @@ func (a *App) Person() match.Player {
 func (a *App) AgainstBot(strength sim.Strength) [2]match.Player {
 	return [2]match.Player{
 		a.Person(),
-		{Name: Sentence(strength.String()) + " bot", Pilot: match.Fighter(strength, rand.Uint64())},
+		{Name: BotName(strength), Pilot: match.Fighter(strength, rand.Uint64())},
 	}
 }
+
+// BotName returns what a bot is called, on the screen and in replays.
+func BotName(strength sim.Strength) string { return Sentence(strength.String()) + " bot" }

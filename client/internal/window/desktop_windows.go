@@ -28,7 +28,7 @@ func succeeds(function *windows.LazyProc, args ...uintptr) bool {
 }
 
 // drawAtFullResolution stops Windows from stretching the window on a scaled
-// monitor. SDL can ask for that only from 2.24 on, which the zip's is not.
+// monitor. SDL can ask for that only from 2.24 on.
 func drawAtFullResolution() {
 	const perMonitorV2 = ^uintptr(3) // -4
 	if !succeeds(setDPIContext, perMonitorV2) {

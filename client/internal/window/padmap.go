@@ -45,8 +45,8 @@ const (
 	xboxBluetooth = "a:b0,b:b1,x:b3,y:b4,leftshoulder:b6,rightshoulder:b7,start:b11,righttrigger:a4,lefttrigger:a5,rightx:a2,righty:a3,"
 )
 
-// layout returns that of a common pad which is newer than the SDL in the release
-// archives. SDL's own list goes by firmware version, so this also covers updates.
+// layout returns that of a common pad which is newer than some systems'
+// SDL. SDL's own list goes by firmware version, so this also covers updates.
 func (m padModel) layout(system string) (layout string, known bool) {
 	const (
 		sony, dualSense, dualSenseEdge = 0x054c, 0x0ce6, 0x0df2

@@ -83,7 +83,7 @@ func TestScreensOffline(t *testing.T) {
 		v.see("Menu")
 
 		v.next(rowBot, 0, "Play a bot")
-		v.do("ArrowUp Enter", pageRow(3))
+		v.do("ArrowUp Enter", pageRow(6))
 		v.see("Choose a maze")
 		v.do("ArrowRight Enter", chromium.Point{X: 500, Y: 260})
 		v.do("ArrowDown Enter", pageRow(0))

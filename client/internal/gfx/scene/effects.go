@@ -22,6 +22,7 @@ type effect struct {
 	model.Event
 	id      uint64  // tags its sound and seeds its sparks
 	started float64 // the moment at which it was first shown
+	path    []vec   // of the shot that did its harm, from the end back
 }
 
 // effects shows each event once, however often it is re-simulated, and withdraws those that a
@@ -62,7 +63,7 @@ func (e *effects) update(history model.History, confirmed int32, moment float64)
 		case news.Status == rollback.Undone:
 			e.withdraw(news.ID)
 		case news.Status == rollback.Happened && (ev.Final || moment-float64(ev.Tick) <= maxLateTicks):
-			e.start(news.ID, ev, moment, float64(history[0].Maze.Width))
+			e.start(news.ID, ev, moment, history)
 		}
 	}
 	e.shown = slices.DeleteFunc(e.shown, func(old effect) bool { return moment-old.started > longestEffectTicks })
@@ -80,9 +81,9 @@ func (e *effects) withdraw(id uint64) {
 	}
 }
 
-func (e *effects) start(id uint64, ev model.Event, moment, mazeWidth float64) {
-	e.shown = append(e.shown, effect{Event: ev, id: id, started: moment})
+func (e *effects) start(id uint64, ev model.Event, moment float64, history model.History) {
+	e.shown = append(e.shown, effect{Event: ev, id: id, started: moment, path: pathOf(ev, history)})
 	if clip := looks[ev.Kind].clip; clip != sound.Silence {
-		e.cues = append(e.cues, sound.Cue{Clip: clip, Gain: 1, Pan: origin(ev).x / mazeWidth, Tag: id})
+		e.cues = append(e.cues, sound.Cue{Clip: clip, Gain: 1, Pan: origin(ev).x / float64(history[0].Maze.Width), Tag: id})
 	}
 }

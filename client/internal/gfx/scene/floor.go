@@ -24,6 +24,14 @@ var powers = [...]struct {
 // beat swings between 0 and 1, once in so many ticks.
 func beat(moment, ticks float64) float64 { return 0.5 + 0.5*math.Sin(2*math.Pi*moment/ticks) }
 
+// countdown draws the share that is left of a ring of dots.
+func (p painter) countdown(at vec, radius, left float64, color draw.Color) {
+	const dots = 12
+	for dot := 0.0; dot < dots*left; dot++ {
+		p.stamp(draw.Disc, at.add(polar(math.Pi/2+2*math.Pi*dot/dots, radius)), radius/8, color)
+	}
+}
+
 // drawPickup shows one that is announced as a faint sign in a ring of dots, which
 // go out as it nears. One that is there stands on a plate.
 func (s *Scene) drawPickup(p painter) {
@@ -33,10 +41,7 @@ func (s *Scene) drawPickup(p painter) {
 	}
 	at, power := vecOf(pickup.Pos), powers[pickup.Power]
 	if !pickup.Ready {
-		const dots = 12
-		for dot := 0.0; dot < dots*pickup.Wait; dot++ {
-			p.stamp(draw.Disc, at.add(polar(math.Pi/2+2*math.Pi*dot/dots, 0.46)), 0.05, power.color)
-		}
+		p.countdown(at, 0.46, pickup.Wait, power.color)
 		p.turned(power.shape, at, 0.28, math.Pi/2, power.color.Fade(0.45))
 		return
 	}
@@ -49,6 +54,7 @@ func (s *Scene) drawPickup(p painter) {
 func (s *Scene) drawDropped(p painter, slot int) {
 	at := s.shot(slot)
 	p.shine(draw.Glow, at, 0.55, 0, theme.Gold.Fade(0.3+0.25*beat(s.pose.moment+7*float64(slot), 60)))
+	p.stamp(draw.Disc, at, 0.25, theme.Night) // for the closing arena's floor is gold and red
 	p.stamp(draw.Hoop, at, 0.17, theme.Gold)
 	p.stamp(draw.Disc, at, 0.06, theme.Ink)
 }

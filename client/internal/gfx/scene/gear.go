@@ -52,18 +52,52 @@ func (s *Scene) drawDash(p painter, seat int) {
 	}
 }
 
-// drawSight dots the line of a person's aim, as far as the first wall.
+// drawSight dots the line of a person's aim. It is gold after a bounce, and ends where a bullet would.
 func (s *Scene) drawSight(p painter, seat int) {
-	const dots, firstCells, apartCells = 5, 1.1, 0.45
-	world, aim := s.pose.world, s.sightAim(seat)
-	for dot := 0.0; dot < dots; dot++ {
-		at := s.player(seat).add(polar(aim, firstCells+dot*apartCells))
-		if at.inWall(world) {
-			return
+	const stride, firstDot, stridesApart, strides = 0.05, 22, 9, 100
+	world, color := s.pose.world, theme.Players[seat]
+	at, step := s.player(seat), polar(s.sightAim(seat), stride)
+	meetsWall := func(by vec) bool { return at.add(by.edge(cells(world.Rules.ShotRadius))).inWall(world) }
+	for i := range strides {
+		if acrossX, acrossY := meetsWall(vec{step.x, 0}), meetsWall(vec{0, step.y}); acrossX || acrossY {
+			if color == theme.Gold || at.add(step.edge(cells(world.Rules.ShotRadius))).inBricks(world) {
+				return
+			}
+			if color = theme.Gold; acrossX {
+				step.x = -step.x
+			}
+			if acrossY {
+				step.y = -step.y
+			}
 		}
-		p.stamp(draw.Disc, at, 0.05, theme.Players[seat].Fade(0.6*(1-dot/dots)))
+		if at = at.add(step); i >= firstDot && (i-firstDot)%stridesApart == 0 {
+			p.stamp(draw.Disc, at, 0.05, color.Fade(0.6*(1-float64(i-firstDot)/(strides+20))))
+		}
 	}
 }
+
+// drawHealth is the bar above a player, with a piece for each hit. One that a backtrack would give back blinks.
+func (s *Scene) drawHealth(p painter, seat int) {
+	const maxPieces, height, gap = 10, 0.13, 0.05
+	world := s.pose.world
+	body, full := &world.Bodies[seat], float64(world.Rules.HP[seat])
+	each := max(float64(world.Rules.Damage), full/maxPieces)
+	pieces, left := math.Ceil(full/each), max(1, math.Ceil(float64(body.HP)/each)) // the last goes with the player
+	pitch, middle := min(0.32, 1.4/pieces), s.player(seat).add(vec{0, 0.7})
+	p.plate(middle, vec{pitch*pieces + gap, height + 2*gap}, backing)
+	for piece := 0.0; piece < pieces; piece++ {
+		color := theme.Ink.Fade(0.18)
+		if piece < left {
+			color = theme.Players[seat]
+		} else if piece == left && body.CanUndo {
+			color = theme.Good.Fade(0.25 + 0.75*beat(s.pose.moment, 24))
+		}
+		p.plate(middle.add(vec{pitch * (piece - (pieces-1)/2), 0}), vec{pitch - gap, height}, color)
+	}
+}
+
+// backing lies behind what must be read on any floor or wall.
+var backing = theme.Night.Fade(0.85)
 
 // drawGear shows what surrounds a living player.
 func (s *Scene) drawGear(p painter, seat int) {
@@ -73,6 +107,10 @@ func (s *Scene) drawGear(p painter, seat int) {
 	}
 	if body.Shield {
 		p.stamp(draw.Hexagon, at, 0.74, theme.Good)
+	}
+	if body.Exposed > 0 {
+		p.shine(draw.Glow, at, 1.3, 0, theme.Bad.Fade(0.8))
+		p.countdown(at, 0.56, body.Exposed, theme.Bad)
 	}
 	if body.Catching || body.Dash == model.WindingUp {
 		p.shine(draw.Hoop, at, 0.58, 0, draw.White)
@@ -99,8 +137,9 @@ func drawBelt(p painter, body *model.Body, seat int, middle vec) {
 		if ready {
 			return theme.Ink
 		}
-		return theme.Ink.Fade(0.16)
+		return theme.Ink.Fade(0.2)
 	}
+	p.plate(middle, vec{pitch*(float64(sockets)+1.25) + 2*iconRadius + 0.1, 0.36}, backing)
 	p.stamp(draw.Chevron, socket(-1.1), iconRadius*1.2, lit(body.Dash == model.Ready))
 	p.stamp(draw.Hourglass, socket(float64(sockets)+0.15), iconRadius*0.85, lit(body.Backtrack == model.Ready))
 

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"image"
 	"math"
 
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
@@ -36,6 +35,22 @@ func (p painter) turned(shape draw.Shape, at vec, radius, angle float64, color d
 
 func (p painter) shine(shape draw.Shape, at vec, radius, angle float64, color draw.Color) {
 	p.canvas.Shine(draw.Sprite{Shape: shape, Radius: p.pixels(radius), Heading: draw.Toward(angle)}, p.pixel(at), color)
+}
+
+// plate draws a rounded rectangle of a size in cells.
+func (p painter) plate(at, size vec, color draw.Color) {
+	corner, far := p.canvas.Point(p.pixel(at.sub(size.times(0.5)))), p.canvas.Point(p.pixel(at.add(size.times(0.5))))
+	p.canvas.Round(draw.Box(corner.X, far.Y, far.X-corner.X, corner.Y-far.Y), (corner.Y-far.Y)/2, color)
+}
+
+// tag draws a word or two on a label, which stays within the maze's width.
+func (p painter) tag(words string, at vec, fill, ink draw.Color) {
+	style := theme.Caption.In(ink).Aligned(draw.Center)
+	middle, width := p.canvas.Point(p.pixel(at)), p.canvas.Width(words, style)+16
+	middle.X = min(max(middle.X, p.canvas.Point(p.bounds.Min).X+width/2), p.canvas.Point(p.bounds.Max).X-width/2)
+	middle.Y = max(middle.Y, p.canvas.Point(p.bounds.Min).Y)
+	p.canvas.Round(middle.Around(width, 22), 7, fill)
+	p.canvas.Text(words, middle, style)
 }
 
 // Draw paints the moment of the last Update as large as fits in area: floor and
@@ -132,6 +147,7 @@ func (s *Scene) drawPlayer(p painter, seat int) {
 	}
 	p.shine(draw.Glow, at, 1.3, 0, theme.Players[seat].Fade(0.5))
 	tank.Draw(p.canvas, p.pixel(at))
+	s.drawHealth(p, seat)
 	if world.Rules.Moves {
 		s.drawGear(p, seat)
 	}
@@ -178,8 +194,7 @@ func (s *Scene) drawMarks(p painter, seat int) {
 		return
 	}
 	color := theme.Players[seat]
-	pointer := p.pixel(at.add(vec{0, 0.86}))
-	p.canvas.Stamp(draw.Sprite{Shape: draw.Arrow, Radius: p.pixels(0.2), Heading: draw.South}, pointer, theme.Ink)
+	p.turned(draw.Arrow, at.add(vec{0, 1.04}), 0.18, -math.Pi/2, theme.Ink)
 	if world.Phase != sim.Countdown {
 		return
 	}
@@ -191,8 +206,5 @@ func (s *Scene) drawMarks(p painter, seat int) {
 	if s.frame.Local[1-seat] {
 		word = [2]string{"P1", "P2"}[seat]
 	}
-	tag := p.canvas.Point(pointer.Sub(image.Pt(0, p.pixels(0.1)))).Add(0, -11)
-	style := theme.Caption.In(theme.Night).Aligned(draw.Center)
-	p.canvas.Round(tag.Around(p.canvas.Width(word, style)+16, 22), 7, theme.Ink)
-	p.canvas.Text(word, tag, style)
+	p.tag(word, at.add(vec{0, 1.42}), theme.Ink, theme.Night)
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/backtrack-game/backtrack/client/internal/model"
@@ -30,8 +31,17 @@ func (v vec) toward(w vec, k float64) vec { return v.add(w.sub(v).times(k)) }
 func (v vec) length() float64             { return math.Hypot(v.x, v.y) }
 func (v vec) angle() float64              { return math.Atan2(v.y, v.x) }
 
-// inWall reports whether the point is within a wall, or outside the maze.
-func (v vec) inWall(w *model.World) bool {
-	column, row := v.x+float64(w.Maze.Width)/2, float64(w.Maze.Height)/2-v.y
-	return w.Maze.Wall(int(math.Floor(column)), int(math.Floor(row)))
+// edge returns the corner, or the middle of the side, of a square of some half-width that v leads to.
+func (v vec) edge(half float64) vec {
+	return vec{half * float64(cmp.Compare(v.x, 0)), half * float64(cmp.Compare(v.y, 0))}
 }
+
+// cell returns the column and row that the point is in.
+func (v vec) cell(w *model.World) (x, y int) {
+	return int(math.Floor(v.x + float64(w.Maze.Width)/2)), int(math.Floor(float64(w.Maze.Height)/2 - v.y))
+}
+
+// inWall reports whether the point is within a wall, or outside the maze.
+func (v vec) inWall(w *model.World) bool { return w.Maze.Wall(v.cell(w)) }
+
+func (v vec) inBricks(w *model.World) bool { return w.Maze.Breaks(v.cell(w)) }

@@ -3,12 +3,16 @@
 package typeset
 
 import (
+	"bytes"
 	"image"
+	"image/png"
 	"math"
+	"slices"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
+	"golang.org/x/image/draw"
 	"golang.org/x/image/vector"
 )
 
@@ -18,11 +22,12 @@ type GlyphID struct {
 	index font.GID
 }
 
-// An Outline is the shape of a glyph. It has none if its font has only pictures, as for emoji.
+// An Outline is the shape of a glyph.
 type Outline struct {
 	ID       GlyphID
 	segments []font.Segment
 	unit     float32 // of the segments, in ems
+	picture  []byte  // a PNG, if its font has only those, as for emoji
 }
 
 // maxReach, in ems, is as far from its pen as a glyph is drawn.
@@ -30,12 +35,35 @@ const maxReach = 3
 
 func (s *setter) outline(face *font.Face, index font.GID) *Outline {
 	outline, _ := face.GlyphDataOutline(index)
-	return &Outline{GlyphID{s.fonts.FontLocation(face.Font), index}, outline.Segments, 1 / float32(face.Upem())}
+	o := &Outline{ID: GlyphID{s.fonts.FontLocation(face.Font), index}, segments: outline.Segments, unit: 1 / float32(face.Upem())}
+	if bitmap, ok := face.GlyphDataBitmap(index); ok && bitmap.Format == font.PNG && len(o.segments) == 0 {
+		o.picture = bytes.Clone(bitmap.Data)
+	}
+	return o
+}
+
+// pictureMask fits a picture to the line. It is drawn in the text's colour, as brightly as it is lit.
+func (o *Outline) pictureMask(size int) *image.Alpha {
+	bounds := image.Rect(0, -size*9/10, size*6/5, size/4)
+	picture, err := png.Decode(bytes.NewReader(o.picture))
+	if err != nil {
+		return image.NewAlpha(image.Rectangle{})
+	}
+	scaled := image.NewRGBA(bounds)
+	draw.BiLinear.Scale(scaled, bounds, picture, picture.Bounds(), draw.Src, nil)
+	mask := image.NewAlpha(bounds)
+	for i := range mask.Pix {
+		mask.Pix[i] = slices.Max(scaled.Pix[4*i:][:3])
+	}
+	return mask
 }
 
 // Mask returns the glyph's coverage at a size in pixels, about a pen at (0, 0).
 // Bold is made by widening, so that no second font need be loaded.
 func (o *Outline) Mask(size int, bold bool) *image.Alpha {
+	if o.picture != nil {
+		return o.pictureMask(size)
+	}
 	const boldEms = 1.0 / 24
 	scale, shifts := o.unit*float32(size), []float32{0}
 	if bold {

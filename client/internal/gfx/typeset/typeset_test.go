@@ -28,7 +28,7 @@ func ids(line *Line) (ids []GlyphID) {
 }
 
 func TestEveryLetterOfANameHasInk(t *testing.T) {
-	for language, name := range map[string]string{"Japanese": "さくら田中", "Korean": "김민준", "Arabic": "محمد", "Vietnamese": "ễNguy"} {
+	for language, name := range map[string]string{"Japanese": "さくら田中", "Korean": "김민준", "Arabic": "محمد", "Vietnamese": "ễNguy", "emoji": "🦊🥳"} {
 		t.Run(language, func(t *testing.T) {
 			line := set(t, name)
 			if len(line.Glyphs) < len([]rune(name)) {

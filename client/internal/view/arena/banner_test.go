@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/classic"
+	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
@@ -25,6 +26,21 @@ func TestAResultIsCalledOnlyOnceItIsConfirmed(t *testing.T) {
 	} {
 		if frame.Local = local; bannerFor(frame).text != want {
 			t.Errorf("with local seats %v: %q, want %q", local, bannerFor(frame).text, want)
+		}
+	}
+}
+
+func TestTheClockCountsToTheClosing(t *testing.T) {
+	state, err := modes.Game{}.Open(modes.Plan{}.Wish(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for state.Duel.Phase != sim.RoundOver {
+		modes.Game{}.Step(&state, [2]modes.Input{})
+		world := model.Of(&state)
+		words, _ := clockWords(world)
+		if closed := world.Rings.Deadly > 0; world.Phase == sim.Fight && closed != (words == "closing!") || state.Duel.Clock == 60 && words != "closes in 14" {
+			t.Fatalf("at %d ticks it says %q", state.Duel.Clock, words)
 		}
 	}
 }

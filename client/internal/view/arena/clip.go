@@ -5,12 +5,14 @@ import (
 	"image"
 	"iter"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/clip"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
+	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
@@ -22,7 +24,8 @@ const (
 	// MaxClipTicks is the longest that [Clip] makes. A chat would refuse much more.
 	MaxClipTicks = 30 * sim.TicksPerSecond
 
-	clipKey = device.KeyF9
+	clipKey   = device.KeyF9
+	folderKey = device.KeyF8
 )
 
 // clipSize, in pixels, is the shape of the usual maze beneath its scoreboard.
@@ -65,6 +68,7 @@ func clipFrames(of *match.Frame, from int32) iter.Seq[*draw.List] {
 func drawClipFrame(u *ui.UI, s *scene.Scene, frame *match.Frame) {
 	area := u.Bounds().Inset(16, 8)
 	area.CutTop(scoreboardHeight)
+	DrawName(u, area.CutBottom(52).Center(), theme.Title.Sized(34).Aligned(draw.Center))
 	s.Update(frame, u.Now)
 	maze := s.Draw(&u.Canvas, area)
 	drawScoreboard(u, frame, draw.Pt(maze.Center().X, maze.Y-scoreboardHeight/2).Around(max(maze.W, 760), scoreboardHeight))
@@ -75,12 +79,15 @@ func drawClipFrame(u *ui.UI, s *scene.Scene, frame *match.Frame) {
 // ClipHint is for a screen where nobody steers, since in a fight the pad's button holds the aim.
 func ClipHint(a *view.App) ui.Hint { return a.Either("save a clip", clipKey.String(), "X") }
 
-// ObeyClipKey saves a clip if the screen shows a match, and has left the input for that unused.
+// ObeyClipKey saves a clip, or opens their folder, if the screen shows a match and has left the input for that unused.
 // So it comes last in a screen's pass.
 func ObeyClipKey(a *view.App) {
 	if u := &a.UI; a.Wants.Showing != nil && !u.Input.FromFight {
 		if u.TookKey(clipKey) || u.Took(ui.Extra) {
 			saveClip(a, a.Wants.Showing)
+		}
+		if desktop, ok := a.Display.(device.Desktop); ok && a.Options.ClipDir != "" && u.TookKey(folderKey) {
+			a.Report(desktop.OpenFolder(a.Options.ClipDir))
 		}
 	}
 }
@@ -98,13 +105,22 @@ func saveClip(a *view.App, frame *match.Frame) {
 		a.Notify("The last clip is still being saved.")
 	default:
 		from := max(recent[0].Tick, recent.Newest().Tick-model.ClipTicks)
-		wanted := filepath.Join(a.Options.ClipDir, a.UI.Now.Format("2006-01-02_150405")+".gif")
+		wanted := filepath.Join(a.Options.ClipDir, clipName(frame.Names, a.UI.Now))
 		a.Notify("Saving a clip…")
 		a.Go(func() {
 			defer a.Clipping.Store(false)
 			a.Notify(writeClip(a, clipFrames(frame, from), wanted))
 		})
 	}
+}
+
+// notInNames matches all but letters and digits, since the other player chose one of the names.
+var notInNames = regexp.MustCompile(`[^\pL\pM\pN]+`)
+
+// clipName sorts by date.
+func clipName(names [2]string, now time.Time) string {
+	tidy := func(name string) string { return notInNames.ReplaceAllString(name, "-") }
+	return fmt.Sprintf("backtrack_%s_%s_vs_%s.gif", now.Format("2006-01-02_150405"), tidy(names[0]), tidy(names[1]))
 }
 
 // writeClip returns how it went, in words.
@@ -117,5 +133,16 @@ func writeClip(a *view.App, frames iter.Seq[*draw.List], wanted string) string {
 	if err != nil {
 		return "The clip was not saved: " + err.Error()
 	}
+	if _, ok := a.Display.(device.Desktop); ok {
+		path += ". " + folderKey.String() + " opens its folder."
+	}
 	return "Clip saved as " + path
+}
+
+// DrawName draws the game's name with two echoes behind it: states rolled back from.
+func DrawName(u *ui.UI, at draw.Point, style draw.Style) {
+	dx, dy := style.Size/17, style.Size/24
+	u.Text("BACKTRACK", at.Add(-dx, dy), style.In(theme.Players[0].Fade(0.9)))
+	u.Text("BACKTRACK", at.Add(dx, -dy), style.In(theme.Players[1].Fade(0.9)))
+	u.Text("BACKTRACK", at, style)
 }

@@ -34,6 +34,10 @@ func TestOneKeySavesAClipInPlayAndNeverOverAnother(t *testing.T) {
 		} {
 			ask()
 			path, _ := strings.CutPrefix(p.Said(), "Clip saved as ")
+			path, told := strings.CutSuffix(path, ". F8 opens its folder.")
+			if p.Tap(device.KeyF8); !told || p.Window.Opened != dir || !strings.Contains(path, "_Ann_vs_Bo") {
+				t.Errorf("the clip is %s, and the folder that opened %q", path, p.Window.Opened)
+			}
 			file, err := os.Open(path)
 			if err != nil {
 				t.Fatal(err)

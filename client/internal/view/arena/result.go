@@ -72,6 +72,8 @@ func (r *ResultCard) Show(a *view.App, frame *match.Frame, buttons func(column *
 type RematchOffer struct {
 	Possible bool
 	Note     string
+	// Instead, unless it is nil, is another match to go on to.
+	Instead *view.Answer
 }
 
 // Run is Show with a rematch and a way out, and reports which was chosen.
@@ -80,6 +82,9 @@ func (r *ResultCard) Run(a *view.App, frame *match.Frame, again RematchOffer) (r
 	r.Show(a, frame, func(column *draw.Rect) {
 		if again.Possible {
 			rematch = u.Button(ui.Row(column), "Rematch", again.Note) || TookAgain(u)
+			if again.Instead != nil && u.Button(ui.Row(column), again.Instead.Text, "") {
+				again.Instead.Do()
+			}
 			a.MenuFooter("leave", a.Either("rematch", a.KeyLabel(device.KeyR), "Y"))
 		} else {
 			u.Paragraph(again.Note, column.CutTop(2*(ui.RowHeight+ui.RowGap)).Inset(0, 14), theme.Body.Aligned(draw.Center))

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
+	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/sim"
 )
@@ -18,27 +20,43 @@ const scoreboardHeight = 68
 // drawScoreboard shows names, HP, the score and the clock. HP follows the newest
 // state, as the arena does; the score waits until it is confirmed.
 func drawScoreboard(u *ui.UI, frame *match.Frame, area draw.Rect) {
-	const middleWidth = 170
+	const middleWidth = 240
 	middle, confirmed := area.Center(), frame.ConfirmedWorld
 	for seat, side := range [...]float64{-1, 1} {
 		drawPlayerCard(u, frame, seat, side, middle.Add(side*area.W/2, 0), (area.W-middleWidth)/2)
 		score := theme.Heading.Sized(38).Aligned(draw.Center).In(theme.Players[seat])
-		u.Text(fmt.Sprint(confirmed.Score[seat]), middle.Add(side*56, 0), score)
+		u.Text(fmt.Sprint(confirmed.Score[seat]), middle.Add(side*88, 0), score)
 	}
 
-	ticks, style := confirmed.Rules.RoundTicks, theme.Heading.Sized(20).Aligned(draw.Center)
-	switch confirmed.Phase {
-	case sim.Fight:
-		if ticks = confirmed.Timer + sim.TicksPerSecond - 1; confirmed.Timer < confirmed.Rules.HurryTicks {
-			style.Color = theme.Bad
-		}
-		u.Text(view.Clock(ticks), middle.Add(0, 8), style)
-	case sim.Countdown:
-		u.Text(view.Clock(ticks), middle.Add(0, 8), style.In(theme.Faint))
-	default:
-		u.Text("–", middle.Add(0, 8), style.In(theme.Faint))
+	target := fmt.Sprintf("FIRST TO %d", confirmed.Rules.RoundsToWin)
+	if confirmed.Rules.RoundsToWin == 0 {
+		target = fmt.Sprintf("ROUND %d", confirmed.Round)
 	}
-	u.Text(fmt.Sprintf("R%d", confirmed.Round), middle.Add(0, -13), theme.Caption.Aligned(draw.Center))
+	u.Text(target, middle.Add(0, -13), theme.Caption.In(theme.Muted).Aligned(draw.Center))
+	words, color := clockWords(confirmed)
+	u.Text(words, middle.Add(0, 10), theme.Heading.Sized(18).In(color).Aligned(draw.Center))
+}
+
+// clockWords count down to the closing of the arena or, where it never closes, to the end of the fight.
+func clockWords(w *model.World) (words string, color draw.Color) {
+	const hurryTicks = 5 * sim.TicksPerSecond
+	left, color := cmp.Or(w.Rules.CloseTicks, w.Rules.RoundTicks), theme.Faint
+	switch w.Phase {
+	case sim.Countdown:
+	case sim.Fight:
+		if left, color = left-(w.Rules.RoundTicks-w.Timer), theme.Ink; left < hurryTicks {
+			color = theme.Gold
+		}
+	default:
+		return "–", color
+	}
+	switch {
+	case w.Rules.CloseTicks == 0:
+		return view.Clock(left + sim.TicksPerSecond - 1), color
+	case left <= 0:
+		return "closing!", theme.Bad
+	}
+	return fmt.Sprint("closes in ", (left+sim.TicksPerSecond-1)/sim.TicksPerSecond), color
 }
 
 // drawPlayerCard draws from the scoreboard's edge inward; side is -1 on the left.

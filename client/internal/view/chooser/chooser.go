@@ -30,7 +30,7 @@ var (
 		{"Pinball duel", "Bullets bounce for four seconds. Mind your own.", modes.Duel, duel.Pinball},
 		{"Barrage duel", "Five hits, and a stream of slow bullets to weave through.", modes.Duel, duel.Barrage},
 		{"Ice duel", "You are fast, you cannot stop, and a hit sends you flying.", modes.Duel, duel.Ice},
-		{"Squeeze duel", "Five hits, and the arena closes from the start.", modes.Duel, duel.Squeeze},
+		{"Squeeze duel", "The arena closes from the start, and takes the walls with it.", modes.Duel, duel.Squeeze},
 		{"Shuffled duel", "Any of the duels, picked afresh for each match.", modes.Duel, duel.Shuffle},
 		{"Classic", "Ten hits, and shots end at the first wall.", modes.Classic, duel.Standard},
 		{"Ricochet", "Shots bounce off walls, and then they can hit you too.", modes.Ricochet, duel.Standard},
@@ -115,16 +115,27 @@ func Describe(plan modes.Plan) string {
 	return fmt.Sprintf("%s, first to %d. Maze: %s.", ModeOf(plan).Name, plan.RoundsToWin(), MazeLabel(plan))
 }
 
-// Match is the mode and the maze, which every kind of match lets you pick before it opens.
+// Match is a plan that is being chosen, with a picture of its maze.
 type Match struct {
 	Plan    modes.Plan
 	preview Preview
 }
 
-// Run draws the two choices in a column, and the maze beside it.
+// Run draws the mode and the maze in a column, and the maze's picture beside it.
 func (c *Match) Run(a *view.App, column *draw.Rect, picture draw.Rect) {
+	ChooseMode(&a.UI, ui.Row(column), &c.Plan)
+	c.runMaze(a, column, picture)
+}
+
+// RunAll is Run with every option too, for two players with these names.
+func (c *Match) RunAll(a *view.App, column *draw.Rect, picture draw.Rect, names [2]string) {
+	ChooseMode(&a.UI, ui.Row(column), &c.Plan)
+	ChooseOptions(&a.UI, column, &c.Plan, names)
+	c.runMaze(a, column, picture)
+}
+
+func (c *Match) runMaze(a *view.App, column *draw.Rect, picture draw.Rect) {
 	u := &a.UI
-	ChooseMode(u, ui.Row(column), &c.Plan)
 	if u.Opener(ui.Row(column), "Maze", MazeLabel(c.Plan)) {
 		PickMaze(a, c.Plan, func(picked modes.Plan) { c.Plan = picked })
 	}

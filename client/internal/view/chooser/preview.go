@@ -18,7 +18,7 @@ type Preview struct {
 }
 
 // draw shows a plan's maze as large as fits in area. Of mazes that are to be generated
-// it shows an example, which stays until the mode or the maze changes.
+// it shows an example, which stays until the picture would differ in another way.
 func (p *Preview) draw(u *ui.UI, plan modes.Plan, area draw.Rect) {
 	if p.of == nil || !samePicture(*p.of, plan) {
 		*p = Preview{of: new(plan)}
@@ -29,7 +29,9 @@ func (p *Preview) draw(u *ui.UI, plan modes.Plan, area draw.Rect) {
 	p.picture.Draw(u, area)
 }
 
-func samePicture(a, b modes.Plan) bool { return a.Mode == b.Mode && sameMaze(a.Maze, b.Maze) }
+func samePicture(a, b modes.Plan) bool {
+	return a.Mode == b.Mode && a.Variant == b.Variant && a.Handicap == b.Handicap && sameMaze(a.Maze, b.Maze)
+}
 
 // DrawCaptioned shows a plan's maze, and says when that is only an example.
 func (p *Preview) DrawCaptioned(u *ui.UI, plan modes.Plan, area draw.Rect) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -41,12 +42,13 @@ const lessonMaze = `
 
 const (
 	lessonHeight = 130
-	// stepTicks is the longest that a step waits, which keeps the whole lesson under a minute.
-	stepTicks = 8 * sim.TicksPerSecond
-	// praiseTicks is how long a step that is done stays up.
+	// praiseTicks is how long a step that is done stays up, and readTicks one that then has more to say.
 	praiseTicks = sim.TicksPerSecond / 2
+	readTicks   = 5 * sim.TicksPerSecond
+	// stuckTicks is how long a step goes before it offers to be skipped.
+	stuckTicks = 10 * sim.TicksPerSecond
 	// shotTicks is the time between the target's shots.
-	shotTicks = stepTicks / 5
+	shotTicks = 2 * sim.TicksPerSecond
 	// The pupil has the first seat, and a target the second.
 	pupil, target = 0, 1
 )
@@ -55,6 +57,7 @@ const (
 type lessonStep struct {
 	title, text string
 	byTouch     string // in place of text, which says nothing of where a thumb goes
+	after       string // is shown once it is done
 	hint        int    // which of the duel's hints shows its keys
 	underFire   bool   // the target shoots
 	// done is given the newest world, and what the pupil has done in this step.
@@ -78,16 +81,17 @@ var lessonSteps = [...]lessonStep{
 	{title: "Hit the target", text: "You fire the way you last moved, or where the mouse or the right stick points.",
 		byTouch: "Drag your right thumb to aim, and lift it to fire. A tap fires the way you face.", hint: view.FireHint,
 		done: func(_ *model.World, did *seen) bool { return did[target][model.Hit] }},
-	{title: "Pick a bullet up", text: "You have three, shown beneath you. They bounce once and drop, and then are anyone's.", hint: view.MoveHint,
+	{title: "Pick a bullet up", text: "You have three, shown beneath you. Each that you fire drops as a gold ring, for anyone to take.", hint: view.MoveHint,
 		done: pupilDid(model.Reloaded)},
 	{title: "Dash", text: "The arrow beneath you is lit while a dash is ready.",
 		byTouch: "Tap DASH while you move. The arrow beneath you is lit while a dash is ready.", hint: view.DashHint, done: pupilDid(model.Dashed)},
 	{title: "Catch a bullet", text: "Dash into it just before it reaches you, and it is yours.",
 		byTouch: "Move toward it and tap DASH just before it reaches you, and it is yours.", hint: view.DashHint, underFire: true,
 		done: pupilDid(model.Caught)},
-	{title: "Backtrack", text: "Once a round, snap back to your ghost, and take back a hit of the last second.",
-		byTouch: "Once a round, tap BACKTRACK to snap back to your ghost, and take back a hit of the last second.", hint: view.BacktrackHint,
-		done: pupilDid(model.Returned)},
+	{title: "Backtrack", text: "Let the target hit you, and then backtrack at once: you snap back to your ghost, and the hit is undone.",
+		byTouch: "Let the target hit you, and then tap BACKTRACK at once: you snap back, and the hit is undone.", hint: view.BacktrackHint, underFire: true,
+		after: "Once a round, and mind where you land: while you glow red, any hit knocks you out. Now for a real match!",
+		done:  pupilDid(model.Healed)},
 }
 
 // taught is what each of the duel's hints is about.
@@ -101,11 +105,18 @@ type lessonScreen struct {
 	// mark is where the target shoots, or nil while it does not.
 	mark atomic.Pointer[fixed.Vec]
 
-	step int   // an index into lessonSteps
-	ends int32 // the tick at which the step gives way to the next
-	done bool
-	did  seen
-	read int32 // the last tick whose events are in did
+	step int // an index into lessonSteps
+	progress
+}
+
+// progress is how far the pupil is with one step.
+type progress struct {
+	ticks int32 // since it began, or was done
+	done  bool
+	did   seen
+	// read is the last tick whose events are in did, in the match with that serial.
+	read   int32
+	serial int
 }
 
 // Welcome starts the lesson, unless an earlier run has. It remembers that in an
@@ -132,9 +143,10 @@ func ShowLesson(a *view.App) error {
 	wish := modes.Plan{Practice: true, Maze: &room}.Wish()
 	rules := &wish.Duel.Rules
 	rules.CountdownTicks, rules.CloseTicks, rules.RoundTicks, rules.PickupTicks = 1, math.MaxUint16, math.MaxUint16, 0
-	rules.HP, rules.MaxAmmo = 9, rules.Ammo // with full hands, the target leaves the pupil's bullets where they drop
+	rules.BulletSpeed, rules.CatchTicks, rules.ReadyTicks = rules.BulletSpeed*3/4, rules.DashTicks, 1 // a first catch must be easy
+	rules.HP, rules.MaxAmmo = 5, rules.Ammo                                                           // with full hands, the target leaves the pupil's bullets where they drop
 
-	s := &lessonScreen{ends: stepTicks}
+	s := &lessonScreen{}
 	players := [2]match.Player{pupil: a.Person(), target: {Name: "Target", Pilot: model.Steering(s.steerTarget)}}
 	if s.match, err = match.StartOffline(match.OfflineConfig{Wish: wish, Players: players}); err != nil {
 		return err
@@ -159,7 +171,8 @@ func (s *lessonScreen) Run(a *view.App) {
 	}
 	if s.follow(a, frame); s.step == len(lessonSteps) {
 		a.Pop()
-		a.Notify("That is all. Three hits win a round, and from 15 seconds the arena closes. Now play a bot!")
+		a.Report(PlayBot(a, modes.Plan{}.Wish(), sim.Rookie))
+		a.Screens()[len(a.Screens())-1].Run(a) // so that the keys stay in play
 		return
 	}
 	area := a.Stage()
@@ -169,37 +182,62 @@ func (s *lessonScreen) Run(a *view.App) {
 	s.drawStep(a)
 	step := &lessonSteps[s.step]
 	a.Wants = view.Wants{Title: "Lesson: " + step.title, Motion: true, Steering: true, Teaching: taught[step.hint]}
-	a.Footer(append(a.SteeringHints(true), a.Either("skip the lesson", "Esc", "Start"))...)
+	hints := a.SteeringHints(true)
+	if !s.done && s.ticks >= stuckTicks {
+		hints = append(hints, a.Either("skip this step", "Tab", "X"))
+		if a.UI.TookKey(device.KeyTab) || a.UI.Took(ui.Extra) {
+			s.nextStep()
+		}
+	}
+	a.Footer(append(hints, a.Either("skip the lesson", "Esc", "Start"))...)
 	if a.UI.Took(ui.Menu) {
 		a.Pop()
 	}
 }
 
-// follow notes what has happened, and moves on when a step is done or has waited long enough.
+// follow notes what has happened, and moves on once a step has been done.
 func (s *lessonScreen) follow(a *view.App, frame *match.Frame) {
-	world, step := frame.ConfirmedWorld, &lessonSteps[s.step]
-	for _, event := range model.AppendEvents(nil, frame.Worlds) {
-		if event.Tick > s.read {
-			s.did[event.Seat][event.Kind] = true
-		}
+	if s.step == len(lessonSteps) {
+		return
 	}
-	s.read = world.Tick
+	world, step := frame.ConfirmedWorld, &lessonSteps[s.step]
+	s.note(frame)
 	s.mark.Store(nil)
 	// The target shoots at the end of each wait, so the first gives time to read.
-	due := (world.Tick-s.ends+stepTicks)%shotTicks >= shotTicks*7/8
-	if step.underFire && due && !s.done {
+	if due := s.ticks%shotTicks >= shotTicks*7/8; step.underFire && due && !s.done {
 		s.mark.Store(&world.Bodies[pupil].Pos)
 	}
-	if !s.done && step.done(world, &s.did) {
-		s.done, s.ends = true, world.Tick+praiseTicks
+	wait := int32(praiseTicks)
+	if step.after != "" {
+		wait = readTicks
+	}
+	body := &world.Bodies[pupil]
+	switch {
+	case !s.done && step.done(world, &s.did):
+		s.done, s.ticks = true, 0
 		a.Play(sound.RoundWon)
+	case s.done && s.ticks >= wait:
+		s.nextStep()
+	case !s.done && step.hint == view.BacktrackHint && body.Backtrack == model.Spent && body.Exposed < 0.5:
+		s.match.Rematch() // the only way to another backtrack
 	}
-	if world.Tick >= s.ends {
-		// Each move is asked for afresh, but for the one that cannot be made twice.
-		backtracked := world.Bodies[pupil].Backtrack == model.Spent
-		s.step, s.ends, s.done, s.did = s.step+1, world.Tick+stepTicks, false, seen{}
-		s.did[pupil][model.Returned] = backtracked
+}
+
+func (s *lessonScreen) nextStep() {
+	s.step, s.progress = s.step+1, progress{read: s.read, serial: s.serial}
+}
+
+// note takes in the ticks that are new.
+func (p *progress) note(frame *match.Frame) {
+	if frame.Serial != p.serial {
+		p.serial, p.read = frame.Serial, 0
 	}
+	for _, event := range model.AppendEvents(nil, frame.Worlds) {
+		if event.Tick > p.read {
+			p.did[event.Seat][event.Kind] = true
+		}
+	}
+	p.ticks, p.read = p.ticks+frame.ConfirmedWorld.Tick-p.read, frame.ConfirmedWorld.Tick
 }
 
 func (s *lessonScreen) drawStep(a *view.App) {
@@ -220,6 +258,11 @@ func (s *lessonScreen) drawStep(a *view.App) {
 	text, style := step.text, theme.Body.In(theme.Ink).Aligned(draw.Center)
 	if a.UsedTouch() {
 		text, style = cmp.Or(step.byTouch, text), style.Sized(24)
+	}
+	if s.done {
+		text = cmp.Or(step.after, text)
+	} else if step.hint == view.BacktrackHint && s.match.Status().ConfirmedWorld.Bodies[pupil].CanUndo {
+		text, style = "Now!", theme.Heading.Sized(28).In(theme.Gold).Aligned(draw.Center)
 	}
 	u.Text(text, middle.Add(0, 42), style)
 }

@@ -23,14 +23,13 @@ func newPupil(t *testing.T) (p *viewtest.Player, mark string) {
 	return p, mark
 }
 
-// watch draws frames until something holds, and returns how long that took.
-func watch(p *viewtest.Player, until func() bool) time.Duration {
+// watch draws frames until something holds.
+func watch(p *viewtest.Player, until func() bool) {
 	start := time.Now()
 	for p.Look(); !until() && time.Since(start) < time.Hour; p.Look() {
 		time.Sleep(time.Second / 60)
 		synctest.Wait()
 	}
-	return time.Since(start)
 }
 
 func TestTheLessonIsSkippedByOneKeyAndOfferedOnce(t *testing.T) {
@@ -44,16 +43,24 @@ func TestTheLessonIsSkippedByOneKeyAndOfferedOnce(t *testing.T) {
 	p.WantScreen("Menu")
 }
 
-func TestTheLessonEndsWithinAMinuteForSomeoneWhoDoesNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it draws thousands of frames")
-	}
+func TestTheLessonWaitsForSomeoneWhoDoesNothingAndLetsThemSkipAStep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, _ := newPupil(t)
-		if took := watch(p, func() bool { return p.Window.Title == "Menu - Backtrack" }); took >= time.Minute {
-			t.Errorf("it took %v", took)
+		for _, step := range lessonSteps {
+			p.Tap(device.KeyTab) // too soon to be offered
+			for range 30 {
+				time.Sleep(time.Second)
+				p.WantScreen("Lesson: " + step.title)
+			}
+			p.Tap(device.KeyTab)
 		}
+		p.WantScreen("Round 1: Player 1 0-0 Rookie bot")
 	})
+}
+
+// awaitHit returns when the pupil has a hit to take back.
+func awaitHit(p *viewtest.Player, lesson *lessonScreen) {
+	watch(p, func() bool { return lesson.match.Status().ConfirmedWorld.Bodies[pupil].CanUndo })
 }
 
 func TestEveryStepOfTheLessonCanBeDoneWithTheKeyboard(t *testing.T) {
@@ -81,8 +88,10 @@ func TestEveryStepOfTheLessonCanBeDoneWithTheKeyboard(t *testing.T) {
 		hold(device.KeyE)
 		awaitShot(p, lesson)
 		hold(device.KeyE)
+		p.Tap(device.KeyQ) // with no hit to undo, so the pupil must be given another
+		awaitHit(p, lesson)
 		hold(device.KeyQ)
-		p.WantScreen("Menu")
+		p.WantScreen("Round 1: Player 1 0-0 Rookie bot")
 	})
 }
 

@@ -18,28 +18,39 @@ type matchScreen struct {
 	arena  arena.Arena
 	pause  arena.PauseCard
 	result arena.ResultCard
+	// stronger, unless it is nil, starts the same match against the next bot.
+	stronger *view.Answer
 }
 
 // PlayBot starts a match against a bot.
 func PlayBot(a *view.App, wish modes.Wish, strength sim.Strength) error {
-	return start(a, wish, a.AgainstBot(strength))
+	s, err := start(a, wish, a.AgainstBot(strength))
+	if err == nil && strength < sim.Hard {
+		s.stronger = &view.Answer{Text: "Take on the " + view.BotName(strength+1), Do: func() {
+			a.Pop()
+			a.Report(PlayBot(a, wish, strength+1))
+		}}
+	}
+	return err
 }
 
 // PlayTwo starts a match between two people at this machine.
 func PlayTwo(a *view.App, wish modes.Wish) error {
-	return start(a, wish, [2]match.Player{
+	_, err := start(a, wish, [2]match.Player{
 		{Name: a.Settings.Name, Pilot: a.Controls.Set(0), Person: true},
 		{Pilot: a.Controls.Set(1), Person: true},
 	})
+	return err
 }
 
-func start(a *view.App, wish modes.Wish, players [2]match.Player) error {
+func start(a *view.App, wish modes.Wish, players [2]match.Player) (*matchScreen, error) {
 	m, err := match.StartOffline(match.OfflineConfig{Wish: wish, Players: players, Replays: a.Options.Replays, Warn: a.Warn})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	Show(a, m)
-	return nil
+	s := &matchScreen{match: m}
+	a.Push(s)
+	return s, nil
 }
 
 // Show shows a match at this machine, and closes it when the player leaves.
@@ -55,7 +66,11 @@ func (s *matchScreen) Run(a *view.App) {
 	if frame.Over() {
 		s.pause = arena.PauseCard{} // it may have opened on the last tick
 		var rematch bool
-		if rematch, leave = s.result.Run(a, frame, arena.RematchOffer{Possible: true}); rematch {
+		offer := arena.RematchOffer{Possible: true}
+		if frame.ConfirmedWorld.Winner == sim.Player1Won {
+			offer.Instead = s.stronger
+		}
+		if rematch, leave = s.result.Run(a, frame, offer); rematch {
 			s.match.Rematch()
 		}
 	} else {

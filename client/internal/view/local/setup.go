@@ -3,6 +3,8 @@
 package local
 
 import (
+	"cmp"
+
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -29,26 +31,27 @@ type setupScreen struct {
 }
 
 // NewBotSetup returns the screen that prepares a match against a bot.
-func NewBotSetup() view.Screen { return &setupScreen{opponent: againstBot, strength: sim.Normal} }
+func NewBotSetup() view.Screen { return &setupScreen{opponent: againstBot, strength: sim.Rookie} }
 
 // NewTwoSetup returns the screen that prepares a match between two people.
 func NewTwoSetup() view.Screen { return &setupScreen{opponent: twoLocal} }
 
 func (s *setupScreen) Run(a *view.App) {
-	u, title := &a.UI, "Play a bot"
+	u, title, names := &a.UI, "Play a bot", [2]string{"you", "the bot"}
+	opponent := view.BotName(s.strength)
 	if s.opponent == twoLocal {
-		title = "Two at one machine"
+		title, opponent, names = "Two at one machine", "Player 2", [2]string{a.Settings.Name}
 	}
-	column, picture := view.Columns(a.Page(title, "Hit the other player until they drop."))
+	column, picture := view.Columns(a.Page(title, cmp.Or(a.RecordAgainst(opponent), "Hit the other player until they drop.")))
+	s.drawHowToPlay(a, picture.CutBottom(176))
 	u.Controls(&s.focus)
 	start := u.Button(ui.Row(&column), "Start", "")
 	if s.opponent == againstBot {
 		step := u.Choice(ui.Row(&column), "Bot", view.Sentence(s.strength.String()))
 		s.strength = ui.Cycle(s.strength, step, int(sim.Hard)+1)
 	}
-	s.choice.Run(a, &column, picture)
+	s.choice.RunAll(a, &column, picture, names)
 	u.Paragraph(chooser.ModeOf(s.choice.Plan).Note, column.Inset(4, 6), theme.Body)
-	s.drawHowToPlay(a, column.CutBottom(186))
 	a.MenuFooter("back", view.ChangeHint)
 
 	switch {
@@ -68,7 +71,7 @@ func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
 	u.Text("HOW TO PLAY", draw.Pt(card.X, card.CutTop(26).Center().Y), theme.Caption)
 	moves, advice := s.choice.Plan.Mode == modes.Duel, "You fire the way you last moved. Hold aim to keep firing one way while you dodge."
 	if moves {
-		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it."
+		advice = "You fire the way you last moved, or where the mouse or the right stick points. Dash into a bullet to catch it. A bank shot counts double."
 	}
 	if a.UsedTouch() {
 		u.Paragraph(touchAdvice(moves, s.opponent), card.Inset(0, 2), theme.Body)
@@ -76,9 +79,6 @@ func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
 	}
 	for seat, keys := range a.KeySets() {
 		row, hints := card.CutTop(34), a.KeyHints(keys, moves)
-		if moves {
-			hints = hints[view.FireHint : view.BacktrackHint+1]
-		}
 		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(hints, s.opponent == twoLocal, seat)...)
 	}
 	u.Paragraph(advice, card.Inset(0, 2), theme.Small)

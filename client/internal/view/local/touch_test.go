@@ -126,9 +126,10 @@ func TestEveryStepOfTheLessonCanBeDoneWithThumbs(t *testing.T) {
 		awaitShot(p, lesson)
 		p.Touch(upperButton.Around(0, 0))
 		done()
+		awaitHit(p, lesson)
 		p.Touch(backtrackButton.Around(0, 0))
 		done()
-		p.WantScreen("Menu")
+		p.WantScreen("Round 1")
 	})
 }
 

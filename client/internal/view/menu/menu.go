@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/arena"
 	"github.com/backtrack-game/backtrack/client/internal/view/local"
 	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/client/internal/view/replays"
@@ -32,7 +33,7 @@ var menuEntries = []struct {
 	name, note string
 	open       func(a *view.App)
 }{
-	{"Play a bot", "three strengths", func(a *view.App) { a.Push(local.NewBotSetup()) }},
+	{"Play a bot", "four strengths", func(a *view.App) { a.Push(local.NewBotSetup()) }},
 	{"Two at one machine", "keys or gamepads", func(a *view.App) { a.Push(local.NewTwoSetup()) }},
 	{"Host a game", "get a code to send", online.OpenHost},
 	{"Join a game", "enter a friend's code", online.OpenJoin},
@@ -64,12 +65,9 @@ func (m *mainScreen) Run(a *view.App) {
 	a.MenuFooter("")
 }
 
-// drawLogo draws the name with two echoes behind it: states rolled back from.
 func drawLogo(u *ui.UI, area draw.Rect) {
-	style, at := theme.Title.Sized(60), draw.Pt(area.X+4, area.Y+58)
-	u.Text("BACKTRACK", at.Add(-3.5, 2.5), style.In(theme.Players[0].Fade(0.9)))
-	u.Text("BACKTRACK", at.Add(3.5, -2.5), style.In(theme.Players[1].Fade(0.9)))
-	u.Text("BACKTRACK", at, style)
+	at := draw.Pt(area.X+4, area.Y+58)
+	arena.DrawName(u, at, theme.Title.Sized(60))
 	tagline := theme.Caption.Sized(15).In(theme.Muted)
 	tagline.Tracking = 5
 	u.Text("A MAZE DUEL FOR TWO", at.Add(0, 52), tagline)

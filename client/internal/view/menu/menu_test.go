@@ -21,7 +21,7 @@ func TestAGamepadAloneGetsFromTheMenuToARematchAndItsReplay(t *testing.T) {
 			p.Press(buttons...)
 			synctest.Wait()
 		}
-		press(device.PadSouth, device.PadDown, device.PadRight, device.PadUp, device.PadSouth)
+		press(device.PadSouth, device.PadDown, device.PadLeft, device.PadUp, device.PadSouth)
 		p.WantScreen("Round 1: Player 1 0-0 Hard bot")
 		time.Sleep(10 * time.Minute)
 		p.WantScreen("Result: Player 1 0-5 Hard bot")

@@ -34,6 +34,9 @@ func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 	chat := page.CutRight(chatWidth)
 	page.CutRight(lobbyGap)
 	drawPlayers(u, lobby, page.CutTop(150))
+	if record := a.RecordAgainst(lobby.Names[lobby.Other()]); record != "" {
+		u.Squeeze(record, page.CutTop(30).Center().Add(0, 6), page.W, theme.Small.In(theme.Ink).Aligned(draw.Center))
+	}
 	if audience := lobby.Audience.String(); audience != "" {
 		u.Squeeze(audience, page.CutTop(30).Center().Add(0, 6), page.W, theme.Small.In(theme.Gold).Aligned(draw.Center))
 	}

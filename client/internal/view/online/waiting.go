@@ -112,7 +112,7 @@ func waitingTitle(status *match.OnlineStatus) string {
 func (w *waiting) startPractice(a *view.App, plan modes.Plan) {
 	var err error
 	plan.Practice, plan.TickLimit = true, 0
-	w.practice, err = match.StartOffline(match.OfflineConfig{Wish: plan.Wish(), Players: a.AgainstBot(sim.Easy)})
+	w.practice, err = match.StartOffline(match.OfflineConfig{Wish: plan.Wish(), Players: a.AgainstBot(sim.Rookie)})
 	w.arena = arena.Arena{}
 	a.Report(err)
 }

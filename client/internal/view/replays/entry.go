@@ -18,8 +18,9 @@ import (
 
 // A replayEntry is what the list of replays says of one.
 type replayEntry struct {
-	names [2]string
-	date  string
+	names    [2]string
+	opponent string // of whoever recorded it
+	date     string
 	// kind is what was played and whether it finished, or else the file's name.
 	kind   string
 	detail string
@@ -33,8 +34,11 @@ func describeReplay(path string) replayEntry {
 	}
 	final := recording.At(recording.Last())
 	entry := replayEntry{names: recording.Names(), date: shortDate(recording.Header.Started), kind: view.Sentence(final.Rules.Name()), final: final}
+	entry.opponent = entry.names[recording.Header.Player.Other()]
 	if final.Phase != sim.Over {
 		entry.kind += ", unfinished"
+	} else if final.Ending == model.Conceded {
+		entry.kind += ", conceded"
 	}
 	details := []string{view.Clock(recording.Last() - recording.First())}
 	if rounds := final.Rules.RoundsToWin; rounds > 0 {

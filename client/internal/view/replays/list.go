@@ -104,7 +104,7 @@ func (s *listScreen) Run(a *view.App) {
 	if u.TookKey(device.KeyDelete) || u.TookKey(device.KeyBackspace) || u.Took(ui.Extra) {
 		s.askToDelete(a, int(s.focus))
 	}
-	s.drawChosen(u, page)
+	s.drawChosen(a, page)
 	marks := []ui.Hint{a.Either("star", a.KeyLabel(device.KeyF), "Y"), a.Either("delete", "Delete", "X")}
 	if a.UsedTouch() { // which has no way to choose a row but to play it, and each row has both
 		marks = nil
@@ -163,11 +163,14 @@ func (s *listScreen) runRow(a *view.App, index int, row draw.Rect) {
 	case pressed:
 		play(a, path)
 	}
-	color := theme.Edge
+	color := theme.Muted
 	if archive.Starred(path) {
 		color = theme.Gold
 	}
-	u.Icon(draw.Star, star.Center(), 13, draw.North, color)
+	u.Icon(draw.Star, star.Center(), 14, draw.North, color)
+	if color != theme.Gold { // hollow, so that it does not rest on colour alone
+		u.Icon(draw.Star, star.Center(), 9, draw.North, theme.Raised)
+	}
 	u.Text("×", cross.Center().Add(0, -2), theme.Heading.Sized(26).In(theme.Faint).Aligned(draw.Center))
 	s.entries[index].draw(u, inside)
 }
@@ -200,8 +203,8 @@ func (s *listScreen) remove(a *view.App, index int) {
 	s.measure(a)
 }
 
-func (s *listScreen) drawChosen(u *ui.UI, area draw.Rect) {
-	entry := s.entries[s.focus]
+func (s *listScreen) drawChosen(a *view.App, area draw.Rect) {
+	u, entry := &a.UI, s.entries[s.focus]
 	if entry.final == nil {
 		u.Paragraph(entry.detail, area, theme.Body.In(theme.Bad))
 		return
@@ -212,5 +215,6 @@ func (s *listScreen) drawChosen(u *ui.UI, area draw.Rect) {
 	}
 	s.preview.Draw(u, area.CutTop(360))
 	u.Text(entry.kind, area.CutTop(50).Center(), theme.Body.In(theme.Ink).Aligned(draw.Center))
-	u.Paragraph(entry.detail, area, theme.Body.Aligned(draw.Center))
+	area.CutTop(u.Paragraph(entry.detail, area, theme.Body.Aligned(draw.Center)) + 8)
+	u.Paragraph(a.RecordAgainst(entry.opponent), area, theme.Body.In(theme.Gold).Aligned(draw.Center))
 }

@@ -23,6 +23,7 @@ type fakeDisplay struct {
 	Heard    []sound.Clip
 	Title    string
 	Copied   string
+	Opened   string // a folder
 	Confined bool
 	Field    *device.TextField
 
@@ -65,4 +66,9 @@ func (d *fakeDisplay) KeyLabel(key device.Key) string {
 		return label
 	}
 	return key.String()
+}
+
+func (d *fakeDisplay) OpenFolder(dir string) error {
+	d.Opened = dir
+	return nil
 }

@@ -11,12 +11,12 @@ import (
 
 var (
 	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	heading    = regexp.MustCompile(`(?m)^#+ (.*)`)
+	anyHeading = regexp.MustCompile(`(?m)^#+ (.*)`)
 	notAnchors = regexp.MustCompile(`[^\w -]`)
 )
 
 func anchorsIn(page string) (anchors []string) {
-	for _, found := range heading.FindAllStringSubmatch(page, -1) {
+	for _, found := range anyHeading.FindAllStringSubmatch(page, -1) {
 		anchors = append(anchors, strings.ReplaceAll(notAnchors.ReplaceAllString(strings.ToLower(found[1]), ""), " ", "-"))
 	}
 	return anchors

@@ -18,7 +18,7 @@ import (
 
 const (
 	// httpsPort is where clients look for a relay's WebSocket.
-	httpsPort = 443
+	httpsPort = websock.Port
 	// defaultConnections take about 120 MiB.
 	defaultConnections = 2048
 	// defaultConnectionsPerSource are both players of each room that a source may open.

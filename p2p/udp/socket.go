@@ -25,6 +25,9 @@ const (
 	// that long. Otherwise a slow caller would get one datagram for each step,
 	// and fall ever further behind.
 	slowStep = 2 * time.Millisecond
+	// After turnLength delivered datagrams in a row, as many may be read from the socket, which gets a glance for each.
+	turnLength = 64
+	glance     = 100 * time.Microsecond
 	// errorPause keeps an error that repeats from spinning a core.
 	errorPause = time.Millisecond
 	// receiveBuffer holds a relay's datagrams through a few tens of
@@ -69,6 +72,7 @@ type Socket struct {
 
 	deadline      time.Time
 	buffer, oobIn []byte
+	streak        int
 
 	// sending guards the rest, and the socket's TTL.
 	sending       sync.Mutex
@@ -209,10 +213,26 @@ func (s *Socket) SendPlain(d datagram.Datagram) { s.send(time.Now(), d) }
 
 var errClaimed = errors.New("the datagram was a tunnel's")
 
+// receive prefers what has been delivered, but a flood of that must take turns with the socket.
 func (s *Socket) receive() (d datagram.Datagram, err error) {
-	if d, ok := s.sides.next(); ok {
-		return d, nil
+	if s.streak < turnLength {
+		if d, ok := s.sides.next(); ok {
+			s.streak++
+			return d, nil
+		}
+		s.streak = 0
+		return s.read()
 	}
+	s.deadline = time.Time{}
+	_ = s.conn.SetReadDeadline(time.Now().Add(glance)) // as in setDeadline
+	d, err = s.read()
+	if s.streak++; s.streak == 2*turnLength || err != nil {
+		s.streak = 0
+	}
+	return d, err
+}
+
+func (s *Socket) read() (d datagram.Datagram, err error) {
 	var n, oobn int
 	if s.tracksLocal {
 		n, oobn, _, d.Remote, err = s.conn.ReadMsgUDPAddrPort(s.buffer, s.oobIn)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/reach"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
@@ -22,14 +23,13 @@ type Links struct {
 
 // Links finds a page that leads to the room, the farthest-reaching first. extent is that of the invite.
 func (r *Route) Links(relay protocol.Admitted, extent reach.Extent) Links {
-	const httpsPort = 443
 	to := invite.Invite{Code: r.Keys.Code, Extra: r.Extra, Relay: r.RelayName, Link: r.Link}
 	switch {
 	case r.RelayName != "" && relay.ServesPage:
 		host, _, _ := invite.SplitServer(r.RelayName, invite.DefaultPort) // it has been reached by that
 		server := net.JoinHostPort(host, strconv.Itoa(int(relay.WebPort)))
 		to.Link.Page = "https://" + strings.TrimSuffix(server, ":443") + "/"
-	case r.RelayName != "" && relay.WebPort != httpsPort:
+	case r.RelayName != "" && relay.WebPort != websock.Port:
 		return Links{} // a browser could not reach it
 	case to.Link.Page != "" && (r.RelayName != "" || r.Extra.Given()):
 	case r.ServesPage:

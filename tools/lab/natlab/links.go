@@ -203,7 +203,12 @@ func twoBrowsers(at venue) func(*world) string {
 		host, link := hostInBrowser(addPlayer("the host"), page)
 		getReady(addPlayer("the guest").open(link))
 		getReady(host)
-		return playDirectly(w, host)
+		seen := playDirectly(w, host)
+		host.AwaitEvent("started")
+		if host.Reload(); host.AwaitEvent("started").Tick == 0 {
+			w.failf("after a reload, the host began a new match")
+		}
+		return seen + "; the host rejoined after a reload"
 	}
 }
 

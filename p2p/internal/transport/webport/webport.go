@@ -71,6 +71,7 @@ type Port struct {
 	cfg     Config
 	server  *http.Server
 	door    *door
+	pages   *rate.Limiter
 	stale   atomic.Uint64
 	running sync.WaitGroup
 
@@ -81,13 +82,13 @@ type Port struct {
 
 // Serve takes listener over, until Close.
 func Serve(listener *net.TCPListener, cfg Config) *Port {
-	p := &Port{cfg: cfg, door: newDoor(listener, cfg), queues: map[datagram.WebSocket]websock.Queue{}}
+	p := &Port{cfg: cfg, door: newDoor(listener, cfg), pages: rate.NewLimiter(pageBytesPerSecond, pageBytesPerSecond), queues: map[datagram.WebSocket]websock.Queue{}}
 	routes := http.NewServeMux()
 	if cfg.Deliver != nil {
 		routes.HandleFunc("GET "+websock.Path, p.upgrade)
 	}
 	if cfg.Page != nil {
-		routes.Handle("/", cfg.Page)
+		routes.HandleFunc("/", p.servePage)
 	}
 	p.server = &http.Server{
 		Handler: routes, MaxHeaderBytes: maxHeaderBytes, ConnContext: withVisitor,
@@ -107,10 +108,19 @@ func silentLog() *log.Logger { return slog.NewLogLogger(slog.DiscardHandler, slo
 // Addr returns where the port listens.
 func (p *Port) Addr() netip.AddrPort { return addrOf(p.door.Addr()) }
 
-func (p *Port) upgrade(w http.ResponseWriter, r *http.Request) {
+// admit returns who is asking, or nil if they have been turned away.
+func (p *Port) admit(w http.ResponseWriter, r *http.Request) *visitor {
 	from := visitorOf(r.Context())
 	if !p.door.identify(from, r.Header.Values("X-Forwarded-For")) {
 		http.Error(w, "There are too many connections from your address.", http.StatusTooManyRequests)
+		return nil
+	}
+	return from
+}
+
+func (p *Port) upgrade(w http.ResponseWriter, r *http.Request) {
+	from := p.admit(w, r)
+	if from == nil {
 		return
 	}
 	allowance := rate.NewLimiter(rate.Limit(p.cfg.BytesPerSecond), max(2*p.cfg.BytesPerSecond, datagram.MaxSize))

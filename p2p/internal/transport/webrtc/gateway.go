@@ -68,6 +68,10 @@ type door struct {
 	sessions map[string]*session // by ICE user name
 }
 
+func (d *door) holds(s *session) bool {
+	return slices.Contains(slices.Collect(maps.Values(d.sessions)), s)
+}
+
 // NewGateway takes browsers that hold one of these codes. The first is the other player's.
 func NewGateway(socket Socket, codes ...roomkey.Keys) *Gateway {
 	g := &Gateway{socket: socket, byAddress: map[netip.AddrPort]*session{}}
@@ -141,8 +145,10 @@ func (g *Gateway) admit(at *door, user string, check datagram.Datagram) bool {
 			g.forget(at, s)
 		})
 	}
-	if g.byAddress[check.Remote] != s {
-		if s.addrs == maxAddrs {
+	if holder := g.byAddress[check.Remote]; holder != s {
+		// A check's source can be forged, so a spectator's must not take a player's address.
+		isPlayers := holder != nil && g.doors[0].holds(holder)
+		if s.addrs == maxAddrs || isPlayers && at != g.doors[0] {
 			return false
 		}
 		g.byAddress[check.Remote] = s

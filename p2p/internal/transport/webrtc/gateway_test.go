@@ -258,3 +258,12 @@ func FuzzGatewayGivesNoSessionForADatagramWithoutThePassword(f *testing.F) {
 		}
 	})
 }
+
+func TestASpectatorCannotTakeAPlayersAddress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newHost(t).newCaller()
+		if !c.passes(c.check(playerKeys)) || c.passes(c.check(watcherKeys)) {
+			t.Error("want the player's check answered, and not the spectator's from the same address")
+		}
+	})
+}

@@ -148,7 +148,8 @@ func (s *session) secure() (*dtls.Conn, error) {
 	return conn, nil
 }
 
-// following is a DTLS connection whose answers follow the browser, once a record from its new address has proved genuine.
+// following is a DTLS connection whose answers follow the browser: after each genuine record, to
+// wherever the last datagram came from. Only addresses that have passed its check can send one.
 type following struct {
 	*dtls.Conn
 	session *session

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// Path is where a relay takes WebSockets.
+	// Port and Path are where a client looks for a relay's WebSocket.
+	Port = 443
 	Path = "/relay"
 	// RelayTiming names the Server-Timing by which a relay tells its own page its UDP port. A page can read no other header.
 	RelayTiming = "relay"

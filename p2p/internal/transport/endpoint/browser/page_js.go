@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"syscall/js"
 
@@ -80,7 +81,7 @@ func webSocketOf(relay string) string {
 	case page.Scheme == "http" && page.Host == mayBeProgram(relay).String():
 		at.Scheme = "ws"
 	case !servedByRelay(host):
-		at.Host = net.JoinHostPort(host, "443")
+		at.Host = net.JoinHostPort(host, strconv.Itoa(websock.Port))
 	}
 	return at.String()
 }

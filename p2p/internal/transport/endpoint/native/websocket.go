@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"strconv"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
@@ -24,7 +25,7 @@ func WebSocketTo(socket *udp.Socket, relay string) *websock.Client {
 	if err != nil {
 		return nil
 	}
-	at := url.URL{Scheme: "wss", Host: net.JoinHostPort(host, "443"), Path: websock.Path}
+	at := url.URL{Scheme: "wss", Host: net.JoinHostPort(host, strconv.Itoa(websock.Port)), Path: websock.Path}
 	client := websock.NewClient(at.String(), websock.NewDialer(webdial.Dialer{Socket: socket}.DialContext, nil), socket.Deliver)
 	socket.Attach(client)
 	return client

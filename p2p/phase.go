@@ -177,6 +177,7 @@ func (s *Seat[S, I]) work() {
 	s.duty(s.sendTransfer, met...)
 	s.duty(s.stopReaching, parting...)
 	s.duty(s.sayGoodbye, dismissing, seeingOff, leaving, lingering)
+	s.duty(s.keepLink, entering)
 	s.duty(s.keepLink, linked...)
 	s.duty(s.reopenSeat, reopening...)
 	s.duty(s.leaveRoom, parting...)
@@ -251,8 +252,7 @@ func handlers[S any, I rollback.Input]() map[wire.Kind]handler[S, I] {
 		protocol.KindRuling:     {from: theRelay, in: inMatch, hear: noted((*seat).hearRuling)},
 
 		// Meeting and parting.
-		protocol.KindIdentity:      {from: aStranger | thePeer, in: linked, hear: (*seat).hearHandshake},
-		protocol.KindGreeting:      {from: aStranger, in: []phase{waiting, starting, playing, finished}, hear: (*seat).hearGreeting},
+		protocol.KindGreeting:      {from: aStranger | thePeer, in: linked, hear: (*seat).hearGreeting},
 		protocol.KindRendezvousKey: {from: thePeer, in: inRoom, hear: noted((*seat).hearRendezvousKey)},
 		protocol.KindBye:           {from: aStranger | thePeer, in: linked, hear: judged((*seat).hearBye)},
 

@@ -22,8 +22,8 @@ const meetPatience = 15 * time.Second
 func (s *Seat[S, I]) newMeeting() *meeting.Meeting {
 	return meeting.New(link.Config{
 		Keys: s.route.Keys, Player: s.player, SeatKey: s.route.SeatKey, Rand: s.route.Rand, Lie: s.route.Lie,
-		Dial: s.player == rollback.Guest || s.route.Resume, RelayOnly: s.route.RelayOnly,
-	}, s.greeting())
+		Dial: s.player == rollback.Guest || s.route.Resume, RelayOnly: s.route.RelayOnly, Greeting: s.greeting(),
+	})
 }
 
 // greeting says what this seat plays, and what its game, its config and its route have chosen.
@@ -39,14 +39,6 @@ func (s *Seat[S, I]) greeting() protocol.Greeting {
 	return ours
 }
 
-// hearHandshake greets a newcomer, or a player who has lost everything.
-func (s *Seat[S, I]) hearHandshake([]byte) *Failure {
-	s.meeting.Greet(s.match != nil)
-	s.forgetChannel()
-	s.move(lostPeer)
-	return nil
-}
-
 // forgetChannel drops what was under way with the other player's last process.
 func (s *Seat[S, I]) forgetChannel() {
 	s.votes.ForgetPeer()
@@ -58,7 +50,13 @@ func (s *Seat[S, I]) forgetChannel() {
 	}
 }
 
+// hearGreeting is the end of each handshake. It is from a newcomer, or from a player who has lost everything.
 func (s *Seat[S, I]) hearGreeting(message []byte) *Failure {
+	s.meeting.Greet(s.match != nil)
+	s.forgetChannel()
+	if s.move(lostPeer); !s.in(waiting) && !s.in(inMatch...) {
+		return nil // they will be told goodbye
+	}
 	if clash := s.meeting.HearGreeting(s.turn.Now, message); clash != nil {
 		return s.turnAway(clash)
 	}
@@ -161,7 +159,12 @@ func (s *Seat[S, I]) dismissPeer(why *Failure) {
 	s.move(lostPeer)
 }
 
+// keepLink starts as soon as there is a channel to a relay, so that the link's first word goes with the request for a place.
 func (s *Seat[S, I]) keepLink() {
+	if s.in(entering) && !s.room.Connected() {
+		return
+	}
+	s.meeting.Share(s.turn.Now, s.room.PeerChannel())
 	s.meeting.Advance(&s.turn)
 	s.post()
 }

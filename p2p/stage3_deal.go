@@ -146,6 +146,7 @@ func (s *Seat[S, I]) sendSetup() *Failure {
 	s.seatGuest()
 	setup.Roster = s.meeting.Roster()
 	s.meeting.SendReliably(&setup)
+	s.keepLink() // so that it leaves ahead of the first payload
 	return s.startMatch(setup)
 }
 

@@ -34,7 +34,7 @@ type match[S any, I rollback.Input] struct {
 func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 	cfg := rollback.Config[S, I]{
 		Options: s.cfg.Options, Game: s.cfg.Game, Player: s.player, Input: s.cfg.Input,
-		Match: uint32(match), Tamper: s.cfg.Tamper, Stopwatch: s.route.Stopwatch,
+		Match: uint32(match), Tamper: s.cfg.Tamper, Stopwatch: s.route.Stopwatch, RoundTrip: s.meeting.FirstTrip(),
 	}
 	if s.cfg.Journal != nil {
 		cfg.OnConfirm = s.cfg.Journal.Confirm

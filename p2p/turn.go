@@ -79,6 +79,7 @@ func (s *Seat[S, I]) otherPlayer() sender {
 }
 
 func (s *Seat[S, I]) hearForward(message []byte) *Failure {
+	s.meeting.Share(s.turn.Now, s.room.PeerChannel())
 	if !s.receiveFromPeer(datagram.Datagram{Data: message[1:]}) {
 		s.traffic.Dropped++
 	}

@@ -39,7 +39,7 @@ func (s *Server) hearApplicant(now time.Time, a *applicant, frame []byte) {
 		why = r.vacancy(now, a, s.cfg.Limits)
 	}
 	if why == granted {
-		s.admit(now, a, r)
+		s.answerEnter(s.admit(now, a, r), frame)
 		return
 	}
 	if a.refused != why {
@@ -181,7 +181,7 @@ func (r *room) seatIsInUse(now time.Time, e *protocol.Enter) bool {
 	return held != nil && held.process != e.Process && now.Sub(held.heard) < seatHold
 }
 
-func (s *Server) admit(now time.Time, a *applicant, r *room) {
+func (s *Server) admit(now time.Time, a *applicant, r *room) *member {
 	e := a.enter
 	m := &member{
 		endpoint: a.endpoint,
@@ -206,7 +206,7 @@ func (s *Server) admit(now time.Time, a *applicant, r *room) {
 	}
 	s.members[m.origin] = m
 	s.observe(Entered, r, "")
-	s.sendAdmitted(m)
+	return m
 }
 
 // newStream holds no more than the largest message that role has reason to send or get.
@@ -221,11 +221,15 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 	return stream.New(largest+protocol.CheckpointRoom, largest)
 }
 
-func (s *Server) sendAdmitted(m *member) {
+// answerEnter tells a member that it is in, and passes on what came with its request.
+func (s *Server) answerEnter(m *member, frame []byte) {
 	s.sendMessage(&m.endpoint, &protocol.Admitted{
 		Embedded: s.embedded(), Referees: m.sharesRules, Seating: m.seating,
 		WebPort: s.cfg.WebPort, ServesPage: s.cfg.ServesPage, Allowance: uint32(min(s.cfg.Limits.BytesPerSecond, math.MaxInt32)),
 	})
+	if enter := new(protocol.Enter); m.role != protocol.Watcher && wire.Unmarshal(frame, enter) && len(enter.Forward) > 0 {
+		s.forward(m, append([]byte{byte(protocol.KindForward)}, enter.Forward...))
+	}
 }
 
 // pin takes a verified roster from the room's host. Once it names a guest, the

@@ -49,6 +49,7 @@ func FuzzServer(f *testing.F) {
 		scriptStep(sendMessage, protocol.Watcher, protocol.Signal(protocol.KindFetch)),
 		scriptStep(sendFrame, protocol.Watcher, &protocol.Follow{Match: 1}),
 		scriptStep(sendFrame, protocol.Guest, protocol.Signal(protocol.KindForward)),
+		scriptStep(sendFrame, protocol.Guest, &protocol.Enter{Forward: []byte{1}}),
 		scriptStep(wait, 0, protocol.Signal(20)), scriptStep(reenter, protocol.Guest, raw{0}),
 		scriptStep(sendFrame, protocol.Host, protocol.Signal(protocol.KindLeave)),
 	))

@@ -158,20 +158,15 @@ func (s *Server) answerHello(now time.Time, d datagram.Datagram) {
 
 func (s *Server) shakeHands(now time.Time, d datagram.Datagram, hello *protocol.Hello) *applicant {
 	key, ok := s.serves(hello.Room)
-	// Only a relay inside a host knows the room's key, which a private handshake needs.
-	lacksKey := hello.Private && !s.embedded()
-	if !ok || lacksKey {
+	if !ok {
 		s.drop(dropOtherRoom)
 		return nil
-	}
-	if !hello.Private {
-		key = [32]byte{}
 	}
 	if src := s.sources.of(now, d.Remote); src == nil || !src.handshakes.AllowN(now, 1) || !s.gate.handshakes.AllowN(now, 1) {
 		s.drop(dropHandshakeRate)
 		return nil
 	}
-	welcome, channel := secure.Accept(protocol.RelaySecret(hello.Room, key), hello.Noise, s.cfg.Rand)
+	welcome, channel := secure.Accept(protocol.RelayContext(hello.Room), key, hello.Noise, s.cfg.Rand)
 	if channel == nil {
 		s.drop(dropBadHandshake)
 		return nil

@@ -83,3 +83,12 @@ func (s *Server) showAudience(now time.Time, m *member) {
 		s.sendReliably(now, m, m.audience)
 	}
 }
+
+// GuestChannel is for a host whose own relay this is. It returns the channel to whoever is in the
+// guest's place, or nil. That is keyed by the code, so the two players need no second handshake.
+func (s *Server) GuestChannel() *secure.Channel {
+	if !s.embedded() || len(s.roomList) == 0 || s.roomList[0].seats[protocol.Guest] == nil {
+		return nil
+	}
+	return s.roomList[0].seats[protocol.Guest].channel
+}

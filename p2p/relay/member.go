@@ -116,7 +116,7 @@ func (s *Server) hearMember(now time.Time, m *member, frame []byte) {
 	case kind == protocol.KindPing:
 		s.sendMessage(&m.endpoint, protocol.Signal(protocol.KindPing))
 	case kind == protocol.KindEnter:
-		s.sendAdmitted(m)
+		s.answerEnter(m, frame)
 	case kind == protocol.KindLeave:
 		s.leave(m)
 	default:

@@ -143,7 +143,7 @@ type shortcut struct {
 }
 
 func newShortcut(r *rig) *shortcut {
-	_, channel := secure.Accept(secure.Secret{}, secure.Dial(secure.Secret{}, r.net.Rand()).Hello, r.net.Rand())
+	_, channel := secure.Accept(nil, [32]byte{}, secure.Dial(nil, r.net.Rand()).Hello, r.net.Rand())
 	return &shortcut{Server: r.Server, channel: channel}
 }
 

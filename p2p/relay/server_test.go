@@ -42,7 +42,7 @@ func TestAnUnprovenAddressCostsNoStateAndGetsNoMoreThanItSent(t *testing.T) {
 		!wire.Unmarshal(answers[0].Data, &cookie) || cookie.Version != protocol.Version {
 		t.Fatalf("answered %v", answers)
 	}
-	hello := wire.Marshal(nil, &protocol.Hello{Token: cookie.Token, Noise: secure.Dial(protocol.RelaySecret(roomkey.RoomID{}, [32]byte{}), r.net.Rand()).Hello})
+	hello := wire.Marshal(nil, &protocol.Hello{Token: cookie.Token, Noise: secure.Dial(protocol.RelayContext(roomkey.RoomID{}), r.net.Rand()).Hello})
 	elsewhere := netip.AddrPortFrom(stranger.Addr(), 2)
 	if len(r.ask(stranger, knock[:len(knock)-1]))+len(r.ask(elsewhere, hello))+len(r.gate.pending)+len(r.sources.known) > 0 {
 		t.Error("a short knock, or another address's cookie, had an effect")

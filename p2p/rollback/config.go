@@ -94,6 +94,8 @@ type Config[S any, I Input] struct {
 	// Match tells apart successive matches on one channel. Payloads from the
 	// last seven are recognised and refused.
 	Match uint32
+	// RoundTrip, if a guest knows it, lets play start a round trip sooner. The host's session must be running already.
+	RoundTrip time.Duration
 	// OnConfirm, if set, is given each tick once both inputs are known for
 	// good: the inputs that led to it, and its state and hash.
 	OnConfirm func(tick Tick, inputs [2]I, state *S, hash uint64)

@@ -50,7 +50,7 @@ func (p *packet[I]) fields(c *wire.Codec) {
 		wire.Int(c, &t.Lateness)
 	}
 	if t.HasStart {
-		wire.Uint(c, &t.StartsIn)
+		wire.Int(c, &t.StartsIn)
 	}
 	if p.hasHash {
 		wire.Fixed(c, &p.epoch, 1)

@@ -89,6 +89,7 @@ func newSession[S any, I Input](cfg Config[S, I]) (*Session[S, I], error) {
 		OwnPrediction: s.remote.predictor != nil,
 		HashEvery:     cfg.HashEvery,
 		CountIn:       cfg.CountIn,
+		RoundTrip:     cfg.RoundTrip,
 	})
 	s.tuner.SetDelay(cfg.Delay.Fixed())
 	return s, nil

@@ -8,6 +8,8 @@ const (
 	// FirstRetry is about one round trip on a home connection: a lost
 	// handshake step then costs little more than a slow one.
 	FirstRetry = 100 * time.Millisecond
+	// secondCopy is just under a frame, and long enough that two copies are seldom lost together.
+	secondCopy = 12 * time.Millisecond
 	// eagerTries is how many retries go at that pace before a silent far end
 	// is taken to be away, not unlucky.
 	eagerTries = 20

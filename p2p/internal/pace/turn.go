@@ -49,3 +49,14 @@ func (t *Turn) Retry(r *Retry) bool {
 	t.WakeBy(r.next)
 	return true
 }
+
+// Hurry is Retry for a step of a join, with one more copy soon after the first. A join is a
+// dozen datagrams in series, so on ordinary Wi-Fi every other one would lose a retry's time.
+func (t *Turn) Hurry(r *Retry) bool {
+	due := t.Retry(r)
+	if due && r.tries == 1 {
+		r.next = t.Now.Add(secondCopy)
+		t.WakeBy(r.next)
+	}
+	return due
+}

@@ -48,9 +48,7 @@ func (m *Cookie) Fields(c *wire.Codec) {
 type Hello struct {
 	Token Token
 	Room  roomkey.RoomID
-	// Private asks for a handshake keyed by the code, which only the host can answer.
-	Private bool
-	Noise   secure.Message
+	Noise secure.Message
 }
 
 // Kind implements [wire.Message].
@@ -60,7 +58,6 @@ func (*Hello) Kind() wire.Kind { return KindHello }
 func (m *Hello) Fields(c *wire.Codec) {
 	c.Array(m.Token[:])
 	c.Array(m.Room[:])
-	c.Bool(&m.Private)
 	c.Array(m.Noise[:])
 }
 

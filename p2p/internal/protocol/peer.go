@@ -15,19 +15,6 @@ import (
 // MaxOffer is the most addresses that a player may ask the other to probe.
 const MaxOffer = 16
 
-// Identity opens the stream between players: a seat key's signature over the binding.
-type Identity struct {
-	secure.Proof
-}
-
-// Kind implements [wire.Message].
-func (*Identity) Kind() wire.Kind { return KindIdentity }
-
-// Fields implements [wire.Message].
-func (m *Identity) Fields(c *wire.Codec) {
-	proofFields(c, &m.Proof)
-}
-
 // Probe tests one address (KindProbe), and comes back unchanged (KindProbeAnswer).
 type Probe struct {
 	Step wire.Kind
@@ -80,6 +67,8 @@ func (m *Switch) Fields(c *wire.Codec) {
 
 // Greeting is each player's first word after a handshake.
 type Greeting struct {
+	// Seat is the seat key's signature over the channel's binding.
+	Seat  secure.Proof
 	Game  string
 	Rules uint16
 	Rate  traits.Rate
@@ -108,6 +97,7 @@ func (*Greeting) Kind() wire.Kind { return KindGreeting }
 
 // Fields implements [wire.Message].
 func (m *Greeting) Fields(c *wire.Codec) {
+	proofFields(c, &m.Seat)
 	textField(c, &m.Game, MaxName)
 	wire.Uint(c, &m.Rules)
 	wire.Uint(c, &m.Rate)

@@ -69,7 +69,6 @@ const (
 	KindProbeAnswer
 	KindHeartbeat
 	// The rest travel in the channel's stream.
-	KindIdentity
 	KindOffer
 	KindPrimed
 	KindGreeting
@@ -183,13 +182,12 @@ func Split(pairs [][2]input.Packed) (lots [][][2]input.Packed) {
 	return append(lots, pairs[start:])
 }
 
-// RelaySecret is what a handshake with a relay is keyed by. A public relay
-// knows no code, so its key is all zeros; one inside the host knows the code.
-func RelaySecret(room roomkey.RoomID, key [32]byte) secure.Secret {
-	return secure.Secret{Key: key, Context: append([]byte("backtrack relay "), room[:]...)}
+// RelayContext is that of a handshake with a relay. One inside the host keys it by the code, and any other by all zeros.
+func RelayContext(room roomkey.RoomID) secure.Context {
+	return append([]byte("backtrack relay "), room[:]...)
 }
 
-// PeerSecret is what a handshake between players is keyed by.
-func PeerSecret(keys roomkey.Keys) secure.Secret {
-	return secure.Secret{Key: keys.Shared, Context: append([]byte("backtrack peer "), keys.Room[:]...)}
+// PeerContext is that of a handshake between players, which is keyed by the code.
+func PeerContext(room roomkey.RoomID) secure.Context {
+	return append([]byte("backtrack peer "), room[:]...)
 }

@@ -23,7 +23,7 @@ func blanks() []wire.Message {
 	return []wire.Message{
 		&Knock{}, &Cookie{}, &Hello{}, &Handshake{Step: KindWelcome}, &Opener{},
 		&Enter{}, &Admitted{}, &Refused{}, &TurnedAway{}, &Wish{}, &Dealt{}, &Checkpoint{}, &Vouch{}, &Report{}, &Status{}, &Ruling{}, &Follow{}, &Feed{},
-		&Identity{}, &Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Fresh{}, &Rematch{}, &Bye{},
+		&Probe{Step: KindProbe}, &Offer{}, &Greeting{}, &Setup{}, &Handover[uint16]{}, &Mismatch{}, &Fresh{}, &Rematch{}, &Bye{},
 		&UserMessage{}, &UserAck{}, &GuestWish{}, &Reseat{}, &PlayerList{}, &Audience{}, &Switch{},
 	}
 }

@@ -89,7 +89,12 @@ type Enter struct {
 	Rules     uint16
 	HasRoster bool
 	Roster    Roster
+	// Forward, if not empty, is passed on as a Forward is, once the place is given. That saves a round trip.
+	Forward []byte
 }
+
+// MaxEnterForward bounds that. It holds a sealed Greeting, and keeps an Enter within the narrowest tunnels.
+const MaxEnterForward = 320
 
 // Kind implements [wire.Message].
 func (*Enter) Kind() wire.Kind { return KindEnter }
@@ -106,6 +111,7 @@ func (m *Enter) Fields(c *wire.Codec) {
 	if c.Bool(&m.HasRoster); m.HasRoster {
 		m.Roster.fields(c)
 	}
+	c.Bytes(&m.Forward, MaxEnterForward)
 }
 
 // Admitted grants an Enter.

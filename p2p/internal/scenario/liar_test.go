@@ -156,7 +156,6 @@ func TestARejoinerRefusesARecordThatItsOwnSaveContradicts(t *testing.T) {
 
 // claimMatch has p hear a new handshake from the same key, and the greeting of a player who is in a match.
 func claimMatch(p *player) {
-	p.HearPeer(wire.Marshal(nil, &protocol.Identity{}))
 	p.HearPeer(wire.Marshal(nil, &protocol.Greeting{Game: "toy", Rate: rollback.TickRate, Playing: true}))
 }
 

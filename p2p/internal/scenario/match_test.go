@@ -284,7 +284,11 @@ func (m *table) stranger(game toy.Game, r route.Route) *p2ptest.Seat[toy.State, 
 
 func TestRematchesReuseTheLink(t *testing.T) {
 	eachRelay(t, func(t *testing.T, relay option) {
-		m := playing(t, relay, lasting(120), corrupt(rollback.Guest, 50))
+		m := playing(t, relay, lasting(120), corrupt(rollback.Guest, 50), func(s *setup) {
+			if s.Relay != nil {
+				s.Relay.Limits.TicksPerSecond = 1000 // a deal and a repair every two seconds are more than a stock one allows
+			}
+		})
 		if m.host.Rematch(nil) == nil {
 			t.Error("a rematch was accepted in mid-match")
 		}

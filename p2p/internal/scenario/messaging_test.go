@@ -34,7 +34,10 @@ func wantError(t *testing.T, got, want error) {
 }
 
 func TestMessagesArriveInOrderFromEveryPhase(t *testing.T) {
-	m := newTable(t, profile(netsim.Awful()), lasting(120))
+	// A game that negotiates keeps its guest dealing for a round trip.
+	m := newTable(t, profile(netsim.Awful()), func(s *setup) {
+		s.Players[0].Game, s.Players[1].Game, s.Players[0].Wish, s.Players[1].Wish = bargain{}, bargain{}, []byte("2"), nil
+	})
 	m.must(m.Start(rollback.Host))
 	m.must(m.Start(rollback.Guest))
 	wantError(t, m.guest.Send(nil), p2p.ErrNoPeer)

@@ -20,8 +20,11 @@ func guestIn(t *testing.T, phase string) *table {
 	m.must(m.Start(rollback.Host))
 	m.must(m.Start(rollback.Guest))
 	switch phase {
+	case "dealing":
+		m.withheld = protocol.KindSetup
 	case "awaiting handover":
 		reach("playing")
+		m.withheld = protocol.KindHandover
 		m.must(m.Start(rollback.Guest))
 	case "checking handover":
 		m = guestIn(t, "awaiting handover")
@@ -73,7 +76,7 @@ func seatIn(t *testing.T, phase string) (*table, *player) {
 var samples = []wire.Message{
 	&protocol.Admitted{}, &protocol.Refused{Why: protocol.RoomTooOld}, &protocol.Dealt{Match: 1}, &protocol.Checkpoint{Match: 1},
 	&protocol.Status{Match: 1}, &protocol.Ruling{Match: 1},
-	&protocol.Identity{}, &protocol.Greeting{Rate: rollback.TickRate, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
+	&protocol.Greeting{Rate: rollback.TickRate, Game: "toy"}, &protocol.Setup{Match: 1}, &protocol.Handover[toy.Input]{},
 	&protocol.Mismatch{Match: 1, Mismatch: rollback.Mismatch{Inputs: 1}}, &protocol.Fresh{Match: 1},
 	&protocol.Rematch{Match: 1}, &protocol.Bye{Reason: string(p2p.Timeout), Playing: true},
 	&protocol.UserMessage{}, &protocol.UserAck{Count: 1}, &protocol.GuestWish{},
@@ -82,11 +85,11 @@ var samples = []wire.Message{
 func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 	type moves = map[wire.Kind]string
 	const (
-		admitted, refused, identity, greeting = protocol.KindAdmitted, protocol.KindRefused, protocol.KindIdentity, protocol.KindGreeting
-		setup, handover, mismatch, bye        = protocol.KindSetup, protocol.KindHandover, protocol.KindMismatch, protocol.KindBye
-		leaving                               = "leaving"
+		admitted, refused, greeting    = protocol.KindAdmitted, protocol.KindRefused, protocol.KindGreeting
+		setup, handover, mismatch, bye = protocol.KindSetup, protocol.KindHandover, protocol.KindMismatch, protocol.KindBye
+		leaving                        = "leaving"
 	)
-	greeted := moves{refused: leaving, identity: "waiting", setup: leaving, handover: leaving, bye: leaving}
+	greeted := moves{refused: leaving, greeting: "dealing", setup: leaving, handover: leaving, bye: leaving}
 	inPlay := moves{setup: leaving, handover: leaving, mismatch: leaving, bye: leaving}
 	// Any kind that is not listed must leave the phase as it is.
 	for phase, want := range map[string]moves{
@@ -98,7 +101,7 @@ func TestEveryPhaseAgainstEveryKindOfMessage(t *testing.T) {
 		"dealing":           greeted,
 		"awaiting handover": greeted,
 		"checking handover": greeted,
-		"recovering":        greeted,
+		"recovering":        {refused: leaving, setup: leaving, handover: leaving, bye: leaving},
 		"starting":          inPlay,
 		"playing":           inPlay,
 		"finished":          {setup: "lingering", handover: "lingering"},
@@ -150,9 +153,8 @@ func wantUnmovedByOtherKinds(t *testing.T, phase string) {
 func TestOnlyAGoodbyeCountsFromAPlayerWhoIsNotGreeted(t *testing.T) {
 	m := playing(t)
 	say := func(message wire.Message) { m.host.HearPeer(wire.Marshal(nil, message)) }
-	m.host.Events()
-	say(&protocol.Greeting{Game: "another"}) // a second one, which would be turned away with a notice
-	say(&protocol.Identity{})
+	say(&protocol.Greeting{Game: "another"})
+	m.host.Events() // the notice that they were turned away
 	for _, message := range samples {
 		if kind := message.Kind(); kind != protocol.KindGreeting && kind != protocol.KindBye {
 			say(message)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -106,9 +107,11 @@ func TestARejoinThatIsGivenUpDoesNotEndAMatchThatIsStarting(t *testing.T) {
 	for who := range rollback.Player(2) {
 		m := guestIn(t, "starting")
 		rejoiner, survivor := m.Players[who], m.Players[who.Other()]
+		m.withheld = protocol.KindHandover
 		m.must(m.Start(who))
 		m.within(10*time.Second, "the greeting", func() bool { return rejoiner.Phase() == "awaiting handover" })
-		wantEqual(t, survivor.Phase(), "starting")
+		// The guest starts by itself, a moment after the set-up.
+		wantEqual(t, survivor.Phase(), [2]string{"playing", "starting"}[who])
 		rejoiner.Leave()
 		m.Net.Run(3 * time.Second)
 		m.must(survivor.Err())

@@ -37,6 +37,8 @@ type table struct {
 	host, guest *player
 	// dealt is the host's latest set-up, as a liar would have kept it.
 	dealt protocol.Setup
+	// withheld is a kind of message that nobody sends, so that the phase which waits for it lasts.
+	withheld wire.Kind
 }
 
 func newTable(t *testing.T, options ...option) *table {
@@ -70,7 +72,9 @@ func (m *table) overhearSetups(s *setup) {
 			if setup, ok := message.(*protocol.Setup); ok {
 				m.dealt = *setup
 			}
-			lie.Send(message, func(message wire.Message) { said = append(said, message) })
+			if message.Kind() != m.withheld {
+				lie.Send(message, func(message wire.Message) { said = append(said, message) })
+			}
 			return said
 		}
 	}

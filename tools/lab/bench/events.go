@@ -44,35 +44,69 @@ func timeRow(name string, value, limit time.Duration, others string) measure.Row
 	return measure.Row{Measure: name, Ours: value.Round(time.Millisecond).String(), Target: "under " + limit.String(), Missed: value >= limit, Others: others}
 }
 
-func joinRows(m method) ([]measure.Row, error) {
-	// A guest stretches the code before it sends anything, and that takes real time.
-	begun := time.Now()
-	invite.Code{}.Watch()
-	stretching := time.Since(begun)
+// joins is how long some guests took from their first datagram.
+type joins struct{ firstTicks, punches, gaps []time.Duration }
 
-	var joins, punches, gaps []time.Duration
+// join has each seed's guest come to a host who is waiting.
+func join(m method, profile netsim.Profile, separateRelay bool) (j joins, err error) {
 	for seed := range uint64(m.seeds) {
-		table, err := p2ptest.New(m.online(seed, netsim.WiFi()))
+		setup := m.online(seed, profile)
+		if !separateRelay {
+			setup.Relay, setup.NATs = nil, nil
+		}
+		table, err := p2ptest.New(setup)
 		if err != nil {
-			return nil, err
+			return j, err
 		}
 		hostErr := table.Start(rollback.Host)
 		table.Net.Run(warmUp)
 		joined, guestErr := table.Net.Now(), table.Start(rollback.Guest)
-		table.Net.Run(2 * warmUp)
+		table.Net.Run(warmUp)
 		started, startErr := when[p2p.Started](table, nil)
 		direct, directErr := when(table, func(e p2p.PathChanged) bool { return e.Path == p2p.Direct })
 		if err := errors.Join(hostErr, guestErr, startErr, directErr); err != nil {
-			return nil, fmt.Errorf("meeting, seed %d: %w", seed, err)
+			return j, fmt.Errorf("joining on %s, seed %d: %w", profile.Name, seed, err)
 		}
-		joins = append(joins, stretching+until(joined, started))
-		punches = append(punches, until(joined, direct)-until(joined, started))
-		gaps = append(gaps, started[0].Sub(started[1]).Abs())
+		j.firstTicks = append(j.firstTicks, until(joined, started))
+		j.punches = append(j.punches, until(joined, direct)-until(joined, started))
+		j.gaps = append(j.gaps, started[0].Sub(started[1]).Abs())
+	}
+	return j, nil
+}
+
+func gapsRow(name string, gaps []time.Duration, others string) measure.Row {
+	row := timeRow(name+": gap between first ticks, median; 90th percentile", measure.Percentile(gaps, 50), rollback.TickPeriod.Round(time.Millisecond), others)
+	row.Ours += "; " + measure.Percentile(gaps, 90).Round(time.Millisecond).String()
+	return row
+}
+
+func joinRows(m method) ([]measure.Row, error) {
+	// A guest stretches the code before it sends anything, and that takes real time.
+	var stretches [5]time.Duration
+	for i := range stretches {
+		begun := time.Now()
+		invite.Code{}.Watch()
+		stretches[i] = time.Since(begun)
+	}
+	stretching := measure.Percentile(stretches[:], 50)
+
+	const roundTrip = 200 * time.Millisecond
+	lossless, errLossless := join(m, netsim.Profile{Name: "no loss", RTT: roundTrip}, false)
+	wifi, errWiFi := join(m, netsim.WiFi(), false)
+	relayed, errRelayed := join(m, netsim.WiFi(), true)
+	awful, errAwful := join(m, netsim.Awful(), false)
+	if err := errors.Join(errLossless, errWiFi, errRelayed, errAwful); err != nil {
+		return nil, err
+	}
+	trips := func(percentile int) float64 {
+		return float64(measure.Percentile(lossless.firstTicks, percentile)) / float64(roundTrip)
 	}
 	return []measure.Row{
-		timeRow("wifi: join to first tick, median", measure.Percentile(joins, 50), 1500*time.Millisecond, ""),
-		timeRow("wifi: then to a direct path, 95th percentile", measure.Percentile(punches, 95), time.Second, ""),
-		timeRow("wifi: gap between first ticks, median", measure.Percentile(gaps, 50), rollback.TickPeriod.Round(time.Millisecond), "up to 300ms"),
+		{Measure: "no loss: round trips of 200 ms to the first tick, median; worst", Ours: fmt.Sprintf("%.2f; %.2f", trips(50), trips(100)), Target: "at most 4", Missed: trips(50) > 4},
+		timeRow("wifi: join to first tick, median", stretching+measure.Percentile(wifi.firstTicks, 50), 700*time.Millisecond, "-, 727ms, 755ms, -"),
+		timeRow("wifi: the same through a relay", stretching+measure.Percentile(relayed.firstTicks, 50), 900*time.Millisecond, ""),
+		timeRow("wifi: then to a direct path, 95th percentile", measure.Percentile(relayed.punches, 95), time.Second, ""),
+		gapsRow("wifi", wifi.gaps, "up to 300ms"), gapsRow("wifi, through a relay", relayed.gaps, ""), gapsRow("awful", awful.gaps, ""),
 	}, nil
 }
 

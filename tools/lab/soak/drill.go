@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
@@ -37,17 +39,53 @@ func (r *run[S, I]) directPath() *netsim.Profile {
 }
 
 func (r *run[S, I]) drill() error {
-	if err := r.checkDetour(); err != nil {
+	if err := errors.Join(r.checkJoin(), r.checkDetour()); err != nil {
 		return err
 	}
 	r.Net.Run(drillSpan)
 	if err := r.checkNews(); err != nil {
 		return err
 	}
+	if err := r.checkRepeats(); err != nil {
+		return err
+	}
 	if err := r.checkLevelling(); err != nil {
 		return err
 	}
 	return r.checkExtraDelay()
+}
+
+// checkJoin requires that the two started together, and that a guest on the host's LAN took under four round trips and two ticks.
+func (r *run[S, I]) checkJoin() error {
+	if r.stays {
+		return nil // earlier guests have played
+	}
+	first := func(player rollback.Player, is func(p2p.Event) bool) time.Time {
+		log := r.Players[player].Log
+		return log[slices.IndexFunc(log, func(l p2ptest.Logged) bool { return is(l.Event) })].At
+	}
+	started := func(e p2p.Event) bool { _, ok := e.(p2p.Started); return ok }
+	host, guest := first(rollback.Host, started), first(rollback.Guest, started)
+	// Through a relay, the two ways may differ as the direct path is found.
+	if gap := host.Sub(guest).Abs(); !r.separate && gap > rollback.TickPeriod {
+		return fmt.Errorf("the first ticks were %v apart", gap)
+	}
+	if took := guest.Sub(r.began); !r.separate && !r.byCode && took > 4*r.base.RTT+2*rollback.TickPeriod {
+		return fmt.Errorf("the join took %v, at a round trip of %v", took, r.base.RTT)
+	}
+	return nil
+}
+
+// checkRepeats requires that inputs come again in time, though all their first payloads are lost.
+func (r *run[S, I]) checkRepeats() error {
+	host := r.Players[rollback.Host]
+	before := host.Stats()
+	r.cut(rollback.Guest, 4*rollback.TickPeriod)
+	r.Net.Run(time.Second)
+	if stalls := host.Stats().StalledTicks - before.StalledTicks; stalls > 0 {
+		return fmt.Errorf("four payloads were lost, and %d ticks stalled", stalls)
+	}
+	return nil
 }
 
 // checkDetour requires that the players leave a slow direct path, if they have found it.
@@ -125,11 +163,11 @@ func (r *run[S, I]) checkExtraDelay() error {
 	return nil
 }
 
-// freeze lets one player go unheard for a second.
-func (r *run[S, I]) freeze() {
-	unheard := pick(r, rollback.Host, rollback.Guest)
-	r.say("player %d goes unheard for a second", unheard+1)
+func (r *run[S, I]) freeze() { r.cut(pick(r, rollback.Host, rollback.Guest), time.Second) }
+
+func (r *run[S, I]) cut(unheard rollback.Player, length time.Duration) {
+	r.say("player %d goes unheard for %v", unheard+1, length)
 	r.cuts = []*cut{{from: r.Players[unheard].Node}}
-	r.Net.Run(time.Second)
+	r.Net.Run(length)
 	r.cuts = nil
 }

@@ -14,7 +14,8 @@ import (
 
 // Two seeds in lieEvery have a liar. Of the rest, one in bigEvery plays the second
 // game, and of the rest of those, one in duelEvery plays the duel.
-const lieEvery, bigEvery, duelEvery = 5, 3, 2
+// Half of the mazes that are left have wide inputs.
+const lieEvery, bigEvery, duelEvery, wideEvery = 5, 3, 2, 4
 
 func playsBigGame(seed uint64) bool { return seed%bigEvery == 0 }
 
@@ -28,6 +29,9 @@ func play(seed uint64, tell func(string)) (outcome, error) {
 	}
 	if seed%duelEvery == 0 {
 		return playGame(seed, tell, drawDuel)
+	}
+	if seed%wideEvery == 1 {
+		return playGame(seed, tell, drawWideMaze)
 	}
 	return playGame(seed, tell, drawMaze)
 }
@@ -44,6 +48,8 @@ type game[S any, I rollback.Input] struct {
 	watchable  bool
 	// flatBytes is what a flat state takes beyond the maze's. A session keeps each of its recent ticks.
 	flatBytes int
+	// inputBytes is what its logs of inputs take beyond the maze's.
+	inputBytes int
 	// wishFor returns the host's wish for a match of another length.
 	wishFor func(ticks int32) []byte
 	// begin is called before each match in a room, and check after the last.
@@ -52,8 +58,12 @@ type game[S any, I rollback.Input] struct {
 }
 
 func drawMaze(r *run[classic.State, classic.Input], seed uint64) game[classic.State, classic.Input] {
+	return mazeOf(seed, pick(r, classic.Classic, classic.Ricochet), r.ticks)
+}
+
+func mazeOf(seed uint64, mode classic.Mode, ticks rollback.Tick) game[classic.State, classic.Input] {
 	return game[classic.State, classic.Input]{
-		players: bots.Players(seed, pick(r, classic.Classic, classic.Ricochet), int32(r.ticks)), relay: bots.Relay(),
+		players: bots.Players(seed, mode, int32(ticks)), relay: bots.Relay(),
 		seed: func(s *classic.State) *uint64 { return &s.Seed }, rate: rollback.TickRate, watchable: true,
 		wishFor: func(ticks int32) []byte { return bots.Players(seed, classic.Classic, ticks)[rollback.Host].Wish },
 		begin:   func() {}, check: func() error { return nil },

@@ -173,9 +173,12 @@ func (r *run[S, I]) draw(seed uint64, drawGame func(*run[S, I], uint64) game[S, 
 		setup.Internet.Mailbox = setup.Internet.DHTNodes == 0 || r.chance(0.5)
 	}
 	setup.ProbePorts = r.chance(0.5)
+	if !r.drilled { // a drill's figures are for ticks that come on time
+		setup.FrameRate = pick(r, 0, 0, 0, 30, 60, 144)
+	}
 	r.tell(fmt.Sprintf("%d ticks on %+v, separate relay %v, NATs %v, internet code %+v", r.ticks, r.base, r.separate, setup.NATs, setup.Internet))
 	r.tell(fmt.Sprintf("the host stays %v, lobby %v, slow direct path %v", r.stays, r.lobby, r.slowDirect))
-	r.tell(fmt.Sprintf("WebSockets %v, no UDP %v", r.webSockets, r.noUDP))
+	r.tell(fmt.Sprintf("WebSockets %v, no UDP %v, frames a second %d", r.webSockets, r.noUDP, setup.FrameRate))
 	return setup
 }
 

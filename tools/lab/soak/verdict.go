@@ -103,6 +103,10 @@ func (r *run[S, I]) checkWays() error {
 	if !r.webSockets || r.fatal != "" || r.noUDP != [2]bool{} || r.ending != endFinished {
 		return nil
 	}
+	r.cuts = nil // the match may have ended in the middle of a fault
+	for _, p := range r.Players {
+		p.Node.BlockUDP(false)
+	}
 	if !r.Net.RunUntil(longestWait, func() bool { return r.Relay.Stats().ByWebSocket == 0 || r.Players[0].Done() || r.Players[1].Done() }) {
 		return errors.New("UDP works, and a client has stayed on its WebSocket")
 	}
@@ -171,8 +175,8 @@ func (r *run[S, I]) checkResult() error {
 func (r *run[S, I]) checkMemory() error {
 	r.seatBytes = max(r.seatBytes, measure.Footprint(r.Players[0].Seat.Seat), measure.Footprint(r.Players[1].Seat.Seat))
 	r.relayBytes = max(r.relayBytes, measure.Footprint(r.Relay))
-	seatLimit := maxSeatBytes + maxSeatStates*r.game.stateBytes + maxFlatStates*r.game.flatBytes
-	relayLimit := maxRelayBytes + maxRelayStates*(r.game.stateBytes+r.game.flatBytes)
+	seatLimit := maxSeatBytes + maxSeatStates*r.game.stateBytes + maxFlatStates*r.game.flatBytes + r.game.inputBytes
+	relayLimit := maxRelayBytes + maxRelayStates*(r.game.stateBytes+r.game.flatBytes) + r.game.inputBytes
 	if r.seatBytes > seatLimit || r.relayBytes > relayLimit {
 		return fmt.Errorf("a seat holds %d bytes and the relay %d", r.seatBytes, r.relayBytes)
 	}

@@ -29,7 +29,7 @@ func blanks() []wire.Message {
 		&protocol.Enter{}, &protocol.Admitted{}, &protocol.Refused{}, &protocol.Report{}, &protocol.Status{},
 		&protocol.Follow{}, &protocol.Feed{}, &protocol.TurnedAway{}, &protocol.Wish{}, &protocol.Dealt{},
 		&protocol.Checkpoint{}, &protocol.Vouch{}, &protocol.Ruling{}, &protocol.Reseat{}, &protocol.PlayerList{}, &protocol.Audience{},
-		&protocol.Identity{}, &protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
+		&protocol.Offer{}, &protocol.Greeting{}, &protocol.Setup{}, &protocol.Handover[uint32]{},
 		&protocol.Mismatch{}, &protocol.Fresh{}, &protocol.Rematch{}, &protocol.Bye{},
 		&protocol.UserMessage{}, &protocol.UserAck{}, &protocol.GuestWish{},
 		&protocol.Switch{},
@@ -111,9 +111,7 @@ func describePayload(payload []byte) string {
 		text += fmt.Sprintf(" late:%d", signed())
 	}
 	if flags&hasStart != 0 {
-		var startsIn uint16
-		wire.Uint(&c, &startsIn)
-		text += fmt.Sprintf(" starts:%d", startsIn)
+		text += fmt.Sprintf(" starts:%d", signed())
 	}
 	if flags&hasHash != 0 {
 		text += fmt.Sprintf(" epoch:%d hash:%+d=%08x", fixed(1), signed(), fixed(4))

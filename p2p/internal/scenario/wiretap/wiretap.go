@@ -7,6 +7,7 @@ package wiretap
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -29,23 +30,28 @@ const (
 
 // Tap reads the datagrams of one room. They must be shown to it in the order of sending.
 type Tap struct {
-	secrets    []secure.Secret
+	secrets    []secret
 	ephemerals [][]byte
 	answers    []secure.Message
 	directions []*direction
 }
 
-// direction is one way of one channel.
+type secret struct {
+	context secure.Context
+	key     [32]byte
+}
+
+// direction is one way of one channel. That may have a stream to a relay, and another between the players.
 type direction struct {
 	channel *secure.Channel
-	stream  *stream.Stream
+	streams map[wire.Kind]*stream.Stream
 }
 
 // New returns a tap for the room that has these keys.
 func New(join, watch roomkey.Keys) *Tap {
-	t := &Tap{secrets: []secure.Secret{protocol.PeerSecret(join)}}
+	t := &Tap{secrets: []secret{{protocol.PeerContext(join.Room), join.Shared}}}
 	for _, keys := range []roomkey.Keys{join, watch} {
-		t.secrets = append(t.secrets, protocol.RelaySecret(keys.Room, keys.Shared), protocol.RelaySecret(keys.Room, [32]byte{}))
+		t.secrets = append(t.secrets, secret{protocol.RelayContext(keys.Room), keys.Shared}, secret{context: protocol.RelayContext(keys.Room)})
 	}
 	return t
 }
@@ -99,8 +105,8 @@ func (t *Tap) follow(answer secure.Message) {
 	t.answers = append(t.answers, answer)
 	for _, secret := range t.secrets {
 		for _, ephemeral := range t.ephemerals {
-			dialer := secure.Dial(secret, bytes.NewReader(ephemeral))
-			if channel := dialer.Finish(answer); channel != nil {
+			dialer := secure.Dial(secret.context, bytes.NewReader(ephemeral))
+			if channel := dialer.Finish(answer, secret.key); channel != nil {
 				t.add(channel)
 				t.followAnswerer(secret, dialer.Hello, answer)
 				return
@@ -109,9 +115,9 @@ func (t *Tap) follow(answer secure.Message) {
 	}
 }
 
-func (t *Tap) followAnswerer(secret secure.Secret, hello, answer secure.Message) {
+func (t *Tap) followAnswerer(secret secret, hello, answer secure.Message) {
 	for _, ephemeral := range t.ephemerals {
-		if again, channel := secure.Accept(secret, hello, bytes.NewReader(ephemeral)); again == answer {
+		if again, channel := secure.Accept(secret.context, secret.key, hello, bytes.NewReader(ephemeral)); again == answer {
 			t.add(channel)
 			return
 		}
@@ -119,23 +125,25 @@ func (t *Tap) followAnswerer(secret secure.Secret, hello, answer secure.Message)
 }
 
 func (t *Tap) add(channel *secure.Channel) {
-	t.directions = append(t.directions, &direction{channel, stream.New(protocol.MaxPeerMessage, protocol.MaxPeerMessage)})
+	t.directions = append(t.directions, &direction{channel, map[wire.Kind]*stream.Stream{}})
 }
 
 func (t *Tap) sealed(data []byte) string {
 	for _, d := range t.directions {
 		if frame, ok := d.channel.Open(nil, data); ok {
-			return t.frame(d, frame)
+			kind := wire.KindOf(data)
+			d.streams[kind] = cmp.Or(d.streams[kind], stream.New(protocol.MaxPeerMessage, protocol.MaxPeerMessage))
+			return t.frame(d.streams[kind], frame)
 		}
 	}
 	// A channel opens each datagram once, and a relay forwards what the tap has seen already.
 	return "sealed"
 }
 
-func (t *Tap) frame(d *direction, frame []byte) string {
+func (t *Tap) frame(messages *stream.Stream, frame []byte) string {
 	if frame[0]&deafBit != 0 {
 		frame[0] &^= deafBit
-		return "deaf " + t.frame(d, frame)
+		return "deaf " + t.frame(messages, frame)
 	}
 	switch wire.KindOf(frame) {
 	case protocol.KindForward:
@@ -143,16 +151,21 @@ func (t *Tap) frame(d *direction, frame []byte) string {
 	case protocol.KindPayload:
 		return describePayload(frame[1:])
 	case protocol.KindSegment:
-		return d.segment(frame)
+		return segment(messages, frame)
+	}
+	if enter := new(protocol.Enter); wire.Unmarshal(frame, enter) && len(enter.Forward) > 0 {
+		forward := enter.Forward
+		enter.Forward = nil
+		return Show(enter) + " Forward " + t.datagram(forward)
 	}
 	return describe(frame)
 }
 
 // segment lists the messages that frame completes.
-func (d *direction) segment(frame []byte) string {
+func segment(messages *stream.Stream, frame []byte) string {
 	text := "Segment"
-	d.stream.Receive(frame)
-	for message, ok := d.stream.Next(); ok; message, ok = d.stream.Next() {
+	messages.Receive(frame)
+	for message, ok := messages.Next(); ok; message, ok = messages.Next() {
 		text += " • " + describe(message)
 	}
 	return text

@@ -17,7 +17,7 @@ var ErrSenseless = errors.New("the other player sent a greeting that makes no se
 func (m *Meeting) HearGreeting(now time.Time, message []byte) error {
 	const who = "the other player"
 	var theirs protocol.Greeting
-	switch ours := &m.ours; {
+	switch ours := &m.cfg.Greeting; {
 	case !wire.Unmarshal(message, &theirs):
 		return ErrSenseless
 	case theirs.Game != plain.Fit(ours.Game, protocol.MaxName):

@@ -30,20 +30,18 @@ type Peer struct {
 type Meeting struct {
 	*link.Link
 	cfg      link.Config
-	ours     protocol.Greeting
 	roster   protocol.Roster
 	reopened bool
 
-	peer       Peer
-	handshakes int
-	saidBye    bool // on the present channel
-	pings      pings
+	peer        Peer
+	handshakes  int
+	peerRejoins bool
+	saidBye     bool // on the present channel
+	pings       pings
 }
 
-// New returns a meeting that will greet each peer with ours.
-func New(cfg link.Config, ours protocol.Greeting) *Meeting {
-	return &Meeting{Link: link.New(cfg), cfg: cfg, ours: ours}
-}
+// New returns a meeting with nobody at the other end.
+func New(cfg link.Config) *Meeting { return &Meeting{Link: link.New(cfg), cfg: cfg} }
 
 // Peer returns what is known of the other player.
 func (m *Meeting) Peer() Peer { return m.peer }
@@ -58,15 +56,15 @@ func (m *Meeting) PeerOptions() protocol.Options { return m.peer.Greeting.Option
 func (m *Meeting) PeerLeft() bool { return !m.peer.Left.IsZero() }
 
 // PeerRejoins reports whether the peer came to a match that this side was already in.
-func (m *Meeting) PeerRejoins() bool { return m.ours.Playing }
+func (m *Meeting) PeerRejoins() bool { return m.peerRejoins }
 
 // Greet starts afresh with a peer who has just made a handshake: a newcomer, or one who has lost everything.
 // It tells them whether this side is in a match.
 func (m *Meeting) Greet(playing bool) {
 	m.peer, m.saidBye, m.pings = Peer{Key: m.PeerKey()}, false, pings{}
-	m.ours.Playing = playing
+	m.peerRejoins = playing
 	m.handshakes++
-	m.SendReliably(&m.ours)
+	m.Link.Greet(playing)
 }
 
 // Handshakes counts the peers that have been greeted, the same one again included.

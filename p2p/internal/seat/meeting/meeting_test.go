@@ -37,7 +37,7 @@ func newPair() *pair {
 }
 
 func (p *pair) newEnd(player rollback.Player) *Meeting {
-	return New(link.Config{Player: player, SeatKey: secure.NewKey(p.random), Dial: player == rollback.Guest, Rand: p.random}, chess)
+	return New(link.Config{Player: player, SeatKey: secure.NewKey(p.random), Dial: player == rollback.Guest, Rand: p.random, Greeting: chess})
 }
 
 // run lets a second pass.
@@ -61,9 +61,8 @@ func (p *pair) carry(from, to *Meeting) {
 
 func (p *pair) hear(m *Meeting, message []byte) {
 	switch kind := wire.KindOf(message); {
-	case kind == protocol.KindIdentity:
-		m.Greet(false)
 	case kind == protocol.KindGreeting:
+		m.Greet(false)
 		_ = m.HearGreeting(p.now, message) // both ends play chess
 	case m == p.host:
 		p.heard = append(p.heard, kind)
@@ -80,7 +79,7 @@ func TestEachClashIsNamedAndLeavesThePeerUngreeted(t *testing.T) {
 		"has rules version 4 and you have version 3; you need":               func(g *protocol.Greeting) int { g.Rules++; return 0 },
 		"plays at 30 ticks a second and you play at 60":                      func(g *protocol.Greeting) int { g.Rate = 30; return 0 },
 	} {
-		theirs, m := chess, New(link.Config{}, chess)
+		theirs, m := chess, New(link.Config{Greeting: chess})
 		cut := change(&theirs)
 		message := wire.Marshal(nil, &theirs)
 		got := fmt.Sprint(m.HearGreeting(time.Unix(1, 0), message[:len(message)-cut]))

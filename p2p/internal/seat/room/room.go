@@ -12,6 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/relayclient"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 )
@@ -71,7 +72,7 @@ func New(cfg relayclient.Config, own *relay.Server) *Room {
 func (r *Room) hear(now time.Time, message []byte) {
 	if wire.KindOf(message) == protocol.KindAdmitted {
 		// A host must not pass for a third party, so a relay that was once inside it always is.
-		embedded := r.grant.Embedded || r.KnowsCode()
+		embedded := r.grant.Embedded || r.HostChannel() != nil
 		wire.Unmarshal(message, &r.grant)
 		r.grant.Embedded = r.grant.Embedded || embedded
 		r.falter(now)
@@ -192,6 +193,14 @@ func (r *Room) Faltered() time.Time { return r.faltered }
 
 // OwnRelay reports whether the relay is in this process.
 func (r *Room) OwnRelay() bool { return r.server != nil }
+
+// PeerChannel returns a channel to the other player that the room has already, or nil. There is one if the relay is inside the host.
+func (r *Room) PeerChannel() *secure.Channel {
+	if r.server != nil {
+		return r.server.GuestChannel()
+	}
+	return r.HostChannel()
+}
 
 // OwnStats returns the figures of the relay in this process, or none.
 func (r *Room) OwnStats() relay.Stats {

@@ -37,6 +37,8 @@ type Config struct {
 	Keys    roomkey.Keys
 	Player  rollback.Player
 	SeatKey ed25519.PrivateKey
+	// Greeting is what this end says of itself after each handshake.
+	Greeting protocol.Greeting
 	// Dial makes this end open the handshake.
 	Dial bool
 	// RelayOnly keeps this end's addresses from the peer.
@@ -57,6 +59,8 @@ type Link struct {
 	// current is the channel in use. A new handshake waits in pending until
 	// the peer proves itself, so a replayed one cannot disturb the match.
 	current, pending *conn
+	shared           *secure.Channel // the last that was offered
+	firstTrip        time.Duration
 
 	paths paths
 
@@ -65,7 +69,7 @@ type Link struct {
 	// heartbeat is when one is due, if nothing else is sent.
 	heartbeat time.Time
 
-	// unread is the frame or Identity that Next has yet to return.
+	// unread is the frame or Greeting that Next has yet to return.
 	unread []byte
 	// offerOwed says that the present channel has not been sent the offer.
 	offerOwed bool
@@ -103,7 +107,7 @@ func (l *Link) Disconnect() { l.current, l.paths = nil, paths{} }
 func (l *Link) Heard() time.Time { return l.heard }
 
 // Idle reports whether all that was sent reliably has arrived.
-func (l *Link) Idle() bool { return l.current == nil || l.current.stream.Idle() }
+func (l *Link) Idle() bool { return l.speaking() == nil || l.speaking().stream.Idle() }
 
 // Busy reports whether so much is on its way that a message which can wait should.
 func (l *Link) Busy() bool { return l.current != nil && l.current.stream.Backlog() > protocol.MaxState }
@@ -156,8 +160,8 @@ func (l *Link) ForwardsFrames(now time.Time) bool { return !l.paths.bestWorks(no
 
 // SendReliably repeats m until this channel has carried it.
 func (l *Link) SendReliably(m wire.Message) {
-	if l.current != nil {
-		l.cfg.Lie.Send(m, l.current.stream.Send)
+	if c := l.speaking(); c != nil {
+		l.cfg.Lie.Send(m, c.stream.Send)
 	}
 }
 
@@ -232,14 +236,14 @@ func (l *Link) hear(now time.Time, from datagram.Datagram, frame []byte) {
 }
 
 // Next returns the peer's next payload or message, which is valid until the
-// next Receive. An Identity marks a new handshake: nothing that was sent or
+// next Receive. A Greeting marks a new handshake: nothing that was sent or
 // received before it is delivered after it.
 func (l *Link) Next(now time.Time) ([]byte, bool) {
 	if message := l.unread; message != nil {
 		l.unread = nil
 		return message, true
 	}
-	// The offer follows whatever the caller has said in answer to the Identity.
+	// The offer follows whatever the caller has said in answer to the Greeting.
 	if l.offerOwed {
 		l.offerOwed = false
 		l.sendOffer()
@@ -270,6 +274,6 @@ func (l *Link) useUp(now time.Time, message []byte) bool {
 		l.paths.probeSoon()
 		return true
 	}
-	// A second Identity proves nothing.
-	return wire.KindOf(message) == protocol.KindIdentity
+	// A second Greeting proves nothing.
+	return wire.KindOf(message) == protocol.KindGreeting
 }

@@ -52,7 +52,8 @@ func (p port) Receive(now time.Time, d datagram.Datagram) {
 	e := p.rig.ends[p.player]
 	e.Receive(now, d)
 	for message, ok := e.Next(now); ok; message, ok = e.Next(now) {
-		if wire.KindOf(message) == protocol.KindIdentity {
+		if wire.KindOf(message) == protocol.KindGreeting {
+			e.Greet(false)
 			e.handshakes++
 		} else {
 			e.payloads++
@@ -128,7 +129,7 @@ func TestAHandshakeThatOnlyOneEndFinishedIsMadeAgain(t *testing.T) {
 		for player, e := range r.ends {
 			e.payloads = 0
 			if r.net.Run(time.Second); e.payloads == 0 {
-				t.Errorf("player %d hears nothing, after player %d's identity was lost", player+1, muted+1)
+				t.Errorf("player %d hears nothing, after player %d's greeting was lost", player+1, muted+1)
 			}
 		}
 	}

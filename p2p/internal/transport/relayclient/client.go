@@ -9,6 +9,7 @@ import (
 	"crypto/ed25519"
 	"io"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -30,6 +31,8 @@ const (
 	// unheardAfter is the same for a relay that only passes on the other player's
 	// frames, and answers nothing: the way there may be dead while the way back is not.
 	unheardAfter = 2 * time.Second
+	// maxEarly is a greeting, a set-up and a first payload or two.
+	maxEarly = 4
 	// farewells is how often Leave is sent. Nothing answers it; if all are
 	// lost, the room expires.
 	farewells = 3
@@ -90,7 +93,8 @@ type conn struct {
 	addr        netip.AddrPort
 	channel     *secure.Channel
 	stream      *stream.Stream
-	enter       []byte // repeated until admitted
+	enter       protocol.Enter // repeated until admitted
+	early       [][]byte       // Forwards that have overtaken the first admission
 	enterRetry  pace.Retry
 	admitted    bool
 	public      bool // not keyed by the code
@@ -143,8 +147,16 @@ func (c *Client) Addr() netip.AddrPort {
 	return c.conn.addr
 }
 
-// KnowsCode reports whether the relay has proved that it knows the code, as only one inside the host can.
-func (c *Client) KnowsCode() bool { return c.conn != nil && !c.conn.public }
+// Connected reports whether there is a channel to a relay, with a place or without.
+func (c *Client) Connected() bool { return c.conn != nil }
+
+// HostChannel returns the channel if it is keyed by the code, as only that to a relay inside the host can be, or else nil.
+func (c *Client) HostChannel() *secure.Channel {
+	if c.conn == nil || c.conn.public {
+		return nil
+	}
+	return c.conn.channel
+}
 
 // Advance sends what is due.
 func (c *Client) Advance(turn *pace.Turn) {
@@ -161,8 +173,8 @@ func (c *Client) Advance(turn *pace.Turn) {
 	}
 	if conn.admitted {
 		c.keepAlive(turn)
-	} else if turn.Retry(&conn.enterRetry) {
-		c.sendFrame(turn.Now, conn.enter)
+	} else if turn.Hurry(&conn.enterRetry) {
+		c.sendFrame(turn.Now, wire.Marshal(nil, &conn.enter))
 	}
 }
 
@@ -216,6 +228,14 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 		if !conn.admitted {
 			conn.admitted, c.Refusal = true, 0
 			c.cfg.Deliver(now, frame)
+		}
+		for _, forward := range conn.early {
+			c.cfg.Deliver(now, forward)
+		}
+		conn.early = nil
+	case kind == protocol.KindForward && c.heard.IsZero():
+		if len(conn.early) < maxEarly {
+			conn.early = append(conn.early, slices.Clone(frame))
 		}
 	case kind == protocol.KindSegment:
 		conn.stream.Receive(frame)
@@ -272,11 +292,14 @@ func (c *Client) SendReliably(m wire.Message) {
 // Idle reports whether all that was sent reliably has arrived.
 func (c *Client) Idle() bool { return c.conn == nil || c.conn.stream.Idle() }
 
-// Forward asks the relay to pass data to the other player.
+// Forward asks the relay to pass data to the other player. The first of it need not wait for a place: it goes with the request.
 func (c *Client) Forward(now time.Time, data []byte) {
-	if c.Admitted() {
+	switch conn := c.conn; {
+	case c.Admitted():
 		c.frame = append(append(c.frame[:0], byte(protocol.KindForward)), data...)
 		c.sendFrame(now, c.frame)
+	case conn != nil && c.heard.IsZero() && len(data) <= protocol.MaxEnterForward:
+		conn.enter.Forward = slices.Clone(data)
 	}
 }
 

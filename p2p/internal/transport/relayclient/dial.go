@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// broadcastAfter gives a host on this machine time to answer before the LAN is asked.
-	broadcastAfter = 50 * time.Millisecond
+	// broadcastAfter gives a host on this machine time to answer before the second knock asks the LAN.
+	broadcastAfter = 10 * time.Millisecond
 	// A firewall lets in answers only from where something was sent, and so none
 	// to a broadcast. After sweepAfter the neighbours are asked, sweepSize to a round.
 	sweepAfter = time.Second
@@ -29,22 +29,22 @@ const (
 // dial is a handshake under way. Only the knock is repeated: each cookie that
 // comes back is answered with the same Hello, so one timer covers every step.
 type dial struct {
-	public, private *secure.Dialer
-	nonce           [8]byte
-	started         time.Time
-	retry           pace.Retry
-	hellos          int
-	openers         []netip.AddrPort
+	noise   *secure.Dialer
+	nonce   [8]byte
+	started time.Time
+	retry   pace.Retry
+	hellos  int
+	openers []netip.AddrPort
 }
 
 func (c *Client) knock(turn *pace.Turn, byWebSocket bool) {
 	now := turn.Now
 	if c.dial == nil {
-		c.dial = &dial{started: now}
+		c.dial = &dial{started: now, noise: secure.Dial(protocol.RelayContext(c.cfg.Keys.Room), c.cfg.Rand)}
 		secure.Fill(c.cfg.Rand, c.dial.nonce[:])
 	}
 	d := c.dial
-	if !turn.Retry(&d.retry) {
+	if !turn.Hurry(&d.retry) {
 		return
 	}
 	d.hellos = 0
@@ -62,7 +62,7 @@ func (c *Client) knock(turn *pace.Turn, byWebSocket bool) {
 	if c.conn != nil && c.conn.movedTo.IsValid() && !slices.Contains(targets, c.conn.movedTo) {
 		targets = append(targets, c.conn.movedTo)
 	}
-	if now.Sub(d.started) >= broadcastAfter {
+	if len(c.cfg.Hosts) == 0 || now.Sub(d.started) >= broadcastAfter {
 		targets = append(targets, c.cfg.Broadcasts...)
 	}
 	if neverIn := c.heard.IsZero(); neverIn && now.Sub(d.started) >= sweepAfter {
@@ -84,23 +84,16 @@ func (c *Client) knockSoon() {
 	}
 }
 
-// dialer returns the handshake to make with addr, or nil if none may be. Only
-// the named relay is taken on trust; any other address must know the code.
-func (c *Client) dialer(addr netip.AddrPort) (noise *secure.Dialer, public bool) {
-	slot, key := &c.dial.private, c.cfg.Keys.Shared
-	if public = slices.Contains(c.cfg.Relay, addr) || addr == datagram.WebRelay; public {
-		slot, key = &c.dial.public, [32]byte{}
-	} else if len(c.cfg.Hosts)+len(c.cfg.Broadcasts)+len(c.named)+len(c.primed) == 0 {
-		return nil, false
-	}
+// mayBe says what may answer from addr: a relay inside the host, which must prove that
+// it knows the code, or a separate one. Only the named relay is so taken on trust.
+func (c *Client) mayBe(addr netip.AddrPort) (inHost, separate bool) {
+	separate = slices.Contains(c.cfg.Relay, addr) || addr == datagram.WebRelay
+	inHost = separate || len(c.cfg.Hosts)+len(c.cfg.Broadcasts)+len(c.named)+len(c.primed) > 0
 	// A room never moves between a separate relay and the host's own, though a roster would open it at either.
-	if foundRoom := !c.heard.IsZero(); foundRoom && public != c.conn.public {
-		return nil, false
+	if foundRoom := !c.heard.IsZero(); foundRoom {
+		return inHost && !c.conn.public, separate && c.conn.public
 	}
-	if *slot == nil {
-		*slot = secure.Dial(protocol.RelaySecret(c.cfg.Keys.Room, key), c.cfg.Rand)
-	}
-	return *slot, public
+	return inHost, separate
 }
 
 func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
@@ -110,14 +103,14 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 		opener  protocol.Opener
 		welcome = protocol.Handshake{Step: protocol.KindWelcome}
 	)
-	noise, public := c.dialer(in.Remote)
+	inHost, separate := c.mayBe(in.Remote)
 	switch {
-	case noise == nil:
+	case !inHost && !separate:
 		return false
 	case wire.Unmarshal(in.Data, &cookie) && cookie.Nonce == d.nonce:
 		c.Answered, c.Version = true, cookie.Version
 		if d.hellos++; cookie.Version == protocol.Version && d.hellos <= maxHellos {
-			hello := protocol.Hello{Token: cookie.Token, Room: c.cfg.Keys.Room, Private: !public, Noise: noise.Hello}
+			hello := protocol.Hello{Token: cookie.Token, Room: c.cfg.Keys.Room, Noise: d.noise.Hello}
 			c.cfg.Out.Add(in.Reply(wire.Marshal(nil, &hello)))
 		}
 		return true
@@ -128,15 +121,17 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 		}
 		return true
 	case c.Answered && wire.Unmarshal(in.Data, &welcome):
-		if channel := noise.Finish(welcome.Noise); channel != nil {
-			c.connect(now, in.Remote, channel, public)
-			return true
-		}
+		return separate && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, [32]byte{}), true) ||
+			inHost && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, c.cfg.Keys.Shared), false)
 	}
 	return false
 }
 
-func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Channel, public bool) {
+// connect puts channel in use, unless it is nil.
+func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Channel, public bool) bool {
+	if channel == nil {
+		return false
+	}
 	enter := protocol.Enter{
 		Role: c.cfg.Role, Process: c.process, Game: c.cfg.Game, Rules: c.cfg.Rules,
 		Room: secure.Sign(c.cfg.Keys.Signing, protocol.SignRoom, channel.Binding()),
@@ -149,5 +144,6 @@ func (c *Client) connect(now time.Time, addr netip.AddrPort, channel *secure.Cha
 	}
 	c.noteWay(now, addr)
 	c.dial = nil
-	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage), enter: wire.Marshal(nil, &enter), heard: now, answered: now, public: public}
+	c.conn = &conn{addr: addr, channel: channel, stream: stream.New(protocol.MaxRelayMessage, protocol.MaxRelayMessage), enter: enter, heard: now, answered: now, public: public}
+	return true
 }

@@ -17,23 +17,21 @@ const MessageSize = 32 + 16
 // Message is one of the two steps of a handshake.
 type Message [MessageSize]byte
 
-// Secret is what both ends must share for a handshake to succeed.
-type Secret struct {
-	Key [32]byte
-	// Context is the Noise prologue. It keeps a handshake made for one
-	// purpose or room from being used for another.
-	Context []byte
-}
+// Context is the Noise prologue. It keeps a handshake made for one purpose or room from being used for another.
+type Context []byte
 
-// newHandshake starts Noise_NNpsk0_25519_ChaChaPoly_BLAKE2s.
-func newHandshake(secret Secret, ephemeral [32]byte, initiator bool) *noise.HandshakeState {
+// newHandshake starts Noise_NNpsk2_25519_ChaChaPoly_BLAKE2s. The key comes in only with
+// the second message, so one who dials need not know beforehand which the other end will use.
+func newHandshake(context Context, key, ephemeral [32]byte, initiator bool) *noise.HandshakeState {
 	return must(noise.NewHandshakeState(noise.Config{
 		CipherSuite:  noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashBLAKE2s),
 		Pattern:      noise.HandshakeNN,
 		Random:       bytes.NewReader(ephemeral[:]),
 		Initiator:    initiator,
-		Prologue:     secret.Context,
-		PresharedKey: secret.Key[:],
+		Prologue:     context,
+		PresharedKey: key[:],
+
+		PresharedKeyPlacement: 2,
 	}))
 }
 
@@ -47,47 +45,43 @@ func must[T any](v T, err error) T {
 
 // Dialer is the side that opens a handshake.
 type Dialer struct {
-	secret    Secret
+	context   Context
 	ephemeral [32]byte
-	state     *noise.HandshakeState
 	// Hello is the first message, to be repeated until Finish succeeds.
 	Hello Message
 }
 
 // Dial opens a handshake.
-func Dial(secret Secret, random io.Reader) *Dialer {
-	d := &Dialer{secret: secret}
+func Dial(context Context, random io.Reader) *Dialer {
+	d := &Dialer{context: context}
 	Fill(random, d.ephemeral[:])
-	d.rewind()
+	_, d.Hello = d.begin([32]byte{})
 	return d
 }
 
-// rewind returns to the moment after Hello. The library does not undo every
-// failed read, and one forged answer must not spoil the real one.
-func (d *Dialer) rewind() {
-	d.state = newHandshake(d.secret, d.ephemeral, true)
-	hello, _, _, err := d.state.WriteMessage(nil, nil)
-	d.Hello = Message(must(hello, err))
+func (d *Dialer) begin(key [32]byte) (*noise.HandshakeState, Message) {
+	state := newHandshake(d.context, key, d.ephemeral, true)
+	hello, _, _, err := state.WriteMessage(nil, nil)
+	return state, Message(must(hello, err))
 }
 
-// Finish returns the channel, or nil if answer is not genuine; the dialer can
-// then try another.
-func (d *Dialer) Finish(answer Message) *Channel {
-	_, send, receive, err := d.state.ReadMessage(nil, answer[:])
+// Finish returns the channel, or nil if answer was not made with key. Each try
+// begins afresh, so a forged answer cannot spoil the real one.
+func (d *Dialer) Finish(answer Message, key [32]byte) *Channel {
+	state, _ := d.begin(key)
+	_, send, receive, err := state.ReadMessage(nil, answer[:])
 	if err != nil {
-		d.rewind()
 		return nil
 	}
-	return newChannel(send, receive, d.state.ChannelBinding())
+	return newChannel(send, receive, state.ChannelBinding())
 }
 
-// Accept answers hello. The channel is nil if hello was made without the
-// secret. A hello can be replayed, so the far end is known to be live only
-// once the channel opens a datagram from it.
-func Accept(secret Secret, hello Message, random io.Reader) (Message, *Channel) {
+// Accept answers hello. The channel is nil if hello is for another context. The far end is
+// known to have the key, and to be live, only once the channel opens a datagram from it.
+func Accept(context Context, key [32]byte, hello Message, random io.Reader) (Message, *Channel) {
 	var ephemeral [32]byte
 	Fill(random, ephemeral[:])
-	state := newHandshake(secret, ephemeral, false)
+	state := newHandshake(context, key, ephemeral, false)
 	if _, _, _, err := state.ReadMessage(nil, hello[:]); err != nil {
 		return Message{}, nil
 	}

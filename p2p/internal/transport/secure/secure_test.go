@@ -8,14 +8,14 @@ import (
 	"testing"
 )
 
-var secret = Secret{Key: [32]byte{1}, Context: []byte("room")}
+var room, key = Context("room"), [32]byte{1}
 
 func handshake(t testing.TB) (a, b *Channel) {
 	t.Helper()
 	random := rand.NewChaCha8([32]byte{})
-	dialer := Dial(secret, random)
-	answer, b := Accept(secret, dialer.Hello, random)
-	if a = dialer.Finish(answer); a == nil || b == nil {
+	dialer := Dial(room, random)
+	answer, b := Accept(room, key, dialer.Hello, random)
+	if a = dialer.Finish(answer, key); a == nil || b == nil {
 		t.Fatal("the handshake failed")
 	}
 	return a, b
@@ -25,24 +25,27 @@ func opens(c *Channel, sealed []byte) bool { _, ok := c.Open(nil, sealed); retur
 
 func TestAHandshakeNeedsTheKeyAndTheContext(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
-	for _, other := range []Secret{{Key: [32]byte{2}, Context: secret.Context}, {Key: secret.Key, Context: []byte("other")}} {
-		if _, channel := Accept(secret, Dial(other, random).Hello, random); channel != nil {
-			t.Errorf("%+v was accepted", other)
-		}
+	if _, channel := Accept(room, key, Dial(Context("other"), random).Hello, random); channel != nil {
+		t.Error("another context was accepted")
+	}
+	dialer := Dial(room, random)
+	answer, _ := Accept(room, key, dialer.Hello, random)
+	if dialer.Finish(answer, [32]byte{}) != nil || dialer.Finish(answer, key) == nil {
+		t.Error("another key finished it, or spoilt it for the right one")
 	}
 }
 
 func TestForgedAnswersDoNotSpoilTheRealOne(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
-	dialer := Dial(secret, random)
-	answer, responder := Accept(secret, dialer.Hello, random)
+	dialer := Dial(room, random)
+	answer, responder := Accept(room, key, dialer.Hello, random)
 	altered := answer
 	altered[40]++
 	// All zeros is a key of low order, which fails at another step than a bad tag does.
-	if dialer.Finish(Message{}) != nil || dialer.Finish(altered) != nil {
+	if dialer.Finish(Message{}, key) != nil || dialer.Finish(altered, key) != nil {
 		t.Fatal("a forged answer was accepted")
 	}
-	if initiator := dialer.Finish(answer); initiator == nil || !bytes.Equal(initiator.Binding(), responder.Binding()) {
+	if initiator := dialer.Finish(answer, key); initiator == nil || !bytes.Equal(initiator.Binding(), responder.Binding()) {
 		t.Error("the real answer was refused")
 	}
 }
@@ -93,7 +96,7 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var hello Message
 		copy(hello[:], data)
-		if _, channel := Accept(secret, hello, rand.NewChaCha8([32]byte{})); channel != nil || opens(b, data) || b.seen != (replayWindow{}) {
+		if _, channel := Accept(room, key, hello, rand.NewChaCha8([32]byte{})); channel != nil || opens(b, data) || b.seen != (replayWindow{}) {
 			t.Error("a forgery had an effect")
 		}
 	})

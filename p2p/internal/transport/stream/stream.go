@@ -78,9 +78,6 @@ func (s *Stream) Idle() bool { return len(s.unacked) == 0 }
 // Backlog returns how many bytes the far end has yet to acknowledge.
 func (s *Stream) Backlog() int { return len(s.unacked) }
 
-// Acknowledged reports whether the far end has had anything at all.
-func (s *Stream) Acknowledged() bool { return s.acked > 0 }
-
 // Send queues m.
 func (s *Stream) Send(m wire.Message) {
 	message := wire.Marshal(nil, m)
@@ -100,7 +97,11 @@ func (s *Stream) Flush(turn *pace.Turn, send func(frame []byte)) {
 	if s.broken {
 		return
 	}
-	if !s.Idle() && turn.Retry(&s.retry) {
+	due := turn.Retry
+	if isFirstMessage := s.acked == 0; isFirstMessage {
+		due = turn.Hurry
+	}
+	if !s.Idle() && due(&s.retry) {
 		offset, size := s.acked, s.nextSize()
 		for data := range slices.Chunk(s.unacked[:min(len(s.unacked), window*size)], size) {
 			send(wire.Marshal(nil, &segment{ack: s.received, offset: offset, data: data}))

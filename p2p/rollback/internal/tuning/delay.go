@@ -16,6 +16,8 @@ const (
 	unstableExtra = 2 * usualTick
 	// maxLockstepDelay keeps both players' inputs in flight within a payload, at any rate.
 	maxLockstepDelay = 500 * time.Millisecond
+	// Play starts on a round trip or two, so the delay is chosen again once there are delaySamples.
+	delaySamples = 8
 	// The ideal must be most of a tick away for delayPatience before the delay
 	// moves, so that a link on a boundary does not flap. Lockstep stalls
 	// until it moves, and so has less patience.

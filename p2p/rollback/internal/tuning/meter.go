@@ -57,8 +57,10 @@ type meter struct {
 	burstyUntil              int // so many have been judged
 }
 
-func newMeter(rate traits.Rate) meter {
+// newMeter takes a guess at the round trip, which the first sample replaces.
+func newMeter(rate traits.Rate, guess time.Duration) meter {
 	return meter{
+		trip:        roundTrip{mean: guess},
 		smoothing:   rate.Ticks(rttSpan / timingEvery),
 		unambiguous: halfWrap * rate.Period(),
 		recent:      make([]bool, rate.Ticks(lossSpan)),

@@ -3,7 +3,7 @@ package tuning
 import "testing"
 
 func TestTheRoundTripLeavesOutTheTimeThatAPayloadWasHeld(t *testing.T) {
-	here, there := newMeter(rate), newMeter(rate)
+	here, there := newMeter(rate, 0), newMeter(rate, 0)
 	there.arrived(at(40*ms), here.sent(at(0)))
 	echo, _ := there.echo(at(50 * ms))
 	if rtt, ok := here.echoed(at(90*ms), echo); rtt != 80*ms || !ok || here.trip.mean != rtt {
@@ -12,7 +12,7 @@ func TestTheRoundTripLeavesOutTheTimeThatAPayloadWasHeld(t *testing.T) {
 }
 
 func TestAPayloadThatIsOvertakenOrRepeatedIsNotLost(t *testing.T) {
-	m := newMeter(rate)
+	m := newMeter(rate, 0)
 	for first := 0; first < 1000; first += 4 {
 		// Of each four, one comes late, one twice, and the last never.
 		for i, offset := range []int{0, 2, 1, 2} {

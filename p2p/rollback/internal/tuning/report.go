@@ -16,8 +16,8 @@ type Report struct {
 	Echo Echo
 	// Lateness is the sender's, for time sync.
 	Lateness int16
-	// StartsIn is the host's countdown to tick 0.
-	StartsIn uint16
+	// StartsIn is the guest's countdown to tick 0.
+	StartsIn int16
 }
 
 // timeUnit is the step of every time in a Report: a 67th of a usual tick.
@@ -63,7 +63,7 @@ func (t *Tuner) Plan(now time.Time, p Progress) Plan {
 	if atEase {
 		every = easyTimingEvery
 	}
-	if !t.start.begun || afterQuiet || report.Sequence%every == 0 {
+	if !t.start.begun || t.start.counting(now) || afterQuiet || report.Sequence%every == 0 {
 		t.addTimes(now, &report)
 	}
 	hash := t.start.begun && t.sendRate.hashDue(t.clock.count, afterQuiet, p.Over)
@@ -95,8 +95,8 @@ func (t *Tuner) addTimes(now time.Time, r *Report) {
 	if t.sync.measured {
 		r.Lateness, r.HasLateness = int16(units(t.sync.mine, math.MinInt16, math.MaxInt16)), true
 	}
-	if t.cfg.Host && !t.start.begun && t.start.known() {
-		r.StartsIn, r.HasStart = uint16(units(t.start.at.Sub(now), 0, math.MaxUint16)), true
+	if !t.cfg.Host && t.start.counting(now) {
+		r.StartsIn, r.HasStart = int16(units(t.start.at.Sub(now), math.MinInt16, math.MaxInt16)), true
 	}
 }
 
@@ -107,17 +107,24 @@ func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
 		return
 	}
 	t.sendRate.peerCanWait = r.CanWait
-	if r.HasEcho {
-		rtt, ok := t.meter.echoed(now, r.Echo)
-		if ok && r.HasStart && !t.cfg.Host {
-			t.start.hear(now, time.Duration(r.StartsIn)*timeUnit, rtt)
-		}
+	var rtt time.Duration
+	timed := r.HasEcho
+	if timed {
+		rtt, timed = t.meter.echoed(now, r.Echo)
+	}
+	if timed && t.meter.samples == delaySamples {
+		t.delay.choose(t.delay.ideal(t.meter.trip))
+	}
+	if r.HasStart && t.cfg.Host {
+		t.start.hear(now, time.Duration(r.StartsIn)*timeUnit, rtt, timed)
 	}
 	if peerHasBegun := peerTick != 0; !peerHasBegun {
 		return
 	}
 	if !t.start.begun {
-		t.StartNow(now)
+		if !r.HasStart {
+			t.StartNow(now)
+		}
 		return
 	}
 	t.observe(now, time.Duration(tick-peerTick)*t.period+t.clock.sinceTick(now))

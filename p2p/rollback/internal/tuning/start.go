@@ -1,40 +1,49 @@
 package tuning
 
-import "time"
+import (
+	"time"
 
-const (
-	// startSamples is how many round trips the host measures first, which also shows that the guest is listening.
-	startSamples = 3
-	// startNotice and startPayloads are the least warning the guest gets, so
-	// that some of it survives any loss at which play is possible.
-	startNotice   = 9 * usualTick
-	startPayloads = 9
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 )
 
-// start agrees on the moment of tick 0. The host picks it and counts down in
-// every payload; the guest allows for half a round trip.
+// Up to a round trip of shortPath, the host gets the least notice. A longer path jitters
+// and loses more, and gets as much more as it is longer, up to half a round trip.
+const shortPath = 200 * time.Millisecond
+
+// start agrees on the moment of tick 0. The guest is the last to be ready, so it picks
+// the moment and counts down in every payload. The host allows for the journey.
 type start struct {
-	at      time.Time
-	begun   bool
-	bestRTT time.Duration
+	at    time.Time
+	begun bool
+	// The countdown ends no later than latest by the quickest journey here, and no sooner than earliest by the quickest there.
+	earliest, latest time.Time
 }
 
 func (s *start) known() bool { return !s.at.IsZero() }
 
 func (s *start) due(now time.Time) bool { return s.known() && !now.Before(s.at) }
 
+// counting reports whether the countdown is still worth telling. It runs on below zero, for a host who has missed it.
+func (s *start) counting(now time.Time) bool { return s.known() && now.Sub(s.at) < longestPause }
+
 // propose picks the moment, unless that has been done.
-func (s *start) propose(now time.Time, rtt, period time.Duration) {
+func (s *start) propose(now time.Time, rtt, leastNotice time.Duration) {
 	if !s.known() {
-		s.at = now.Add(rtt/2 + max(startNotice, startPayloads*period))
+		s.at = now.Add(rtt/2 + leastNotice + min(max(rtt-shortPath, 0), rtt/2))
 	}
 }
 
-// hear takes the host's countdown. The quickest round trip is believed, since
-// it leaves the least room for the two directions to differ.
-func (s *start) hear(now time.Time, startsIn, rtt time.Duration) {
-	quickest := !s.known() || rtt < s.bestRTT
-	if quickest && !s.begun {
-		s.at, s.bestRTT = now.Add(startsIn-rtt/2), rtt
+// hear takes the guest's countdown, and the round trip if that payload showed one. The quickest
+// journey each way is believed, since that leaves the least room for the two to differ.
+func (s *start) hear(now time.Time, startsIn, rtt time.Duration, timed bool) {
+	ends := now.Add(startsIn)
+	if s.latest.IsZero() || ends.Before(s.latest) {
+		s.latest = ends
+	}
+	if timed {
+		s.earliest = pace.Later(s.earliest, ends.Add(-rtt))
+	}
+	if !s.earliest.IsZero() && !s.begun {
+		s.at = s.earliest.Add(s.latest.Sub(s.earliest) / 2)
 	}
 }

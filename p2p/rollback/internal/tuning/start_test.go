@@ -2,14 +2,14 @@ package tuning
 
 import "testing"
 
-func TestTheGuestBelievesTheCountdownThatCameQuickest(t *testing.T) {
+func TestTheHostBelievesTheQuickestJourneyEachWay(t *testing.T) {
 	var host, guest start
-	host.propose(at(0), 40*ms, usualTick)
-	startsIn := host.at.Sub(at(0))
-	guest.hear(at(50*ms), startsIn, 70*ms)
-	guest.hear(at(60*ms), startsIn-40*ms, 40*ms) // sent at 40 ms, and not held up
-	guest.hear(at(99*ms), startsIn-50*ms, 69*ms)
-	if !guest.at.Equal(host.at) {
-		t.Errorf("the guest starts %v after the host", guest.at.Sub(host.at))
+	guest.propose(at(0), 400*ms, usualTick)
+	startsIn := guest.at.Sub(at(0))
+	host.hear(at(200*ms), startsIn, 0, false)           // 200 ms here, and with no echo
+	host.hear(at(250*ms), startsIn-20*ms, 430*ms, true) // 230 ms here, and 200 there
+	host.hear(at(260*ms), startsIn-40*ms, 470*ms, true) // 220 and 250
+	if !host.at.Equal(guest.at) {
+		t.Errorf("the host starts %v after the guest", host.at.Sub(guest.at))
 	}
 }

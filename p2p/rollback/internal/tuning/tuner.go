@@ -18,8 +18,10 @@ const usualTick = time.Second / time.Duration(traits.UsualRate)
 // Config is what a [Tuner] must know of its session.
 type Config struct {
 	Rate traits.Rate
-	// Host is set for the side that picks the moment of tick 0.
+	// Host is set for the side that is told the moment of tick 0.
 	Host bool
+	// RoundTrip, unless zero, stands in for one that has yet to be measured.
+	RoundTrip time.Duration
 	// MaxRollback is how many ticks may be predicted: none, in lockstep.
 	MaxRollback int
 	// OwnPrediction is set if the game may guess wrong about an input that has not changed.
@@ -55,7 +57,7 @@ func New(cfg Config) Tuner {
 		cfg:      cfg,
 		period:   cfg.Rate.Period(),
 		clock:    clock{period: cfg.Rate.Period()},
-		meter:    newMeter(cfg.Rate),
+		meter:    newMeter(cfg.Rate, cfg.RoundTrip),
 		sync:     newTimeSync(cfg.Rate),
 		delay:    inputDelay{rate: cfg.Rate, lockstep: cfg.lockstep()},
 		sendRate: sendRate{quietTicks: cfg.Rate.Ticks(quietGap), hashEvery: cfg.HashEvery},
@@ -106,10 +108,18 @@ func (t *Tuner) TakeTick(now time.Time) bool {
 	if !t.clock.take(now) {
 		return false
 	}
-	if t.cfg.Host && !t.start.begun && t.meter.samples >= startSamples {
-		t.start.propose(now, t.meter.trip.mean, t.period)
+	if hostIsThere := t.meter.samples > 0 || t.cfg.RoundTrip > 0; !t.cfg.Host && hostIsThere {
+		t.start.propose(now, t.meter.trip.mean, t.leastNotice())
 	}
 	return true
+}
+
+// leastNotice is two ticks, for three payloads. Waiting for frames makes up one of them.
+func (t *Tuner) leastNotice() time.Duration {
+	if t.clock.framed() {
+		return t.period
+	}
+	return 2 * t.period
 }
 
 // Played notes that the tick was played, and sets its length: much shorter

@@ -9,6 +9,10 @@ func (s *Session[S, I]) Advance(now time.Time) (payload []byte, wake time.Time) 
 	if begins := s.tuner.Wake(now); begins {
 		s.playMissedTicks()
 	}
+	// An input that is a moment too late makes one tick late, rather than lose it.
+	if until, may := s.tuner.MayWait(now); may && s.outOfPredictions() {
+		return nil, until
+	}
 	payload = s.run(now)
 	return payload, s.tuner.NextWake()
 }
@@ -48,6 +52,10 @@ func (s *Session[S, I]) spendTick(now time.Time) {
 	default:
 		s.tuner.Stalled(now)
 	}
+}
+
+func (s *Session[S, I]) outOfPredictions() bool {
+	return s.cfg.MaxRollback != Lockstep && s.tick-s.remote.next >= Tick(s.cfg.MaxRollback)
 }
 
 // Started reports whether play has begun.

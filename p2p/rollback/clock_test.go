@@ -155,3 +155,17 @@ func TestUpdateSharesTheRollbackAfterGapsAndBetweenClocksThatDiffer(t *testing.T
 		}
 	}
 }
+
+func TestAnInputThatIsUnderATickTooLateCostsNoTick(t *testing.T) {
+	for lost, wantStalls := range map[time.Duration]int{7: 0, 8: 2} {
+		// Each input comes with six and a half ticks in hand.
+		m := newPair(t, oneWay(7*TickPeriod/2), func(host, guest *toyConfig) { host.MaxRollback, guest.MaxRollback = 8, 8 })
+		m.runTo(600)
+		m.net.Run(TickPeriod / 4)
+		m.freezeFor(lost*TickPeriod, freezes["the guest is not heard"])
+		m.runTo(700)
+		if got := m.host.Stats().StalledTicks; got != wantStalls {
+			t.Errorf("with %d payloads lost, %d ticks stalled", lost, got)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/p2ptest"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -74,7 +75,7 @@ func (t *largeTrial) repair(seed uint64) (took time.Duration, err error) {
 }
 
 // rejoin restarts the guest at once. It returns the time to its first tick, and
-// the longest that anything the host sent meanwhile would have queued.
+// the longest that an input would meanwhile have queued. That is the first thing sent in a turn.
 func (t *largeTrial) rejoin(seed uint64, profile netsim.Profile) (took, queued time.Duration, err error) {
 	if t.largeTable, err = meet(t.online(seed, profile)); err != nil {
 		return 0, 0, err
@@ -83,10 +84,15 @@ func (t *largeTrial) rejoin(seed uint64, profile netsim.Profile) (took, queued t
 	if err := t.Start(rollback.Guest); err != nil {
 		return 0, 0, err
 	}
-	took, err = t.until(func() bool {
-		queued = max(queued, t.Players[0].Node.Queued()+t.Players[1].Node.Queued())
-		return len(p2ptest.Events[p2p.Started](t.Players[1])) == 2
-	})
+	var turn time.Time
+	t.Net.Filter = func(from *netsim.Node, _ datagram.Datagram) bool {
+		if from == t.Players[0].Node && t.Net.Now().After(turn) {
+			turn, queued = t.Net.Now(), max(queued, from.Queued()+t.Players[1].Node.Queued())
+		}
+		return true
+	}
+	took, err = t.until(func() bool { return len(p2ptest.Events[p2p.Started](t.Players[1])) == 2 })
+	t.Net.Filter = nil
 	t.Net.Run(time.Second)
 	return took, queued, errors.Join(err, t.Audit())
 }

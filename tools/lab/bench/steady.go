@@ -111,7 +111,7 @@ func steadyRows(m method) ([]measure.Row, error) {
 	awful, awfulDefault := run(netsim.Awful(), 12), run(netsim.Awful(), standard)
 	percent := 100 / (steadyPlay.Seconds() * rollback.TickRate)
 	return []measure.Row{
-		bytesRow("wifi", wifi, "3973, 8104, 9506, 16529"),
+		bytesRow("wifi", wifi, "3973, -, -, 16529"),
 		pairRow("wifi: wire bytes/s to the relay", "%.0f", wifi[0].relay, wifi[1].relay, "at most 600", atMost(600), ""),
 		pairRow("wifi: both together, default limit", "%.0f", wifiDefault[0].total(), wifiDefault[1].total(), "at most 2400", atMost(2400), ""),
 		pairRow("wifi: stalled ticks in 20 s, default limit", "%.2f", wifiDefault[0].stalls, wifiDefault[1].stalls, "0", atMost(0), ""),

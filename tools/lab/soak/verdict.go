@@ -164,6 +164,9 @@ func (r *run[S, I]) checkResult() error {
 		return nil
 	}
 	r.Net.Run(5 * time.Second)
+	if hostFinished && !r.separate && r.spectator.Tick() == 0 && r.spectator.Err() == nil {
+		return errors.New("the host's own relay showed its spectator nothing")
+	}
 	for _, event := range r.spectator.Events() {
 		if seen, ok := event.(p2p.Finished); ok && hostFinished && seen != host {
 			return fmt.Errorf("the spectator finished on %+v and the host on %+v", seen, host)

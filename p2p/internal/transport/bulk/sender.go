@@ -57,12 +57,16 @@ func (s *Sender) Hear(now time.Time, frame []byte) {
 	if !wire.Unmarshal(frame, &r) {
 		return
 	}
-	s.window.measure(time.Duration(int32(stampOf(now)-r.echo)) * time.Microsecond)
+	fresh := 0
 	for index := s.missing; index < s.unsent; index++ {
 		if !s.arrived[index] && r.has(index) {
 			s.arrived[index], s.progressAt = true, now
-			s.window.arrived()
+			fresh++
 		}
+	}
+	s.window.measure(time.Duration(int32(stampOf(now)-r.echo))*time.Microsecond, fresh)
+	for range fresh {
+		s.window.arrived()
 	}
 	for s.missing < s.unsent && s.arrived[s.missing] {
 		s.missing++

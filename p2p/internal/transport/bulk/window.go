@@ -20,7 +20,7 @@ const (
 	// growthPieces. A queue shows a round trip late, so this bounds the overshoot.
 	growthShare, growthPieces = 1.0 / 8, 2
 
-	// smoothing is the most samples that the round trip is averaged over. A small
+	// smoothing is the most pieces that the round trip is averaged over. A small
 	// window takes fewer, since an average that lags would make it swing.
 	smoothing = 16
 	// firstRTT stands in until one has been measured.
@@ -45,12 +45,14 @@ type window struct {
 	// jitter is the mean step from one sample to the next, in which a slow swing of the queue has no part.
 	jitter  time.Duration
 	samples int
+	// covered is how many pieces a sample stands for, on average: many, if the receiver runs once a frame.
+	covered float64
 	floor   time.Duration // the round trip with no queue
 
 	judged, losses int // in this batch
 }
 
-func newWindow() window { return window{size: firstWindow, rtt: firstRTT, floor: maxRTT} }
+func newWindow() window { return window{size: firstWindow, rtt: firstRTT, floor: maxRTT, covered: 1} }
 
 func (w *window) pieces() int { return int(w.size) }
 
@@ -62,7 +64,8 @@ func (w *window) gap() time.Duration {
 // patience is how long a piece may go without a receipt before it counts as lost.
 func (w *window) patience() time.Duration { return w.rtt + 3*w.jitter + receiptDelay }
 
-func (w *window) measure(sample time.Duration) {
+func (w *window) measure(sample time.Duration, pieces int) {
+	w.covered += (float64(max(pieces, 1)) - w.covered) / smoothing
 	sample = min(max(sample, 0), maxRTT)
 	if w.samples > 0 {
 		w.jitter += ((sample - w.latest).Abs() - w.jitter) / time.Duration(min(w.samples, smoothing))
@@ -75,11 +78,14 @@ func (w *window) measure(sample time.Duration) {
 }
 
 // averaged returns how many samples the round trip is the mean of.
-func (w *window) averaged() int { return max(min(w.samples, smoothing, max(w.pieces()/2, 2)), 1) }
+func (w *window) averaged() int {
+	pieces := min(smoothing, w.pieces()/2)
+	return max(min(w.samples, max(int(math.Round(float64(pieces)/w.covered)), 2)), 1)
+}
 
-// noise is how far jitter alone may have moved that mean.
+// noise is how far jitter alone may have moved that mean. What a burst of pieces adds to the jitter is queue, and no excuse.
 func (w *window) noise() time.Duration {
-	return time.Duration(float64(w.jitter) / math.Sqrt(float64(w.averaged())))
+	return time.Duration(float64(w.jitter) / math.Sqrt(float64(w.averaged())*w.covered))
 }
 
 // arrived moves the window by one piece's share of a round trip's change.

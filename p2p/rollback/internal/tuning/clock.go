@@ -30,6 +30,7 @@ type clock struct {
 	allowance   int
 	frameAt     time.Time     // zero unless the caller comes once a frame
 	frameLength time.Duration // on average
+	extras      int           // ticks beyond the allowance, since a frame last took less than that
 
 	// backlogUntil marks the end of the payloads that queued up during a pause.
 	backlogUntil time.Time
@@ -45,6 +46,9 @@ func (c *clock) frame(now time.Time) {
 	if length := now.Sub(c.frameAt); length < longestFrame {
 		c.frameLength += (length - c.frameLength) / frameSmoothing
 	}
+	if c.allowance > 0 {
+		c.extras = 0
+	}
 	c.frameAt = now
 	c.allowance = max(int(c.frameLength.Round(c.period)/c.period), 1)
 }
@@ -55,9 +59,15 @@ func (c *clock) take(now time.Time) bool {
 	if c.next.IsZero() {
 		c.next = now
 	}
-	late := now.Sub(c.next)
-	if late < 0 || c.allowance <= 0 && late < c.margin() {
+	late, extra, margin := now.Sub(c.next), c.allowance <= 0, c.margin()
+	if outrunsFrames := c.extras >= 2; outrunsFrames {
+		margin /= 2 // that is no wobble, and would keep this side at the margin's far edge
+	}
+	if late < 0 || extra && late < margin {
 		return false
+	}
+	if extra {
+		c.extras++
 	}
 	c.allowance--
 	c.count++
@@ -67,7 +77,7 @@ func (c *clock) take(now time.Time) bool {
 
 // margin is no wider than it must be. Within it one player's ticks may be played later than
 // the other's, unseen by time sync, and the other then takes more of the rollback.
-func (c *clock) margin() time.Duration { return min(max(c.frameLength/2, frameWobble), c.period) }
+func (c *clock) margin() time.Duration { return min(max(c.frameLength*2/3, frameWobble), c.period) }
 
 // played notes that the tick just taken was played, and makes it longer by stretch.
 func (c *clock) played(stretch time.Duration) {

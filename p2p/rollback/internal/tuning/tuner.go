@@ -103,6 +103,13 @@ func (t *Tuner) Started() bool { return t.start.begun }
 // StartNow starts play without a countdown, for a player who rejoins.
 func (t *Tuner) StartNow(now time.Time) { t.start.at = now }
 
+// MayWait reports whether a tick that lacks an input should wait for it, rather than stall. It may
+// until the next is due, which is returned. A frame cannot, and once play stands still there is no point.
+func (t *Tuner) MayWait(now time.Time) (until time.Time, may bool) {
+	until = t.clock.next.Add(t.period)
+	return until, !t.clock.framed() && t.freezes.standing == 0 && !now.Before(t.clock.next) && now.Before(until)
+}
+
 // TakeTick reports whether a tick is due, and if so moves the clock past it.
 func (t *Tuner) TakeTick(now time.Time) bool {
 	if !t.clock.take(now) {

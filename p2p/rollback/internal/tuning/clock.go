@@ -1,6 +1,7 @@
 package tuning
 
 import (
+	"cmp"
 	"math"
 	"time"
 )
@@ -43,6 +44,7 @@ func (c *clock) wake() { c.frameAt, c.allowance = time.Time{}, math.MaxInt }
 
 // frame opens a run that takes a frame's usual share of ticks.
 func (c *clock) frame(now time.Time) {
+	c.frameLength = cmp.Or(c.frameLength, c.period)
 	if length := now.Sub(c.frameAt); length < longestFrame {
 		c.frameLength += (length - c.frameLength) / frameSmoothing
 	}

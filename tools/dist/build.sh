@@ -20,7 +20,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 trap 'exit 130' INT TERM HUP
 
-compile() { go build -trimpath -ldflags "-s -w -X main.release=$version ${resources:+-extldflags '$resources'}" -o "$folder/" "$@"; }
+compile() { go build -trimpath -ldflags "-s -w -X main.release=$version $linking" -o "$folder/" "$@"; }
 
 # package OS ARCH [CC] makes one archive. With a C compiler the game has a window,
 # and SDL is linked into it. The relay is always static.
@@ -30,22 +30,31 @@ package() (
 	[ $# -eq 3 ] || name=$name-headless
 	folder=$stage/$name
 	echo "Building $name"
-	resources=''
+	linking=''
 	compile -tags webpage ./tools/backtrack-relay
+	if [ $# -eq 3 ]; then
+		SDL_PREFIX=$(tools/dist/sdl.sh "$GOOS")
+		export SDL_PREFIX CGO_ENABLED=1 CC="$3" PKG_CONFIG_PATH="$SDL_PREFIX/lib/pkgconfig"
+		# Go's cache does not see what pkg-config says, so these are also what tells this SDL from the system's.
+		export CGO_CFLAGS="-O2 -DSDL_DISABLE_IMMINTRIN_H -I$SDL_PREFIX/include" CGO_LDFLAGS="-L$SDL_PREFIX/lib"
+		if [ "$(go list -trimpath -f '{{.Stale}}' github.com/veandco/go-sdl2/sdl)" = true ]; then
+			echo "Compiling the SDL binding for it. This takes about a minute, the first time only."
+		fi
+	fi
 	if [ "$GOOS" = windows ]; then
-		resources=$stage/resources.o
-		(cd tools/dist/windows && x86_64-w64-mingw32-windres backtrack.rc "$resources")
-		cp tools/dist/windows/START-HERE.txt "$folder"
+		(
+			cd tools/dist/windows
+			x86_64-w64-mingw32-windres backtrack.rc "$stage/resources.o"
+			$CC -O2 -c attach.c -o "$stage/attach.o"
+			$CC -O2 -s terminal.c -o "$folder/backtrack.com"
+			cp START-HERE.txt "$folder"
+		)
+		CGO_LDFLAGS="$CGO_LDFLAGS $("$SDL_PREFIX/bin/sdl2-config" --static-libs | grep -o ' -l[^ ]*' | grep -v -e mingw32 -e SDL2main | tr -d '\n')"
+		linking="-H windowsgui -extldflags '$stage/resources.o $stage/attach.o'"
 	else
 		cp -R tools/dist/share "$folder"
 	fi
-	if [ $# -eq 3 ]; then
-		export CGO_ENABLED=1 CC="$3"
-		if [ "$(go list -trimpath -tags static -f '{{.Stale}}' github.com/veandco/go-sdl2/sdl)" = true ]; then
-			echo "Compiling the SDL binding for it. This takes about 2 minutes, the first time only."
-		fi
-	fi
-	compile -tags static,webpage ./tools/backtrack
+	compile -tags webpage ./tools/backtrack
 	tools/dist/notices.sh ./tools/backtrack ./tools/backtrack-relay >"$folder/THIRD-PARTY-NOTICES.txt"
 	cp -R README.md docs "$folder"
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the licence of everything that is linked into some programs, for the
-# GOOS, GOARCH and CGO_ENABLED in the environment. It fails on a part that has none.
+# GOOS, GOARCH and CGO_ENABLED in the environment, and the SDL in SDL_PREFIX. It fails on a part that has none.
 #
 # Usage: tools/dist/notices.sh PACKAGE...
 set -eu
@@ -24,7 +24,7 @@ notice() {
 	fi
 }
 
-parts=$(go list -tags static -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' "$@")
+parts=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' "$@")
 
 echo "Backtrack's programs contain the following work by others."
 goroot=$(go env GOROOT)
@@ -34,7 +34,7 @@ echo "$parts" | sort -u | while read -r module version dir; do
 	notice "$module $version" "$dir"/LICEN[CS]E* "$dir"/COPYING* "$dir"/NOTICE* "$dir"/PATENTS*
 	case $module in
 	golang.org/x/image) notice "The Go fonts" "$dir/font/gofont/ttfs/README" ;;
-	github.com/veandco/go-sdl2) notice "Simple DirectMedia Layer" "$dir/_libs/include/SDL2/SDL_copying.h" ;;
+	github.com/veandco/go-sdl2) notice "Simple DirectMedia Layer" "${SDL_PREFIX:-}/LICENSE.txt" ;;
 	esac
 done
 if [ "$(go env GOOS)/$(go env CGO_ENABLED)" = windows/1 ]; then

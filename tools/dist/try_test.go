@@ -117,18 +117,26 @@ func (t trial) windows() installed {
 	run(t.T, t.checkout, "tools/make/need.sh", "wine", "mingw", "zip")
 	game := filepath.Join(t.unpack("windows-amd64"), "backtrack.exe")
 	t.wantResources(game)
+	byTerminal := strings.TrimSuffix(game, "exe") + "com"
 	// The first run makes Wine's prefix, which is whole once its server has gone.
 	prefix := filepath.Join(t.checkout, ".cache/wine")
-	run(t.T, t.checkout, "tools/wine.sh", game, "--version")
+	for _, program := range []string{game, byTerminal} {
+		if said := run(t.T, t.checkout, "tools/wine.sh", program, "--version"); !strings.Contains(said, "backtrack version") {
+			t.Errorf("%s said %q", program, said)
+		}
+	}
 	run(t.T, t.checkout, "env", "WINEPREFIX="+prefix, "wineserver", "-w")
 	// The lab's relays are only its STUN servers, and need not be Windows programs.
 	return installed{game: fmt.Sprintf(ownWine, quote(prefix), quote(game)), relay: t.headless().relay}
 }
 
-// wantResources requires the icon and the manifest in a Windows program.
+// wantResources requires the icon and the manifest in a Windows program, and that it opens no console.
 func (t trial) wantResources(path string) {
 	program, err := pe.Open(path)
 	must(t.T, err)
+	if subsystem := program.OptionalHeader.(*pe.OptionalHeader64).Subsystem; subsystem != pe.IMAGE_SUBSYSTEM_WINDOWS_GUI {
+		t.Errorf("the program is for subsystem %d", subsystem)
+	}
 	section := program.Section(".rsrc")
 	if section == nil {
 		t.Fatal("the program has no resources")

@@ -18,11 +18,9 @@ describe() {
 		commands=cc modules=sdl2
 		apt='gcc libc6-dev pkg-config libsdl2-dev' dnf='gcc pkgconf-pkg-config SDL2-devel' pacman='gcc pkgconf sdl2' brew='pkgconf sdl2'
 		;;
-	sdl-static)
-		commands=cc modules='alsa x11 xext xcursor xinerama xi xrandr xscrnsaver xxf86vm'
-		apt='gcc libc6-dev pkg-config libasound2-dev libx11-dev libxext-dev libxcursor-dev libxinerama-dev libxi-dev libxrandr-dev libxss-dev libxxf86vm-dev'
-		dnf='gcc pkgconf-pkg-config alsa-lib-devel libX11-devel libXext-devel libXcursor-devel libXinerama-devel libXi-devel libXrandr-devel libXScrnSaver-devel libXxf86vm-devel'
-		pacman='gcc pkgconf alsa-lib libx11 libxext libxcursor libxinerama libxi libxrandr libxss libxxf86vm'
+	sdl-static) # the headers that SDL itself is built against
+		commands=cc modules='alsa libpulse x11 xext xcursor xi xfixes xrandr xscrnsaver wayland-client xkbcommon egl libdecor-0 dbus-1 ibus-1.0 libudev'
+		apt='gcc libc6-dev pkg-config libsdl2-dev'
 		;;
 	xvfb) commands='Xvfb xdotool' apt='xvfb xdotool' dnf='xorg-x11-server-Xvfb xdotool' pacman='xorg-server-xvfb xdotool' ;;
 	imagemagick) commands=import apt=imagemagick dnf=ImageMagick pacman=imagemagick brew=imagemagick ;;

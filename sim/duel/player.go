@@ -8,9 +8,18 @@ import (
 // restSpeed is the speed below which a coasting player stops.
 const restSpeed = fixed.One / 20
 
-// Ghost returns where a backtrack that ended on the next tick would put a
-// player. It matters while the player CanBacktrack or is winding up to.
-func (s *State) Ghost(seat int) fixed.Vec { return s.Trails[seat][(s.Tick%GhostTicks+1)%GhostTicks] }
+// Ghost returns where a player would land: from the backtrack that is winding up, or else from one begun on the next tick.
+func (s *State) Ghost(seat int) fixed.Vec {
+	if p := &s.Players[seat]; p.Action == BacktrackWindup {
+		return s.GhostIn(seat, int32(p.Timer))
+	}
+	return s.GhostIn(seat, 1+int32(s.Rules.BacktrackWindupTicks))
+}
+
+// GhostIn returns where a backtrack that ended in so many ticks would put a player, as far as the trail goes.
+func (s *State) GhostIn(seat int, ticks int32) fixed.Vec {
+	return s.Trails[seat][(s.Tick%GhostTicks+min(ticks, GhostTicks))%GhostTicks]
+}
 
 // Catching reports whether a player is in the part of a dash that catches bullets.
 func (s *State) Catching(seat int) bool {

@@ -56,7 +56,12 @@ func TestABacktrackLandsOnTheGhostOfASecondAgoOnceARound(t *testing.T) {
 	past := map[int32]fixed.Vec{}
 	var ghost fixed.Vec
 	for m.me.Last.Backtrack == 0 {
-		ghost, past[m.Tick] = m.Ghost(0), m.me.Pos
+		if past[m.Tick] = m.me.Pos; m.Clock == 81 { // as the key goes down
+			ghost = m.Ghost(0)
+		}
+		if m.Clock > 81 {
+			want(t, "the ghost, during the wind-up", m.Ghost(0), ghost)
+		}
 		in := duel.Right
 		if m.Clock > 80 {
 			in |= duel.Backtrack

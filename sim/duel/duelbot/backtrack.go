@@ -14,7 +14,7 @@ func (f *fighter) undoes(now *scene) bool {
 	windup := int32(now.Rules.BacktrackWindupTicks)
 	age, limit := now.Tick-now.me.Last.Hit, int32(now.Rules.UndoTicks)-windup
 	felt := now.me.Last.Hit > 0 && age >= f.skill.reactionTicks && age < limit
-	ghost := landing(now.State, now.seat, windup)
+	ghost := now.GhostIn(now.seat, windup)
 	if !felt || !now.me.CanBacktrack || !f.skill.can(backtracking) || doomed(now.State, ghost) {
 		return false
 	}
@@ -25,7 +25,7 @@ func (f *fighter) undoes(now *scene) bool {
 			return false
 		}
 		for wait := int32(stepTicks); age+wait < limit; wait += stepTicks {
-			if f.safety(now, landing(now.State, now.seat, windup+wait)) > safety+costOfWaiting*fixed.Num(wait) {
+			if f.safety(now, now.GhostIn(now.seat, windup+wait)) > safety+costOfWaiting*fixed.Num(wait) {
 				return false
 			}
 		}
@@ -44,11 +44,6 @@ func (f *fighter) safety(now *scene, at fixed.Vec) fixed.Num {
 		cells += 3 * fixed.One
 	}
 	return cells
-}
-
-// landing returns where a backtrack that ended in so many ticks would put a player. Both have seen that place.
-func landing(s *duel.State, seat int, ticks int32) fixed.Vec {
-	return s.Trails[seat][(s.Tick+min(max(ticks, 1), duel.GhostTicks))%duel.GhostTicks]
 }
 
 // pounces reports whether it has seen the enemy backtrack, and is out to punish that.

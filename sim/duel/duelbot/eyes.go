@@ -18,7 +18,7 @@ type sighting struct {
 	duel.Player
 	way      sim.Direction // that they last ran
 	runTicks int32         // since they turned by more than 45°
-	landing  fixed.Vec     // of a backtrack that is winding up
+	ghost    fixed.Vec
 }
 
 func (e *eyes) forget() { e.looks = 0 }
@@ -26,8 +26,7 @@ func (e *eyes) forget() { e.looks = 0 }
 // look must be called on each tick of a fight. It returns the enemy as last seen.
 func (e *eyes) look(s *duel.State, seat int) *sighting {
 	const size = int32(len(e.seen))
-	latest := sighting{Player: s.Players[1-seat]}
-	latest.landing = landing(s, 1-seat, int32(latest.Timer))
+	latest := sighting{Player: s.Players[1-seat], ghost: s.Ghost(1 - seat)}
 	if e.looks > 0 {
 		before := &e.seen[(e.looks-1)%size]
 		latest.way, latest.runTicks = before.way, before.runTicks+1

@@ -6,7 +6,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/fixed"
 )
 
-// NewFighter returns a bot that plays to win, with every move. Any strength
+// NewFighter returns a bot that plays to win. Any strength
 // above Hard plays as Hard.
 func NewFighter(strength sim.Strength, seed uint64) Bot {
 	return newFighter(skills[min(strength, sim.Hard)], seed)
@@ -87,7 +87,7 @@ func (f *fighter) Input(s *duel.State, seat int) duel.Input {
 // guess returns where the enemy would be by now.
 func (f *fighter) guess(now *scene) fixed.Vec {
 	if f.pounces(now) && now.landsIn() > 0 {
-		return now.enemy.landing
+		return now.enemy.ghost
 	}
 	return coast(now.State, now.enemy.Pos, now.enemyPace(), f.skill.reactionTicks)
 }

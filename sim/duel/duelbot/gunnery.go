@@ -71,7 +71,7 @@ func (f *fighter) takeAim(now *scene) shot {
 		s.to = coast(now.State, now.enemy.Pos, pace, (f.skill.reactionTicks+s.ticks-2)*sixths/fullLead)
 	}
 	if f.pounces(now) && now.landsIn() > 0 {
-		s.to, s.chance = now.enemy.landing, fixed.One
+		s.to, s.chance = now.enemy.ghost, fixed.One
 	}
 
 	aim := duel.Toward(s.to.Sub(s.from))

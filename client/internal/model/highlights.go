@@ -51,13 +51,13 @@ func (h Highlights) LastKill() (tick int32, ok bool) {
 	return 0, false
 }
 
-// LastCause returns the cause of that knock-out.
-func (h Highlights) LastCause() (cause Cause, ok bool) {
-	tick, ok := h.LastKill()
-	if !ok {
+// CauseOfKnockOut says what ended the round of a world that is in the pause after it, if that is among the recent worlds.
+func (h Highlights) CauseOfKnockOut(w *World) (cause Cause, ok bool) {
+	tick := w.Tick - (w.Rules.PauseTicks - w.Timer)
+	from, to := h.Recent.At(tick-1), h.Recent.At(tick)
+	if from == nil || to == nil || !to.SomeoneFell() {
 		return 0, false
 	}
-	from, to := h.Recent.At(tick-1), h.Recent.At(tick)
 	return harmTo(slices.IndexFunc(to.Bodies[:], func(b Body) bool { return b.HP <= 0 }), from, to).Cause, true
 }
 

@@ -216,7 +216,7 @@ func TestEveryKnockOutSaysWhatCausedIt(t *testing.T) {
 			modes.Game{}.Step(&state, c.inputs)
 			h = h.Then(Of(&state))
 		}
-		if cause, ok := h.LastCause(); !ok || cause != c.cause {
+		if cause, ok := h.CauseOfKnockOut(h.Recent.Newest()); !ok || cause != c.cause {
 			t.Errorf("%v is taken for %v", c.cause, cause)
 		}
 	}

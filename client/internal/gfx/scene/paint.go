@@ -81,6 +81,9 @@ func (s *Scene) Draw(c *draw.Canvas, area draw.Rect) draw.Rect {
 	for i := range s.effects.shown {
 		s.effects.shown[i].draw(p, s.pose.moment)
 	}
+	for i := range s.effects.shown {
+		s.effects.shown[i].drawCause(p, s.pose.moment)
+	}
 	for seat := range world.Bodies {
 		s.drawMarks(p, seat)
 	}

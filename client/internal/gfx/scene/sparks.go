@@ -30,7 +30,6 @@ func (l *look) spreadAt(t float64) float64 {
 }
 
 func (e *effect) draw(p painter, moment float64) {
-	e.drawCause(p, moment)
 	l := &looks[e.Kind]
 	age := max(0, moment-e.started) / l.ticks
 	if age >= 1 {

@@ -55,7 +55,7 @@ func bannerFor(frame *match.Frame) banner {
 		b = verdict(frame, confirmed.RoundWinner, roundWords)
 		if b.above = "KNOCK-OUT"; !confirmed.SomeoneFell() {
 			b.above = "TIME IS UP"
-		} else if cause, ok := frame.Highlights.LastCause(); ok {
+		} else if cause, ok := frame.Highlights.CauseOfKnockOut(confirmed); ok {
 			b.above += "  ·  " + cause.String()
 		}
 		// The card waits a moment, so as not to hide the knock-out.

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
@@ -119,7 +120,7 @@ var notInNames = regexp.MustCompile(`[^\pL\pM\pN]+`)
 
 // clipName sorts by date.
 func clipName(names [2]string, now time.Time) string {
-	tidy := func(name string) string { return notInNames.ReplaceAllString(name, "-") }
+	tidy := func(name string) string { return strings.Trim(notInNames.ReplaceAllString(name, "-"), "-") }
 	return fmt.Sprintf("backtrack_%s_%s_vs_%s.gif", now.Format("2006-01-02_150405"), tidy(names[0]), tidy(names[1]))
 }
 
@@ -134,7 +135,7 @@ func writeClip(a *view.App, frames iter.Seq[*draw.List], wanted string) string {
 		return "The clip was not saved: " + err.Error()
 	}
 	if _, ok := a.Display.(device.Desktop); ok {
-		path += ". " + folderKey.String() + " opens its folder."
+		return "Clip saved. " + folderKey.String() + " opens its folder." // short, since it may lie over a fight
 	}
 	return "Clip saved as " + path
 }

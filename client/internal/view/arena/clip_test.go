@@ -4,6 +4,7 @@ import (
 	"image/gif"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -33,11 +34,14 @@ func TestOneKeySavesAClipInPlayAndNeverOverAnother(t *testing.T) {
 			func() { p.Press(device.PadStart, device.PadWest) },
 		} {
 			ask()
-			path, _ := strings.CutPrefix(p.Said(), "Clip saved as ")
-			path, told := strings.CutSuffix(path, ". F8 opens its folder.")
-			if p.Tap(device.KeyF8); !told || p.Window.Opened != dir || !strings.Contains(path, "_Ann_vs_Bo") {
-				t.Errorf("the clip is %s, and the folder that opened %q", path, p.Window.Opened)
+			said := p.Said()
+			p.Tap(device.KeyF8)
+			clips, _ := filepath.Glob(filepath.Join(p.Window.Opened, "backtrack_*_Ann_vs_Bo*.gif"))
+			clips = slices.DeleteFunc(clips, func(path string) bool { return saved[path] })
+			if said != "Clip saved. F8 opens its folder." || len(clips) != 1 {
+				t.Fatalf("it said %q, and the folder that opened has the new clips %q", said, clips)
 			}
+			path := clips[0]
 			file, err := os.Open(path)
 			if err != nil {
 				t.Fatal(err)

@@ -19,7 +19,7 @@ import (
 )
 
 // A storedReplay is a file that a release wrote, and what that release said of it.
-// Neither may ever be rewritten. Those named v1 are of 0.1, and v2 of 0.2.
+// Neither may ever be rewritten. Those named v1 are of 0.1, v2 of 0.2, and v3 of 0.3.
 type storedReplay struct {
 	path               string
 	kind               string
@@ -40,6 +40,7 @@ var storedReplays = []storedReplay{
 	{path: "../../../testdata/v2-duel-host.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: checker.Same},
 	{path: "../../../testdata/v2-duel-guest.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: checker.Same},
 	{path: "../../../testdata/v2-one-hit-drawn.btrec", kind: "One-hit duel", last: 3007, hash: 0x97ca809480e878ea, score: [2]uint32{4, 5}, verdict: checker.Same},
+	{path: "../../../testdata/v3-conceded.btrec", kind: "Duel, conceded", last: 1011, hash: 0x4a0253c5063529c4, score: [2]uint32{0, 2}, verdict: checker.Same},
 	// The guest's game was killed.
 	{path: "../../../testdata/v2-cut-short.btrec", kind: "Duel, unfinished", last: 420, hash: 0x3c1e41786a384c45, cutShort: true, verdict: checker.Same},
 	// The guest's state was corrupted at tick 400.

@@ -191,7 +191,6 @@ func (w *webSocket) after(wait time.Duration, do func()) {
 	})
 }
 
-
 func (n *Node) lanes() Line {
 	if n.line == nil {
 		return Line{}

@@ -163,4 +163,4 @@ func myWebRTCIsOff(e Evidence) bool      { return e.Mine.NoWebRTC }
 func theirWebRTCIsOff(e Evidence) bool   { return e.Theirs.NoWebRTC }
 func browserCannotProbe(e Evidence) bool { return oneStrict(e) && eitherInBrowser(e) }
 
-func probingIsOff(e Evidence) bool { return oneStrict(e) && !(e.Mine.Probes && e.Theirs.Probes) }
+func probingIsOff(e Evidence) bool { return oneStrict(e) && (!e.Mine.Probes || !e.Theirs.Probes) }

@@ -67,7 +67,7 @@ func (r Remedy) ruledOut(e Evidence) bool {
 		return host.SharedAddress || host.Mapped || host.Browser
 	case GuestUPnP:
 		// One router is enough to name, and the host's serves all its guests.
-		return guest.SharedAddress || guest.Mapped || guest.Browser || !(host.SharedAddress || host.Browser)
+		return guest.SharedAddress || guest.Mapped || guest.Browser || !host.SharedAddress && !host.Browser
 	case UseLongInvite, UseOtherMailbox, UseRelay:
 		return e.Mine.NoUDP
 	case CheckProxy:

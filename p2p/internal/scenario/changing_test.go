@@ -153,7 +153,7 @@ func TestAGuestAsksNoSTUNServerOfItsOwnWhileTheHostsAnswer(t *testing.T) {
 
 func TestBlockedUDPOnBothSidesIsToldToBoth(t *testing.T) {
 	var stun []netip.AddrPort
-	m := newTable(t, byCode(mailboxAlone, twoHomes...), routed(func(who rollback.Player, r *route.Route) {
+	m := newTable(t, byCode(mailboxAlone, twoHomes...), routed(func(_ rollback.Player, r *route.Route) {
 		stun = append(stun, r.STUN...)
 		r.STUN = stun
 	}))

@@ -68,7 +68,7 @@ func choose(names []string, quick bool) (chosen []part, err error) {
 	var known []string
 	for _, p := range parts {
 		known = append(known, p.name)
-		if slices.Contains(names, p.name) || len(names) == 0 && !(quick && p.realTime) {
+		if tooSlow := quick && p.realTime; slices.Contains(names, p.name) || len(names) == 0 && !tooSlow {
 			chosen = append(chosen, p)
 		}
 	}

@@ -225,14 +225,7 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 	case kind == protocol.KindPing:
 		// Being heard is all that it is for.
 	case kind == protocol.KindAdmitted:
-		if !conn.admitted {
-			conn.admitted, c.Refusal = true, 0
-			c.cfg.Deliver(now, frame)
-		}
-		for _, forward := range conn.early {
-			c.cfg.Deliver(now, forward)
-		}
-		conn.early = nil
+		c.hearAdmitted(now, frame)
 	case kind == protocol.KindForward && c.heard.IsZero():
 		if len(conn.early) < maxEarly {
 			conn.early = append(conn.early, slices.Clone(frame))
@@ -253,6 +246,19 @@ func (c *Client) hear(now time.Time, from netip.AddrPort, frame []byte) {
 			c.dial = nil
 		}
 	}
+}
+
+func (c *Client) hearAdmitted(now time.Time, frame []byte) {
+	conn := c.conn
+	if conn.admitted {
+		return
+	}
+	conn.admitted, c.Refusal = true, 0
+	c.cfg.Deliver(now, frame)
+	for _, forward := range conn.early {
+		c.cfg.Deliver(now, forward)
+	}
+	conn.early = nil
 }
 
 // lookingElsewhere reports whether a channel that still answers is of no use:

@@ -121,8 +121,10 @@ func (c *Client) hearDial(now time.Time, in datagram.Datagram) bool {
 		}
 		return true
 	case c.Answered && wire.Unmarshal(in.Data, &welcome):
-		return separate && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, [32]byte{}), true) ||
-			inHost && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, c.cfg.Keys.Shared), false)
+		if separate && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, [32]byte{}), true) {
+			return true
+		}
+		return inHost && c.connect(now, in.Remote, d.noise.Finish(welcome.Noise, c.cfg.Keys.Shared), false)
 	}
 	return false
 }

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// Port and Path are where a client looks for a relay's WebSocket.
+	// Port is where a client looks for a relay's WebSocket.
 	Port = 443
+	// Path is where on that port.
 	Path = "/relay"
 	// RelayTiming names the Server-Timing by which a relay tells its own page its UDP port. A page can read no other header.
 	RelayTiming = "relay"

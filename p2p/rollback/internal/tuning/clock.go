@@ -77,9 +77,9 @@ func (c *clock) take(now time.Time) bool {
 	return true
 }
 
-// margin is no wider than it must be. Within it one player's ticks may be played later than
-// the other's, unseen by time sync, and the other then takes more of the rollback.
-func (c *clock) margin() time.Duration { return min(max(c.frameLength*2/3, frameWobble), c.period) }
+// margin is no wider than it must be. Within it one player's ticks may be played later than the other's,
+// unseen by time sync. But after a frame slips, time sync moves each clock by half a frame, and overshoots.
+func (c *clock) margin() time.Duration { return min(max(c.frameLength*4/5, frameWobble), c.period) }
 
 // played notes that the tick just taken was played, and makes it longer by stretch.
 func (c *clock) played(stretch time.Duration) {

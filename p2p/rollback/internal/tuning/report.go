@@ -107,14 +107,7 @@ func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
 		return
 	}
 	t.sendRate.peerCanWait = r.CanWait
-	var rtt time.Duration
-	timed := r.HasEcho
-	if timed {
-		rtt, timed = t.meter.echoed(now, r.Echo)
-	}
-	if timed && t.meter.samples == delaySamples {
-		t.delay.choose(t.delay.ideal(t.meter.trip))
-	}
+	rtt, timed := t.hearEcho(now, r)
 	if r.HasStart && t.cfg.Host {
 		t.start.hear(now, time.Duration(r.StartsIn)*timeUnit, rtt, timed)
 	}
@@ -122,7 +115,7 @@ func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
 		return
 	}
 	if !t.start.begun {
-		if !r.HasStart {
+		if missedCountdown := !r.HasStart; missedCountdown {
 			t.StartNow(now)
 		}
 		return
@@ -131,6 +124,17 @@ func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
 	if r.HasLateness {
 		t.sync.hear(time.Duration(r.Lateness) * timeUnit)
 	}
+}
+
+// hearEcho returns the round trip that a report shows, if it shows one.
+func (t *Tuner) hearEcho(now time.Time, r Report) (rtt time.Duration, timed bool) {
+	if !r.HasEcho {
+		return 0, false
+	}
+	if rtt, timed = t.meter.echoed(now, r.Echo); timed && t.meter.samples == delaySamples {
+		t.delay.choose(t.delay.ideal(t.meter.trip))
+	}
+	return rtt, timed
 }
 
 // observe takes one payload's lateness.

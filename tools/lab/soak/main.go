@@ -1,6 +1,14 @@
 // Soak hunts for bugs in the netcode. From each seed it plays a whole match on
 // a simulated network under random faults, lets the network calm down, and
 // checks the outcome. A failure prints the command that repeats it.
+//
+// One seed in three plays a second game, with a large state, at 20 to 144 ticks a second. Some seeds add:
+//
+//	an internet code   the players meet through a DHT or a mailbox server, which sometimes go down
+//	a room             the host stays, and up to three guests come first, and quit, crash or are sent away
+//	a drill            the match opens on a steady network, where the join, the inputs and time sync must be quick
+//	a parting          one state goes wrong in the last ticks, and the other player is lost before a hash can show it
+//	a liar             one build differs, or lies, and the honest player must keep to the rule of trust
 package main
 
 import (

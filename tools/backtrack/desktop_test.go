@@ -128,8 +128,8 @@ func start(host, guest *desktop) {
 	}
 }
 
-// gallery is a maze in which the players start face to face, so that whoever holds fire wins.
-const gallery = `
+// alley is a maze in which the players start face to face, so that whoever holds fire wins.
+const alley = `
 	#########
 	#.......#
 	#.......#
@@ -141,7 +141,7 @@ const gallery = `
 func TestSeveralMatchesInRealWindows(t *testing.T) {
 	t.Parallel()
 	ann, bo := openMenu(t, "Ann"), openMenu(t, "Bo")
-	ann.file("backtrack/mazes/gallery.txt", gallery)
+	ann.file("backtrack/mazes/alley.txt", alley)
 	code := ann.host()
 	bo.join(code)
 	ann.see("^Room: Ann 0-0 Bo")
@@ -158,10 +158,10 @@ func TestSeveralMatchesInRealWindows(t *testing.T) {
 	ann.see(`^Room: .*\(Bo: hello\)`)
 
 	// Mode, one on; First to, three back; and the last maze in the picker, which is Ann's own.
-	ann.do("key Down Right Down Left Left Left Down Down Return")
+	ann.do("key Down Right Down Left Left Left Down Down Down Return")
 	ann.see("^Choose a maze")
-	ann.do("key Down Down Down Return")
-	both("^Room: Ann 0-0 Bo. One-hit duel, first to 1. Maze: Gallery")
+	ann.do("key Down Down Down Down Return")
+	both("^Room: Ann 0-0 Bo. One-hit duel, first to 1. Maze: Alley")
 	start(ann, bo)
 	bo.do("keydown space")
 	both("^Result: Ann 0-1 Bo")
@@ -173,7 +173,7 @@ func TestSeveralMatchesInRealWindows(t *testing.T) {
 
 	ann.do("key Escape")
 	both("^Room: Ann 0-1 Bo")
-	ann.do("sleep 1 key Down Right") // the keys of the fight are ignored for a moment
+	ann.do("sleep 1 key Down Left Left Left") // the keys of the fight are ignored for a moment
 	both("^Room: Ann 0-1 Bo. Classic")
 	start(ann, bo)
 	ann.do("keydown space keydown d")
@@ -196,7 +196,7 @@ func TestSeveralMatchesInRealWindows(t *testing.T) {
 	cy.see("^Room: Ann 0-0 Cy. Classic")
 	start(ann, cy)
 	ann.game.signal(os.Interrupt)
-	cy.see("^Match stopped")
+	cy.see("^Result") // by forfeit
 	cy.game.signal(os.Interrupt)
 	for _, d := range []*desktop{ann, bo, cy} {
 		d.game.wantExit(exitOK)

@@ -37,7 +37,6 @@ var (
 	network p2p.Network
 	seconds = flag.Uint("seconds", 60, "a host's length of the match, up to 255")
 	replays = flag.String("record", "", "keep a recording in this `directory`")
-	bots    = flag.Bool("bots", false, "let bots play for you")
 )
 
 func main() {

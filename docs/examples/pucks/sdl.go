@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"image/color"
 	"math"
 	"runtime"
@@ -18,6 +19,8 @@ import (
 
 // SDL must be called from the main thread.
 func init() { runtime.LockOSThread() }
+
+var bots = flag.Bool("bots", false, "let bots play for you")
 
 const samplesPerSecond = 22050
 

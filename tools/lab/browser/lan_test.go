@@ -5,6 +5,7 @@ package browser
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -50,7 +51,7 @@ type friend struct {
 
 func newFriend(tb testing.TB, flags []string) *friend {
 	f := &friend{tb: tb, downloads: tb.TempDir()}
-	profile := must(os.MkdirTemp("/run", "profile")) // which goes with the namespace, since its helpers may outlive the browser
+	profile := filepath.Join("/run", rand.Text()) // which goes with the namespace, since its helpers may outlive the browser
 	f.Browser = chromium.Start(chromium.Options{Profile: profile, Within: onFriendsMachine, Flags: flags, Fatalf: tb.Fatalf})
 	tb.Cleanup(f.Close)
 	return f

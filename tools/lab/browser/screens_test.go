@@ -57,16 +57,16 @@ func (v *tour) do(keys string, at chromium.Point) {
 // back leaves a page.
 func (v *tour) back() { v.do("Escape", chromium.Point{X: 110, Y: 23}) }
 
-// hint works a hint, which is at one place beside its key and at another on a touchscreen.
+// escape works the hint for that key, which is at one place beside its key and at another on a touchscreen.
 // A mouse that is aiming must dwell on it.
-func (v *tour) hint(key string, byMouse, byTouch float64) {
+func (v *tour) escape(byMouse, byTouch float64) {
 	at := chromium.Point{X: byTouch, Y: v.Bottom() - 22}
 	if !v.byKeys && !v.Screen().Touch {
 		at.X = byMouse
 		v.MoveMouse(at)
 		time.Sleep(400 * time.Millisecond)
 	}
-	v.do(key, at)
+	v.do("Escape", at)
 }
 
 // next opens a row of the menu. The last to be opened was some rows above it.
@@ -79,7 +79,7 @@ func (v *tour) next(row, rowsDown int, title string) {
 func TestScreensOffline(t *testing.T) {
 	eachDevice(t, func(t *testing.T) string { return staticHost(t, os.DirFS(site)) }, func(v *tour) {
 		v.see("Lesson: Move")
-		v.hint("Escape", 960, 640)
+		v.escape(960, 640)
 		v.see("Menu")
 
 		v.next(rowBot, 0, "Play a bot")
@@ -90,7 +90,7 @@ func TestScreensOffline(t *testing.T) {
 		v.AwaitTitle("Round 1")
 		v.Await("a fight worth keeping", func() bool { return strings.HasPrefix(v.Title(), "Round 2") })
 		v.see("Round 2")
-		v.hint("Escape", 960, 640)
+		v.escape(960, 640)
 		v.see("Round")
 		v.do("ArrowUp Enter", chromium.Point{X: 640, Y: 502})
 		v.AwaitTitle("Play a bot")
@@ -109,12 +109,12 @@ func TestScreensOffline(t *testing.T) {
 		v.next(rowReplays, 1, "Replays")
 		v.do("Enter", pageRow(0))
 		v.see("Replay, ")
-		v.hint("Escape", 1100, 1130)
+		v.escape(1100, 1130)
 		v.AwaitTitle("Replays")
 		v.back()
 
 		v.next(rowDemo, 1, "Netcode demo")
-		v.hint("Escape", 1090, 850)
+		v.escape(1090, 850)
 		v.next(rowSettings, 2, "Settings")
 		v.do("ArrowUp Enter", pageRow(6))
 		v.see("Keys")

@@ -51,7 +51,7 @@ func home(group byte, n int) netip.Addr {
 // crowd is many matches, each player on a line of its own. One goroutine
 // visits them in turn, which costs far less than waking one for each datagram.
 type crowd struct {
-	lines []line // opened beforehand, since a TLS handshake would hold up the visits
+	lines   []line // opened beforehand, since a TLS handshake would hold up the visits
 	players []*crowdPlayer
 	playing atomic.Int64
 	// forwarding makes every player send through the relay on each tick.

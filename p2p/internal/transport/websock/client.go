@@ -78,7 +78,7 @@ func (c *Client) Close() {
 func (c *Client) run(ctx context.Context) {
 	opened := make(chan Conn)
 	failed := make(chan struct{}, 1)
-	for first := true; ; first = false {
+	for first := true; ctx.Err() == nil; first = false {
 		select {
 		case <-ctx.Done():
 			return

@@ -65,10 +65,10 @@ func Start(options Options) *Browser {
 	}
 	allocator, end := chromedp.NewExecAllocator(context.Background(), settings...)
 	ctx, _ := chromedp.NewContext(allocator) // which ends with the allocator
-	b := &Browser{ctx: ctx, fatalf: options.Fatalf, Close: func() {
+	b := &Browser{ctx: ctx, fatalf: options.Fatalf, Close: sync.OnceFunc(func() {
 		_ = chromedp.Cancel(ctx) // if it will not close, end kills it
 		end()
-	}}
+	})}
 	if err := chromedp.Do(ctx); err != nil {
 		end()
 		b.fatalf("starting Chromium: %v", err)

@@ -100,12 +100,14 @@ func TestTextRoundTrips(t *testing.T) {
 }
 
 func TestAStoredMazeOpensAndItsSeedStillMakesIt(t *testing.T) {
-	saved, err := maze.ReadLayoutFile("testdata/v1-seed-1.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if g, err := maze.Generate(1, 22, 16); err != nil || g != saved.Grid {
-		t.Errorf("seed 1 gives %v\n%v\nwant\n%v", err, g, saved)
+	for file, seed := range map[string]uint64{"testdata/v1-seed-1.txt": 1, "testdata/v3-seed-3.txt": 3} {
+		saved, err := maze.ReadLayoutFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if g, err := maze.Generate(seed, 22, 16); err != nil || g != saved.Grid {
+			t.Errorf("seed %d gives %v\n%v\nwant\n%v", seed, err, g, saved)
+		}
 	}
 }
 

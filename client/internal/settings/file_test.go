@@ -189,3 +189,11 @@ func TestStoredSettingsWithTheDuelsKeysOpenWhole(t *testing.T) {
 		t.Errorf("got %+v, %q, %v", got, notes, err)
 	}
 }
+
+func TestStoredSettingsWithAPageOpenWhole(t *testing.T) {
+	want := Default()
+	want.Name, want.HostOn, want.Page = "Zoë", Internet, "https://example.org/duel/"
+	if got, notes, err := Load("testdata/v3.toml"); err != nil || len(notes) > 0 || got != want {
+		t.Errorf("got %+v, %q, %v", got, notes, err)
+	}
+}

@@ -55,12 +55,13 @@ type classicGame struct{ modes.Game }
 
 func (classicGame) ID() (name string, version uint16) { return classic.Game{}.ID() }
 
-// Begin starts a recording. Notify may be called from any goroutine.
+// Begin starts a recording. Notify may be called from any goroutine. A match that is over
+// gets none: a player who rejoins the room is given its last state, and has its replay already.
 func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *Recorder {
-	if p.File == "" && p.Dir == "" {
+	var game rollback.Game[modes.State, modes.Input] = modes.Game{}
+	if nowhere := p.File == "" && p.Dir == ""; nowhere || game.Over(start) {
 		return nil
 	}
-	var game rollback.Game[modes.State, modes.Input] = modes.Game{}
 	if !start.IsDuel {
 		game = classicGame{}
 	}

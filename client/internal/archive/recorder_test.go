@@ -198,6 +198,19 @@ func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
 	}
 }
 
+func TestRejoiningAfterAMatchDoesNotRecordItAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		place := Place{Dir: t.TempDir()}
+		last, _ := playDuel(t, 300, place)
+		r := place.Begin(p2p.Started{ID: 1, Tick: 300}, [2]string{"Ann", "Bo"}, last, func(notice p2p.Notice) { t.Error(notice.Message) })
+		r.End(Finished)
+		r.Wait()
+		if paths, record := listed(t, place.Dir), new(Scorer).Records(t.Context(), place.Dir)["Bo"]; len(paths) != 1 || record != (Record{Drawn: 1}) {
+			t.Errorf("one drawn match left %q, and the record %+v", paths, record)
+		}
+	})
+}
+
 func TestNoNumberOfMatchesCostsAReplay(t *testing.T) {
 	const matches = 250
 	synctest.Test(t, func(t *testing.T) {

@@ -7,12 +7,13 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
 type spectator = p2p.Spectator[modes.State, modes.Input]
 
-// watch is follow for a spectator, who sees only confirmed states, one at a time.
+// watch is follow for a spectator, who sees only confirmed states.
 func (f *publisher) watch(w *spectator, now time.Time) *OnlineStatus {
 	status, events := &f.status, w.Events()
 	if i := slices.IndexFunc(events, is[p2p.Started]); i >= 0 {
@@ -21,7 +22,7 @@ func (f *publisher) watch(w *spectator, now time.Time) *OnlineStatus {
 		f.unannounced = new(events[i].(p2p.Started))
 		events = slices.Concat(events[:i], events[i+1:])
 	}
-	if state := w.State(); state != nil && f.showWatched(model.Of(state)) {
+	if w.State() != nil && f.showWatched(w.Tick(), w.StateAt) {
 		f.keepTime(now, w.Fraction())
 		status.Deadline = time.Time{}
 	}
@@ -61,19 +62,23 @@ func (f *publisher) showPlayers(room p2p.Players) {
 	}
 }
 
-// showWatched adds a spectator's world to the frame, and reports whether it was new.
-func (f *publisher) showWatched(world *model.World) bool {
-	status := &f.status
+// showWatched brings the frame up to a spectator's newest tick, and reports whether that was new.
+// A spectator that runs late has passed several, and the frame jumps only if one of them has gone.
+func (f *publisher) showWatched(newest rollback.Tick, stateAt func(rollback.Tick) *modes.State) bool {
+	status, first := &f.status, newest
 	if status.Started() {
-		passed := world.Tick - status.ConfirmedWorld.Tick
-		if passed == 0 {
+		switch next := rollback.Tick(status.ConfirmedWorld.Tick) + 1; {
+		case next == newest+1:
 			return false
-		}
-		if tookSnapshot := passed != 1; tookSnapshot {
+		case stateAt(next) != nil:
+			first = next
+		default:
 			status.jump()
 		}
 	}
-	status.advance(world, time.Time{}, 0)
+	for tick := first; tick <= newest; tick++ {
+		status.advance(model.Of(stateAt(tick)), time.Time{}, 0)
+	}
 	return true
 }
 

@@ -55,9 +55,12 @@ func (s *gameScreen) offerLink(a *view.App) {
 		return
 	}
 	s.question = &view.Question{
-		Title:   "Make a link?",
-		Text:    "This computer will serve the game to browsers on your network. The link holds its address there, and comes with a new code.",
-		Answers: []view.Answer{{Text: "Make a link", Do: func() { s.match.ServePage(a.Options.PageFiles) }}},
+		Title: "Make a link?",
+		Text:  "This computer will serve the game to browsers on your network. The link holds its address there, and comes with a new code.",
+		Answers: []view.Answer{{Text: "Make a link", Do: func() {
+			s.match.ServePage(a.Options.PageFiles)
+			s.waiting.focus = 0 // on the row that copies it, since this one goes
+		}}},
 	}
 }
 

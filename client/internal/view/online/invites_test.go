@@ -7,7 +7,6 @@ import (
 	"testing/fstest"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
-	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -49,8 +48,8 @@ func TestAHostOnALANOpensAWebPortOnlyWhenAskedAndThenCopiesItsLink(t *testing.T)
 	p.Choose(2)
 	p.Tap(device.KeyDown, device.KeyEnter)
 	p.Await("a link", func() bool { return p.online().Room != nil && p.online().Room.Link != "" })
-	p.Look()
-	p.Pass(ui.Input{Action: ui.Copy})
+	p.LowerGuard()
+	p.Tap(device.KeyEnter)
 	answer, err := http.Get(p.Window.Copied)
 	if err != nil {
 		t.Fatal(err)

@@ -189,14 +189,18 @@ func (s *gameScreen) askToConcede(status *match.OnlineStatus) {
 
 // askToLeave leaves at once only where nobody else is affected.
 func (s *gameScreen) askToLeave(a *view.App, status *match.OnlineStatus) {
+	var forfeit string
+	if status.InMatch() {
+		forfeit = "You forfeit this match. "
+	}
 	switch {
 	case status.Stopped, status.Watching:
 		a.Pop()
 	case status.Lobby.Hosting():
-		s.question = &view.Question{Title: "Close the room?", Text: "Its code will stop working, for everyone."}
+		s.question = &view.Question{Title: "Close the room?", Text: forfeit + "The room's code will stop working, for everyone."}
 		s.question.Answers = []view.Answer{{Text: "Close the room", Do: a.Pop}}
 	default:
-		s.question = &view.Question{Title: "Leave the room?", Text: "Your seat will be given up, and the evening's tally with it."}
+		s.question = &view.Question{Title: "Leave the room?", Text: forfeit + "Your seat will be given up, and the evening's tally with it."}
 		s.question.Answers = []view.Answer{{Text: "Leave", Do: a.Pop}}
 	}
 }

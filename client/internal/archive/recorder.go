@@ -55,13 +55,12 @@ type classicGame struct{ modes.Game }
 
 func (classicGame) ID() (name string, version uint16) { return classic.Game{}.ID() }
 
-// Begin starts a recording. Notify may be called from any goroutine. A match that is over
-// gets none: a player who rejoins the room is given its last state, and has its replay already.
+// Begin starts a recording. Notify may be called from any goroutine.
 func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, notify func(p2p.Notice)) *Recorder {
-	var game rollback.Game[modes.State, modes.Input] = modes.Game{}
-	if nowhere := p.File == "" && p.Dir == ""; nowhere || game.Over(start) {
+	if p.File == "" && p.Dir == "" {
 		return nil
 	}
+	var game rollback.Game[modes.State, modes.Input] = modes.Game{}
 	if !start.IsDuel {
 		game = classicGame{}
 	}

@@ -198,15 +198,16 @@ func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
 	}
 }
 
-func TestRejoiningAfterAMatchDoesNotRecordItAgain(t *testing.T) {
+func TestAMatchCountsOnceThoughARejoinRecordsItsEndAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		place := Place{Dir: t.TempDir()}
+		playDuel(t, 200, place)
 		last, _ := playDuel(t, 300, place)
 		r := place.Begin(p2p.Started{ID: 1, Tick: 300}, [2]string{"Ann", "Bo"}, last, func(notice p2p.Notice) { t.Error(notice.Message) })
 		r.End(Finished)
 		r.Wait()
-		if paths, record := listed(t, place.Dir), new(Scorer).Records(t.Context(), place.Dir)["Bo"]; len(paths) != 1 || record != (Record{Drawn: 1}) {
-			t.Errorf("one drawn match left %q, and the record %+v", paths, record)
+		if paths, record := listed(t, place.Dir), new(Scorer).Records(t.Context(), place.Dir)["Bo"]; len(paths) != 3 || record != (Record{Drawn: 2}) {
+			t.Errorf("two drawn matches and a rejoin left %q, and the record %+v", paths, record)
 		}
 	})
 }

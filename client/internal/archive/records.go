@@ -26,14 +26,16 @@ type fileID struct {
 
 // A result is one match's, for whoever recorded it. It is zero for one that has none.
 type result struct {
-	opponent string
+	match, lastHash uint64 // which tell it from any other
+	opponent        string
 	Record
 }
 
 // Records returns the record against each opponent, by name. It reads files, so keep it off a frame's path.
+// A match counts once, though a player who rejoins the room after it records its end again.
 func (s *Scorer) Records(ctx context.Context, dir string) map[string]Record {
 	paths, _ := List(dir) // what cannot be listed counts for nothing
-	records, known := map[string]Record{}, map[fileID]result{}
+	records, known, counted := map[string]Record{}, map[fileID]result{}, map[result]bool{}
 	for _, path := range paths[:min(len(paths), maxCounted)] {
 		info, err := os.Stat(path)
 		if err != nil || ctx.Err() != nil {
@@ -45,8 +47,10 @@ func (s *Scorer) Records(ctx context.Context, dir string) map[string]Record {
 			r = resultOf(path)
 			time.Sleep(time.Millisecond) // a browser draws only while Go sleeps
 		}
-		sum := records[r.opponent]
-		known[id], records[r.opponent] = r, Record{sum.Won + r.Won, sum.Lost + r.Lost, sum.Drawn + r.Drawn}
+		if sum := records[r.opponent]; !counted[r] {
+			records[r.opponent] = Record{sum.Won + r.Won, sum.Lost + r.Lost, sum.Drawn + r.Drawn}
+		}
+		known[id], counted[r] = r, true
 	}
 	s.known = known
 	return records
@@ -57,7 +61,9 @@ func resultOf(path string) (r result) {
 	if err != nil {
 		return r
 	}
-	me, outcome := replay.Header.Player, replay.At(replay.Last()).Winner
+	last := replay.At(replay.Last())
+	me, outcome := replay.Header.Player, last.Winner
+	r.match, r.lastHash = replay.Header.MatchID, last.Hash()
 	r.opponent = plain.Name(replay.Header.Names[me.Other()], "")
 	switch winner, decided := outcome.Seat(); {
 	case outcome == sim.Draw:

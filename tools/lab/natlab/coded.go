@@ -161,6 +161,7 @@ func withFewDescriptors(w *world) string {
 	on := w.addHome(symmetric).add("the guest")
 	c.guest = on.start(slices.Concat([]string{"prlimit", "--nofile=256:256", "backtrack", "join", c.code}, botFlags, c.services)...)
 	c.guest.next("started")
+	time.Sleep(time.Second) // play starts while the spares are still being closed
 	const mainAndOneSpare = 2
 	if sockets := strings.Count(on.run("", "ss", "-Hnau"), "\n"); sockets != mainAndOneSpare {
 		w.failf("the guest has %d UDP sockets in play", sockets)

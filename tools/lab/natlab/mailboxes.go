@@ -32,13 +32,15 @@ func mailboxClosedUnderHost(w *world) string {
 		return guest
 	}
 	tryInVain("a guest who is killed").kill()
-	c.joinWith(home.add("a guest on the LAN"), c.hosting.Code).agree(direct)
+	c.joinWith(home.add("a guest on the LAN"), c.hosting.Code).guest.wantExit(0)
+	c.host.next("vacated")
 	c.host.await("that it is ready again", func(e event) bool { return e.Stage == string(p2p.Published) })
 	quitter := tryInVain("a guest who gives up")
 	quitter.signal(os.Interrupt)
 	quitter.wantExit(0)
 	time.Sleep(time.Second)
 	took := c.play(w.addHome(portRestricted).add("the next guest"))
+	c.host.next("started")
 	c.agree(direct)
 	return "the next guest was playing " + took.String() + " after join"
 }

@@ -31,6 +31,8 @@ const (
 	usualLag = 750 * time.Millisecond
 	// maxLag bounds the states held ahead of the one shown.
 	maxLag = 4 * usualLag
+	// keptShown is more than a late turn plays at once, so that a program can see every tick.
+	keptShown = time.Second
 	// lagSpan is how long an error in the lag would take to be made up at the
 	// pace that it starts with. It is long, so that the lumps do not show.
 	lagSpan = 8333 * time.Millisecond
@@ -56,7 +58,7 @@ type Spectator[S any, I rollback.Input] struct {
 	// states has the one shown first, and then those simulated ahead of it.
 	states   []S
 	spare    []S // states that have been shown, whose memory serves again
-	previous []S // the one shown before, unless there has been a jump
+	previous []S // those shown last, the oldest first, since any jump
 	tick     rollback.Tick
 	newest   *playhead.Playhead[S, I] // at the last of states
 	next     *protocol.Checkpoint
@@ -291,7 +293,9 @@ func (w *Spectator[S, I]) play(now time.Time) {
 
 // showNext moves on by a tick, which lasts less the more ticks there are to spare.
 func (w *Spectator[S, I]) showNext(spare int) {
-	w.spare, w.previous = append(w.spare, w.previous...), append(w.previous[:0], w.states[0])
+	if w.previous = append(w.previous, w.states[0]); len(w.previous) > w.rate.Ticks(keptShown) {
+		w.spare, w.previous = append(w.spare, w.previous[0]), w.previous[1:]
+	}
 	w.states, w.tick = w.states[1:], w.tick+1
 	w.lastBeat = w.nextBeat
 	period := w.rate.Period()
@@ -363,13 +367,13 @@ func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
 // Confirmed is Tick, since a spectator predicts nothing.
 func (w *Spectator[S, I]) Confirmed() rollback.Tick { return w.tick }
 
-// StateAt is like State for Tick and the tick before, and nil for any other.
+// StateAt is like State for the ticks of the last second, and nil for any other.
 func (w *Spectator[S, I]) StateAt(tick rollback.Tick) *S {
-	switch {
-	case tick == w.tick:
+	switch ago := int(w.tick - tick); {
+	case ago == 0:
 		return w.State()
-	case tick == w.tick-1 && len(w.previous) > 0:
-		return &w.previous[0]
+	case ago > 0 && ago <= len(w.previous):
+		return &w.previous[len(w.previous)-ago]
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"net/netip"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -221,5 +222,19 @@ func TestASpectatorTakesNoStateOnTheHostsWordAlone(t *testing.T) {
 	m.within(20*time.Second, "the spectator to be done", w.Done)
 	if failure, _ := errors.AsType[*p2p.Failure](w.Err()); failure == nil || failure.Reason != p2p.BuildsDiffer || w.Tick() >= 300 {
 		t.Errorf("at tick %d: %v", w.Tick(), w.Err())
+	}
+}
+
+func TestASpectatorKeepsTheTicksThatALateTurnPassesOver(t *testing.T) {
+	m := playing(t, viaRelay, lasting(0))
+	w, _ := m.watch(0)
+	m.runTo(300)
+	tick, shown := w.Tick(), *w.State()
+	m.Net.Run(800 * time.Millisecond)
+	if kept := w.StateAt(tick); w.Tick() < tick+40 || kept == nil || !reflect.DeepEqual(*kept, shown) {
+		t.Errorf("at tick %d, it has %+v for tick %d, which was %+v", w.Tick(), kept, tick, shown)
+	}
+	if m.Net.Run(time.Second); w.StateAt(tick) != nil {
+		t.Error("it keeps ticks without end")
 	}
 }

@@ -3,6 +3,7 @@ package p2p
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
@@ -140,7 +141,9 @@ func (s *Seat[S, I]) tellVacated(why *Failure) {
 
 // reopenSeat forgets the guest, once all have been told, and waits for another.
 func (s *Seat[S, I]) reopenSeat() {
-	if !s.allTold() {
+	// A guest can finish and leave between two of the program's looks, and the match must not go before its last state is seen.
+	resultUnseen := slices.ContainsFunc(s.events, func(e Event) bool { _, is := e.(Finished); return is })
+	if !s.allTold() || resultUnseen && !s.phaseLasted(resultPatience) {
 		return
 	}
 	s.tellVacated(s.parted)

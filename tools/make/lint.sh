@@ -32,7 +32,7 @@ golangci() {
 	step golangci-lint "$@"
 }
 
-# lint_scripts checks the types, the style and the layout of the JavaScript in a folder.
+# lint_scripts checks the types, the style and the layout of the game's JavaScript, and of the example's.
 lint_scripts() {
 	if [ "$(cat "$script_linters_home/installed" 2>/dev/null)" != "$script_linters" ]; then
 		if [ -n "${NO_INSTALL:-}" ]; then
@@ -48,6 +48,8 @@ lint_scripts() {
 		cd "$1"
 		step tsc --project .
 		step biome check --error-on-warnings .
+		cd "$OLDPWD/$2"
+		step biome check --error-on-warnings --line-width=140 start.js
 	)
 }
 
@@ -68,4 +70,4 @@ golangci run --build-tags="dist,browser${tags:+,$tags}" ./...
 	golangci run --tests=false $(go list -e -f '{{range .GoFiles}}{{$.Dir}}/{{.}}
 {{end}}' ./... | sed -n 's|/[^/]*_js\.go$||p' | sort -u)
 )
-lint_scripts client/internal/web/page
+lint_scripts client/internal/web/page docs/examples/pucks/page

@@ -288,3 +288,19 @@ func TestTheGuestOfAHostWhoStaysOutlivesTheRelaysAgeLimit(t *testing.T) {
 	wantEqual(t, count[p2p.Vacated](m.host), 0)
 	wantEqual(t, noticed(m.guest, p2p.RelayRefused), false)
 }
+
+func TestAHostWhoStaysKeepsAFinishedMatchUntilItsProgramHasSeenTheResult(t *testing.T) {
+	m := newTable(t, viaRelay, lasting(60))
+	host, err := p2ptest.NewSeat(config{Game: toy.Game{}, Input: toy.Random(9), Wish: toy.Lasting(60), Stay: true}, rollback.Host, m.Route())
+	m.must(err)
+	m.Net.Add(netip.MustParseAddrPort("203.0.113.77:7777"), host)
+	m.must(m.Start(rollback.Guest))
+	guest := m.Players[rollback.Guest]
+	m.within(10*time.Second, "the result", func() bool { return finished(guest) })
+	guest.Leave()
+	m.Net.Run(time.Second)
+	if host.Events(); host.StateAt(60) == nil {
+		t.Fatal("the last state went before the program was told of it")
+	}
+	m.within(time.Second, "the seat to open", func() bool { return host.State() == nil })
+}

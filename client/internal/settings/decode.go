@@ -26,7 +26,7 @@ func decode(text string) (Settings, []unknownKey, error) {
 	}
 	s := withoutDuelKeys()
 	targets, given := fieldsOf("", reflect.ValueOf(&s).Elem()), map[string]bool{}
-	targets["relay"], targets["page"] = (*relayText)(&s.Relay), (*pageText)(&s.Page)
+	targets["relay"], targets["page"] = address{&s.Relay, CheckRelay}, address{&s.Page, CheckPage}
 	var unknown []unknownKey
 	for _, e := range doc.entries {
 		target, known := targets[strings.ToLower(e.name)]

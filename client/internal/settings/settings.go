@@ -65,20 +65,23 @@ func Default() Settings {
 }
 
 // CheckRelay says what is wrong with a relay's address. An empty one means no relay.
-func CheckRelay(address string) error {
-	if address == "" {
+func CheckRelay(text string) error {
+	if text == "" {
 		return nil
 	}
-	_, _, err := invite.SplitServer(address, invite.DefaultPort)
+	_, _, err := invite.SplitServer(text, invite.DefaultPort)
 	return err
 }
 
-// relayText is a relay's address as the file has it.
-type relayText string
+// address is a setting that is trimmed, and then checked.
+type address struct {
+	value *string
+	check func(string) error
+}
 
-func (r *relayText) UnmarshalText(text []byte) error {
-	*r = relayText(strings.TrimSpace(string(text)))
-	return CheckRelay(string(*r))
+func (a address) UnmarshalText(text []byte) error {
+	*a.value = strings.TrimSpace(string(text))
+	return a.check(*a.value)
 }
 
 // Reach is how far away a host's guest may be.
@@ -101,19 +104,11 @@ func (r *Reach) UnmarshalText(text []byte) error {
 }
 
 // CheckPage says what is wrong with a page's address. An empty one means no page.
-func CheckPage(address string) error {
-	if address == "" {
+func CheckPage(text string) error {
+	if text == "" {
 		return nil
 	}
-	return invite.CheckPage(address)
-}
-
-// pageText is a page's address as the file has it.
-type pageText string
-
-func (p *pageText) UnmarshalText(text []byte) error {
-	*p = pageText(strings.TrimSpace(string(text)))
-	return CheckPage(string(*p))
+	return invite.CheckPage(text)
 }
 
 // Volume is loudness from 0 to MaxVolume.

@@ -59,7 +59,7 @@ func (r *Route) linksOnLAN(to invite.Invite) Links {
 func (r *Route) linksTo(to invite.Invite, extent reach.Extent) Links {
 	links := Links{Play: to.URL(), Extent: extent}
 	if to.Relay != "" { // an internet code leads no spectator in
-		to.Code, to.Extra = r.Keys.Watch, invite.Extra{}
+		to.Code = r.Keys.Watch
 		links.Watch = to.URL()
 	}
 	return links

@@ -47,11 +47,11 @@ const yard = `
 
 func startIn(t failer, rules classic.Rules) classic.State {
 	t.Helper()
-	grid, err := maze.Read(strings.NewReader(yard))
+	layout, err := maze.ReadLayout(strings.NewReader(yard))
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := classic.NewState(rules, grid)
+	s, err := classic.NewState(rules, layout.Grid)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -83,9 +83,9 @@ func (p *Player) turn(rules *Rules, in Input) {
 	p.Aim, p.FreeAim = wanted, false
 }
 
-// ShotAim returns the way that a shot by a player would fly. A keyboard has
+// shotAim returns the way that a shot by a player would fly. A keyboard has
 // only eight aims, so its shots go straight at an enemy who is close to one.
-func (s *State) ShotAim(seat int) Aim {
+func (s *State) shotAim(seat int) Aim {
 	p := &s.Players[seat]
 	gap := s.Players[1-seat].Pos.Sub(p.Pos)
 	if p.FreeAim || gap == (fixed.Vec{}) {

@@ -116,7 +116,7 @@ func (s *State) victim(b *Bullet) (seat int, touches bool) {
 
 // spares reports whether a bullet is a player's own, and has come straight back from a wall.
 func (s *State) spares(b *Bullet, seat int) bool {
-	return s.Rules.Has(SafeRebound) && int(b.Owner) == seat && s.Tick-b.Born < SafeTicks
+	return s.Rules.Has(SafeRebound) && int(b.Owner) == seat && s.Tick-b.Born < safeTicks
 }
 
 func (s *State) drop(b *Bullet) {

@@ -58,10 +58,10 @@ func (Game) Encode(dst []byte, s *State) []byte { return append(dst, flat.View(s
 // could not survive, and then leaves s as it was.
 func (Game) Decode(s *State, data []byte) error {
 	decoded, err := flat.Decode[State](data)
-	if err != nil {
-		return fmt.Errorf("bad state of a duel: %w", err)
+	if err == nil {
+		err = decoded.validate()
 	}
-	if err := decoded.validate(); err != nil {
+	if err != nil {
 		return fmt.Errorf("bad state of a duel: %w", err)
 	}
 	*s = decoded

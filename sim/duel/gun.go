@@ -39,7 +39,7 @@ func (s *State) regain(p *Player) {
 
 // shoot spends a bullet, and a charge of the weapon if there is one.
 func (s *State) shoot(seat int) {
-	p, aim := &s.Players[seat], s.ShotAim(seat)
+	p, aim := &s.Players[seat], s.shotAim(seat)
 	power := NoPower
 	if p.Weapon == Breaker {
 		power = Breaker

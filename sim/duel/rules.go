@@ -78,7 +78,7 @@ type Extra uint8
 
 // The extras.
 const (
-	// SafeRebound makes a bullet harmless to whoever fired it, for its first [SafeTicks].
+	// SafeRebound makes a bullet harmless to whoever fired it, for its first half second.
 	SafeRebound Extra = 1 << iota
 	// Exposure makes any bullet knock out a player who has backtracked in the last [ExposedTicks].
 	Exposure
@@ -93,8 +93,8 @@ const (
 )
 
 const (
-	// SafeTicks is how long a shot takes to come back from a wall four cells away.
-	SafeTicks = second / 2
+	// safeTicks is how long a shot takes to come back from a wall four cells away.
+	safeTicks = second / 2
 	// ExposedTicks is time for an enemy who is near the ghost to get there and fire.
 	ExposedTicks = 2 * second
 	// MaxHandicap is the most HP that one player can have over the other.

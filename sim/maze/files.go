@@ -16,13 +16,8 @@ const maxDirMazes = 1000
 // Arena is a maze with a name.
 type Arena struct {
 	Name string // its file's name, without the extension
-	Grid Grid
-	// Breakable is [Layout.Breakable].
-	Breakable [MaxSide + 1]uint32
+	Layout
 }
-
-// Layout returns the maze with its breakable walls.
-func (a Arena) Layout() Layout { return Layout{a.Grid, a.Breakable} }
 
 //go:embed arenas/*.txt
 var builtIn embed.FS
@@ -81,7 +76,7 @@ func readDir(files fs.FS, dir string) ([]Arena, error) {
 		if err != nil {
 			return nil, err
 		}
-		arenas = append(arenas, Arena{strings.TrimSuffix(name, path.Ext(name)), layout.Grid, layout.Breakable})
+		arenas = append(arenas, Arena{strings.TrimSuffix(name, path.Ext(name)), layout})
 	}
 	if len(arenas) == 0 {
 		return nil, errors.New("there is no .txt or .maze file")

@@ -41,23 +41,23 @@ func (g *Grid) Wall(x, y int) bool {
 	return g.Rows[y]>>x&1 != 0
 }
 
-// Error is a fault at one place in a maze. Lines and columns count from 1.
-type Error struct {
-	Line, Column int
-	Cause        string
+// fault is an error at one place in a maze. Lines and columns count from 1.
+type fault struct {
+	line, column int
+	cause        string
 }
 
-func (e *Error) Error() string {
-	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
+func (f *fault) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", f.line, f.column, f.cause)
 }
 
-func faultAt(x, y int, format string, args ...any) *Error {
-	return &Error{Line: y + 1, Column: x + 1, Cause: fmt.Sprintf(format, args...)}
+func faultAt(x, y int, format string, args ...any) error {
+	return &fault{line: y + 1, column: x + 1, cause: fmt.Sprintf(format, args...)}
 }
 
 // Validate returns nil if a match can be played on g: its size is within the
 // limits, its outer wall is closed, and all of its floor, both spawns included,
-// is connected. A fault that has a place is an [*Error].
+// is connected.
 func (g *Grid) Validate() error {
 	if err := checkSize(int(g.Width), int(g.Height)); err != nil {
 		return err

@@ -21,9 +21,8 @@ func TestAFileMarksBreakableWallsWhichOtherRulesSeeAsSolid(t *testing.T) {
 	if err != nil || layout.String() != marked || !layout.Breaks(3, 2) || layout.Breaks(2, 2) {
 		t.Errorf("got\n%v%v", layout, err)
 	}
-	grid, err := maze.Read(strings.NewReader(marked))
-	if err != nil || grid.String() != strings.ReplaceAll(marked, "+", "#") {
-		t.Errorf("got\n%v%v", grid, err)
+	if grid := layout.Grid; grid.String() != strings.ReplaceAll(marked, "+", "#") {
+		t.Errorf("got\n%v", grid)
 	}
 }
 

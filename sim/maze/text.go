@@ -45,17 +45,10 @@ func (l Layout) String() string {
 	return string(text)
 }
 
-// Read reads and validates a maze written as text, in UTF-8 or in UTF-16 with its
+// ReadLayout reads and validates a maze written as text, in UTF-8 or in UTF-16 with its
 // byte-order mark, and with any line ending. A space is floor too. Blank lines, trailing spaces and an
 // indent that all rows share are ignored. It stops reading after 64 KiB.
-// A fault in the maze is an [*Error] that gives its place in the text.
-// A breakable wall, +, is a wall like any other.
-func Read(r io.Reader) (Grid, error) {
-	layout, err := ReadLayout(r)
-	return layout.Grid, err
-}
-
-// ReadLayout is [Read], and keeps which walls are breakable.
+// The error for a fault in the maze gives its line and column.
 func ReadLayout(r io.Reader) (Layout, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxTextBytes+1))
 	if err != nil {
@@ -105,8 +98,8 @@ func newDrawing(text string) drawing {
 
 // locate moves a fault from its place in the grid to its place in the text.
 func (d *drawing) locate(err error) error {
-	if fault, ok := errors.AsType[*Error](err); ok {
-		return &Error{Line: d.lines[fault.Line-1], Column: fault.Column + d.indent, Cause: fault.Cause}
+	if inGrid, ok := errors.AsType[*fault](err); ok {
+		return &fault{line: d.lines[inGrid.line-1], column: inGrid.column + d.indent, cause: inGrid.cause}
 	}
 	return err
 }

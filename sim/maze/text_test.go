@@ -2,7 +2,6 @@ package maze_test
 
 import (
 	"crypto/rand"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -50,7 +49,7 @@ func TestMazesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 		"indented":            "    " + edit("\n", "\n    "),
 		"DOS end of file":     crlf + "\x1a",
 	} {
-		if g, err := maze.Read(strings.NewReader(text)); err != nil || g.String() != clean {
+		if g, err := maze.ReadLayout(strings.NewReader(text)); err != nil || g.String() != clean {
 			t.Errorf("%s: got %v\n%v", name, err, g)
 		}
 	}
@@ -75,7 +74,7 @@ func TestBadMazesAreRefusedWithPlaceAndCause(t *testing.T) {
 		"line 3, column 4: the maze is 4x3":                                "####\n#12#\n####",
 		"the text is empty":                                                " \n\n",
 	} {
-		if _, err := maze.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := maze.ReadLayout(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -84,7 +83,7 @@ func TestBadMazesAreRefusedWithPlaceAndCause(t *testing.T) {
 func TestHugeInputIsRefusedWithoutBeingReadWhole(t *testing.T) {
 	const size = 1 << 40
 	huge := &io.LimitedReader{R: rand.Reader, N: size}
-	_, err := maze.Read(huge)
+	_, err := maze.ReadLayout(huge)
 	if err == nil || !strings.Contains(err.Error(), "too large") || size-huge.N > 64<<10+1 {
 		t.Errorf("read %d bytes and got %v", size-huge.N, err)
 	}
@@ -93,7 +92,7 @@ func TestHugeInputIsRefusedWithoutBeingReadWhole(t *testing.T) {
 func TestTextRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawMaze(t)
-		if got, err := maze.Read(strings.NewReader(want.String())); err != nil || got != want {
+		if got, err := maze.ReadLayout(strings.NewReader(want.String())); err != nil || got.Grid != want {
 			t.Fatalf("%v\n%v\nwant\n%v", err, got, want)
 		}
 	})
@@ -132,21 +131,22 @@ func TestReadDirTakesMazeFilesAndNamesABadOne(t *testing.T) {
 
 	save("c.txt", edit("1", "?"))
 	_, err := maze.ReadDir(dir)
-	if fault, ok := errors.AsType[*maze.Error](err); !ok || fault.Line != 2 || !strings.Contains(err.Error(), "c.txt") {
+	if err == nil || !strings.Contains(err.Error(), "c.txt: line 2,") {
 		t.Errorf("a bad maze gives %v", err)
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	f.Add(clean)
+	f.Add(marked)
 	f.Add("\xff\xfe#\x00\r\x00\n\x00")
 	f.Add("\t" + edit(".", " ", "\n", "\r\n\t"))
 	f.Fuzz(func(t *testing.T, text string) {
-		g, err := maze.Read(strings.NewReader(text))
+		g, err := maze.ReadLayout(strings.NewReader(text))
 		if err != nil {
 			return
 		}
-		if again, err := maze.Read(strings.NewReader(g.String())); err != nil || again != g {
+		if again, err := maze.ReadLayout(strings.NewReader(g.String())); err != nil || again != g {
 			t.Fatalf("it does not read back: %v\n%v", err, g)
 		}
 	})

@@ -18,8 +18,8 @@ var (
 type Wish struct {
 	Duel    *duel.Wish
 	Classic *classic.Wish
-	// MazeName is for screens, and is not encoded.
-	MazeName string
+	// mazeName is kept for [Wish.Plan], and is not encoded.
+	mazeName string
 }
 
 // Encode returns the wish as [Game.Deal] takes it.

@@ -58,7 +58,7 @@ type Plan struct {
 
 // Wish returns the match that the plan asks for, with the tuned rules.
 func (p Plan) Wish() (wish Wish) {
-	wish.MazeName = p.MazeName
+	wish.mazeName = p.MazeName
 	if p.Mode == Duel {
 		wish.Duel = p.duelWish()
 	} else {
@@ -137,7 +137,7 @@ func (w Wish) Plan() Plan {
 			plan.Maze = &maze.Layout{Grid: *grid}
 		}
 	}
-	plan.MazeName = w.MazeName
+	plan.MazeName = w.mazeName
 	if rounds != plan.RoundsToWin() {
 		plan.FirstTo = rounds
 	}

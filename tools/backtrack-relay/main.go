@@ -53,7 +53,7 @@ func configure(mazes string) (cfg relay.Config, about []any, err error) {
 	}
 	game, dealt := modes.Game{}, "generated"
 	for _, arena := range arenas {
-		game.Arenas, dealt = append(game.Arenas, arena.Layout()), strconv.Itoa(len(arenas))
+		game.Arenas, dealt = append(game.Arenas, arena.Layout), strconv.Itoa(len(arenas))
 	}
 	about = []any{"release", release, "rules", duel.RulesVersion, "mazes", dealt}
 	return relay.Config{Games: []referee.Game{referee.For(game)}, MaxState: modes.MaxState}, about, nil

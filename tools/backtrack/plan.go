@@ -80,7 +80,7 @@ func (o *options) maze(name string) maze.Layout {
 		var names []string
 		for _, arena := range maze.BuiltIn() {
 			if strings.EqualFold(arena.Name, name) {
-				return arena.Layout()
+				return arena.Layout
 			}
 			names = append(names, arena.Name)
 		}

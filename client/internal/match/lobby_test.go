@@ -130,7 +130,7 @@ func TestALobbyOutlastsItsMatchesItsModeAndItsGuest(t *testing.T) {
 	p.play(bo, "duel")
 
 	p.must(ann.publisher.lobby.SetPlan(modes.Plan{Mode: modes.Ricochet, FirstTo: 1}))
-	pillars := maze.BuiltIn()[1].Layout()
+	pillars := maze.BuiltIn()[1].Layout
 	p.must(bo.publisher.lobby.PickMaze("pillars", &pillars))
 	p.network.Run(time.Minute)
 	for _, g := range []*goer{ann, bo} {
@@ -196,7 +196,7 @@ func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 }
 
 func TestAHostWhoResumesHasTheRoomsTermsAndNotItsOwn(t *testing.T) {
-	pillars := maze.BuiltIn()[1].Layout()
+	pillars := maze.BuiltIn()[1].Layout
 	p := throwParty(t, OnlineConfig{Player: Player{Pilot: idle{}}, Wish: modes.Plan{Mode: modes.Ricochet, Maze: &pillars}.Wish()})
 	p.await("the code", func() bool { return p.host.status.Room != nil })
 	again := OnlineConfig{Wish: modes.Plan{}.Wish(), Network: p2p.Network{Resume: p.host.status.Room.Code + "@relay.example.org"}}

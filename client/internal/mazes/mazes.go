@@ -42,7 +42,7 @@ type Maze struct {
 // with each file that it skipped. A folder that does not exist has none.
 func Load(dir string) (mazes []Maze, skipped []error) {
 	for _, arena := range maze.BuiltIn() {
-		mazes = append(mazes, Maze{Name: arena.Name, Layout: arena.Layout()})
+		mazes = append(mazes, Maze{Name: arena.Name, Layout: arena.Layout})
 	}
 	names, err := mazeFiles(dir)
 	if err != nil {

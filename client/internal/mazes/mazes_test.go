@@ -84,7 +84,7 @@ func TestKeepingOverwritesNothingAndKeepsAMazeOnce(t *testing.T) {
 	if text, _ := os.ReadFile(filepath.Join(dir, taken)); string(text) != note {
 		t.Errorf("the file that was there now holds %q", text)
 	}
-	if kept, isNew, _ := Keep(dir, maze.BuiltIn()[0].Layout(), now); isNew || kept.Name != "citadel" {
+	if kept, isNew, _ := Keep(dir, maze.BuiltIn()[0].Layout, now); isNew || kept.Name != "citadel" {
 		t.Errorf("a built-in maze was kept as %q", kept.Name)
 	}
 }

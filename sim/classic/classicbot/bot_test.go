@@ -42,11 +42,11 @@ const narrow = `
 ###########`
 
 func TestAFighterFindsAndKnocksOutAnIdlePlayerInAnyMaze(t *testing.T) {
-	grid, err := maze.Read(strings.NewReader(narrow))
+	layout, err := maze.ReadLayout(strings.NewReader(narrow))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, arena := range append(maze.BuiltIn(), maze.Arena{Name: "narrow", Grid: grid}) {
+	for i, arena := range append(maze.BuiltIn(), maze.Arena{Name: "narrow", Layout: layout}) {
 		for _, mode := range modes {
 			for strength := range sim.Hard + 1 {
 				s := open(t, classic.Wish{Rules: classic.DefaultRules(mode), Grid: &arena.Grid}, 0)

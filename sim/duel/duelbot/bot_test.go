@@ -112,7 +112,7 @@ func TestFightersFinishMatchesOnDrawnMazesAndOtherTunings(t *testing.T) {
 	for _, arena := range maze.BuiltIn() {
 		for _, r := range []duel.Rules{rules, odd} {
 			var got tally
-			s := deal(t, duel.Wish{Rules: r, Maze: new(arena.Layout())})
+			s := deal(t, duel.Wish{Rules: r, Maze: new(arena.Layout)})
 			if got.play(&s, pair(sim.Normal)); got.byArena > 2 || max(s.Score[0], s.Score[1]) != 5 {
 				t.Errorf("%s: the score is %v, and the arena decided %d rounds", arena.Name, s.Score, got.byArena)
 			}

@@ -32,12 +32,12 @@ func newScript(t *testing.T) *script {
 	t.Helper()
 	wall, half := strings.Repeat("#", 31)+"\n", strings.Repeat(".", 14)
 	open := "#" + half + "." + half + "#\n"
-	grid, err := maze.Read(strings.NewReader(
+	layout, err := maze.ReadLayout(strings.NewReader(
 		wall + "#" + half + "#" + half + "#\n" + open + "#1" + half[1:] + "." + half[1:] + "2#\n" + open + open + wall))
 	if err != nil {
 		t.Fatal(err)
 	}
-	opening, err := classic.NewState(classic.DefaultRules(classic.Classic), grid)
+	opening, err := classic.NewState(classic.DefaultRules(classic.Classic), layout.Grid)
 	if err != nil {
 		t.Fatal(err)
 	}

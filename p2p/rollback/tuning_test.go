@@ -173,3 +173,16 @@ func TestRollbackCostComesFromTheStopwatch(t *testing.T) {
 		t.Errorf("%+v", s)
 	}
 }
+
+func TestPayloadsThatWaitOutAPauseOfThisProcessAreNotLost(t *testing.T) {
+	m := newPair(t, oneWay(time.Millisecond), nil)
+	for range 20 {
+		m.net.Run(400 * time.Millisecond)
+		m.host.node.Suspend()
+		m.net.Run(300 * time.Millisecond)
+		m.host.node.Resume()
+	}
+	if s := m.host.Stats(); s.Loss != 0 || s.RTT > 5*time.Millisecond || m.guest.Stats().RTT > 5*time.Millisecond {
+		t.Errorf("the loss is %.2f, and the round trips are %v and %v", s.Loss, s.RTT, m.guest.Stats().RTT)
+	}
+}

@@ -107,7 +107,7 @@ func (c *clock) skipPause(now time.Time) time.Duration {
 }
 
 // inBacklog reports whether a payload that comes now may have waited out a
-// pause, so that its arrival says nothing about the network.
+// pause, so that the time of its arrival says nothing about the network.
 func (c *clock) inBacklog(now time.Time) bool { return c.paused(now) || now.Before(c.backlogUntil) }
 
 // sinceTick returns how far the simulation has run past its newest tick.

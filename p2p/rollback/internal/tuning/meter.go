@@ -45,11 +45,13 @@ type meter struct {
 	trip    roundTrip
 	samples int
 
-	latest   uint8 // of the payload that arrived last
+	latest   uint8 // of the last payload whose time of arrival is known
 	latestAt time.Time
-	highest  uint8
-	pending  int    // how many payloads up to highest are not yet judged
-	got      uint64 // bit i: payload highest-i arrived
+
+	countedAt time.Time
+	highest   uint8
+	pending   int    // how many payloads up to highest are not yet judged
+	got       uint64 // bit i: payload highest-i arrived
 
 	recent                   []bool
 	judged, lost, recentLost int
@@ -74,9 +76,9 @@ func (m *meter) sent(now time.Time) uint8 {
 	return m.sequence
 }
 
-// arrived notes an incoming payload, and reports false for a repeated or very late one.
+// arrived notes that a payload was not lost, and reports false for a repeated or very late one.
 func (m *meter) arrived(now time.Time, sequence uint8) bool {
-	if m.latestAt.IsZero() || now.Sub(m.latestAt) > min(outage, m.unambiguous) {
+	if m.countedAt.IsZero() || now.Sub(m.countedAt) > min(outage, m.unambiguous) {
 		m.highest, m.pending, m.got = sequence, 1, 0
 	}
 	for int8(sequence-m.highest) > 0 {
@@ -93,12 +95,15 @@ func (m *meter) arrived(now time.Time, sequence uint8) bool {
 		return false
 	}
 	m.got |= 1 << age
-	m.latest, m.latestAt = sequence, now
+	m.countedAt = now
 	return true
 }
 
+// hold keeps a payload that has only just come, to be echoed.
+func (m *meter) hold(now time.Time, sequence uint8) { m.latest, m.latestAt = sequence, now }
+
 // restart takes the next payload for the first, whatever its number.
-func (m *meter) restart() { m.latestAt = time.Time{} }
+func (m *meter) restart() { m.countedAt, m.latestAt = time.Time{}, time.Time{} }
 
 func (m *meter) judge(lost bool) {
 	slot := &m.recent[m.judged%len(m.recent)]

@@ -4,7 +4,7 @@ import "testing"
 
 func TestTheRoundTripLeavesOutTheTimeThatAPayloadWasHeld(t *testing.T) {
 	here, there := newMeter(rate, 0), newMeter(rate, 0)
-	there.arrived(at(40*ms), here.sent(at(0)))
+	there.hold(at(40*ms), here.sent(at(0)))
 	echo, _ := there.echo(at(50 * ms))
 	if rtt, ok := here.echoed(at(90*ms), echo); rtt != 80*ms || !ok || here.trip.mean != rtt {
 		t.Errorf("the round trip is %v, and its mean %v", rtt, here.trip.mean)

@@ -103,9 +103,10 @@ func (t *Tuner) addTimes(now time.Time, r *Report) {
 // Hear learns what it can from a payload's report, and from when it arrived. This
 // side's newest state is that of tick, and the payload's inputs reach up to peerTick.
 func (t *Tuner) Hear(now time.Time, r Report, tick, peerTick int) {
-	if t.clock.inBacklog(now) || !t.meter.arrived(now, r.Sequence) {
+	if !t.meter.arrived(now, r.Sequence) || t.clock.inBacklog(now) {
 		return
 	}
+	t.meter.hold(now, r.Sequence)
 	t.sendRate.peerCanWait = r.CanWait
 	rtt, timed := t.hearEcho(now, r)
 	if r.HasStart && t.cfg.Host {

@@ -87,10 +87,7 @@ func newSetter() *setter {
 	return &setter{fonts: fonts}
 }
 
-// SetScript and ResolveFace are how the segmenter asks for a character's font.
-func (s *setter) SetScript(script language.Script) { s.fonts.SetScript(script) }
-
-// ResolveFace prefers a font that is loaded.
+// ResolveFace is how the segmenter asks for a character's font. It prefers one that is loaded.
 func (s *setter) ResolveFace(char rune) *font.Face {
 	for _, face := range s.loaded {
 		if _, has := face.NominalGlyph(char); has {
@@ -100,6 +97,8 @@ func (s *setter) ResolveFace(char rune) *font.Face {
 	if len(s.loaded) == maxFonts {
 		return s.loaded[0]
 	}
+	// Its own script, and not its run's: an emoji among letters is in no font that has those.
+	s.fonts.SetScript(language.LookupScript(char))
 	face := s.fonts.ResolveFace(char)
 	if !slices.Contains(s.loaded, face) {
 		s.loaded = append(s.loaded, face)

@@ -43,6 +43,15 @@ func TestEveryLetterOfANameHasInk(t *testing.T) {
 	}
 }
 
+func TestAnEmojiAmongLettersIsFoundInItsOwnFont(t *testing.T) {
+	set(t, "🦊")
+	for _, text := range []string{"gg🦊", "🎉 good game 🦊", "Nguyễn 🦊", "жук🥳"} {
+		if slices.ContainsFunc(ids(newSetter().set(text)), func(id GlyphID) bool { return id.index == 0 }) {
+			t.Errorf("%q has a box", text)
+		}
+	}
+}
+
 func TestALineOutlivesItsFontWhoseGlyphsKeepTheirIDs(t *testing.T) {
 	system.lines = nil
 	line := set(t, "山川")

@@ -120,6 +120,8 @@ type Started struct {
 	// Tick is 0 unless the match was already running. Source then says how it was taken up; otherwise it is empty.
 	Tick   rollback.Tick
 	Source Source
+	// ResultKnown says that this player has rejoined a match whose [Finished] they had been told before. It is told again.
+	ResultKnown bool
 }
 
 // Path is how inputs reach the other player.

@@ -45,7 +45,8 @@ func (s *Seat[S, I]) sessionConfig(match protocol.Match) rollback.Config[S, I] {
 // openMatch starts on a session. For a match that was already running, source says who
 // supplied its state, and handed is what they supplied.
 func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S, I], source Source, handed ...rollback.Snapshot) {
-	if lost := s.memo.Saved; lost != nil && lost.MatchID != setup.ID && !lost.Finished {
+	saved := s.memo.Saved
+	if saved != nil && saved.MatchID != setup.ID && !saved.Finished {
 		s.tellMatchLost()
 	}
 	first := session.Confirmed()
@@ -55,7 +56,7 @@ func (s *Seat[S, I]) openMatch(setup protocol.Setup, session *rollback.Session[S
 		keeper: rejoin.NewKeeper(s.sessionConfig(setup.Match), session, setup.ID, handed...),
 		info: Started{
 			Player: s.player, Match: int(setup.Match), ID: setup.ID, PeerName: s.meeting.Peer().Greeting.Name,
-			Tick: first, Source: source,
+			Tick: first, Source: source, ResultKnown: saved != nil && saved.MatchID == setup.ID && saved.Finished,
 		},
 	}
 	s.memo.Match, s.memo.Guest, s.memo.Saved = setup.Match, setup.Roster.Guest, nil

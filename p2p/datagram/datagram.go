@@ -64,7 +64,7 @@ func (d Datagram) Reply(data []byte) Datagram {
 }
 
 // Machine is a protocol that owns no socket, clock or goroutine. Its driver
-// calls Advance once at the start, after every Receive, and when the time
+// calls Advance once at the start, after one Receive or several, and when the time
 // that Advance asked for has come. Calling it more often is harmless.
 type Machine interface {
 	// Receive hands over one datagram, whose Data is valid only for the call.

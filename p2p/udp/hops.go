@@ -18,9 +18,6 @@ type hopOption struct {
 // limitHops gives c the TTL that d asks for, and returns what undoes that. macOS refuses
 // the IPv4 option on a dual-stack socket, and applies the IPv6 one to both families.
 func limitHops(c net.PacketConn, d datagram.Datagram) (restore func()) {
-	if d.TTL == 0 {
-		return func() {}
-	}
 	four, six := ipv4.NewPacketConn(c), ipv6.NewPacketConn(c)
 	if d.Remote.Addr().Is6() {
 		return setFirst(int(d.TTL), hopOption{six.HopLimit, six.SetHopLimit})

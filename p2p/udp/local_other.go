@@ -13,5 +13,4 @@ import (
 const oobSize = 0
 
 func trackLocal(*net.UDPConn, bool) bool    { return false }
-func parseLocal([]byte) netip.Addr          { return netip.Addr{} }
 func formatLocal([]byte, netip.Addr) []byte { return nil }

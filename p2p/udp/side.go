@@ -24,6 +24,7 @@ const (
 // machine's spares. Each has a goroutine that reads into one queue.
 type sides struct {
 	queue   chan datagram.Datagram
+	batch   [batchSize]datagram.Datagram
 	ended   chan struct{} // closed with the socket
 	readers sync.WaitGroup
 
@@ -80,13 +81,13 @@ func (s *Socket) Deliver(d datagram.Datagram) {
 	}
 }
 
-func (s *sides) next() (datagram.Datagram, bool) {
-	select {
-	case d := <-s.queue:
-		return d, true
-	default:
-		return datagram.Datagram{}, false
+// take returns a batch of what waits, which is valid until the next call. Only the loop may call it.
+func (s *sides) take() []datagram.Datagram {
+	taken := s.batch[:min(len(s.queue), batchSize)]
+	for i := range taken {
+		taken[i] = <-s.queue
 	}
+	return taken
 }
 
 // sendBySpare drops d on any error, a lack of descriptors included.
@@ -108,7 +109,9 @@ func (s *Socket) sendBySpare(d datagram.Datagram) {
 		}
 	}
 	d.Remote = s.OnWire(d.Remote)
-	defer limitHops(c, d)()
+	if d.TTL != 0 {
+		defer limitHops(c, d)()
+	}
 	_ = c.SetWriteDeadline(time.Now().Add(maxWait)) // as for the main socket
 	_, _ = c.WriteToUDPAddrPort(d.Data, d.Remote)
 }

@@ -35,12 +35,12 @@ const (
 	receiveBuffer = 4 << 20
 	// sendBuffer holds a knock at every neighbour while the system looks for each on the LAN.
 	sendBuffer = 1 << 20
+	// maxRead holds the largest datagram in a tunnel's wrapping. One that is cut short is still too large for a machine.
+	maxRead = 2048
 )
 
 // conn is the part of [net.UDPConn] that the loop uses, so that tests can make it fail.
 type conn interface {
-	ReadMsgUDPAddrPort(b, oob []byte) (n, oobn, flags int, addr netip.AddrPort, err error)
-	ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error)
 	WriteMsgUDPAddrPort(b, oob []byte, addr netip.AddrPort) (n, oobn int, err error)
 	WriteToUDPAddrPort(b []byte, addr netip.AddrPort) (int, error)
 	SetReadDeadline(time.Time) error
@@ -70,9 +70,9 @@ type Socket struct {
 	lanDenied   atomic.Bool
 	nat64       *atomic.Pointer[nat64]
 
-	deadline      time.Time
-	buffer, oobIn []byte
-	streak        int
+	readWire func() ([]datagram.Datagram, error)
+	deadline time.Time
+	streak   int
 
 	// sending guards the rest, and the socket's TTL.
 	sending       sync.Mutex
@@ -103,10 +103,10 @@ func Listen(ip netip.Addr, port uint16) (*Socket, error) {
 	_ = c.SetWriteBuffer(sendBuffer)   // likewise
 	allowBroadcast(c)
 	s := &Socket{
-		conn: c, raw: c, nat64: new(atomic.Pointer[nat64]),
+		conn: c, raw: c, readWire: newReader(c).read, nat64: new(atomic.Pointer[nat64]),
 		sides:  sides{queue: make(chan datagram.Datagram, sideQueue), ended: make(chan struct{}), spares: map[datagram.Spare]*net.UDPConn{}},
 		addr:   unmap(c.LocalAddr().(*net.UDPAddr).AddrPort()),
-		buffer: make([]byte, datagram.MaxSize+1), oobIn: make([]byte, oobSize), oobOut: make([]byte, oobSize),
+		oobOut: make([]byte, oobSize),
 	}
 	s.tracksLocal = s.addr.Addr().IsUnspecified() && trackLocal(c, s.addr.Addr().Is4())
 	return s, nil
@@ -123,9 +123,8 @@ func (s *Socket) Attach(t Tunnel) { s.tunnels = append(s.tunnels, t) }
 // Share is Attach for one tunnel whose protocol travels by this very socket. claims is
 // offered each datagram that comes in, and the machine gets none for which it reports true.
 func (s *Socket) Share(t Tunnel, claims func(datagram.Datagram) bool) {
-	const maxWrapped = 2048
 	s.Attach(t)
-	s.claims, s.buffer = claims, make([]byte, maxWrapped)
+	s.claims = claims
 }
 
 func (s *Socket) tunnelled(d datagram.Datagram) bool {
@@ -171,11 +170,12 @@ func (s *Socket) Run(m datagram.Machine, step func() bool) error {
 			wake = readUntil
 		}
 		s.setDeadline(now, wake)
-		d, err := s.receive()
+		arrived, err := s.receive()
 		switch now = time.Now(); {
 		case err == nil:
-			m.Receive(now, d)
-		case errors.Is(err, errClaimed):
+			for _, d := range arrived {
+				m.Receive(now, d)
+			}
 		case errors.Is(err, net.ErrClosed):
 			return net.ErrClosed
 		case errors.Is(err, os.ErrDeadlineExceeded):
@@ -211,42 +211,35 @@ func (s *Socket) sendAll(now time.Time, datagrams []datagram.Datagram) {
 // SendPlain sends a datagram that no tunnel is offered. Any goroutine may call it.
 func (s *Socket) SendPlain(d datagram.Datagram) { s.send(time.Now(), d) }
 
-var errClaimed = errors.New("the datagram was a tunnel's")
-
 // receive prefers what has been delivered, but a flood of that must take turns with the socket.
-func (s *Socket) receive() (d datagram.Datagram, err error) {
+func (s *Socket) receive() ([]datagram.Datagram, error) {
 	if s.streak < turnLength {
-		if d, ok := s.sides.next(); ok {
-			s.streak++
-			return d, nil
+		if delivered := s.sides.take(); len(delivered) > 0 {
+			s.streak += len(delivered)
+			return delivered, nil
 		}
 		s.streak = 0
 		return s.read()
 	}
 	s.deadline = time.Time{}
 	_ = s.conn.SetReadDeadline(time.Now().Add(glance)) // as in setDeadline
-	d, err = s.read()
-	if s.streak++; s.streak == 2*turnLength || err != nil {
+	arrived, err := s.read()
+	if s.streak += max(len(arrived), 1); s.streak >= 2*turnLength || err != nil {
 		s.streak = 0
 	}
-	return d, err
+	return arrived, err
 }
 
-func (s *Socket) read() (d datagram.Datagram, err error) {
-	var n, oobn int
-	if s.tracksLocal {
-		n, oobn, _, d.Remote, err = s.conn.ReadMsgUDPAddrPort(s.buffer, s.oobIn)
-	} else {
-		n, d.Remote, err = s.conn.ReadFromUDPAddrPort(s.buffer)
+// read waits for the socket, and returns what no tunnel claims.
+func (s *Socket) read() ([]datagram.Datagram, error) {
+	arrived, err := s.readWire()
+	for i := range arrived {
+		arrived[i].Remote = s.fromWire(arrived[i].Remote)
 	}
-	if err != nil {
-		return d, err
+	if s.claims != nil {
+		arrived = slices.DeleteFunc(arrived, s.claims)
 	}
-	d = datagram.Datagram{Remote: s.fromWire(d.Remote), Local: parseLocal(s.oobIn[:oobn]), Data: s.buffer[:n]}
-	if s.claims != nil && s.claims(d) {
-		return d, errClaimed
-	}
-	return d, nil
+	return arrived, err
 }
 
 // send drops d on any error, as the network might have.
@@ -266,7 +259,9 @@ func (s *Socket) send(now time.Time, d datagram.Datagram) {
 		_ = s.conn.SetWriteDeadline(s.writeDeadline) // as for the read deadline
 	}
 	d.Remote = s.OnWire(d.Remote)
-	defer limitHops(s.raw, d)()
+	if d.TTL != 0 {
+		defer limitHops(s.raw, d)()
+	}
 	var err error
 	if s.tracksLocal && d.Local.IsValid() {
 		_, _, err = s.conn.WriteMsgUDPAddrPort(d.Data, formatLocal(s.oobOut, d.Local), d.Remote)

@@ -68,18 +68,17 @@ func (f *failing) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
 	return f.conn.WriteToUDPAddrPort(b, to)
 }
 
-func (f *failing) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
-	if f.reads > 0 {
-		f.reads--
-		return 0, netip.AddrPort{}, syscall.ECONNRESET
-	}
-	return f.conn.ReadFromUDPAddrPort(b)
-}
-
 func TestErrorsAreLossAndTheLoopEndsOnlyOnClose(t *testing.T) {
 	s := listen(t, loopback)
 	faults := &failing{conn: s.conn, sends: 120, reads: 60}
-	s.conn = faults
+	read := s.readWire
+	s.conn, s.readWire = faults, func() ([]datagram.Datagram, error) {
+		if faults.reads > 0 {
+			faults.reads--
+			return nil, syscall.ECONNRESET
+		}
+		return read()
+	}
 	p := &pinger{to: s.Addr()}
 	if d := p.runUntilHeard(t, s); d.Remote != s.Addr() || faults.sends+faults.reads > 0 {
 		t.Errorf("heard %+v with %+v to go", d, faults)

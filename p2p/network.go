@@ -57,7 +57,7 @@ type Network struct {
 	// Page is the address of a static copy of the game's web page. With it, a host who
 	// has a relay or an internet code also has a [Hosting] Link. In a browser it defaults to the page itself, less any query.
 	Page string
-	// PageFiles, if set, is that page, for a host to serve on its LAN: see package page.
+	// PageFiles, if set, is that page, for a host to serve on its LAN, as a relay serves daemon.Program.Page.
 	// It takes the TCP port that has the number of its UDP port.
 	PageFiles fs.FS `json:"-"`
 

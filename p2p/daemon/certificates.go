@@ -16,6 +16,8 @@ import (
 	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/net/idna"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 )
 
 // certificates give the HTTPS port its present certificate.
@@ -35,7 +37,6 @@ type certFiles struct {
 	cert, key string
 	log       *eventLog
 	present   atomic.Pointer[tls.Certificate]
-	problem   string // the last that was logged
 }
 
 func newCertFiles(cert, key string, log *eventLog) (*certFiles, error) {
@@ -71,14 +72,17 @@ const maxPEMBytes = 1 << 20
 
 func (f *certFiles) keep(ctx context.Context) {
 	f.log.certificate(f.present.Load())
-	for waited(ctx, rereadEvery) {
-		switch changed, err := f.read(); {
-		case err == nil && changed:
-			f.problem = ""
+	var problem string // which is logged once for as long as it lasts
+	for job.Sleep(ctx, rereadEvery) {
+		changed, err := f.read()
+		if changed {
 			f.log.certificate(f.present.Load())
-		case err != nil && err.Error() != f.problem:
-			f.problem = err.Error()
-			f.log.add("keeping the last certificate", slog.String("reason", f.problem))
+		}
+		if err == nil {
+			problem = ""
+		} else if err.Error() != problem {
+			problem = err.Error()
+			f.log.add("keeping the last certificate", slog.String("reason", problem))
 		}
 	}
 }
@@ -100,17 +104,17 @@ type acmeCertificates struct {
 }
 
 func newACME(w Web, log *eventLog) (*acmeCertificates, error) {
-	domain, err := idna.Lookup.ToASCII(strings.TrimSuffix(strings.TrimSpace(w.Domain), "."))
+	domain, err := idna.Lookup.ToASCII(strings.TrimSuffix(strings.TrimSpace(w.domain), "."))
 	if err != nil || !strings.Contains(domain, ".") || strings.Trim(domain, "0123456789.") == "" {
-		return nil, fmt.Errorf("--domain is %q; it must be a name like relay.example.org", w.Domain)
+		return nil, fmt.Errorf("--domain is %q; it must be a name like relay.example.org", w.domain)
 	}
-	dir, err := certDir(w.CertDir)
+	dir, err := certDir(w.certDir)
 	if err != nil {
 		return nil, fmt.Errorf("there is nowhere to keep certificates: %w; give --cert-dir", err)
 	}
 	return &acmeCertificates{domain: domain, log: log, manager: &autocert.Manager{
 		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domain),
-		Cache: autocert.DirCache(dir), Client: &acme.Client{DirectoryURL: w.ACME},
+		Cache: autocert.DirCache(dir), Client: &acme.Client{DirectoryURL: w.acme},
 	}}, nil
 }
 
@@ -157,7 +161,7 @@ func (a *acmeCertificates) keep(ctx context.Context) {
 	present, err := a.obtain()
 	for wait := firstACMEWait; err != nil; wait = min(2*wait, lastACMEWait) {
 		a.log.add("no certificate yet; TCP port 443 of the domain must lead to this relay", slog.String("reason", err.Error()), slog.Duration("next_try_in", wait))
-		if !waited(ctx, wait) {
+		if !job.Sleep(ctx, wait) {
 			return
 		}
 		present, err = a.obtain()
@@ -165,7 +169,7 @@ func (a *acmeCertificates) keep(ctx context.Context) {
 	a.obtained.Store(true)
 	a.log.certificate(present)
 	// The manager renews in silence, and fails in silence.
-	for waited(ctx, lastACMEWait) {
+	for job.Sleep(ctx, lastACMEWait) {
 		switch latest, err := a.obtain(); {
 		case err == nil && !latest.Leaf.Equal(present.Leaf):
 			present = latest
@@ -178,14 +182,4 @@ func (a *acmeCertificates) keep(ctx context.Context) {
 
 func (l *eventLog) certificate(c *tls.Certificate) {
 	l.add("certificate", slog.String("names", strings.Join(c.Leaf.DNSNames, " ")), slog.Time("expires", c.Leaf.NotAfter))
-}
-
-// waited reports false if ctx ends first.
-func waited(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
 }

@@ -36,41 +36,44 @@ type sample struct {
 	draining bool
 }
 
-// Listen binds the relay's UDP port. The zero ip means every address.
-func Listen(ip netip.Addr, port uint16, cfg relay.Config, logger *slog.Logger) (*Daemon, error) {
-	return listen(ip, port, cfg, nil, newEventLog(logger))
-}
-
-// ListenWithWeb is [Listen] for a relay that has an HTTPS port too.
-func ListenWithWeb(ip netip.Addr, port uint16, cfg relay.Config, web Web, logger *slog.Logger) (*Daemon, error) {
-	log := newEventLog(logger)
-	bound, err := web.listen(log)
-	if err != nil {
-		return nil, err
-	}
-	cfg.WebPort, cfg.ServesPage = bound.publicPort(), web.Page != nil
-	d, err := listen(ip, port, cfg, bound.certificates, log)
-	if err != nil {
-		return nil, errors.Join(err, bound.listener.Close())
-	}
-	served := bound.config(cfg.Limits, d.Addr().Port())
-	served.Deliver = d.socket.Deliver
-	d.web = webport.Serve(bound.listener, served)
-	d.socket.Attach(d.web)
-	return d, nil
-}
-
-func listen(ip netip.Addr, port uint16, cfg relay.Config, certificates certificates, log *eventLog) (d *Daemon, err error) {
-	d = &Daemon{certificates: certificates, log: log}
-	cfg.Observe = log.observe
-	if d.server, err = relay.NewServer(cfg); err != nil {
-		return nil, err
-	}
-	if d.socket, err = udp.Listen(ip, port); err != nil {
-		return nil, err
-	}
+// Listen binds the relay's UDP port, and its HTTPS port if web describes one. The zero ip means every address.
+func Listen(ip netip.Addr, port uint16, cfg relay.Config, web Web, logger *slog.Logger) (d *Daemon, err error) {
+	d = &Daemon{log: newEventLog(logger)}
 	d.latest.Store(&sample{at: time.Now()})
+	cfg.Observe = d.log.observe
+	if d.certificates, err = web.certificates(d.log); err != nil {
+		return nil, err
+	}
+	if web.Addr == "" {
+		err = d.listenUDP(ip, port, cfg)
+	} else {
+		err = d.listenOnBoth(ip, port, cfg, web)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return d, nil
+}
+
+// listenOnBoth opens the HTTPS port first, since the relay tells its players where that is.
+func (d *Daemon) listenOnBoth(ip netip.Addr, port uint16, cfg relay.Config, web Web) error {
+	listener, err := web.listen()
+	if err != nil {
+		return err
+	}
+	cfg.WebPort, cfg.ServesPage = web.publicPort(listener), web.page != nil
+	if err := d.listenUDP(ip, port, cfg); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	d.serveWeb(listener, web, cfg.Limits)
+	return nil
+}
+
+func (d *Daemon) listenUDP(ip netip.Addr, port uint16, cfg relay.Config) (err error) {
+	if d.server, err = relay.NewServer(cfg); err == nil {
+		d.socket, err = udp.Listen(ip, port)
+	}
+	return err
 }
 
 // WebAddr returns where the relay listens for HTTPS, or the zero address.
@@ -83,9 +86,6 @@ func (d *Daemon) WebAddr() netip.AddrPort {
 
 // Addr returns where the relay listens.
 func (d *Daemon) Addr() netip.AddrPort { return d.socket.Addr() }
-
-// LocalAddrs returns the addresses that this machine knows itself by.
-func (d *Daemon) LocalAddrs() []netip.AddrPort { return d.socket.LocalAddrs() }
 
 // Stats returns the relay's figures, at most a quarter of a second old. It may
 // be called from any goroutine.

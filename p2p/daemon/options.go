@@ -52,8 +52,8 @@ func (o *options) counts() []limit[int] {
 		{"max-ticks", "ticks a second that one room's referee simulates", &l.TicksPerSecond},
 		{"max-handshakes", "handshakes a second; one source gets a twentieth", &l.HandshakesPerSecond},
 		{"max-stun", "STUN answers a second; one source gets a twentieth", &l.STUNPerSecond},
-		{"max-connections", "connections to the HTTPS port", &o.web.Connections},
-		{"max-connections-per-source", "connections to it from one source", &o.web.ConnectionsPerSource},
+		{"max-connections", "connections to the HTTPS port", &o.web.connections},
+		{"max-connections-per-source", "connections to it from one source", &o.web.connectionsPerSource},
 	}
 }
 
@@ -83,7 +83,7 @@ func (o *options) flags() []cli.Flag {
 	}
 	flags = append(flags, o.webFlags()...)
 	o.limits = relay.DefaultLimits()
-	o.web.Connections, o.web.ConnectionsPerSource = defaultConnections, defaultConnectionsPerSource
+	o.web.connections, o.web.connectionsPerSource = defaultConnections, defaultConnectionsPerSource
 	const category = "limits"
 	for _, l := range o.counts() {
 		flags = append(flags, &cli.IntFlag{Name: l.name, Usage: l.usage, Value: *l.value, Destination: l.value, EnvVars: Variable(l.name), Category: category})
@@ -100,12 +100,12 @@ func (o *options) webFlags() []cli.Flag {
 		return &cli.StringFlag{Name: name, Usage: usage, Destination: to, EnvVars: Variable(name), Category: category}
 	}
 	return []cli.Flag{
-		text("domain", "listen on HTTPS too, with a certificate for `NAME` from Let's Encrypt, whose terms you thereby accept", &o.web.Domain),
+		text("domain", "listen on HTTPS too, with a certificate for `NAME` from Let's Encrypt, whose terms you thereby accept", &o.web.domain),
 		text("https", "listen on HTTPS at this TCP `ADDR`; with a certificate, the default is :443", &o.web.Addr),
 		text("tls-cert", "use the certificate in `FILE`, which is read again when it changes", &o.web.CertFile),
 		text("tls-key", "the `FILE` with that certificate's key", &o.web.KeyFile),
-		text("cert-dir", "keep the certificates of --domain in `DIR`", &o.web.CertDir),
-		text("acme", "get them from the ACME directory at `URL`", &o.web.ACME),
+		text("cert-dir", "keep the certificates of --domain in `DIR`", &o.web.certDir),
+		text("acme", "get them from the ACME directory at `URL`", &o.web.acme),
 		&cli.StringSliceFlag{
 			Name: "proxy", Destination: &o.proxies, EnvVars: Variable("proxy"), Category: category,
 			Usage: "believe the X-Forwarded-For of a reverse proxy at this `IP` or range; may be repeated",
@@ -113,36 +113,39 @@ func (o *options) webFlags() []cli.Flag {
 	}
 }
 
-// readWeb returns nil if no flag asks for an HTTPS port.
-func (o *options) readWeb() (*Web, error) {
+// readWeb returns the zero Web if no flag asks for an HTTPS port. By default that is on ip, the UDP port's address.
+func (o *options) readWeb(ip netip.Addr) (Web, error) {
 	web := o.web
 	for _, text := range o.proxies.Value() {
-		text = strings.TrimSpace(text)
-		if ip, err := netip.ParseAddr(text); err == nil {
-			text = netip.PrefixFrom(ip.Unmap(), ip.Unmap().BitLen()).String()
-		}
-		proxy, err := netip.ParsePrefix(text)
+		proxy, err := parseProxy(strings.TrimSpace(text))
 		if err != nil {
-			return nil, fmt.Errorf("--proxy is %q; it must be like 127.0.0.1 or 10.0.0.0/8", text)
+			return Web{}, fmt.Errorf("--proxy is %q; it must be like 127.0.0.1 or 10.0.0.0/8", text)
 		}
-		web.Proxies = append(web.Proxies, proxy)
+		web.proxies = append(web.proxies, proxy)
 	}
-	hasCertificate := web.Domain+web.CertFile+web.KeyFile != ""
+	hasCertificate := web.domain+web.CertFile+web.KeyFile != ""
 	switch {
-	case web.Domain == "" && web.ACME != "":
-		return nil, errors.New("--acme goes with --domain")
-	case web.Addr == "" && hasCertificate:
-		ip, _, _ := o.address() // whose error has been told
+	case web.domain == "" && web.acme != "":
+		return Web{}, errors.New("--acme goes with --domain")
+	case web.Addr != "":
+	case hasCertificate && ip.IsValid():
+		web.Addr = netip.AddrPortFrom(ip, httpsPort).String()
+	case hasCertificate:
 		web.Addr = ":" + strconv.Itoa(httpsPort)
-		if ip.IsValid() {
-			web.Addr = netip.AddrPortFrom(ip, httpsPort).String()
-		}
-	case web.Addr == "" && len(web.Proxies) > 0:
-		return nil, errors.New("--proxy needs --https, with the address that the proxy passes requests to")
-	case web.Addr == "":
-		return nil, nil
+	case len(web.proxies) > 0:
+		return Web{}, errors.New("--proxy needs --https, with the address that the proxy passes requests to")
+	default:
+		return Web{}, nil
 	}
-	return &web, web.check()
+	return web, web.check()
+}
+
+// parseProxy reads an address, or a range of them.
+func parseProxy(text string) (netip.Prefix, error) {
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return ip.Unmap().Prefix(ip.Unmap().BitLen())
+	}
+	return netip.ParsePrefix(text)
 }
 
 func (o *options) limitAttrs() (attrs []slog.Attr) {

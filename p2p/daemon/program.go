@@ -57,7 +57,9 @@ type Program struct {
 	Configure func() (cfg relay.Config, about []any, err error)
 	// HostLine, if set, returns what the log tells players to run, given the relay's HOST or HOST:PORT. Otherwise it gives that.
 	HostLine func(relay string, gated bool) string
-	// Page, if set, is the game for browsers, which the HTTPS port then serves: see package page.
+	// Page, if set, is the game for browsers, which the HTTPS port then serves, with index.html at "/". Its
+	// scripts and styles must be files, and not inline. NAME.gz is served as NAME. A browser may keep what
+	// is under "immutable/" for a year, so give each build new names there.
 	Page fs.FS
 }
 
@@ -117,7 +119,7 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 	if err = errors.Join(err, o.checkLimits()); err != nil {
 		return err
 	}
-	web, err := o.readWeb()
+	web, err := o.readWeb(ip)
 	if err != nil {
 		return err
 	}
@@ -125,36 +127,37 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 	if err != nil {
 		return err
 	}
-	cfg.Key, cfg.Limits = invite.NewRelayKey(key), o.limits
-	var d *Daemon
-	if web == nil {
-		d, err = Listen(ip, port, cfg, logger)
-	} else {
-		web.Page = p.Page
-		d, err = ListenWithWeb(ip, port, cfg, *web, logger)
+	cfg.Key, cfg.Limits, web.page = invite.NewRelayKey(key), o.limits, p.Page
+
+	var metrics net.Listener
+	if o.metrics != "" {
+		if metrics, err = net.Listen("tcp", o.metrics); err != nil {
+			return failure{fmt.Errorf("cannot serve metrics: %w", err)}
+		}
+		defer func() { _ = metrics.Close() }() // its server may have done so
 	}
+	d, err := Listen(ip, port, cfg, web, logger)
 	if err != nil {
 		return failure{err}
 	}
 	ctx, stopped := stop.Politely(ctx, o.drain+stopPatience)
 	defer stopped()
-	if o.metrics != "" {
-		listener, err := net.Listen("tcp", o.metrics)
-		if err != nil {
-			return failure{fmt.Errorf("cannot serve metrics: %w", err)}
-		}
+	if metrics != nil {
 		server := d.metricsServer()
 		// Serve returns only when closed, and nothing is lost by closing.
-		go func() { _ = server.Serve(netutil.LimitListener(listener, maxHTTPConns)) }()
+		go func() { _ = server.Serve(netutil.LimitListener(metrics, maxHTTPConns)) }()
 		defer func() { _ = server.Close() }()
-		logger.Info("serving /metrics and /healthz", "addr", listener.Addr().String())
+		logger.Info("serving /metrics and /healthz", "addr", metrics.Addr().String())
 	}
+
 	logger.Info("listening", slices.Concat([]any{"udp", d.Addr().String(), "protocol", relay.ProtocolVersion}, about, []any{"gated", key != ""})...)
 	logger.LogAttrs(ctx, slog.LevelInfo, "limits", o.limitAttrs()...)
-	if web != nil {
-		logWeb(logger, *web, d.WebAddr())
+	advice := "behind a NAT, put in the public name"
+	if web.Addr != "" {
+		logWeb(logger, web, d.WebAddr())
+		advice = "it must have the name that the certificate is for"
 	}
-	logger.Info("give players this line; "+nameAdvice(web), "line", p.hostLine(publicName(d.LocalAddrs(), o.web.Domain), key != ""))
+	logger.Info("give players this line; "+advice, "line", p.hostLine(publicName(d.socket.LocalAddrs(), web.domain), key != ""))
 	if err := d.Run(ctx, o.drain); err != nil {
 		return failure{err}
 	}
@@ -162,20 +165,13 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 }
 
 func logWeb(logger *slog.Logger, web Web, addr netip.AddrPort) {
-	logger.Info("listening for WebSockets", "tcp", addr.String(), "tls", !web.plain(), "page", web.Page != nil)
+	logger.Info("listening for WebSockets", "tcp", addr.String(), "tls", !web.plain(), "page", web.page != nil)
 	switch {
-	case web.plain() && len(web.Proxies) == 0:
+	case web.plain() && len(web.proxies) == 0:
 		logger.Info("every client counts as one source; name your reverse proxy with --proxy")
-	case addr.Port() != httpsPort && len(web.Proxies) == 0:
+	case addr.Port() != httpsPort && len(web.proxies) == 0:
 		logger.Info("players whose network passes no UDP look at TCP port 443, which must lead here")
 	}
-}
-
-func nameAdvice(web *Web) string {
-	if web != nil {
-		return "it must have the name that the certificate is for"
-	}
-	return "behind a NAT, put in the public name"
 }
 
 func (p Program) hostLine(relay string, gated bool) string {

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -27,4 +28,23 @@ func TestTheLineForPlayersPrefersAnAddressThatTheInternetReaches(t *testing.T) {
 	if line := publicName(addrs, ""); line != "203.0.113.1:7" {
 		t.Error(line)
 	}
+}
+
+func FuzzAKeyFileGivesOneLineOrAnError(f *testing.F) {
+	f.Add([]byte("pw\n"))
+	f.Add([]byte("\xff\xfep\x00w\x00\r\x00\n\x00"))
+	path := filepath.Join(f.TempDir(), "key")
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		key, err := (&options{keyFile: path}).readKey()
+		if err != nil {
+			return
+		}
+		// An empty key would open the relay to all, and nobody could type any of the others.
+		if key == "" || len(key) > maxKeyBytes || key != strings.TrimSpace(key) || strings.ContainsAny(key, "\r\n\x00") {
+			t.Errorf("the key is %q", key)
+		}
+	})
 }

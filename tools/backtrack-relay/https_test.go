@@ -2,6 +2,8 @@ package main
 
 import (
 	"crypto/tls"
+	"errors"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -35,7 +37,7 @@ func TestAGivenCertificateIsServedAndReplacedWithoutARestart(t *testing.T) {
 	if err := os.WriteFile(cert, []byte("\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	relay := start(t, "--https", "127.0.0.1:0", "--tls-cert", cert, "--tls-key", key)
+	relay := start(t, program(), "--https", "127.0.0.1:0", "--tls-cert", cert, "--tls-key", key)
 	if err := relay.dial(t, first); err != nil {
 		t.Fatal(err)
 	}
@@ -51,5 +53,24 @@ func TestAGivenCertificateIsServedAndReplacedWithoutARestart(t *testing.T) {
 	relay.stop()
 	if log := relay.wait(); err != nil || strings.Count(log, `"msg":"certificate"`) != 2 || strings.Contains(log, "handshake error") {
 		t.Errorf("%v\n%s", err, log)
+	}
+}
+
+func TestThePageHasTheRelaysPolicyForWhenAStaticHostSendsNone(t *testing.T) {
+	t.Parallel()
+	withPage := program()
+	withPage.Page = os.DirFS("../../client/internal/web/page")
+	relay := start(t, withPage, "--https", "127.0.0.1:0")
+	defer relay.wait()
+	defer relay.stop()
+	answer, err := http.Get("http://" + relay.https)
+	if err != nil {
+		t.Fatal(err)
+	}
+	html, err := io.ReadAll(answer.Body)
+	policy, _, _ := strings.Cut(answer.Header.Get("Content-Security-Policy"), "; frame-ancestors") // which a meta element cannot say
+	want := `http-equiv="Content-Security-Policy" content="` + policy + `"`
+	if err = errors.Join(err, answer.Body.Close()); err != nil || !strings.Contains(string(html), want) {
+		t.Errorf("index.html lacks %s (%v)", want, err)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/daemon"
 	"github.com/backtrack-game/backtrack/sim/maze"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -70,14 +71,14 @@ type running struct {
 	wait func() string
 }
 
-func start(t *testing.T, args ...string) running {
+func start(t *testing.T, relay daemon.Program, args ...string) running {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
 	reader, writer := io.Pipe()
 	var work sync.WaitGroup
 	work.Go(func() {
 		args := append([]string{"backtrack-relay", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--log", "json"}, args...)
-		if status := program().Run(ctx, args, io.Discard, writer); status != 0 {
+		if status := relay.Run(ctx, args, io.Discard, writer); status != 0 {
 			t.Errorf("status %d", status)
 		}
 		_ = writer.Close()
@@ -120,7 +121,7 @@ func (r running) await(t *testing.T, path, want string) {
 func TestAGatedRelayDealsForwardsReportsAndDrains(t *testing.T) {
 	const key = "correct horse"
 	arena := maze.BuiltIn()[0].Grid
-	relay := start(t, "--key", key, "--mazes", filepath.Dir(writeFile(t, "arena.txt", arena.String())), "--drain", "1h")
+	relay := start(t, program(), "--key", key, "--mazes", filepath.Dir(writeFile(t, "arena.txt", arena.String())), "--drain", "1h")
 	network := p2p.Network{Bind: netip.MustParseAddr("127.0.0.1"), Relay: relay.udp, RelayOnly: true}
 	type seat = p2p.Seat[modes.State, modes.Input]
 	player := p2p.Config[modes.State, modes.Input]{

@@ -194,7 +194,7 @@ func wantServed(ticks int, host, guest *process) {
 // startRelay runs a relay on loopback until the test ends, and returns its address.
 func startRelay(t *testing.T) string {
 	config := relay.Config{Games: []referee.Game{referee.For(modes.Game{})}, MaxState: modes.MaxState}
-	d, err := daemon.Listen(netip.MustParseAddr("127.0.0.1"), 0, config, slog.New(slog.DiscardHandler))
+	d, err := daemon.Listen(netip.MustParseAddr("127.0.0.1"), 0, config, daemon.Web{}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,11 +1,7 @@
 package web
 
 import (
-	"os"
-	"strings"
 	"testing"
-
-	"github.com/backtrack-game/backtrack/p2p/page"
 )
 
 func TestABrowsersKeysAreInTheSamePlacesAsAWindows(t *testing.T) {
@@ -16,12 +12,5 @@ func TestABrowsersKeysAreInTheSamePlacesAsAWindows(t *testing.T) {
 		if got := keyCodes[code].String(); got != want {
 			t.Errorf("%s is %s, want %s", code, got, want)
 		}
-	}
-}
-
-func TestThePageHasTheServersPolicyForWhenAStaticHostSendsNone(t *testing.T) {
-	html, err := os.ReadFile("page/index.html")
-	if want := `http-equiv="Content-Security-Policy" content="` + page.Policy + `"`; err != nil || !strings.Contains(string(html), want) {
-		t.Errorf("index.html lacks %s (%v)", want, err)
 	}
 }

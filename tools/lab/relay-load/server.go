@@ -106,11 +106,11 @@ func startServer(kind serverKind) (func() reading, error) {
 const certFile, keyFile = "cert.pem", "key.pem"
 
 func listenAs(kind serverKind, cfg relay.Config) (*daemon.Daemon, error) {
-	silent := slog.New(slog.DiscardHandler)
+	var web daemon.Web
 	if kind == webRelay {
-		return daemon.ListenWithWeb(loopback, 0, cfg, daemon.Web{Addr: "127.0.0.1:0", CertFile: certFile, KeyFile: keyFile}, silent)
+		web = daemon.Web{Addr: "127.0.0.1:0", CertFile: certFile, KeyFile: keyFile}
 	}
-	return daemon.Listen(loopback, 0, cfg, silent)
+	return daemon.Listen(loopback, 0, cfg, web, slog.New(slog.DiscardHandler))
 }
 
 func echo(conn *net.UDPConn) {

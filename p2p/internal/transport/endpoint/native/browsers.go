@@ -5,11 +5,11 @@ import (
 	"net"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/page"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webport"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webrtc"
-	"github.com/backtrack-game/backtrack/p2p/page"
 	"github.com/backtrack-game/backtrack/p2p/relay"
 )
 

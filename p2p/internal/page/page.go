@@ -20,14 +20,14 @@ import (
 	"time"
 )
 
-// Policy is the content security policy of every page. Scripts and styles must be files
+// policy is the content security policy of every page. Scripts and styles must be files
 // beside the page, and not inline. The only other places that it can reach are WebSockets,
 // since a link may name any relay or mailbox. For a static host, repeat it in a meta element.
-const Policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
 	"font-src 'self'; media-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'"
 
 var securityHeaders = map[string]string{
-	"Content-Security-Policy":      Policy + "; frame-ancestors 'none'", // which a meta element cannot say
+	"Content-Security-Policy":      policy + "; frame-ancestors 'none'", // which a meta element cannot say
 	"Referrer-Policy":              "no-referrer",
 	"X-Content-Type-Options":       "nosniff",
 	"Cross-Origin-Opener-Policy":   "same-origin",
@@ -37,8 +37,7 @@ var securityHeaders = map[string]string{
 // Handler serves files, which must not change, with index.html at "/".
 //
 // Each file is compressed when it is first asked for, and then kept in memory. One
-// named NAME.gz is served as NAME, which spares both. A browser may keep what is under
-// "immutable/" for a year, so give each build new names there. It asks again about the rest.
+// named NAME.gz is served as NAME, which spares both.
 func Handler(files fs.FS) http.Handler {
 	h := handler{}
 	// A folder that cannot be read has no files, and each request then says so.

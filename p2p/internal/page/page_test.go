@@ -69,8 +69,27 @@ func TestNothingElseIsServedAndEveryAnswerHasThePolicy(t *testing.T) {
 		if got.Code != want {
 			t.Errorf("%s gets %d, want %d", request, got.Code, want)
 		}
-		if header := got.Header(); !strings.HasPrefix(header.Get("Content-Security-Policy"), Policy) || header.Get("Referrer-Policy") != "no-referrer" {
+		if header := got.Header(); !strings.HasPrefix(header.Get("Content-Security-Policy"), policy) || header.Get("Referrer-Policy") != "no-referrer" {
 			t.Errorf("%s has %v", request, header)
 		}
 	}
+}
+
+func FuzzOnlyTheGivenFilesAreServedAndEachWhole(f *testing.F) {
+	given := map[string]string{"": "<p>hello", "index.html": "<p>hello", "start.js": "start()", "immutable/1/game.wasm": "program"}
+	f.Add("/start.js", "br, gzip;q=0.5", "bytes=0-1,0-1")
+	f.Add("/immutable/../.git/config", "", "")
+	f.Fuzz(func(t *testing.T, path, encodings, ranges string) {
+		request, got := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
+		request.URL.Path, request.Header = path, http.Header{"Accept-Encoding": {encodings}, "Range": {ranges}}
+		site.ServeHTTP(got, request)
+		content, exists := given[strings.TrimPrefix(path, "/")]
+		want := []byte(content)
+		if got.Header().Get("Content-Encoding") == "gzip" {
+			want = compress(want)
+		}
+		if exists && !bytes.Equal(got.Body.Bytes(), want) || !exists && got.Code != http.StatusNotFound {
+			t.Errorf("%q gets %d, %q", path, got.Code, got.Body)
+		}
+	})
 }

@@ -43,15 +43,15 @@ func tryServices(ctx context.Context, chosen p2p.Services, socket *udp.Socket) t
 	secure.Fill(rand.Reader, key[:])
 	request := rendezvous.Request{Keys: rendezvous.NewKeys(key)}
 
-	list := set.List()
-	news := make([]rendezvous.News, len(list))
+	news := make([]rendezvous.News, len(set))
 	var all sync.WaitGroup
-	for i, service := range list {
+	for i, service := range set {
 		all.Go(func() { news[i] = try(ctx, service, request) })
 	}
 	all.Wait()
-	dhts := len(list) - len(set.Mailboxes)
-	tried.dht, tried.mailboxes = news[:dhts], news[dhts:]
+	if tried.mailboxes = news; !chosen.NoDHT {
+		tried.dht, tried.mailboxes = news[:1], news[1:]
+	}
 	return tried
 }
 

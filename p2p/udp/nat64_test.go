@@ -2,7 +2,10 @@ package udp
 
 import (
 	"net/netip"
+	"sync/atomic"
 	"testing"
+
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 )
 
 func TestANAT64OfEachLengthIsFoundAndTranslatesBothWays(t *testing.T) {
@@ -30,4 +33,20 @@ func TestASocketOnLoopbackHasNoWayOut(t *testing.T) {
 	if listen(t, loopback).FindWayOut(t.Context()) {
 		t.Error("it found one")
 	}
+}
+
+func FuzzAnyNAT64ThatANameServerNamesTranslatesBothWays(f *testing.F) {
+	f.Add(netip.MustParseAddr("2001:db8:122:3c0:0:aa::").AsSlice(), []byte{203, 0, 113, 1})
+	f.Add(netip.MustParseAddr("64:ff9b::c000:ab").AsSlice(), []byte{10, 0, 0, 1})
+	f.Fuzz(func(t *testing.T, answer, four []byte) {
+		named, ok := netip.AddrFromSlice(answer)
+		if !ok || len(four) != 4 {
+			return
+		}
+		s, peer := &Socket{nat64: new(atomic.Pointer[nat64])}, netip.AddrPortFrom(netip.AddrFrom4([4]byte(four)), 7)
+		s.nat64.Store(nat64Among([]netip.Addr{named}))
+		if wire := s.OnWire(peer); s.fromWire(wire) != peer || (!datagram.IsPublic(peer.Addr()) && wire != peer) {
+			t.Errorf("after %v, %v is at %v, and is heard as %v", named, peer, wire, s.fromWire(wire))
+		}
+	})
 }

@@ -89,7 +89,7 @@ func askForTunnel(conn net.Conn, user *url.Userinfo, address string) error {
 	// A web server never speaks first, so the buffer takes nothing of the tunnel's.
 	answer, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxProxyAnswer)), request)
 	if err == nil && answer.StatusCode != http.StatusOK {
-		return &ProxyError{Status: answer.StatusCode}
+		return &proxyError{status: answer.StatusCode}
 	}
 	return err
 }
@@ -105,7 +105,7 @@ func Impostor(err error) bool {
 
 // Obstacle returns what a player could act on in a failure to connect, or nil.
 func Obstacle(err error) error {
-	if denied, ok := errors.AsType[*ProxyError](err); ok {
+	if denied, ok := errors.AsType[*proxyError](err); ok {
 		return denied
 	}
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
@@ -116,11 +116,11 @@ func Obstacle(err error) error {
 
 var errOutOfDate = errors.New("its certificate has expired, or this machine's clock is wrong")
 
-// ProxyError says that the proxy would not open a tunnel.
-type ProxyError struct{ Status int }
+// proxyError says that the proxy would not open a tunnel.
+type proxyError struct{ status int }
 
-func (e *ProxyError) Error() string {
-	return fmt.Sprintf("the proxy in HTTPS_PROXY answers %d %s", e.Status, http.StatusText(e.Status))
+func (e *proxyError) Error() string {
+	return fmt.Sprintf("the proxy in HTTPS_PROXY answers %d %s", e.status, http.StatusText(e.status))
 }
 
 // direct dials with no proxy.

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -92,4 +93,25 @@ func TestAClockThatIsYearsOutIsNamedAndIsNoImpostor(t *testing.T) {
 			t.Errorf("at %v: %v", clock, err)
 		}
 	}
+}
+
+// answering is a proxy that says one thing, whatever it is asked.
+type answering struct {
+	net.Conn
+	answer io.Reader
+}
+
+func (a answering) Read(data []byte) (int, error) { return a.answer.Read(data) }
+func (answering) Write(data []byte) (int, error)  { return len(data), nil }
+
+func FuzzOnlyAProxysYesOpensATunnelAndNoneOfItsWordsAreShown(f *testing.F) {
+	f.Add("HTTP/1.1 200 Connection established\r\n\r\n")
+	f.Add("HTTP/1.0 407 \x1b[2J\r\nContent-Length: 1\r\n\r\nx")
+	yes, shown := regexp.MustCompile(`^HTTP/\d\.\d +200\s`), regexp.MustCompile(`^the proxy in HTTPS_PROXY answers \d+ [\w '-]*$`)
+	f.Fuzz(func(t *testing.T, answer string) {
+		err := askForTunnel(answering{answer: strings.NewReader(answer)}, nil, "relay.test:443")
+		if obstacle := Obstacle(err); err == nil && !yes.MatchString(answer) || obstacle != nil && !shown.MatchString(obstacle.Error()) {
+			t.Errorf("%q gives %v", answer, err)
+		}
+	})
 }

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// HandshakeLimit bounds TLS's handshake, then a request, and then the wait for another.
-	HandshakeLimit = 10 * time.Second
+	// handshakeLimit bounds TLS's handshake, then a request, and then the wait for another.
+	handshakeLimit = 10 * time.Second
 	// silenceLimit ends a WebSocket. A client in a room speaks twice a second.
 	silenceLimit = 15 * time.Second
 	// downloadLimit is time for the page at 150 kbit/s.
@@ -68,12 +68,12 @@ type Stats struct {
 
 // Port is a listening port. It is a tunnel for the datagrams that name a WebSocket.
 type Port struct {
-	cfg     Config
-	server  *http.Server
-	door    *door
-	pages   *rate.Limiter
-	stale   atomic.Uint64
-	running sync.WaitGroup
+	cfg      Config
+	server   *http.Server
+	listener *limitListener
+	pages    *rate.Limiter
+	stale    atomic.Uint64
+	running  sync.WaitGroup
 
 	mutex  sync.Mutex
 	queues map[datagram.WebSocket]websock.Queue
@@ -82,7 +82,7 @@ type Port struct {
 
 // Serve takes listener over, until Close.
 func Serve(listener *net.TCPListener, cfg Config) *Port {
-	p := &Port{cfg: cfg, door: newDoor(listener, cfg), pages: rate.NewLimiter(pageBytesPerSecond, pageBytesPerSecond), queues: map[datagram.WebSocket]websock.Queue{}}
+	p := &Port{cfg: cfg, listener: limit(listener, cfg), pages: rate.NewLimiter(pageBytesPerSecond, pageBytesPerSecond), queues: map[datagram.WebSocket]websock.Queue{}}
 	routes := http.NewServeMux()
 	if cfg.Deliver != nil {
 		routes.HandleFunc("GET "+websock.Path, p.upgrade)
@@ -91,13 +91,13 @@ func Serve(listener *net.TCPListener, cfg Config) *Port {
 		routes.HandleFunc("/", p.servePage)
 	}
 	p.server = &http.Server{
-		Handler: routes, MaxHeaderBytes: maxHeaderBytes, ConnContext: withVisitor,
-		ReadTimeout: HandshakeLimit, IdleTimeout: HandshakeLimit, WriteTimeout: downloadLimit,
+		Handler: routes, MaxHeaderBytes: maxHeaderBytes, ConnContext: withConn,
+		ReadTimeout: handshakeLimit, IdleTimeout: handshakeLimit, WriteTimeout: downloadLimit,
 		ErrorLog: silentLog(), // its lines hold addresses, and a stranger can cause any number
 	}
-	var accepts net.Listener = p.door
+	var accepts net.Listener = p.listener
 	if cfg.TLS != nil {
-		accepts = tls.NewListener(p.door, cfg.TLS)
+		accepts = tls.NewListener(p.listener, cfg.TLS)
 	}
 	p.running.Go(func() { _ = p.server.Serve(accepts) }) // it ends only by Close
 	return p
@@ -106,12 +106,12 @@ func Serve(listener *net.TCPListener, cfg Config) *Port {
 func silentLog() *log.Logger { return slog.NewLogLogger(slog.DiscardHandler, slog.LevelError) }
 
 // Addr returns where the port listens.
-func (p *Port) Addr() netip.AddrPort { return addrOf(p.door.Addr()) }
+func (p *Port) Addr() netip.AddrPort { return addrOf(p.listener.Addr()) }
 
 // admit returns who is asking, or nil if they have been turned away.
-func (p *Port) admit(w http.ResponseWriter, r *http.Request) *visitor {
-	from := visitorOf(r.Context())
-	if !p.door.identify(from, r.Header.Values("X-Forwarded-For")) {
+func (p *Port) admit(w http.ResponseWriter, r *http.Request) *clientConn {
+	from := connOf(r.Context())
+	if !p.listener.identify(from, r.Header.Values("X-Forwarded-For")) {
 		http.Error(w, "There are too many connections from your address.", http.StatusTooManyRequests)
 		return nil
 	}
@@ -135,11 +135,11 @@ func (p *Port) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	websock.KeepShallow(from.TCPConn)
 	// On a goroutine of its own, it does not keep the request, and the deep stack of a TLS handshake.
-	p.door.goWhileOpen(func() { p.carry(websock.Wrap(conn), from, charge) })
+	p.listener.goWhileOpen(func() { p.carry(websock.Wrap(conn), from, charge) })
 }
 
 // carry returns once conn has failed or fallen silent.
-func (p *Port) carry(conn websock.Conn, from *visitor, charge func([]byte)) {
+func (p *Port) carry(conn websock.Conn, from *clientConn, charge func([]byte)) {
 	id, queue := p.register()
 	ended := make(chan struct{})
 	var writer sync.WaitGroup
@@ -192,7 +192,7 @@ func (p *Port) Send(d datagram.Datagram) bool {
 // Stats may be called from any goroutine.
 func (p *Port) Stats() Stats {
 	stats := Stats{Stale: p.stale.Load()}
-	stats.Connections, stats.Refused = p.door.counts()
+	stats.Connections, stats.Refused = p.listener.counts()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	stats.WebSockets = len(p.queues)
@@ -201,7 +201,7 @@ func (p *Port) Stats() Stats {
 
 // Close ends every connection. Deliver must not be waiting.
 func (p *Port) Close() {
-	p.door.shut()
+	p.listener.shut()
 	_ = p.server.Close() // it has nothing left to close
 	p.running.Wait()
 }

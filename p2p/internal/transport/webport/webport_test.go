@@ -203,3 +203,22 @@ func TestACallerWhoseAddressIsRefusedGetsNothing(t *testing.T) {
 		t.Errorf("the dial gave %v, and the port has %+v", err, r.Stats())
 	}
 }
+
+func FuzzAClientCannotChooseItsSourceByItsOwnForwardedFor(f *testing.F) {
+	var cfg Config
+	behindProxy(&cfg)
+	l, proxy, client := limit(nil, cfg), netip.MustParseAddr("127.0.0.1"), netip.MustParseAddr("203.0.113.5")
+	f.Add("10.0.0.1, [::ffff:192.0.2.1]:80")
+	f.Add("[fe80::1%a,b]:1")
+	f.Fuzz(func(t *testing.T, claim string) {
+		// Some proxies add to the header, and some add another.
+		for _, header := range [][]string{{claim + ", " + client.String()}, {claim, client.String()}} {
+			if got := l.clientBehind(proxy, header); got != client {
+				t.Errorf("%q gives %v", header, got)
+			}
+		}
+		if got := l.clientBehind(proxy, []string{claim}); !got.IsValid() || got.Is4In6() || got.Zone() != "" {
+			t.Errorf("%q gives %v, which is not how a socket would spell it", claim, got)
+		}
+	})
+}

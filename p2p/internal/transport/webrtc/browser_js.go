@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 	"github.com/backtrack-game/backtrack/p2p/internal/jsapi"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
@@ -57,12 +58,9 @@ func OpenBrowser(cfg BrowserConfig) *Browser {
 	b := &Browser{cfg: cfg, id: identityOf(cfg.Keys), changed: make(chan struct{}, 1), stop: stop}
 	b.running.Go(func() {
 		for ctx.Err() == nil {
-			rested := time.After(renewEvery)
+			began := time.Now()
 			b.connect(ctx)
-			select {
-			case <-ctx.Done():
-			case <-rested:
-			}
+			job.Sleep(ctx, renewEvery-time.Since(began))
 		}
 	})
 	return b

@@ -16,6 +16,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
+	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/ice"
 )
 
@@ -44,7 +45,7 @@ type Socket interface {
 // passed a check, whose password comes from the code, never reaches the DTLS or SCTP parsers.
 type Gateway struct {
 	socket  Socket
-	doors   []*door
+	pools   []*pool
 	running sync.WaitGroup
 
 	mutex     sync.Mutex
@@ -60,28 +61,28 @@ type peer struct {
 	metAt time.Time
 }
 
-// door is the way in for those who hold one code.
-type door struct {
+// pool has the sessions of those who hold one code.
+type pool struct {
 	identity func() identity
 	limit    int
 	arrivals *rate.Limiter
 	sessions map[string]*session // by ICE user name
 }
 
-func (d *door) holds(s *session) bool {
-	return slices.Contains(slices.Collect(maps.Values(d.sessions)), s)
+func (p *pool) holds(s *session) bool {
+	return slices.Contains(slices.Collect(maps.Values(p.sessions)), s)
 }
 
 // NewGateway takes browsers that hold one of these codes. The first is the other player's.
 func NewGateway(socket Socket, codes ...roomkey.Keys) *Gateway {
 	g := &Gateway{socket: socket, byAddress: map[netip.AddrPort]*session{}}
 	for _, keys := range codes {
-		d := &door{limit: maxPlayers, arrivals: rate.NewLimiter(newPerSecond, newPerSecond), sessions: map[string]*session{}}
-		d.identity = sync.OnceValue(func() identity { return identityOf(keys) }) // most games never meet a browser
+		p := &pool{limit: maxPlayers, arrivals: rate.NewLimiter(newPerSecond, newPerSecond), sessions: map[string]*session{}}
+		p.identity = sync.OnceValue(func() identity { return identityOf(keys) }) // most games never meet a browser
 		if keys.Code.WatchOnly() {
-			d.limit = maxWatchers
+			p.limit = maxWatchers
 		}
-		g.doors = append(g.doors, d)
+		g.pools = append(g.pools, p)
 	}
 	return g
 }
@@ -96,7 +97,7 @@ func (g *Gateway) Receive(d datagram.Datagram) bool {
 			s.receive(d)
 		}
 		return true
-	case stun.IsMessage(d.Data) && d.Data[0] == 0 && d.Data[1] == byte(stun.MethodBinding):
+	case binding.IsRequest(d.Data):
 		var check stun.Message
 		var user stun.Username
 		if stun.Decode(d.Data, &check) == nil && user.GetFrom(&check) == nil {
@@ -114,9 +115,9 @@ func (g *Gateway) sessionAt(addr netip.AddrPort) *session {
 }
 
 func (g *Gateway) answerCheck(d datagram.Datagram, check *stun.Message, user string) {
-	for _, door := range g.doors {
-		integrity := stun.NewShortTermIntegrity(door.identity().password)
-		if integrity.Check(check) != nil || !g.admit(door, user, d) {
+	for _, at := range g.pools {
+		integrity := stun.NewShortTermIntegrity(at.identity().password)
+		if integrity.Check(check) != nil || !g.admit(at, user, d) {
 			continue
 		}
 		seen := &stun.XORMappedAddress{IP: d.Remote.Addr().AsSlice(), Port: int(d.Remote.Port())}
@@ -127,7 +128,7 @@ func (g *Gateway) answerCheck(d datagram.Datagram, check *stun.Message, user str
 }
 
 // admit gives the sender of a genuine check to the session that it names, and opens that if need be.
-func (g *Gateway) admit(at *door, user string, check datagram.Datagram) bool {
+func (g *Gateway) admit(at *pool, user string, check datagram.Datagram) bool {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	s := at.sessions[user]
@@ -147,8 +148,8 @@ func (g *Gateway) admit(at *door, user string, check datagram.Datagram) bool {
 	}
 	if holder := g.byAddress[check.Remote]; holder != s {
 		// A check's source can be forged, so a spectator's must not take a player's address.
-		isPlayers := holder != nil && g.doors[0].holds(holder)
-		if s.addrs == maxAddrs || isPlayers && at != g.doors[0] {
+		isPlayers := holder != nil && g.pools[0].holds(holder)
+		if s.addrs == maxAddrs || isPlayers && at != g.pools[0] {
 			return false
 		}
 		g.byAddress[check.Remote] = s
@@ -157,7 +158,7 @@ func (g *Gateway) admit(at *door, user string, check datagram.Datagram) bool {
 	return true
 }
 
-func (g *Gateway) makeRoom(at *door) bool {
+func (g *Gateway) makeRoom(at *pool) bool {
 	for _, s := range at.sessions {
 		if len(at.sessions) >= at.limit && s.silentFor() >= yieldAfter {
 			g.forget(at, s)
@@ -166,7 +167,7 @@ func (g *Gateway) makeRoom(at *door) bool {
 	return len(at.sessions) < at.limit
 }
 
-func (g *Gateway) forget(at *door, s *session) {
+func (g *Gateway) forget(at *pool, s *session) {
 	s.end()
 	maps.DeleteFunc(at.sessions, func(_ string, other *session) bool { return other == s })
 	maps.DeleteFunc(g.byAddress, func(_ netip.AddrPort, other *session) bool { return other == s })
@@ -205,7 +206,7 @@ func (g *Gateway) Send(d datagram.Datagram) bool {
 // sendCheck sends an ICE check in place of a punch, which a browser would not understand. It opens
 // this side's router just as well, and if that is strict, the browser learns its port from it.
 func (g *Gateway) sendCheck(to peer, punch datagram.Datagram) {
-	user := stun.NewUsername(to.User + ":" + g.doors[0].identity().user(to.Fingerprint))
+	user := stun.NewUsername(to.User + ":" + g.pools[0].identity().user(to.Fingerprint))
 	priority := stun.RawAttribute{Type: stun.AttrPriority, Value: []byte{0, 0, 0, 1}}
 	controlled := stun.RawAttribute{Type: stun.AttrICEControlled, Value: make([]byte, 8)}
 	check, err := stun.Build(stun.TransactionID, stun.BindingRequest, user, priority, controlled, stun.NewShortTermIntegrity(to.Password), stun.Fingerprint)
@@ -222,7 +223,7 @@ func (g *Gateway) sendCheck(to peer, punch datagram.Datagram) {
 func (g *Gateway) Close() {
 	g.mutex.Lock()
 	g.closed = true
-	for _, at := range g.doors {
+	for _, at := range g.pools {
 		for _, s := range at.sessions {
 			s.end()
 		}

@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -167,7 +168,7 @@ func TestAStrangerIsNeverAnsweredAndReachesNoParser(t *testing.T) {
 		h := newHost(t)
 		c := h.newCaller()
 		passed := c.passes(c.check(otherKeys))
-		if _, err := c.echo(playerKeys, []byte{1}); passed || err == nil || len(h.byAddress)+len(h.doors[0].sessions) > 0 {
+		if _, err := c.echo(playerKeys, []byte{1}); passed || err == nil || len(h.byAddress)+len(h.pools[0].sessions) > 0 {
 			t.Errorf("the check passed: %t; the handshake gave %v; the host knows %v", passed, err, h.byAddress)
 		}
 	})
@@ -264,6 +265,30 @@ func TestASpectatorCannotTakeAPlayersAddress(t *testing.T) {
 		c := newHost(t).newCaller()
 		if !c.passes(c.check(playerKeys)) || c.passes(c.check(watcherKeys)) {
 			t.Error("want the player's check answered, and not the spectator's from the same address")
+		}
+	})
+}
+
+func FuzzAGenuineCheckOpensOneSessionAndTellsItsSenderItsAddress(f *testing.F) {
+	c := (&host{callers: map[netip.AddrPort]*caller{}}).newCaller()
+	integrity := stun.NewShortTermIntegrity(identityOf(playerKeys).password)
+	f.Add("pabc:abcd", uint16(stun.AttrPriority), []byte{0, 0, 0, 1})
+	f.Fuzz(func(t *testing.T, user string, kind uint16, value []byte) {
+		other := stun.RawAttribute{Type: stun.AttrType(kind), Value: value}
+		check, err := stun.Build(stun.TransactionID, stun.BindingRequest, stun.NewUsername(user), other, integrity)
+		if err != nil || len(check.Raw) > datagram.MaxSize || integrity.Check(check) != nil {
+			return
+		}
+		g := NewGateway(c.host, playerKeys, watcherKeys)
+		g.Receive(datagram.Datagram{Remote: c.addr, Data: check.Raw})
+		opened := g.sessionAt(c.addr)
+		if g.Close(); opened == nil || len(c.inbox) != 1 {
+			t.Fatalf("the session is %v, with %d answers", opened, len(c.inbox))
+		}
+		var answer stun.Message
+		var seen stun.XORMappedAddress
+		if err := errors.Join(stun.Decode((<-c.inbox).Data, &answer), seen.GetFrom(&answer), integrity.Check(&answer)); err != nil || seen.String() != c.addr.String() {
+			t.Errorf("it was seen at %v, with %v", seen, err)
 		}
 	})
 }

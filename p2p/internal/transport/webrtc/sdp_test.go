@@ -49,3 +49,23 @@ func FuzzTheOtherPlayersDescriptionAddsNoLineToAnAnswer(f *testing.F) {
 		}
 	})
 }
+
+func FuzzABrowsersCandidatesAreBoundedAndMakeWellFormedLines(f *testing.F) {
+	f.Add("candidate:1 1 udp 2 203.0.113.1 5000 typ srflx\ncandidate:1 1 udp 2 fe80::1%x 5000 typ host\n" +
+		"candidate:1 1 UDP 2 00112233-4455-6677-8899-aabbccddeeff.local 5000 typ host")
+	f.Fuzz(func(t *testing.T, candidates string) {
+		var own ice.Own
+		for candidate := range strings.Lines(candidates) {
+			note(&own, candidate)
+		}
+		if max(len(own.Seen), len(own.Local)) > maxOwn {
+			t.Errorf("it holds %+v", own)
+		}
+		for _, line := range candidatesOf(own.Nearby[:], slices.Concat(own.Seen, own.Local)) {
+			var read ice.Own
+			if note(&read, line); len(read.Local) == 0 && read.Nearby[0].Port == 0 || len(strings.Fields(line)) != 8 {
+				t.Errorf("%q cannot be read back", line)
+			}
+		}
+	})
+}

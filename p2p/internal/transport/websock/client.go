@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 )
 
 const (
@@ -95,7 +96,7 @@ func (c *Client) run(ctx context.Context) {
 		case <-ctx.Done():
 		case <-time.After(dialAgainAfter):
 		case <-failed:
-			pause(ctx, failurePause)
+			job.Sleep(ctx, failurePause)
 		case conn := <-opened:
 			c.carry(ctx, conn)
 		}
@@ -145,19 +146,12 @@ func (c *Client) carry(ctx context.Context, conn Conn) {
 		c.queue.WriteTo(conn, over.Done())
 	})
 	<-over.Done()
-	pause(flushed, flushPatience)
+	job.Sleep(flushed, flushPatience)
 	conn.Close()
 	ends.Wait()
 	select {
 	case <-c.wanted: // what it stood for has been sent
 	default:
 	}
-	pause(ctx, failurePause-time.Since(began))
-}
-
-func pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
+	job.Sleep(ctx, failurePause-time.Since(began))
 }

@@ -28,7 +28,6 @@ type Result struct {
 	Server netip.AddrPort
 	// Public is the zero address until the server answers.
 	Public netip.AddrPort
-	RTT    time.Duration
 }
 
 // Prober asks STUN servers for this socket's public address, and goes on
@@ -42,11 +41,11 @@ type Prober struct {
 
 type query struct {
 	Result
-	id         transaction
-	open       bool
-	sent, next time.Time
-	wait       time.Duration
-	tries      int // since the last answer
+	id    transaction
+	open  bool
+	next  time.Time
+	wait  time.Duration
+	tries int // since the last answer
 }
 
 func (q query) silent() bool  { return q.tries >= silentAfter }
@@ -94,7 +93,7 @@ func (p *Prober) Advance(turn *pace.Turn) {
 		if q.tries++; !p.Answers() {
 			q.wait = min(q.wait, offlineEvery)
 		}
-		q.sent, q.next, q.wait = now, now.Add(q.wait), min(2*q.wait, keepAliveEvery)
+		q.next, q.wait = now.Add(q.wait), min(2*q.wait, keepAliveEvery)
 		turn.WakeBy(q.next)
 		p.out.Add(datagram.Datagram{Remote: q.Server, Data: ask(q.id)})
 	}
@@ -114,7 +113,7 @@ func (p *Prober) Receive(now time.Time, d datagram.Datagram) bool {
 	if moved := q.Public.IsValid() && q.Public != public; moved {
 		p.Forget()
 	}
-	q.Public, q.RTT = public, now.Sub(q.sent)
+	q.Public = public
 	q.open, q.tries, q.next = false, 0, now.Add(keepAliveEvery)
 	return true
 }

@@ -71,12 +71,12 @@ type Client struct {
 
 	request rendezvous.Request
 	item    Item // this player's record
-	spell   spell
+	search  search
 	sender  sender
 }
 
-// spell is all that belongs to one unbroken stretch of activity.
-type spell struct {
+// search is all that belongs to one unbroken stretch of activity.
+type search struct {
 	began        time.Time
 	mine, theirs lookup
 	answered     time.Time // when a node last gave a token
@@ -103,7 +103,7 @@ func New(random io.Reader) *Client {
 func (c *Client) AddBootstrap(addrs ...netip.AddrPort) {
 	for _, addr := range addrs {
 		if addr.Addr().Is4() && !slices.Contains(c.bootstrap, addr) {
-			c.bootstrap, c.spell.bootstrapped = append(c.bootstrap, addr), false
+			c.bootstrap, c.search.bootstrapped = append(c.bootstrap, addr), false
 		}
 	}
 	c.bootstrap = slices.Delete(c.bootstrap, 0, max(len(c.bootstrap)-maxBootstrap, 0))
@@ -122,25 +122,25 @@ func (c *Client) GoodNodes() []Node { return slices.Clone(c.good) }
 // Ask implements [rendezvous.Service].
 func (c *Client) Ask(request rendezvous.Request) {
 	if request.Keys != c.request.Keys {
-		c.spell = spell{}
+		c.search = search{}
 	}
-	c.request, c.item, c.spell.backOff = request, Item{}, firstBackOff
+	c.request, c.item, c.search.backOff = request, Item{}, firstBackOff
 	c.sign()
 }
 
 // sign makes the record an item that replaces any under its key, whichever run of the program left that.
 func (c *Client) sign() {
-	if mine := &c.spell.mine; c.request.Number != 0 {
+	if mine := &c.search.mine; c.request.Number != 0 {
 		mine.seq++
-		c.item = NewItem(c.request.Keys.Signing[c.request.Player], mine.seq, c.request.Mine[:])
+		c.item = newItem(c.request.Keys.Signing[c.request.Player], mine.seq, c.request.Mine[:])
 	}
 }
 
 // News implements [rendezvous.Service].
-func (c *Client) News() rendezvous.News { return c.spell.news.Take() }
+func (c *Client) News() rendezvous.News { return c.search.news.Take() }
 
 // Answers reports whether nodes have lately given tokens.
-func (c *Client) Answers() bool { return c.spell.news.Answers }
+func (c *Client) Answers() bool { return c.search.news.Answers }
 
 // Advance implements [datagram.Machine].
 func (c *Client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
@@ -150,15 +150,15 @@ func (c *Client) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 		c.walk(&turn)
 		c.put(&turn)
 		c.pollHolders(&turn)
-		c.spell.news.Answers = !turn.Waited(c.spell.answered, silentAfter)
-		c.spell.news.ByUDP = c.spell.news.Answers
+		c.search.news.Answers = !turn.Waited(c.search.answered, silentAfter)
+		c.search.news.ByUDP = c.search.news.Answers
 	}
 	return c.sender.out.Take(), turn.Wake
 }
 
 // keepRounds starts the lookups, and starts them again when they are old or have run dry.
 func (c *Client) keepRounds(turn *pace.Turn) {
-	s := &c.spell
+	s := &c.search
 	if s.began.IsZero() {
 		s.began = turn.Now
 		s.mine.target, s.theirs.target = c.target(c.request.Player), c.target(c.request.Player.Other())
@@ -191,14 +191,14 @@ func (c *Client) target(player rollback.Player) ID {
 }
 
 func (c *Client) startRound(now time.Time) {
-	c.spell.round, c.spell.bootstrapped = now, false
+	c.search.round, c.search.bootstrapped = now, false
 	for _, l := range c.lookups() {
 		l.restart()
 		l.add(c.good...)
 	}
 }
 
-func (c *Client) lookups() [2]*lookup { return [2]*lookup{&c.spell.theirs, &c.spell.mine} }
+func (c *Client) lookups() [2]*lookup { return [2]*lookup{&c.search.theirs, &c.search.mine} }
 
 // walk asks the nodes that may be closer than those known.
 func (c *Client) walk(turn *pace.Turn) {
@@ -207,14 +207,14 @@ func (c *Client) walk(turn *pace.Turn) {
 			l.asks++
 		}
 	}
-	if s := &c.spell; s.theirs.settled(turn) && len(s.theirs.holders()) > 0 {
+	if s := &c.search; s.theirs.settled(turn) && len(s.theirs.holders()) > 0 {
 		s.news.Searched = true
 	}
 }
 
 // put gives this player's record to each holder that lacks it.
 func (c *Client) put(turn *pace.Turn) {
-	s := &c.spell
+	s := &c.search
 	closeEnough := s.mine.settled(turn) || turn.Waited(s.began, putAfter)
 	if c.item.Seq == 0 || !closeEnough {
 		return
@@ -242,7 +242,7 @@ func (c *Client) offer(turn *pace.Turn, to *contact) {
 		return
 	}
 	if to.token == nil || turn.Waited(to.answered, tokenLife) {
-		c.get(turn.Now, &c.spell.mine, to)
+		c.get(turn.Now, &c.search.mine, to)
 	} else {
 		c.sendPut(turn.Now, to)
 	}
@@ -250,7 +250,7 @@ func (c *Client) offer(turn *pace.Turn, to *contact) {
 
 // pollHolders asks the holder that has waited longest whether the other player has written.
 func (c *Client) pollHolders(turn *pace.Turn) {
-	s, period := &c.spell, pollEvery
+	s, period := &c.search, pollEvery
 	if c.request.Player == rollback.Guest && !turn.Waited(s.began, hurryFor) {
 		period = hurriedEvery
 	}

@@ -15,8 +15,8 @@ type Item struct {
 	Signature []byte
 }
 
-// NewItem signs value.
-func NewItem(key ed25519.PrivateKey, seq int64, value []byte) Item {
+// newItem signs value.
+func newItem(key ed25519.PrivateKey, seq int64, value []byte) Item {
 	item := Item{Key: key.Public().(ed25519.PublicKey), Seq: seq, Value: value}
 	item.Signature = ed25519.Sign(key, item.signed())
 	return item

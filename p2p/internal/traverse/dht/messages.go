@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// MaxRate is the most queries a second, after a burst of as many. Two lookups need about that.
-	MaxRate = 50
+	// maxRate is the most queries a second, after a burst of as many. Two lookups need about that.
+	maxRate = 50
 	// maxToken is thrice what any known node gives. A token is sent back, so it must not make a put large.
 	maxToken = 64
 	// maxReferrals is the most nodes taken from one answer.
@@ -32,7 +32,7 @@ type sender struct {
 	allowance *rate.Limiter
 }
 
-func newSender() sender { return sender{allowance: rate.NewLimiter(MaxRate, MaxRate)} }
+func newSender() sender { return sender{allowance: rate.NewLimiter(maxRate, maxRate)} }
 
 // query reports whether the rate let it go.
 func (c *Client) query(now time.Time, to netip.AddrPort, t transaction, method string, args bencode.Dict) bool {
@@ -52,7 +52,7 @@ func (c *Client) newTransaction() (t transaction) {
 
 // askBootstrap uses find_node, since some bootstrap nodes ignore get.
 func (c *Client) askBootstrap(now time.Time) {
-	s := &c.spell
+	s := &c.search
 	if s.introduction == (transaction{}) {
 		s.introduction = c.newTransaction()
 	}
@@ -89,7 +89,7 @@ func (c *Client) ask(now time.Time, to *contact, method string, args bencode.Dic
 
 // owner returns whose record l looks for.
 func (c *Client) owner(l *lookup) rollback.Player {
-	if l == &c.spell.mine {
+	if l == &c.search.mine {
 		return c.request.Player
 	}
 	return c.request.Player.Other()
@@ -105,7 +105,7 @@ func (c *Client) Receive(now time.Time, d datagram.Datagram) {
 	if len(t) != len(transaction{}) {
 		return
 	}
-	if transaction(t) == c.spell.introduction && slices.Contains(c.bootstrap, d.Remote) {
+	if transaction(t) == c.search.introduction && slices.Contains(c.bootstrap, d.Remote) {
 		c.hearBootstrap(d.Remote, answer)
 		return
 	}
@@ -149,7 +149,7 @@ func (c *Client) hear(now time.Time, l *lookup, from *contact, answer bencode.Di
 		l.add(referrals(answer)...)
 	default:
 		from.unanswered, from.answered, from.token = 0, now, slices.Clone(token)
-		c.spell.answered = now
+		c.search.answered = now
 		c.remember(from.Node)
 		c.hearItem(l, answer)
 		l.add(referrals(answer)...)
@@ -162,8 +162,8 @@ func (c *Client) hearItem(l *lookup, answer bencode.Dict) {
 	item, signed := ReadItem(answer)
 	switch {
 	case !signed || !bytes.Equal(item.Key, public[:]):
-	case l == &c.spell.theirs:
-		c.spell.news.Add(item.Value)
+	case l == &c.search.theirs:
+		c.search.news.Add(item.Value)
 	case item.Seq >= l.seq && !bytes.Equal(item.Value, c.item.Value):
 		l.seq = item.Seq
 		c.sign()
@@ -178,14 +178,14 @@ type witness struct{ node, saw netip.Addr }
 // hearAddress believes an address only when all the witnesses agree, since the other player will knock there.
 func (c *Client) hearAddress(node netip.Addr, compact []byte) {
 	const ipAndPort = 6
-	w := &c.spell.witnesses
+	w := &c.search.witnesses
 	if len(compact) != ipAndPort || slices.ContainsFunc(w[:], func(other witness) bool { return other.node == node }) {
 		return
 	}
 	saw := netip.AddrFrom4([4]byte(compact))
 	*w = witnesses{w[1], w[2], {node, saw}}
 	if w[0].saw == saw && w[1].saw == saw && datagram.IsPublic(saw) {
-		c.spell.news.Seen = saw
+		c.search.news.Seen = saw
 	}
 }
 

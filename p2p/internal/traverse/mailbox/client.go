@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -28,12 +29,10 @@ const (
 // CheckURL says why text cannot be a server's address.
 func CheckURL(text string) error {
 	u, err := url.Parse(text)
-	if err == nil && u.Host != "" {
-		if u.Scheme == "ws" || u.Scheme == "wss" {
-			return nil
-		}
+	if err != nil || u.Host == "" || (u.Scheme != "ws" && u.Scheme != "wss") {
+		return fmt.Errorf("the mailbox server %q is no ws:// or wss:// address, such as ws://192.0.2.1:4000/v1", text)
 	}
-	return fmt.Errorf("the mailbox server %q is no ws:// or wss:// address, such as ws://192.0.2.1:4000/v1", text)
+	return nil
 }
 
 // Client is a [rendezvous.Service]. It is connected only while it is asked to do something.
@@ -108,10 +107,7 @@ func (c *Client) keepConnected(ctx context.Context) {
 		if end == Closed || time.Since(began) > lastBackOff {
 			backOff = firstBackOff
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(backOff):
-		}
+		job.Sleep(ctx, backOff)
 	}
 }
 

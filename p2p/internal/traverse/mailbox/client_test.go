@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -146,6 +147,8 @@ func TestOnlyAWebsocketAddressIsTaken(t *testing.T) {
 func FuzzSession(f *testing.F) {
 	seed, _ := json.Marshal(mailbox.Frame{Type: "message", Body: strings.Repeat("00", len(rendezvous.Box{}))})
 	f.Add(seed)
+	f.Add([]byte(`{"type":"welcome","welcome":{"error":"closed\u001b[2J\n` + strings.Repeat("é", 300) + `"}}`))
+	f.Add([]byte(`{"type":"welcome","welcome":{"permission-required":{"hashcash":{"bits":6}}}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var session mailbox.Session
 		var news rendezvous.News
@@ -155,6 +158,9 @@ func FuzzSession(f *testing.F) {
 		}
 		if len(news.Boxes) > 16 || news.Stored != 0 {
 			t.Errorf("%d boxes are held, and record %d counts as stored", len(news.Boxes), news.Stored)
+		}
+		if refused := session.End() == mailbox.Refused; refused != (news.Refusal != "") || len(news.Refusal) > 200 || strings.ContainsFunc(news.Refusal, unicode.IsControl) {
+			t.Errorf("the session ends by %d, and the player is shown %q", session.End(), news.Refusal)
 		}
 	})
 }

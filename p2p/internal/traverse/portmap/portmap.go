@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 )
 
 const (
@@ -114,10 +116,7 @@ func (k *Keeper) keepOnOneNetwork(ctx context.Context, port uint16, plan func() 
 		err = k.keep(ctx, port, finders)
 	}
 	k.status.Store(&Status{Err: err})
-	select {
-	case <-ctx.Done():
-	case <-time.After(searchAgainAfter):
-	}
+	job.Sleep(ctx, searchAgainAfter)
 }
 
 // Moved says that the machine is on another network, whose router should be asked at once.
@@ -179,10 +178,8 @@ func (k *Keeper) hold(ctx context.Context, s service, held lease) error {
 		} else if !time.Now().Before(expires) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !job.Sleep(ctx, max(pause, minPause)) {
 			return errors.Join(ctx.Err(), s.remove(held.public.Port()))
-		case <-time.After(max(pause, minPause)):
 		}
 		var renewed lease
 		if renewed, err = s.add(held.public.Port()); err == nil {

@@ -35,12 +35,12 @@ const (
 // Stage is how far a call has got.
 type Stage string
 
-// The stages.
+// The stages, which package p2p exports.
 const (
-	Publishing Stage = "publishing"
-	Published  Stage = "ready"
-	Looking    Stage = "looking"
-	Punching   Stage = "punching"
+	publishing Stage = "publishing"
+	published  Stage = "ready"
+	looking    Stage = "looking"
+	punching   Stage = "punching"
 )
 
 // Hosts are where a guest should knock. The knocks at Primed must go no further than its own router.
@@ -211,11 +211,11 @@ func (r *Reach) stage(at Situation) Stage {
 	c := &r.call
 	switch {
 	case !c.engaged.IsZero() && !c.warned:
-		return Punching
+		return punching
 	case !r.hosts() || at.Playing || at.Resuming:
-		return Looking
+		return looking
 	case r.published && !c.lapsed && !c.mine.NoUDP:
-		return Published
+		return published
 	}
-	return Publishing
+	return publishing
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/job"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/mailbox"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -29,17 +30,17 @@ const (
 	readPause = time.Millisecond
 )
 
-// Open returns silent services. They reach only what the game's own socket
+// Open returns silent services, the DHT first. They reach only what the game's own socket
 // could, so with that on loopback nothing leaves the machine.
 func Open(cfg Config, game *udp.Socket) Set {
-	set := OpenMailboxes(cfg, mailbox.Beside(game))
+	mailboxes := OpenMailboxes(cfg, mailbox.Beside(game))
+	if cfg.NoDHT {
+		return mailboxes
+	}
 	if len(cfg.DHT) == 0 {
 		cfg.DHT = DefaultDHT()
 	}
-	if !cfg.NoDHT {
-		set.DHT = newDHT(cfg, game)
-	}
-	return set
+	return append(Set{newDHT(cfg, game)}, mailboxes...)
 }
 
 // dhtService gives a client a socket for as long as it has something to do.
@@ -116,7 +117,7 @@ func (c *dhtService) run(ctx context.Context) {
 		for _, name := range c.bootstrap {
 			c.locked(func() { c.names[name] = err })
 		}
-		if !waitToTryAgain(ctx) {
+		if !job.Sleep(ctx, tryAgainAfter) {
 			return
 		}
 	}
@@ -144,19 +145,9 @@ func (c *dhtService) resolve(ctx context.Context, socket *udp.Socket, name strin
 				c.client.AddBootstrap(addrs[:min(len(addrs), addrsPerName)]...)
 			})
 		}
-		if !waitToTryAgain(ctx) {
+		if !job.Sleep(ctx, tryAgainAfter) {
 			return
 		}
-	}
-}
-
-// waitToTryAgain reports false if ctx ends first.
-func waitToTryAgain(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(tryAgainAfter):
-		return true
 	}
 }
 

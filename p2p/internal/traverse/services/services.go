@@ -74,35 +74,25 @@ type Service interface {
 }
 
 // Set is the services of one seat, less any that is turned off.
-type Set struct {
-	DHT       Service
-	Mailboxes []Service
-}
+type Set []Service
 
 // OpenMailboxes returns silent services, with no DHT.
 func OpenMailboxes(cfg Config, connect mailbox.Connect) (set Set) {
 	if cfg.NoMailbox {
-		return set
+		return nil
 	}
 	if cfg.Mailbox == "" && len(cfg.MoreMailboxes) == 0 {
-		set.Mailboxes = []Service{mailbox.New(connect, DefaultMailbox, plainMailbox)}
+		return Set{mailbox.New(connect, DefaultMailbox, plainMailbox)}
 	}
 	for _, url := range cfg.Mailboxes() {
-		set.Mailboxes = append(set.Mailboxes, mailbox.New(connect, url))
+		set = append(set, mailbox.New(connect, url))
 	}
 	return set
 }
 
-func (s Set) open() []Service {
-	if s.DHT == nil {
-		return s.Mailboxes
-	}
-	return append([]Service{s.DHT}, s.Mailboxes...)
-}
-
-// List returns those that are turned on.
+// List returns them for a seat, which does not close them.
 func (s Set) List() (list []rendezvous.Service) {
-	for _, service := range s.open() {
+	for _, service := range s {
 		list = append(list, service)
 	}
 	return list
@@ -110,10 +100,10 @@ func (s Set) List() (list []rendezvous.Service) {
 
 // Close ends them all. It may take a second.
 func (s Set) Close() {
-	for _, service := range s.open() {
+	for _, service := range s {
 		service.Ask(rendezvous.Request{})
 	}
-	for _, service := range s.open() {
+	for _, service := range s {
 		service.Close()
 	}
 }

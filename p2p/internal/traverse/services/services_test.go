@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/dht"
 )
 
@@ -44,4 +45,18 @@ func TestABadNameIsNamed(t *testing.T) {
 			t.Errorf("%+v: %v", cfg, err)
 		}
 	}
+}
+
+func FuzzACacheGivesOnlyAFewPublicNodes(f *testing.F) {
+	f.Add(dht.AppendNodes([]byte(cacheMagic), append(nodes, dht.Node{Addr: netip.MustParseAddrPort("10.0.0.1:1")})))
+	cache := newNodeCache(Config{CacheDir: f.TempDir()})
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if err := os.WriteFile(string(cache), content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		loaded := cache.load()
+		if len(loaded) > dht.MaxGoodNodes || slices.ContainsFunc(loaded, func(n dht.Node) bool { return !datagram.IsPublic(n.Addr.Addr()) }) {
+			t.Errorf("it gives %v", loaded)
+		}
+	})
 }

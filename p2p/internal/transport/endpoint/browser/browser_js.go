@@ -12,6 +12,7 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/route"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/inbox"
@@ -23,6 +24,9 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
+// onlineEvery is how often the browser is asked whether it is online. Each call into JavaScript makes garbage.
+const onlineEvery = time.Second
+
 type tab struct {
 	cfg   endpoint.Config
 	route route.Route
@@ -32,6 +36,7 @@ type tab struct {
 	peer      *webrtc.Browser // nil if all goes through the relay
 	told      *ice.Own
 	services  services.Set
+	askOnline pace.Every
 
 	closing chan struct{}
 	close   sync.Once
@@ -115,7 +120,7 @@ func (e *tab) PrepareToPunch() {
 	e.cfg.SetInternetCode(&e.route)
 }
 
-func (e *tab) News(time.Time, route.Silence) (news route.News) {
+func (e *tab) News(now time.Time, _ route.Silence) (news route.News) {
 	r := &e.route
 	if e.peer != nil && e.peer.Own() != e.told {
 		e.told = e.peer.Own()
@@ -127,8 +132,10 @@ func (e *tab) News(time.Time, route.Silence) (news route.News) {
 			news.RelayState = &diagnosis.Relay{Web: web}
 		}
 	}
-	if uplink := (diagnosis.Uplink{NoRoute: !online()}); uplink != r.Uplink {
-		news.Link = &route.Link{Uplink: uplink}
+	if e.askOnline.Due(now, onlineEvery) {
+		if uplink := (diagnosis.Uplink{NoRoute: !online()}); uplink != r.Uplink {
+			news.Link = &route.Link{Uplink: uplink}
+		}
 	}
 	r.Take(news)
 	return news

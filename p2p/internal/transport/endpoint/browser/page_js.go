@@ -53,8 +53,10 @@ func Relay() string {
 
 func each(list js.Value) iter.Seq[js.Value] {
 	return func(yield func(js.Value) bool) {
-		for i := 0; list.Truthy() && i < list.Length() && yield(list.Index(i)); i++ {
-			continue
+		for i := 0; list.Truthy() && i < list.Length(); i++ {
+			if !yield(list.Index(i)) {
+				return
+			}
 		}
 	}
 }

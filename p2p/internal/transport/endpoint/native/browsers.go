@@ -20,7 +20,7 @@ var lanLimits = webport.Limits{
 }
 
 // admitBrowsers lets the other player be one, and a spectator too if the room is inside this host.
-func (e *machine) admitBrowsers() error {
+func (e *program) admitBrowsers() error {
 	r := &e.route
 	codes, hasRoom := []roomkey.Keys{r.Keys}, e.cfg.Hosts && r.RelayName == ""
 	if hasRoom {
@@ -39,7 +39,7 @@ func (e *machine) admitBrowsers() error {
 
 // servePage listens at the TCP port that has the socket's number. It speaks plain HTTP, in
 // which anyone on the path could alter the page and read the code, so it serves only the LAN.
-func (e *machine) servePage(hasRoom bool) error {
+func (e *program) servePage(hasRoom bool) error {
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(e.Addr()))
 	if err != nil {
 		return endpoint.ListenError{Err: fmt.Errorf("cannot serve the page: %w", err)}

@@ -59,8 +59,8 @@ func Uplink(ctx context.Context, socket *udp.Socket) diagnosis.Uplink {
 	return diagnosis.Uplink{NoRoute: !socket.FindWayOut(ctx), Proxied: webdial.Proxied()}
 }
 
-// watchLink reads the link for the first time, and has the LAN searched if the room may be there.
-func (e *machine) watchLink(ctx context.Context) {
+// pollLink reads the link for the first time, and has the LAN searched if the room may be there.
+func (e *program) pollLink(ctx context.Context) {
 	r, to := &e.route, e.cfg.To
 	reader := &linkReader{socket: e.Socket, port: to.Port, goesOut: r.Internet || r.RelayName != ""}
 	switch {
@@ -71,11 +71,11 @@ func (e *machine) watchLink(ctx context.Context) {
 		reader.searches, reader.sweeps = true, !r.Internet
 	}
 	r.Take(route.News{Link: new(reader.read(ctx))})
-	e.link = watch[route.Link]{read: reader.read, ended: time.Now()}
+	e.link = poller[route.Link]{read: reader.read, ended: time.Now()}
 }
 
 // followLink returns the link if it has changed, and then has all that rests on it read again.
-func (e *machine) followLink(now time.Time) *route.Link {
+func (e *program) followLink(now time.Time) *route.Link {
 	r, link := &e.route, e.link.take(now)
 	e.link.repeat(now, linkEvery)
 	if link == nil || reflect.DeepEqual(*link, route.Link{Local: r.Local, Broadcasts: r.Broadcasts, Neighbours: r.Neighbours, Uplink: r.Uplink}) {

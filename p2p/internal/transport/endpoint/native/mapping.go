@@ -8,13 +8,17 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 )
 
-// followMapping asks the router for a port once the route has a use for one, and returns the answer whenever that changes.
-func (e *machine) followMapping() *netip.AddrPort {
-	if e.keeper == nil {
-		if !e.plays || !wantsMapping(e.Addr().Addr(), e.route) {
-			return nil
-		}
+// askRouter starts to keep a port there, if a player's route has come to have a use for one.
+func (e *program) askRouter() {
+	if e.keeper == nil && e.plays && wantsMapping(e.Addr().Addr(), &e.route) {
 		e.keeper = portmap.Start(e.Addr())
+	}
+}
+
+// followMapping returns the router's answer whenever that changes.
+func (e *program) followMapping() *netip.AddrPort {
+	if e.keeper == nil {
+		return nil
 	}
 	status := e.keeper.Status()
 	if status == e.mapping {
@@ -27,7 +31,7 @@ func (e *machine) followMapping() *netip.AddrPort {
 // wantsMapping reports whether a socket bound to bind should ask the router for a
 // port: only when the player has chosen to play beyond this machine, and to be
 // reached directly.
-func wantsMapping(bind netip.Addr, r route.Route) bool {
+func wantsMapping(bind netip.Addr, r *route.Route) bool {
 	if bind.IsLoopback() || r.RelayOnly {
 		return false
 	}

@@ -27,7 +27,7 @@ func TestTheRouterIsAskedOnlyForPlayBeyondThisMachine(t *testing.T) {
 		"a socket on loopback":    {netip.MustParseAddr("127.0.0.1"), route.Route{Internet: true}, false},
 		"a socket on ::1":         {netip.IPv6Loopback(), route.Route{Relay: far}, false},
 	} {
-		if got := wantsMapping(c.bind, c.route); got != c.want {
+		if got := wantsMapping(c.bind, &c.route); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

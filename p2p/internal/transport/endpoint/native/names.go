@@ -67,24 +67,24 @@ func NameFault(err error) diagnosis.NameFault {
 	return diagnosis.NoNameServer
 }
 
-// watchNames starts to look up those that the route needs.
-func (e *machine) watchNames(ctx context.Context) error {
+// pollNames starts to look up those that the route needs.
+func (e *program) pollNames(ctx context.Context) error {
 	switch r := &e.route; {
 	case r.RelayName != "":
 		e.openWebSocket()
-		return e.watchRelay(ctx)
+		return e.pollRelay(ctx)
 	case r.Internet && len(e.cfg.STUN) > 0:
 		r.STUN, r.AwaitSTUN = nil, true
-		return e.watchSTUN(e.cfg.STUN)
+		return e.pollSTUN(e.cfg.STUN)
 	case r.Internet:
 		r.AwaitSTUN, r.STUNInReserve = e.cfg.Hosts, !e.cfg.Hosts
-		return e.watchSTUN(endpoint.DefaultSTUN())
+		return e.pollSTUN(endpoint.DefaultSTUN())
 	}
 	return nil
 }
 
-// watchRelay starts to look up the relay's name. Only a name that cannot be one is an error: a proxy may know any other.
-func (e *machine) watchRelay(ctx context.Context) (err error) {
+// pollRelay starts to look up the relay's name. Only a name that cannot be one is an error: a proxy may know any other.
+func (e *program) pollRelay(ctx context.Context) (err error) {
 	r := &e.route
 	if e.relayName.read, err = lookUpOf(e.Socket, r.RelayName, invite.DefaultPort); err != nil {
 		return err
@@ -98,8 +98,8 @@ func (e *machine) watchRelay(ctx context.Context) (err error) {
 	return nil
 }
 
-// watchSTUN has servers' names looked up side by side, beside any addresses that the route has already.
-func (e *machine) watchSTUN(servers []string) error {
+// pollSTUN has servers' names looked up side by side, beside any addresses that the route has already.
+func (e *program) pollSTUN(servers []string) error {
 	given := e.route.STUN
 	var reads []func(context.Context) lookUp
 	for _, server := range servers {
@@ -129,7 +129,7 @@ func (e *machine) watchSTUN(servers []string) error {
 }
 
 // followNames takes the look-ups that have ended into the route, and starts those that are due.
-func (e *machine) followNames(now time.Time, silent route.Silence) (news route.News) {
+func (e *program) followNames(now time.Time, silent route.Silence) (news route.News) {
 	r := &e.route
 	state := r.RelayState
 	if answer := e.relayName.take(now); answer != nil {

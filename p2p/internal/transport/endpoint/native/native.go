@@ -1,6 +1,6 @@
 // Package native is a program's endpoint: a socket, the addresses that names stand for, a port on
-// the router, the public services' clients, and the ways in for browsers. It reads none of them
-// only once, and only Open and PrepareToPunch may wait.
+// the router, the public services' clients, and the ways in for browsers. Any of them may change, so it
+// polls them all. Only Open and PrepareToPunch may wait.
 package native
 
 import (
@@ -16,16 +16,17 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/udp"
 )
 
-type machine struct {
+// program is the endpoint.
+type program struct {
 	*udp.Socket
 	cfg   endpoint.Config
 	route route.Route
 
 	webSocket  *websock.Client // nil with no relay
 	services   services.Set
-	link       watch[route.Link]
-	relayName  watch[lookUp]
-	stunNames  watch[route.STUN]
+	link       poller[route.Link]
+	relayName  poller[lookUp]
+	stunNames  poller[route.STUN]
 	keeper     *portmap.Keeper
 	mapping    *portmap.Status // as last told
 	plays      bool            // and does not only watch
@@ -38,10 +39,10 @@ func Open(ctx context.Context, cfg endpoint.Config) (endpoint.Endpoint, error) {
 	if err != nil {
 		return nil, endpoint.ListenError{Err: err}
 	}
-	e := &machine{Socket: socket, cfg: cfg, route: cfg.NewRoute()}
-	e.watchLink(ctx)
+	e := &program{Socket: socket, cfg: cfg, route: cfg.NewRoute()}
+	e.pollLink(ctx)
 	if err = e.admitBrowsers(); err == nil {
-		err = e.watchNames(ctx)
+		err = e.pollNames(ctx)
 	}
 	if err != nil {
 		e.Release()
@@ -61,11 +62,14 @@ func listen(cfg endpoint.Config) (*udp.Socket, error) {
 	return udp.Listen(cfg.Bind, cfg.Port)
 }
 
-func (e *machine) Route() *route.Route { return &e.route }
+func (e *program) Route() *route.Route { return &e.route }
 
-func (e *machine) PrepareToPunch() {
+func (e *program) PrepareToPunch() {
 	cfg, r := e.cfg, &e.route
-	if e.plays = true; r.AwaitSTUN {
+	e.plays = true
+	e.askRouter()
+	r.AwaitMapping = e.keeper != nil
+	if r.AwaitSTUN {
 		e.stunNames.start()
 	}
 	if !cfg.NoPortProbing {
@@ -76,14 +80,16 @@ func (e *machine) PrepareToPunch() {
 		r.Services = e.services.List()
 	}
 	cfg.SetInternetCode(r)
-	r.AwaitMapping = wantsMapping(e.Addr().Addr(), *r)
 }
 
-func (e *machine) News(now time.Time, silent route.Silence) route.News {
+func (e *program) News(now time.Time, silent route.Silence) route.News {
 	r, news := &e.route, e.followNames(now, silent)
 	if news.Link = e.followLink(now); news.Link != nil && r.WebSocket && len(r.Relay) == 0 {
 		r.RelayState.Resolving = true // that its name failed on the last network says nothing of this one
 		news.RelayState = new(r.RelayState)
+	}
+	if news.Link != nil || news.Relay != nil {
+		e.askRouter()
 	}
 	news.Mapping = e.followMapping()
 	if e.LANDenied() && !e.toldDenied {
@@ -92,7 +98,7 @@ func (e *machine) News(now time.Time, silent route.Silence) route.News {
 	return news
 }
 
-func (e *machine) Release() {
+func (e *program) Release() {
 	e.link.stop()
 	e.relayName.stop()
 	e.stunNames.stop()

@@ -14,7 +14,7 @@ import (
 )
 
 // openWebSocket gives the route a second way to its relay, at port 443 of the same name. Nothing is dialled until it is used.
-func (e *machine) openWebSocket() {
+func (e *program) openWebSocket() {
 	e.webSocket = WebSocketTo(e.Socket, e.route.RelayName)
 	e.route.WebSocket = e.webSocket != nil
 }

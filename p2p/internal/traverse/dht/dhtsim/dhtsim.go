@@ -40,8 +40,8 @@ type Swarm struct {
 	Bootstrap netip.AddrPort
 	// Down makes every node silent.
 	Down bool
-	// Queries counts what has been received, and Writable those of them that did not say "read-only".
-	Queries, Writable int
+	// Writable counts the queries that did not say "read-only".
+	Writable int
 
 	nodes []dht.Node
 }
@@ -89,7 +89,6 @@ type node struct {
 
 func (n *node) Receive(now time.Time, d datagram.Datagram) {
 	query := bencode.Decode(slices.Clone(d.Data))
-	n.swarm.Queries++
 	if bencode.Get[bencode.Int](query, "ro") != 1 {
 		n.swarm.Writable++
 	}

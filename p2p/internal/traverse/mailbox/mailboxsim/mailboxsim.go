@@ -20,8 +20,6 @@ type Server struct {
 	Down bool
 	// Welcome is what it greets with.
 	Welcome mailbox.Welcome
-	// Frames counts what the server has been sent.
-	Frames int
 
 	boxes map[string]*box
 }
@@ -50,7 +48,6 @@ func (s *Server) Accept(send func(mailbox.Frame)) *Conn {
 
 // Receive takes one of the client's frames.
 func (c *Conn) Receive(frame mailbox.Frame) {
-	c.server.Frames++
 	b := c.server.boxes[c.name]
 	switch {
 	case frame.Type == "ping":
@@ -66,7 +63,7 @@ func (c *Conn) Receive(frame mailbox.Frame) {
 			listener.send(message)
 		}
 	case frame.Type == "close" && b != nil:
-		c.Drop()
+		c.drop()
 		if b.open[c.side] = false; !slices.Contains(slices.Collect(maps.Values(b.open)), true) {
 			delete(c.server.boxes, c.name)
 		}
@@ -94,8 +91,8 @@ func (c *Conn) open(name string) {
 	}
 }
 
-// Drop is the connection's end, with the mailbox left as it is.
-func (c *Conn) Drop() {
+// drop is the connection's end, with the mailbox left as it is.
+func (c *Conn) drop() {
 	if b := c.server.boxes[c.name]; b != nil {
 		b.listeners = slices.DeleteFunc(b.listeners, func(listener *Conn) bool { return listener == c })
 	}
@@ -150,7 +147,7 @@ func (c *Service) sayFarewell() {
 
 func (c *Service) disconnect() {
 	if c.conn != nil {
-		c.conn.Drop()
+		c.conn.drop()
 	}
 	c.conn, c.session, c.up, c.down, c.dialled = nil, mailbox.Session{}, nil, nil, time.Time{}
 	c.news.Answers, c.news.Stored = false, 0

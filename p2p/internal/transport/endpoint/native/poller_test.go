@@ -15,7 +15,7 @@ import (
 var old, moved = netip.MustParseAddrPort("192.0.2.1:1"), netip.MustParseAddrPort("192.0.2.2:1")
 
 // newsFor asks for the news ten times a second, as a driver would.
-func newsFor(e *machine, d time.Duration, silent route.Silence) {
+func newsFor(e *program, d time.Duration, silent route.Silence) {
 	for end := time.Now().Add(d); time.Now().Before(end); time.Sleep(100 * time.Millisecond) {
 		e.followNames(time.Now(), silent)
 	}
@@ -23,7 +23,7 @@ func newsFor(e *machine, d time.Duration, silent route.Silence) {
 
 func TestASilentRelaysNameIsLookedUpAgainUntilItMeansANewAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		e := &machine{route: route.Route{Relay: []netip.AddrPort{old}}}
+		e := &program{route: route.Route{Relay: []netip.AddrPort{old}}}
 		answers := []lookUp{{err: &udp.ResolveError{}}, {addrs: []netip.AddrPort{old}}, {addrs: []netip.AddrPort{old, moved}}}
 		e.relayName.read = func(context.Context) (answer lookUp) {
 			answer, answers = answers[0], answers[1:]
@@ -41,7 +41,7 @@ func TestASilentRelaysNameIsLookedUpAgainUntilItMeansANewAddress(t *testing.T) {
 
 func TestASlowLookUpIsWaitedForAndHoldsUpNeitherATurnNorTheClose(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		e, lookUps := &machine{}, 0
+		e, lookUps := &program{}, 0
 		e.stunNames.read = func(ctx context.Context) route.STUN {
 			if lookUps++; lookUps > 1 {
 				<-ctx.Done()

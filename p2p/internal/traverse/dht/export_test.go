@@ -1,0 +1,5 @@
+package dht
+
+const MaxRate = maxRate
+
+var NewItem = newItem

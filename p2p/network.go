@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -109,8 +110,6 @@ func DefaultDHT() []string { return services.DefaultDHT() }
 func DefaultSTUN() []string { return endpoint.DefaultSTUN() }
 
 const (
-	// maxSTUNServers bounds Network.STUN.
-	maxSTUNServers = 4
 	// Time sync can make up 12% between two clocks. The rest of this range is
 	// for seeing what happens beyond that.
 	minClockRate, maxClockRate = 0.25, 4
@@ -122,10 +121,8 @@ func (n Network) validate() error {
 		return failf(BadConfig, "the clock rate is %v; it must be from %v to %v", n.ClockRate, minClockRate, maxClockRate)
 	case n.Pipe != nil && (n.Relay != "" || n.RelayOnly || n.Internet):
 		return failf(BadConfig, "a pipe leads only to the other player, so it cannot go with a relay or internet hosting")
-	case len(n.STUN) > maxSTUNServers:
-		return failf(BadConfig, "%d STUN servers were named; at most %d are used", len(n.STUN), maxSTUNServers)
 	}
-	err := services.Config(n.Services).Check()
+	err := cmp.Or(endpoint.CheckSTUN(n.STUN), services.Config(n.Services).Check())
 	if err == nil && n.Page != "" {
 		err = invite.CheckPage(n.Page)
 	}

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"net"
 	"net/netip"
@@ -14,6 +13,7 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
+	"github.com/backtrack-game/backtrack/p2p/internal/seat/meeting"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint/native"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/binding"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -58,8 +58,7 @@ func (e *exam) evidence(r *Report, step diagnosis.Step) diagnosis.Evidence {
 		Intercepted: status.Intercepted, Unreached: status.Unreached, Refusal: status.Refusal,
 	}}
 	askedSTUN := slices.ContainsFunc(e.servers, func(s server) bool { return s.role != relayRole && len(s.addrs) > 0 })
-	onlyByProxy := e.uplink.NoRoute && e.uplink.Proxied
-	evidence.Mine.NoUDP = r.UDP != Works && (askedSTUN || onlyByProxy)
+	evidence.Mine.NoUDP = r.UDP != Works && (askedSTUN || e.uplink.OnlyByProxy())
 	evidence.Mine.IPv4 = slices.ContainsFunc(r.Public, func(a netip.AddrPort) bool { return a.Addr().Is4() }) ||
 		status.Seen.IsValid() || datagram.IsPublic(r.Mapping.Public.Addr())
 	evidence.Mine.IPv6 = r.IPv6 == Works
@@ -72,10 +71,6 @@ func (r *Report) diagnose(evidence diagnosis.Evidence) {
 	if finding := diagnosis.Of(evidence); finding.Reason != "" {
 		r.Problems = append(r.Problems, Problem{p2p.Reason(finding.Reason), finding.Message})
 	}
-}
-
-func (r *Report) fault(reason p2p.Reason, format string, args ...any) {
-	r.Problems = append(r.Problems, Problem{reason, fmt.Sprintf(format, args...)})
 }
 
 func (s server) name() string { return net.JoinHostPort(s.host, strconv.Itoa(int(s.port))) }
@@ -199,22 +194,16 @@ func (e *exam) judgeRelay(r *Report, s server) {
 	e.timeRelay(relay)
 	evidence := e.evidence(r, diagnosis.Knocking)
 	evidence.Server, evidence.Port, evidence.Services.Unreached = s.host, s.port, ""
-	evidence.Relay = diagnosis.Relay{Name: native.NameFault(s.err), Web: e.web()}
+	evidence.Relay = diagnosis.Relay{Name: native.NameFault(s.err), Web: e.web(), OnlySTUN: len(e.saw(s)) > 0}
 	evidence.Uplink.NoRoute = evidence.Uplink.NoRoute && !s.nearby()
 	if s.err != nil && !e.uplink.Proxied {
 		evidence.Step = diagnosis.NamingRelay
 	}
-	switch {
-	case relay.Way == "" && len(e.saw(s)) > 0:
-		r.fault(p2p.RelayUnreachable, "UDP port %d of %s answers STUN, but is not a Backtrack relay; check the port", s.port, s.host)
-	case relay.Way == "":
+	if relay.Way == "" {
 		r.diagnose(evidence)
-	case relay.Protocol != protocol.Version:
-		older := "you need"
-		if relay.Protocol < protocol.Version {
-			older = "the relay needs"
-		}
-		r.fault(p2p.VersionMismatch, "the relay has protocol version %d and you have version %d; %s to update", relay.Protocol, protocol.Version, older)
+	} else if relay.Protocol != protocol.Version {
+		mismatch := meeting.OtherVersion("the relay", "protocol", relay.Protocol, protocol.Version)
+		r.Problems = append(r.Problems, Problem{p2p.VersionMismatch, mismatch.Error()})
 	}
 }
 
@@ -224,14 +213,8 @@ func millis(d time.Duration) float64 { return max(math.Ceil(d.Seconds()*1e5), 1)
 func (e *exam) judgeSTUN(r *Report, s server) {
 	saw := e.saw(s)
 	r.STUN = append(r.STUN, STUN{Name: s.name(), Saw: saw, Unreached: s.unreached()})
-	switch fault := native.NameFault(s.err); {
-	case s.role == defaultSTUN || len(saw) > 0:
-	case fault == diagnosis.Resolved:
-		r.fault(STUNUnreachable, "no answer from the STUN server on UDP port %d of %s; check its address, or name another", s.port, s.host)
-	case fault == diagnosis.OutOfReach:
-		r.fault(STUNUnreachable, "%v", s.err)
-	default:
-		r.fault(p2p.NameUnresolved, "%v; check it, or name another STUN server", s.err)
+	if s.role == namedSTUN && len(saw) == 0 {
+		r.diagnose(diagnosis.Evidence{Step: diagnosis.AskingSTUN, Server: s.host, Port: s.port, Relay: diagnosis.Relay{Name: native.NameFault(s.err)}})
 	}
 }
 

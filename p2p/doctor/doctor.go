@@ -7,9 +7,9 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net/netip"
 	"slices"
 	"sync"
@@ -17,18 +17,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint/native"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 	"github.com/backtrack-game/backtrack/p2p/udp"
-)
-
-const (
-	// stunPort is STUN's standard port.
-	stunPort = 3478
-	// maxSTUNServers bounds Config.STUN, as it is bounded for a match.
-	maxSTUNServers = 4
 )
 
 // Config says what to examine. Its fields mean what those of [p2p.Network] do.
@@ -49,15 +43,12 @@ type Config struct {
 // [*p2p.Failure] if the examination could not start.
 func Run(ctx context.Context, cfg Config) (Report, error) {
 	servers, err := cfg.servers()
-	if err == nil {
-		err = services.Config(cfg.Services).Check()
-	}
-	if err != nil {
+	if err = cmp.Or(endpoint.CheckSTUN(cfg.STUN), err, services.Config(cfg.Services).Check()); err != nil {
 		return Report{}, &p2p.Failure{Reason: p2p.BadConfig, Message: err.Error()}
 	}
 	socket, err := udp.Listen(cfg.Bind, cfg.Port)
 	if err != nil {
-		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: err.Error() + "; choose another port or address"}
+		return Report{}, &p2p.Failure{Reason: p2p.CannotListen, Message: endpoint.ListenError{Err: err}.Error()}
 	}
 	defer func() { _ = socket.Close() }() // UDP has nothing left to flush
 
@@ -124,7 +115,7 @@ type server struct {
 }
 
 func parseServer(text string, role role) (server, error) {
-	defaultPort := uint16(stunPort)
+	defaultPort := uint16(endpoint.STUNPort)
 	if role == relayRole {
 		defaultPort = invite.DefaultPort
 	}
@@ -134,9 +125,6 @@ func parseServer(text string, role role) (server, error) {
 
 // servers returns those that the user named.
 func (c Config) servers() (servers []server, err error) {
-	if len(c.STUN) > maxSTUNServers {
-		return nil, fmt.Errorf("%d STUN servers were named; at most %d are used", len(c.STUN), maxSTUNServers)
-	}
 	if c.Relay != "" {
 		relay, err := parseServer(c.Relay, relayRole)
 		if err != nil {

@@ -161,7 +161,7 @@ func TestANamedSTUNServerMustAnswerButOneDefaultMayNot(t *testing.T) {
 
 func TestBlockedUDPIsToldFromBeingOffline(t *testing.T) {
 	r := newWorld(t).examineBehind(netsim.FullCone, named(defaultSTUN, stunAt)).report()
-	wantProblems(t, r, []p2p.Reason{UDPBlocked}, "blocks UDP", "nothing beyond it was reached")
+	wantProblems(t, r, []p2p.Reason{p2p.UDPBlocked}, "blocks UDP", "nothing beyond it was reached")
 
 	unresolved := server{role: defaultSTUN, host: "stun.invalid", err: &udp.ResolveError{Host: "stun.invalid"}}
 	e := newWorld(t).examineBehind(netsim.FullCone, unresolved)

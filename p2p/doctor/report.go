@@ -4,9 +4,10 @@ import (
 	"net/netip"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 )
 
-// Report is what an examination found. Scripts rely on its JSON form, as docs/connecting.md describes it.
+// Report is what an examination found. Scripts rely on its JSON form.
 type Report struct {
 	// UDP says whether any server answered.
 	UDP Outcome `json:"udp"`
@@ -129,8 +130,5 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// The reasons for a Problem, beside those for which a match fails to connect.
-const (
-	UDPBlocked                 = p2p.UDPBlocked
-	STUNUnreachable p2p.Reason = "stun_unreachable"
-)
+// STUNUnreachable is the one reason for a Problem that no match fails for.
+const STUNUnreachable p2p.Reason = diagnosis.STUNUnreachable

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/rendezvous"
@@ -84,25 +85,19 @@ func outcome(tried []rendezvous.News) (_ Outcome, unreached string) {
 		return Untested, ""
 	case status.Answers:
 		return Works, ""
+	case status.Refusal != "":
+		return Fails, "it says " + plain.Quote(status.Refusal)
 	default:
-		return Fails, whyUnreached(status)
+		return Fails, status.Unreached
 	}
-}
-
-func whyUnreached(status rendezvous.Status) string {
-	if status.Refusal != "" {
-		return "it says " + plain.Quote(status.Refusal)
-	}
-	return status.Unreached
 }
 
 // judgeNamed finds fault with each service that the user named, though another may do.
 func (t triedServices) judgeNamed(r *Report) {
 	judge := func(news rendezvous.News, name string) {
-		if why := whyUnreached(sum(news)); why != "" {
-			r.fault(p2p.NoRendezvous, "%s is of no use: %s", name, why)
-		} else if !news.Answers {
-			r.fault(p2p.NoRendezvous, "no answer from %s; check its address, and that this network allows it", name)
+		if !news.Answers {
+			failure := diagnosis.Services{Fail: true, Unreached: news.Unreached, Refusal: news.Refusal}
+			r.diagnose(diagnosis.Evidence{Step: diagnosis.AskingService, Server: name, Services: failure})
 		}
 	}
 	if len(t.dht) > 0 && len(t.chosen.DHT) > 0 {

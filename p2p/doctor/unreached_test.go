@@ -50,8 +50,12 @@ func TestAServiceIsCalledSilentOnlyIfItHasAnAddress(t *testing.T) {
 		cancel()
 		r := e.report()
 		wantProblems(t, r, []p2p.Reason{p2p.NoRendezvous}, words)
-		if _, cause, _ := strings.Cut(words, "not reached: "); !strings.HasSuffix(r.Problems[0].Message, cause) {
-			t.Errorf("the problem is %q, and its cause %q", r.Problems[0].Message, cause)
+		want := "no answer from"
+		if _, cause, unreached := strings.Cut(words, "not reached: "); unreached {
+			want = "cannot be reached (" + cause + ");"
+		}
+		if !strings.Contains(r.Problems[0].Message, want) {
+			t.Errorf("the problem is %q, want %q", r.Problems[0].Message, want)
 		}
 	}
 }

@@ -49,13 +49,13 @@ func (c cause) advice(e Evidence) string {
 }
 
 func (e Evidence) fillIn(text string) string {
-	unreached := cmp.Or(e.Services.Unreached, e.Relay.Web.Unreached)
-	if unreached != "" {
-		unreached = " (" + unreached + ")"
+	why := cmp.Or(e.Services.Unreached, e.Relay.Web.Unreached)
+	if why != "" {
+		why = " (" + why + ")"
 	}
 	return strings.NewReplacer(
-		"{code}", e.Code, "{relay}", e.Server, "{port}", strconv.Itoa(int(e.Port)),
-		"{refusal}", plain.Quote(e.Services.Refusal), "{unreached}", unreached,
+		"{code}", e.Code, "{server}", e.Server, "{port}", strconv.Itoa(int(e.Port)),
+		"{refusal}", plain.Quote(e.Services.Refusal), "{unreached}", why,
 	).Replace(text)
 }
 

@@ -22,6 +22,9 @@ const (
 	// Punching has both records, and Invited has only a long invite and perhaps a reply code.
 	Punching
 	Invited
+	// Only the doctor finds fault with one STUN server, DHT or mailbox server, and only if the player named it.
+	AskingSTUN
+	AskingService
 )
 
 // Side is what one player knows of their own network, and tells the other.
@@ -47,6 +50,9 @@ type Uplink struct {
 	NoRoute, Proxied bool
 }
 
+// OnlyByProxy reports whether nothing but the web can be reached, and so nothing over UDP.
+func (u Uplink) OnlyByProxy() bool { return u.NoRoute && u.Proxied }
+
 // Services is what has come of asking the DHT and the mailbox servers.
 type Services struct {
 	// Serve says that one is of use, and Fail that all have had their time and none is.
@@ -69,12 +75,14 @@ const (
 	OutOfReach
 )
 
-// Relay is what has come of trying to reach one.
+// Relay is what has come of trying to reach one. At AskingSTUN, Name is that server's.
 type Relay struct {
 	// Resolving says that the first look-up of its name has yet to end, and Name how the last one did.
 	Resolving bool
 	Name      NameFault
 	Web       Web
+	// OnlySTUN says that its port answers STUN, and no knock.
+	OnlySTUN bool
 }
 
 // Web is how dialling a relay's WebSocket has gone.
@@ -99,7 +107,7 @@ type Evidence struct {
 	// NoNameServer says that none was heard from when the STUN servers' names were looked up.
 	NoNameServer bool
 
-	// Code is the game's. Server is the relay's name, and Port its UDP port.
+	// Code is the game's. Server names the one that is being asked, and Port is its UDP port.
 	Code, Server string
 	Port         uint16
 }
@@ -129,7 +137,7 @@ func intercepted(e Evidence) bool {
 
 func noNameServer(e Evidence) bool {
 	forRelay := e.Step == NamingRelay && e.Relay.Name == NoNameServer
-	forServices := e.NoNameServer && unserved(e) && e.Services.Unreached != ""
+	forServices := e.NoNameServer && unserved(e) && unreached(e)
 	return (forRelay || forServices) && !proxied(e)
 }
 
@@ -137,6 +145,9 @@ func noNameServer(e Evidence) bool {
 func (e Evidence) NoInternet() bool { return offline(e) || intercepted(e) || noNameServer(e) }
 
 func outOfReach(e Evidence) bool { return e.Relay.Name == OutOfReach }
+func unresolved(e Evidence) bool { return e.Relay.Name != Resolved }
+func onlySTUN(e Evidence) bool   { return e.Relay.OnlySTUN }
+func unreached(e Evidence) bool  { return e.Services.Unreached != "" }
 
 func myUDPBlocked(e Evidence) bool    { return e.Mine.NoUDP }
 func theirUDPBlocked(e Evidence) bool { return e.Theirs.NoUDP }

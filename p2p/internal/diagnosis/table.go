@@ -1,6 +1,6 @@
 package diagnosis
 
-// The reasons, which package p2p exports.
+// The reasons, which packages p2p and doctor export.
 const (
 	Offline          = "offline"
 	UDPBlocked       = "udp_blocked"
@@ -12,6 +12,7 @@ const (
 	UnknownCode      = "unknown_code"
 	NoAnswer         = "no_answer"
 	NoPath           = "no_path"
+	STUNUnreachable  = "stun_unreachable"
 )
 
 // ofStep stands for the reason in stepReasons. Scripts rely on that to say which step failed, whatever the cause.
@@ -35,6 +36,7 @@ const (
 	UseWebRelay      Remedy = "use a relay that has HTTPS"
 	UseDualRelay     Remedy = "use a relay that has both"
 	CheckName        Remedy = "check its spelling"
+	CheckAddress     Remedy = "check its address and port"
 	CheckRelay       Remedy = "check that it is running and that its UDP port is open (a rule for TCP is not enough)"
 	GiveRelayHTTPS   Remedy = "have it listen on HTTPS if this network blocks UDP"
 	CheckCertificate Remedy = "check that the relay's certificate is for that name"
@@ -100,11 +102,25 @@ var (
 	direct  = []Step{Waiting, Punching, Invited}
 )
 
+const (
+	notFromThisAddress = "{server} cannot be reached from the address that the game is bound to"
+	doesNotResolve     = "the name {server} does not resolve"
+)
+
 // causes are tried in order, and the first that fits is told. So what explains more comes first.
 var causes = []cause{
 	{[]Step{SearchingPipe}, always, UnknownCode, "no game {code} at the other end of the pipe", []Remedy{CheckCode}},
 	{[]Step{SearchingLAN}, watches, UnknownCode, "no game {code} on this network", []Remedy{AskForWatch, AskForAddress}},
 	{[]Step{SearchingLAN}, always, UnknownCode, "no game {code} on this network", []Remedy{AskForFullInvite, AskForAddress}},
+
+	// One server, as the doctor tries it.
+	{[]Step{Knocking}, onlySTUN, RelayUnreachable, "UDP port {port} of {server} answers STUN, but is not a Backtrack relay", []Remedy{CheckAddress}},
+	{[]Step{AskingSTUN}, outOfReach, STUNUnreachable, notFromThisAddress, []Remedy{Unbind}},
+	{[]Step{AskingSTUN}, unresolved, NameUnresolved, doesNotResolve, []Remedy{CheckName, UseOtherSTUN}},
+	{[]Step{AskingSTUN}, always, STUNUnreachable, "no answer from the STUN server at {server}, UDP port {port}", []Remedy{CheckAddress, UseOtherSTUN}},
+	{[]Step{AskingService}, refused, NoRendezvous, "{server} says {refusal}", []Remedy{UseOtherMailbox}},
+	{[]Step{AskingService}, unreached, NoRendezvous, "{server} cannot be reached{unreached}", []Remedy{CheckAddress}},
+	{[]Step{AskingService}, always, NoRendezvous, "no answer from {server}", []Remedy{CheckAddress, ChangeMyNetwork}},
 
 	// This side has no internet.
 	{online, offline, ofStep, "you are offline", []Remedy{GoOnline}},
@@ -113,13 +129,13 @@ var causes = []cause{
 	{serving, cutOff, ofStep, "nothing on the internet answers", []Remedy{OpenSignInPage, ChangeMyNetwork}},
 
 	// The relay.
-	{[]Step{NamingRelay}, outOfReach, RelayUnreachable, "{relay} cannot be reached from the address that the game is bound to", []Remedy{Unbind}},
-	{[]Step{NamingRelay}, always, NameUnresolved, "the name {relay} does not resolve", []Remedy{CheckName}},
-	{[]Step{Knocking}, inBrowser, RelayUnreachable, "nothing answers a browser at {relay}", []Remedy{CheckCode, UseWebRelay}},
-	{[]Step{Knocking}, intercepted, RelayUnreachable, "what answers for {relay} cannot prove that name, as with a Wi-Fi sign-in page", []Remedy{OpenSignInPage, CheckCertificate}},
-	{[]Step{Knocking}, myUDPBlocked, RelayUnreachable, "your network blocks UDP, and {relay} does not answer on HTTPS{unreached}", []Remedy{UseWebRelay, ChangeMyNetwork, CheckProxy}},
-	{[]Step{Knocking}, hosts, RelayUnreachable, "no answer from the relay at {relay}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
-	{[]Step{Knocking}, always, RelayUnreachable, "no answer from the relay or host at {relay}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
+	{[]Step{NamingRelay}, outOfReach, RelayUnreachable, notFromThisAddress, []Remedy{Unbind}},
+	{[]Step{NamingRelay}, always, NameUnresolved, doesNotResolve, []Remedy{CheckName}},
+	{[]Step{Knocking}, inBrowser, RelayUnreachable, "nothing answers a browser at {server}", []Remedy{CheckCode, UseWebRelay}},
+	{[]Step{Knocking}, intercepted, RelayUnreachable, "what answers for {server} cannot prove that name, as with a Wi-Fi sign-in page", []Remedy{OpenSignInPage, CheckCertificate}},
+	{[]Step{Knocking}, myUDPBlocked, RelayUnreachable, "your network blocks UDP, and {server} does not answer on HTTPS{unreached}", []Remedy{UseWebRelay, ChangeMyNetwork, CheckProxy}},
+	{[]Step{Knocking}, hosts, RelayUnreachable, "no answer from the relay at {server}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
+	{[]Step{Knocking}, always, RelayUnreachable, "no answer from the relay or host at {server}, UDP port {port}{unreached}", []Remedy{CheckRelay, GiveRelayHTTPS, CheckProxy}},
 
 	// The internet code.
 	{serving, noMailbox, NoRendezvous, "the mailbox server cannot be used, and a browser has no other way to an internet code", []Remedy{UseWebRelay, InstallGame}},

@@ -4,6 +4,7 @@
 package endpoint
 
 import (
+	"fmt"
 	"io/fs"
 	"net/netip"
 	"strings"
@@ -56,6 +57,15 @@ func DefaultSTUN() []string { return []string{"stun.cloudflare.com:3478", "stun.
 
 // STUNPort is STUN's standard port.
 const STUNPort = 3478
+
+// CheckSTUN refuses more servers than are ever asked.
+func CheckSTUN(servers []string) error {
+	const most = 4
+	if len(servers) > most {
+		return fmt.Errorf("%d STUN servers were named; at most %d are used", len(servers), most)
+	}
+	return nil
+}
 
 // NewRoute returns what follows from the Config alone.
 func (cfg Config) NewRoute() route.Route {

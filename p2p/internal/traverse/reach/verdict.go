@@ -131,8 +131,7 @@ func (r *Reach) evidence(step diagnosis.Step, theirs diagnosis.Side) diagnosis.E
 func (r *Reach) side() diagnosis.Side {
 	side := sideAt(r.found.list, r.found.strict)
 	udpWorks := r.prober.Answers() || (r.exchange != nil && r.exchange.Status().ByUDP)
-	onlyByProxy := r.cfg.Uplink.NoRoute && r.cfg.Uplink.Proxied
-	side.NoUDP = !udpWorks && (r.prober.Silent() || onlyByProxy)
+	side.NoUDP = !udpWorks && (r.prober.Silent() || r.cfg.Uplink.OnlyByProxy())
 	side.Mapped, side.SharedAddress = r.opensToAll(), r.mapped.IsValid() && !r.opensToAll()
 	side.Probes, side.Browser = r.cfg.Spares > 0, r.cfg.InBrowser
 	if side.Browser && !r.cfg.AwaitSTUN {

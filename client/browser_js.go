@@ -7,7 +7,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/console"
 	"github.com/backtrack-game/backtrack/client/internal/match"
-	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/local"
 	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/client/internal/web"
@@ -22,7 +21,7 @@ func (g *Game) InBrowser(ctx context.Context) {
 	options.Online.Observer = browserLog{console.New(os.Stdout, io.Discard, true)}
 	options.Online.HowToUpdate = "reload this page, which may be out of date"
 	app := g.newApp(web.Open(), options)
-	if seat := web.Seat(); seat != (view.Seat{}) {
+	if seat := web.Seat(); seat.Invite != "" {
 		online.Enter(app, seat)
 	} else {
 		app.Report(local.Welcome(app, g.folders.lessonMark))

@@ -65,6 +65,7 @@ func (g *Game) newApp(display device.Display, options view.Options) *view.App {
 func (g *Game) viewOptions() view.Options {
 	chosen := g.settings
 	chosen.Name, chosen.Relay, chosen.Delay = g.Name, g.Network.Relay, settings.DelayOf(g.Netcode.Delay)
+	chosen.Page = g.Network.Page
 	return view.Options{
 		Settings: chosen, Save: g.saveSettings, Online: g.onlineConfig(g.Network),
 		Replays: g.replays(), MazeDir: g.folders.mazes, ClipDir: g.folders.clips, PageFiles: g.client.program.PageFiles,

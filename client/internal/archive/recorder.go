@@ -23,6 +23,9 @@ import (
 const (
 	Finished = record.ReasonFinished
 	Left     = record.ReasonLeft
+	// Forfeited says that the recording side walked out of a match online, and OtherForfeited that the other did.
+	Forfeited      = "forfeited"
+	OtherForfeited = "other_forfeited"
 )
 
 // The reasons of a recorder's notices.

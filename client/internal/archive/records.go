@@ -32,7 +32,7 @@ type result struct {
 }
 
 // Records returns the record against each opponent, by name. It reads files, so keep it off a frame's path.
-// A match counts once, though a player who rejoins the room after it records its end again.
+// A match counts once, however many files have its end.
 func (s *Scorer) Records(ctx context.Context, dir string) map[string]Record {
 	paths, _ := List(dir) // what cannot be listed counts for nothing
 	records, known, counted := map[string]Record{}, map[fileID]result{}, map[result]bool{}

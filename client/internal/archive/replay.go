@@ -55,6 +55,13 @@ func (r *Replay) At(tick int32) *model.World {
 	if stopped := r.Reason != Finished && r.Incomplete == nil; stopped && w.Phase == sim.Over {
 		w.Phase, w.Winner = sim.RoundOver, sim.Undecided
 	}
+	switch {
+	case tick < r.last:
+	case r.Reason == Forfeited:
+		return w.ForfeitedBy(int(r.Header.Player))
+	case r.Reason == OtherForfeited:
+		return w.ForfeitedBy(int(r.Header.Player.Other()))
+	}
 	return w
 }
 

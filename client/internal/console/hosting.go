@@ -87,7 +87,7 @@ func (c *Console) showInvites() {
 
 var howToGetLinks = map[p2p.Reach]string{
 	p2p.ReachLAN:      "For a link that plays in a browser, host with --browser.",
-	p2p.ReachInternet: match.HowToGetLinks,
+	p2p.ReachInternet: "For a link that plays in a browser, use a relay that has HTTPS, or give a copy of the page with --page.",
 }
 
 func (c *Console) showLinks(room p2p.Hosting, withPicture bool) {

@@ -19,25 +19,15 @@ func (c *Console) Summary(summary match.Summary) {
 		InputDelay: stats.InputDelay, RTTMillis: millis(stats.RTT), JitterMillis: millis(stats.Jitter), Loss: rounded(stats.Loss, 4),
 		Rollbacks: stats.Rollbacks, MeanRollback: rounded(stats.MeanRollback(), 3), MaxRollback: stats.MaxRollback,
 		StalledTicks: stats.StalledTicks, Desyncs: stats.Desyncs, Resyncs: stats.Resyncs, Replay: summary.Replay,
-		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit(), Finished: final.Phase == sim.Over, Score: final.Score,
+		Mode: final.Rules.Mode, OneHit: final.Rules.OneHit(), Finished: final.Phase == sim.Over && final.Ending != model.Forfeited, Score: final.Score,
 		SentDirect: stats.SentDirect, SentRelay: stats.SentRelay, Received: stats.Received, Unvouched: summary.Unvouched,
 	}
-	outcome := "Unfinished"
-	if winner, ok := final.Winner.Seat(); ok {
-		event.Winner, outcome = winner+1, summary.Names[winner]+" wins"
-		if final.Ending == model.Conceded {
-			outcome += " by concession"
-		} else if final.Score[0] == final.Score[1] {
-			outcome += " on HP kept"
-		}
-	} else if final.Ending == model.Conceded {
-		outcome = "Called off"
-	} else if event.Finished {
-		outcome = "A draw"
+	if winner, decided := final.Winner.Seat(); decided && event.Finished {
+		event.Winner = winner + 1
 	}
 	c.emit(event)
 
-	c.say("%s: %d-%d after %d ticks (%s), hash %s.", outcome, final.Score[0], final.Score[1], event.Ticks, final.Rules.Name(), event.Hash)
+	c.say("%s: %d-%d after %d ticks (%s), hash %s.", outcomeOf(summary), final.Score[0], final.Score[1], event.Ticks, final.Rules.Name(), event.Hash)
 	if stats.Path != "" {
 		c.say("  Round trip %.1f ms, loss %.1f%%, input delay %d, stalled ticks %d.",
 			event.RTTMillis, 100*event.Loss, event.InputDelay, event.StalledTicks)
@@ -56,6 +46,27 @@ func (c *Console) Summary(summary match.Summary) {
 		c.say("To find the field that differed, run this, adding the other player's replay if you can get it:")
 		c.say("  backtrack check %s", plain.ShellWord(summary.Replay))
 	}
+}
+
+func outcomeOf(summary match.Summary) string {
+	final := summary.FinalWorld
+	winner, decided := final.Winner.Seat()
+	wins := summary.Names[winner] + " wins"
+	switch {
+	case decided && final.Ending == model.Conceded:
+		return wins + " by concession"
+	case decided && final.Ending == model.Forfeited:
+		return wins + " by forfeit"
+	case decided && final.Score[0] == final.Score[1]:
+		return wins + " on HP kept"
+	case decided:
+		return wins
+	case final.Ending == model.Conceded:
+		return "Called off"
+	case final.Winner == sim.Draw:
+		return "A draw"
+	}
+	return "Unfinished"
 }
 
 func millis(d time.Duration) float64 { return rounded(d.Seconds()*1000, 2) }

@@ -7,9 +7,11 @@
 package lobby
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -18,8 +20,8 @@ import (
 
 // A View is a lobby as it stands. Nothing that it points to ever changes.
 type View struct {
-	Me    rollback.Player
-	Names [2]string // safe to draw
+	Me rollback.Player
+	Memory
 
 	// Together says that the two have met, and neither has left.
 	Together bool
@@ -36,11 +38,8 @@ type View struct {
 	// GuestPicks says that the guest lost the last match, and so may pick the maze.
 	GuestPicks bool
 	Ready      [2]bool
-	Tally      Tally
 	Audience   Audience // safe to draw
 
-	Chat  []Line // oldest first
-	Muted bool
 	// Unsent is the latest line of this player's that was refused.
 	Unsent Line
 }
@@ -71,6 +70,7 @@ type Lobby struct {
 	// voted says that the seat has been told to go on to the next match, which cannot be taken back.
 	voted bool
 
+	nameIsNews     bool      // to the other side
 	stale          bool      // the other side lacks this side's latest state
 	audienceIsNews bool      // to the guest
 	outbox         []message // the other messages that wait to be sent
@@ -79,20 +79,26 @@ type Lobby struct {
 
 // Host returns a host's lobby.
 func Host(name string, plan modes.Plan) *Lobby {
-	return &Lobby{View: View{Me: rollback.Host, Names: [2]string{name, ""}, Plan: &plan}, chosen: plan, limits: newLimits()}
+	return &Lobby{View: View{Me: rollback.Host, Memory: Memory{Names: [2]string{name, ""}}, Plan: &plan}, chosen: plan, limits: newLimits()}
 }
 
 // Guest returns a guest's lobby.
 func Guest(name string) *Lobby {
-	return &Lobby{View: View{Me: rollback.Guest, Names: [2]string{"", name}}, limits: newLimits()}
+	return &Lobby{View: View{Me: rollback.Guest, Memory: Memory{Names: [2]string{"", name}}}, limits: newLimits()}
 }
 
 // Meet is for when the other player arrives, or comes back after a crash. Their name must be safe to draw.
 func (l *Lobby) Meet(peer p2p.Met) {
-	l.Names[l.Other()] = peer.PeerName
+	// A greeting has the name that its player came with. If they have taken another, they say so next.
+	l.Names[l.Other()], l.nameIsNews = cmp.Or(l.Names[l.Other()], peer.PeerName), true
 	l.Together, l.Gathered, l.Talks = true, peer.Lobby, false
 	l.revise()
 	l.Ready[l.Me], l.audienceIsNews = l.voted, l.Hosting() && len(l.Audience) > 0
+}
+
+// Rename changes this player's name, unless the new one is blank.
+func (l *Lobby) Rename(name string) {
+	l.Names[l.Me], l.nameIsNews = plain.Name(name, l.Names[l.Me]), true
 }
 
 // Part is for a host whose guest has gone for good. The next guest inherits nothing.

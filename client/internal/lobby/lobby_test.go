@@ -235,6 +235,32 @@ func TestMutingHidesWhatWasSaidAndDropsWhatFollows(t *testing.T) {
 	}
 }
 
+func TestANameThatIsTakenInTheRoomOutlastsARejoinAndStaysText(t *testing.T) {
+	p := meet(t)
+	p.host.Rename("Ada\x1b")
+	p.host.Rename(" ")
+	p.settle()
+	names := [2]string{plain.Name("Ada\x1b", ""), "Bo"}
+	want(t, "the names", p.guest.Names, names)
+	p.welcome("Bo") // who is greeted by Ann
+	want(t, "the names after a rejoin", p.guest.Names, names)
+}
+
+func TestAHostWhoComesBackRecallsTheEvening(t *testing.T) {
+	p := meet(t)
+	p.must(p.guest.Say(p.now, 1, "hi"))
+	p.play(1, sim.Player2Won)
+	kept := p.host.Memory
+	kept.Chat = append(kept.Chat, Line{From: 7, Text: "from nobody"})
+	p.host = Host("Ann", modes.Plan{})
+	p.host.Recall(kept)
+	p.host.Meet(p2p.Met{PeerName: "Bo"})
+	p.host.Finish(1, sim.Player2Won)
+	p.settle()
+	want(t, "the tally", p.guest.Tally.Wins, [2]uint16{0, 1})
+	want(t, "the chat", len(p.host.Chat) == 1 && p.host.Chat[0].Text == "hi", true)
+}
+
 func TestNotesWaitInOrderWhileTheSeatRefusesThem(t *testing.T) {
 	p := meet(t)
 	var refused error

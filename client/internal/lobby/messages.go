@@ -31,6 +31,7 @@ type message struct {
 	Guest    *guestState  `json:"answer,omitempty"`
 	Pick     *mazeMessage `json:"pick,omitempty"`
 	Audience *Audience    `json:"audience,omitempty"`
+	Name     string       `json:"name,omitempty"`
 	Say      string       `json:"say,omitempty"`
 }
 
@@ -125,6 +126,7 @@ func (l *Lobby) Flush(send func([]byte) error) {
 		encoder.SetEscapeHTML(false) // at six bytes for each <, the longest line would not fit a seat's message
 		return encoder.Encode(m) == nil && send(data.Bytes()) == nil
 	}
+	l.nameIsNews = l.nameIsNews && !sent(message{Name: l.Names[l.Me]})
 	if l.stale && !sent(l.ownState()) {
 		return
 	}
@@ -164,6 +166,8 @@ func (l *Lobby) Hear(now time.Time, data []byte) {
 		l.SetAudience(*m.Audience)
 	case m.Pick != nil && l.Hosting():
 		l.hearPick(now, m.Pick)
+	case m.Name != "":
+		l.Names[l.Other()] = plain.Name(m.Name, l.Names[l.Other()])
 	default:
 		l.hearLine(now, m.Say)
 	}

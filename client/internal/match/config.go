@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 	"github.com/backtrack-game/backtrack/sim/modes"
@@ -31,6 +32,8 @@ type OnlineConfig struct {
 	// Replan, if set, changes the plan that a resumed room had, for the matches that are yet to start.
 	Replan func(modes.Plan) modes.Plan
 
+	// Memory is what the room's lobby had, for a player who is coming back to it.
+	Memory lobby.Memory
 	// Lobby has the first match wait until both players are ready, if both set it.
 	Lobby bool
 	// Stay keeps a host's room open when its guest has gone, for anyone with the

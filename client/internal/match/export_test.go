@@ -12,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// simulatedKeys are stretched once, since that takes longer than a match.
 // A SimulatedHost is [Host] with a guest, on a simulated network that keeps to
 // the clock. Unlike a socket, that can be the clock of package synctest.
 type SimulatedHost struct {

@@ -39,6 +39,8 @@ type Frame struct {
 	ConfirmedWorld *model.World
 	// Highlights are of the confirmed worlds so far.
 	Highlights model.Highlights
+	// ResultKnown says that the player has rejoined after the match, and has seen how it ended.
+	ResultKnown bool
 }
 
 // Started reports whether there is anything to draw.

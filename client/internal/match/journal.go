@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
@@ -18,12 +19,14 @@ var _ p2p.Journal[modes.State, modes.Input] = journal{}
 func (j journal) Begin(match p2p.Started, state *modes.State) {
 	j.summarise(archive.Left)
 	j.seat, j.matchID, j.decided = int(match.Player), match.ID, false
-	var names [2]string
-	names[j.seat], names[1-j.seat] = j.config.Player.Name, match.PeerName
+	names := j.lobby.Names
+	names[1-j.seat] = cmp.Or(names[1-j.seat], match.PeerName) // the lobby may have yet to hear that they met
 	j.begin(names)
 	j.status.advance(model.Of(state), time.Time{}, 0)
 	j.status.Local[j.seat], j.status.Steered[j.seat] = true, j.config.Player.Person
-	j.recorder = j.config.Replays.Begin(match, j.status.Names, state, j.notice)
+	if j.status.ResultKnown = match.ResultKnown; !match.ResultKnown {
+		j.recorder = j.config.Replays.Begin(match, j.status.Names, state, j.notice)
+	}
 }
 
 func (j journal) Confirm(tick rollback.Tick, inputs [2]modes.Input, state *modes.State, hash uint64) {

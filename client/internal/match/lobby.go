@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/sim/maze"
@@ -36,6 +35,14 @@ func (m *Online) Say(text string) lobby.LineID {
 	return id
 }
 
+// Rename changes what this player is called, from the next match on.
+func (m *Online) Rename(name string) {
+	m.send(func() {
+		m.publisher.config.Player.Name = name // for the next room too
+		m.publisher.lobby.Rename(name)
+	})
+}
+
 // Mute stops or starts showing what the other player says.
 func (m *Online) Mute(muted bool) {
 	m.send(func() { m.publisher.lobby.Mute(muted) })
@@ -55,7 +62,7 @@ func (m *Online) SendAway() {
 func (m *Online) ChangeCode() {
 	m.send(func() {
 		if m.publisher.lobby.Hosting() {
-			m.publisher.moving = true
+			m.publisher.changingCode = true
 			m.seat.Leave()
 		}
 	})
@@ -76,112 +83,105 @@ func (m *Online) try(command func() error) {
 	})
 }
 
-func (f *publisher) setReady(ready bool) {
-	if !f.status.InMatch() {
-		f.lobby.SetReady(ready)
+func (p *publisher) setReady(ready bool) {
+	if !p.status.InMatch() {
+		p.lobby.SetReady(ready)
 	}
 }
 
 // keepLobby passes the lobby's decisions to the seat, and shows them in the status.
-func (f *publisher) keepLobby(s *seat) {
-	e, status := f.lobby, &f.status
-	if standingBot := f.config.Stay && !f.config.Player.Person; standingBot {
-		f.setReady(true)
+func (p *publisher) keepLobby(s *seat) {
+	room, status := p.lobby, &p.status
+	if standingBot := p.config.Stay && !p.config.Player.Person; standingBot {
+		p.setReady(true)
 	}
-	f.wishForPlan(s)
-	if !f.config.Once {
-		e.Flush(s.Send)
+	p.wishForPlan(s)
+	if !p.config.Once {
+		room.Flush(s.Send)
 	}
-	if goOn(s, e) {
-		e.Voted()
+	if goOn(s, room) {
+		room.Voted()
 	}
-
-	if newcomers := e.Audience.Without(status.Lobby.Audience); len(newcomers) > 0 {
-		f.notify(newcomers.String())
+	if newcomers := room.Audience.Without(status.Lobby.Audience); len(newcomers) > 0 {
+		p.notify(newcomers.String())
 	}
-	wasOffered := status.RematchOffered
-	status.Lobby, status.Silence = e.View, s.Silence()
-	f.showVotes()
-	if status.RematchOffered && !wasOffered {
-		f.config.Observer.Event(p2p.RematchOffered{}, new(*status))
+	status.Lobby, status.Silence = room.View, s.Silence()
+	if status.RematchOffered() && !p.offerTold {
+		p.config.Observer.Event(p2p.RematchOffered{}, new(*status))
 	}
-}
-
-func (f *publisher) showVotes() {
-	e, status := f.lobby, &f.status
-	status.RematchAsked = status.Over() && e.Ready[e.Me]
-	status.RematchOffered = status.Over() && e.Ready[e.Other()]
+	p.offerTold = status.RematchOffered()
 }
 
 // goOn asks the seat for the next match if it is time to, and reports whether the seat agreed.
 // A result shows a moment before the seat is sure of it, so it may have to be asked again.
-func goOn(s *seat, e *lobby.Lobby) bool {
+func goOn(s *seat, room *lobby.Lobby) bool {
 	if inLobby := s.State() == nil; inLobby {
-		return e.Hosting() && e.BothReady() && s.Start(nil) == nil
+		return room.Hosting() && room.BothReady() && s.Start(nil) == nil
 	}
-	return e.Votes() && s.Rematch(nil) == nil
+	return room.Votes() && s.Rematch(nil) == nil
 }
 
-// recall takes up the room that a host has resumed: its wish is not that of the config.
-func (f *publisher) recall(s *seat) {
+// resumeRoom takes up the room that a host has resumed: its wish is not that of the config.
+func (p *publisher) resumeRoom(s *seat) {
 	if wish, err := modes.DecodeWish(s.Wish()); err == nil {
-		f.config.Wish, f.wishedPlan = wish, wish.Plan()
-		f.lobby = lobby.Host(f.lobby.Names[0], f.config.replanned(f.wishedPlan))
+		p.config.Wish, p.wishedPlan = wish, wish.Plan()
+		p.lobby = lobby.Host(p.lobby.Names[0], p.config.replanned(p.wishedPlan))
+		p.lobby.Recall(p.config.Memory)
 	}
-	f.config.Resume = ""
+	p.config.Resume = ""
 }
 
 // wishForPlan gives a host's seat any new plan. Until there is one, the wish that
 // the host opened with stands, though it may have rules that no plan describes.
-func (f *publisher) wishForPlan(s *seat) {
-	plan := f.lobby.Plan
-	if !f.lobby.Hosting() || *plan == f.wishedPlan {
+func (p *publisher) wishForPlan(s *seat) {
+	plan := p.lobby.Plan
+	if !p.lobby.Hosting() || *plan == p.wishedPlan {
 		return
 	}
 	wish := plan.Wish()
 	if err := s.SetWish(wish.Encode()); err != nil {
-		f.warn(err.Error())
-		_ = f.lobby.SetPlan(f.wishedPlan) // it was good before
+		p.warn(err.Error())
+		_ = p.lobby.SetPlan(p.wishedPlan) // it was good before
 	} else {
-		f.config.Wish = wish
+		p.config.Wish = wish
 	}
-	f.wishedPlan = *f.lobby.Plan
+	p.wishedPlan = *p.lobby.Plan
 }
 
 // meet is for a player who has arrived, or come back.
-func (f *publisher) meet(peer p2p.Met) {
-	if f.status.Vacant {
-		f.clearMatch()
+func (p *publisher) meet(peer p2p.Met) {
+	if p.status.Vacant {
+		p.clearMatch()
 	}
-	f.status.Vacant, f.status.Reply = false, ""
-	peer.PeerName = seatName(peer.PeerName, int(f.lobby.Other()))
-	f.lobby.Meet(peer)
-	f.tidyMemory()
+	p.status.Vacant, p.status.Reply = false, ""
+	peer.PeerName = seatName(peer.PeerName, int(p.lobby.Other()))
+	p.lobby.Meet(peer)
+	p.tidyMemory()
 }
 
 // vacate is for a host whose guest has gone for good. How their match ended stays to be read, unless the host ended it.
-func (f *publisher) vacate(reason p2p.Reason) {
-	status := &f.status
-	f.summarise(string(reason))
-	f.awardForfeit(reason)
-	if status.InMatch() && reason == p2p.SentAway {
-		f.clearMatch()
+func (p *publisher) vacate(reason p2p.Reason) {
+	status := &p.status
+	wasInMatch := status.InMatch()
+	p.cutShort(reason)
+	if wasInMatch && reason == p2p.SentAway {
+		p.clearMatch()
 	} else if status.InMatch() {
 		status.ConfirmedWorld = status.ConfirmedWorld.Abandoned()
 	}
 	status.Vacant = true
-	f.lobby.Part()
+	p.lobby.Part()
 }
 
-func (f *publisher) clearMatch() { f.status.Frame = Frame{Serial: f.status.Serial} }
+func (p *publisher) clearMatch() { p.status.Frame = Frame{Serial: p.status.Serial} }
 
-// move forgets the room that has closed, before the host opens another.
-func (f *publisher) move() {
-	f.vacate(archive.Left)
-	f.moving, f.tidied = false, false
-	f.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to move again
-	f.clearMatch()
-	f.lobby.SetAudience(nil)
-	f.status.Room, f.status.Stage, f.status.Lobby = nil, "", f.lobby.View
-	f.status.Progress = hostProgress(f.config.Network)
+// forgetRoom forgets the room that has closed, before the host opens another.
+func (p *publisher) forgetRoom() {
+	p.vacate(leftByChoice)
+	p.changingCode, p.tidied = false, false
+	p.status.Vacant = false // so a room that expires with no guest is a failure, and not a reason to open another
+	p.clearMatch()
+	p.lobby.SetAudience(nil)
+	p.status.Room, p.status.Stage, p.status.Lobby = nil, "", p.lobby.View
+	p.status.Progress = hostProgress(p.config.Network)
 }

@@ -174,18 +174,19 @@ func (h *heard) Event(event p2p.Event, _ *OnlineStatus) { h.events = append(h.ev
 
 func TestABotThatStaysIsAlwaysReadyAndPlaysWhoeverComes(t *testing.T) {
 	t.Parallel()
-	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(sim.Hard, 1)}, Wish: modes.Plan{FirstTo: 1}.Wish()})
+	p := throwParty(t, OnlineConfig{Player: Player{Pilot: Fighter(sim.Hard, 1)}, Wish: modes.Plan{FirstTo: 2}.Wish()})
 	var told heard
 	config := person("Bo", idle{})
 	config.Observer = &told
 	bo := p.join(config)
-	p.await("the first match, with no lobby, and an offer", func() bool { return bo.status.RematchOffered })
+	p.await("the first match, with no lobby, and an offer", func() bool { return bo.status.RematchOffered() })
 	if !slices.Contains(told.events, p2p.Event(p2p.RematchOffered{})) {
 		t.Errorf("the guest's observer was told only %v", told.events)
 	}
 	bo.publisher.setReady(true)
 	p.await("the rematch", func() bool { return bo.status.Serial == 2 })
 
+	p.await("a round", func() bool { return p.host.status.ConfirmedWorld.AtStake() })
 	bo.Leave()
 	p.await("the seat to open", func() bool { return p.host.status.Vacant })
 	if final := p.host.status.ConfirmedWorld; final.Ending != model.Forfeited || final.Winner != sim.Player1Won || p.host.status.Stopped {

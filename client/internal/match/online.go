@@ -49,14 +49,14 @@ func Host(config OnlineConfig) *Online {
 
 // host keeps a room open, and another after it each time the code changes.
 func (m *Online) host(ctx context.Context) error {
-	f := m.publisher
+	p := m.publisher
 	for {
-		err := p2p.Host(ctx, f.seatConfig(), f.config.Network, m.step)
-		if !f.moving || ctx.Err() != nil {
+		err := p2p.Host(ctx, p.seatConfig(), p.config.Network, m.step)
+		if !p.changingCode || ctx.Err() != nil {
 			return err
 		}
-		f.move()
-		m.status.Store(new(f.status))
+		p.forgetRoom()
+		m.status.Store(new(p.status))
 	}
 }
 
@@ -96,7 +96,7 @@ func (m *Online) run(play func(context.Context) error) *Online {
 func (m *Online) step(s *seat) {
 	m.seat = s
 	if m.publisher.config.Resume != "" && s.Player() == rollback.Host {
-		m.publisher.recall(s)
+		m.publisher.resumeRoom(s)
 	}
 	m.obey()
 	m.status.Store(m.publisher.follow(s, time.Now()))

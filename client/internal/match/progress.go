@@ -47,8 +47,5 @@ func guestProgress(invitation string, network p2p.Network) string {
 	}
 }
 
-// These are for a host who has no link.
-const (
-	HowToGetLinks = "For a link that plays in a browser, use a relay that has HTTPS, or give a copy of the page with --page."
-	NoPage        = "this build has no web page, which `go install` and `go build` leave out; use a release archive, or `make build` in a clone"
-)
+// NoPage is for a host who asks for a link that this build cannot serve.
+const NoPage = "this build has no web page, which `go install` and `go build` leave out; use a release archive, or `make build` in a clone"

@@ -26,7 +26,6 @@ type OnlineStatus struct {
 	Frame
 	Net      Net
 	Watching bool // as a spectator
-	Steering bool // a person plays this seat, and not a bot
 
 	Progress     string       // what is being done until there is a room or a match
 	Stage        p2p.Stage    // of the search by internet code, if there has been one
@@ -39,9 +38,6 @@ type OnlineStatus struct {
 	Deadline time.Time
 	// ResumesIn is what is left of the count that follows a long interruption.
 	ResumesIn time.Duration
-
-	RematchAsked   bool // by this player
-	RematchOffered bool // by the other
 
 	// Lobby is what the players have agreed and said between matches. A spectator knows only who is there.
 	Lobby lobby.View
@@ -58,6 +54,12 @@ type OnlineStatus struct {
 	Stopped bool
 	Failure *p2p.Failure
 }
+
+// RematchAsked reports whether this player wants another match after this one.
+func (s *OnlineStatus) RematchAsked() bool { return s.Over() && s.Lobby.Ready[s.Lobby.Me] }
+
+// RematchOffered reports whether the other does.
+func (s *OnlineStatus) RematchOffered() bool { return s.Over() && s.Lobby.Ready[s.Lobby.Other()] }
 
 // A Summary is how one match went.
 type Summary struct {

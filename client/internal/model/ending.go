@@ -8,9 +8,8 @@ type Ending uint8
 // The endings.
 const (
 	PlayedOut Ending = iota
-	// Conceded has no winner if no round had one: the match was only called off.
+	// Conceded and Forfeited were given up, by a player who stayed in the room and by one who left it.
 	Conceded
-	// Forfeited is won by whoever stayed.
 	Forfeited
 	// Abandoned has no winner, as when the connection was lost.
 	Abandoned
@@ -18,17 +17,31 @@ const (
 
 var wins = [2]sim.Outcome{sim.Player1Won, sim.Player2Won}
 
+// AtStake reports whether to give the match up is to lose it. Until a round has been won, that only calls it off.
+func (w *World) AtStake() bool { return w.Score != [2]uint32{} }
+
+func (w *World) giveUp(how Ending, quitter int) {
+	w.Phase, w.Ending, w.Quitter, w.Winner = sim.Over, how, quitter, sim.Undecided
+	if w.AtStake() {
+		w.Winner = wins[1-quitter]
+	}
+}
+
 func (w *World) showConcession(to sim.Outcome) {
 	winner, one := to.Seat()
-	w.Ending, w.Quitter, w.Winner = Conceded, 1-winner, to
-	if !one || w.Score == [2]uint32{} {
+	if w.giveUp(Conceded, 1-winner); !one {
 		w.Winner = sim.Undecided
 	}
 }
 
 // ForfeitedBy returns the world as the last of a match that a player has walked out of.
+// One who leaves in the pause after their winning round has still won.
 func (w World) ForfeitedBy(seat int) *World {
-	w.Phase, w.Ending, w.Quitter, w.Winner = sim.Over, Forfeited, seat, wins[1-seat]
+	if needed := w.Rules.RoundsToWin; needed > 0 && w.Score[seat] >= needed && w.Score[seat] > w.Score[1-seat] {
+		w.Phase, w.Winner = sim.Over, wins[seat]
+	} else {
+		w.giveUp(Forfeited, seat)
+	}
 	return &w
 }
 
@@ -44,6 +57,9 @@ func (w *World) HowItEnded(names [2]string) string {
 	case Conceded:
 		return names[w.Quitter] + " conceded"
 	case Forfeited:
+		if !w.AtStake() {
+			return names[w.Quitter] + " left"
+		}
 		return names[w.Quitter] + " left, and forfeits"
 	case Abandoned:
 		return "The match could not go on"

@@ -16,7 +16,7 @@ const (
 // Highlights are what is worth showing of a match afterwards. They are made of
 // confirmed worlds only, so both players and a spectator have the same.
 type Highlights struct {
-	// Recent is the latest worlds, up to ReelTicks of them, in about 3 MB.
+	// Recent is the latest worlds, up to RecentTicks of them, in about 3 MB.
 	Recent History
 	Stats  [2]Stats
 	// Partial says that some of the match went unseen, and is not in the stats.

@@ -22,6 +22,7 @@ package view
 import (
 	"image"
 	"io/fs"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
@@ -59,7 +61,7 @@ type Options struct {
 	PageFiles fs.FS
 	// InBrowser says that the game cannot close its display, or use the LAN.
 	InBrowser bool
-	// KeepSeat, if set, hears of each online game that the player enters, and with the zero value of their leaving it.
+	// KeepSeat, if set, hears of each change to the player's seat in a game online, and with the zero value of their leaving it.
 	KeepSeat func(Seat)
 }
 
@@ -67,6 +69,7 @@ type Options struct {
 type Seat struct {
 	Invite            string
 	Hosting, Watching bool
+	Memory            lobby.Memory
 }
 
 // A Screen is one page of the game.
@@ -318,7 +321,7 @@ func (a *App) Cue(cue sound.Cue) {
 
 // KeepSeat notes the online game that the player is in, or with the zero value that they are in none.
 func (a *App) KeepSeat(seat Seat) {
-	if seat != a.seat && a.Options.KeepSeat != nil {
+	if a.Options.KeepSeat != nil && !reflect.DeepEqual(seat, a.seat) {
 		a.Options.KeepSeat(seat)
 	}
 	a.seat = seat

@@ -107,7 +107,7 @@ func TestNoScreenIsADeadEndForAnyDevice(t *testing.T) {
 func screenTypes(t *testing.T) (names []string) {
 	runMethod := regexp.MustCompile(`(?m)^func \(\w+ \*?(\w+)\) Run\(\w+ \*view\.App\) \{`)
 	paths, _ := filepath.Glob("*/*.go")
-	for _, path := range paths {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -43,6 +43,6 @@ func KeepSeat(seat view.Seat) {
 	if seat.Invite == "" && linksToGame() {
 		address = Address()
 	}
-	kept, _ := json.Marshal(seat) // it has only text and switches
+	kept, _ := json.Marshal(seat) // it has only text, numbers and times of this century
 	js.Global().Get("history").Call("replaceState", string(kept), "", address)
 }

@@ -120,3 +120,48 @@ func TestASecondTabFindsTheSeatTakenAndAWatchLinkWatches(t *testing.T) {
 		t.Errorf("once the first tab was closed, its link gave %+v", third)
 	}
 }
+
+func TestAReloadInTheRoomKeepsTheChatAndDoesNotShowTheLastMatchAgain(t *testing.T) {
+	ann := newFriend(t, noGPU).open(relayPage(t), chromium.Small)
+	skipLesson(ann)
+	time.Sleep(time.Second) // for hands to leave the lesson's controls
+	setName(ann, "Ann")
+	choose(ann, rowHost, "Host a game")
+	ann.Press("Enter")
+	ann.AwaitTitle("Hosting")
+	bo := newFriend(t, noGPU).open(ann.Evaluate("location.href")+"#"+strings.Fields(ann.Title())[1], chromium.Small)
+	both := []*chromium.Tab{ann, bo}
+	awaitBoth := func(title string) {
+		for _, tab := range both {
+			tab.AwaitTitle(title)
+		}
+	}
+	awaitBoth("Room")
+	ann.Press("KeyT")
+	ann.AwaitTitle("Talking")
+	ann.Type("good luck")
+	ann.Press("Enter", "KeyR")
+	bo.Press("KeyR")
+	awaitBoth("Round 1")
+	bo.Press("Escape", "ArrowDown", "ArrowDown", "Enter", "ArrowDown", "Enter") // which concedes
+	awaitBoth("Room")
+
+	for _, tab := range both {
+		time.Sleep(2 * time.Second) // for the seat to be stored
+		tab.Reload()
+		tab.AwaitEvent("started")
+		tab.Await("the room", func() bool {
+			title := tab.Title()
+			if strings.HasPrefix(title, "Round") {
+				t.Errorf("the reload led to %q", title)
+			}
+			return strings.HasPrefix(title, "Room") && strings.Contains(title, "Ann: good luck")
+		})
+	}
+	for _, tab := range both {
+		tab.Click(pageRow(0))
+	}
+	awaitBoth("Round 1")
+	bo.Close()
+	ann.Close() // before the relay goes
+}

@@ -116,7 +116,7 @@ func TestScreensOffline(t *testing.T) {
 		v.next(rowDemo, 1, "Netcode demo")
 		v.escape(1090, 850)
 		v.next(rowSettings, 2, "Settings")
-		v.do("ArrowUp Enter", pageRow(6))
+		v.do("ArrowUp Enter", pageRow(7))
 		v.see("Keys")
 	})
 }

@@ -137,7 +137,7 @@ func (c *Match) RunAll(a *view.App, column *draw.Rect, picture draw.Rect, names 
 func (c *Match) runMaze(a *view.App, column *draw.Rect, picture draw.Rect) {
 	u := &a.UI
 	if u.Opener(ui.Row(column), "Maze", MazeLabel(c.Plan)) {
-		PickMaze(a, c.Plan, func(picked modes.Plan) { c.Plan = picked })
+		a.Push(NewMazePicker(a, c.Plan, func(picked modes.Plan) { c.Plan = picked }))
 	}
 	c.preview.DrawCaptioned(u, c.Plan, picture)
 }

@@ -33,41 +33,31 @@ const (
 	mazesPerPage = 2 * mazeColumns
 )
 
-// MazePicker shows the mazes that there are to choose from, a page at a time.
-type MazePicker struct {
-	picked  func(modes.Plan)
-	choices []modes.Plan // the same but for their mazes. The first has them generated
-	current int          // the choice that the picker was opened with, or -1 if that is not among them
-	skipped []error
-	// Overtaken, if set, reports that the screen beneath has something more pressing to show.
-	Overtaken func() bool
-
+// mazePicker shows the mazes that there are to choose from, a page at a time.
+type mazePicker struct {
+	picked   func(modes.Plan)
+	choices  []modes.Plan // the same but for their mazes. The first has them generated
+	current  int          // the choice that the picker was opened with, or -1 if that is not among them
+	skipped  []error
 	chosen   int // the choice that has the focus, which decides the page
 	focus    ui.Focus
 	previews [mazesPerPage]Preview
 }
 
-// PickMaze opens the picker on a plan's maze, and shows every maze as that plan would
+// NewMazePicker returns a screen that opens on a plan's maze, and shows every maze as that plan would
 // play it. The picker calls picked as it closes, unless the player just goes back.
-func PickMaze(a *view.App, plan modes.Plan, picked func(modes.Plan)) *MazePicker {
+func NewMazePicker(a *view.App, plan modes.Plan, picked func(modes.Plan)) view.Screen {
 	offered, skipped := mazes.Load(a.Options.MazeDir)
-	s := &MazePicker{picked: picked, choices: []modes.Plan{withMaze(plan, "", nil)}, skipped: skipped}
+	s := &mazePicker{picked: picked, choices: []modes.Plan{withMaze(plan, "", nil)}, skipped: skipped}
 	for _, m := range offered {
 		s.choices = append(s.choices, withMaze(plan, m.Name, &m.Layout))
 	}
 	s.current = slices.IndexFunc(s.choices, func(c modes.Plan) bool { return sameMaze(c.Maze, plan.Maze) })
 	s.chosen = max(0, s.current)
-	a.Push(s)
 	return s
 }
 
-// Run implements [view.Screen].
-func (s *MazePicker) Run(a *view.App) {
-	if s.Overtaken != nil && s.Overtaken() {
-		a.Pop()
-		a.RaiseGuard()
-		return
-	}
+func (s *mazePicker) Run(a *view.App) {
 	u, subtitle := &a.UI, "There is no data folder, so there are only the built-in ones."
 	if dir := a.Options.MazeDir; dir != "" {
 		subtitle = "Your own are kept in " + a.Where(dir)
@@ -98,7 +88,7 @@ func (s *MazePicker) Run(a *view.App) {
 }
 
 // adopt keeps a maze that the player has brought, and picks it.
-func (s *MazePicker) adopt(a *view.App, file *device.File) {
+func (s *mazePicker) adopt(a *view.App, file *device.File) {
 	adopted, err := mazes.Adopt(a.Options.MazeDir, file.Name, file.Content)
 	if a.Report(err); err == nil {
 		a.Pop()
@@ -107,7 +97,7 @@ func (s *MazePicker) adopt(a *view.App, file *device.File) {
 }
 
 // move returns the choice that an arrow leads to. The pages are one long grid.
-func (s *MazePicker) move(u *ui.UI) int {
+func (s *mazePicker) move(u *ui.UI) int {
 	for arrow, step := range map[ui.Action]int{ui.Left: -1, ui.Right: 1, ui.Up: -mazeColumns, ui.Down: mazeColumns} {
 		if u.Moved(arrow) {
 			return max(0, min(len(s.choices)-1, s.chosen+step))
@@ -124,7 +114,7 @@ func gridCell(page draw.Rect, slot int) draw.Rect {
 }
 
 // runTile draws one choice, and reports whether it was picked.
-func (s *MazePicker) runTile(u *ui.UI, index int, tile draw.Rect) bool {
+func (s *mazePicker) runTile(u *ui.UI, index int, tile draw.Rect) bool {
 	pressed := u.Tile(tile)
 	plan := s.choices[index]
 	inside := tile.Inset(12, 10)
@@ -138,7 +128,7 @@ func (s *MazePicker) runTile(u *ui.UI, index int, tile draw.Rect) bool {
 }
 
 // drawSkipped names the bad files. With several, they take turns.
-func (s *MazePicker) drawSkipped(u *ui.UI, area draw.Rect) {
+func (s *mazePicker) drawSkipped(u *ui.UI, area draw.Rect) {
 	const secondsEach = 4
 	if len(s.skipped) == 0 {
 		return

@@ -53,14 +53,14 @@ func TestEachDevicePicksAMazeOfThePlayersOwnAndPlaysOnIt(t *testing.T) {
 			p.Choose(viewtest.RowBot)
 			p.Tap(device.KeyUp, device.KeyEnter)
 			p.WantScreen("Choose a maze")
-			if skipped := p.Screens()[2].(*MazePicker).skipped; len(skipped) != 1 {
+			if skipped := p.Screens()[2].(*mazePicker).skipped; len(skipped) != 1 {
 				t.Errorf("%s: skipped %q", name, skipped)
 			}
 			pickLast(p)
 			p.WantScreen("Play a bot")
 
 			p.Tap(device.KeyEnter) // it opens again on that maze, and going back keeps it
-			if picker := p.Screens()[2].(*MazePicker); picker.choices[picker.chosen].MazeName != "own5" {
+			if picker := p.Screens()[2].(*mazePicker); picker.choices[picker.chosen].MazeName != "own5" {
 				t.Errorf("%s: the picker opens on choice %d", name, picker.chosen)
 			}
 			p.Tap(device.KeyLeft, device.KeyEscape, device.KeyDown, device.KeyEnter)

@@ -40,7 +40,7 @@ var menuEntries = []struct {
 	{"Replays", "", func(a *view.App) { a.Push(replays.NewList(a)) }},
 	{"Netcode demo", "see rollback at work", func(a *view.App) { a.Report(local.ShowDemo(a, modes.Plan{}, match.DefaultDemoNetwork())) }},
 	{"Learn the moves", "in a minute", func(a *view.App) { a.Report(local.ShowLesson(a)) }},
-	{"Settings", "", func(a *view.App) { a.Push(&settingsScreen{relay: a.Settings.Relay}) }},
+	{"Settings", "", func(a *view.App) { a.Push(&settingsScreen{before: a.Settings}) }},
 }
 
 func (m *mainScreen) Run(a *view.App) {

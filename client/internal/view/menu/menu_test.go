@@ -11,6 +11,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/client/internal/view"
+	"github.com/backtrack-game/backtrack/client/internal/view/online"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
 )
 
@@ -60,7 +61,7 @@ func TestSettingsAreSavedOnLeavingAndKeysTradePlaces(t *testing.T) {
 	p.Tap(device.KeyS) // a letter, and not "down"
 	p.Handle(device.TextEvent{Text: "Sóley!"})
 	p.Tap(device.KeyBackspace, device.KeyDown, device.KeyLeft)
-	p.Choose(5)
+	p.Choose(6)
 	p.WantScreen("Keys")
 	p.Choose(4)
 	p.Tap(device.KeyEnter) // player 1's fire takes player 2's key
@@ -88,11 +89,23 @@ func TestNeitherABadRelayNorANameFromAFlagIsSaved(t *testing.T) {
 		o.Save = func(_, s settings.Settings) error { t.Errorf("saved %+v", s); return nil }
 	})
 	p.Choose(viewtest.RowSettings)
-	p.Tap(device.KeyUp, device.KeyUp)
+	p.Tap(device.KeyUp, device.KeyUp, device.KeyUp)
 	p.Handle(device.TextEvent{Text: ":port"})
 	p.Tap(device.KeyEscape)
 	if p.Settings.Relay != "relay.example.org" || len(p.Notices()) != 1 {
 		t.Errorf("the relay is %q, with notices %v", p.Settings.Relay, p.Notices())
+	}
+}
+
+func TestAWebPageThatIsTypedInSettingsGivesTheMenusGamesTheirLinks(t *testing.T) {
+	for typed, want := range map[string]string{"https://example.org/duel/": "https://example.org/duel/", "no page": ""} {
+		p := viewtest.New(t)
+		p.Choose(viewtest.RowSettings)
+		p.Tap(device.KeyUp, device.KeyUp)
+		p.Handle(device.TextEvent{Text: typed})
+		if p.Tap(device.KeyEscape); online.Config(p.App).Page != want {
+			t.Errorf("after typing %q, the page is %q", typed, online.Config(p.App).Page)
+		}
 	}
 }
 

@@ -11,13 +11,13 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
-// maxRelayChars is the longest host name, with a port.
-const maxRelayChars = 260
+// maxAddressChars is the longest host name, with a port.
+const maxAddressChars = 260
 
 // settingsScreen changes the settings, and saves them when it is left.
 type settingsScreen struct {
-	focus ui.Focus
-	relay string // as it was, to go back to if what is typed is no address
+	focus  ui.Focus
+	before settings.Settings // to go back to, if what is typed is no address
 }
 
 // settingsHelp explains each control of the settings screen, in order.
@@ -30,8 +30,21 @@ var settingsHelp = [...]struct{ title, text string }{
 		"More delay means fewer corrections; less feels quicker. Auto follows the connection."},
 	{"Relay", "A server that introduces players and carries the match when their routers will not. " +
 		"If you and your friend name the same one, a short code works anywhere. There is no public relay: anyone can run backtrack-relay."},
+	{"Web page", "The address at which a copy of the game's web page is published. With one, a game that you host " +
+		"on the internet has a link, and your friend can play in a browser."},
 	{"Keys", "Choose the keys for each player. Gamepads need no set-up: plug one in at any time. " +
 		"Low latency is here too: turn it off if the picture stutters."},
+}
+
+// An address is a setting that is typed, and may be wrong.
+type address struct {
+	name  string
+	text  *string
+	check func(string) error
+}
+
+func addressesIn(s *settings.Settings) []address {
+	return []address{{"Relay", &s.Relay, settings.CheckRelay}, {"Web page", &s.Page, settings.CheckPage}}
 }
 
 func (s *settingsScreen) Run(a *view.App) {
@@ -53,8 +66,10 @@ func (s *settingsScreen) Run(a *view.App) {
 		a.SetFullscreen(!now.Fullscreen)
 	}
 	a.DelayChoice(ui.Row(&column))
-	u.Field(ui.Row(&column), ui.Field{Label: "Relay", Placeholder: "none", Style: typed, Limit: maxRelayChars}, &now.Relay)
-	now.Relay = strings.TrimSpace(now.Relay)
+	for _, address := range addressesIn(now) {
+		u.Field(ui.Row(&column), ui.Field{Label: address.name, Placeholder: "none", Style: typed, Limit: maxAddressChars}, address.text)
+		*address.text = strings.TrimSpace(*address.text)
+	}
 	if u.Button(ui.Row(&column), "Keys", "") {
 		a.Push(&keysScreen{})
 	}
@@ -64,8 +79,11 @@ func (s *settingsScreen) Run(a *view.App) {
 	card = card.Inset(28, 22)
 	u.Text(help.title, draw.Pt(card.X, card.CutTop(44).Y+16), theme.Heading)
 	u.Paragraph(help.text, card, theme.Body)
-	if err := settings.CheckRelay(now.Relay); err != nil {
-		u.Paragraph(view.Sentence(err.Error()), side.Inset(28, 20), theme.Body.In(theme.Bad))
+	side = side.Inset(28, 20)
+	for _, address := range addressesIn(now) {
+		if err := address.check(*address.text); err != nil {
+			side.CutTop(u.Paragraph(view.Sentence(err.Error()), side, theme.Body.In(theme.Bad)))
+		}
 	}
 	a.MenuFooter("back", view.ChangeHint)
 	if u.WentBack() {
@@ -75,9 +93,11 @@ func (s *settingsScreen) Run(a *view.App) {
 
 func (s *settingsScreen) Close(a *view.App) {
 	a.Settings.Name = plain.Name(a.Settings.Name, "")
-	if err := settings.CheckRelay(a.Settings.Relay); err != nil {
-		a.Settings.Relay = s.relay
-		a.Notify("The relay was not changed: " + err.Error())
+	for i, address := range addressesIn(&a.Settings) {
+		if err := address.check(*address.text); err != nil {
+			*address.text = *addressesIn(&s.before)[i].text
+			a.Notify("The " + strings.ToLower(address.name) + " was not changed: " + err.Error())
+		}
 	}
 	a.SaveSettings()
 }

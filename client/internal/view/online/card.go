@@ -7,7 +7,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
-	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/qr"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -102,7 +101,7 @@ func drawCode(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
 	u.Text(room.ShownCode(), card.CutTop(96).Center(), codeStyle)
 	note := reachNotes[room.Reach]
 	if room.Reach == p2p.ReachInternet {
-		note += " " + match.HowToGetLinks
+		note += " For a link that plays in a browser, go to Settings and fill in Web page, or a Relay that has HTTPS."
 	}
 	switch {
 	case room.Problem.Reason != "":

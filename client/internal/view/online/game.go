@@ -4,6 +4,8 @@
 package online
 
 import (
+	"time"
+
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
@@ -55,9 +57,10 @@ func Enter(a *view.App, seat view.Seat) {
 	if a.Settings.Name == "" {
 		a.Settings.Name = randomName()
 		a.SaveSettings()
-		a.Notify("You are " + a.Settings.Name + ". You can change that in Settings.")
+		a.Notify("You are " + a.Settings.Name + ". You can change your name in the room.")
 	}
 	config := Config(a)
+	config.Memory = seat.Memory
 	switch to, err := invite.Parse(seat.Invite); {
 	case seat.Hosting:
 		config.Resume, config.Wish = seat.Invite, modes.Plan{}.Wish() // until it finds what the room had
@@ -75,8 +78,20 @@ func follow(a *view.App, m *match.Online) gameScreen {
 	if !m.Status().Watching {
 		a.LastJoinedBy = m.Invitation()
 	}
-	a.KeepSeat(view.Seat{Invite: m.Invitation(), Watching: m.Status().Watching})
-	return gameScreen{match: m, lookup: lookup}
+	s := gameScreen{match: m, lookup: lookup, chat: chatBar{heard: time.Now()}}
+	s.keepSeat(a, m.Status())
+	return s
+}
+
+// keepSeat notes the way back here. A host has none to note until its room is open.
+func (s *gameScreen) keepSeat(a *view.App, status *match.OnlineStatus) {
+	seat := view.Seat{Invite: s.match.Invitation(), Watching: status.Watching, Memory: status.Lobby.Memory}
+	if status.Room != nil {
+		seat.Invite, seat.Hosting = status.Room.Invite, true
+	}
+	if seat.Invite != "" {
+		a.KeepSeat(seat)
+	}
 }
 
 func (s *gameScreen) Run(a *view.App) {
@@ -107,9 +122,7 @@ func (s *gameScreen) refresh(a *view.App, status *match.OnlineStatus) {
 		// Any sooner, its memory would add to that of the match's own stretching.
 		s.lookup.lookFor(a)
 	}
-	if status.Room != nil {
-		a.KeepSeat(view.Seat{Invite: status.Room.Invite, Hosting: true})
-	}
+	s.keepSeat(a, status)
 	s.chat.chime(a, &status.Lobby)
 	s.chat.takeBack(&status.Lobby)
 	if status.Stopped || !status.Lobby.Talks || fighting(&status.Frame) {
@@ -127,29 +140,39 @@ func (s *gameScreen) refresh(a *view.App, status *match.OnlineStatus) {
 // skipConcededResult takes both players of a conceded match straight to the lobby.
 func (s *gameScreen) skipConcededResult(a *view.App, status *match.OnlineStatus) {
 	conceded := status.Over() && status.ConfirmedWorld.Ending == model.Conceded
-	if conceded && s.dismissed != status.Serial && !status.Watching && !status.Stopped {
+	if conceded && s.showsMatch(status) && !status.Watching && !status.Stopped {
 		s.dismissed = status.Serial
 		a.Notify(status.ConfirmedWorld.HowItEnded(status.Names) + " the match.")
 	}
 }
 
+// showsMatch reports whether there is a match to see: one being played, or a result that is news.
+func (s *gameScreen) showsMatch(status *match.OnlineStatus) bool {
+	return status.Started() && status.Serial != s.dismissed && !status.ResultKnown
+}
+
+// inLobby reports whether the two are between matches, and each can say that they are ready. A first
+// match waits only for two who have gathered, and until the other has spoken there is nothing to agree to.
+func inLobby(status *match.OnlineStatus) bool {
+	lobby := &status.Lobby
+	return lobby.Together && (status.Over() || lobby.Gathered && lobby.Talks)
+}
+
 func (s *gameScreen) show(a *view.App, status *match.OnlineStatus) {
-	showsMatch := status.Started() && status.Serial != s.dismissed
-	waitsForBoth := status.Started() || status.Lobby.Gathered // and does not start its first match at once
 	switch {
 	case watchesRoom(status):
 		s.offerSeat(a, status)
 	case foundSeatTaken(status):
 		s.offerToWatch(a)
-	case showsMatch:
+	case s.showsMatch(status):
 		s.play(a, status)
 	case status.Stopped && status.Lobby.Together:
 		s.explainStop(a, "The room has closed", status)
 	case status.Stopped:
 		s.explainStop(a, "No match", status)
-	case status.Lobby.Together && waitsForBoth:
+	case inLobby(status):
 		s.runLobby(a, status)
-	case status.Room != nil:
+	case status.Room != nil && !status.InMatch():
 		s.runWaiting(a, status)
 	default:
 		s.connect(a, status)

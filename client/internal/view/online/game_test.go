@@ -9,6 +9,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
+	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -48,7 +49,7 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	awaitAudience("Watching: Cy.", ann, bo)
 
 	bo.Quit()
-	ann.awaitForfeit("Bo")
+	ann.awaitWalkOut("Bo")
 	ann.Tap(device.KeyEscape)
 	ann.AwaitScreen("Hosting " + invite)
 	cy.AwaitScreen("The seat is open")
@@ -57,12 +58,13 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	cy.WantScreen("Join a game")
 }
 
-func (p *player) awaitForfeit(by string) {
+// awaitWalkOut is for a match that is left in its first round, when nothing is at stake.
+func (p *player) awaitWalkOut(by string) {
 	p.T.Helper()
 	p.AwaitScreen("Result")
 	status := p.online()
 	final := status.ConfirmedWorld
-	if winner, won := final.Winner.Seat(); !won || !status.Local[winner] || final.HowItEnded(status.Names) != by+" left, and forfeits" {
+	if final.Winner != sim.Undecided || final.HowItEnded(status.Names) != by+" left" {
 		p.T.Errorf("the winner is %v, since %q", final.Winner, final.HowItEnded(status.Names))
 	}
 }
@@ -89,7 +91,7 @@ func TestEitherPlayerConcedesAndBothAreBackInTheRoom(t *testing.T) {
 	getReady(ann, bo)
 	bo.AwaitScreen("Round 1")
 	ann.Quit()
-	bo.awaitForfeit("Ann")
+	bo.awaitWalkOut("Ann")
 }
 
 // getReady has players who are on their way to a lobby start its match.
@@ -109,10 +111,12 @@ func (p *player) awaitLobby() {
 }
 
 // online returns the status of the match that the player is in.
-func (p *player) online() *match.OnlineStatus {
+func (p *player) online() *match.OnlineStatus { return p.game().match.Status() }
+
+func (p *player) game() *gameScreen {
 	for _, s := range p.Screens() {
 		if game, ok := s.(*gameScreen); ok {
-			return game.match.Status()
+			return game
 		}
 	}
 	p.T.Fatalf("the screen is %q, and not online", p.Window.Title)
@@ -156,7 +160,7 @@ func playRematch(t *testing.T, mode modes.Mode) {
 	for deadline := time.Now().Add(time.Minute); host.Status().Serial == first.Serial && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
-	if second := host.Status(); second.ConfirmedWorld.Seed == first.ConfirmedWorld.Seed || second.RematchAsked {
+	if second := host.Status(); second.ConfirmedWorld.Seed == first.ConfirmedWorld.Seed || second.RematchAsked() {
 		t.Errorf("the rematch has seed %d, like the first; or it is still asked for", second.ConfirmedWorld.Seed)
 	}
 }

@@ -102,5 +102,6 @@ func Config(a *view.App) match.OnlineConfig {
 	config.Player = a.Person()
 	config.Lobby, config.Stay = true, true
 	config.Relay, config.Delay, config.Replays = a.Settings.Relay, a.Settings.Delay.Rollback(), a.Options.Replays
+	config.Page = a.Settings.Page
 	return config
 }

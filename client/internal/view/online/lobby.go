@@ -60,6 +60,28 @@ func (s *gameScreen) runLobby(a *view.App, status *match.OnlineStatus) {
 	}
 }
 
+// An overLobby is a screen that gives way to whatever happens in the lobby beneath it.
+type overLobby struct {
+	view.Screen
+	match  *match.Online
+	opened situation
+}
+
+// openOverLobby also takes back that the player is ready, so that no match starts behind the screen.
+func openOverLobby(a *view.App, m *match.Online, screen view.Screen) {
+	m.SetReady(false)
+	a.Push(&overLobby{screen, m, situationOf(m.Status())})
+}
+
+func (s *overLobby) Run(a *view.App) {
+	if situationOf(s.match.Status()) != s.opened {
+		a.Pop()
+		a.RaiseGuard()
+		return
+	}
+	s.Screen.Run(a)
+}
+
 // hostsRows returns how many rows runHostsRows takes.
 func hostsRows(status *match.OnlineStatus) (rows int) {
 	if mayBeWatched(status) {
@@ -78,7 +100,7 @@ func (s *gameScreen) runHostsRows(a *view.App, status *match.OnlineStatus, colum
 		s.copyWatchCode(a, status.Room)
 	}
 	if status.Stays && u.Button(ui.Row(column), "Send "+lobby.Names[lobby.Other()]+" away", "") {
-		s.askToSendAway(lobby)
+		s.askToSendAway(status)
 	}
 }
 
@@ -124,7 +146,7 @@ func (s *gameScreen) drawPlan(u *ui.UI, lobby *lobby.View, area draw.Rect) {
 
 func (s *gameScreen) runChat(a *view.App, lobby *lobby.View, column draw.Rect) {
 	u := &a.UI
-	buttons := column.CutBottom(2 * (ui.RowHeight + ui.RowGap))
+	buttons := column.CutBottom(3 * (ui.RowHeight + ui.RowGap))
 	buttons.CutTop(ui.RowGap)
 	u.Card(column)
 	column = column.Inset(16, 12)
@@ -139,6 +161,9 @@ func (s *gameScreen) runChat(a *view.App, lobby *lobby.View, column draw.Rect) {
 	}
 	if u.Button(ui.Row(&buttons), muteLabel(lobby), lobby.Names[lobby.Other()]) {
 		s.match.Mute(!lobby.Muted)
+	}
+	if u.Button(ui.Row(&buttons), "Change your name", "") {
+		askToRename(a, s.match)
 	}
 }
 
@@ -164,10 +189,10 @@ func drawPlayers(u *ui.UI, lobby *lobby.View, card draw.Rect) {
 	}
 }
 
-func (s *gameScreen) askToSendAway(lobby *lobby.View) {
+func (s *gameScreen) askToSendAway(status *match.OnlineStatus) {
 	s.question = &view.Question{
-		Title: "Send " + lobby.Names[lobby.Other()] + " away?",
-		Text:  "They can come back by the same code, unless you change it. A new code turns spectators out too.",
+		Title: "Send " + status.Lobby.Names[status.Lobby.Other()] + " away?",
+		Text:  forfeitWarning(status) + "They can come back by the same code, unless you change it. A new code turns spectators out too.",
 		Answers: []view.Answer{
 			{Text: "Send them away", Do: s.match.SendAway},
 			{Text: "Send them away, and change the code", Do: func() {
@@ -180,19 +205,24 @@ func (s *gameScreen) askToSendAway(lobby *lobby.View) {
 
 func (s *gameScreen) askToConcede(status *match.OnlineStatus) {
 	cost := "It counts as a loss."
-	if status.ConfirmedWorld.Score == [2]uint32{} {
+	if !status.ConfirmedWorld.AtStake() {
 		cost = "Until someone has won a round, it counts for nothing."
 	}
 	s.question = &view.Question{Title: "Concede the match?", Text: "You both go back to the room. " + cost}
 	s.question.Answers = []view.Answer{{Text: "Concede", Do: s.match.Concede}}
 }
 
+// forfeitWarning starts a question whose answer may end the match, if that would be a loss.
+func forfeitWarning(status *match.OnlineStatus) string {
+	if interrupted := !status.Deadline.IsZero(); status.InMatch() && status.ConfirmedWorld.AtStake() && !interrupted {
+		return "You forfeit this match. "
+	}
+	return ""
+}
+
 // askToLeave leaves at once only where nobody else is affected.
 func (s *gameScreen) askToLeave(a *view.App, status *match.OnlineStatus) {
-	var forfeit string
-	if status.InMatch() {
-		forfeit = "You forfeit this match. "
-	}
+	forfeit := forfeitWarning(status)
 	switch {
 	case status.Stopped, status.Watching:
 		a.Pop()

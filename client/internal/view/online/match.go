@@ -68,7 +68,7 @@ func (s *gameScreen) playHints(a *view.App, status *match.OnlineStatus) []ui.Hin
 	switch {
 	case status.Watching:
 		return []ui.Hint{{Does: "Watching live", Color: theme.Gold}, network}
-	case !status.Steering:
+	case status.Steered == [2]bool{}:
 		return []ui.Hint{{Does: "A bot is playing for you"}, network}
 	}
 	return append(a.SteeringHints(view.HasMoves(&status.Frame)), network)
@@ -119,9 +119,9 @@ func lastWords(status *match.OnlineStatus) string {
 
 func rematchNote(status *match.OnlineStatus) string {
 	switch {
-	case status.RematchAsked:
+	case status.RematchAsked():
 		return "waiting for the other player…"
-	case status.RematchOffered:
+	case status.RematchOffered():
 		return "the other player is ready!"
 	}
 	return ""

@@ -5,16 +5,17 @@ import (
 
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
-// nameScreen asks for a name, on the way to the first game online.
+// nameScreen asks for a name: on the way to the first game online, or from a room.
 type nameScreen struct {
 	focus     ui.Focus
 	typed     string
 	suggested string // is taken if nothing is typed, which spares a pad the spelling
-	next      view.Screen
+	named     func() // is called once the settings have the name
 }
 
 var (
@@ -28,7 +29,13 @@ func openNamed(a *view.App, next view.Screen) {
 		a.Push(next)
 		return
 	}
-	a.Push(&nameScreen{suggested: randomName(), next: next})
+	a.Push(&nameScreen{suggested: randomName(), named: func() { a.Push(next) }})
+}
+
+// askToRename is for a player in a lobby.
+func askToRename(a *view.App, m *match.Online) {
+	lobby := &m.Status().Lobby
+	openOverLobby(a, m, &nameScreen{suggested: lobby.Names[lobby.Me], named: func() { m.Rename(a.Settings.Name) }})
 }
 
 func randomName() string {
@@ -37,7 +44,7 @@ func randomName() string {
 
 func (s *nameScreen) Run(a *view.App) {
 	u := &a.UI
-	column, _ := view.Columns(a.Page("Your name", "The other player and any spectators see it. You can change it in Settings."))
+	column, _ := view.Columns(a.Page("Your name", "The other player sees it, and your replays have it. You can change it at any time."))
 	field := ui.Field{Placeholder: s.suggested, Style: theme.Heading.Sized(30).In(theme.Gold), Limit: plain.MaxName}
 	u.Controls(&s.focus)
 	entered := u.Field(column.CutTop(80), field, &s.typed)
@@ -51,7 +58,7 @@ func (s *nameScreen) Run(a *view.App) {
 		a.Settings.Name = name
 		a.SaveSettings()
 		a.Pop()
-		a.Push(s.next)
+		s.named()
 	case u.WentBack():
 		a.Pop()
 	}

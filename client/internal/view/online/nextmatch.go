@@ -49,7 +49,7 @@ func (n *nextMatch) run(a *view.App, m *match.Online, lobby *lobby.View, column 
 	if mayPick := lobby.Hosting() || lobby.GuestPicks; !mayPick {
 		u.Fact(ui.Row(column), "Maze", chooser.MazeLabel(plan))
 	} else if u.Opener(ui.Row(column), "Maze", chooser.MazeLabel(plan)) {
-		pickMazeOnline(a, m, plan)
+		openOverLobby(a, m, chooser.NewMazePicker(a, plan, func(picked modes.Plan) { m.PickMaze(picked.MazeName, picked.Maze) }))
 	}
 }
 
@@ -62,12 +62,4 @@ func (n *nextMatch) edit(u *ui.UI, m *match.Online, lobby *lobby.View, column *d
 		n.draft, n.drafted = plan, u.Now
 		m.SetPlan(plan)
 	}
-}
-
-// pickMazeOnline opens a picker that gives way to whatever happens in the lobby.
-func pickMazeOnline(a *view.App, m *match.Online, plan modes.Plan) {
-	m.SetReady(false)
-	opened := situationOf(m.Status())
-	picker := chooser.PickMaze(a, plan, func(picked modes.Plan) { m.PickMaze(picked.MazeName, picked.Maze) })
-	picker.Overtaken = func() bool { return situationOf(m.Status()) != opened }
 }

@@ -35,10 +35,13 @@ func describeReplay(path string) replayEntry {
 	final := recording.At(recording.Last())
 	entry := replayEntry{names: recording.Names(), date: shortDate(recording.Header.Started), kind: view.Sentence(final.Rules.Name()), final: final}
 	entry.opponent = entry.names[recording.Header.Player.Other()]
-	if final.Phase != sim.Over {
+	switch {
+	case final.Phase != sim.Over:
 		entry.kind += ", unfinished"
-	} else if final.Ending == model.Conceded {
+	case final.Ending == model.Conceded:
 		entry.kind += ", conceded"
+	case final.Ending == model.Forfeited:
+		entry.kind += ", forfeited"
 	}
 	details := []string{view.Clock(recording.Last() - recording.First())}
 	if rounds := final.Rules.RoundsToWin; rounds > 0 {

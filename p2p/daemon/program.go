@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -152,12 +153,12 @@ func (p Program) serve(ctx context.Context, o *options, stderr io.Writer) error 
 
 	logger.Info("listening", slices.Concat([]any{"udp", d.Addr().String(), "protocol", relay.ProtocolVersion}, about, []any{"gated", key != ""})...)
 	logger.LogAttrs(ctx, slog.LevelInfo, "limits", o.limitAttrs()...)
-	advice := "behind a NAT, put in the public name"
+	name, advice := web.domain, "behind a NAT, put in the public name"
 	if web.Addr != "" {
 		logWeb(logger, web, d.WebAddr())
-		advice = "it must have the name that the certificate is for"
+		name, advice = cmp.Or(name, "NAME"), "it must have the name that the certificate is for"
 	}
-	logger.Info("give players this line; "+advice, "line", p.hostLine(publicName(d.socket.LocalAddrs(), web.domain), key != ""))
+	logger.Info("give players this line; "+advice, "line", p.hostLine(publicName(d.socket.LocalAddrs(), name), key != ""))
 	if err := d.Run(ctx, o.drain); err != nil {
 		return failure{err}
 	}
@@ -181,7 +182,7 @@ func (p Program) hostLine(relay string, gated bool) string {
 	return p.HostLine(relay, gated)
 }
 
-// publicName returns the relay's domain if it has one, or else its most public address.
+// publicName returns how players reach the relay: by domain if there is one, or else at its most public address.
 func publicName(addrs []netip.AddrPort, domain string) string {
 	best := addrs[0]
 	for _, addr := range addrs {

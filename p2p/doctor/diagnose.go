@@ -192,6 +192,9 @@ func (e *exam) judgeRelay(r *Report, s server) {
 	relay := &Relay{Name: s.name(), WebSocket: Untested, Unreached: s.unreached()}
 	r.Relay = relay
 	e.timeRelay(relay)
+	if relay.WebSocketFault = e.web().Unreached; e.web().Intercepted {
+		relay.WebSocketFault = "what answers cannot prove that name"
+	}
 	evidence := e.evidence(r, diagnosis.Knocking)
 	evidence.Server, evidence.Port, evidence.Services.Unreached = s.host, s.port, ""
 	evidence.Relay = diagnosis.Relay{Name: native.NameFault(s.err), Web: e.web(), OnlySTUN: len(e.saw(s)) > 0}

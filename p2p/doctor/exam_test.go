@@ -248,3 +248,14 @@ func TestHeavyLossIsNotMistakenForAClosedPort(t *testing.T) {
 		t.Errorf("the round trip is %v ms, want 300 ± 80", r.Relay.RTTMillis)
 	}
 }
+
+func TestAnOperatorWhoseUDPWorksIsToldWhatIsWrongOnPort443(t *testing.T) {
+	for words, web := range map[string]diagnosis.Web{
+		"on port 443, its web server answers 502": {Failed: true, Unreached: "its web server answers 502"},
+		"cannot prove that name":                  {Failed: true, Intercepted: true},
+	} {
+		e := newWorld(t, relayAt).examineBehind(netsim.FullCone, named(relayRole, relayAt))
+		e.tryWebSocket(func() diagnosis.Web { return web })
+		wantProblems(t, e.report(), nil, words)
+	}
+}

@@ -88,8 +88,9 @@ const (
 type Relay struct {
 	Name string `json:"name"`
 	Way  Way    `json:"way,omitempty"`
-	// WebSocket says whether it answers that way, on port 443.
-	WebSocket Outcome `json:"websocket"`
+	// WebSocket says whether it answers that way, on port 443, and WebSocketFault why not, if that is known.
+	WebSocket      Outcome `json:"websocket"`
+	WebSocketFault string  `json:"websocket_fault,omitempty"`
 	// Addr is whichever of its addresses answered sooner over UDP.
 	Addr     netip.AddrPort `json:"addr,omitzero"`
 	Protocol uint16         `json:"protocol,omitempty"`

@@ -117,6 +117,8 @@ func (r Relay) wayWords() string {
 		return "a WebSocket on port 443, since UDP does not get there"
 	case r.WebSocket == Works:
 		return "UDP, with a WebSocket on port 443 to fall back on"
+	case r.WebSocketFault != "":
+		return "UDP; on port 443, " + r.WebSocketFault
 	}
 	return "UDP; no WebSocket answers on port 443"
 }

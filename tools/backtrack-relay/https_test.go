@@ -53,6 +53,8 @@ func TestAGivenCertificateIsServedAndReplacedWithoutARestart(t *testing.T) {
 	relay.stop()
 	if log := relay.wait(); err != nil || strings.Count(log, `"msg":"certificate"`) != 2 || strings.Contains(log, "handshake error") {
 		t.Errorf("%v\n%s", err, log)
+	} else if !strings.Contains(log, "--relay NAME:") {
+		t.Errorf("players are given an address, which a certificate is seldom for:\n%s", log)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 
@@ -14,6 +15,13 @@ import (
 
 // ErrRedirected is how a sign-in page often answers. No redirect is followed.
 var ErrRedirected = errors.New("the server redirects")
+
+// StatusError is the HTTP status with which a server would not open a WebSocket, as a reverse proxy that passes none on.
+type StatusError int
+
+func (status StatusError) Error() string {
+	return fmt.Sprintf("its web server answers %d %s, and opens no WebSocket", int(status), http.StatusText(int(status)))
+}
 
 // maxHeaderBytes bounds a server's answer to the upgrade.
 const maxHeaderBytes = 16 << 10
@@ -32,7 +40,10 @@ func NewDialer(dial func(ctx context.Context, network, address string) (net.Conn
 		CheckRedirect: func(*http.Request, []*http.Request) error { return ErrRedirected },
 	}}
 	return func(ctx context.Context, url string) (Conn, error) {
-		conn, _, err := websocket.Dial(ctx, url, options)
+		conn, answer, err := websocket.Dial(ctx, url, options)
+		if answer != nil && answer.StatusCode != http.StatusSwitchingProtocols {
+			return nil, StatusError(answer.StatusCode)
+		}
 		if err != nil {
 			return nil, err
 		}

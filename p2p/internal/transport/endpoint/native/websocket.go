@@ -37,6 +37,8 @@ func WebState(status websock.Status) diagnosis.Web {
 	web.Intercepted = webdial.Impostor(status.Err) || errors.Is(status.Err, websock.ErrRedirected)
 	if obstacle := webdial.Obstacle(status.Err); obstacle != nil {
 		web.Intercepted, web.Unreached = false, obstacle.Error()
+	} else if refusal, ok := errors.AsType[websock.StatusError](status.Err); ok {
+		web.Unreached = refusal.Error()
 	}
 	return web
 }

@@ -1,6 +1,6 @@
 // Package checker is the desync checker as a program shows it: it takes files, and gives
-// words, JSON and an exit status. docs/desync.md explains them. The checking itself is done by
-// package record. It must never call a file that it cannot read a desync.
+// a report, JSON and an exit status. docs/desync.md explains them. The checking itself, and its words, are
+// package record's. It must never call a file that it cannot read a desync.
 package checker
 
 import (
@@ -24,11 +24,10 @@ import (
 //
 //	func main() { checker.Main(Game{}) }
 func Main[S any, I rollback.Input](game rollback.Game[S, I]) {
-	os.Exit(Run(game, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(game, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// Run is Main for a program that has other commands too. It returns the exit status.
-func Run[S any, I rollback.Input](game rollback.Game[S, I], args []string, stdout, stderr io.Writer) (status int) {
+func run[S any, I rollback.Input](game rollback.Game[S, I], args []string, stdout, stderr io.Writer) (status int) {
 	paths := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--json" || arg == "-json" })
 	asJSON := len(paths) < len(args)
 	result := Files(paths, func(files []File) Result {
@@ -45,7 +44,7 @@ func Run[S any, I rollback.Input](game rollback.Game[S, I], args []string, stdou
 	if err != nil && result.Verdict == Same {
 		return 1
 	}
-	return result.Verdict.ExitStatus()
+	return result.Verdict.exitStatus()
 }
 
 // File is a recording to check.
@@ -87,7 +86,7 @@ func Check[S any, I rollback.Input](game rollback.Game[S, I], files []File, read
 		if err != nil {
 			return unreadable(Named(file.Name, err))
 		}
-		sources, result.Names = append(sources, &source[S, I]{Source: opened, name: file.Name}), append(result.Names, file.Name)
+		sources = append(sources, &source[S, I]{Source: opened, name: file.Name})
 	}
 	a, b := sources[0], sources[len(sources)-1]
 	var err error
@@ -105,7 +104,9 @@ func Check[S any, I rollback.Input](game rollback.Game[S, I], files []File, read
 	if _, diverged := result.First(); diverged {
 		result.Verdict = Diverged
 	}
-	result.Played = a.Header().Game
+	for i, file := range files {
+		result.Recordings[i].Name = file.Name
+	}
 	return result
 }
 

@@ -3,8 +3,10 @@ package checker
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 
+	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -28,15 +30,22 @@ type Result struct {
 	Err     error // why it is Unreadable
 
 	record.Report
-	Names  []string // of the report's recordings
-	Played string   // what the match was, in a few words
 	// Mode and OneHit, if set, say so in JSON, for a game that has such things.
 	Mode   string
 	OneHit bool
 }
 
-// ExitStatus is 0 for Same, 1 for Diverged and 2 for Unreadable.
-func (v Verdict) ExitStatus() int { return slices.Index([]Verdict{Same, Diverged, Unreadable}, v) }
+// exitStatus is 0 for Same, 1 for Diverged and 2 for Unreadable.
+func (v Verdict) exitStatus() int { return slices.Index([]Verdict{Same, Diverged, Unreadable}, v) }
+
+// WriteText writes the result for people to read. The last line is the verdict.
+func (r Result) WriteText(w io.Writer) error {
+	if r.Verdict == Unreadable {
+		return plain.WriteLines(w, fmt.Sprintf("unreadable: %v", r.Err))
+	}
+	_, err := fmt.Fprintln(w, r.Report)
+	return err
+}
 
 func finished(r record.Recording) bool { return r.Reason == record.ReasonFinished }
 
@@ -80,22 +89,9 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	}
 	if d, ok := r.First(); ok {
 		if d.Cause == record.RepairDiffers { // which is no fault of the side that took it
-			d.Wrong = [2]bool{}
+			d.Wrong = record.Sides{}
 		}
-		object.divergence = &divergence{d.Tick, append([]record.Field{}, d.Fields...), d.FieldsTick, causes[d.Cause], labelsOf(d.Wrong), labelsOf(r.AgreesWith())}
+		object.divergence = &divergence{d.Tick, append([]record.Field{}, d.Fields...), d.FieldsTick, causes[d.Cause], d.Wrong.Labels(), r.AgreesWith().Labels()}
 	}
 	return json.Marshal(object)
-}
-
-// labels are what the recordings are called in reports.
-var labels = [2]string{"a", "b"}
-
-func labelsOf(which [2]bool) []string {
-	chosen := []string{}
-	for i, label := range labels {
-		if which[i] {
-			chosen = append(chosen, label)
-		}
-	}
-	return chosen
 }

@@ -62,7 +62,7 @@ func check[S any, I rollback.Input](game rollback.Game[S, I], sources ...Source[
 		}
 		sides = append(sides, s)
 	}
-	report := Report{Last: -1}
+	report := Report{Last: -1, Played: sources[0].Header().Game}
 	if len(sides) == 2 {
 		report.Divergences = r.firstSplit(sides[0], sides[1])
 	}

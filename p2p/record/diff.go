@@ -2,8 +2,8 @@ package record
 
 import "github.com/backtrack-game/backtrack/p2p/internal/inspect"
 
-// MaxFields is the most fields that Diff returns.
-const MaxFields = 1000
+// maxFields is the most fields that Diff returns.
+const maxFields = 1000
 
 // Field is a part of the state that has two values. Name is a path such as
 // Units[3].Pos.X. A and B are printable, and "absent" where a slice or map
@@ -19,7 +19,7 @@ type Field struct {
 // a nil one. A value is shown by its String method, if it has one.
 func Diff[S any](a, b *S) []Field {
 	var fields []Field
-	for _, found := range inspect.Diff(a, b, MaxFields) {
+	for _, found := range inspect.Diff(a, b, maxFields) {
 		fields = append(fields, Field(found))
 	}
 	return fields

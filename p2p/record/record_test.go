@@ -251,6 +251,14 @@ func TestCompareTellsOtherInputsFromADesync(t *testing.T) {
 	}
 }
 
+func TestADivergenceThatHasSpreadIsCutShortAndStaysText(t *testing.T) {
+	spread := record.Divergence{Tick: 5, FieldsTick: 5, Fields: slices.Repeat([]record.Field{{Name: "x\n\x1b[2J"}}, 60)}
+	text := record.Report{Last: 9, Divergences: []record.Divergence{spread}}.String()
+	lines := strings.Split(text, "\n")
+	wantEqual(t, lines[50:], []string{"   and 10 more fields", "diverged: first at tick 5 of 9"})
+	wantEqual(t, strings.Contains(text, "\x1b"), false)
+}
+
 // stuckFile takes nothing until it is freed.
 type stuckFile struct {
 	memoryFile
@@ -313,9 +321,9 @@ func TestASavedFileOfFormat1StillOpens(t *testing.T) {
 	report := must(record.Verify(game, source(must(os.ReadFile(path)))))
 	repair := p2p.Resync{Tick: 100, Confirmed: 110, Source: p2p.FromSelf, Wrong: []p2p.Party{p2p.GuestParty}}
 	wantEqual(t, report.Recordings[0].Repairs, []record.Repair{{Resync: repair, Unvouched: true}})
-	wantEqual(t, report.String(), `a: player 2, ticks 0 to 400, ended "left"
-tick 95: a is wrong; b here is a fresh simulation
-  at tick 95, Land[7]  a=0  b=172
+	wantEqual(t, report.String(), `a: player 2 "Ann", large toy, ticks 0 to 400, unfinished: ended "left"
+   resynced to tick 100 on the other player's word alone
+tick 95: Land[7]  a=0  b=172  (b is a fresh simulation; a is wrong)
 diverged: first at tick 95 of 400`)
 }
 

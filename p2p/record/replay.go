@@ -14,8 +14,8 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
-// MaxReplayTicks is the most ticks that a Replay holds: 77 hours at 60 a second.
-const MaxReplayTicks = 1 << 24
+// maxReplayTicks is the most ticks that a Replay holds: 77 hours at 60 a second.
+const maxReplayTicks = 1 << 24
 
 // Replay plays a recording, from any tick and in any order. It holds the inputs
 // in memory, and reads a state from the file when it needs one.
@@ -73,7 +73,7 @@ func (r *Replay[S, I]) index() error {
 	m, err := r.parser.next()
 	switch m := m.(type) {
 	case *ticksMessage[I]:
-		if len(r.inputs)+len(m.ticks) > MaxReplayTicks {
+		if len(r.inputs)+len(m.ticks) > maxReplayTicks {
 			return fmt.Errorf("only the first %d ticks of a recording can be played", len(r.inputs))
 		}
 		for _, t := range m.ticks {

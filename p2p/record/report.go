@@ -1,9 +1,7 @@
 package record
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -14,6 +12,8 @@ type Report struct {
 	// Last is the last tick that was checked, and Hash the fresh simulation's there.
 	Last rollback.Tick
 	Hash uint64
+	// Played is what String calls the match. It starts as the game's name.
+	Played string
 	// Recordings are a, and b if there are two.
 	Recordings []Recording
 	// Divergences are in order of tick. At most 100 of each recording's are listed.
@@ -22,6 +22,8 @@ type Report struct {
 
 // Recording describes one that was checked.
 type Recording struct {
+	// Name is for String, if the caller sets it, as to that of a file.
+	Name        string
 	Header      Header
 	First, Last rollback.Tick
 	// Truncated says that it stops before its match did. Otherwise Reason is why that ended.
@@ -65,7 +67,7 @@ type Divergence struct {
 	Tick  rollback.Tick
 	Cause Cause
 	// Wrong tells whether recordings a and b leave their fresh simulations.
-	Wrong [2]bool
+	Wrong Sides
 
 	// Fields are those that differ at FieldsTick. That is Tick, unless the
 	// earliest full state in the file is a later one. If there is none, Fields is empty.
@@ -91,7 +93,7 @@ func (r Report) First() (Divergence, bool) {
 // AgreesWith tells of recordings a and b whether this build computes what that one's
 // did, in a match where some state went wrong: it has the first divergence's tick, and
 // never leaves the fresh simulation by itself. Only a wrong state tells builds apart.
-func (r Report) AgreesWith() (agrees [2]bool) {
+func (r Report) AgreesWith() (agrees Sides) {
 	first, diverged := r.First()
 	if !diverged || first.Cause == InputsDiffer || first.Cause == StartsDiffer {
 		return agrees
@@ -103,57 +105,19 @@ func (r Report) AgreesWith() (agrees [2]bool) {
 	return agrees
 }
 
+// Sides says of recordings a and b whether something holds.
+type Sides [2]bool
+
 // labels are what the recordings are called.
 var labels = [2]string{"a", "b"}
 
-// maxFieldLines keeps a divergence that has spread to a screenful.
-const maxFieldLines = 20
-
-// String returns the report for people to read. The last line is the verdict.
-func (r Report) String() string {
-	var text strings.Builder
-	for i, recording := range r.Recordings {
-		ending := fmt.Sprintf("ended %q", recording.Reason)
-		if recording.Truncated {
-			ending = "then cut short"
-		}
-		fmt.Fprintf(&text, "%s: player %d, ticks %d to %d, %s\n", labels[i], recording.Header.Player+1, recording.First, recording.Last, ending)
-	}
-	for _, d := range r.Divergences {
-		fmt.Fprintf(&text, "tick %d: %s\n", d.Tick, d.blame())
-		for _, f := range d.Fields[:min(len(d.Fields), maxFieldLines)] {
-			fmt.Fprintf(&text, "  at tick %d, %s  a=%s  b=%s\n", d.FieldsTick, f.Name, f.A, f.B)
-		}
-		if more := len(d.Fields) - maxFieldLines; more > 0 {
-			fmt.Fprintf(&text, "  and %d more\n", more)
+// Labels returns "a", "b", both or neither. It is never nil.
+func (s Sides) Labels() []string {
+	chosen := []string{}
+	for i, label := range labels {
+		if s[i] {
+			chosen = append(chosen, label)
 		}
 	}
-	if first, diverged := r.First(); diverged {
-		return text.String() + fmt.Sprintf("diverged: first at tick %d of %d", first.Tick, r.Last)
-	}
-	return text.String() + fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Last, r.Hash)
-}
-
-func (d *Divergence) blame() string {
-	switch d.Cause {
-	case InputsDiffer:
-		return "the inputs differ"
-	case StartsDiffer:
-		return "the recordings start from states that disagree"
-	case OtherSideDiffers:
-		return "a desync was noticed in play; the recording of whoever was wrong names the field"
-	}
-	wrong, fresh := "a is wrong", "b"
-	if d.Wrong[0] && d.Wrong[1] {
-		wrong = "both are wrong"
-	} else if d.Wrong[1] {
-		wrong, fresh = "b is wrong", "a"
-	}
-	if d.Cause == RepairDiffers {
-		wrong += ", by a repair and not by its own fault"
-	}
-	if d.AgainstFresh {
-		return fmt.Sprintf("%s; %s here is a fresh simulation", wrong, fresh)
-	}
-	return wrong
+	return chosen
 }

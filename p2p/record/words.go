@@ -1,31 +1,37 @@
-package checker
+package record
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/plain"
-	"github.com/backtrack-game/backtrack/p2p/record"
 )
 
-// WriteText writes the result for people to read. The last line is the verdict.
-func (r Result) WriteText(w io.Writer) error {
-	if r.Verdict == Unreadable {
-		return plain.WriteLines(w, fmt.Sprintf("unreadable: %v", r.Err))
-	}
+// maxFieldLines keeps a divergence that has spread from burying the rest.
+const maxFieldLines = 50
+
+// String returns the report for people to read. The last line is the verdict.
+func (r Report) String() string {
 	var lines []string
 	for i, recording := range r.Recordings {
-		lines = append(lines, fmt.Sprintf("%s: %s: %s, %s, ticks %d to %d, %s",
-			labels[i], r.Names[i], player(recording.Header), r.Played, recording.First, recording.Last, ending(recording)))
+		label := labels[i]
+		if recording.Name != "" {
+			label += ": " + recording.Name
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s, %s, ticks %d to %d, %s",
+			label, player(recording.Header), r.Played, recording.First, recording.Last, ending(recording)))
 		lines = append(lines, repairLines(recording.Repairs)...)
 	}
-	return plain.WriteLines(w, slices.Concat(lines, r.divergenceLines(), r.conclusion())...)
+	lines = slices.Concat(lines, r.divergenceLines(), r.conclusion())
+	for i, line := range lines {
+		lines[i] = plain.Line(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
-func player(h record.Header) string {
+func player(h Header) string {
 	who := fmt.Sprintf("player %d", h.Player+1)
 	if name := h.Names[h.Player]; name != "" {
 		who += " " + plain.Quote(name)
@@ -33,9 +39,9 @@ func player(h record.Header) string {
 	return who
 }
 
-func ending(r record.Recording) string {
+func ending(r Recording) string {
 	switch {
-	case finished(r):
+	case r.Reason == ReasonFinished:
 		return "finished"
 	case r.Truncated:
 		return "then cut short; the part before is intact"
@@ -44,7 +50,7 @@ func ending(r record.Recording) string {
 }
 
 // repairLines tell what that side was told in play, which need not be true.
-func repairLines(repairs []record.Repair) []string {
+func repairLines(repairs []Repair) []string {
 	if len(repairs) == 0 {
 		return nil
 	}
@@ -84,9 +90,9 @@ func again(ticks []string) []string {
 
 // divergenceLines tell in full of the first divergence of each cause and side. Builds
 // that differ part again after every repair, so of the rest they give only the ticks.
-func (r Result) divergenceLines() (lines []string) {
+func (r Report) divergenceLines() (lines []string) {
 	for i, d := range r.Divergences {
-		alike := func(other record.Divergence) bool { return other.Cause == d.Cause && other.Wrong == d.Wrong }
+		alike := func(other Divergence) bool { return other.Cause == d.Cause && other.Wrong == d.Wrong }
 		if slices.ContainsFunc(r.Divergences[:i], alike) {
 			continue
 		}
@@ -101,35 +107,38 @@ func (r Result) divergenceLines() (lines []string) {
 	return lines
 }
 
-func (r Result) describe(d record.Divergence) (lines []string) {
+func (r Report) describe(d Divergence) (lines []string) {
 	switch first, _ := r.First(); {
-	case d.Cause == record.OtherSideDiffers:
+	case d.Cause == OtherSideDiffers:
 		return []string{fmt.Sprintf("tick %d: a desync was noticed in play, but what is recorded here agrees with a fresh "+
 			"simulation; the recording of whoever was wrong names the field", d.Tick)}
-	case d.Cause == record.RepairDiffers && first.Cause != d.Cause: // its fields are only those of the fault that it took over
+	case d.Cause == RepairDiffers && first.Cause != d.Cause: // its fields are only those of the fault that it took over
 		return []string{fmt.Sprintf("tick %d: %s was right until a repair gave it a wrong state", d.Tick, inWords(d.Wrong))}
 	case len(d.Fields) == 0:
 		return []string{fmt.Sprintf("tick %d: the hash differs, and no full state was recorded after it  (%s)", d.Tick, blame(d))}
 	case d.FieldsTick != d.Tick:
 		lines = []string{fmt.Sprintf("tick %d: the hash differs; the first full state after it follows", d.Tick)}
 	}
-	for _, f := range d.Fields {
+	for _, f := range d.Fields[:min(len(d.Fields), maxFieldLines)] {
 		lines = append(lines, fmt.Sprintf("tick %d: %s  a=%s  b=%s  (%s)", d.FieldsTick, f.Name, f.A, f.B, blame(d)))
+	}
+	if more := len(d.Fields) - maxFieldLines; more > 0 {
+		lines = append(lines, fmt.Sprintf("   and %d more fields", more))
 	}
 	return lines
 }
 
-func blame(d record.Divergence) string {
+func blame(d Divergence) string {
 	both, fresh := d.Wrong[0] && d.Wrong[1], "b"
 	if !d.Wrong[0] {
 		fresh = "a"
 	}
 	switch {
-	case d.Cause == record.InputsDiffer:
+	case d.Cause == InputsDiffer:
 		return "inputs differ"
-	case d.Cause == record.StartsDiffer:
+	case d.Cause == StartsDiffer:
 		return "the files start from states that disagree"
-	case d.Cause == record.RepairDiffers:
+	case d.Cause == RepairDiffers:
 		return fmt.Sprintf("%s here is a fresh simulation; %s took a wrong state in a repair", fresh, inWords(d.Wrong))
 	case d.AgainstFresh && both:
 		return "both files are wrong; b here is a fresh simulation"
@@ -141,9 +150,9 @@ func blame(d record.Divergence) string {
 	return "inputs equal; " + inWords(d.Wrong) + " is wrong"
 }
 
-func inWords(which [2]bool) string { return strings.Join(labelsOf(which), " and ") }
+func inWords(which Sides) string { return strings.Join(which.Labels(), " and ") }
 
-func (r Result) conclusion() (lines []string) {
+func (r Report) conclusion() (lines []string) {
 	first, diverged := r.First()
 	if !diverged {
 		text := fmt.Sprintf("same: every hash holds up to tick %d, hash %016x", r.Last, r.Hash)

@@ -8,7 +8,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/pack"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -37,12 +36,6 @@ const (
 	maxTick rollback.Tick = 1 << 30
 )
 
-func textField(c *wire.Codec, text *string) {
-	*text = plain.Fit(*text, maxText)
-	c.String(text, maxText)
-	*text = plain.Fit(*text, maxText)
-}
-
 func tickField(c *wire.Codec, tick *rollback.Tick) {
 	wire.Uint(c, tick)
 	c.Require(*tick <= maxTick)
@@ -53,18 +46,18 @@ type headerMessage struct{ Header }
 func (*headerMessage) Kind() wire.Kind { return kindHeader }
 
 func (m *headerMessage) Fields(c *wire.Codec) {
-	textField(c, &m.Game)
+	c.Text(&m.Game, maxText)
 	wire.Uint(c, &m.Rules)
 	c.Count(&m.TicksPerSecond, int(traits.FastestRate))
 	wire.Fixed(c, &m.MatchID, 8)
 	wire.Uint(c, &m.Player)
 	c.Require(m.Player <= rollback.Guest && m.TicksPerSecond >= int(traits.SlowestRate))
-	textField(c, &m.Names[rollback.Host])
-	textField(c, &m.Names[rollback.Guest])
+	c.Text(&m.Names[rollback.Host], maxText)
+	c.Text(&m.Names[rollback.Guest], maxText)
 	started := uint64(m.Started.UnixMilli())
 	wire.Fixed(c, &started, 8)
 	m.Started = time.UnixMilli(int64(started)).UTC()
-	textField(c, &m.Program)
+	c.Text(&m.Program, maxText)
 	c.Bool(&m.Unvouched)
 }
 
@@ -148,4 +141,4 @@ type endMessage struct{ reason string }
 
 func (*endMessage) Kind() wire.Kind { return kindEnd }
 
-func (m *endMessage) Fields(c *wire.Codec) { textField(c, &m.reason) }
+func (m *endMessage) Fields(c *wire.Codec) { c.Text(&m.reason, maxText) }

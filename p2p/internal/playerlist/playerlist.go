@@ -12,7 +12,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // paddedSize holds the longest player list, with a little to spare for later fields.
@@ -31,9 +30,7 @@ func (*List) Kind() wire.Kind { return 1 }
 // Fields implements [wire.Message].
 func (p *List) Fields(c *wire.Codec) {
 	for i := range p.Names {
-		p.Names[i] = plain.Fit(p.Names[i], protocol.MaxName)
-		c.String(&p.Names[i], protocol.MaxName)
-		p.Names[i] = plain.Fit(p.Names[i], protocol.MaxName)
+		c.Text(&p.Names[i], protocol.MaxName)
 	}
 	c.Bool(&p.SeatOpen)
 }

@@ -98,10 +98,10 @@ func (*Greeting) Kind() wire.Kind { return KindGreeting }
 // Fields implements [wire.Message].
 func (m *Greeting) Fields(c *wire.Codec) {
 	proofFields(c, &m.Seat)
-	textField(c, &m.Game, MaxName)
+	c.Text(&m.Game, MaxName)
 	wire.Uint(c, &m.Rules)
 	wire.Uint(c, &m.Rate)
-	textField(c, &m.Name, MaxName)
+	c.Text(&m.Name, MaxName)
 	c.Bool(&m.Negotiates)
 	c.Bool(&m.Lobby)
 	c.Bool(&m.Stays)
@@ -215,7 +215,7 @@ func (*Bye) Kind() wire.Kind { return KindBye }
 
 // Fields implements [wire.Message].
 func (m *Bye) Fields(c *wire.Codec) {
-	textField(c, &m.Reason, MaxName)
+	c.Text(&m.Reason, MaxName)
 	c.Bool(&m.Playing)
 }
 

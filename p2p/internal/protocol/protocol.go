@@ -13,7 +13,6 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/stream"
 	"github.com/backtrack-game/backtrack/p2p/internal/wire"
-	"github.com/backtrack-game/backtrack/p2p/plain"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
@@ -115,8 +114,8 @@ const (
 	pairsRoom = 2 * MaxTicks * 6
 	// MaxName is the most bytes in the name of a game or a player.
 	MaxName = 64
-	// MaxText is the most bytes in an explanation.
-	MaxText = 256
+	// maxText is the most bytes in an explanation.
+	maxText = 256
 )
 
 // RelayPatience is how long a relay may be silent, or take over an answer,
@@ -134,13 +133,6 @@ func (s Signal) Kind() wire.Kind { return wire.Kind(s) }
 
 // Fields implements [wire.Message].
 func (Signal) Fields(*wire.Codec) {}
-
-// textField is text of at most limit bytes, made plain both as it is sent and as it arrives.
-func textField(c *wire.Codec, text *string, limit int) {
-	*text = plain.Fit(*text, limit)
-	c.String(text, limit)
-	*text = plain.Fit(*text, limit)
-}
 
 func proofFields(c *wire.Codec, p *secure.Proof) {
 	c.Array(p.Key[:])

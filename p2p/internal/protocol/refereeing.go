@@ -36,7 +36,7 @@ func (*Dealt) Kind() wire.Kind { return KindDealt }
 func (m *Dealt) Fields(c *wire.Codec) {
 	wire.Uint(c, &m.Match)
 	c.Bytes(&m.Setup, MaxState)
-	textField(c, &m.Problem, MaxText)
+	c.Text(&m.Problem, maxText)
 }
 
 // Checkpoint is a state of a match: from a player to start the referee, or

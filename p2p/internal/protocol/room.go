@@ -106,7 +106,7 @@ func (m *Enter) Fields(c *wire.Codec) {
 	proofFields(c, &m.Room)
 	proofFields(c, &m.Seat)
 	wire.Fixed(c, &m.Process, 8)
-	textField(c, &m.Game, MaxName)
+	c.Text(&m.Game, MaxName)
 	wire.Uint(c, &m.Rules)
 	if c.Bool(&m.HasRoster); m.HasRoster {
 		m.Roster.fields(c)

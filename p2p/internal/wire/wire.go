@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"net/netip"
 	"slices"
+
+	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
 // Codec either writes fields or reads them. After the first field that cannot
@@ -83,6 +85,13 @@ func (c *Codec) String(s *string, limit int) {
 	b := []byte(*s)
 	c.Bytes(&b, limit)
 	*s = string(b)
+}
+
+// Text is a String for people to read. It is cut to fit and made plain, both as it is written and as it is read.
+func (c *Codec) Text(text *string, limit int) {
+	*text = plain.Fit(*text, limit)
+	c.String(text, limit)
+	*text = plain.Fit(*text, limit)
 }
 
 // Count is a number from 0 to limit.

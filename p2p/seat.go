@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/playerlist"
 	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/referee"
@@ -162,11 +163,7 @@ func (s *Seat[S, I]) Fraction() float64 {
 		return 0
 	}
 	last, next := s.match.session.TickTimes()
-	return fraction(last, s.turn.Now, next)
-}
-
-func fraction(last, now, next time.Time) float64 {
-	return min(max(float64(now.Sub(last))/float64(max(next.Sub(last), 1)), 0), 1)
+	return pace.Fraction(last, s.turn.Now, next)
 }
 
 // OutageLeft returns how much longer an interrupted match will wait, or zero

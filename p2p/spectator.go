@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
@@ -26,16 +25,6 @@ import (
 const (
 	// followEvery is how often a spectator asks for more.
 	followEvery = 100 * time.Millisecond
-	// usualLag is how far behind the referee a spectator plays. Inputs come in
-	// lumps of a quarter of a second, and two lost reports in a row are common on poor Wi-Fi.
-	usualLag = 750 * time.Millisecond
-	// maxLag bounds the states held ahead of the one shown.
-	maxLag = 4 * usualLag
-	// keptShown is more than a late turn plays at once, so that a program can see every tick.
-	keptShown = time.Second
-	// lagSpan is how long an error in the lag would take to be made up at the
-	// pace that it starts with. It is long, so that the lumps do not show.
-	lagSpan = 8333 * time.Millisecond
 	// maxBadFeeds is how often the spectator's own simulation may differ from the referee's in one match.
 	maxBadFeeds = 3
 )
@@ -49,33 +38,24 @@ const (
 type Spectator[S any, I rollback.Input] struct {
 	lifecycle
 	game  rollback.Game[S, I]
-	rate  traits.Rate
-	copy  traits.Copy[S]
 	route route.Route
 	room  *room.Room
 
-	match protocol.Match
-	// states has the one shown first, and then those simulated ahead of it.
-	states   []S
-	spare    []S // states that have been shown, whose memory serves again
-	previous []S // those shown last, the oldest first, since any jump
-	tick     rollback.Tick
-	newest   *playhead.Playhead[S, I] // at the last of states
-	next     *protocol.Checkpoint
-	early    input.Early[rollback.Tick, protocol.Feed]
-	fetching bool
-	follow   pace.Every
-	badFeeds int
+	match    protocol.Match
+	buffer   playhead.Buffer[S, I]
+	finished bool
+	progress progress
 
-	effects      rollback.EffectLog[any]
-	effectsTaken rollback.Tick
+	follow   pace.Every
+	early    input.Early[rollback.Tick, protocol.Feed]
+	badFeeds int
+	// A checkpoint is being fetched, or has come and waits for the buffer to drain.
+	fetching   bool
+	checkpoint *protocol.Checkpoint
 
 	introduction *Introduction
 	introduced   bool // since the relay last gave the place
 
-	playing, finished  bool
-	progress           progress
-	lastBeat, nextBeat time.Time
 	// closed says that the players have left the room for good.
 	closed bool
 }
@@ -90,14 +70,13 @@ func (w *Spectator[S, I]) open(game rollback.Game[S, I], r route.Route) (err err
 	}
 	if traits.Large(game) {
 		return fmt.Errorf("this game cannot be watched: its state may take %d bytes, and a relay holds at most %d; ask for a recording",
-			traits.MaxState(game), MaxState)
+			traits.MaxState(game), protocol.MaxState)
 	}
 	r.SeatKey, r.Rand = nil, cmp.Or(r.Rand, rand.Reader)
 	if w.room, err = r.OpenRoom(protocol.Watcher, referee.For(game)); err != nil {
 		return err
 	}
 	w.lifecycle, w.game, w.route, w.fetching = newLifecycle(watching, r.Logger), game, r, true
-	w.rate, w.copy = traits.RateOf(game), traits.CopyOf[S](game)
 	return nil
 }
 
@@ -124,11 +103,11 @@ func (w watcher[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	w.room.Begin(&w.turn)
 	if w.in(watching) {
 		w.endOn(w.awaitEntry())
-		if !w.full() && w.turn.Every(&w.follow, followEvery) {
-			w.room.Send(now, &protocol.Follow{Match: w.match, Next: max(w.head(), 0)})
+		if !w.buffer.Full() && w.turn.Every(&w.follow, followEvery) {
+			w.room.Send(now, &protocol.Follow{Match: w.match, Next: w.buffer.Newest()})
 		}
 		w.postIntroduction()
-		w.play(now)
+		w.play()
 		w.advanceOutcome()
 	}
 	if w.in(leaving) || w.closed {
@@ -136,24 +115,7 @@ func (w watcher[S, I]) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	}
 	w.dropOut() // a spectator who is leaving has nobody to say goodbye to, or to wait for
 	w.room.Exchange(&w.turn)
-	if w.playing && !w.Done() {
-		w.turn.WakeBy(w.nextBeat)
-	}
 	return w.room.Outgoing(), w.turn.Wake
-}
-
-func (w *Spectator[S, I]) head() rollback.Tick { return w.tick + rollback.Tick(len(w.states)-1) }
-
-func (w *Spectator[S, I]) full() bool { return len(w.states) >= w.rate.Ticks(maxLag) }
-
-// hold adds a copy of state to those that are yet to be shown.
-func (w *Spectator[S, I]) hold(state *S) {
-	if last := len(w.spare) - 1; last >= 0 {
-		w.states, w.spare = append(w.states, w.spare[last]), w.spare[:last]
-	} else {
-		w.states = append(w.states, *new(S))
-	}
-	w.copy(&w.states[len(w.states)-1], state)
 }
 
 func (w *Spectator[S, I]) hear(message []byte) {
@@ -191,7 +153,7 @@ func (w *Spectator[S, I]) hearPlayerList(sealed protocol.PlayerList) {
 
 func (w *Spectator[S, I]) hearCheckpoint(checkpoint protocol.Checkpoint) {
 	if w.fetching {
-		w.next, w.fetching = &checkpoint, false
+		w.checkpoint, w.fetching = &checkpoint, false
 	}
 }
 
@@ -210,51 +172,36 @@ func (w *Spectator[S, I]) fetch() {
 }
 
 func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
-	if feed.From > w.head() && len(feed.Inputs) > 0 {
+	if feed.From > w.buffer.Newest() && len(feed.Inputs) > 0 {
 		w.early.Hold(feed.From, feed)
 	}
-	for ok := true; ok; feed, ok = w.early.Take(w.head()) {
+	for ok := true; ok; feed, ok = w.early.Take(w.buffer.Newest()) {
 		w.takeFeed(feed)
 	}
 }
 
 func (w *Spectator[S, I]) takeFeed(feed protocol.Feed) {
-	if ofAnotherMatch := w.next != nil || feed.Match != w.match; ofAnotherMatch {
+	if ofAnotherMatch := w.State() == nil || w.checkpoint != nil || feed.Match != w.match; ofAnotherMatch {
 		return
 	}
 	if caughtUp := len(feed.Inputs) == 0 && !feed.Lost; caughtUp {
 		w.closed = w.closed || feed.Closed
 		return
 	}
-	known := int(w.head() - feed.From)
-	if leavesGap := known < 0; leavesGap || w.fetching || w.full() {
+	known := int(w.buffer.Newest() - feed.From)
+	if leavesGap := known < 0; leavesGap || w.fetching || w.buffer.Full() {
 		return
 	}
 	switch {
 	case feed.Lost:
 		w.fetch()
-	case known < len(feed.Inputs):
-		w.simulate(feed.Inputs[known:], feed.Running)
+	case known < len(feed.Inputs) && !w.buffer.Extend(feed.Inputs[known:], feed.Running):
+		w.refuseFeed()
 	}
 }
 
-// simulate adds the states that inputs lead to, if they end on the referee's running hash.
-func (w *Spectator[S, I]) simulate(inputs [][2]input.Packed, want rollback.Running) {
-	held, ahead := len(w.states), w.newest.Clone()
-	for _, packed := range inputs {
-		pair, ok := input.UnpackPair[I](packed)
-		if !ok || ahead.Over() {
-			break
-		}
-		ahead.Step(pair)
-		w.hold(&ahead.State)
-	}
-	if ahead.Running == want {
-		w.newest = ahead
-		return
-	}
-	w.states = w.states[:held]
-	w.effects.Rewind(w.head() + 1)
+// refuseFeed is for one whose inputs do not lead to the referee's running hash.
+func (w *Spectator[S, I]) refuseFeed() {
 	switch w.badFeeds++; {
 	case w.room.Grant().Embedded: // its snapshot would be the host's word alone
 		w.endOn(failf(BuildsDiffer, "this game and the host's get different results from the same moves, so the match cannot be shown; you need the same build"))
@@ -265,75 +212,42 @@ func (w *Spectator[S, I]) simulate(inputs [][2]input.Packed, want rollback.Runni
 	}
 }
 
-// play shows the next tick when it is due, at a pace that holds the lag steady.
-func (w *Spectator[S, I]) play(now time.Time) {
-	if w.next != nil && len(w.states) <= 1 {
+func (w *Spectator[S, I]) play() {
+	if w.checkpoint != nil && w.buffer.Lag() == 0 {
 		w.load()
 	}
-	lag, lagTicks := len(w.states)-1, w.rate.Ticks(usualLag)
-	if lag <= 0 {
-		w.playing = false
-		return
-	}
-	ending := w.closed || w.fetching || w.next != nil || w.game.Over(&w.states[lag])
-	hasEnough := lag >= lagTicks || ending
-	starts := !w.playing && hasEnough
-	wasPaused := w.playing && now.Sub(w.nextBeat) > interruptAfter
-	if starts || wasPaused {
-		w.playing, w.nextBeat = true, now
-	}
-	for ; w.playing && lag > 0 && !now.Before(w.nextBeat); lag-- {
-		if ending {
-			w.showNext(max(lag-lagTicks, 0))
-		} else {
-			w.showNext(lag - lagTicks)
-		}
-	}
-}
-
-// showNext moves on by a tick, which lasts less the more ticks there are to spare.
-func (w *Spectator[S, I]) showNext(spare int) {
-	if w.previous = append(w.previous, w.states[0]); len(w.previous) > w.rate.Ticks(keptShown) {
-		w.spare, w.previous = append(w.spare, w.previous[0]), w.previous[1:]
-	}
-	w.states, w.tick = w.states[1:], w.tick+1
-	w.lastBeat = w.nextBeat
-	period := w.rate.Period()
-	w.nextBeat = w.nextBeat.Add(period - period*time.Duration(spare)/time.Duration(w.rate.Ticks(lagSpan)))
+	w.buffer.Play(&w.turn, w.closed || w.fetching || w.checkpoint != nil)
 }
 
 // load jumps to the checkpoint that was fetched.
 func (w *Spectator[S, I]) load() {
-	c := w.next
-	w.next = nil
+	c := w.checkpoint
+	w.checkpoint = nil
 	head, err := playhead.New(w.game, c.Snapshot)
 	if err != nil {
 		w.endOn(failf(ProtocolViolated, "the match's snapshot cannot be played: %v", err))
 		return
 	}
-	if len(w.states) == 0 || c.Match != w.match {
-		w.finished, w.badFeeds = false, 0
-		w.effects, w.effectsTaken = rollback.EffectLog[any]{}, 0
-		w.progress, w.lastBeat = progress{}, time.Time{}
+	if w.State() == nil || c.Match != w.match {
+		w.match, w.buffer, w.finished, w.progress, w.badFeeds = c.Match, playhead.Buffer[S, I]{}, false, progress{}, 0
 		w.tell(Started{Match: int(c.Match), Tick: c.Snapshot.Tick, Source: FromRelay})
 	}
-	w.match, w.states, w.tick, w.newest = c.Match, w.states[:0], head.Tick, head
-	w.previous, w.early, head.Effects = nil, input.Early[rollback.Tick, protocol.Feed]{}, &w.effects
-	w.hold(&head.State)
+	w.early = input.Early[rollback.Tick, protocol.Feed]{}
+	w.buffer.Jump(head)
 }
 
 func (w *Spectator[S, I]) advanceOutcome() {
 	if state := w.State(); state != nil && !w.finished {
-		w.progress.track(&w.lifecycle, w.tick, w.playedAny())
+		w.progress.track(&w.lifecycle, w.Tick(), w.buffer.Started())
 		if w.game.Over(state) {
 			w.finished = true
-			w.tell(Finished{Tick: w.tick, Hash: w.game.Hash(state)})
+			w.tell(Finished{Tick: w.Tick(), Hash: w.game.Hash(state)})
 		}
 	}
 	// A spectator who was paused must listen again before it finds the relay silent.
 	unheard := w.turn.Waited(w.room.Heard(), OutageLimit) && w.room.Silent()
 	lost := !w.room.Entered().IsZero() && unheard
-	moreToShow := len(w.states) > 1 || w.next != nil
+	moreToShow := w.buffer.Lag() > 0 || w.checkpoint != nil
 	moreMayCome := !w.closed && !lost
 	if moreToShow || moreMayCome {
 		return
@@ -349,46 +263,24 @@ func (w *Spectator[S, I]) advanceOutcome() {
 	}
 }
 
-// playedAny tells an interruption from the first filling of the buffer.
-func (w *Spectator[S, I]) playedAny() bool { return !w.lastBeat.IsZero() }
-
 // State returns the state to show, which is confirmed, or nil before the
 // first. It must not be changed, and is valid until the spectator next runs.
-func (w *Spectator[S, I]) State() *S {
-	if len(w.states) == 0 {
-		return nil
-	}
-	return &w.states[0]
-}
+func (w *Spectator[S, I]) State() *S { return w.StateAt(w.Tick()) }
 
 // Tick returns the tick of State. It moves one step at a time, except at a snapshot.
-func (w *Spectator[S, I]) Tick() rollback.Tick { return w.tick }
+func (w *Spectator[S, I]) Tick() rollback.Tick { return w.buffer.Tick() }
 
 // Confirmed is Tick, since a spectator predicts nothing.
-func (w *Spectator[S, I]) Confirmed() rollback.Tick { return w.tick }
+func (w *Spectator[S, I]) Confirmed() rollback.Tick { return w.Tick() }
 
 // StateAt is like State for the ticks of the last second, and nil for any other.
-func (w *Spectator[S, I]) StateAt(tick rollback.Tick) *S {
-	switch ago := int(w.tick - tick); {
-	case ago == 0:
-		return w.State()
-	case ago > 0 && ago <= len(w.previous):
-		return &w.previous[len(w.previous)-ago]
-	}
-	return nil
-}
+func (w *Spectator[S, I]) StateAt(tick rollback.Tick) *S { return w.buffer.StateAt(tick) }
 
 // Effects is like [Seat.Effects], for the ticks that have been shown. Each is Certain at once.
-func (w *Spectator[S, I]) Effects() []rollback.Effect[any] {
-	// A snapshot may have gone back to ticks that were shown already.
-	repeated := func(effect rollback.Effect[any]) bool { return effect.Tick <= w.effectsTaken }
-	effects := slices.DeleteFunc(w.effects.Take(w.tick, w.tick), repeated)
-	w.effectsTaken = max(w.effectsTaken, w.tick)
-	return effects
-}
+func (w *Spectator[S, I]) Effects() []rollback.Effect[any] { return w.buffer.Effects() }
 
 // Fraction is like [Seat.Fraction].
-func (w *Spectator[S, I]) Fraction() float64 { return fraction(w.lastBeat, w.turn.Now, w.nextBeat) }
+func (w *Spectator[S, I]) Fraction() float64 { return w.buffer.Fraction(w.turn.Now) }
 
 // Leave stops watching. The spectator is Done after it next runs.
 func (w *Spectator[S, I]) Leave() { w.move(quit) }

@@ -51,3 +51,8 @@ func Earlier(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// Fraction returns how far now is on the way from last to next, from 0 to 1.
+func Fraction(last, now, next time.Time) float64 {
+	return min(max(float64(now.Sub(last))/float64(max(next.Sub(last), 1)), 0), 1)
+}

@@ -3,6 +3,7 @@ package playhead
 import (
 	"time"
 
+	"github.com/backtrack-game/backtrack/p2p/internal/pace"
 	"github.com/backtrack-game/backtrack/p2p/internal/traits"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
@@ -70,7 +71,7 @@ func (p *Paced[S, I]) StateAt(tick rollback.Tick) *S {
 
 // Fraction returns how much of the time to the next tick had passed at the last frame, from 0 to 1.
 func (p *Paced[S, I]) Fraction() float64 {
-	return min(max(1-float64(p.next.Sub(p.now))/float64(p.period), 0), 1)
+	return pace.Fraction(p.next.Add(-p.period), p.now, p.next)
 }
 
 // Effects returns those since it was last called. With nothing predicted, each is Certain at once.

@@ -6,14 +6,10 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/netip"
-	"reflect"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/roomkey"
-	"github.com/backtrack-game/backtrack/p2p/internal/seat/store"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/services"
 	"github.com/backtrack-game/backtrack/p2p/invite"
-	"github.com/backtrack-game/backtrack/p2p/rollback"
 )
 
 // Network is how to use the real network. The zero value plays on this machine and its LAN. In a
@@ -145,66 +141,4 @@ func (n Network) following(link invite.Link) Network {
 		n.STUN = link.STUN
 	}
 	return n
-}
-
-// Choices are what a player took a seat with. They are saved with the seat's key,
-// and hold again when the player comes back after a crash: each field that is then
-// left zero, in the Network or the Config, takes its saved value.
-//
-// They are saved and restored whole, so a new field of Network or of Options needs no code here.
-type Choices struct {
-	Network Network
-	Options rollback.Options
-	// Name, Lobby and Stay are those of the Config.
-	Name        string
-	Lobby, Stay bool
-}
-
-// SavedChoices returns the choices of a seat that this player has yet to give up, or nil if there
-// is none. It is for a program that lets its user turn one off: see [Network.ReplaceChoices].
-// It may take a few hundredths of a second. The error is nil or a [*Failure].
-func SavedChoices(seatDir, invitation string, player rollback.Player) (*Choices, error) {
-	to, err := parseInvite(invitation, false)
-	if err != nil || !store.HasKeys(seatDir) { // which spares most players the stretching of the code
-		return nil, err
-	}
-	terms, err := readSeatTerms(store.Path(seatDir, roomkey.Of(to.Code).Room, player), player)
-	if terms == nil {
-		return nil, err
-	}
-	return &terms.Choices, nil
-}
-
-func (c *Config[S, I]) restore(saved Choices) {
-	fillIn(&c.Options, saved.Options)
-	fillIn(&c.Name, saved.Name)
-	fillIn(&c.Lobby, saved.Lobby)
-	fillIn(&c.Stay, saved.Stay)
-}
-
-func (n *Network) restore(saved Network) {
-	// To name a service is to turn it on.
-	saved.Services.NoDHT = saved.Services.NoDHT && len(n.Services.DHT) == 0
-	if len(services.Config(n.Services).Mailboxes()) > 0 {
-		saved.Services.NoMailbox, saved.Services.Mailbox, saved.Services.MoreMailboxes = false, "", nil
-	}
-	fillIn(n, saved)
-}
-
-// fillIn gives each part of *given that is zero its value in saved.
-func fillIn[T any](given *T, saved T) {
-	fillInValue(reflect.ValueOf(given).Elem(), reflect.ValueOf(saved))
-}
-
-func fillInValue(given, saved reflect.Value) {
-	// A struct with hidden fields, such as an address, is one value.
-	hasParts := given.Kind() == reflect.Struct && given.Field(0).CanSet()
-	switch {
-	case hasParts:
-		for i := range given.NumField() {
-			fillInValue(given.Field(i), saved.Field(i))
-		}
-	case given.IsZero():
-		given.Set(saved)
-	}
 }

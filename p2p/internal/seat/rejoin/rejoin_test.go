@@ -1,6 +1,7 @@
 package rejoin
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"testing"
@@ -30,7 +31,7 @@ func stateAt(tick rollback.Tick) rollback.Snapshot {
 }
 
 // guestsSave is from when the guest had confirmed tick 300, as it is read back from the disk.
-func guestsSave(t *testing.T, finished bool) *Saved {
+func guestsSave(t testing.TB, finished bool) *Saved {
 	saved := Saved{Since: 170, Played: 305, Finished: finished}
 	for _, tick := range []rollback.Tick{110, 170, 230, 290} {
 		saved.Marks = trail.AddMark(saved.Marks, stateAt(tick))
@@ -73,4 +74,23 @@ func TestTheSavedDigestsAndInputsDecide(t *testing.T) {
 			t.Errorf("%s: from tick %d, %v; want tick %d, %v", name, start.Tick, err, c.from, c.err)
 		}
 	}
+}
+
+func FuzzADamagedMemoAdmitsNoStateThatItDoesNotName(f *testing.F) {
+	f.Add((&Memo{Saved: guestsSave(f, false), Match: 3, Before: 1, Wish: []byte("wish")}).Encode())
+	handover := truth(320, 310)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var memo, again Memo
+		memo.Restore(data, rollback.Host)
+		if again.Restore(memo.Encode(), rollback.Host); !bytes.Equal(again.Encode(), memo.Encode()) {
+			t.Errorf("%+v was saved again as %+v", memo, again)
+		}
+		if memo.Saved == nil {
+			return
+		}
+		state, err := Verify(toy.Game{}, memo.Saved, rollback.Guest, handover)
+		if digest := state.Digest(); err == nil && !bytes.Contains(data, digest[:]) {
+			t.Errorf("it admitted the state of tick %d", state.Tick)
+		}
+	})
 }

@@ -11,9 +11,6 @@ const (
 	// ProtocolVersion is the wire protocol's. Builds that share it, and a
 	// game's name and rules version, can play each other.
 	ProtocolVersion = protocol.Version
-	// MaxState is the most bytes in a wish or a set-up, and in the encoded state
-	// of a game that is no [rollback.Sizer].
-	MaxState = protocol.MaxState
 	// OutageLimit is how long a match waits for a silent player. It covers a
 	// router's reboot, or a crash and a second join.
 	OutageLimit = 45 * time.Second
@@ -31,7 +28,7 @@ type Config[S any, I rollback.Input] struct {
 	// and a few times more or fewer as the input delay is first filled and as it changes.
 	Input func(state *S) I
 
-	// Wish is the host's request for a set-up. For a game with no Dealer it is
+	// Wish is the host's request for a set-up, of up to 16 KiB. For a game with no Dealer it is
 	// the set-up itself. A guest's counts only if the game is a [Negotiator], but a
 	// host can read it in a lobby: see [Seat.GuestWish].
 	Wish []byte

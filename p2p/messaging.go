@@ -9,18 +9,12 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/secure"
 )
 
-// The bounds on [Seat.Send].
-const (
-	// MaxMessage is the most bytes in a message.
-	MaxMessage = protocol.MaxUserMessage
-	// MaxBacklog is the most messages that the other player's program may have yet to take from Events.
-	MaxBacklog = protocol.MaxUnread
-	// MessageRate is the most bytes a second, after a first backlog's worth.
-	MessageRate = messaging.BytesPerSecond
-)
+// MaxMessage is the most bytes that [Seat.Send] takes.
+const MaxMessage = protocol.MaxUserMessage
 
 // Why [Seat.Send] did not take a message.
 var (
+	// ErrBacklog says to try later: 64 are unread, or they have come to over 16 KiB a second.
 	ErrBacklog = messaging.ErrBacklog
 	ErrNoPeer  = errors.New("there is no other player to send a message to")
 )

@@ -82,7 +82,7 @@ type Network struct {
 // Services are the public services through which an internet code leads to its
 // game. Both are tried at once, and either is enough. The zero value uses the usual ones.
 type Services struct {
-	// DHT lists up to eight bootstrap nodes as HOST or HOST:PORT, in place of DefaultDHT.
+	// DHT lists up to eight bootstrap nodes as HOST or HOST:PORT, in place of those of BitTorrent's Mainline DHT.
 	DHT []string
 	// Mailbox is the URL of a magic-wormhole mailbox server, in place of DefaultMailbox.
 	Mailbox string
@@ -98,9 +98,6 @@ func (s Services) off() bool { return s.NoDHT && s.NoMailbox }
 
 // DefaultMailbox is magic-wormhole's public server.
 const DefaultMailbox = services.DefaultMailbox
-
-// DefaultDHT returns the public bootstrap nodes of BitTorrent's Mainline DHT.
-func DefaultDHT() []string { return services.DefaultDHT() }
 
 // DefaultSTUN returns the public servers that Network.Internet asks when it is given none.
 func DefaultSTUN() []string { return endpoint.DefaultSTUN() }

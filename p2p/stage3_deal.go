@@ -22,8 +22,8 @@ func (s *Seat[S, I]) SetWish(wish []byte) error {
 		if err := s.dealer.SetWish(wish); err != nil {
 			return err
 		}
-	case (s.dealer.Negotiates() || s.cfg.Lobby) && len(wish) > MaxState:
-		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), MaxState)
+	case (s.dealer.Negotiates() || s.cfg.Lobby) && len(wish) > protocol.MaxState:
+		return fmt.Errorf("the wish takes %d bytes, and at most %d can be sent", len(wish), protocol.MaxState)
 	}
 	s.memo.Wish = wish
 	return nil

@@ -4,7 +4,6 @@
 package invite
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -28,22 +27,8 @@ const (
 	exampleCode = "K7M4Q-X9P2T"
 )
 
-// ErrTypo is wrapped by every error for text that is not a whole, correct
-// code, invite or reply.
-var ErrTypo = errors.New("typo")
-
-func typo(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrTypo, fmt.Sprintf(format, args...))
-}
-
-// unclearError is an ErrTypo in which no character need be wrong: the text has
-// two readings, or none.
-type unclearError string
-
-func (e unclearError) Error() string { return string(e) }
-func (unclearError) Unwrap() error   { return ErrTypo }
-
-func unclear(format string, args ...any) error { return unclearError(fmt.Sprintf(format, args...)) }
+// typo is the error for text that is not a whole, correct code, invite or reply.
+func typo(format string, args ...any) error { return fmt.Errorf("typo: "+format, args...) }
 
 // Code is the secret that admits someone to a room: 45 random bits, shown as
 // nine characters and a check.

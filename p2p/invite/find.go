@@ -110,7 +110,7 @@ func codesAmongWords(text string) (found []Invite, _ error) {
 		case looksLikeCode(candidate):
 			doubt = naming(candidate, err)
 		case err == nil:
-			doubt = cmp.Or(doubt, unclear("%q could be a code, but reads as ordinary words; if it is the code, give it alone", candidate))
+			doubt = cmp.Or(doubt, fmt.Errorf("%q could be a code, but reads as ordinary words; if it is the code, give it alone", candidate))
 		}
 	}
 	switch {
@@ -119,7 +119,7 @@ func codesAmongWords(text string) (found []Invite, _ error) {
 	case len(found) > 0: // neither a nickname that passes the check nor a watch code may hide a typo
 		return found, mistypedAsPrinted
 	}
-	return nil, cmp.Or(mistypedAsPrinted, doubt, unclear("there is no code in this text; a code is like %s; if it is spaced otherwise, give it alone", exampleCode))
+	return nil, cmp.Or(mistypedAsPrinted, doubt, fmt.Errorf("there is no code in this text; a code is like %s; if it is spaced otherwise, give it alone", exampleCode))
 }
 
 // naming has err say which of a message's words it is about.

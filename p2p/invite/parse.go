@@ -2,6 +2,7 @@ package invite
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -75,9 +76,9 @@ func oneGame(invites []Invite) (Invite, error) {
 		watchesBest := other.Code.watch && !best.Code.watch && other.Code == watch()
 		switch {
 		case other.Code != best.Code && !watchesBest:
-			return Invite{}, unclear("there are two different codes here, %s and %s; give only one", best.Code, other.Code)
+			return Invite{}, fmt.Errorf("there are two different codes here, %s and %s; give only one", best.Code, other.Code)
 		case other.Code == best.Code && !best.covers(other):
-			return Invite{}, unclear("there are two different invites to %s here, %s and %s; give only one", best.Code, best, other)
+			return Invite{}, fmt.Errorf("there are two different invites to %s here, %s and %s; give only one", best.Code, best, other)
 		}
 	}
 	return best, nil

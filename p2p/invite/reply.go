@@ -1,6 +1,8 @@
 package invite
 
 import (
+	"errors"
+	"fmt"
 	"net/netip"
 	"slices"
 
@@ -50,14 +52,14 @@ func ParseReply(text string, room [16]byte) (Reply, error) {
 		return Reply{}, typo("this reply code answers another game; send your friend the current invite")
 	}
 	if slices.ContainsFunc(ours, func(r replyText) bool { return !slices.Equal(r.addrs, ours[0].addrs) }) {
-		return Reply{}, unclear("there are two different reply codes here; give only the newer")
+		return Reply{}, errors.New("there are two different reply codes here; give only the newer")
 	}
 	return Reply{Room: room, Addrs: ours[0].addrs, Strict: ours[0].strict}, nil
 }
 
 func noReplyIn(text string) error {
 	if opensPacked(text, inviteMark) && !opensPacked(text, replyMark) {
-		return unclear("this is an invite; your friend's reply code starts with %s", replyMark)
+		return fmt.Errorf("this is an invite; your friend's reply code starts with %s", replyMark)
 	}
 	return typo("this is not a whole reply code, which starts with %s; if there is more of it, paste the rest", replyMark)
 }

@@ -80,7 +80,7 @@ func (v *Invite) readServer(text string) (rest string, err error) {
 	case isMention && !strings.Contains(host, "."):
 		return text, nil
 	case isMention:
-		return rest, unclear("the relay may be %q, or that may be someone in a chat; give CODE, or CODE@RELAY with no space", host)
+		return rest, fmt.Errorf("the relay may be %q, or that may be someone in a chat; give CODE, or CODE@RELAY with no space", host)
 	case host+port == "":
 		return rest, typo("the relay's name is missing after the @")
 	}

@@ -29,7 +29,7 @@ func (n *Node) SetLine(line Line) { n.line = &line }
 
 // Lines returns the standard lines.
 func Lines(seed uint64) []Line {
-	return []Line{ScanPauses(), BurstLoss(seed), Bufferbloat(), OneWayGaps()}
+	return []Line{scanPauses(), burstLoss(seed), bufferbloat(), OneWayGaps()}
 }
 
 // leftOf returns how much is left of a spell that fills the end of each period, or zero outside it.
@@ -40,17 +40,17 @@ func leftOf(spell, period, at time.Duration) time.Duration {
 	return 0
 }
 
-// ScanPauses is Wi-Fi that leaves its channel to look for other networks. It
+// scanPauses is Wi-Fi that leaves its channel to look for other networks. It
 // holds everything for 150 ms in every 3 s.
-func ScanPauses() Line {
+func scanPauses() Line {
 	pause := func(at time.Duration) (time.Duration, bool) {
 		return leftOf(150*time.Millisecond, 3*time.Second, at), false
 	}
 	return Line{Name: "scans", Up: pause, Down: pause}
 }
 
-// BurstLoss is interference. It loses everything for 100 ms at a time, a twentieth of the time.
-func BurstLoss(seed uint64) Line {
+// burstLoss is interference. It loses everything for 100 ms at a time, a twentieth of the time.
+func burstLoss(seed uint64) Line {
 	const burst, oneIn = 100 * time.Millisecond, 20
 	jam := func(at time.Duration) (time.Duration, bool) {
 		var dice rand.PCG
@@ -60,8 +60,8 @@ func BurstLoss(seed uint64) Line {
 	return Line{Name: "bursts", Up: jam, Down: jam}
 }
 
-// Bufferbloat is someone else's upload. For 8 s in every 20 it fills a queue of 120 ms, which then drains.
-func Bufferbloat() Line {
+// bufferbloat is someone else's upload. For 8 s in every 20 it fills a queue of 120 ms, which then drains.
+func bufferbloat() Line {
 	const depth = 120 * time.Millisecond
 	queue := func(at time.Duration) (time.Duration, bool) {
 		return min(leftOf(8*time.Second, 20*time.Second, at), depth), false

@@ -26,6 +26,11 @@ func Verify[S any, I rollback.Input](game rollback.Game[S, I], a Source[S, I]) (
 // Compare verifies both players' recordings of a match and compares them, tick
 // by tick, wherever they overlap. A recording that is cut short is checked as
 // far as it goes. An error says nothing either way about the match.
+//
+// Fields and inputs have their Go names, unless the game has these methods:
+//
+//	DiffStates(a, b *S) []record.Field
+//	NameInput(state *S, input I) string
 func Compare[S any, I rollback.Input](game rollback.Game[S, I], a, b Source[S, I]) (Report, error) {
 	if idA, idB := a.Header().MatchID, b.Header().MatchID; idA != idB {
 		return Report{}, fmt.Errorf("%w: %016x and %016x", ErrDifferentMatches, idA, idB)
@@ -50,9 +55,9 @@ func (r *rules[S, I]) step(head *playhead.Playhead[S, I], inputs [2]I) (hash uin
 }
 
 func check[S any, I rollback.Input](game rollback.Game[S, I], sources ...Source[S, I]) (Report, error) {
-	r := &rules[S, I]{game: game, diff: Diff[S], copy: traits.CopyOf[S](game)}
-	if differ, ok := game.(Differ[S]); ok {
-		r.diff = differ.DiffStates
+	r := &rules[S, I]{game: game, diff: diff[S], copy: traits.CopyOf[S](game)}
+	if own, ok := game.(differ[S]); ok {
+		r.diff = own.DiffStates
 	}
 	var sides []*side[S, I]
 	for i, source := range sources {
@@ -128,11 +133,11 @@ func (r *rules[S, I]) splitAt(a, b *side[S, I]) (Divergence, bool) {
 func (r *rules[S, I]) diffInputs(a, b *side[S, I], player int) []Field {
 	name := fmt.Sprintf("inputs[%d]", player)
 	x, y := a.inputsTo(a.Last)[player], b.inputsTo(b.Last)[player]
-	if namer, ok := r.game.(InputNamer[S, I]); ok {
+	if namer, ok := r.game.(inputNamer[S, I]); ok {
 		return []Field{{Name: name, A: namer.NameInput(&a.fresh.State, x), B: namer.NameInput(&b.fresh.State, y)}}
 	}
 	// Within an array, every path starts with an index, which then gives way to the name.
-	fields := Diff(&[1]I{x}, &[1]I{y})
+	fields := diff(&[1]I{x}, &[1]I{y})
 	for i := range fields {
 		fields[i].Name = name + strings.TrimPrefix(fields[i].Name, "[0]")
 	}

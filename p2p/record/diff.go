@@ -2,7 +2,7 @@ package record
 
 import "github.com/backtrack-game/backtrack/p2p/internal/inspect"
 
-// maxFields is the most fields that Diff returns.
+// maxFields is the most fields that diff returns.
 const maxFields = 1000
 
 // Field is a part of the state that has two values. Name is a path such as
@@ -14,10 +14,10 @@ type Field struct {
 	B    string `json:"b"`
 }
 
-// Diff lists the fields in which two states differ, in the order of their
+// diff lists the fields in which two states differ, in the order of their
 // declaration, through slices, maps and pointers. An empty slice or map equals
 // a nil one. A value is shown by its String method, if it has one.
-func Diff[S any](a, b *S) []Field {
+func diff[S any](a, b *S) []Field {
 	var fields []Field
 	for _, found := range inspect.Diff(a, b, maxFields) {
 		fields = append(fields, Field(found))
@@ -25,13 +25,13 @@ func Diff[S any](a, b *S) []Field {
 	return fields
 }
 
-// Differ is a [rollback.Game] that names its fields itself. [Compare] then uses it instead of [Diff].
-type Differ[S any] interface {
+// differ is a [rollback.Game] that names its fields itself.
+type differ[S any] interface {
 	DiffStates(a, b *S) []Field
 }
 
-// InputNamer is a [rollback.Game] whose inputs mean what its state says. [Compare] then
+// inputNamer is a [rollback.Game] whose inputs mean what its state says. [Compare] then
 // shows an input by this name, and not by its String method or its number.
-type InputNamer[S, I any] interface {
+type inputNamer[S, I any] interface {
 	NameInput(state *S, input I) string
 }

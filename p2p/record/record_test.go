@@ -18,6 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/inspect"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/record"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -134,7 +135,7 @@ func TestAReplaySeeksAnywhereInAFewSteps(t *testing.T) {
 		if err := replay.Seek(seek[0]); err != nil || replay.Tick() != seek[1] || steps >= 300 {
 			t.Fatalf("seeking %d took %d steps to %d: %v", seek[0], steps, replay.Tick(), err)
 		}
-		wantEqual(t, record.Diff(replay.State(), truth(seek[1])), nil)
+		wantEqual(t, inspect.Diff(replay.State(), truth(seek[1]), 1), nil)
 	}
 	if inputs, ok := replay.InputsAt(70); !ok || inputs != inputsAt(71) {
 		t.Errorf("the inputs of tick 70 are %v", inputs)
@@ -148,9 +149,9 @@ func TestATickLooksTheSameHoweverItIsReached(t *testing.T) {
 		if err := errors.Join(stepped.Seek(tick), sought.Seek(450), sought.Seek(tick)); err != nil {
 			t.Fatal(err)
 		}
-		wantEqual(t, record.Diff(stepped.State(), sought.State()), nil)
+		wantEqual(t, inspect.Diff(stepped.State(), sought.State(), 1), nil)
 	}
-	wantEqual(t, record.Diff(stepped.State(), truth(449)), nil)
+	wantEqual(t, inspect.Diff(stepped.State(), truth(449), 1), nil)
 }
 
 func TestARepairOfTheFirstTickCountsFromTheStart(t *testing.T) {
@@ -164,7 +165,7 @@ func TestARepairOfTheFirstTickCountsFromTheStart(t *testing.T) {
 	replay := must(record.Open(game, bytes.NewReader(must(&file, recorder.Close()).Bytes())))
 	for _, tick := range []rollback.Tick{50, 51, 50} {
 		wantEqual(t, replay.Seek(tick), nil)
-		wantEqual(t, record.Diff(replay.State(), truth(tick)), nil)
+		wantEqual(t, inspect.Diff(replay.State(), truth(tick), 1), nil)
 	}
 }
 

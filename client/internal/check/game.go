@@ -12,7 +12,7 @@ import (
 // game is what a recording is checked with. It names fields and inputs as the match's own rules do.
 type game struct{ modes.Game }
 
-// DiffStates implements [record.Differ].
+// DiffStates names fields for [record.Compare].
 func (game) DiffStates(a, b *modes.State) (differing []record.Field) {
 	if *a == *b {
 		return nil
@@ -29,7 +29,7 @@ func (game) DiffStates(a, b *modes.State) (differing []record.Field) {
 	return differing
 }
 
-// NameInput implements [record.InputNamer].
+// NameInput names inputs for [record.Compare].
 func (game) NameInput(s *modes.State, input modes.Input) string {
 	if s.IsDuel {
 		return duel.Input(input).String()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p"
+	"github.com/backtrack-game/backtrack/p2p/internal/protocol"
 	"github.com/backtrack-game/backtrack/p2p/internal/toy"
 	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/p2p/rollback"
@@ -196,7 +197,7 @@ func TestAGuestsWishInALobbyArrivesBeforeTheirNextMessage(t *testing.T) {
 func TestAGuestWhoKeepsChangingALargeWishInAnOutageDoesNotOverrunTheLink(t *testing.T) {
 	m := gathered(t, wishing("2"))
 	mend := m.cutOff(m.guest)
-	wish := make([]byte, p2p.MaxState)
+	wish := make([]byte, protocol.MaxState)
 	for range 30 {
 		wish[0]++
 		m.must(m.guest.SetWish(wish))

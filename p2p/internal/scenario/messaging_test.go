@@ -69,7 +69,7 @@ func TestAProgramThatStopsReadingSlowsTheSenderAndLosesNothing(t *testing.T) {
 	}
 	var got []string
 	for round := 1; round <= 3; round++ {
-		for range p2p.MaxBacklog {
+		for range protocol.MaxUnread {
 			m.must(send())
 		}
 		m.Net.Run(10 * time.Second)

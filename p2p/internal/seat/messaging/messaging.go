@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// BytesPerSecond leaves a forwarded match's inputs their share of a stock relay's allowance.
-	BytesPerSecond = 16 << 10
+	// bytesPerSecond leaves a forwarded match's inputs their share of a stock relay's allowance.
+	bytesPerSecond = 16 << 10
 	// burst lets a whole backlog go at once.
 	burst = protocol.MaxUnread * protocol.MaxUserMessage
 )
@@ -40,7 +40,7 @@ type Queue struct {
 }
 
 // New returns an empty queue.
-func New() *Queue { return &Queue{allowance: rate.NewLimiter(BytesPerSecond, burst)} }
+func New() *Queue { return &Queue{allowance: rate.NewLimiter(bytesPerSecond, burst)} }
 
 // Post queues a copy of data, which must be at most protocol.MaxUserMessage bytes.
 func (q *Queue) Post(now time.Time, id uint64, data []byte) error {

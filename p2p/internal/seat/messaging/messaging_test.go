@@ -48,7 +48,7 @@ func TestAPromptReaderStillGetsNoMoreThanTheRate(t *testing.T) {
 		}
 		b.HearAck(protocol.UserAck{Count: len(b.Outgoing())})
 	}
-	if want := burst + 10*BytesPerSecond; posted > want || posted < want-protocol.MaxUserMessage {
+	if want := burst + 10*bytesPerSecond; posted > want || posted < want-protocol.MaxUserMessage {
 		t.Errorf("%d bytes in ten seconds", posted)
 	}
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/flynn/noise"
 )
 
-// MessageSize is the length of both handshake messages: an ephemeral key and a tag.
-const MessageSize = 32 + 16
+// messageSize is the length of both handshake messages: an ephemeral key and a tag.
+const messageSize = 32 + 16
 
 // Message is one of the two steps of a handshake.
-type Message [MessageSize]byte
+type Message [messageSize]byte
 
 // Context is the Noise prologue. It keeps a handshake made for one purpose or room from being used for another.
 type Context []byte

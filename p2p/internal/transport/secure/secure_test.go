@@ -92,7 +92,7 @@ func TestAProofHoldsForOnePurposeAndSubject(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	_, b := handshake(f)
-	f.Add(make([]byte, MessageSize))
+	f.Add(make([]byte, messageSize))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var hello Message
 		copy(hello[:], data)

@@ -221,7 +221,8 @@ func (s *Server) newStream(r *room, role protocol.Role) *stream.Stream {
 	return stream.New(largest+protocol.CheckpointRoom, largest)
 }
 
-// answerEnter tells a member that it is in, and passes on what came with its request.
+// answerEnter tells a member that it is in, and passes on what came with this copy of its request,
+// which may be more than came with the copy that was verified.
 func (s *Server) answerEnter(m *member, frame []byte) {
 	s.sendMessage(&m.endpoint, &protocol.Admitted{
 		Embedded: s.embedded(), Referees: m.sharesRules, Seating: m.seating,

@@ -22,7 +22,7 @@ type compiled struct {
 	err   error
 }
 
-// Of is like the function of that name.
+// Of returns the codec for t, or an error that names what it cannot carry.
 func (c *Cache) Of(t reflect.Type) (*Codec, error) {
 	found := c.first.Load()
 	if found == nil || found.t != t {
@@ -35,7 +35,7 @@ func (c *Cache) Of(t reflect.Type) (*Codec, error) {
 func (c *Cache) find(t reflect.Type) *compiled {
 	found, ok := c.all.Load(t)
 	if !ok {
-		codec, err := Of(t, c.Name)
+		codec, err := compiler{}.compile(t, c.Name)
 		found, _ = c.all.LoadOrStore(t, &compiled{t, codec, err})
 	}
 	return found.(*compiled)

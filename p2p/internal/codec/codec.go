@@ -45,8 +45,6 @@ type field struct {
 	shared bool
 }
 
-// Of returns the codec for t, or an error that names what it cannot carry. It calls the whole name.
-func Of(t reflect.Type, name string) (*Codec, error) { return compiler{}.compile(t, name) }
 
 // Flat returns nil unless the type is flat.
 func (c *Codec) Flat() *Flat { return c.flat }

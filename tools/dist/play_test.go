@@ -46,7 +46,7 @@ func (t trial) playOnLoopback(reference string, headless bool) {
 func (t trial) playInLab(hasPage bool) {
 	lab := filepath.Join(t.dir, "natlab")
 	run(t.T, t.checkout, "env", "CGO_ENABLED=0", "go", "build", "-o", lab, "./tools/lab/natlab")
-	t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "code/duel"))
+	t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "code/mailbox"))
 	if hasPage {
 		t.Log(run(t.T, t.checkout, "tools/make/as-root.sh", lab, "link/lan"))
 		return

@@ -56,7 +56,10 @@ func main() {
 	listNeeds := flag.Bool("needs", false, "only list the outside programs that the scenarios need")
 	repeats := flag.Int("repeat", 1, "run each scenario so many times, with no second tries")
 	flag.Parse()
-	chosen, err := choose(slices.Concat(grid(), relayScenarios(), inviteScenarios(), codeScenarios(), webScenarios(), networkScenarios(), browserScenarios(), doctorScenarios()), flag.Args())
+	chosen, err := choose(slices.Concat(
+		grid(), pathScenarios(), relayScenarios(), inviteScenarios(), mappingScenarios(), lanScenarios(),
+		codeScenarios(), webScenarios(), networkScenarios(), linkScenarios(), doctorScenarios(),
+	), flag.Args())
 	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "natlab:", err)

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"time"
 
+	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
@@ -80,7 +82,36 @@ func (m *match) agree(path string) {
 	switch w := m.host.on.world; {
 	case host.Ticks != m.ticks || guest.Ticks != m.ticks || host.Hash == "" || host.Hash != guest.Hash:
 		w.failf("the host ended tick %d on hash %s, and the guest tick %d on %s", host.Ticks, host.Hash, guest.Ticks, guest.Hash)
+	case host.Mode != "duel" || guest.Mode != "duel":
+		w.failf("the host played %q, and the guest %q", host.Mode, guest.Mode)
 	case host.Path != path || guest.Path != path:
 		w.failf("the host's path was %s and the guest's %s, want %s", host.Path, guest.Path, path)
+	}
+}
+
+func timed(f func()) time.Duration {
+	began := time.Now()
+	f()
+	return time.Since(began).Round(10 * time.Millisecond)
+}
+
+// wantFailure returns how long the guest took to fail.
+func (m *match) wantFailure(reason p2p.Reason, limit time.Duration) time.Duration {
+	var failure event
+	took := timed(func() { failure = m.guest.next("error") })
+	if m.guest.wantExit(1); failure.Reason != string(reason) || took > limit {
+		m.guest.on.world.failf("the guest failed with %s after %v, want %s within %v", failure.Reason, took, reason, limit)
+	}
+	return took
+}
+
+// watch starts a spectator.
+func (m *machine) watch(invitation string) *process {
+	return m.start("backtrack", "watch", invitation, "--headless", "--json")
+}
+
+func (m *match) wantWatchedToTheEnd(spectator *process) {
+	if seen := spectator.next("summary"); seen.Ticks != m.ticks {
+		spectator.on.world.failf("the spectator saw %d ticks of %d", seen.Ticks, m.ticks)
 	}
 }

@@ -223,11 +223,8 @@ var nat64Prefix = netip.MustParsePrefix("2001:db8:64::/96")
 // addNAT64 returns an IPv6-only LAN whose router translates with TAYGA, and names as its name server would give them.
 func (w *world) addNAT64(known names) (*lan, names) {
 	const pool, device = "192.168.255.0/24", "nat64"
-	router, network := w.addPublic("a NAT64 router"), netip.MustParsePrefix("2001:db8:ee::1/64")
-	l := newLAN(router, network)
-	l.gateway = network.Addr()
-	router.configure("address add %s dev lan", network)
-	router.filter("%s", portRestricted.rules)
+	router := w.addPublic("a NAT64 router")
+	l := router.routeFor(netip.MustParsePrefix("2001:db8:ee::1/64"), portRestricted)
 	settings := router.write("tayga.conf", fmt.Sprintf("tun-device %s\nipv4-addr 192.168.255.1\nprefix %s\ndynamic-pool %s\n", device, nat64Prefix, pool))
 	router.run("", "tayga", "--config", settings, "--mktun")
 	router.configure("link set %[1]s up\nroute add %s dev %[1]s\nroute add %[3]s dev %[1]s", device, pool, nat64Prefix)

@@ -173,3 +173,9 @@ func (p *process) wantSaid(text string) {
 		p.on.world.failf("%s never said %q", p.on.role, text)
 	}
 }
+
+func (p *process) typeLine(line string) {
+	if _, err := fmt.Fprintln(p.stdin, line); err != nil {
+		p.on.world.failf("typing at %s: %v", p.on.role, err)
+	}
+}

@@ -164,12 +164,10 @@ func throughAProxy(w *world) string {
 	m.join(guest).wantFailure(p2p.RelayUnreachable, 10*time.Second)
 	m.guest.wantSaid("check HTTPS_PROXY")
 	guest.env = []string{"HTTPS_PROXY=" + url}
-	spectator := guest.start("backtrack", "watch", m.hosting.Watch, "--headless", "--json")
+	spectator := guest.watch(m.hosting.Watch)
 	m.join(guest).guest.awaitWay(true)
 	path := m.finish(relayed)
-	if seen := spectator.next("summary"); seen.Ticks != m.ticks {
-		w.failf("the spectator saw %d ticks of %d", seen.Ticks, m.ticks)
-	}
+	m.wantWatchedToTheEnd(spectator)
 	return path + " and watched through tinyproxy, once its password was right"
 }
 

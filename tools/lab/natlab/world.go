@@ -191,19 +191,19 @@ func (w *world) addHome(kind nat) *lan {
 		network = netip.MustParsePrefix(fmt.Sprintf("2001:db8:%d:1::1/64", w.uplinks))
 		w.internet().configure("route add %s via %s", network.Masked(), router.ip())
 	}
-	l := newLAN(router, network)
+	return router.routeFor(network, kind)
+}
+
+// routeFor makes m the router of a new LAN, on which it has network's address.
+func (m *machine) routeFor(network netip.Prefix, kind nat) *lan {
+	l := newLAN(m, network)
 	l.gateway = network.Addr()
-	router.configure("address add %s dev lan", network)
-	router.filter("%s", kind.rules)
+	m.configure("address add %s dev lan", network)
+	m.filter("%s", kind.rules)
 	return l
 }
 
 // addInner puts a second router behind l's, and returns its LAN.
 func (l *lan) addInner(kind nat) *lan {
-	router, network := l.add("an inner "+kind.name+" router"), netip.MustParsePrefix("192.168.43.1/24")
-	inner := newLAN(router, network)
-	inner.gateway = network.Addr()
-	router.configure("address add %s dev lan", network)
-	router.filter("%s", kind.rules)
-	return inner
+	return l.add("an inner "+kind.name+" router").routeFor(netip.MustParsePrefix("192.168.43.1/24"), kind)
 }

@@ -106,12 +106,11 @@ type Tab struct {
 
 // An Event is one of those of `backtrack --json`, which the page writes to its console.
 type Event struct {
-	Event, Hash, Path, Reason, Source string
-	Player, Tick, Ticks               int
-	MeanRollback                      float64 `json:"mean_rollback"`
-	StalledTicks                      int     `json:"stalled_ticks"`
-	Resyncs                           int
-	WebSocket                         bool
+	Event, Hash, Path, Reason string
+	Player, Tick, Ticks       int
+	MeanRollback              float64 `json:"mean_rollback"`
+	StalledTicks              int     `json:"stalled_ticks"`
+	Resyncs                   int
 }
 
 // NewTab opens an empty tab, in front of the others. Each script runs before any page's own.

@@ -15,8 +15,8 @@ import (
 
 const linkGridGroup, relayLinkGridGroup = "link-grid/", "relay-link-grid/"
 
-// browserScenarios are those in which a player has only a browser.
-func browserScenarios() []scenario {
+// linkScenarios are those in which a player has only a browser.
+func linkScenarios() []scenario {
 	browser, mailbox := []string{"page", "chromium"}, []string{"page", "chromium", "wormhole-mailbox"}
 	firefox := []string{"page", "firefox", "chromium", "wormhole-mailbox"}
 	scenarios := []scenario{

@@ -4,15 +4,11 @@ package main
 
 import (
 	"fmt"
-	"net/netip"
-	"strings"
 	"time"
-
-	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-// relayScenarios are those, beside the grid, in which a relay introduces the players.
-func relayScenarios() []scenario {
+// pathScenarios are those in which a relay introduces the players, and their direct path is hard to find or keep.
+func pathScenarios() []scenario {
 	return []scenario{
 		{name: "path/cut", run: cutAndRestored},
 		{name: "path/new-public-address", run: readdressed(func(guestHome *lan, _ *machine) *machine { return guestHome.hub })},
@@ -20,13 +16,7 @@ func relayScenarios() []scenario {
 		{name: "path/unfirewalled", run: pair(unfirewalled, unfirewalled)},
 		{name: "path/one-router", run: oneRouter},
 		{name: "path/ipv6", run: ipv6Only},
-		{name: "relay/several-addresses", run: severalAddresses},
 		{name: "path/narrow-tunnel", run: narrowTunnel},
-		{name: "relay/first-address-dead", run: firstAddressDead},
-		{name: "relay/moves", run: relayMoves},
-		{name: "relay/moves-in-play", run: relayMovesInPlay},
-		{name: "relay/acme", needs: []string{"pebble"}, run: byACME},
-		{name: "relay/stun", needs: []string{"coturn"}, run: outsideSTUNClient},
 	}
 }
 
@@ -46,12 +36,6 @@ func cutAndRestored(w *world) string {
 
 	m.finish(direct)
 	return fmt.Sprintf("relayed %v after the cut, direct %v after the repair", fallback, recovery)
-}
-
-func timed(f func()) time.Duration {
-	began := time.Now()
-	f()
-	return time.Since(began).Round(10 * time.Millisecond)
 }
 
 // readdressed changes the address of the machine that pick chooses, mid-match.
@@ -79,26 +63,16 @@ func ipv6Only(w *world) string {
 	return pair(ipv6Firewall, ipv6Firewall)(w)
 }
 
-// severalAddresses has each player use a different secondary address. Their NATs
-// drop any answer that does not come from the address that they asked.
-func severalAddresses(w *world) string {
-	server := w.addPublic("the relay")
-	second, third := server.ip().Next(), server.ip().Next().Next()
-	for _, ip := range []netip.Addr{second, third} {
-		server.configure("address add %s dev %s", netip.PrefixFrom(ip, server.addr.Bits()), uplink)
-	}
-	startRelay(server)
-	m := hostMatch(w.addHome(symmetric).add("the host"), shortMatch, "--relay", second.String())
-	m.joinWith(w.addHome(symmetric).add("the guest"), m.hosting.Code+"@"+third.String())
-	return fmt.Sprintf("%s, between %s and %s", m.finish(relayed), second, third)
-}
-
-func outsideSTUNClient(w *world) string {
-	server, home := w.addPublic("the relay"), w.addHome(portRestricted)
-	startRelay(server)
-	output := home.add("the client").run("", "turnutils_stunclient", "-p", fmt.Sprint(invite.DefaultPort), server.ip().String())
-	if !strings.Contains(output, "reflexive addr: "+home.hub.ip().String()+":") {
-		w.failf("coturn's client did not learn the router's address, %s:\n%s", home.hub.ip(), output)
-	}
-	return "coturn's client learnt its router's address"
+// narrowTunnel drops large datagrams without a word, and then has the guest rejoin.
+func narrowTunnel(w *world) string {
+	relay := w.addRelay()
+	w.internet().filter(`table ip tunnel {
+		chain forward { type filter hook forward priority 0; meta length > 928 drop; }
+	}`)
+	host, guest := twoHomes(w)
+	m := hostMatch(host, longMatch, "--relay", relay).join(guest)
+	m.awaitPath(direct)
+	time.Sleep(3 * time.Second)
+	m.guest.kill()
+	return m.join(guest).finish(direct) + " after a rejoin, with nothing over 928 bytes"
 }

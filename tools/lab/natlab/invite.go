@@ -3,18 +3,16 @@
 package main
 
 import (
-	"fmt"
 	"net/netip"
-	"os"
 	"slices"
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/invite"
 )
 
-// inviteScenarios are those that need no separate relay, and port mapping.
+// inviteScenarios are those in which the players meet by a long invite.
 func inviteScenarios() []scenario {
-	coturn, both := []string{"coturn"}, []string{"coturn", "miniupnpd"}
+	coturn := []string{"coturn"}
 	return []scenario{
 		{name: "invite/reply", needs: coturn, run: withReply},
 		{name: "invite/reply-in-vain", needs: coturn, run: replyInVain},
@@ -23,14 +21,6 @@ func inviteScenarios() []scenario {
 		{name: "invite/forwarded", needs: coturn, run: forwardedByHand},
 		{name: "invite/new-guest-address", needs: []string{"wormhole-mailbox"}, run: movesAfterALongInvite},
 		{name: "invite/watch", needs: []string{"wormhole-mailbox"}, run: watchedFromElsewhere},
-		{name: "mapping/upnp", needs: both, run: mappedInvite(upnp)},
-		{name: "mapping/nat-pmp", needs: both, run: mappedInvite(natPMP)},
-		{name: "mapping/with-relay", needs: []string{"miniupnpd"}, run: mappedGuest},
-		{name: "mapping/ctrl-c", needs: both, run: interruptedHost},
-		{name: "lan/code", run: onOneBridge(false)},
-		{name: "lan/bound", run: onOneBridge(true)},
-		{name: "lan/port", run: onAnotherPort},
-		{name: "lan/firewall", run: guestFirewall},
 	}
 }
 
@@ -42,9 +32,7 @@ func hostLongInvite(on *machine) *match {
 // passReply returns once the guest's reply code has been typed in at the host.
 func passReply(w *world, host, guest nat) *match {
 	m := hostLongInvite(w.addHome(host).add("the host")).join(w.addHome(guest).add("the guest"))
-	if _, err := fmt.Fprintln(m.host.stdin, m.guest.next("reply").Reply); err != nil {
-		w.failf("typing the reply code: %v", err)
-	}
+	m.host.typeLine(m.guest.next("reply").Reply)
 	return m
 }
 
@@ -75,9 +63,7 @@ func hopeless(w *world) string {
 func movesAfterALongInvite(w *world) string {
 	c, home := hostByCode(w.addHome(portRestricted).add("the host"), shortMatch, w.addMailbox().flags(), "--show-addresses"), w.addHome(portRestricted)
 	c.joinWith(home.add("the guest"), c.hosting.ByAddress, c.services...)
-	if _, err := fmt.Fprintln(c.host.stdin, c.guest.next("reply").Reply); err != nil {
-		w.failf("typing the reply code: %v", err)
-	}
+	c.host.typeLine(c.guest.next("reply").Reply)
 	c.guest.next("started")
 	home.hub.readdress()
 	return c.finish(direct) + ", after the guest's address changed"
@@ -90,21 +76,17 @@ func watchedFromElsewhere(w *world) string {
 	if said := c.hosting; said.ByAddress+said.WatchByAddress != "" || len(w.addressesIn(said.Invite))+len(w.addressesIn(said.Watch)) > 0 {
 		w.failf("unasked, the host printed %s", said.line)
 	}
-	if _, err := fmt.Fprintln(c.host.stdin, "addresses"); err != nil {
-		w.failf("typing the request: %v", err)
-	}
+	c.host.typeLine("addresses")
 	watch := c.host.await("a watch invite", func(e event) bool { return e.WatchByAddress != "" }).WatchByAddress
 	for _, addr := range w.addressesIn(watch) {
 		if addr.Addr() != home.hub.ip() {
 			w.failf("the watch invite holds %v", addr)
 		}
 	}
-	spectator := w.addHome(portRestricted).add("the spectator").start("backtrack", "watch", watch, "--headless", "--json")
+	spectator := w.addHome(portRestricted).add("the spectator").watch(watch)
 	c.play(w.addHome(portRestricted).add("the guest"))
 	path := c.finish(direct)
-	if seen := spectator.next("summary"); seen.Ticks != c.ticks {
-		w.failf("the spectator saw %d ticks of %d", seen.Ticks, c.ticks)
-	}
+	c.wantWatchedToTheEnd(spectator)
 	return path + ", and watched from a third home by the public address alone"
 }
 
@@ -116,67 +98,10 @@ func (w *world) addressesIn(invitation string) []netip.AddrPort {
 	return slices.Concat(to.Addrs, to.STUN)
 }
 
-// onAnotherPort has a host whom the bare code would not find.
-func onAnotherPort(w *world) string {
-	bridge := newLAN(w.addMachine("a switch"), homeNetwork)
-	m := hostMatch(bridge.add("the host"), shortMatch/5, "--port", "9000")
-	if m.hosting.Invite != m.hosting.Code+"@:9000" || len(w.addressesIn(m.hosting.Watch)) > 0 {
-		w.failf("the host printed %s", m.hosting.line)
-	}
-	return m.join(bridge.add("the guest")).finish(direct) + ", by the code and the port alone"
-}
-
 // forwardedByHand follows the advice that hopeless ends with.
 func forwardedByHand(w *world) string {
 	home := w.addHome(symmetric)
 	host := home.add("the host")
 	home.hub.filter("add rule ip nat pre iifname %s udp dport %d dnat ip to %s", uplink, invite.DefaultPort, host.ip())
 	return hostLongInvite(host).join(w.addHome(symmetric).add("the guest")).finish(direct) + " between symmetric NATs, by a forwarded port"
-}
-
-// mappedInvite is hopeless but for the mapping.
-func mappedInvite(by mapper) func(*world) string {
-	return func(w *world) string {
-		home := w.addHome(symmetric)
-		home.addMiniupnpd(by)
-		m := hostLongInvite(home.add("the host"))
-		home.wantMappings(1)
-		m.join(w.addHome(symmetric).add("the guest")).finish(direct)
-		home.wantMappings(0)
-		return fmt.Sprintf("direct between symmetric NATs by %s; port released", by.name)
-	}
-}
-
-// mappedGuest is the grid's symmetric pair, which the guest's mapping makes direct.
-func mappedGuest(w *world) string {
-	relay, host, home := w.addRelay(), w.addHome(symmetric).add("the host"), w.addHome(symmetric)
-	home.addMiniupnpd(upnp)
-	hostMatch(host, shortMatch, "--relay", relay).join(home.add("the guest")).finish(direct)
-	home.wantMappings(0)
-	return "direct between symmetric NATs by the guest's UPnP; port released"
-}
-
-func interruptedHost(w *world) string {
-	home := w.addHome(portRestricted)
-	home.addMiniupnpd(upnp)
-	host := hostLongInvite(home.add("the host")).host
-	home.wantMappings(1)
-	host.signal(os.Interrupt)
-	host.wantExit(0)
-	home.wantMappings(0)
-	return "port released"
-}
-
-// onOneBridge has no router and no default route, so only a broadcast can find the host.
-func onOneBridge(bound bool) func(*world) string {
-	return func(w *world) string {
-		bridge := newLAN(w.addMachine("a switch"), homeNetwork)
-		host, guest := bridge.add("the host"), bridge.add("the guest")
-		var flags []string
-		if bound {
-			flags = []string{"--bind", host.ip().String()}
-		}
-		m := hostMatch(host, 2*shortMatch, flags...)
-		return m.joinWith(guest, m.hosting.Code).finish(direct) + ", by the short code alone"
-	}
 }

@@ -20,7 +20,6 @@ func codeScenarios() []scenario {
 	scenarios := []scenario{
 		{name: "code/dht", needs: dht, run: byDHT},
 		{name: "code/mailbox", needs: mailbox, run: byMailbox},
-		{name: "code/duel", needs: mailbox, run: duelByCode},
 		{name: "code/remembered-nodes", needs: dht, run: withoutBootstrap},
 		{name: "code/unfirewalled", needs: mailbox, run: codePair(unfirewalled, unfirewalled)},
 		{name: "code/double-nat", needs: mailbox, byChance: true, run: behindTwoNATs},
@@ -91,16 +90,6 @@ func byMailbox(w *world) string {
 	return fmt.Sprintf("direct through magic-wormhole's server, playing %v after join; mailbox closed", took)
 }
 
-func duelByCode(w *world) string {
-	host, guest := twoHomes(w)
-	c := hostByCode(host, shortMatch, w.addMailbox().flags())
-	c.joinWith(guest, c.code, c.services...)
-	if mode := c.guest.next("started").Mode; mode != "duel" {
-		w.failf("the guest is playing %q", mode)
-	}
-	return "a duel, " + c.finish(direct)
-}
-
 // withoutBootstrap plays a second match after the node that the flags name has gone.
 func withoutBootstrap(w *world) string {
 	host, guest := twoHomes(w)
@@ -124,16 +113,6 @@ func codePair(host, guest nat) func(*world) string {
 		took := c.play(on)
 		return fmt.Sprint(c.finish(direct), " in ", took)
 	}
-}
-
-// wantFailure returns how long the guest took to fail.
-func (m *match) wantFailure(reason p2p.Reason, limit time.Duration) time.Duration {
-	var failure event
-	took := timed(func() { failure = m.guest.next("error") })
-	if m.guest.wantExit(1); failure.Reason != string(reason) || took > limit {
-		m.guest.on.world.failf("the guest failed with %s after %v, want %s within %v", failure.Reason, took, reason, limit)
-	}
-	return took
 }
 
 // upnpTurnedOn does as two symmetric NATs are told, while the host goes on waiting.
@@ -237,4 +216,40 @@ func noService(w *world) string {
 func noGame(w *world) string {
 	m := (&match{}).joinWith(w.addHome(portRestricted).add("the guest"), exampleCode, w.addMailbox().flags()...)
 	return fmt.Sprint("told in ", m.wantFailure(p2p.UnknownCode, 20*time.Second))
+}
+
+// withTwoMailboxes has a host use two servers, of which one turns it away, and a guest who names only the other.
+func withTwoMailboxes(w *world) string {
+	closed, open := w.addMailbox("--signal-error=closed for repairs"), w.addMailbox()
+	host, guest := twoHomes(w)
+	c := hostByCode(host, shortMatch/5, append(closed.flags(), "--mailbox", open.url()))
+	c.services = open.flags()
+	c.play(guest)
+	c.finish(direct)
+	c.host.wantSaid("closed for repairs")
+	return "direct by the second server; the first one's words were shown"
+}
+
+// mailboxClosedUnderHost leads the server to delete the mailbox that a waiting host listens at.
+func mailboxClosedUnderHost(w *world) string {
+	home, office := w.addHome(portRestricted), w.addHome(portRestricted)
+	office.restrict(anyUDP)
+	c := hostByCode(home.add("the host"), shortMatch/5, w.addMailbox().flags(), "--stay")
+	tryInVain := func(role string) *process {
+		guest := c.joinWith(office.add(role), c.code, c.services...).guest
+		guest.await("the host's record", func(e event) bool { return e.Stage == string(p2p.Punching) })
+		return guest
+	}
+	tryInVain("a guest who is killed").kill()
+	c.joinWith(home.add("a guest on the LAN"), c.hosting.Code).guest.wantExit(0)
+	c.host.next("vacated")
+	c.host.await("that it is ready again", func(e event) bool { return e.Stage == string(p2p.Published) })
+	quitter := tryInVain("a guest who gives up")
+	quitter.signal(os.Interrupt)
+	quitter.wantExit(0)
+	time.Sleep(time.Second)
+	took := c.play(w.addHome(portRestricted).add("the next guest"))
+	c.host.next("started")
+	c.agree(direct)
+	return "the next guest was playing " + took.String() + " after join"
 }

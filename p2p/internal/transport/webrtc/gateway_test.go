@@ -273,11 +273,15 @@ func FuzzAGenuineCheckOpensOneSessionAndTellsItsSenderItsAddress(f *testing.F) {
 	c := (&host{callers: map[netip.AddrPort]*caller{}}).newCaller()
 	integrity := stun.NewShortTermIntegrity(identityOf(playerKeys).password)
 	f.Add("pabc:abcd", uint16(stun.AttrPriority), []byte{0, 0, 0, 1})
+	f.Add("0", uint16(stun.AttrMessageIntegritySHA256), []byte("0"))
 	f.Fuzz(func(t *testing.T, user string, kind uint16, value []byte) {
 		other := stun.RawAttribute{Type: stun.AttrType(kind), Value: value}
 		check, err := stun.Build(stun.TransactionID, stun.BindingRequest, stun.NewUsername(user), other, integrity)
-		if err != nil || len(check.Raw) > datagram.MaxSize || integrity.Check(check) != nil {
+		if err != nil || len(check.Raw) > datagram.MaxSize {
 			return
+		}
+		if check.Decode() != nil || integrity.Check(check) != nil {
+			return // the other attribute is an integrity too, after which STUN counts nothing
 		}
 		g := NewGateway(c.host, playerKeys, watcherKeys)
 		g.Receive(datagram.Datagram{Remote: c.addr, Data: check.Raw})

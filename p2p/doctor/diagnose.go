@@ -192,8 +192,10 @@ func (e *exam) judgeRelay(r *Report, s server) {
 	relay := &Relay{Name: s.name(), WebSocket: Untested, Unreached: s.unreached()}
 	r.Relay = relay
 	e.timeRelay(relay)
-	if relay.WebSocketFault = e.web().Unreached; e.web().Intercepted {
+	if web := e.web(); web.Intercepted {
 		relay.WebSocketFault = "what answers cannot prove that name"
+	} else if s.err == nil {
+		relay.WebSocketFault = web.Unreached
 	}
 	evidence := e.evidence(r, diagnosis.Knocking)
 	evidence.Server, evidence.Port, evidence.Services.Unreached = s.host, s.port, ""

@@ -16,7 +16,6 @@ import (
 
 	"github.com/backtrack-game/backtrack/p2p"
 	"github.com/backtrack-game/backtrack/p2p/datagram"
-	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/endpoint/native"
 	"github.com/backtrack-game/backtrack/p2p/internal/traverse/portmap"
@@ -71,7 +70,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	e := newExam(socket.LocalAddrs(), servers, rand.Reader)
 	e.probing, e.uplink = !cfg.NoPortProbing, uplink
 	if webSocket := native.WebSocketTo(socket, cfg.Relay); webSocket != nil {
-		e.tryWebSocket(func() diagnosis.Web { return native.WebState(webSocket.Status()) })
+		e.tryWebSocket(webSocket.Status)
 	}
 	finished := e.done
 	if slices.ContainsFunc(servers, server.distant) {

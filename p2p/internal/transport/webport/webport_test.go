@@ -13,6 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 )
 
@@ -158,14 +159,14 @@ func TestAMessageLongerThanADatagramEndsTheConnection(t *testing.T) {
 func TestAClientDialsWhenNeededAndAgainAfterABreakAndFlushesAsItCloses(t *testing.T) {
 	r := newRig(t, func(*Config) {})
 	var dialer net.Dialer
-	dial, conns, answers := websock.NewDialer(dialer.DialContext, nil), make(chan websock.Conn, 8), make(chan datagram.Datagram, 8)
+	dial, conns, answers := websock.NewDialer(dialer.DialContext), make(chan websock.Conn, 8), make(chan datagram.Datagram, 8)
 	client := websock.NewClient(r.url(), func(ctx context.Context, url string) (websock.Conn, error) {
 		conn, err := dial(ctx, url)
 		conns <- conn
 		return conn, err
 	}, func(d datagram.Datagram) { answers <- d })
 	defer client.Close()
-	if client.Send(datagram.Datagram{Remote: r.Addr()}) || client.Status() != (websock.Status{}) {
+	if client.Send(datagram.Datagram{Remote: r.Addr()}) || client.Status() != (diagnosis.Web{}) {
 		t.Fatal("it took a datagram that was for UDP")
 	}
 	// say repeats, as a relay's client does, since what waits for a slow dial is dropped.

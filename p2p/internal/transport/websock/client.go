@@ -2,11 +2,13 @@ package websock
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/backtrack-game/backtrack/p2p/datagram"
+	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/job"
 )
 
@@ -32,24 +34,16 @@ type Client struct {
 	queue   Queue
 
 	wanted  chan struct{}
-	status  atomic.Pointer[Status]
+	status  atomic.Pointer[diagnosis.Web]
 	stop    context.CancelFunc
 	running sync.WaitGroup
-}
-
-// Status is how a client's dialling has gone. It is zero until the first dial.
-type Status struct {
-	// Dialling says that the first dial has yet to end.
-	Dialling bool
-	// Err is why the last one failed, or nil if it did not.
-	Err error
 }
 
 // NewClient returns a client of the relay at url. deliver is given what comes back, on a goroutine of the client's.
 func NewClient(url string, dial Dialer, deliver func(datagram.Datagram)) *Client {
 	ctx, stop := context.WithCancel(context.Background())
 	c := &Client{url: url, dial: dial, deliver: deliver, queue: NewQueue(func() {}), wanted: make(chan struct{}, 1), stop: stop}
-	c.status.Store(&Status{})
+	c.status.Store(&diagnosis.Web{})
 	c.running.Go(func() { c.run(ctx) })
 	return c
 }
@@ -67,8 +61,8 @@ func (c *Client) Send(d datagram.Datagram) bool {
 	return true
 }
 
-// Status may be called from any goroutine.
-func (c *Client) Status() Status { return *c.status.Load() }
+// Status says how dialling has gone, and is zero until the first dial. It may be called from any goroutine.
+func (c *Client) Status() diagnosis.Web { return *c.status.Load() }
 
 // Close sends what is queued, if there is a connection, and ends it.
 func (c *Client) Close() {
@@ -89,7 +83,7 @@ func (c *Client) run(ctx context.Context) {
 		case <-c.wanted:
 		}
 		if first {
-			c.status.Store(&Status{Dialling: true})
+			c.status.Store(&diagnosis.Web{Dialling: true})
 		}
 		c.running.Go(func() { c.open(ctx, opened, failed) })
 		select {
@@ -108,7 +102,8 @@ func (c *Client) open(ctx context.Context, opened chan<- Conn, failed chan<- str
 	dialling, stop := context.WithTimeout(ctx, dialPatience)
 	defer stop()
 	conn, err := c.dial(dialling, c.url)
-	c.status.Store(&Status{Err: err})
+	why, _ := errors.AsType[DialError](err)
+	c.status.Store(&diagnosis.Web{Failed: err != nil, Intercepted: why.Intercepted, Unreached: why.Unreached})
 	if err != nil {
 		select {
 		case failed <- struct{}{}:

@@ -29,6 +29,17 @@ type Conn interface {
 // Dialer opens a WebSocket. ctx bounds only the opening.
 type Dialer func(ctx context.Context, url string) (Conn, error)
 
+// DialError is a program's failure to open a WebSocket. A browser does not say why it fails.
+type DialError struct {
+	Err error
+	// Intercepted says that something else answered in the server's place.
+	Intercepted bool
+	// Unreached is a cause that a player could act on, if one is known. It has none of a server's own words.
+	Unreached string
+}
+
+func (e DialError) Error() string { return e.Err.Error() }
+
 const (
 	// maxQueued is a second of play, and the first window of a transfer.
 	maxQueued = 64

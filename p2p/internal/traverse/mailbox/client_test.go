@@ -211,16 +211,3 @@ func TestAServerThatHasTurnedUsAwayIsNotAskedAgain(t *testing.T) {
 		t.Errorf("the news is %+v", news)
 	}
 }
-
-func TestASignInPageIsToldFromAServerThatIsDown(t *testing.T) {
-	for status, intercepted := range map[int]bool{200: true, 302: true, 511: true, 404: false, 502: false} {
-		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Location", "http://127.0.0.1:1/")
-			w.WriteHeader(status)
-		}))
-		t.Cleanup(page.Close)
-		if got := mailbox.Intercepts(t, "ws"+strings.TrimPrefix(page.URL, "http")); got != intercepted {
-			t.Errorf("status %d counts as a sign-in page: %v", status, got)
-		}
-	}
-}

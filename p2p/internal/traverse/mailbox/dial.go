@@ -17,12 +17,6 @@ const (
 	tryLife = 130 * time.Second
 )
 
-// errIntercepted says that the answer came from something else than a mailbox server.
-var errIntercepted = errors.New("something else answers in the server's place")
-
-// unreachedError says why the server could not even be asked, in words for the player.
-type unreachedError struct{ error }
-
 // dial tries each of the server's addresses in turn, until one connects. It returns nil if ctx ends first.
 func (c *Client) dial(ctx context.Context) websock.Conn {
 	trying, stop := context.WithCancel(ctx)
@@ -54,12 +48,10 @@ func (c *Client) try(ctx context.Context, url string, conns chan<- websock.Conn)
 	dialing, stop := context.WithTimeout(ctx, tryLife)
 	defer stop()
 	conn, err := c.connect(dialing, url, resolved)
+	why, _ := errors.AsType[websock.DialError](err)
 	c.whileWanted(ctx, func() {
-		c.news.Resolving, c.news.Unreached = false, ""
-		c.news.Intercepted = err != nil && (c.news.Intercepted || errors.Is(err, errIntercepted))
-		if why, known := errors.AsType[unreachedError](err); known {
-			c.news.Unreached = why.Error()
-		}
+		c.news.Resolving, c.news.Unreached = false, why.Unreached
+		c.news.Intercepted = err != nil && (c.news.Intercepted || why.Intercepted)
 	})
 	if err != nil {
 		return

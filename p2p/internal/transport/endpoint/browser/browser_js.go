@@ -127,8 +127,7 @@ func (e *tab) News(now time.Time, _ route.Silence) (news route.News) {
 		news.Own = e.told
 	}
 	if e.webSocket != nil {
-		status := e.webSocket.Status()
-		if web := (diagnosis.Web{Dialling: status.Dialling, Failed: status.Err != nil}); web != r.RelayState.Web {
+		if web := e.webSocket.Status(); web != r.RelayState.Web {
 			news.RelayState = &diagnosis.Relay{Web: web}
 		}
 	}

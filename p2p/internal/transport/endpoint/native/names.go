@@ -139,7 +139,7 @@ func (e *program) followNames(now time.Time, silent route.Silence) (news route.N
 		}
 	}
 	if e.webSocket != nil {
-		state.Web = WebState(e.webSocket.Status())
+		state.Web = e.webSocket.Status()
 	}
 	if state != r.RelayState {
 		news.RelayState = new(state)

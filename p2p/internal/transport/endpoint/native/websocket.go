@@ -1,12 +1,10 @@
 package native
 
 import (
-	"errors"
 	"net"
 	"net/url"
 	"strconv"
 
-	"github.com/backtrack-game/backtrack/p2p/internal/diagnosis"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/webdial"
 	"github.com/backtrack-game/backtrack/p2p/internal/transport/websock"
 	"github.com/backtrack-game/backtrack/p2p/invite"
@@ -26,19 +24,7 @@ func WebSocketTo(socket *udp.Socket, relay string) *websock.Client {
 		return nil
 	}
 	at := url.URL{Scheme: "wss", Host: net.JoinHostPort(host, strconv.Itoa(websock.Port)), Path: websock.Path}
-	client := websock.NewClient(at.String(), websock.NewDialer(webdial.Dialer{Socket: socket}.DialContext, nil), socket.Deliver)
+	client := websock.NewClient(at.String(), websock.NewDialer(webdial.Dialer{Socket: socket}.DialContext), socket.Deliver)
 	socket.Attach(client)
 	return client
-}
-
-// WebState says what a WebSocket's dialling shows.
-func WebState(status websock.Status) diagnosis.Web {
-	web := diagnosis.Web{Dialling: status.Dialling, Failed: status.Err != nil}
-	web.Intercepted = webdial.Impostor(status.Err) || errors.Is(status.Err, websock.ErrRedirected)
-	if obstacle := webdial.Obstacle(status.Err); obstacle != nil {
-		web.Intercepted, web.Unreached = false, obstacle.Error()
-	} else if refusal, ok := errors.AsType[websock.StatusError](status.Err); ok {
-		web.Unreached = refusal.Error()
-	}
-	return web
 }

@@ -85,7 +85,7 @@ screenshot: build ## Retake the pictures in the docs
 
 clip: ## Make the README's animation again, from a recorded duel between two bots
 	rm -f docs/duel.gif
-	CGO_ENABLED=0 go run ./tools/backtrack clip client/internal/check/testdata/v2-duel.btrec --from 1289 --to 1589 --out docs/duel.gif
+	CGO_ENABLED=0 go run ./tools/backtrack clip client/testdata/v3-duel.btrec --from 1730 --to 2030 --out docs/duel.gif
 
 install: ## Copy both programs, a desktop entry and shell completions to PREFIX
 	@tools/make/install.sh install

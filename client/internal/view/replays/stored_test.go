@@ -41,6 +41,8 @@ var storedReplays = []storedReplay{
 	{path: "../../../testdata/v2-duel-guest.btrec", kind: "Duel", last: 2859, hash: 0x881e1bd3b36d39bc, score: [2]uint32{0, 5}, verdict: checker.Same},
 	{path: "../../../testdata/v2-one-hit-drawn.btrec", kind: "One-hit duel", last: 3007, hash: 0x97ca809480e878ea, score: [2]uint32{4, 5}, verdict: checker.Same},
 	{path: "../../../testdata/v3-conceded.btrec", kind: "Duel, conceded", last: 1011, hash: 0x4a0253c5063529c4, score: [2]uint32{0, 2}, verdict: checker.Same},
+	{path: "../../../testdata/v3-duel.btrec", kind: "Duel", last: 6578, hash: 0xe7604862ad080eb9, score: [2]uint32{5, 3}, verdict: checker.Same},
+	{path: "../../../testdata/v3-forfeited.btrec", kind: "Duel, forfeited", last: 1382, hash: 0xb5560f6af753781e, score: [2]uint32{2, 0}, verdict: checker.Same},
 	{path: "../../../testdata/v3-pinball-handicap.btrec", kind: "Pinball duel", last: 1500, hash: 0xca77360f1d4c87a7, score: [2]uint32{2, 0}, verdict: checker.Same},
 	{path: "../../../testdata/v3-ricochet.btrec", kind: "Ricochet", last: 900, hash: 0x4bdc2cfad0d3ceeb, verdict: checker.Same},
 	{path: "../../../testdata/v3-desync-guest.btrec", kind: "Duel", last: 1800, hash: 0x99b80ca20cc2c535, score: [2]uint32{2, 1}, repairs: 1, verdict: checker.Diverged},

@@ -2,12 +2,10 @@ package client
 
 import (
 	"context"
-	"time"
 
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/client/internal/view/local"
-	"github.com/backtrack-game/backtrack/p2p/netsim"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
@@ -34,17 +32,12 @@ const (
 )
 
 // DemoNetwork is the simulated network between the demo's two machines.
-type DemoNetwork struct {
-	RTT, Jitter time.Duration
-	Loss        float64 // from 0 to 1, each way
-	// Line, unless it is nil, gives the guest's own connection good and bad moments.
-	Line *netsim.Line
-}
+type DemoNetwork = match.DemoNetwork
 
 // DefaultDemoNetwork is poor enough for rollbacks to be seen.
-func DefaultDemoNetwork() DemoNetwork { return DemoNetwork(match.DefaultDemoNetwork()) }
+func DefaultDemoNetwork() DemoNetwork { return match.DefaultDemoNetwork() }
 
 // Demo opens the window on both ends of one match, side by side.
 func (g *Game) Demo(ctx context.Context, plan modes.Plan, network DemoNetwork) error {
-	return g.inWindow(ctx, func(app *view.App) error { return local.ShowDemo(app, plan, match.DemoNetwork(network)) })
+	return g.inWindow(ctx, func(app *view.App) error { return local.ShowDemo(app, plan, network) })
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -37,17 +36,15 @@ func (g *Game) inOptionalWindow(ctx context.Context, first func(*view.App) error
 func (g *Game) runWindow(ctx context.Context, display *window.Window, first func(*view.App) error) error {
 	ctx, release := g.client.program.CatchSignals(ctx)
 	defer release()
+	defer display.Close()
 	if err := display.SoundError(); err != nil {
 		g.client.Warn(err.Error())
 	}
 	app := g.newApp(display, g.viewOptions())
 	if err := first(app); err != nil {
-		return errors.Join(err, display.Close())
+		return err
 	}
 	app.Run(ctx)
-	if err := display.Close(); err != nil {
-		return noWindow(err)
-	}
 	return nil
 }
 

@@ -100,7 +100,10 @@ func stateEntry(kind record.Kind, s *classic.State) Entry {
 
 func resyncEntry(r *btr.Resync) Entry {
 	entry := stateEntry(record.KindResync, &r.State)
-	entry.Resync = p2p.Resync{Tick: rollback.Tick(r.SnapshotTick), Confirmed: entry.Tick, Source: p2p.Source(r.Source.String())}
+	entry.Resync = p2p.Resync{Tick: rollback.Tick(r.SnapshotTick), Confirmed: entry.Tick, Source: p2p.FromRelay}
+	if r.FromHost {
+		entry.Resync.Source = "host"
+	}
 	entry.Unvouched = r.Unvouched
 	for party := p2p.RelayParty; party <= p2p.GuestParty; party++ {
 		if r.Wrong>>party&1 != 0 {

@@ -156,7 +156,7 @@ func (r *Recorder) Flush() {
 // End completes the recording, and never waits. Only Wait and File may follow, on any goroutine.
 func (r *Recorder) End(reason string) {
 	if r != nil {
-		r.decide(reason == Finished)
+		r.decide(false)
 		r.records.End(reason)
 	}
 }

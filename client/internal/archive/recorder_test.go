@@ -183,6 +183,7 @@ func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
 			leaveAfter(t, 0, mode, fire, place)
 			leaveAfter(t, countdown, mode, fire, place)
 			leaveAfter(t, fighting, mode, 0, place)
+			leaveAfter(t, 1, mode, modes.Concede, place)
 		}
 		if paths := listed(t, dir); len(paths) > 0 {
 			t.Errorf("%v: nobody fought, and there is %q", mode, paths)
@@ -198,16 +199,14 @@ func TestAMatchLeavesAFileOnlyOnceSomeoneHasFought(t *testing.T) {
 	}
 }
 
-func TestAMatchCountsOnceThoughARejoinRecordsItsEndAgain(t *testing.T) {
+func TestAMatchCountsOnceThoughTwoFilesHaveItsEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		place := Place{Dir: t.TempDir()}
-		playDuel(t, 200, place)
-		last, _ := playDuel(t, 300, place)
-		r := place.Begin(p2p.Started{ID: 1, Tick: 300}, [2]string{"Ann", "Bo"}, last, func(notice p2p.Notice) { t.Error(notice.Message) })
-		r.End(Finished)
-		r.Wait()
+		for _, ticks := range []int32{200, 300, 300} {
+			playDuel(t, ticks, place)
+		}
 		if paths, record := listed(t, place.Dir), new(Scorer).Records(t.Context(), place.Dir)["Bo"]; len(paths) != 3 || record != (Record{Drawn: 2}) {
-			t.Errorf("two drawn matches and a rejoin left %q, and the record %+v", paths, record)
+			t.Errorf("two drawn matches, one of them twice, left %q and the record %+v", paths, record)
 		}
 	})
 }

@@ -24,12 +24,12 @@ func Files(paths []string, progress func(done float64)) checker.Result {
 			meter.total += file.Size
 			files[i].Data = io.TeeReader(file.Data, meter)
 		}
-		return Check(files...)
+		return verify(files...)
 	})
 }
 
-// Check verifies one recording, or compares two.
-func Check(files ...checker.File) checker.Result {
+// verify checks one recording, or compares two.
+func verify(files ...checker.File) checker.Result {
 	var last *vetted
 	result := checker.Check(game{}, files, func(in io.Reader) (_ record.Source[modes.State, modes.Input], err error) {
 		last, err = open(in)

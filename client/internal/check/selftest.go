@@ -159,7 +159,7 @@ func (r SelfTestResult) WriteText(w io.Writer) error {
 	return err
 }
 
-// MarshalJSON returns the same object as [Result.MarshalJSON].
+// MarshalJSON returns the same object as [checker.Result.MarshalJSON].
 func (r SelfTestResult) MarshalJSON() ([]byte, error) {
 	result := checker.Result{Verdict: r.Verdict, Err: r.Err, Mode: r.Mode.String()}
 	result.Last, result.Hash = rollback.Tick(r.Ticks), r.Hash

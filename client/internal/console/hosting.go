@@ -110,7 +110,7 @@ func (c *Console) showLinks(room p2p.Hosting, withPicture bool) {
 // watchRange warns that the watch code reaches less far than the invite to play. It is a
 // shell's comment, so that the line can still be pasted.
 func watchRange(room p2p.Hosting) string {
-	if room.Reach == p2p.ReachInternet && room.WatchByAddress != "" {
+	if match.WatchesOnlyNearby(&room) {
 		return "   # on this network only"
 	}
 	return ""

@@ -21,7 +21,6 @@ const (
 	KeyD            Key = 7
 	KeyE            Key = 8
 	KeyF            Key = 9
-	KeyG            Key = 10
 	KeyO            Key = 18
 	KeyQ            Key = 20
 	KeyR            Key = 21
@@ -29,7 +28,6 @@ const (
 	KeyT            Key = 23
 	KeyV            Key = 25
 	KeyW            Key = 26
-	KeyX            Key = 27
 	Key1            Key = 30
 	Key2            Key = 31
 	Key3            Key = 32
@@ -48,7 +46,6 @@ const (
 	KeyComma        Key = 54
 	KeyPeriod       Key = 55
 	KeySlash        Key = 56
-	KeyF1           Key = 58
 	KeyF3           Key = 60
 	KeyF8           Key = 65
 	KeyF9           Key = 66
@@ -94,9 +91,9 @@ var keyNames = func() (names [KeyCount]string) {
 // String returns the key's name.
 func (k Key) String() string { return keyNames[k%KeyCount] }
 
-// Reserved reports whether the key has the same job on every screen, and so
+// reserved reports whether the key has the same job on every screen, and so
 // cannot steer a player.
-func (k Key) Reserved() bool { return k == KeyEscape || k == KeyF3 || k == KeyF11 }
+func (k Key) reserved() bool { return k == KeyEscape || k == KeyF3 || k == KeyF11 }
 
 // MarshalText returns the key's name.
 func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
@@ -109,7 +106,7 @@ func (k *Key) UnmarshalText(text []byte) error {
 		if !strings.EqualFold(name, wanted) {
 			continue
 		}
-		if Key(key).Reserved() {
+		if Key(key).reserved() {
 			return fmt.Errorf("the game keeps %s for itself; choose another key", name)
 		}
 		*k = Key(key)

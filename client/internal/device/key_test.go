@@ -5,7 +5,7 @@ import "testing"
 func TestEveryBindableKeyIsReadBackByItsName(t *testing.T) {
 	for key := range Key(KeyCount) {
 		var got Key
-		if err := got.UnmarshalText([]byte(key.String())); key.Reserved() != (err != nil) || err == nil && got != key {
+		if err := got.UnmarshalText([]byte(key.String())); key.reserved() != (err != nil) || err == nil && got != key {
 			t.Errorf("%v is read as %v, %v", key, got, err)
 		}
 	}

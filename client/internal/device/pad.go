@@ -58,8 +58,8 @@ func Stick(x, y float64) Buttons {
 	return held
 }
 
-// Aim returns the event for a right stick at (x, y).
-func Aim(pad Pad, x, y float64) AimEvent {
+// aimEvent returns the event for a right stick at (x, y).
+func aimEvent(pad Pad, x, y float64) AimEvent {
 	if math.Hypot(x, y) < deadZone {
 		return AimEvent{Pad: pad}
 	}
@@ -97,7 +97,7 @@ func (s *PadState) Become(next PadState, pad Pad, emit func(Event)) {
 			emit(ButtonEvent{Pad: pad, Button: button, Down: now.Has(button)})
 		}
 	}
-	if aim := Aim(pad, next.RightX, next.RightY); aim != Aim(pad, s.RightX, s.RightY) {
+	if aim := aimEvent(pad, next.RightX, next.RightY); aim != aimEvent(pad, s.RightX, s.RightY) {
 		emit(aim)
 	}
 	*s = next

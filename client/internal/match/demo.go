@@ -88,7 +88,7 @@ func StartDemo(plan modes.Plan, network DemoNetwork, person model.Pilot) (*Demo,
 
 	d := &Demo{network: netsim.New(rand.Uint64(), netsim.Clean()), now: DemoStatus{Network: network}, lines: demoLines(network.Line)}
 	for seat, pilot := range [...]model.Pilot{
-		&understudy{person: person, bot: Fighter(sim.Normal, rand.Uint64())}, Fighter(sim.Normal, rand.Uint64()),
+		&standIn{person: person, bot: Fighter(sim.Normal, rand.Uint64())}, Fighter(sim.Normal, rand.Uint64()),
 	} {
 		config.Player = Player{Pilot: pilot, Person: seat == 0}
 		d.publishers[seat] = newPublisher(config, rollback.Player(seat))
@@ -196,16 +196,16 @@ func (m demoMachine) Advance(now time.Time) ([]datagram.Datagram, time.Time) {
 	return send, wake
 }
 
-// An understudy is a bot that plays until a person takes over.
-type understudy struct {
+// A standIn is a bot that plays until a person takes over.
+type standIn struct {
 	person, bot model.Pilot
-	relieved    bool
+	takenOver   bool
 }
 
-func (u *understudy) Input(s *modes.State, seat int) modes.Input {
-	input := u.person.Input(s, seat)
-	if u.relieved = u.relieved || input != 0; u.relieved {
+func (p *standIn) Input(s *modes.State, seat int) modes.Input {
+	input := p.person.Input(s, seat)
+	if p.takenOver = p.takenOver || input != 0; p.takenOver {
 		return input
 	}
-	return u.bot.Input(s, seat)
+	return p.bot.Input(s, seat)
 }

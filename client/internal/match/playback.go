@@ -21,7 +21,6 @@ type PlaybackStatus struct {
 	Paused      bool
 	Speed       float64 // a multiple of real time
 	Desyncs     []int32 // the ticks at which one was noticed
-	Incomplete  error   // why the recording stops before its match did, if it does
 
 	Marks []model.Mark // each round's start and each kill, in order
 }
@@ -39,7 +38,7 @@ type Playback struct {
 func (r *Replay) Play() *Playback {
 	p := &Playback{recording: r, now: PlaybackStatus{
 		First: r.First(), Last: r.Last(), Speed: 1,
-		Desyncs: r.Desyncs, Incomplete: r.Incomplete, Marks: model.FindMarks(r.First(), r.Last(), r.At),
+		Desyncs: r.Desyncs, Marks: model.FindMarks(r.First(), r.Last(), r.At),
 	}}
 	p.seek(p.now.First)
 	p.start(new(p.now), func(ctx context.Context) {

@@ -97,7 +97,7 @@ func (p *publisher) follow(s *seat, now time.Time) *OnlineStatus {
 	} else if status.Started() && !status.Stopped {
 		p.copyHistory(s, now)
 	}
-	status.Replay, status.Deadline = cmp.Or(p.recorder.File(), status.Replay), time.Time{}
+	status.Deadline = time.Time{}
 	if left := s.OutageLeft(); left > 0 {
 		status.Deadline = now.Add(left)
 	}
@@ -184,7 +184,7 @@ func (p *publisher) advise(failure *p2p.Failure) *p2p.Failure {
 	case failure.Reason == p2p.VersionMismatch:
 		advice = p.config.HowToUpdate
 	case failure.Reason == p2p.BuildsDiffer:
-		mine := plain.ShellWord(cmp.Or(p.recorder.File(), p.status.Replay, "YOUR-REPLAY"))
+		mine := plain.ShellWord(cmp.Or(p.recorder.File(), "YOUR-REPLAY"))
 		advice = "to see where they part, run: backtrack check " + mine + " THEIR-REPLAY"
 	}
 	if advice == "" {
@@ -242,7 +242,7 @@ func (p *publisher) begin(names [2]string) {
 	status := &p.status
 	p.tidyMemory()
 	status.Frame = Frame{Serial: status.Serial + 1, Names: [2]string{seatName(names[0], 0), seatName(names[1], 1)}}
-	status.Net, status.Reply, status.Replay, status.Vacant = Net{}, "", "", false
+	status.Net, status.Reply, status.Vacant = Net{}, "", false
 	p.lobby.Begin()
 	p.playing, p.conceding, p.interrupted = true, false, false
 }

@@ -32,7 +32,6 @@ type OnlineStatus struct {
 	Room         *p2p.Hosting // a host's, once it is open
 	TakesReplies bool         // this host may need its guest's reply code
 	Reply        string       // what this guest must send to the host, if anything
-	Replay       string       // the file that this match is being recorded to
 
 	// Deadline is when an interrupted match gives up. It is zero otherwise.
 	Deadline time.Time
@@ -60,6 +59,11 @@ func (s *OnlineStatus) RematchAsked() bool { return s.Over() && s.Lobby.Ready[s.
 
 // RematchOffered reports whether the other does.
 func (s *OnlineStatus) RematchOffered() bool { return s.Over() && s.Lobby.Ready[s.Lobby.Other()] }
+
+// WatchesOnlyNearby reports whether a room's watch code reaches less far than its invite to play.
+func WatchesOnlyNearby(room *p2p.Hosting) bool {
+	return room.Reach == p2p.ReachInternet && room.WatchByAddress != ""
+}
 
 // A Summary is how one match went.
 type Summary struct {

@@ -174,7 +174,7 @@ func (w *World) MatchPoint() bool { return max(w.Score[0], w.Score[1])+1 == w.Ru
 
 // Fought reports whether the world shows that a shot has been fired, a player hurt or a round played out.
 func (w *World) Fought() bool {
-	roundEnded := w.Round > 1 || w.Phase == sim.RoundOver || w.Phase == sim.Over
+	roundEnded := w.Round > 1 || w.Phase == sim.RoundOver || w.Phase == sim.Over && w.Ending == PlayedOut
 	shotAbout := slices.ContainsFunc(w.Shots[:], func(s Shot) bool { return s.Status != NoShot })
 	fired := slices.ContainsFunc(w.Bodies[:], func(b Body) bool { return b.Recoil > 0 })
 	hurt := [2]int{w.Bodies[0].HP, w.Bodies[1].HP} != w.Rules.HP

@@ -32,7 +32,7 @@ func DefaultPath() (string, error) {
 // exist, has its default. The notes name keys that were passed over as unknown. With
 // an error, which names the line at fault, Load still returns the defaults to play with.
 func Load(path string) (s Settings, notes []string, err error) {
-	text, err := readText(path)
+	text, err := ReadText(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil, nil
 	}
@@ -49,15 +49,15 @@ func Load(path string) (s Settings, notes []string, err error) {
 	return s, notes, nil
 }
 
-// readText takes UTF-8, or UTF-16 with its byte-order mark.
-func readText(path string) (string, error) {
+// ReadText reads a file that a player may have edited: in UTF-8, or in UTF-16 with its byte-order mark.
+func ReadText(path string, maxBytes int) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		err = fmt.Errorf("%s: over %d KiB, which is too large", path, maxFileBytes>>10)
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(maxBytes)+1))
+	if len(text) > maxBytes {
+		text, err = nil, fmt.Errorf("%s: over %d KiB, which is too large", path, maxBytes>>10)
 	}
 	return string(text), errors.Join(err, file.Close())
 }
@@ -115,7 +115,7 @@ func startingText(path string) (target, text string, err error) {
 	case info.Mode()&ownerMayWrite == 0:
 		return "", "", fmt.Errorf("%s is read-only", target)
 	}
-	text, err = readText(target)
+	text, err = ReadText(target, maxFileBytes)
 	return target, text, err
 }
 

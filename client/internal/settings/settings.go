@@ -73,6 +73,14 @@ func CheckRelay(text string) error {
 	return err
 }
 
+// CheckPage says what is wrong with a page's address. An empty one means no page.
+func CheckPage(text string) error {
+	if text == "" {
+		return nil
+	}
+	return invite.CheckPage(text)
+}
+
 // address is a setting that is trimmed, and then checked.
 type address struct {
 	value *string
@@ -101,14 +109,6 @@ func (r *Reach) UnmarshalText(text []byte) error {
 	}
 	*r = Reach(text)
 	return nil
-}
-
-// CheckPage says what is wrong with a page's address. An empty one means no page.
-func CheckPage(text string) error {
-	if text == "" {
-		return nil
-	}
-	return invite.CheckPage(text)
 }
 
 // Volume is loudness from 0 to MaxVolume.

@@ -72,14 +72,11 @@ type Seat struct {
 	Memory            lobby.Memory
 }
 
-// A Screen is one page of the game.
+// A Screen is one page of the game. If it has a method Close(*App), that is called as it leaves.
 type Screen interface {
 	// Run draws the screen and acts on the input, once.
 	Run(a *App)
 }
-
-// A Closer is a screen that holds something, which it lets go of when it leaves.
-type Closer interface{ Close(a *App) }
 
 // An App is the game as a player meets it. Its screens read and change its fields, all
 // on the window's goroutine.
@@ -145,9 +142,7 @@ func New(display device.Display, options Options, first Screen) *App {
 	a.Files, _ = display.(device.FileTransfer)
 	a.Controls.Bind(&a.Settings)
 	a.screens = []Screen{first}
-	if err := display.SoundError(); err != nil {
-		a.Notify(Sentence(err.Error()))
-	}
+	a.Report(display.SoundError())
 	if a.Settings.Fullscreen {
 		a.SetFullscreen(true)
 	}
@@ -171,7 +166,7 @@ func (a *App) Handle(event device.Event) {
 	case device.PointerEvent:
 		a.point(e.At)
 	case device.ProblemEvent:
-		a.Notify(Sentence(e.Err.Error()))
+		a.Report(e.Err)
 	case device.PadEvent:
 		if e.Plugged {
 			a.Notify("Gamepad connected")
@@ -235,10 +230,10 @@ func (a *App) obey(input ui.Input) {
 }
 
 // Pass runs the screen once, and does what it asked for.
-func (a *App) Pass(input ui.Input) { a.PassAt(pacing.Now(), input) }
+func (a *App) Pass(input ui.Input) { a.passAt(pacing.Now(), input) }
 
-// PassAt is [App.Pass] for a given moment.
-func (a *App) PassAt(now time.Time, input ui.Input) {
+// passAt is [App.Pass] for a given moment.
+func (a *App) passAt(now time.Time, input ui.Input) {
 	if len(a.screens) == 0 {
 		return
 	}
@@ -281,7 +276,7 @@ func (a *App) Screens() []Screen { return a.screens }
 // Pop leaves the screen that is showing.
 func (a *App) Pop() {
 	last := len(a.screens) - 1
-	if c, ok := a.screens[last].(Closer); ok {
+	if c, ok := a.screens[last].(interface{ Close(*App) }); ok {
 		c.Close(a)
 	}
 	a.screens = slices.Delete(a.screens, last, last+1)

@@ -38,7 +38,7 @@ func (a *App) Run(ctx context.Context) {
 			continue
 		}
 		a.noteLateness(frame)
-		a.PassAt(a.momentOf(frame), ui.Input{})
+		a.passAt(a.momentOf(frame), ui.Input{})
 		a.present()
 		frame.Painted, frame.Returned = a.UI.List().Painted, pacing.Now()
 		due = a.nextFrame(frame)

@@ -25,7 +25,7 @@ func (a *App) SaveSettings() {
 		return
 	}
 	if err := a.Options.Save(a.saved, a.Settings); err != nil {
-		a.Notify(Sentence(err.Error()))
+		a.Report(err)
 		return
 	}
 	a.saved = a.Settings

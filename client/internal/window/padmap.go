@@ -6,9 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -16,8 +14,6 @@ import (
 	"unsafe"
 
 	"github.com/veandco/go-sdl2/sdl"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/backtrack-game/backtrack/client/internal/settings"
 	"github.com/backtrack-game/backtrack/p2p/plain"
@@ -114,7 +110,7 @@ func addMapping(line string) bool {
 // loadMappings gives SDL the user's mappings for this system, if there is such a
 // file. SDL's own reader would skip a line that names no system, in silence.
 func loadMappings(path string) error {
-	text, err := readMappings(path)
+	text, err := settings.ReadText(path, maxMappingsBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -134,16 +130,4 @@ func loadMappings(path string) error {
 		}
 	}
 	return err
-}
-
-func readMappings(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxMappingsBytes+1))
-	if len(text) > maxMappingsBytes {
-		text, err = nil, fmt.Errorf("%s: over %d KiB, which is too large", path, maxMappingsBytes>>10)
-	}
-	return string(text), errors.Join(err, file.Close())
 }

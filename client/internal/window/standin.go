@@ -4,7 +4,6 @@ package window
 
 import (
 	"errors"
-	"io"
 
 	"github.com/backtrack-game/backtrack/client/internal/device"
 )
@@ -17,7 +16,7 @@ type Window struct {
 // display gives the stand-in the real window's methods, and no field that it lacks.
 type display interface {
 	device.Display
-	io.Closer
+	Close()
 }
 
 // Open says what a build with a window needs.

@@ -48,7 +48,8 @@ func Open() (*Window, error) {
 	w := &Window{}
 	w.onClose(w.shortcuts.restore)
 	if err := w.openVideo(); err != nil {
-		return nil, errors.Join(err, w.Close())
+		w.Close()
+		return nil, err
 	}
 	// A Switch pad's A is where the others have B, and the game goes by place.
 	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")
@@ -128,13 +129,12 @@ func startingSize() image.Point {
 
 func (w *Window) onClose(release func()) { w.releases = append(w.releases, release) }
 
-// Close releases everything, newest first. It cannot fail, and closing twice is harmless.
-func (w *Window) Close() error {
+// Close releases everything, newest first. Closing twice is harmless.
+func (w *Window) Close() {
 	for _, release := range slices.Backward(w.releases) {
 		release()
 	}
 	w.releases = nil
-	return nil
 }
 
 // destroy frees something of SDL's, which cannot fail. What the binding returns as

@@ -1,8 +1,7 @@
-package btr_test
+package btr
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -10,12 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backtrack-game/backtrack/client/internal/archive/btr"
 	"github.com/backtrack-game/backtrack/sim/classic"
 	"github.com/backtrack-game/backtrack/sim/classic/classicbot"
 )
 
-var header = btr.Header{
+var header = Header{
 	MatchID: 0xfeedfacecafebeef,
 	Started: time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC),
 	Seat:    1,
@@ -31,14 +29,12 @@ type studio struct {
 	states []classic.State // by tick
 }
 
-const magic = "\x89BTR\r\n\x1a\n"
-
-var le = binary.LittleEndian
+const specifiedMagic = "\x89BTR\r\n\x1a\n"
 
 func sealed(data []byte) []byte { return le.AppendUint32(data, crc32.ChecksumIEEE(data)) }
 
 func preamble(format, rules uint16) []byte {
-	return sealed(le.AppendUint16(le.AppendUint16([]byte(magic), format), rules))
+	return sealed(le.AppendUint16(le.AppendUint16([]byte(specifiedMagic), format), rules))
 }
 
 func record(kind byte, payload []byte) []byte {
@@ -55,7 +51,7 @@ func encoded(states ...classic.State) (data []byte) {
 	return data
 }
 
-func opening(h btr.Header, start classic.State) []byte {
+func opening(h Header, start classic.State) []byte {
 	numbers := append(le.AppendUint64(le.AppendUint64(nil, h.MatchID), uint64(h.Started.UnixMilli())), byte(h.Seat))
 	return append(preamble(1, 1), record(1, slices.Concat(numbers, text(h.Names[0]), text(h.Names[1]), text(h.Program), encoded(start)))...)
 }
@@ -95,7 +91,7 @@ func (s *studio) tick(inputs [2]classic.Input, result classic.State) {
 	if len(s.ticks) == 0 {
 		s.ticks = le.AppendUint32(nil, uint32(result.Tick))
 	}
-	s.ticks = le.AppendUint32(append(s.ticks, byte(inputs[0]), byte(inputs[1])), btr.ShortHash(&result))
+	s.ticks = le.AppendUint32(append(s.ticks, byte(inputs[0]), byte(inputs[1])), uint32(result.Hash()))
 	if result.Tick%30 == 0 {
 		s.flush()
 	}
@@ -121,7 +117,7 @@ func (s *studio) resyncTo(tick int32, evidence int) {
 	s.write(4, append(le.AppendUint32(nil, uint32(tick-1)), encoded(s.states[len(s.states)-evidence:]...)...))
 	s.states = s.states[:tick+1]
 	classic.Corrupt(s.now())
-	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{byte(btr.FromHost), byte(btr.Player2)}, encoded(*s.now())))
+	s.write(5, slices.Concat(le.AppendUint32(nil, uint32(tick)), []byte{1, 4}, encoded(*s.now())))
 }
 
 func (s *studio) end() []byte {
@@ -138,11 +134,11 @@ func must(tb testing.TB, err error) {
 
 // readAll returns the events of a file, and the error that it stops with if that
 // is not its proper end.
-func readAll(file []byte) ([]btr.Event, error) {
-	r, err := btr.NewReader(bytes.NewReader(file))
-	var events []btr.Event
+func readAll(file []byte) ([]Event, error) {
+	r, err := NewReader(bytes.NewReader(file))
+	var events []Event
 	for err == nil {
-		var event btr.Event
+		var event Event
 		if event, err = r.Next(); err == nil {
 			events = append(events, event)
 		}

@@ -1,4 +1,4 @@
-package btr_test
+package btr
 
 import (
 	"flag"

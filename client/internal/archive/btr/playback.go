@@ -34,7 +34,7 @@ type Playback struct {
 	Reason    string  // why the match ended
 
 	// Incomplete is nil, or why the recording stops before the match did:
-	// usually [ErrTruncated] or [ErrDamaged]. The part before that plays.
+	// usually [ErrTruncated] or damage. The part before that plays.
 	Incomplete error
 
 	anchors []classic.State    // start, keyframes and resyncs, in order of tick
@@ -112,15 +112,6 @@ func (p *Playback) Tick() int32 { return p.tick }
 
 // State returns the state at the position.
 func (p *Playback) State() classic.State { return p.state }
-
-// Step moves on one tick, and reports whether there was one.
-func (p *Playback) Step() bool {
-	if p.tick == p.Last() {
-		return false
-	}
-	p.Seek(p.tick + 1)
-	return true
-}
 
 // Seek moves to a tick, or to the nearer end if the recording does not have it.
 func (p *Playback) Seek(tick int32) {

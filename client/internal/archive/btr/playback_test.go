@@ -1,4 +1,4 @@
-package btr_test
+package btr
 
 import (
 	"bytes"
@@ -10,7 +10,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/backtrack-game/backtrack/client/internal/archive/btr"
 	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/classic"
 )
@@ -20,12 +19,12 @@ func TestSeekingAnywhereGivesTheStateThatWasPlayed(t *testing.T) {
 	s.play(1110)
 	s.resyncTo(1190, 5) // back past a keyframe
 	s.play(810)
-	p, err := btr.Load(bytes.NewReader(s.end()))
+	p, err := Load(bytes.NewReader(s.end()))
 	must(t, err)
 	if p.First() != 100 || p.Last() != 2000 || p.Incomplete != nil || !slices.Equal(p.Desyncs, []int32{1189}) {
 		t.Fatalf("ticks %d to %d, desyncs %v, %v", p.First(), p.Last(), p.Desyncs, p.Incomplete)
 	}
-	for p.Step() {
+	for step(p) {
 		if p.State() != s.states[p.Tick()] {
 			t.Fatalf("stepping goes wrong at tick %d", p.Tick())
 		}
@@ -43,9 +42,9 @@ func TestThePartBeforeDamagePlays(t *testing.T) {
 	s.play(300)
 	file := s.end()
 	file[len(file)-100]++
-	p, err := btr.Load(bytes.NewReader(file))
+	p, err := Load(bytes.NewReader(file))
 	must(t, err)
-	if p.Seek(300); p.State() != s.states[270] || !errors.Is(p.Incomplete, btr.ErrDamaged) {
+	if p.Seek(300); p.State() != s.states[270] || !errors.Is(p.Incomplete, errDamaged) {
 		t.Errorf("it plays to tick %d: %v", p.Tick(), p.Incomplete)
 	}
 }
@@ -58,7 +57,7 @@ func TestAKeyframeThatCannotBeSteppedIsPassedOver(t *testing.T) {
 	broken.Bullets[0] = classic.Bullet{Life: 9, Owner: 200}
 	s.tick(inputs, broken)
 	s.play(10)
-	p, err := btr.Load(bytes.NewReader(s.end()))
+	p, err := Load(bytes.NewReader(s.end()))
 	must(t, err)
 	if p.Seek(610); p.State() != *s.now() {
 		t.Error("the broken keyframe was used")
@@ -71,16 +70,16 @@ func TestStoredReplaysStillPlayHashForHash(t *testing.T) {
 	for _, mode := range []classic.Mode{classic.Classic, classic.Ricochet} {
 		file, err := os.ReadFile(fmt.Sprintf("testdata/v1-%v.btr", mode))
 		must(t, err)
-		r, err := btr.NewReader(bytes.NewReader(file))
+		r, err := NewReader(bytes.NewReader(file))
 		must(t, err)
 		events, err := readAll(file)
 		must(t, err)
 		state := r.Start
 		for _, event := range events {
-			if event.Kind != btr.KindTick {
+			if event.Kind != KindTick {
 				continue
 			}
-			if classic.Step(&state, event.Inputs); btr.ShortHash(&state) != event.Hash {
+			if classic.Step(&state, event.Inputs); uint32(state.Hash()) != event.Hash {
 				t.Fatalf("%v: tick %d has another hash", mode, event.Tick)
 			}
 		}
@@ -96,7 +95,7 @@ func ExampleLoad() {
 		fmt.Println(err)
 		return
 	}
-	playback, err := btr.Load(bytes.NewReader(file))
+	playback, err := Load(bytes.NewReader(file))
 	if err != nil {
 		fmt.Println(err)
 		return
@@ -113,8 +112,15 @@ func TestAStateThatWasTakenOnTrustIsMarkedAndStillPlays(t *testing.T) {
 	s.resyncTo(9, 1)
 	s.write(128, nil)
 	s.resyncTo(8, 1)
-	p, err := btr.Load(bytes.NewReader(s.end()))
+	p, err := Load(bytes.NewReader(s.end()))
 	if must(t, err); p.Unvouched != 1 || p.Resyncs != 2 || p.Incomplete != nil {
 		t.Errorf("%d of %d resyncs are marked: %v", p.Unvouched, p.Resyncs, p.Incomplete)
 	}
+}
+
+// step moves on one tick, and reports whether there was one.
+func step(p *Playback) bool {
+	before := p.Tick()
+	p.Seek(before + 1)
+	return p.Tick() > before
 }

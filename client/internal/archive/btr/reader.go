@@ -16,7 +16,7 @@ type Event struct {
 	Tick int32 // that the recording is at after this event
 
 	Inputs [2]classic.Input // KindTick: what led to this tick
-	Hash   uint32           // KindTick: the recording side's [ShortHash] of it
+	Hash   uint32           // KindTick: the low half of the recording side's hash of it
 
 	Keyframe *classic.State // KindKeyframe: that side's state, not validated
 	Desync   *Desync        // KindDesync
@@ -113,12 +113,12 @@ func (r *Reader) parse(kind Kind, data []byte) (Event, error) {
 		p.require(r.keyframe.Tick == r.tick, "a keyframe is out of place")
 	case KindDesync:
 		event.Desync = &Desync{Tick: p.tick()}
-		event.Desync.States = make([]classic.State, min(len(p.rest)/classic.StateSize, MaxEvidence))
+		event.Desync.States = make([]classic.State, min(len(p.rest)/classic.StateSize, maxEvidence))
 		for i := range event.Desync.States {
 			p.rawState(&event.Desync.States[i])
 		}
 	case KindResync:
-		event.Resync = &Resync{SnapshotTick: p.tick(), Source: Source(p.byte()), Wrong: Parties(p.byte())}
+		event.Resync = &Resync{SnapshotTick: p.tick(), FromHost: p.byte() == 1, Wrong: p.byte()}
 		p.validState(&event.Resync.State)
 		event.Tick, event.Resync.Unvouched = event.Resync.State.Tick, r.records.precedes(kindUnvouched)
 		p.require(event.Tick <= r.tick, "a resync skips ticks")
@@ -148,5 +148,5 @@ func (r *Reader) explain(err error) error {
 }
 
 func (r *Reader) damaged(cause error) error {
-	return fmt.Errorf("%w at byte %d, after tick %d: %w", ErrDamaged, r.records.offset, r.tick, cause)
+	return fmt.Errorf("%w at byte %d, after tick %d: %w", errDamaged, r.records.offset, r.tick, cause)
 }

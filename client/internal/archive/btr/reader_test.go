@@ -1,4 +1,4 @@
-package btr_test
+package btr
 
 import (
 	"bytes"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/backtrack-game/backtrack/client/internal/archive/btr"
 	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
@@ -33,32 +32,32 @@ func sample(tb testing.TB) []byte {
 func TestEveryKindOfRecordIsRead(t *testing.T) {
 	s := newStudio(t, 500)
 	s.play(110)
-	evidence := append([]classic.State(nil), s.states[611-btr.MaxEvidence:]...)
-	s.resyncTo(605, btr.MaxEvidence)
+	evidence := append([]classic.State(nil), s.states[611-maxEvidence:]...)
+	s.resyncTo(605, maxEvidence)
 	s.play(2)
 	file := s.end()
 
-	r, err := btr.NewReader(bytes.NewReader(file))
+	r, err := NewReader(bytes.NewReader(file))
 	must(t, err)
 	if r.Header != header || r.Start != s.states[500] {
 		t.Errorf("header %+v, start at tick %d", r.Header, r.Start.Tick)
 	}
 	events, err := readAll(file)
 	must(t, err)
-	tick := func(i int, tick int32) btr.Event {
-		return btr.Event{Kind: btr.KindTick, Tick: tick, Inputs: events[i].Inputs, Hash: btr.ShortHash(&s.states[tick])}
+	tick := func(i int, tick int32) Event {
+		return Event{Kind: KindTick, Tick: tick, Inputs: events[i].Inputs, Hash: uint32(s.states[tick].Hash())}
 	}
-	want := []btr.Event{
+	want := []Event{
 		tick(0, 501),
-		{Kind: btr.KindKeyframe, Tick: 600, Keyframe: &s.states[600]},
-		{Kind: btr.KindDesync, Tick: 610, Desync: &btr.Desync{Tick: 604, States: evidence}},
-		{Kind: btr.KindResync, Tick: 605, Resync: &btr.Resync{
-			State: s.states[605], SnapshotTick: 605, Source: btr.FromHost, Wrong: btr.Player2,
+		{Kind: KindKeyframe, Tick: 600, Keyframe: &s.states[600]},
+		{Kind: KindDesync, Tick: 610, Desync: &Desync{Tick: 604, States: evidence}},
+		{Kind: KindResync, Tick: 605, Resync: &Resync{
+			State: s.states[605], SnapshotTick: 605, FromHost: true, Wrong: 4,
 		}},
 		tick(113, 606), tick(114, 607),
-		{Kind: btr.KindEnd, Tick: 607, Reason: "finished"},
+		{Kind: KindEnd, Tick: 607, Reason: "finished"},
 	}
-	if diff := cmp.Diff(want, append([]btr.Event{events[0], events[100]}, events[111:]...)); diff != "" {
+	if diff := cmp.Diff(want, append([]Event{events[0], events[100]}, events[111:]...)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -66,7 +65,7 @@ func TestEveryKindOfRecordIsRead(t *testing.T) {
 func TestAPeersNameComesBackAsPlainText(t *testing.T) {
 	odd := header
 	odd.Names[0] = "\x1b[2Ja\nb\u202e\xff"
-	r, err := btr.NewReader(bytes.NewReader(opening(odd, *newStudio(t, 0).now())))
+	r, err := NewReader(bytes.NewReader(opening(odd, *newStudio(t, 0).now())))
 	if must(t, err); r.Header.Names[0] != "\ufffd[2Ja\ufffdb\ufffd\ufffd" {
 		t.Errorf("names are %q", r.Header.Names)
 	}
@@ -80,17 +79,17 @@ func TestEachKindOfBadFileHasItsOwnError(t *testing.T) {
 		file []byte
 		want error
 	}{
-		"empty":             {nil, btr.ErrEmpty},
-		"text":              {[]byte("hi\n"), btr.ErrForeign},
-		"picture":           {[]byte("\x89PNG\r\n\x1a\n and so on and so on"), btr.ErrForeign},
-		"newer format":      {preamble(2, 1), btr.ErrNewerFormat},
-		"newer rules":       {preamble(1, classic.RulesVersion+1), btr.ErrNewerRules},
-		"no header":         {slices.Concat(preamble(1, 1), parts[1]), btr.ErrDamaged},
-		"missing ticks":     {slices.Concat(start, parts[2]), btr.ErrDamaged},
-		"unknown record":    {slices.Concat(start, record(0x40, nil)), btr.ErrDamaged},
-		"unplayable resync": {slices.Concat(start, record(5, badState)), btr.ErrDamaged},
-		"hole of zeros":     {slices.Concat(start, make([]byte, 512), parts[1]), btr.ErrDamaged},
-		"tail of zeros":     {slices.Concat(start, make([]byte, 512)), btr.ErrTruncated},
+		"empty":             {nil, errEmpty},
+		"text":              {[]byte("hi\n"), errForeign},
+		"picture":           {[]byte("\x89PNG\r\n\x1a\n and so on and so on"), errForeign},
+		"newer format":      {preamble(2, 1), errNewerFormat},
+		"newer rules":       {preamble(1, classic.RulesVersion+1), errNewerRules},
+		"no header":         {slices.Concat(preamble(1, 1), parts[1]), errDamaged},
+		"missing ticks":     {slices.Concat(start, parts[2]), errDamaged},
+		"unknown record":    {slices.Concat(start, record(0x40, nil)), errDamaged},
+		"unplayable resync": {slices.Concat(start, record(5, badState)), errDamaged},
+		"hole of zeros":     {slices.Concat(start, make([]byte, 512), parts[1]), errDamaged},
+		"tail of zeros":     {slices.Concat(start, make([]byte, 512)), ErrTruncated},
 		"optional record":   {slices.Concat(start, record(0x80, []byte("x")), record(6, []byte{0})), nil},
 	} {
 		if _, err := readAll(c.file); !errors.Is(err, c.want) {
@@ -103,7 +102,7 @@ func TestAFileCutAnywhereIsTruncatedAndNeverDamaged(t *testing.T) {
 	file, most := sample(t), 0
 	for size := 1; size < len(file); size++ {
 		events, err := readAll(file[:size])
-		if !errors.Is(err, btr.ErrTruncated) || len(events) < most {
+		if !errors.Is(err, ErrTruncated) || len(events) < most {
 			t.Fatalf("%d bytes give %d events and %v", size, len(events), err)
 		}
 		most = len(events)
@@ -112,9 +111,9 @@ func TestAFileCutAnywhereIsTruncatedAndNeverDamaged(t *testing.T) {
 
 func TestABitFlippedAnywhereIsDamageAndNeverTruncation(t *testing.T) {
 	file := sample(t)
-	for i := len(magic); i < len(file); i++ {
+	for i := len(specifiedMagic); i < len(file); i++ {
 		file[i] ^= 1 << (i % 8)
-		if _, err := readAll(file); !errors.Is(err, btr.ErrDamaged) {
+		if _, err := readAll(file); !errors.Is(err, errDamaged) {
 			t.Fatalf("a flip in byte %d gives %v", i, err)
 		}
 		file[i] ^= 1 << (i % 8)
@@ -122,11 +121,11 @@ func TestABitFlippedAnywhereIsDamageAndNeverTruncation(t *testing.T) {
 }
 
 func playThrough(t *testing.T, file []byte) {
-	p, err := btr.Load(bytes.NewReader(file))
+	p, err := Load(bytes.NewReader(file))
 	if err != nil {
 		return
 	}
-	for p.Step() {
+	for step(p) {
 	}
 	last := p.State()
 	p.Seek(p.First())

@@ -12,14 +12,7 @@ import (
 	"github.com/backtrack-game/backtrack/sim/classic"
 )
 
-// A file is a preamble and then records. Numbers are little-endian.
-//
-//	preamble  | magic 8 | format 2 | rules 2 | CRC 4 |
-//	record    | kind 1 | length 2 | check 2 | payload ... | CRC 4 |
-//
-// Each CRC covers the bytes before it on its line. The check is the low half of
-// the CRC of kind and length: without it, a damaged length would pass for a
-// file that was cut short.
+// The framing, which doc.go draws.
 const (
 	magic        = "\x89BTR\r\n\x1a\n" // as in PNG, a transfer in text mode breaks it
 	preambleSize = len(magic) + 2 + 2 + crcSize
@@ -77,9 +70,9 @@ func (s *scanner) readPreamble() error {
 	case err != nil && !errors.Is(err, io.EOF):
 		return err
 	case len(data) == 0:
-		return ErrEmpty
+		return errEmpty
 	case !strings.HasPrefix(magic, string(data[:min(len(data), len(magic))])):
-		return ErrForeign
+		return errForeign
 	case err != nil:
 		return errCut
 	case !checksumHolds(data):
@@ -89,11 +82,11 @@ func (s *scanner) readPreamble() error {
 	const advice = "%w (version %d, and this program has %d); update Backtrack to open it"
 	switch format, rules := le.Uint16(data[len(magic):]), le.Uint16(data[len(magic)+2:]); {
 	case format > formatVersion:
-		return fmt.Errorf(advice, ErrNewerFormat, format, formatVersion)
+		return fmt.Errorf(advice, errNewerFormat, format, formatVersion)
 	case rules > classic.RulesVersion:
-		return fmt.Errorf(advice, ErrNewerRules, rules, classic.RulesVersion)
+		return fmt.Errorf(advice, errNewerRules, rules, classic.RulesVersion)
 	case format == 0 || rules == 0:
-		return ErrForeign
+		return errForeign
 	}
 	return nil
 }

@@ -13,16 +13,16 @@ const formatVersion = 1
 // Extension ends the name of a recording.
 const Extension = ".btr"
 
-// MaxEvidence is how many states a [Desync] keeps.
-const MaxEvidence = 64
+// maxEvidence is how many states a [Desync] keeps.
+const maxEvidence = 64
 
-// Why a file cannot be read, or read to its end. Test for them with [errors.Is].
+// Why a file cannot be read, or read to its end.
 var (
-	ErrEmpty       = errors.New("the file is empty")
-	ErrForeign     = errors.New("this is not a Backtrack replay")
-	ErrNewerFormat = errors.New("the replay's format is newer than this program")
-	ErrNewerRules  = errors.New("the replay's rules are newer than this program")
-	ErrDamaged     = errors.New("the replay is damaged")
+	errEmpty       = errors.New("the file is empty")
+	errForeign     = errors.New("this is not a Backtrack replay")
+	errNewerFormat = errors.New("the replay's format is newer than this program")
+	errNewerRules  = errors.New("the replay's rules are newer than this program")
+	errDamaged     = errors.New("the replay is damaged")
 	ErrTruncated   = errors.New("the replay was cut short")
 )
 
@@ -50,37 +50,7 @@ type Resync struct {
 	// is the tick last recorded or an earlier one.
 	State        classic.State
 	SnapshotTick int32 // of the referee's snapshot that State was derived from
-	Source       Source
-	Wrong        Parties
-	Unvouched    bool // State was taken on the other player's word alone
+	FromHost     bool  // the host refereed, and not a relay
+	Wrong        uint8 // a bit for each who was: 0 the relay, 1 and 2 the players
+	Unvouched    bool  // State was taken on the other player's word alone
 }
-
-// Source is who refereed a resync.
-type Source uint8
-
-// The referees.
-const (
-	FromRelay Source = iota
-	FromHost
-)
-
-func (s Source) String() string {
-	if s == FromHost {
-		return "host"
-	}
-	return "relay"
-}
-
-// Parties is a set of those who run a match. Bit n is party n of the JSON
-// events: the relay 0, the players 1 and 2.
-type Parties uint8
-
-// The parties.
-const (
-	Relay Parties = 1 << iota
-	Player1
-	Player2
-)
-
-// ShortHash returns the part of a state's hash that a recording keeps.
-func ShortHash(s *classic.State) uint32 { return uint32(s.Hash()) }

@@ -73,7 +73,7 @@ func unload() {
 	debug.FreeOSMemory()
 }
 
-// A setter sets text in a collection of fonts.
+// A setter sets text in a collection of fonts. It is a [shaping.Fontmap].
 type setter struct {
 	fonts  *fontscan.FontMap
 	loaded []*font.Face

@@ -18,6 +18,8 @@ const (
 	em = 1000
 	// maxRise, in ems, keeps a tower of accents out of the lines above and below.
 	maxRise = 0.8
+	// maxSpace, in ems, is for a font of emoji, whose space is as wide as one of them.
+	maxSpace = 0.33
 )
 
 func (s *setter) set(text string) *Line {
@@ -30,8 +32,12 @@ func (s *setter) set(text string) *Line {
 			if math.Abs(placed.Y) <= maxRise {
 				line.Glyphs = append(line.Glyphs, placed)
 			}
-			line.Advances[g.TextIndex()] += ems(g.Advance)
-			pen += ems(g.Advance)
+			advance := ems(g.Advance)
+			if chars[g.TextIndex()] == ' ' {
+				advance = min(advance, maxSpace)
+			}
+			line.Advances[g.TextIndex()] += advance
+			pen += advance
 		}
 	}
 	return line

@@ -52,6 +52,12 @@ func TestAnEmojiAmongLettersIsFoundInItsOwnFont(t *testing.T) {
 	}
 }
 
+func TestASpaceBetweenEmojiIsNoWiderThanAnother(t *testing.T) {
+	if space := set(t, "🦊 🥳").Advances[1]; space <= 0 || space > 0.5 {
+		t.Errorf("it is %.2f ems", space)
+	}
+}
+
 func TestALineOutlivesItsFontWhoseGlyphsKeepTheirIDs(t *testing.T) {
 	system.lines = nil
 	line := set(t, "山川")

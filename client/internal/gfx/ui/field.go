@@ -28,7 +28,7 @@ func (u *UI) Field(area draw.Rect, f Field, text *string) bool {
 		u.spellLink(corner)
 	}
 	if f.Label != "" {
-		u.Text(f.Label, draw.Pt(inside.CutLeft(110).X, area.Center().Y), label)
+		u.Text(f.Label, draw.Pt(inside.CutLeft(124).X, area.Center().Y), label)
 	}
 	if !focused {
 		u.drawTyped(u.Tail(plain.Line(*text), inside.W, f.Style), inside, f)

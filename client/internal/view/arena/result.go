@@ -58,12 +58,12 @@ func (r *ResultCard) Show(a *view.App, frame *match.Frame, buttons func(column *
 	drawStats(u, frame, card)
 
 	u.Controls(&r.focus)
-	keepsakes := column.CutBottom(2*ui.RowHeight + ui.RowGap)
+	lastRows := column.CutBottom(2*ui.RowHeight + ui.RowGap)
 	buttons(&column)
-	if u.Button(ui.Row(&keepsakes), "Keep this maze", "") {
+	if u.Button(ui.Row(&lastRows), "Keep this maze", "") {
 		keepMaze(a, final.DealtLayout())
 	}
-	if u.Button(ui.Row(&keepsakes), "Save a clip", "the last 6 seconds") {
+	if u.Button(ui.Row(&lastRows), "Save a clip", "the last 6 seconds") {
 		saveClip(a, frame)
 	}
 }

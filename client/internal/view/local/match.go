@@ -114,7 +114,7 @@ func (s *matchScreen) drawHints(a *view.App, frame *match.Frame) {
 	}
 	var hints [2][]ui.Hint
 	for seat, keys := range a.KeySets() {
-		if hints[seat] = tint(a.KeyHints(keys, view.HasMoves(frame)), true, seat); view.HasMoves(frame) {
+		if hints[seat] = inColorOf(seat, a.KeyHints(keys, view.HasMoves(frame))); view.HasMoves(frame) {
 			hints[seat] = view.WithoutAim(hints[seat])
 		}
 	}

@@ -79,7 +79,10 @@ func (s *setupScreen) drawHowToPlay(a *view.App, card draw.Rect) {
 	}
 	for seat, keys := range a.KeySets() {
 		row, hints := card.CutTop(34), a.KeyHints(keys, moves)
-		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, tint(hints, s.opponent == twoLocal, seat)...)
+		if s.opponent == twoLocal {
+			hints = inColorOf(seat, hints)
+		}
+		u.Hints(draw.Pt(row.X, row.Center().Y), draw.Left, hints...)
 	}
 	u.Paragraph(advice, card.Inset(0, 2), theme.Small)
 }
@@ -95,12 +98,10 @@ func touchAdvice(moves bool, against opponent) string {
 	return advice
 }
 
-// tint colours hints for a seat, if they belong to only that one.
-func tint(hints []ui.Hint, own bool, seat int) []ui.Hint {
+// inColorOf marks hints as one seat's alone.
+func inColorOf(seat int, hints []ui.Hint) []ui.Hint {
 	for i := range hints {
-		if own {
-			hints[i].Color = theme.Players[seat]
-		}
+		hints[i].Color = theme.Players[seat]
 	}
 	return hints
 }

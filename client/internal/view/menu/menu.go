@@ -77,7 +77,7 @@ func (m *mainScreen) drawDuel(a *view.App, area draw.Rect) {
 	if m.duel == nil {
 		var err error
 		if m.duel, err = startDuel(); err != nil {
-			a.Notify(view.Sentence(err.Error()))
+			a.Report(err)
 			return
 		}
 		m.scene = scene.Scene{NoShake: true}

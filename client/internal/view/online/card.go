@@ -7,6 +7,7 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/draw"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/theme"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
+	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/qr"
 	"github.com/backtrack-game/backtrack/client/internal/view"
 	"github.com/backtrack-game/backtrack/p2p"
@@ -77,7 +78,7 @@ func drawQR(u *ui.UI, area draw.Rect, code qr.Code) {
 func drawCode(u *ui.UI, card draw.Rect, room *p2p.Hosting) {
 	caption, body := theme.Caption.Aligned(draw.Center), theme.Body.Aligned(draw.Center)
 	watch, spectators := card.CutBottom(56).Center(), "Spectators"
-	if watchesOnlyNearby(room) {
+	if match.WatchesOnlyNearby(room) {
 		spectators += " on your network"
 	}
 	if line := spectators + " can watch with " + room.Watch; room.Watch != "" && u.Width(line, theme.Small) <= card.W {

@@ -76,15 +76,10 @@ func (s *gameScreen) offerAddresses(a *view.App, room *p2p.Hosting) {
 	}}
 }
 
-// watchesOnlyNearby reports whether the watch code reaches less far than the invite to play.
-func watchesOnlyNearby(room *p2p.Hosting) bool {
-	return room.Reach == p2p.ReachInternet && room.WatchByAddress != ""
-}
-
 // copyWatchCode asks first, if a spectator may need more than the code.
 func (s *gameScreen) copyWatchCode(a *view.App, room *p2p.Hosting) {
 	copyCode := func() { a.CopyText("Watch "+watchWord(room), cmp.Or(room.WatchLink, room.Watch)) }
-	if !watchesOnlyNearby(room) {
+	if !match.WatchesOnlyNearby(room) {
 		copyCode()
 		return
 	}

@@ -279,6 +279,7 @@ func FuzzNotes(f *testing.F) {
 	seed.play(1, sim.Player1Won)
 	seed.must(errors.Join(seed.host.PickMaze("a", &layout), seed.guest.PickMaze("b", &layout), seed.guest.Say(seed.now, 1, "hi")))
 	seed.guest.SetReady(true)
+	seed.guest.Rename("Cy")
 	for _, l := range []*Lobby{seed.host, seed.guest} {
 		l.Flush(func(data []byte) error {
 			f.Add(data)
@@ -291,6 +292,8 @@ func FuzzNotes(f *testing.F) {
 		for _, l := range []*Lobby{p.host, p.guest} {
 			l.Hear(p.now, data)
 			want(t, "made ready by the other", l.Ready[l.Me], false)
+			want(t, "this player's name", l.Names[l.Me], [2]string{"Ann", "Bo"}[l.Me])
+			want(t, "the other's", l.Names[l.Other()], plain.Line(plain.Cut(l.Names[l.Other()], plain.MaxName)))
 			for _, line := range l.Chat {
 				want(t, "the line", line.Text, plain.Line(plain.Cut(line.Text, MaxLine)))
 			}

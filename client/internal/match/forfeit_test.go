@@ -36,7 +36,7 @@ func TestWhoeverWalksOutOfAMatchLosesItInBothRecords(t *testing.T) {
 		"the host leaves, though ahead":       {1, hostLeaves, lost, won},
 		"the host sends the guest away":       {1, sendsAway, lost, won},
 		"the winner leaves in the last pause": {2, hostLeaves, won, lost},
-		"no round has been won":               {0, guestLeaves, nothing, nothing},
+		"no round has been won":               {0, guestLeaves, won, lost},
 		"the guest tires of an outage":        {1, duringAnOutage(guestLeaves), nothing, nothing},
 		"the host frees the seat in one":      {1, duringAnOutage(sendsAway), nothing, nothing},
 		"both wait one out":                   {1, duringAnOutage(func(*party, *goer) {}), nothing, nothing},

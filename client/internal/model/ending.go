@@ -17,19 +17,16 @@ const (
 
 var wins = [2]sim.Outcome{sim.Player1Won, sim.Player2Won}
 
-// AtStake reports whether to give the match up is to lose it. Until a round has been won, that only calls it off.
+// AtStake reports whether to concede the match is to lose it. Until a round has been won, that only calls it off.
 func (w *World) AtStake() bool { return w.Score != [2]uint32{} }
 
 func (w *World) giveUp(how Ending, quitter int) {
-	w.Phase, w.Ending, w.Quitter, w.Winner = sim.Over, how, quitter, sim.Undecided
-	if w.AtStake() {
-		w.Winner = wins[1-quitter]
-	}
+	w.Phase, w.Ending, w.Quitter, w.Winner = sim.Over, how, quitter, wins[1-quitter]
 }
 
 func (w *World) showConcession(to sim.Outcome) {
 	winner, one := to.Seat()
-	if w.giveUp(Conceded, 1-winner); !one {
+	if w.giveUp(Conceded, 1-winner); !one || !w.AtStake() {
 		w.Winner = sim.Undecided
 	}
 }
@@ -57,9 +54,6 @@ func (w *World) HowItEnded(names [2]string) string {
 	case Conceded:
 		return names[w.Quitter] + " conceded"
 	case Forfeited:
-		if !w.AtStake() {
-			return names[w.Quitter] + " left"
-		}
 		return names[w.Quitter] + " left, and forfeits"
 	case Abandoned:
 		return "The match could not go on"

@@ -9,7 +9,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/device"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/view/viewtest"
-	"github.com/backtrack-game/backtrack/sim"
 	"github.com/backtrack-game/backtrack/sim/modes"
 )
 
@@ -49,7 +48,7 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	awaitAudience("Watching: Cy.", ann, bo)
 
 	bo.Quit()
-	ann.awaitWalkOut("Bo")
+	ann.awaitForfeit("Bo")
 	ann.Tap(device.KeyEscape)
 	ann.AwaitScreen("Hosting " + invite)
 	cy.AwaitScreen("The seat is open")
@@ -58,13 +57,12 @@ func TestAGuestInterruptsPracticeAndASpectatorFollows(t *testing.T) {
 	cy.WantScreen("Join a game")
 }
 
-// awaitWalkOut is for a match that is left in its first round, when nothing is at stake.
-func (p *player) awaitWalkOut(by string) {
+func (p *player) awaitForfeit(by string) {
 	p.T.Helper()
 	p.AwaitScreen("Result")
 	status := p.online()
 	final := status.ConfirmedWorld
-	if final.Winner != sim.Undecided || final.HowItEnded(status.Names) != by+" left" {
+	if winner, won := final.Winner.Seat(); !won || !status.Local[winner] || final.HowItEnded(status.Names) != by+" left, and forfeits" {
 		p.T.Errorf("the winner is %v, since %q", final.Winner, final.HowItEnded(status.Names))
 	}
 }
@@ -91,7 +89,7 @@ func TestEitherPlayerConcedesAndBothAreBackInTheRoom(t *testing.T) {
 	getReady(ann, bo)
 	bo.AwaitScreen("Round 1")
 	ann.Quit()
-	bo.awaitWalkOut("Ann")
+	bo.awaitForfeit("Ann")
 }
 
 // getReady has players who are on their way to a lobby start its match.

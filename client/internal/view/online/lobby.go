@@ -214,7 +214,7 @@ func (s *gameScreen) askToConcede(status *match.OnlineStatus) {
 
 // forfeitWarning starts a question whose answer may end the match, if that would be a loss.
 func forfeitWarning(status *match.OnlineStatus) string {
-	if interrupted := !status.Deadline.IsZero(); status.InMatch() && status.ConfirmedWorld.AtStake() && !interrupted {
+	if interrupted := !status.Deadline.IsZero(); status.InMatch() && !interrupted {
 		return "You forfeit this match. "
 	}
 	return ""

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"net/netip"
 	"slices"
 	"testing"
 	"time"
@@ -86,10 +87,7 @@ func FuzzServer(f *testing.F) {
 				streams[role].Send(raw(data))
 				streams[role].Flush(&pace.Turn{Now: now}, hear)
 			case sendDatagram:
-				s.Receive(now, datagram.Datagram{Remote: stranger, Data: data})
-				if answers := s.out.Take(); len(answers) > 1 || len(answers) == 1 && len(answers[0].Data) > len(data) && !binding.IsRequest(data) {
-					t.Fatalf("%x was answered with %v", data, answers)
-				}
+				s.checkAnswers(t, now, data, members[protocol.Host])
 			case sendAsApplicant:
 				s.hearApplicant(now, s.applicant(keysFor("a").Room), data)
 			case reenter:
@@ -100,6 +98,23 @@ func FuzzServer(f *testing.F) {
 			s.check(t)
 		}
 	})
+}
+
+// checkAnswers fails if a stranger's datagram gets more back than itself, STUN apart. Nobody else
+// may hear of it but the host, who is told in fewer bytes of a knock with another version.
+func (s *Server) checkAnswers(t *testing.T, now time.Time, data []byte, host *member) {
+	s.Receive(now, datagram.Datagram{Remote: stranger, Data: data})
+	var knock protocol.Knock
+	allowed := map[netip.AddrPort]bool{
+		stranger:           true,
+		host.origin.Remote: wire.Unmarshal(data, &knock) && knock.Version != protocol.Version,
+	}
+	for _, answer := range s.out.Take() {
+		if !allowed[answer.Remote] || len(answer.Data) > len(data) && !binding.IsRequest(data) {
+			t.Fatalf("%x was answered with %v", data, answer)
+		}
+		allowed[answer.Remote] = false
+	}
 }
 
 // check fails unless the relay's tables agree with each other.

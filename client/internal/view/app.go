@@ -22,11 +22,12 @@ package view
 import (
 	"image"
 	"io/fs"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/backtrack-game/backtrack/client/internal/archive"
 	"github.com/backtrack-game/backtrack/client/internal/controls"
@@ -35,7 +36,6 @@ import (
 	"github.com/backtrack-game/backtrack/client/internal/gfx/pacing"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/scene"
 	"github.com/backtrack-game/backtrack/client/internal/gfx/ui"
-	"github.com/backtrack-game/backtrack/client/internal/lobby"
 	"github.com/backtrack-game/backtrack/client/internal/match"
 	"github.com/backtrack-game/backtrack/client/internal/model"
 	"github.com/backtrack-game/backtrack/client/internal/settings"
@@ -61,15 +61,8 @@ type Options struct {
 	PageFiles fs.FS
 	// InBrowser says that the game cannot close its display, or use the LAN.
 	InBrowser bool
-	// KeepSeat, if set, hears of each change to the player's seat in a game online, and with the zero value of their leaving it.
+	// KeepSeat, if set, hears of changes to the player's seat in a game online, and with the zero value of their leaving it.
 	KeepSeat func(Seat)
-}
-
-// A Seat is what leads a player back to an online game, if the program starts again.
-type Seat struct {
-	Invite            string
-	Hosting, Watching bool
-	Memory            lobby.Memory
 }
 
 // A Screen is one page of the game. If it has a method Close(*App), that is called as it leaves.
@@ -100,7 +93,7 @@ type App struct {
 
 	screens  []Screen // the last is showing; with none, the game is over
 	saved    settings.Settings
-	seat     Seat
+	keptSeat keptSeat
 	guard    fightGuard
 	notices  notices
 	records  records
@@ -142,6 +135,7 @@ func New(display device.Display, options Options, first Screen) *App {
 	a.Files, _ = display.(device.FileTransfer)
 	a.Controls.Bind(&a.Settings)
 	a.screens = []Screen{first}
+	a.keptSeat.allowance = rate.NewLimiter(keepsPerSecond, keepBurst)
 	a.Report(display.SoundError())
 	if a.Settings.Fullscreen {
 		a.SetFullscreen(true)
@@ -312,14 +306,6 @@ func (a *App) Cue(cue sound.Cue) {
 	volume := float64(a.Settings.Volume) / float64(settings.MaxVolume)
 	cue.Gain *= volume * volume
 	a.Display.Play(cue)
-}
-
-// KeepSeat notes the online game that the player is in, or with the zero value that they are in none.
-func (a *App) KeepSeat(seat Seat) {
-	if a.Options.KeepSeat != nil && !reflect.DeepEqual(seat, a.seat) {
-		a.Options.KeepSeat(seat)
-	}
-	a.seat = seat
 }
 
 // CopyText puts text on the clipboard and says so.

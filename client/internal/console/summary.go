@@ -61,7 +61,7 @@ func outcomeOf(summary match.Summary) string {
 		return wins + " on HP kept"
 	case decided:
 		return wins
-	case final.Ending == model.Conceded:
+	case final.CalledOff():
 		return "Called off"
 	case final.Winner == sim.Draw:
 		return "A draw"

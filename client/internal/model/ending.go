@@ -48,11 +48,17 @@ func (w World) Abandoned() *World {
 	return &w
 }
 
+// CalledOff reports whether the match was conceded, and counts for nothing.
+func (w *World) CalledOff() bool { return w.Ending == Conceded && w.Winner == sim.Undecided }
+
 // HowItEnded says why a match was not played out, or returns "" if it was.
 func (w *World) HowItEnded(names [2]string) string {
 	switch w.Ending {
 	case Conceded:
-		return names[w.Quitter] + " conceded"
+		if w.CalledOff() {
+			return names[w.Quitter] + " called off the match"
+		}
+		return names[w.Quitter] + " conceded the match"
 	case Forfeited:
 		return names[w.Quitter] + " left, and forfeits"
 	case Abandoned:

@@ -142,7 +142,7 @@ func (s *gameScreen) skipConcededResult(a *view.App, status *match.OnlineStatus)
 	conceded := status.Over() && status.ConfirmedWorld.Ending == model.Conceded
 	if conceded && s.showsMatch(status) && !status.Watching && !status.Stopped {
 		s.dismissed = status.Serial
-		a.Notify(status.ConfirmedWorld.HowItEnded(status.Names) + " the match.")
+		a.Notify(status.ConfirmedWorld.HowItEnded(status.Names) + ".")
 	}
 }
 

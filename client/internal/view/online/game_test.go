@@ -81,7 +81,7 @@ func TestEitherPlayerConcedesAndBothAreBackInTheRoom(t *testing.T) {
 		quitter.Choose(1)
 		for _, p := range []*player{ann, bo} {
 			p.AwaitScreen("Room: Ann 0-0 Bo")
-			if told := quitter.Settings.Name + " conceded the match."; !slices.Contains(p.Notices(), told) || p.online().Lobby.Tally.Draws > 0 {
+			if told := quitter.Settings.Name + " called off the match."; !slices.Contains(p.Notices(), told) || p.online().Lobby.Tally.Draws > 0 {
 				t.Errorf("%s was told %q, and has the tally %+v", p.Settings.Name, p.Notices(), p.online().Lobby.Tally)
 			}
 		}

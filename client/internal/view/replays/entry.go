@@ -38,6 +38,8 @@ func describeReplay(path string) replayEntry {
 	switch {
 	case final.Phase != sim.Over:
 		entry.kind += ", unfinished"
+	case final.CalledOff():
+		entry.kind += ", called off"
 	case final.Ending == model.Conceded:
 		entry.kind += ", conceded"
 	case final.Ending == model.Forfeited:

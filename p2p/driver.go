@@ -190,7 +190,7 @@ var turnedAway = []Reason{BadConfig, NameUnresolved, RelayUnreachable, RelayRefu
 func (d *driver) release(outcome error) {
 	switch failure, failed := errors.AsType[*Failure](outcome); {
 	case d.key == nil:
-	case !failed || failure.Reason == PeerQuit:
+	case !failed || failure.Reason == PeerQuit || failure.Reason == SentAway:
 		d.key.Release(store.Left)
 	case slices.Contains(turnedAway, failure.Reason):
 		d.key.Release(store.TurnedAway)

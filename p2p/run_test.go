@@ -75,6 +75,32 @@ func TestTwentyMatchesInOneProcessLeakNothing(t *testing.T) {
 	}
 }
 
+// With a saved match, a guest who came back by the same code would be told that it had been lost.
+func TestAGuestWhoIsSentAwayKeepsNoSeatToRejoin(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cfg, saving := config{Game: toy.Game{}, Input: toy.Random(1), Wish: toy.Lasting(6000)}, loopback
+	saving.SeatDir = t.TempDir()
+	var guest sync.WaitGroup
+	var guestErr error
+	hostErr := p2p.Host(ctx, cfg, loopback, func(s *seat) {
+		for _, event := range s.Events() {
+			if room, opened := event.(p2p.Hosting); opened {
+				guest.Go(func() { guestErr = p2p.Join(ctx, room.Invite, cfg, saving, func(*seat) {}) })
+			}
+		}
+		if s.State() != nil && s.Confirmed() >= 30 {
+			_ = s.SendAway() // it is refused once the guest has gone
+		}
+	})
+	guest.Wait()
+	wantReason(t, guestErr, p2p.SentAway)
+	if left, err := os.ReadDir(saving.SeatDir); err != nil || hostErr != nil || len(left) > 0 {
+		t.Errorf("left %v, %v, and the host got %v", left, err, hostErr)
+	}
+}
+
 func TestASeatThatCannotBeSavedStillPlays(t *testing.T) {
 	t.Parallel()
 	network := loopback

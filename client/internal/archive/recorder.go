@@ -41,7 +41,8 @@ var errNoFile = errors.New("the match gets no file")
 // A Recorder records one match, and tells the player if it cannot. A nil Recorder does nothing.
 //
 // The file is made only once the match is worth keeping: when someone has fought, a desync
-// has left evidence, or it has been played to its end. Until then its records wait in the queue.
+// has left evidence, it has been played to its end, or a forfeit has followed a rejoin. Until then
+// its records wait in the queue.
 type Recorder struct {
 	records *record.Recorder[modes.State, modes.Input]
 	place   Place
@@ -51,6 +52,7 @@ type Recorder struct {
 
 	worthKeeping chan bool // takes one answer
 	decided      bool
+	rejoined     bool // so there may have been a fight that it did not see
 }
 
 // classicGame labels a recording with rules 1, so that a [classic.Game] opens it too.
@@ -67,7 +69,7 @@ func (p Place) Begin(match p2p.Started, names [2]string, start *modes.State, not
 	if !start.IsDuel {
 		game = classicGame{}
 	}
-	r := &Recorder{place: p, notify: notify, worthKeeping: make(chan bool, 1)}
+	r := &Recorder{place: p, notify: notify, worthKeeping: make(chan bool, 1), rejoined: match.Tick > 0}
 	records, err := record.NewRecorder(game, record.Options{Create: r.create, Name: names[match.Player], Program: p.Program})
 	if err != nil {
 		r.check(err)
@@ -156,7 +158,7 @@ func (r *Recorder) Flush() {
 // End completes the recording, and never waits. Only Wait and File may follow, on any goroutine.
 func (r *Recorder) End(reason string) {
 	if r != nil {
-		r.decide(false)
+		r.decide(r.rejoined && (reason == Forfeited || reason == OtherForfeited))
 		r.records.End(reason)
 	}
 }

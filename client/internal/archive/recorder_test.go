@@ -318,3 +318,24 @@ func TestAMatchThatWasStoppedAtItsLastTickHasNoResult(t *testing.T) {
 		t.Errorf("it ends in phase %v, won by %v", end.Phase, end.Winner)
 	}
 }
+
+func TestAForfeitCountsForAPlayerWhoRejoinedAfterTheLastShot(t *testing.T) {
+	var game modes.Game
+	state, err := game.Open(modes.Plan{}.Wish(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const rejoinedAt = 300
+	for range rejoinedAt {
+		game.Step(&state, [2]modes.Input{})
+	}
+	for reason, want := range map[string]Record{Forfeited: {Lost: 1}, OtherForfeited: {Won: 1}, Left: {}} {
+		place := Place{Dir: t.TempDir()}
+		r := place.Begin(p2p.Started{ID: 1, Tick: rejoinedAt}, [2]string{"Ann", "Bo"}, &state, func(notice p2p.Notice) { t.Error(notice.Message) })
+		r.End(reason)
+		r.Wait()
+		if got := new(Scorer).Records(t.Context(), place.Dir)["Bo"]; got != want {
+			t.Errorf("%s: the record is %+v, want %+v", reason, got, want)
+		}
+	}
+}

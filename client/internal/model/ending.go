@@ -60,7 +60,7 @@ func (w *World) HowItEnded(names [2]string) string {
 		}
 		return names[w.Quitter] + " conceded the match"
 	case Forfeited:
-		return names[w.Quitter] + " left, and forfeits"
+		return names[w.Quitter] + " forfeited the match"
 	case Abandoned:
 		return "The match could not go on"
 	}

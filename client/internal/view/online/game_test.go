@@ -62,7 +62,7 @@ func (p *player) awaitForfeit(by string) {
 	p.AwaitScreen("Result")
 	status := p.online()
 	final := status.ConfirmedWorld
-	if winner, won := final.Winner.Seat(); !won || !status.Local[winner] || final.HowItEnded(status.Names) != by+" left, and forfeits" {
+	if winner, won := final.Winner.Seat(); !won || !status.Local[winner] || final.HowItEnded(status.Names) != by+" forfeited the match" {
 		p.T.Errorf("the winner is %v, since %q", final.Winner, final.HowItEnded(status.Names))
 	}
 }

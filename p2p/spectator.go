@@ -181,7 +181,7 @@ func (w *Spectator[S, I]) hearFeed(feed protocol.Feed) {
 }
 
 func (w *Spectator[S, I]) takeFeed(feed protocol.Feed) {
-	if ofAnotherMatch := w.State() == nil || w.checkpoint != nil || feed.Match != w.match; ofAnotherMatch {
+	if ofAnotherMatch := w.checkpoint != nil || feed.Match != w.match; ofAnotherMatch {
 		return
 	}
 	if caughtUp := len(feed.Inputs) == 0 && !feed.Lost; caughtUp {
@@ -189,7 +189,7 @@ func (w *Spectator[S, I]) takeFeed(feed protocol.Feed) {
 		return
 	}
 	known := int(w.buffer.Newest() - feed.From)
-	if leavesGap := known < 0; leavesGap || w.fetching || w.buffer.Full() {
+	if leavesGap := w.State() == nil || known < 0; leavesGap || w.fetching || w.buffer.Full() {
 		return
 	}
 	switch {

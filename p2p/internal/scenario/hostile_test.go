@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -71,6 +72,18 @@ func TestARelayCannotFillASpectatorsMemory(t *testing.T) {
 	}
 	if m.Net.Run(3800 * time.Millisecond); w.Tick() < protocol.MaxTicks || w.Tick() > 200 {
 		t.Errorf("it held %d states", w.Tick())
+	}
+}
+
+func TestAFeedAfterACheckpointThatCannotBeReadIsPassedOver(t *testing.T) {
+	m := newTable(t, viaRelay)
+	m.RelayNode.Replace(nil)
+	w, _ := m.watch(0)
+	w.HearRelay(wire.Marshal(nil, &protocol.Checkpoint{Match: 1}))
+	w.Advance(m.Net.Now())
+	w.HearRelay(wire.Marshal(nil, &protocol.Feed{Inputs: make([][2]input.Packed, 1)}))
+	if failure, ok := errors.AsType[*p2p.Failure](w.Err()); !ok || failure.Reason != p2p.ProtocolViolated || w.State() != nil {
+		t.Errorf("it ended with %v, at %v", w.Err(), w.State())
 	}
 }
 

@@ -34,6 +34,12 @@ func TestMain(m *testing.M) {
 		os.Args[0] = "backtrack"
 		main()
 	}
+	// Whoever runs the tests may have flags of their own in the environment.
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "BACKTRACK_") {
+			_ = os.Unsetenv(name) // it fails only for a name that cannot be set
+		}
+	}
 	os.Exit(m.Run())
 }
 
@@ -49,7 +55,7 @@ type user struct {
 func newUser(tb testing.TB, env ...string) *user {
 	home := tb.TempDir()
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "BACKTRACK_") || strings.HasPrefix(entry, "SDL_") || strings.HasPrefix(entry, "WAYLAND_")
+		return strings.HasPrefix(entry, "SDL_") || strings.HasPrefix(entry, "WAYLAND_")
 	})
 	return &user{tb, home, slices.Concat(inherited, []string{
 		asProgram + "=1", "BACKTRACK_BIND=127.0.0.1", "SDL_AUDIODRIVER=dummy", "SDL_VIDEODRIVER=none",

@@ -45,7 +45,6 @@ type field struct {
 	shared bool
 }
 
-
 // Flat returns nil unless the type is flat.
 func (c *Codec) Flat() *Flat { return c.flat }
 

@@ -80,7 +80,7 @@ func TestAGuestWhoIsSentAwayKeepsNoSeatToRejoin(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	cfg, saving := config{Game: toy.Game{}, Input: toy.Random(1), Wish: toy.Lasting(6000)}, loopback
+	cfg, saving := config{Game: toy.Game{}, Input: func(*toy.State) toy.Input { return 1 }, Wish: toy.Lasting(6000)}, loopback
 	saving.SeatDir = t.TempDir()
 	var guest sync.WaitGroup
 	var guestErr error

@@ -8,13 +8,16 @@ import (
 	"github.com/backtrack-game/backtrack/p2p/plain"
 )
 
+// maxAudience is as many as a seat tells of. It also bounds what a guest takes from the host.
+const maxAudience = 8
+
 // An Audience is who is watching. Only the host hears of them, and tells the guest.
 type Audience []p2p.Introduction
 
-// SetAudience takes the latest news of who is watching. They are no more than one message holds.
+// SetAudience takes the latest news of who is watching.
 func (l *Lobby) SetAudience(spectators Audience) {
 	l.Audience, l.audienceIsNews = nil, l.Hosting()
-	for _, spectator := range spectators {
+	for _, spectator := range spectators[:min(len(spectators), maxAudience)] {
 		spectator.Name = plain.Name(spectator.Name, "Someone")
 		l.Audience = append(l.Audience, spectator)
 	}
